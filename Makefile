@@ -1,0 +1,27 @@
+PYTHON ?= python3
+EXTRAS ?= test
+BIN := .venv/bin
+
+.PHONY: demo test lint environment
+
+demo: .venv/installed
+	$(BIN)/gamedrill demo
+
+test: .venv/installed
+	$(BIN)/pytest -n auto
+
+lint:
+	$(MAKE) environment EXTRAS=test,lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+.venv/installed: pyproject.toml
+	$(MAKE) environment
+
+environment:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("gamedrill needs Python 3.11 or later. Try: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[$(EXTRAS)]'
+	touch .venv/installed

@@ -1,0 +1,1 @@
+"""Turns an assignment and a roster into an issued set of problems."""

@@ -1,0 +1,1 @@
+"""Reads and marks answers, and turns a class's submissions into grades. Knows no family."""

@@ -1,0 +1,59 @@
+"""Exact numbers: reading them from settings and game files, and printing them."""
+
+import numbers
+import re
+from decimal import Decimal
+from fractions import Fraction
+from typing import TYPE_CHECKING, TypeAlias
+
+from solver.errors import InputError, quoted
+
+if TYPE_CHECKING:
+    Exact: TypeAlias = int | Fraction
+else:
+    # msgspec cannot load a union that holds a custom type; at run time this one class covers both.
+    Exact = numbers.Rational
+
+MAX_DIGITS = 30
+
+_DIGITS = rf"[0-9]{{1,{MAX_DIGITS}}}"
+_NUMBER = re.compile(
+    rf"[+-]?(?:{_DIGITS}/{_DIGITS}|(?:{_DIGITS}(?:\.(?:{_DIGITS})?)?|\.{_DIGITS})(?:[eE][+-]?0?[12]?[0-9])?)"
+)
+
+
+def simplest(value: Exact) -> Exact:
+    """`value` as an int if it is whole, since ints are many times faster than fractions."""
+    return value.numerator if value.denominator == 1 else value
+
+
+def exact(value: object) -> Exact:
+    """An integer, a decimal or a text such as `"1/3"`, read without rounding."""
+    text = ""
+    if isinstance(value, str | int | float | Decimal | Fraction):
+        text = re.sub(r"\s*/\s*", "/", str(value)[:200].strip().replace("−", "-"))
+    if not _NUMBER.fullmatch(text) or re.search(r"/0+$", text):
+        raise InputError(
+            f"{quoted(value)} is not a number that can be used. "
+            f'Write it like 3, -0.25 or "1/3", with at most {MAX_DIGITS} digits.'
+        )
+    return simplest(Fraction(text))
+
+
+def decimal_places(value: Exact, most: int = 6) -> int | None:
+    """The fewest decimal places that show `value` exactly, or None if it needs more than `most`."""
+    return next((places for places in range(most + 1) if 10**places % value.denominator == 0), None)
+
+
+def rounded(value: Exact, places: int) -> str:
+    """`value` to at most `places` decimal places, halves away from zero, without trailing zeros."""
+    scale = 10**places
+    whole, rest = divmod((abs(value) * scale * 2 + 1) // 2, scale)
+    digits = f"{whole}.{rest:0{places}}".rstrip("0").rstrip(".")
+    return f"-{digits}" if value < 0 and digits != "0" else digits
+
+
+def plain(value: Exact) -> str:
+    """`value` exactly: as a decimal if it has a short one, or else as a fraction."""
+    places = decimal_places(value)
+    return rounded(value, places) if places else str(value)

@@ -1,0 +1,1 @@
+"""Reading games, and the text that they come in, from files."""

@@ -1,0 +1,137 @@
+"""Games as JSON: one object, an array of them, or JSON Lines."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from solver.errors import InputError, at, counted, quoted, unknown
+from solver.exact import exact
+from solver.formats.text import MEGABYTE, read_text
+from solver.game import Game, Matrix, numbered_labels
+
+MAX_FILE = 50 * MEGABYTE
+MAX_STRATEGIES = 100
+
+_FIELDS = ("rows", "cols", "row_payoffs", "col_payoffs")
+_NOTES = ("title", "name", "source", "comment", "description")
+_EXAMPLE = '{"rows": ["Up", "Down"], "cols": ["Left", "Right"], "row_payoffs": [[2, 0], [0, 1]]}'
+_SPACE = re.compile(r"\s*")
+
+
+def read_games(path: Path) -> list[Game]:
+    text = read_text(path, MAX_FILE)
+    with at(path):
+        return parse_games(text)
+
+
+def parse_games(text: str) -> list[Game]:
+    games: list[Game] = []
+    for line, value in _json_values(text):
+        with at(f"line {line}"):
+            is_array = isinstance(value, list) and all(isinstance(item, dict) for item in value)
+            games += map(game_from_json, value if isinstance(value, list) and is_array else [value])
+    if not games:
+        raise InputError(f"there is no game in it. A game looks like {_EXAMPLE}")
+    return games
+
+
+def game_from_json(value: object) -> Game:
+    """The game in a JSON object, or under its key `game`."""
+    if isinstance(value, dict) and "game" in value:
+        value = value["game"]
+    if not isinstance(value, dict):
+        raise InputError(f"this is not a game. A game looks like {_EXAMPLE}")
+    for key in value:
+        # A misspelt "col_payoffs" would silently make the game zero-sum.
+        if key not in _FIELDS + _NOTES:
+            raise unknown("field", str(key), _FIELDS)
+    if "row_payoffs" not in value:
+        raise InputError(f'"row_payoffs" is missing. A game looks like {_EXAMPLE}')
+    with at("row_payoffs"):
+        row_payoffs = _matrix(value["row_payoffs"])
+    height, width = len(row_payoffs), len(row_payoffs[0])
+    with at("col_payoffs"):
+        col_payoffs = None if value.get("col_payoffs") is None else _matrix(value["col_payoffs"])
+        if col_payoffs and (len(col_payoffs), len(col_payoffs[0])) != (height, width):
+            raise InputError(f'give it the shape of "row_payoffs": {height} rows of {width} payoffs.')
+    with at("rows"):
+        rows = _labels(value.get("rows"), "R", height)
+    with at("cols"):
+        cols = _labels(value.get("cols"), "C", width)
+    return Game(rows, cols, row_payoffs, col_payoffs)
+
+
+def game_to_json(game: Game) -> dict[str, object]:
+    matrices = {"row_payoffs": game.row_payoffs, "col_payoffs": game.col_payoffs}
+    return {"rows": list(game.rows), "cols": list(game.cols)} | {
+        name: [[x if isinstance(x, int) else str(x) for x in line] for line in matrix]
+        for name, matrix in matrices.items()
+        if matrix
+    }
+
+
+def _json_values(text: str) -> Iterator[tuple[int, object]]:
+    # Numbers stay text until `exact` has checked their size.
+    decoder = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, object_pairs_hook=_object)
+    line, start, end = 1, 0, 0
+    while (space := _SPACE.match(text, end)) and space.end() < len(text):
+        line += text.count("\n", start, space.end())
+        start = space.end()
+        try:
+            with at(f"line {line}"):
+                value, end = decoder.raw_decode(text, start)
+        except json.JSONDecodeError as error:
+            raise InputError(
+                f"line {error.lineno}, column {error.colno}: this is not JSON ({error.msg}). Check the "
+                f'commas and brackets, and put straight quotes round labels and fractions ("1/3").'
+            ) from None
+        except RecursionError:
+            raise InputError(
+                f"line {line}: the brackets nest too deeply. A game looks like {_EXAMPLE}"
+            ) from None
+        yield line, value
+
+
+def _object(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    for key, times in Counter(key for key, _ in pairs).items():
+        if times > 1:
+            raise InputError(f"{quoted(key)} is given twice. Keep one.")
+    return dict(pairs)
+
+
+def _matrix(value: object) -> Matrix:
+    if not (
+        isinstance(value, list | tuple) and value and all(isinstance(v, list | tuple) and v for v in value)
+    ):
+        raise InputError("write a list of rows, each a list of payoffs, such as [[2, 0], [0, 1]].")
+    if max(len(value), len(value[0])) > MAX_STRATEGIES:
+        raise InputError(f"a player can have at most {MAX_STRATEGIES} strategies. Use a smaller game.")
+    matrix = []
+    for number, line in enumerate(value, 1):
+        with at(f"row {number}"):
+            if len(line) != len(value[0]):
+                raise InputError(
+                    f"it has {counted(len(line), 'payoff')}; give it {len(value[0])}, as row 1 has."
+                )
+            matrix.append(tuple(exact(payoff) for payoff in line))
+    return tuple(matrix)
+
+
+def _labels(value: object, prefix: str, count: int) -> tuple[str, ...]:
+    if value is None:
+        return numbered_labels(prefix, count)
+    if not isinstance(value, list | tuple) or not all(type(label) in (str, int) for label in value):
+        raise InputError('write a list of labels, such as ["Up", "Down"].')
+    labels = tuple(" ".join(str(label).split()) for label in value)
+    if len(labels) != count:
+        raise InputError(
+            f"it has {counted(len(labels), 'label')}, but the payoffs need {count}. Make them agree."
+        )
+    for label, times in Counter(labels).items():
+        if not label or not label.isprintable():
+            raise InputError("a label is empty or holds a control character. Give every strategy a name.")
+        if times > 1:
+            raise InputError(f"{quoted(label)} names two strategies. Give each its own label.")
+    return labels

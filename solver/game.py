@@ -1,0 +1,107 @@
+"""Two-player games in strategic form."""
+
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from functools import cached_property
+from typing import NamedTuple
+
+from solver.exact import Exact, decimal_places, plain
+
+Matrix = tuple[tuple[Exact, ...], ...]
+Cell = tuple[int, int]
+
+
+class Player(IntEnum):
+    ROW = 0
+    COLUMN = 1
+
+    @property
+    def other(self) -> "Player":
+        return PLAYERS[1 - self]
+
+
+ROW, COLUMN = PLAYERS = (Player.ROW, Player.COLUMN)
+
+
+class Strategy(NamedTuple):
+    player: Player
+    position: int
+
+    def against(self, opposing: int) -> Cell:
+        """The cell reached when the other player takes position `opposing`."""
+        return (self.position, opposing) if self.player is ROW else (opposing, self.position)
+
+
+@dataclass(frozen=True)
+class Game:
+    """A payoff matrix. Without `col_payoffs` the game is zero-sum and a cell holds Row's payoff alone."""
+
+    rows: tuple[str, ...]
+    cols: tuple[str, ...]
+    row_payoffs: Matrix
+    col_payoffs: Matrix | None = None
+
+    @classmethod
+    def numbered(cls, row_payoffs: Matrix, col_payoffs: Matrix | None = None) -> "Game":
+        """The game whose strategies are R1, R2, ... and C1, C2, ..."""
+        rows, cols = numbered_labels("R", len(row_payoffs)), numbered_labels("C", len(row_payoffs[0]))
+        return cls(rows, cols, row_payoffs, col_payoffs)
+
+    @cached_property
+    def tables(self) -> tuple[Matrix, Matrix]:
+        """Each player's payoffs, indexed by her own strategy and then by the other's."""
+        return self.row_payoffs, transposed(self.col_payoffs or negated(self.row_payoffs))
+
+    @property
+    def single_entry(self) -> bool:
+        return self.col_payoffs is None
+
+    @property
+    def zero_sum(self) -> bool:
+        return self.single_entry or self.col_payoffs == negated(self.row_payoffs)
+
+    @property
+    def cells(self) -> list[Cell]:
+        return [(row, col) for row in range(len(self.rows)) for col in range(len(self.cols))]
+
+    def labels(self, player: Player) -> tuple[str, ...]:
+        return self.rows if player is ROW else self.cols
+
+    def label(self, strategy: Strategy) -> str:
+        return self.labels(strategy.player)[strategy.position]
+
+    def strategies(self, player: Player) -> list[Strategy]:
+        return [Strategy(player, position) for position in range(len(self.labels(player)))]
+
+    def payoff(self, player: Player, cell: Cell) -> Exact:
+        return self.tables[player][cell[player]][cell[1 - player]]
+
+    def payoffs(self, cell: Cell) -> tuple[Exact, Exact]:
+        return self.payoff(ROW, cell), self.payoff(COLUMN, cell)
+
+    def entry(self, player: Player, cell: Cell) -> Exact:
+        """The printed number that `player` goes by: her payoff, or Row's if the cell holds no other."""
+        return self.payoff(ROW if self.single_entry else player, cell)
+
+    def number_text(self, value: Exact) -> str:
+        """`value` in the manner of the matrix, which has decimals only if all its payoffs are decimals."""
+        return plain(value) if value.denominator != 1 and self._all_decimal else str(value)
+
+    @cached_property
+    def _all_decimal(self) -> bool:
+        return all(decimal_places(x) is not None for table in self.tables for line in table for x in line)
+
+    def with_payoffs(self, row_payoffs: Matrix, col_payoffs: Matrix | None) -> "Game":
+        return replace(self, row_payoffs=row_payoffs, col_payoffs=col_payoffs)
+
+
+def numbered_labels(prefix: str, count: int) -> tuple[str, ...]:
+    return tuple(f"{prefix}{number}" for number in range(1, count + 1))
+
+
+def transposed(matrix: Matrix) -> Matrix:
+    return tuple(zip(*matrix, strict=True))
+
+
+def negated(matrix: Matrix) -> Matrix:
+    return tuple(tuple(-value for value in line) for line in matrix)

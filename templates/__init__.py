@@ -1,0 +1,1 @@
+"""The Jinja templates: one file of prose for each family, page shells, styles and scripts."""

@@ -1,0 +1,16 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    """With GAMEDRILL_NO_SKIPS set, as in CI, a test that skips has failed."""
+    report = yield
+    if report.skipped and os.environ.get("GAMEDRILL_NO_SKIPS"):
+        report.outcome, report.longrepr = "failed", f"No test may skip here: {report.longrepr}"
+    return report
