@@ -59,9 +59,7 @@ class Elimination:
         return len(self.survivors.cells) == 1
 
 
-def dominates(
-    game: Game, better: Strategy, worse: Strategy, against: Sequence[int], *, weak: bool = False
-) -> bool:
+def dominates(game: Game, better: Strategy, worse: Strategy, against: Sequence[int], *, weak: bool = False) -> bool:
     table = game.tables[better.player]
     high, low = table[better.position], table[worse.position]
     if weak:

@@ -1,6 +1,6 @@
 """The one error that a user can cause, and helpers for wording it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from difflib import get_close_matches
 
@@ -29,6 +29,11 @@ def listed(items: Iterable[object], conjunction: str = "and") -> str:
     """`a`, `a and b`, `a, b and c`."""
     words = [str(item) for item in items]
     return f"{', '.join(words[:-1])} {conjunction} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def some_of(items: Sequence[str], most: int = 10) -> str:
+    """`a, b and 40 more`."""
+    return listed([*items[:most], *([f"{len(items) - most} more"] if len(items) > most else [])])
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:

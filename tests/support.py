@@ -23,7 +23,6 @@ def random_games(count, seed=0, largest=5):
             source.choice([1, 2, 4, 9]),
         )
         first, second = (
-            tuple(tuple(source.randint(0, top) for _ in range(width)) for _ in range(height))
-            for _ in range(2)
+            tuple(tuple(source.randint(0, top) for _ in range(width)) for _ in range(height)) for _ in range(2)
         )
         yield Game.numbered(first, source.choice([second, second, None]))

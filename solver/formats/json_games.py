@@ -88,9 +88,7 @@ def _json_values(text: str) -> Iterator[tuple[int, object]]:
                 f'commas and brackets, and put straight quotes round labels and fractions ("1/3").'
             ) from None
         except RecursionError:
-            raise InputError(
-                f"line {line}: the brackets nest too deeply. A game looks like {_EXAMPLE}"
-            ) from None
+            raise InputError(f"line {line}: the brackets nest too deeply. A game looks like {_EXAMPLE}") from None
         yield line, value
 
 
@@ -102,9 +100,7 @@ def _object(pairs: list[tuple[str, object]]) -> dict[str, object]:
 
 
 def _matrix(value: object) -> Matrix:
-    if not (
-        isinstance(value, list | tuple) and value and all(isinstance(v, list | tuple) and v for v in value)
-    ):
+    if not (isinstance(value, list | tuple) and value and all(isinstance(v, list | tuple) and v for v in value)):
         raise InputError("write a list of rows, each a list of payoffs, such as [[2, 0], [0, 1]].")
     if max(len(value), len(value[0])) > MAX_STRATEGIES:
         raise InputError(f"a player can have at most {MAX_STRATEGIES} strategies. Use a smaller game.")
@@ -112,9 +108,7 @@ def _matrix(value: object) -> Matrix:
     for number, line in enumerate(value, 1):
         with at(f"row {number}"):
             if len(line) != len(value[0]):
-                raise InputError(
-                    f"it has {counted(len(line), 'payoff')}; give it {len(value[0])}, as row 1 has."
-                )
+                raise InputError(f"it has {counted(len(line), 'payoff')}; give it {len(value[0])}, as row 1 has.")
             matrix.append(tuple(exact(payoff) for payoff in line))
     return tuple(matrix)
 
@@ -126,9 +120,7 @@ def _labels(value: object, prefix: str, count: int) -> tuple[str, ...]:
         raise InputError('write a list of labels, such as ["Up", "Down"].')
     labels = tuple(" ".join(str(label).split()) for label in value)
     if len(labels) != count:
-        raise InputError(
-            f"it has {counted(len(labels), 'label')}, but the payoffs need {count}. Make them agree."
-        )
+        raise InputError(f"it has {counted(len(labels), 'label')}, but the payoffs need {count}. Make them agree.")
     for label, times in Counter(labels).items():
         if not label or not label.isprintable():
             raise InputError("a label is empty or holds a control character. Give every strategy a name.")

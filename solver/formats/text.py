@@ -31,9 +31,7 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 def within(data: bytes, limit: int) -> bytes:
     if len(data) > limit:
-        raise InputError(
-            f"it is larger than the limit of {limit // MEGABYTE} MB. Check that it is the right file."
-        )
+        raise InputError(f"it is larger than the limit of {limit // MEGABYTE} MB. Check that it is the right file.")
     return data
 
 

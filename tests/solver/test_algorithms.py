@@ -51,10 +51,7 @@ def test_deleting_one_at_a_time_in_any_order_leaves_the_same_survivors():
 
 def test_the_trace_says_who_deleted_what_and_why():
     game = GAMES["chain"]
-    trace = [
-        (game.label(d.strategy), game.label(d.dominator), d.against)
-        for d in iterated_deletion(game).deletions
-    ]
+    trace = [(game.label(d.strategy), game.label(d.dominator), d.against) for d in iterated_deletion(game).deletions]
     assert trace == [("C3", "C2", (0, 1, 2)), ("R1", "R2", (0, 1)), ("C1", "C2", (1, 2)), ("R3", "R2", (1,))]
 
 
@@ -93,7 +90,7 @@ def test_pygambit_finds_the_same_pure_equilibria():
     for game in random_games(200, seed=2):
         theirs = gambit.StrategicGame.from_arrays(*matrices(game))
         found = [
-            tuple(list(mix.values()).index(1) for mix in profile)
+            tuple([share for _, share in mix].index(1) for mix in profile)
             for profile in gambit.nash.enumpure_solve(theirs).equilibria
         ]
         assert sorted(found) == list(pure_equilibria(game))

@@ -1,0 +1,46 @@
+"""A game together with the words that a course uses for it."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from solver.exact import Exact
+from solver.game import Cell, Game, Player, Strategy
+
+
+class Board(Struct, frozen=True, omit_defaults=True):
+    """Its methods write strategies, cells and numbers as a model answer does."""
+
+    game: Game
+    players: tuple[str, str] = ("Row", "Column")
+    strictly: str = "strictly"
+
+    @property
+    def shares_labels(self) -> bool:
+        return not {row.casefold() for row in self.game.rows}.isdisjoint(map(str.casefold, self.game.cols))
+
+    def owned_by(self, player: Player) -> str:
+        name = self.players[player]
+        return f"{name}'" if name.endswith("s") and name[-2:-1].islower() else f"{name}'s"
+
+    def strategy(self, strategy: Strategy) -> str:
+        """The label, with its owner if the label alone would not tell."""
+        label = self.game.label(strategy)
+        return f"{self.owned_by(strategy.player)} {label}" if self.shares_labels else label
+
+    def strategies(self, strategies: Iterable[Strategy]) -> str:
+        return ", ".join(map(self.strategy, strategies)) or "none"
+
+    def cell(self, cell: Cell) -> str:
+        return f"({self.game.rows[cell[0]]}, {self.game.cols[cell[1]]})"
+
+    def cells(self, cells: Iterable[Cell]) -> str:
+        return ", ".join(map(self.cell, cells)) or "none"
+
+    def response(self, player: Player, cell: Cell) -> str:
+        """The claim that `player` makes a best response in `cell`."""
+        own, given = Strategy(player, cell[player]), Strategy(player.other, cell[player.other])
+        return f"{self.strategy(own)} against {self.strategy(given)}"
+
+    def number(self, value: Exact) -> str:
+        return self.game.number_text(value)

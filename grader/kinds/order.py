@@ -1,0 +1,138 @@
+"""An order of deletion. It is replayed step by step, so every valid order is right."""
+
+from fractions import Fraction
+
+from grader import reasons
+from grader.kinds.base import RIGHT, Question, Verdict
+from grader.mistakes import misread_games, reversed_game
+from grader.reading.deletions import Step, read_deletions
+from grader.rules import Rules
+from solver.dominance import Remaining, dominates
+from solver.exact import Exact
+from solver.game import Game, Strategy
+
+Steps = tuple[Step, ...]
+
+_WITHOUT_ITS_DOMINATOR = Fraction(1, 2)
+_REASONS_SHOWN = 3
+
+
+class Order(Question[Steps], frozen=True, kw_only=True, tag="order"):
+    """`key` is one valid order. With `dominators`, each step has to name one."""
+
+    key: Steps
+    dominators: bool = False
+
+    @property
+    def model_answer(self) -> str:
+        return self.show(self.key if self.dominators else tuple(Step(step.strategy) for step in self.key))
+
+    def read(self, text: str) -> Steps:
+        return read_deletions(text, self.board, dominators=self.dominators)
+
+    def show(self, answer: Steps) -> str:
+        name = self.board.strategy
+        steps = [name(worse) + (f" is dominated by {name(by)}" if by else "") for worse, by in answer]
+        return ("; " if any(step.dominator for step in answer) else ", ").join(steps) or "none"
+
+    def is_valid(self, answer: Steps) -> bool:
+        """Whether it is a complete order, without working out what else it would earn."""
+        return len(answer) == len(self.key) and _all_hold(self.board.game, answer)
+
+    def judge(self, answer: Steps, rules: Rules) -> Verdict:
+        game = self.board.game
+        # `sound` loses only what was rightly deleted; `own` is the student's matrix, errors and all.
+        sound = own = Remaining.all_of(game)
+        earned: Exact = 0
+        said: list[str] = []
+        first_fault: tuple[Step, Remaining] | None = None
+        carried = False
+        for number, step in enumerate(answer, 1):
+            strategy = step.strategy
+            if strategy not in own.strategies:
+                said.append(f"Step {number}: {self.board.strategy(strategy)} is already deleted.")
+                continue
+            is_sound = _is_dominated(game, strategy, sound)
+            if is_sound or _is_dominated(game, strategy, own):
+                fault = self._dominator_fault(step, sound if is_sound else own)
+                earned += (1 if is_sound else rules.follow_through) * (_WITHOUT_ITS_DOMINATOR if fault else 1)
+                carried |= not is_sound
+            else:
+                fault = self._deletion_fault(step, own)
+            if fault:
+                said.append(f"Step {number}: {fault}")
+                first_fault = first_fault or (step, own)
+            sound, own = sound.without([strategy] if is_sound else []), own.without([strategy])
+        if not said and len(answer) == len(self.key):
+            return RIGHT
+        said = said[:_REASONS_SHOWN]
+        if carried and rules.follow_through and not rules.all_or_nothing:
+            said.append("Later steps that follow from an earlier error earn follow-through credit.")
+        if unfinished := any(_is_dominated(game, strategy, own) for strategy in own.strategies):
+            left = self.board.strategies(own.strategies)
+            said.append(f"Among {left}, a strategy is still {self.board.strictly} dominated.")
+        mistake = self._mistake(answer, *first_fault) if first_fault else None
+        credit = Fraction(earned) / max(len(self.key), len(answer))
+        return Verdict(credit, tuple(said), mistake or ("stopped-too-soon" if unfinished else None))
+
+    def _dominator_fault(self, step: Step, remaining: Remaining) -> str | None:
+        name, against = self.board.strategy(step.strategy), remaining[step.strategy.player.other]
+        if step.dominator is None:
+            return f"{name} is dominated, but no dominator is named." if self.dominators else None
+        if dominates(self.board.game, step.dominator, step.strategy, against):
+            return None
+        failure = reasons.failed_domination(self.board, step.dominator, step.strategy, against)
+        return f"{name} is dominated, but not by {self.board.strategy(step.dominator)}: {failure}."
+
+    def _deletion_fault(self, step: Step, own: Remaining) -> str:
+        strategy, rival, against = step.strategy, step.dominator, own[step.strategy.player.other]
+        if rival and against and not dominates(self.board.game, rival, strategy, against):
+            failure = reasons.failed_domination(self.board, rival, strategy, against)
+            return f"{self.board.strategy(rival)} does not dominate {self.board.strategy(strategy)}: {failure}."
+        return reasons.not_dominated(self.board, strategy, own, " at that point")
+
+    def _mistake(self, answer: Steps, step: Step, remaining: Remaining) -> str | None:
+        """The most specific account of the whole answer, or else of its first faulty step."""
+        game, strategy = self.board.game, step.strategy
+        against, rivals = remaining[strategy.player.other], _rivals(step, remaining)
+        if _holds(game, step, remaining):
+            return None  # only its dominator is missing
+        misreadings = [*misread_games(game), ("dominant-for-dominated", reversed_game(game))]
+        misread = next((name for name, mistaken in misreadings if _all_hold(mistaken, answer)), None)
+        if _all_hold(game, answer, weak=True):
+            return "weak-for-strict"
+        if misread:
+            return misread
+        if _holds(game, step, remaining, weak=True):
+            return "weak-for-strict"
+        if step.dominator and dominates(game, strategy, step.dominator, against):
+            return "dominant-for-dominated"
+        goes_later = strategy in [deleted for deleted, _ in self.key]
+        if goes_later and not _is_dominated(game, strategy, remaining):
+            return "deleted-too-early"
+        worse_somewhere = any(dominates(game, rival, strategy, [j]) for rival in rivals for j in against)
+        return "judged-from-one-column" if worse_somewhere else None
+
+
+def _rivals(step: Step, remaining: Remaining) -> list[Strategy]:
+    player = step.strategy.player
+    return [step.dominator] if step.dominator else [Strategy(player, i) for i in remaining[player]]
+
+
+def _holds(game: Game, step: Step, remaining: Remaining, *, weak: bool = False) -> bool:
+    against = remaining[step.strategy.player.other]
+    rivals = _rivals(step, remaining)
+    return bool(against) and any(dominates(game, r, step.strategy, against, weak=weak) for r in rivals)
+
+
+def _is_dominated(game: Game, strategy: Strategy, remaining: Remaining) -> bool:
+    return _holds(game, Step(strategy), remaining)
+
+
+def _all_hold(game: Game, steps: Steps, *, weak: bool = False) -> bool:
+    remaining = Remaining.all_of(game)
+    for step in steps:
+        if not _holds(game, step, remaining, weak=weak):
+            return False
+        remaining = remaining.without([step.strategy])
+    return True

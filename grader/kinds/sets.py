@@ -1,0 +1,143 @@
+"""Questions that ask for all things of a kind. Each wrong item cancels a right one."""
+
+from collections import Counter
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Literal, TypeVar
+
+from grader import reasons
+from grader.kinds.base import RIGHT, Question, Verdict
+from grader.reading.cells import read_cells
+from grader.reading.deletions import read_deletions
+from grader.reading.responses import Star, read_responses
+from grader.rules import Rules
+from solver.dominance import Remaining
+from solver.errors import counted, listed
+from solver.exact import Exact
+from solver.game import COLUMN, PLAYERS, ROW, Cell, Strategy
+
+Item = TypeVar("Item")
+
+_REASONS_SHOWN = 4
+
+
+def set_credit(right: int, wrong: int, size: int) -> Exact:
+    return Fraction(max(right - wrong, 0), size) if size else int(not wrong)
+
+
+class SetQuestion(Question[tuple[Item, ...]], frozen=True, kw_only=True):
+    """A slip is a mistake's whole answer. A trap is the items that a mistake lets in. Specific ones lead."""
+
+    key: tuple[Item, ...]
+    slips: tuple[tuple[str, tuple[Item, ...]], ...] = ()
+    traps: tuple[tuple[str, tuple[Item, ...]], ...] = ()
+
+    @property
+    def model_answer(self) -> str:
+        return self.show(self.key)
+
+    def why_not(self, item: Item) -> str:
+        raise NotImplementedError
+
+    def what_is_missing(self, answer: tuple[Item, ...]) -> str:
+        raise NotImplementedError
+
+    def judge(self, answer: tuple[Item, ...], rules: Rules) -> Verdict:
+        wrong = [item for item in answer if item not in self.key]
+        right = len(answer) - len(wrong)
+        if not wrong and right == len(self.key):
+            return RIGHT
+        said = list(dict.fromkeys(map(self.why_not, wrong[:_REASONS_SHOWN])))
+        if len(wrong) > _REASONS_SHOWN:
+            said.append(f"The answer has {counted(len(wrong) - _REASONS_SHOWN, 'more wrong item')}.")
+        if right < len(self.key) and (right or not wrong):
+            said.append(self.what_is_missing(answer))
+        return Verdict(set_credit(right, len(wrong), len(self.key)), tuple(said), self.mistake(answer, wrong))
+
+    def mistake(self, answer: tuple[Item, ...], wrong: list[Item]) -> str | None:
+        names = [name for name, slip in self.slips if set(slip) == set(answer)]
+        names += [name for name, trap in self.traps if wrong and set(wrong) <= set(trap)]
+        return names[0] if names else None
+
+
+class Cells(SetQuestion[Cell], frozen=True, kw_only=True, tag="cells"):
+    concept: Literal["equilibria", "saddles", "survivors"]
+
+    @property
+    def just_one(self) -> bool:
+        return self.concept == "survivors" and len(self.key) == 1
+
+    def read(self, text: str) -> tuple[Cell, ...]:
+        return read_cells(text, self.board, just_one=self.just_one)
+
+    def show(self, answer: tuple[Cell, ...]) -> str:
+        rows, cols = (sorted({cell[player] for cell in answer}) for player in PLAYERS)
+        if self.concept != "survivors" or len(answer) < 2 or len(answer) != len(rows) * len(cols):
+            return self.board.cells(answer)
+        sides = (", ".join(self.board.game.labels(p)[i] for i in side) for p, side in ((ROW, rows), (COLUMN, cols)))
+        return " × ".join(f"{{{side}}}" for side in sides)
+
+    def why_not(self, item: Cell) -> str:
+        explain = {
+            "equilibria": reasons.not_equilibrium,
+            "saddles": reasons.not_saddle,
+            "survivors": reasons.not_survivor,
+        }
+        return explain[self.concept](self.board, item)
+
+    def what_is_missing(self, answer: tuple[Cell, ...]) -> str:
+        lead = "Something is missing." if answer else "There is at least one."
+        if self.concept == "survivors":
+            lead = "More survives than this." if answer else "Some cell always survives."
+            return f"{lead} {reasons.first_comparison(self.board)}"
+        return f"{lead} Check each column and each row. {reasons.first_best_response(self.board)}"
+
+    def mistake(self, answer: tuple[Cell, ...], wrong: list[Cell]) -> str | None:
+        only_one = len(answer) == 1 and not wrong and self.concept != "survivors"
+        # Finding one of several is likelier than a misreading that happens to leave just that one.
+        named = SetQuestion.mistake(self, answer, wrong)
+        return "only-one-found" if only_one and named != "tie-rules-out" else named
+
+    def payoffs_in(self, numbers: Sequence[Exact]) -> list[tuple[Exact, Exact]] | None:
+        """`numbers` as the payoffs of cells of the game, if that is what they are."""
+        game = self.board.game
+        readings = [list(zip(numbers[::2], numbers[1::2], strict=True))] if len(numbers) % 2 == 0 else []
+        readings += [[(number, -number) for number in numbers]] if game.zero_sum else []
+        present = {game.payoffs(cell) for cell in game.cells}
+        return next((pairs for pairs in readings if present.issuperset(pairs)), None)
+
+    def credit_for_payoffs(self, pairs: Sequence[tuple[Exact, Exact]]) -> Exact:
+        key = Counter(self.board.game.payoffs(cell) for cell in self.key)
+        right = (key & Counter(pairs)).total()
+        return set_credit(right, len(pairs) - right, len(self.key))
+
+
+class Dominated(SetQuestion[Strategy], frozen=True, kw_only=True, tag="dominated"):
+    def read(self, text: str) -> tuple[Strategy, ...]:
+        return tuple(sorted({step.strategy for step in read_deletions(text, self.board)}))
+
+    def show(self, answer: tuple[Strategy, ...]) -> str:
+        return self.board.strategies(answer)
+
+    def why_not(self, item: Strategy) -> str:
+        return reasons.not_dominated(self.board, item, Remaining.all_of(self.board.game))
+
+    def what_is_missing(self, answer: tuple[Strategy, ...]) -> str:
+        lead = "Another strategy is dominated too." if answer else "At least one strategy is dominated."
+        return f"{lead} {reasons.first_comparison(self.board)}"
+
+
+class BestResponses(SetQuestion[Star], frozen=True, kw_only=True, tag="best_responses"):
+    def read(self, text: str) -> tuple[Star, ...]:
+        return read_responses(text, self.board)
+
+    def show(self, answer: tuple[Star, ...]) -> str:
+        in_passes = sorted(answer, key=lambda star: (star[0], star[1][star[0].other], star[1]))
+        return "; ".join(self.board.response(*star) for star in in_passes)
+
+    def why_not(self, item: Star) -> str:
+        return reasons.switch(self.board, *item) or ""
+
+    def what_is_missing(self, answer: tuple[Star, ...]) -> str:
+        givens = {Strategy(p.other, cell[p.other]) for p, cell in self.key if (p, cell) not in answer}
+        return f"A best response to {listed(map(self.board.strategy, sorted(givens)))} is missing. Ties count."

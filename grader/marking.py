@@ -1,0 +1,131 @@
+"""Marking one student's answers, part by part."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import Any
+
+from grader.follow_through import RULES
+from grader.kinds import AnyQuestion
+from grader.kinds.base import Question, Verdict
+from grader.kinds.sets import Cells
+from grader.kinds.written import Essay
+from grader.mistakes import explanation
+from grader.reading.cells import NumbersGivenError
+from grader.reading.errors import UnreadableError
+from grader.rules import Rules
+from solver.errors import listed
+from solver.exact import Exact, simplest
+
+
+class Status(StrEnum):
+    CORRECT = "correct"
+    PARTIAL = "partial"
+    WRONG = "wrong"
+    BLANK = "blank"
+    UNREADABLE = "unreadable"
+    PENDING = "pending"
+
+
+@dataclass(frozen=True)
+class Part:
+    """One question of one student's sheet. A dropped part has no points."""
+
+    name: str
+    number: str
+    question: AnyQuestion
+    points: Exact
+    rules: Rules
+
+
+@dataclass(frozen=True)
+class Mark:
+    """`score` is None until a person settles it."""
+
+    answer: str
+    status: Status
+    score: Exact | None
+    max: Exact
+    read_as: str | None = None
+    mistake: str | None = None
+    feedback: str = ""
+    comment: str = ""
+    by_hand: bool = False
+
+
+def status_for(credit: Exact) -> Status:
+    return Status.CORRECT if credit >= 1 else Status.PARTIAL if credit else Status.WRONG
+
+
+def is_blank(text: str) -> bool:
+    return not any(character.isprintable() and not character.isspace() for character in text)
+
+
+def mark_parts(parts: Sequence[Part], answers: Mapping[str, str]) -> dict[str, Mark]:
+    readings: dict[str, Any] = {}
+    marks = {part.name: _mark(part, answers.get(part.name, ""), readings) for part in parts}
+    numbers = {part.name: part.number for part in parts}
+    followed = {part.name: _followed_through(part, marks, readings, numbers) for part in parts}
+    return {
+        name: mark if mark.max or mark.score is not None else replace(mark, score=0) for name, mark in followed.items()
+    }
+
+
+def _mark(part: Part, text: str, readings: dict[str, Any]) -> Mark:
+    if is_blank(text):
+        return Mark(text, Status.BLANK, 0, part.points, feedback="No answer was given.")
+    if isinstance(part.question, Essay):
+        return Mark(text, Status.PENDING, None, part.points, feedback="A person will mark this answer.")
+    question: Question[Any] = part.question
+    try:
+        answer = readings[part.name] = question.read(text)
+    except UnreadableError as error:
+        return _unread(part, text, error)
+    return _judged(part, question, text, question.show(answer), question.judge(answer, part.rules))
+
+
+def _judged(part: Part, question: Question[Any], text: str, read_as: str, verdict: Verdict) -> Mark:
+    credit = 0 if part.rules.all_or_nothing and verdict.credit < 1 else verdict.credit
+    said = [*verdict.reasons, *([explanation(verdict.mistake, question.board)] if verdict.mistake else [])]
+    score = simplest(credit * part.points)
+    return Mark(text, status_for(credit), score, part.points, read_as, verdict.mistake, " ".join(said))
+
+
+def _unread(part: Part, text: str, error: UnreadableError) -> Mark:
+    """Payoffs in place of strategies are marked if the rules say what they earn."""
+    mark = Mark(text, Status.UNREADABLE, None, part.points, feedback=str(error))
+    question, share = part.question, part.rules.payoffs_credit
+    if not (isinstance(error, NumbersGivenError) and isinstance(question, Cells)):
+        return mark
+    pairs = question.payoffs_in(error.numbers)
+    if pairs is None or share is None:
+        return replace(mark, mistake="payoffs-for-strategies") if pairs else mark
+    shown = ", ".join(f"({question.board.number(a)}, {question.board.number(b)})" for a, b in pairs)
+    credit = question.credit_for_payoffs(pairs)
+    said = () if credit == 1 else ("These are not all the right payoffs, or not only the right ones.",)
+    verdict = Verdict(share * credit, said, "payoffs-for-strategies")
+    return _judged(part, question, text, f"the payoffs {shown}", verdict)
+
+
+def _followed_through(
+    part: Part, marks: Mapping[str, Mark], readings: Mapping[str, Any], numbers: Mapping[str, str]
+) -> Mark:
+    mark, rules = marks[part.name], part.rules
+    if isinstance(part.question, Essay) or part.name not in readings or mark.status is Status.CORRECT:
+        return mark
+    if rules.all_or_nothing or not rules.follow_through or not part.points or mark.score is None:
+        return mark
+    question: Question[Any] = part.question
+    problem = part.name.partition(".")[0]
+    for link in question.follows:
+        sources = [f"{problem}.{source}" for source in link.parts]
+        if not all(source in readings for source in sources):
+            continue
+        erring = [numbers[source] for source in sources if marks[source].status is not Status.CORRECT]
+        key = RULES[link.rule](question.board.game, *(readings[source] for source in sources))
+        if erring and key is not None and question.agrees(readings[part.name], key, rules):
+            score = simplest(mark.score + (part.points - mark.score) * rules.follow_through)
+            note = f"It does follow from your answer to {listed(erring)}, so it earns follow-through credit."
+            status = Status.CORRECT if score == part.points else Status.PARTIAL
+            return replace(mark, score=score, status=status, feedback=f"{mark.feedback} {note}")
+    return mark

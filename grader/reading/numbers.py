@@ -1,0 +1,161 @@
+"""One number, a number for each of a player's strategies, or a payoff for each player."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from grader.board import Board
+from grader.reading.errors import UnreadableError
+from grader.reading.lexer import Token, tokens_of
+from grader.reading.normalise import check_limits, normalise
+from grader.reading.phrases import (
+    PUNCTUATION,
+    allow_only,
+    as_strategy_of,
+    tag_at,
+    tagged,
+    without,
+    without_numbering,
+    without_reasons,
+)
+from grader.reading.vocabulary import Tag
+from solver.errors import counted, listed, quoted
+from solver.exact import Exact, rounded
+from solver.game import COLUMN, PLAYERS, ROW, Player
+
+_ALLOWED = {Tag.NUMBER, Tag.STRATEGY, Tag.PLAYER, Tag.AND, Tag.ARROW, Tag.THEN, *PUNCTUATION} - {Tag.DASH}
+_PROSE = (Tag.FILLER, Tag.QUALIFIER, Tag.PAYOFF, Tag.RESULT, Tag.FOR, Tag.BY, Tag.EXTREME)
+_MONTH = "jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz]"
+_DATE = re.compile(
+    rf"\d{{1,2}}[-./ ]{{0,2}}(?:{_MONTH})[a-z]{{0,6}}\.?(?:[-./ ]\d{{2,4}})?|(?:{_MONTH})[a-z]{{0,6}}[-. ]\d{{1,4}}"
+    r"|(?:\d{1,2}[-./]\d{1,2}[-./]\d{2}(?:\d\d)?|\d{4}[-./]\d{1,2}[-./]\d{1,2})(?:[ T]\d\d?:[\d:]{2,5})?",
+    re.IGNORECASE,
+)
+_DATE_SERIALS = range(36526, 55153)  # the years 2000 to 2050, as spreadsheets count days
+
+
+class Written(NamedTuple):
+    """A number, with the decimal places that it was written to."""
+
+    value: Exact
+    places: int = 0
+
+    def stands_for(self, exact: Exact, least_places: int | None) -> bool:
+        """Whether it equals `exact`, or has enough places and `exact` rounds or cuts to it."""
+        if self.value == exact or least_places is None or self.places < max(least_places, 1):
+            return self.value == exact
+        scale = 10**self.places
+        size = abs(exact) * scale
+        return self.value * exact >= 0 and abs(self.value) * scale in (size // 1, (2 * size + 1) // 2)
+
+    def __str__(self) -> str:
+        return rounded(self.value, self.places) if self.places else str(self.value)
+
+
+def read_number(text: str, board: Board, *, name: str = "") -> Written:
+    """An answer that calls its number by another name than `name`, such as "minimax", is refused."""
+    advice = "Write one number, such as 3, -0.25 or 1/3."
+    tokens = _tokens(text, board, single=True)
+    spellings = (re.sub("[- ]", "", token.text.lower()) for token in tagged(tokens, Tag.EXTREME))
+    names = {{"maxmin": "maximin", "minmax": "minimax"}.get(word, word) for word in spellings}
+    if name and name not in names and (others := names & {"maximin", "minimax"}):
+        raise UnreadableError(f"This gives the {others.pop()} where the {name} is asked for.")
+    numbers = [_written(token) for token in tagged(_essentials(tokens, board, advice), Tag.NUMBER)]
+    if not numbers:
+        raise UnreadableError(f"No number is given. {advice}")
+    best = min(numbers, key=lambda number: (number.places > 0, -number.places))
+    if not all(number.stands_for(best.value, 1) for number in numbers):
+        raise UnreadableError(f"This gives several numbers. {advice}")
+    return best
+
+
+def read_list(text: str, board: Board, player: Player) -> tuple[Written | None, ...]:
+    """A number for each of `player`'s strategies. With labels they may come in any order, or be missing."""
+    labels = board.game.labels(player)
+    advice = f"Give {counted(len(labels), 'number')}, for {listed(labels)} in that order."
+    tokens = without_numbering(_essentials(_tokens(text, board, single=False), board, advice))
+    items = tagged(tokens, Tag.NUMBER, Tag.STRATEGY)
+    if not tagged(items, Tag.STRATEGY):
+        if len(items) != len(labels):
+            raise UnreadableError(f"This gives {counted(len(items), 'number')}. {advice}")
+        return tuple(map(_written, items))
+    given: dict[int, Written] = {}
+    for label, number in _labelled(items, advice):
+        strategy = as_strategy_of(label, player)
+        if not strategy or strategy.position in given:
+            raise UnreadableError(f"{quoted(label.text)} is repeated or out of place. {advice}")
+        given[strategy.position] = number
+    return tuple(given.get(position) for position in range(len(labels)))
+
+
+def read_payoffs(text: str, board: Board) -> tuple[Written | None, ...]:
+    """Each player's payoff. In a zero-sum game one of the two will do."""
+    advice = f"Give {board.owned_by(ROW)} payoff and then {board.owned_by(COLUMN)}, such as (3, 4)."
+    single = board.game.single_entry and not re.search(r"[(\[].{0,40},|\d,\d+,", text[:200])
+    tokens = _essentials(_tokens(text, board, single=single), board, advice)
+    items = tagged(tokens, Tag.NUMBER, Tag.PLAYER)
+    if not tagged(items, Tag.NUMBER):
+        raise UnreadableError(f"No payoff is given. {advice}")
+    if tagged(items, Tag.PLAYER):
+        pairs = [(name.player, number) for name, number in _labelled(items, advice)]
+    else:
+        pairs = list(zip((*PLAYERS, None), map(_written, items), strict=False))
+    given = dict(pairs)
+    if len(given) != len(pairs) or None in given or not (len(given) == 2 or board.game.zero_sum):
+        raise UnreadableError(f"This does not give one payoff for each player. {advice}")
+    return tuple(given.get(player) for player in PLAYERS)
+
+
+def _tokens(text: str, board: Board, *, single: bool) -> list[Token]:
+    check_limits(text)
+    plain = normalise(text)
+    largest = max(max(payoff, -payoff) for table in board.game.tables for line in table for payoff in line)
+    is_serial = re.fullmatch(r"[0-9]{5}", plain) and int(plain) in _DATE_SERIALS and int(plain) > largest
+    if _DATE.fullmatch(plain) or is_serial:
+        raise UnreadableError(
+            f"{quoted(plain)} looks like a date: a spreadsheet may have changed a fraction. Check what was first typed."
+        )
+    decimal_comma = single or bool(re.search(r"[;\n].*\d", plain) and re.search(r"\d.{0,20}[;\n]", plain))
+    if largest >= 1000 and re.search(r"(?<![\d,.])[1-9]\d{0,2},\d{3}(?!\d)", plain) and decimal_comma:
+        raise UnreadableError("A comma here could mark decimals or thousands. Write the number without it.")
+    if re.match(r"- \d.*\n- ", plain):
+        raise UnreadableError("A dash here could be a bullet or a minus sign. Leave out the bullets.")
+    mixed = single or bool(re.search("[,;\n]", plain))
+    return without_reasons(tokens_of(text, board, decimal_comma=decimal_comma, mixed=mixed))
+
+
+def _essentials(tokens: list[Token], board: Board, advice: str) -> list[Token]:
+    tokens = without(_without_working(tokens), *_PROSE)
+    if tagged(tokens, Tag.DASH) and tagged(tokens, Tag.NUMBER) and not tagged(tokens, Tag.UNKNOWN):
+        raise UnreadableError(f"A dash here could be a separator or a minus sign. {advice}")
+    allow_only(tokens, _ALLOWED, board, advice)
+    return tokens
+
+
+def _without_working(tokens: list[Token]) -> list[Token]:
+    """Drop the bracket in `max(0, 3, 1) = 3`."""
+    kept: list[Token] = []
+    opened_at = None
+    for index, token in enumerate(tokens):
+        if token.tag is Tag.OPEN:
+            opened_at = len(kept) if tag_at(tokens, index - 1) is Tag.EXTREME else None
+        kept.append(token)
+        if token.tag is Tag.CLOSE and opened_at is not None:
+            if tag_at(tokens, index + 1) is Tag.EQUALS:
+                kept[opened_at:] = without(kept[opened_at:], Tag.NUMBER)
+            opened_at = None
+    return kept
+
+
+def _labelled(items: Sequence[Token], advice: str) -> list[tuple[Token, Written]]:
+    """Pair each number with its label. The labels may all lead, all follow, or be listed first."""
+    numbers, labels = tagged(items, Tag.NUMBER), without(items, Tag.NUMBER)
+    pattern = "".join("n" if item.tag is Tag.NUMBER else "l" for item in items)
+    count = len(numbers)
+    if pattern not in ("ln" * count, "nl" * count, "l" * count + "n" * count):
+        raise UnreadableError(f"It is unclear what each number belongs to. {advice}")
+    return list(zip(labels, map(_written, numbers), strict=True))
+
+
+def _written(token: Token) -> Written:
+    return Written(token.value, token.places)

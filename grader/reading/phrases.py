@@ -1,0 +1,140 @@
+"""What every reader does with tokens: set the prose aside, and refuse words that it would have to guess at."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from grader.board import Board
+from grader.reading.errors import UnreadableError
+from grader.reading.lexer import Token
+from grader.reading.vocabulary import Tag
+from solver.errors import listed, quoted
+from solver.game import PLAYERS, Player, Strategy
+
+PUNCTUATION = {Tag.COMMA, Tag.STOP, Tag.COLON, Tag.EQUALS, Tag.DASH, Tag.OPEN, Tag.CLOSE}
+
+
+def without(tokens: Sequence[Token], *tags: Tag) -> list[Token]:
+    return [token for token in tokens if token.tag not in tags]
+
+
+def tagged(tokens: Sequence[Token], *tags: Tag) -> list[Token]:
+    return [token for token in tokens if token.tag in tags]
+
+
+def tag_at(tokens: Sequence[Token], index: int) -> Tag | None:
+    return tokens[index].tag if 0 <= index < len(tokens) else None
+
+
+def allow_only(tokens: Sequence[Token], tags: Collection[Tag], board: Board, advice: str) -> None:
+    for token in tokens:
+        if token.tag not in tags:
+            raise UnreadableError(f"{_objection(token, board)} {advice}")
+
+
+def _objection(token: Token, board: Board) -> str:
+    word = quoted(token.text)
+    if token.tag in (Tag.DOUBT, Tag.NOT, Tag.NONE):
+        return f"{word} leaves it unclear which answer is meant."
+    if token.tag is Tag.UNKNOWN and token.candidates:
+        return f"{word} could be short for {listed(map(board.strategy, token.candidates), 'or')}."
+    if token.tag is Tag.UNKNOWN and token.text[-1].isdigit():
+        owned = (f"{board.owned_by(p)} are {listed(board.game.labels(p))}" for p in PLAYERS)
+        return f"{word} is not a strategy of this game: {'; '.join(owned)}."
+    return f"{word} could not be read here."
+
+
+def without_reasons(tokens: Sequence[Token]) -> list[Token]:
+    """Drop "because ..." up to the sentence's end, unless it could hold a second answer."""
+    kept: list[Token] = []
+    reason: list[Token] = []
+    for token in [*tokens, None]:
+        if token is None or token.tag is Tag.STOP:
+            kept += reason if _may_change_answer(reason) else []
+            reason = []
+        if token is not None:
+            (reason if reason or token.tag is Tag.BECAUSE else kept).append(token)
+    return kept
+
+
+def _may_change_answer(reason: Sequence[Token]) -> bool:
+    words = without(reason, *PUNCTUATION, Tag.SLASH, Tag.AND)
+    return any(
+        token.tag is Tag.DOUBT or (token.tag is Tag.STRATEGY and tag_at(words, index + 1) is Tag.STRATEGY)
+        for index, token in enumerate(words)
+    )
+
+
+def says_none(tokens: Sequence[Token], *topics: Tag) -> bool:
+    """Whether the whole answer is one way of writing "none"."""
+    words = without(tokens, Tag.FILLER, Tag.FOR, Tag.AND, *topics, *PUNCTUATION)
+    bracketed_twice = len(tagged(tokens, Tag.OPEN)) > 1
+    return bool(words) and all(word.tag is Tag.NONE for word in words) and not bracketed_twice
+
+
+def without_numbering(tokens: Sequence[Token], *, bare: bool = False) -> list[Token]:
+    """Turn `1.`, `2)`, `(3)` and `Step 4:` into stops. With `bare`, no mark need follow the number."""
+    kept: list[Token] = []
+    expected, index = 1, 0
+    while index < len(tokens):
+        token, mark = tokens[index], tag_at(tokens, index + 1)
+        bracketed = mark is Tag.CLOSE and tag_at(kept, len(kept) - 1) is Tag.OPEN
+        marked = mark in (Tag.COLON, Tag.CLOSE) or (mark is Tag.STOP and tokens[index + 1].text == ".")
+        in_place = expected > 1 or not tagged(kept[-3:], Tag.NUMBER, Tag.STRATEGY, Tag.PAYOFF)
+        is_next = token.tag is Tag.NUMBER and token.text == str(expected) and index + 1 + marked < len(tokens)
+        if is_next and in_place and (marked or (bare and mark in (Tag.STRATEGY, Tag.DASH, Tag.PLAYER))):
+            kept[len(kept) - bracketed :] = [Token(Tag.STOP, ";")]
+            expected, index = expected + 1, index + 1 + marked
+        else:
+            kept.append(token)
+            index += 1
+    return kept
+
+
+def with_owners(tokens: Sequence[Token]) -> list[Token]:
+    """Move players' names into the strategies and the "none"s that they belong to. Filler must be gone."""
+    kept: list[Token] = []
+    player: Player | None = None
+    named_at = -1
+    skip = -1
+    for index, token in enumerate(tokens):
+        if index == skip:
+            continue
+        if token.tag is Tag.PLAYER and _follows_its_strategy(tokens, index):
+            skip = index + 1 if kept.pop().tag is Tag.OPEN else -1
+            kept[-1] = replace(kept[-1], player=token.player, beside_player=True)
+        elif token.tag is Tag.PLAYER:
+            player, named_at = token.player, len(kept)
+        elif token.tag in (Tag.STRATEGY, Tag.NONE):
+            between = kept[named_at : named_at + 3]
+            beside = named_at >= 0 and not without(between, Tag.COLON, Tag.EQUALS, Tag.DASH, Tag.ARROW)
+            if beside:
+                del kept[named_at:]
+            kept.append(replace(token, player=player, beside_player=beside))
+        else:
+            kept.append(token)
+    return without(kept, Tag.FOR)
+
+
+def _follows_its_strategy(tokens: Sequence[Token], index: int) -> bool:
+    """As in `Pay (Row)` and `Pay for Row`."""
+    before, after = tag_at(tokens, index - 1), tag_at(tokens, index + 1)
+    if tag_at(tokens, index - 2) not in (Tag.STRATEGY, Tag.NONE):
+        return False
+    if before is Tag.OPEN:
+        return after is Tag.CLOSE
+    return before in (Tag.FOR, Tag.BY) and after not in (Tag.STRATEGY, Tag.COLON)
+
+
+def as_strategy_of(token: Token, player: Player | None) -> Strategy | None:
+    return next((strategy for strategy in token.candidates if strategy.player is player), None)
+
+
+def strategy_in(token: Token, board: Board, assume: Player | None = None) -> Strategy:
+    """The strategy that `token` names. A label that both players use needs an owner."""
+    if len(token.candidates) == 1:
+        return token.candidates[0]
+    strategy = as_strategy_of(token, token.player if token.beside_player or assume is None else assume)
+    if strategy is None:
+        examples = (f'"{board.owned_by(s.player)} {board.game.label(s)}"' for s in token.candidates)
+        raise UnreadableError(f"{quoted(token.text)} fits a strategy of each player. Write {listed(examples, 'or')}.")
+    return strategy

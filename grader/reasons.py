@@ -1,0 +1,102 @@
+"""Why a claim about a game is false, in that game's own numbers."""
+
+from collections.abc import Sequence
+
+from grader.board import Board
+from solver.dominance import Remaining, iterated_deletion
+from solver.equilibria import best_responses, profitable_switch
+from solver.errors import listed
+from solver.game import COLUMN, PLAYERS, ROW, Cell, Player, Strategy, transposed
+
+_RIVALS_SHOWN = 3
+
+
+def _entry(board: Board, strategy: Strategy, opposing: int) -> str:
+    return board.number(board.game.entry(strategy.player, strategy.against(opposing)))
+
+
+def _reminder(board: Board, player: Player) -> str:
+    wants_it_low = board.game.single_entry and player is COLUMN
+    return f" ({board.players[COLUMN]} wants the entry low)" if wants_it_low else ""
+
+
+def switch(board: Board, player: Player, cell: Cell) -> str | None:
+    """Where `player` would rather be, if anywhere."""
+    better = profitable_switch(board.game, player, cell)
+    if better is None:
+        return None
+    opposing = cell[player.other]
+    now, then = _entry(board, Strategy(player, cell[player]), opposing), _entry(board, better, opposing)
+    return (
+        f"At {board.cell(cell)}, {board.players[player]} would switch to {board.game.label(better)}, "
+        f"for {then} instead of {now}{_reminder(board, player)}."
+    )
+
+
+def not_equilibrium(board: Board, cell: Cell) -> str:
+    return next(filter(None, (switch(board, player, cell) for player in PLAYERS)), "")
+
+
+def not_saddle(board: Board, cell: Cell) -> str:
+    payoffs = board.game.row_payoffs
+    entry, least, most = payoffs[cell[0]][cell[1]], min(payoffs[cell[0]]), max(transposed(payoffs)[cell[1]])
+    fault = (
+        f"is not the smallest in its row, which holds {board.number(least)}"
+        if least < entry
+        else f"is not the largest in its column, which holds {board.number(most)}"
+    )
+    return f"The entry {board.number(entry)} {fault}. {not_equilibrium(board, cell)}"
+
+
+def not_survivor(board: Board, cell: Cell) -> str:
+    if reason := not_equilibrium(board, cell):
+        elimination = iterated_deletion(board.game)
+        if elimination.solved:
+            return f"{reason} No player wants to leave the cell that survives."
+    for number, deletions in enumerate(iterated_deletion(board.game).rounds, 1):
+        for strategy in (deletion.strategy for deletion in deletions):
+            if cell[strategy.player] == strategy.position:
+                return f"{board.strategy(strategy)} is dominated in round {number}. {reason}".strip()
+    return reason
+
+
+def first_best_response(board: Board) -> str:
+    """The first step of the starring method."""
+    given = Strategy(COLUMN, 0)
+    best = _entry(board, best_responses(board.game, given)[0], 0)
+    return f"To begin: against {board.strategy(given)}, the most that {board.players[ROW]} can get is {best}."
+
+
+def first_comparison(board: Board) -> str:
+    """The first step of a search for dominated strategies."""
+    first, second = board.game.strategies(ROW)[:2]
+    lines = (", ".join(map(board.number, board.game.row_payoffs[s.position])) for s in (first, second))
+    names = f"{board.strategy(first)} and {board.strategy(second)}"
+    return f"Compare each player's strategies two at a time. To begin, {names} pay {' and '.join(lines)}."
+
+
+def failed_domination(board: Board, better: Strategy, worse: Strategy, against: Sequence[int]) -> str:
+    """The place where `better` does not beat `worse`. There must be one."""
+    table = board.game.tables[worse.player]
+    opposing = min(against, key=lambda j: table[better.position][j] - table[worse.position][j])
+    given = board.strategy(Strategy(worse.player.other, opposing))
+    return (
+        f"against {given}, {board.game.label(worse)} gives {_entry(board, worse, opposing)} "
+        f"and {board.game.label(better)} gives {_entry(board, better, opposing)}"
+    )
+
+
+def not_dominated(board: Board, strategy: Strategy, remaining: Remaining, when: str = "") -> str:
+    player, name = strategy.player, board.strategy(strategy)
+    table, against = board.game.tables[player], remaining[player.other]
+    rivals = [Strategy(player, i) for i in remaining[player] if i != strategy.position]
+    if not rivals or not against:
+        return f"{name} cannot be deleted: a player always keeps at least one strategy."
+    start, reminder = f"{name} is not {board.strictly} dominated{when}", _reminder(board, player)
+    for j in against:
+        if all(table[rival.position][j] <= table[strategy.position][j] for rival in rivals):
+            given = board.strategy(Strategy(player.other, j))
+            return f"{start}: against {given} it gives {_entry(board, strategy, j)}, which nothing beats{reminder}."
+    failures = [failed_domination(board, rival, strategy, against) for rival in rivals[:_RIVALS_SHOWN]]
+    others = listed(board.game.label(rival) for rival in rivals[_RIVALS_SHOWN:])
+    return f"{start}: {'; '.join(failures)}{reminder}." + (f" So it goes with {others} too." if others else "")
