@@ -1,0 +1,162 @@
+"""Whose a submission is, and which paper it answers."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+
+from grader.directory import Directory
+from grader.identity import Claim
+from grader.papers import Paper, Papers
+from grader.roster import Student
+from grader.submissions.model import Origin, Outcome, Receipt, Refusal, Submission
+from grader.tables.reading import heading_key
+from solver.errors import listed, quoted
+
+
+@dataclass
+class Attempt:
+    """`notes` say where the student was not named as the roster names her."""
+
+    submission: Submission
+    student: Student
+    paper: Paper
+    notes: list[str] = field(default_factory=list)
+
+
+class _RefusedError(Exception):
+    def __init__(self, outcome: Outcome, reason: str) -> None:
+        self.outcome, self.reason = outcome, reason
+
+
+class Attributor:
+    """An exam in versions takes any student. Otherwise only those in `directory` are known."""
+
+    def __init__(self, papers: Papers, directory: Directory) -> None:
+        self.papers, self.directory = papers, directory
+        self.by_variant = {paper.variant.casefold(): paper for paper in papers.papers}
+        self.by_former_variant = {old.casefold(): paper for paper in papers.papers for old in paper.former_variants}
+        self.by_student = {paper.student.id: paper for paper in papers.papers}
+        self.withdrawn = Directory(papers.withdrawn)
+        self.walk_ins: dict[str, Student] = {}
+
+    def attribute(self, item: Submission | Refusal) -> Attempt | Receipt:
+        if isinstance(item, Refusal):
+            return Receipt(item.origin.source, self._likely_owner(item.origin, item.claims), item.outcome, item.reason)
+        notes: list[str] = []
+        try:
+            if item.assignment and heading_key(item.assignment) not in self.papers.spellings_of_assignment:
+                reason = f"It is for the assignment {quoted(item.assignment)}, not {quoted(self.papers.assignment)}."
+                raise _RefusedError(Outcome.OTHER_ASSIGNMENT, reason)
+            if not item.answers:
+                raise _RefusedError(Outcome.NO_ANSWERS, "It answers no part of this assignment.")
+            student = self._student(item, notes)
+            return Attempt(item, student, self._paper(item, student), notes)
+        except _RefusedError as error:
+            known = error.outcome is not Outcome.UNKNOWN_STUDENT
+            owner = self._likely_owner(item.origin, item.claims) if known else ""
+            return Receipt(item.origin.source, owner, error.outcome, error.reason)
+
+    def _likely_owner(self, origin: Origin, claims: Sequence[Claim]) -> str:
+        student = self._uploader(origin) or self.directory.only(claims) or self._named_by_file(origin)
+        return student.id if student else ""
+
+    def _uploader(self, origin: Origin) -> Student | None:
+        """By the course system's number if the roster has those, and otherwise by its name for the student."""
+        if origin.claim and origin.claim.kind in self.directory.kinds:
+            return self.directory.only([origin.claim])
+        return self.directory.named(origin.name)
+
+    def _named_by_file(self, origin: Origin) -> Student | None:
+        if origin.claim:
+            return self.directory.students.get(origin.claim.text) if origin.claim.kind == "canvas" else None
+        path = PurePosixPath(origin.file_name)
+        stem = re.sub(rf"^{re.escape(self.papers.assignment)}[-_ ]| ?\(\d+\)$", "", path.stem)
+        # A short number in a file's name is more likely the assignment's than a student's.
+        words = [word for word in re.split(r"[-_ .]+", stem) if len(word) > 3]
+        for texts in ([stem], words, [path.parent.name]):
+            matches = (self.directory.find(Claim("id", text)) for text in texts if text)
+            found = {match.student for match in matches if match and not match.guessed}
+            if len(found) == 1:
+                return found.pop()
+        return None
+
+    def _student(self, submission: Submission, notes: list[str]) -> Student:
+        origin, directory = submission.origin, self.directory
+        uploader = self._uploader(origin)
+        matches = {claim: directory.find(claim) for claim in submission.claims}
+        found = {match.student for match in matches.values() if match} | ({uploader} if uploader else set())
+        if len(found) > 1:
+            ids = listed(sorted(quoted(student.id) for student in found))
+            reason = f"It points to more than one student: {ids}. Find out whose work it is, and correct the id."
+            raise _RefusedError(Outcome.CONFLICTING_IDENTITY, reason)
+        if found:
+            student = found.pop()
+            for claim, match in matches.items():
+                if (match and match.guessed) or (not match and claim.kind == "id"):
+                    notes.append(f"{quoted(claim.text)} is taken to be {quoted(student.id)}.")
+                elif match and len(twins := directory.lookalikes(claim.text)) > 1:
+                    notes.append(f"Check the id: a spreadsheet shows {listed(quoted(t.id) for t in twins)} alike.")
+            if not any(matches.values()) and not (origin.claim and origin.claim.kind in directory.kinds):
+                notes.append(f"It is matched to {quoted(student.id)} by name alone.")
+            return student
+        return self._student_without_id(submission, notes)
+
+    def _student_without_id(self, submission: Submission, notes: list[str]) -> Student:
+        """An id that is not on the roster is never overruled by a guess."""
+        texts = [claim.text for claim in submission.claims]
+        paper = None if self.papers.in_versions else self.by_variant.get(_variant_key(submission.variant))
+        if len(texts) == 1 and (student := self.directory.named(texts[0])):
+            notes.append(f"It is matched to {quoted(student.id)} by name alone.")
+            return student
+        if not texts:
+            for student, clue in (
+                (self._named_by_file(submission.origin), "the file's name"),
+                (self.directory.students[paper.student.id] if paper else None, "its variant code"),
+                (self.directory.named(submission.name), "name alone"),
+            ):
+                if student:
+                    notes.append(f"It gives no id, and is matched to {quoted(student.id)} by {clue}.")
+                    return student
+        if self.papers.in_versions and texts:
+            if self.directory.students:
+                submission.doubts.append(f"{quoted(texts[0])} is not on the roster. It was graded under that id.")
+            return self.walk_ins.setdefault(texts[0], Student(texts[0], submission.name, tuple(submission.claims[1:])))
+        raise _RefusedError(Outcome.UNKNOWN_STUDENT, self._why_unknown(submission, paper))
+
+    def _why_unknown(self, submission: Submission, paper: Paper | None) -> str:
+        claims, uploaded_as = submission.claims, submission.origin.claim
+        if self.withdrawn.only(claims):
+            return f"{quoted(claims[0].text)} is no longer on the roster. Put them back, and build again."
+        if not claims:
+            system = " Give the course system's gradebook or worksheet with --roster, or add" if uploaded_as else " Add"
+            return f'It does not say which student it is from.{system} a line such as "student: s001".'
+        twins = self.directory.lookalikes(claims[0].text)
+        likely = paper.student if paper else self.directory.named(submission.name)
+        hint = f" It may be from {quoted(likely.id)}." if likely else ""
+        hint = f" It could be {listed((quoted(t.id) for t in twins), 'or')}." if 1 < len(twins) < 5 else hint
+        return f"{quoted(claims[0].text)} is not one student on the roster.{hint} Correct the id, or add the student."
+
+    def _paper(self, submission: Submission, student: Student) -> Paper:
+        key, shown = _variant_key(submission.variant), quoted(submission.variant)
+        paper = self.by_variant.get(key)
+        if self.papers.in_versions:
+            if paper:
+                return paper
+            versions = listed((paper.variant for paper in self.papers.papers), "or")
+            fault = f"There is no version {shown}." if key else "It does not say which version it answers."
+            raise _RefusedError(Outcome.OTHER_VARIANT, f'{fault} Give its "variant" as {versions}.')
+        own = self.by_student[student.id]
+        if not key or paper is own:
+            return own
+        if paper:
+            reason = f"Its variant {shown} is that of {quoted(paper.student.id)}, not of {quoted(student.id)}."
+        elif self.by_former_variant.get(key) is own:
+            reason = f"Its variant {shown} is an earlier sheet of {quoted(student.id)}, which has been replaced."
+        else:
+            reason = f"Its variant {shown} is not in this build: {quoted(student.id)} has {quoted(own.variant)}."
+        raise _RefusedError(Outcome.OTHER_VARIANT, f"{reason} If only the code is wrong, correct or remove it.")
+
+
+def _variant_key(variant: str) -> str:
+    return re.sub(r"^(?:version|variant)", "", heading_key(variant))

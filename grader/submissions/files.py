@@ -1,0 +1,149 @@
+"""Every file under the paths that a TA gives: in folders, in zips, and in zips within those."""
+
+import os
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePosixPath
+
+from grader.archives import MAX_MEMBERS, Archive, is_zip
+from grader.identity import Claim, clean
+from grader.submissions.documents import is_document
+from grader.submissions.model import Origin, Outcome, Refusal
+from grader.tables.reading import MAX_FILE
+from grader.tables.workbooks import is_workbook
+from solver.errors import InputError
+from solver.formats.text import MEGABYTE, read_bytes, within
+
+MAX_ZIP = 1000 * MEGABYTE
+MAX_UNPACKED = 1000 * MEGABYTE
+MAX_ZIP_NESTING = 3
+
+_CLUTTER = re.compile(r"(?:^|/)(?:__MACOSX/|\.DS_Store$|\._|~\$|\.~lock\.|Thumbs\.db$|desktop\.ini$|\.git/|\.gitkeep$)")
+_PICTURES = (".pdf", ".jpg", ".jpeg", ".png", ".gif", ".heic", ".heif", ".webp", ".tif", ".tiff", ".bmp")
+_PICTURE_DATA = re.compile(rb"%PDF-|\xff\xd8\xff|\x89PNG|GIF8[79]a|RIFF....WEBP|....ftyp|II\*\0|MM\0\*", re.DOTALL)
+_CANVAS = re.compile(r"([^\s.]*?)_(?:(LATE|late)_)?(\d+)_(?:(\d+)_.+|(?:text|link)\.html)")
+_CANVAS_ANONYMOUS = re.compile(r"(LATE_)?anon_[A-Za-z0-9]+_")
+_MOODLE = re.compile(r"(?:([^/]*)_)?(\d+)_assignsubmission_(?:file|onlinetext)")
+
+
+@dataclass(frozen=True)
+class File:
+    origin: Origin
+    data: bytes
+
+
+def files_in(paths: Sequence[Path], leave_out: Collection[Path]) -> Iterator[File | Refusal]:
+    """A search of a folder passes over `leave_out`, such as the build with its key. No file comes twice."""
+    for path in paths:
+        if not path.exists():
+            raise InputError(f"{path}: there is no such file or folder. Check the name.")
+    seen: set[Path] = set()
+    skipped = {folder.resolve() for folder in leave_out}
+    for path in paths:
+        for file in _walk(path, skipped) if path.is_dir() else [path]:
+            if file.resolve() not in seen:
+                seen.add(file.resolve())
+                inside = file.relative_to(path.parent).as_posix() if path.name else file.as_posix()
+                yield from _from_disk(file, _origin(Origin(_printable(str(file))), _printable(inside)), file == path)
+
+
+def _walk(folder: Path, skipped: set[Path]) -> Iterator[Path]:
+    for root, folders, names in os.walk(folder):
+        linked = [name for name in folders if Path(root, name).is_symlink()]
+        folders[:] = sorted(name for name in folders if Path(root, name).resolve() not in skipped)
+        yield from (path for name in sorted(names + linked) if (path := Path(root, name)).resolve() not in skipped)
+
+
+def _printable(name: str) -> str:
+    return "".join(character if character.isprintable() else "?" for character in name)
+
+
+def _from_disk(path: Path, origin: Origin, named: bool) -> Iterator[File | Refusal]:
+    if refusal := _refused_by_name(origin):
+        yield refusal
+    elif not named and not path.is_file():
+        yield Refusal(origin, Outcome.CORRUPT, "It is a link or a device, not a file. Give what it stands for.")
+    else:
+        try:
+            data = read_bytes(path, MAX_ZIP if path.suffix.lower() == ".zip" else MAX_FILE)
+        except InputError as error:
+            yield corrupt(origin, error)
+        else:
+            yield from _Unpacker().files(origin, data, 0)
+
+
+def corrupt(origin: Origin, error: InputError, claims: Sequence[Claim] = ()) -> Refusal:
+    return Refusal(origin, Outcome.CORRUPT, str(error)[:1].upper() + str(error)[1:], tuple(claims))
+
+
+def _picture(origin: Origin) -> Refusal:
+    reason = "It is a PDF or a photo. Read it, and type the answers into an answer file or the marks into review.csv."
+    return Refusal(origin, Outcome.PDF_OR_PHOTO, reason)
+
+
+def _refused_by_name(origin: Origin) -> Refusal | None:
+    if _CLUTTER.search(origin.file_name):
+        return Refusal(origin, Outcome.IGNORED, "A file that the computer made for itself.")
+    return _picture(origin) if origin.file_name.lower().endswith(_PICTURES) else None
+
+
+class _Unpacker:
+    """One zip and all zips within it share their limits."""
+
+    def __init__(self) -> None:
+        self.bytes_left, self.files_left = MAX_UNPACKED, MAX_MEMBERS
+
+    def files(self, origin: Origin, data: bytes, depth: int) -> Iterator[File | Refusal]:
+        try:
+            if _PICTURE_DATA.match(data):
+                yield _picture(origin)
+            elif is_zip(data) and not is_workbook(data) and not is_document(data):
+                yield from self._members(origin, Archive(data), depth + 1)
+            else:
+                yield File(origin, within(data, MAX_FILE))
+        except InputError as error:
+            yield corrupt(origin, error)
+
+    def _members(self, origin: Origin, archive: Archive, depth: int) -> Iterator[File | Refusal]:
+        if depth > MAX_ZIP_NESTING:
+            raise InputError(f"zip files lie more than {MAX_ZIP_NESTING} deep in one another. Unpack this one.")
+        if not archive.members:
+            raise InputError("the zip file is empty. Download it again.")
+        if len(archive.members) > self.files_left:
+            raise InputError(f"with this, the zip holds more than {MAX_MEMBERS:,} files. Unpack it first.")
+        self.files_left -= len(archive.members)
+        for member in sorted(archive.members, key=lambda member: member.name):
+            name = _printable(member.name)
+            inner = _origin(replace(origin, source=f"{origin.source}/{name}"), name)
+            if refusal := _refused_by_name(inner):
+                yield refusal
+                continue
+            try:
+                if member.info.file_size > self.bytes_left:
+                    raise InputError(f"the zip unpacks to more than {MAX_UNPACKED // MEGABYTE} MB. Unpack it first.")
+                data = archive.read(member, MAX_ZIP if name.lower().endswith(".zip") else MAX_FILE)
+            except InputError as error:
+                yield corrupt(inner, error)
+            else:
+                self.bytes_left -= len(data)
+                yield from self.files(inner, data, depth)
+
+
+def _origin(outer: Origin, path: str) -> Origin:
+    """Read Canvas's and Moodle's names. The outermost one holds, since students name what is inside."""
+    origin = replace(outer, file_name=path)
+    if outer.claim:
+        return origin
+    if moodle := _MOODLE.search(path):
+        name = clean(moodle[1] or "")
+        return replace(origin, claim=Claim("moodle", moodle[2]), name="" if name == "Participant" else name)
+    name = PurePosixPath(path).name
+    if anonymous := _CANVAS_ANONYMOUS.match(name):
+        return replace(origin, late=bool(anonymous[1]))
+    if canvas := _CANVAS.fullmatch(name):
+        claim, upload = Claim("canvas", canvas[3]), int((canvas[4] or "0")[:18])
+        return replace(
+            origin, claim=claim, name=canvas[1], late=bool(canvas[2]), series="canvas" * bool(upload), place=upload
+        )
+    return origin

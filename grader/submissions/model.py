@@ -1,0 +1,78 @@
+"""A submission, and the record of what became of each input."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+
+from grader.identity import Claim
+
+
+class Outcome(StrEnum):
+    GRADED = "graded"
+    SUPERSEDED = "superseded"
+    UNKNOWN_STUDENT = "unknown-student"
+    CONFLICTING_IDENTITY = "conflicting-identity"
+    OTHER_ASSIGNMENT = "other-assignment"
+    OTHER_VARIANT = "other-variant"
+    PDF_OR_PHOTO = "pdf-or-photo"
+    NO_ANSWERS = "no-answers"
+    CORRUPT = "corrupt"
+    IGNORED = "ignored"
+
+    @property
+    def needs_a_person(self) -> bool:
+        return self not in (Outcome.GRADED, Outcome.SUPERSEDED, Outcome.IGNORED)
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where an input came from, and what a course system's file name says about it."""
+
+    source: str
+    file_name: str = ""
+    claim: Claim | None = None
+    name: str = ""
+    late: bool = False
+    # Later uploads, and later rows of one table, have larger places within their series.
+    series: str = ""
+    place: int = 0
+
+
+@dataclass
+class Submission:
+    """`time` is when it was handed in. `saved` is by the student's own clock, so it only ever orders."""
+
+    origin: Origin
+    answers: dict[str, str] = field(default_factory=dict)
+    claims: list[Claim] = field(default_factory=list)
+    name: str = ""
+    assignment: str = ""
+    variant: str = ""
+    time: datetime | None = None
+    saved: datetime | None = None
+    # What a person should look at, although the rest could be graded.
+    doubts: list[str] = field(default_factory=list)
+
+    def add(self, part: str, answer: str) -> None:
+        """Two different answers to one part are both kept, as a hedge that no reader will choose from."""
+        earlier = self.answers.get(part, "")
+        differs = earlier.strip() and answer.strip() and earlier.split() != answer.split()
+        self.answers[part] = f"{earlier}\nor\n{answer}" if differs else earlier or answer
+
+
+@dataclass(frozen=True)
+class Refusal:
+    origin: Origin
+    outcome: Outcome
+    reason: str
+    claims: tuple[Claim, ...] = ()
+
+
+@dataclass(frozen=True)
+class Receipt:
+    """What became of one file or row."""
+
+    source: str
+    student_id: str
+    outcome: Outcome
+    reason: str = ""
