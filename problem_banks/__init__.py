@@ -1,0 +1,1 @@
+"""Ready-made assignments, in TOML. The first line of each says what it is for."""

@@ -1,0 +1,103 @@
+"""An instructor's TOML file, read and checked."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from generator import settings
+from generator.marking_settings import DeadlineTable, MarkingTable, policy_of
+from generator.problem import MAX_PROSE, Problem, read_problem
+from generator.settings import Keys
+from generator.style import Style
+from generator.templating import read_overrides
+from grader.policy import Policy
+from solver.errors import InputError, at, quoted
+from solver.formats.text import MEGABYTE, read_text
+
+MAX_PROBLEMS = 100
+
+_KEYS = ("id", "title", "seed", "course", "instructions", "templates", "style", "marking", "deadline", "problem")
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """What `load` gives and `build` takes. Only `id` and `title` are public."""
+
+    id: str
+    title: str
+    seed: str = field(repr=False)
+    course: str
+    instructions: str
+    style: Style
+    policy: Policy
+    problems: tuple[Problem, ...]
+    templates: Mapping[str, str]
+
+
+def read_assignment(path: Path) -> Assignment:
+    text = read_text(path, MEGABYTE)
+    with at(path):
+        return parse_assignment(text, path.parent)
+
+
+def parse_assignment(text: str, folder: Path) -> Assignment:
+    """Files that it names are looked for in `folder`."""
+    keys = Keys(_toml(text))
+    keys.allow_only(_KEYS)
+    assignment_id = keys.require("id", settings.name, 'id = "hw3"')
+    style = keys.take("style", lambda table: settings.updated(Style(), table), Style())
+    marking = keys.take("marking", lambda table: settings.updated(MarkingTable(), table), MarkingTable())
+    deadline = keys.take("deadline", lambda table: settings.updated(DeadlineTable(), table), DeadlineTable())
+    return Assignment(
+        id=assignment_id,
+        title=keys.take("title", settings.text(300, empty=False), assignment_id),
+        seed=keys.require("seed", settings.text(1000, empty=False), 'seed = "some words that students cannot guess"'),
+        course=keys.take("course", settings.text(300), ""),
+        instructions=keys.take("instructions", settings.text(MAX_PROSE), ""),
+        style=style,
+        policy=policy_of(marking, deadline),
+        problems=_problems(keys.take("problem", lambda tables: tables, None), style, marking, folder),
+        templates=keys.take("templates", lambda name: read_overrides(folder / settings.text(1000)(name)), {}),
+    )
+
+
+def _problems(tables: object, style: Style, marking: MarkingTable, folder: Path) -> tuple[Problem, ...]:
+    if not isinstance(tables, list) or not tables:
+        raise InputError("it has no problems. Begin each with a line that says [[problem]], in double brackets.")
+    if len(tables) > MAX_PROBLEMS:
+        raise InputError(f"it has more than {MAX_PROBLEMS} problems. Split it into several assignments.")
+    problems: dict[str, Problem] = {}
+    for number, table in enumerate(tables, 1):
+        given_id = table.get("id") if isinstance(table, dict) else None
+        with at(f"problem {number}" + (f" ({quoted(given_id)})" if given_id else "")):
+            problem = read_problem(Keys(table), style, marking, folder)
+            if problems.setdefault(problem.id.casefold(), problem) is not problem:
+                raise InputError("id: an earlier problem has this id. Give each problem its own.")
+    return tuple(problems.values())
+
+
+def _toml(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text.replace("\xa0", " "), parse_float=Decimal)
+    except RecursionError:
+        raise InputError("the brackets nest too deeply. A list of values needs only one pair.") from None
+    except tomllib.TOMLDecodeError as error:
+        number = re.search(r"line (\d+)", str(error))
+        line = text.split("\n")[int(number[1]) - 1] if number else ""
+        raise InputError(f"{error}. {_advice(str(error), line)}") from None
+    except (ValueError, ArithmeticError):
+        raise InputError("a number in it has far too many digits. Shorten it, or put it in quotes.") from None
+
+
+def _advice(fault: str, line: str) -> str:
+    if re.search("[“”‘’]", line):
+        return 'Change the curly quotes to straight ones ("), in a plain text editor.'
+    if "overwrite" in fault or "twice" in fault:
+        return "This is set twice. Keep one, and begin each problem with [[problem]]."
+    if "\\" in line:
+        return "Put text that holds a backslash in single quotes, as in story = 'Let $p \\le 1$.'"
+    return 'Write each setting as name = value, with text in quotes, as in size = "4x4".'

@@ -1,0 +1,208 @@
+"""Zero-sum games with exactly the number of saddle points asked for.
+
+Saddle points share one value and fill a rectangle of rows and columns, so that rectangle is planted. A game
+has none when some threshold parts an entry of every row from an entry of every column.
+"""
+
+from dataclasses import dataclass
+
+from generator import settings
+from generator.family import Family
+from generator.planting import shuffled_game, stars_around
+from generator.settings import Range, Size, setting
+from generator.shortcuts import shortcuts_to
+from generator.stream import Stream
+from grader.board import Board
+from grader.follow_through import Link
+from grader.kinds import AnyQuestion
+from grader.kinds.numbers import Margin, SecurityLevel
+from grader.kinds.sets import Cells
+from grader.mistakes import misread_games
+from solver.equilibria import pure_equilibria, starred_cells
+from solver.errors import InputError, counted, listed
+from solver.game import COLUMN, ROW, Game, transposed
+from solver.saddle import column_maxima, maximin, minimax, row_minima, saddle_points
+
+
+@dataclass(frozen=True)
+class Options:
+    size: Size = setting(Size(4, 4), settings.size, "Rows x columns, from 2x2 to 10x10")
+    payoffs: Range = setting(Range(0, 9), settings.payoff_range, "The whole numbers that payoffs are drawn from")
+    saddles: int = setting(1, settings.whole(0, 10**6), "The number of saddle points: 0, 1 or more")
+
+
+def _rectangles(size: Size) -> list[Size]:
+    return [Size(rows, cols) for rows in range(1, size.rows + 1) for cols in range(1, size.cols + 1)]
+
+
+def _fitting(options: Options) -> list[Size]:
+    """Other rows need an entry below the value, and other columns one above it."""
+    return [
+        shape
+        for shape in _rectangles(options.size)
+        if shape.rows * shape.cols == options.saddles
+        and options.payoffs.levels > (shape.rows < options.size.rows) + (shape.cols < options.size.cols)
+    ]
+
+
+def check(options: Options) -> None:
+    possible = sorted({0, *(shape.rows * shape.cols for shape in _rectangles(options.size))})
+    if options.saddles not in possible:
+        raise InputError(
+            f"no {options.size} game has exactly {options.saddles} saddle points, because saddle points fill a "
+            f"rectangle of rows and columns. Set saddles to {listed(possible, 'or')}."
+        )
+    if options.saddles and not _fitting(options):
+        raise InputError(
+            f"a {options.size} game with {counted(options.saddles, 'saddle point')} needs entries below and above "
+            f'their value. Set payoffs = "{options.payoffs.low}..{options.payoffs.low + 2}" or wider.'
+        )
+
+
+def _typical(low: int, high: int, below: int, above: int, stream: Stream) -> int:
+    """A value as it would fall among random entries, with `below` of them under it and `above` over it."""
+    return sorted(stream.between(low, high) for _ in range(below + above + 1))[below]
+
+
+def plant(options: Options, stream: Stream) -> Game:
+    size, (low, high) = options.size, options.payoffs
+    matrix = [[stream.between(low, high) for _ in range(size.cols)] for _ in range(size.rows)]
+    if not options.saddles:
+        threshold = _typical(low, high - 1, size.rows - 1, size.cols - 1, stream)
+        above, below = stars_around([], size, stream)
+        for cells, least, most in ((above, threshold + 1, high), (below, low, threshold)):
+            for row, col in sorted(cells):
+                matrix[row][col] = stream.between(least, most)
+        return shuffled_game(size, stream, matrix)
+    shape = stream.choice(_fitting(options))
+    other_rows, other_cols = range(shape.rows, size.rows), range(shape.cols, size.cols)
+    value = _typical(low + bool(other_rows), high - bool(other_cols), len(other_rows), len(other_cols), stream)
+    for row in range(shape.rows):
+        matrix[row] = [value] * shape.cols + [stream.between(value, high) for _ in other_cols]
+    for row in other_rows:
+        matrix[row][: shape.cols] = [stream.between(low, value) for _ in range(shape.cols)]
+    # These entries lie outside the rectangle but in line with it, so neither repair can undo the other.
+    for row in other_rows:
+        if min(matrix[row]) >= value:
+            matrix[row][stream.below(shape.cols)] = stream.between(low, value - 1)
+    for col in other_cols:
+        if max(line[col] for line in matrix) <= value:
+            matrix[stream.below(shape.rows)][col] = stream.between(value + 1, high)
+    return shuffled_game(size, stream, matrix)
+
+
+def confirms(options: Options, game: Game) -> bool:
+    return len(saddle_points(game)) == options.saddles
+
+
+def giveaways(game: Game) -> int:
+    saddles = saddle_points(game)
+    equal_to_value = tuple(cell for cell in game.cells if game.payoff(ROW, cell) == maximin(game))
+    misread = pure_equilibria(misread_games(game)[1][1])
+    alike = (min(row_minima(game)) == maximin(game)) + (max(column_maxima(game)) == minimax(game))
+    return shortcuts_to(saddles, game) + (equal_to_value == saddles) + bool(saddles and misread == saddles) + alike
+
+
+def adopt(game: Game) -> Game:
+    if not game.zero_sum:
+        raise InputError(
+            'saddle points are asked of zero-sum games. Leave out "col_payoffs", or use family = "equilibria".'
+        )
+    return game.with_payoffs(game.row_payoffs, None)
+
+
+def questions(board: Board) -> dict[str, AnyQuestion]:
+    game = board.game
+    minima, maxima = row_minima(game), column_maxima(game)
+    row_maxima, column_minima = tuple(map(max, game.row_payoffs)), tuple(map(min, transposed(game.row_payoffs)))
+    square = len(minima) == len(maxima)
+    at_a_level = tuple(cell for cell in game.cells if game.payoff(ROW, cell) in (maximin(game), minimax(game)))
+    return {
+        "row_minima": Margin(
+            board=board,
+            player=ROW,
+            key=minima,
+            slips=(
+                ("minima-maxima-swapped", row_maxima),
+                *[("wrong-axis", column_minima), ("wrong-axis", maxima)] * square,
+            ),
+        ),
+        "column_maxima": Margin(
+            board=board,
+            player=COLUMN,
+            key=maxima,
+            slips=(("column-maximises", column_minima), *[("wrong-axis", row_maxima), ("wrong-axis", minima)] * square),
+        ),
+        "maximin": SecurityLevel(
+            board=board,
+            name="maximin",
+            key=maximin(game),
+            slips=(
+                ("maximin-minimax-swapped", minimax(game)),
+                ("largest-entry", max(maxima)),
+                ("smallest-row-minimum", min(minima)),
+                ("minima-maxima-swapped", min(row_maxima)),
+                ("wrong-axis", max(column_minima)),
+            ),
+            follows=(Link("largest", ("row_minima",)),),
+        ),
+        "minimax": SecurityLevel(
+            board=board,
+            name="minimax",
+            key=minimax(game),
+            slips=(
+                ("maximin-minimax-swapped", maximin(game)),
+                ("largest-column-maximum", max(maxima)),
+                ("smallest-entry", min(minima)),
+                ("column-maximises", max(column_minima)),
+                ("wrong-axis", min(row_maxima)),
+            ),
+            follows=(Link("smallest", ("column_maxima",)),),
+        ),
+        "saddles": Cells(
+            board=board,
+            concept="saddles",
+            key=saddle_points(game),
+            slips=tuple((name, cells) for name, misread in misread_games(game) if (cells := pure_equilibria(misread))),
+            traps=(
+                ("value-taken-for-saddle", at_a_level),
+                ("one-star", (*starred_cells(game, ROW), *starred_cells(game, COLUMN))),
+            ),
+            follows=(
+                Link("saddles_by_values", ("maximin", "minimax")),
+                Link("saddles_by_margins", ("row_minima", "column_maxima")),
+            ),
+        ),
+    }
+
+
+def working(game: Game) -> dict[str, object]:
+    return {
+        "minima": row_minima(game),
+        "maxima": column_maxima(game),
+        "maximin": maximin(game),
+        "minimax": minimax(game),
+        "saddles": saddle_points(game),
+    }
+
+
+FAMILY = Family(
+    name="saddle",
+    summary="Zero-sum games with no saddle point, one or several",
+    defaults=Options(),
+    parts={
+        "row_minima": "The smallest entry of each row",
+        "column_maxima": "The largest entry of each column",
+        "maximin": "The largest row minimum",
+        "minimax": "The smallest column maximum",
+        "saddles": "All saddle points",
+    },
+    default_parts=("maximin", "minimax", "saddles"),
+    check=check,
+    plant=plant,
+    confirms=confirms,
+    giveaways=giveaways,
+    questions=questions,
+    working=working,
+    adopt=adopt,
+)

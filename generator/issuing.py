@@ -1,0 +1,159 @@
+"""Assignment + students -> issued set. Games that an earlier build issued are kept."""
+
+import hashlib
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from generator.assignment import Assignment
+from generator.drawing import Drawer
+from generator.issued import Issued, Outline, Sheet
+from generator.outlining import changes, numbering, outlines_of
+from generator.prose.markdown import parse
+from grader.directory import Directory
+from grader.file_names import FileNames
+from grader.policy import Policy
+from grader.roster import Student
+from solver.errors import InputError, at, counted, listed, quoted
+
+
+@dataclass
+class Issuer:
+    assignment: Assignment
+    earlier: Issued | None = None
+    force: bool = False
+    warnings: list[str] = field(default_factory=list)
+
+    def issue(
+        self,
+        students: Sequence[Student],
+        *,
+        in_versions: bool = False,
+        redraw: Collection[str] = (),
+        track: Callable[[Sequence[Sheet]], Iterable[Sheet]] = iter,
+    ) -> Issued:
+        assignment = self.assignment
+        stale = self._stale_problems(in_versions)
+        before = self.earlier.outlines if self.earlier else ()
+        outlines = outlines_of(assignment.problems, () if self.force else before)
+        self._warn_of_outline(outlines)
+        renumbered = any(numbering(outlines).get(n, part) != part for n, part in numbering(before).items())
+        sheets = self._sheets(students, in_versions, redraw, stale, renumbered, outlines)
+        drawer = Drawer(assignment, sheets, in_versions)
+        # In order of id, so that the roster's order decides nothing.
+        in_order = sorted(sheets, key=lambda sheet: sheet.student.id)
+        done = {sheet.student.id: drawer.completed(sheet, outlines) for sheet in track(in_order)}
+        self.warnings += [
+            f"Problem {quoted(problem)} has too few different games: {counted(count, 'student')} got one that "
+            "another has too. A larger size or a wider range of payoffs gives more."
+            for problem, count in drawer.repeats.items()
+        ]
+        return Issued(
+            id=assignment.id,
+            title=assignment.title,
+            course=assignment.course,
+            seed_digest=_digest(assignment),
+            in_versions=in_versions,
+            paper=assignment.style.paper,
+            instructions=parse(assignment.instructions),
+            policy=assignment.policy if in_versions else _with_roster_ids(assignment.policy, sheets),
+            outlines=outlines,
+            templates=dict(assignment.templates),
+            sheets=tuple(done[sheet.student.id] for sheet in sheets),
+        )
+
+    def _stale_problems(self, in_versions: bool) -> set[str]:
+        """The problems whose issued games no longer fit the assignment, which only `force` allows."""
+        assignment, earlier = self.assignment, self.earlier
+        if earlier is None:
+            return set()
+        outlines = {outline.id: outline for outline in earlier.outlines}
+        differences = {p.id: changes(p, outlines[p.id]) for p in assignment.problems if p.id in outlines}
+        stale = {problem for problem, found in differences.items() if found}
+        reasons = [f"in problem {quoted(problem)}, {listed(found)}" for problem, found in differences.items() if found]
+        if earlier.id != assignment.id or earlier.in_versions != in_versions:
+            made_for = "in versions" if earlier.in_versions else "for a roster"
+            reasons, self.earlier = [f"the folder holds the assignment {quoted(earlier.id)}, built {made_for}"], None
+        elif earlier.seed_digest != _digest(assignment):
+            reasons, stale = ["the seed has changed"], set(outlines)
+        if reasons and not self.force:
+            raise InputError(
+                f"this would change games that are already issued: {'; '.join(reasons)}. Undo the change, or build "
+                "into another folder. If no student has a sheet yet, add --force."
+            )
+        self.warnings += [f"Games were drawn again, because {reason}. Hand out the new sheets." for reason in reasons]
+        return stale
+
+    def _warn_of_outline(self, outlines: Sequence[Outline]) -> None:
+        if numbering(outlines) != numbering(outlines_of(self.assignment.problems, ())):
+            self.warnings.append(
+                "Problems and parts keep the numbers that they were issued with, and new ones come last. "
+                "If no student has a sheet yet, --force numbers them afresh."
+            )
+        self.warnings += [
+            f"Problem {quoted(problem.id)}: the game's labels are numbers, or could be misread in an answer, so its "
+            "strategies are relabelled R1, R2, ... and C1, C2, ... The sheet says what each stands for."
+            for problem in self.assignment.problems
+            if any(own.renamed for own in problem.own_games)
+        ]
+
+    def _sheets(
+        self,
+        students: Sequence[Student],
+        in_versions: bool,
+        redraw: Collection[str],
+        stale: set[str],
+        renumbered: bool,
+        outlines: Sequence[Outline],
+    ) -> list[Sheet]:
+        """A sheet for everyone, holding the games that stay. One that needs a new code has none."""
+        sheets = self._enrolled(students)
+        directory = Directory([sheet.student for sheet in sheets if not sheet.withdrawn])
+        with at("--redraw"):
+            redrawn = {directory.require(text).id for text in redraw}
+        wanted = {outline.id for outline in outlines} - stale
+        result = []
+        for sheet in sheets:
+            again = sheet.student.id in redrawn
+            kept = {} if again else {name: posed for name, posed in sheet.problems.items() if name in wanted}
+            sheet_changed = sheet.problems and (again or renumbered or stale & sheet.problems.keys())
+            if sheet_changed and not in_versions:
+                sheet = replace(sheet, variant="", former_variants=(*sheet.former_variants, sheet.variant))
+            result.append(replace(sheet, problems=kept, redraws=sheet.redraws + again))
+        return result
+
+    def _enrolled(self, students: Sequence[Student]) -> list[Sheet]:
+        """A student keeps her sheet and her id, also when a new roster spells the id in another way."""
+        earlier = {sheet.student.id: sheet for sheet in self.earlier.sheets} if self.earlier else {}
+        listed_now = {student.id for student in students}
+        unclaimed = Directory([sheet.student for sheet in earlier.values() if sheet.student.id not in listed_now])
+        files = FileNames(sheet.file for sheet in earlier.values())
+        sheets = {}
+        for student in sorted(students, key=lambda student: student.id):
+            known = student if student.id in earlier else unclaimed.same_person(student)
+            if known and (sheet := earlier.pop(known.id, None)):
+                if known.id != student.id:
+                    self.warnings.append(
+                        f"{quoted(student.id)} is taken to be {quoted(known.id)} of the earlier build."
+                    )
+                sheets[student.id] = replace(sheet, student=sheet.student.updated_from(student), withdrawn=False)
+            else:
+                sheets[student.id] = Sheet(student, files.new(student.id), "", {})
+        if gone := [quoted(sheet.student.id) for sheet in earlier.values() if not sheet.withdrawn]:
+            self.warnings.append(
+                f"No longer on the roster: {listed(gone[:20])}. Their games are kept, in case they return."
+            )
+        return [sheets[student.id] for student in students] + [replace(s, withdrawn=True) for s in earlier.values()]
+
+
+def _digest(assignment: Assignment) -> str:
+    """Shows whether the seed has changed, without holding it."""
+    return hashlib.pbkdf2_hmac("sha256", assignment.seed.encode(), assignment.id.encode(), 10_000).hex()
+
+
+def _with_roster_ids(policy: Policy, sheets: Sequence[Sheet]) -> Policy:
+    directory = Directory([sheet.student for sheet in sheets])
+    with at("deadline: extensions"):
+        extensions = {directory.require(text).id: due for text, due in policy.deadline.extensions.items()}
+    return replace(policy, deadline=replace(policy.deadline, extensions=extensions))

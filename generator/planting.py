@@ -1,0 +1,65 @@
+"""Pieces that several families build games from."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from generator.settings import Range, Size
+from generator.stream import Stream
+from solver.exact import Exact
+from solver.game import Cell, Game, Matrix
+
+
+class Inequality(NamedTuple):
+    """The value at index `high` is at least `gap` more than that at `low`."""
+
+    low: int
+    high: int
+    gap: int
+
+
+def least_solution(count: int, inequalities: Sequence[Inequality], payoffs: Range) -> list[int] | None:
+    """The smallest values that meet every inequality, or None if they do not fit into `payoffs`."""
+    values = [payoffs.low] * count
+    # Without a cycle, no chain of inequalities is longer than `count`.
+    for _ in range(count + 1):
+        settled = True
+        for low, high, gap in inequalities:
+            if values[high] < values[low] + gap:
+                values[high], settled = values[low] + gap, False
+        if max(values) > payoffs.high:
+            return None
+        if settled:
+            return values
+    return None
+
+
+def loosen(values: list[int], inequalities: Sequence[Inequality], payoffs: Range, stream: Stream) -> None:
+    """Draw each value afresh, within the slack that the others leave it."""
+    below: list[list[Inequality]] = [[] for _ in values]
+    above: list[list[Inequality]] = [[] for _ in values]
+    for inequality in inequalities:
+        below[inequality.high].append(inequality)
+        above[inequality.low].append(inequality)
+    for index in range(len(values)):
+        least = max([payoffs.low, *(values[low] + gap for low, _, gap in below[index])])
+        most = min([payoffs.high, *(values[high] - gap for _, high, gap in above[index])])
+        values[index] = stream.between(least, most)
+
+
+def stars_around(equilibria: Sequence[Cell], size: Size, stream: Stream) -> tuple[set[Cell], set[Cell]]:
+    """Row's stars, at least one in each column, and Column's, one in each row. They meet only at `equilibria`."""
+    row_stars, column_stars = set(equilibria), set(equilibria)
+    # Two different rows are starred first, so that no row is full of Row's stars.
+    first_rows = stream.shuffled(range(size.rows))[:2]
+    for col in stream.shuffled(sorted(set(range(size.cols)) - {col for _, col in equilibria})):
+        row_stars.add((first_rows.pop() if first_rows else stream.below(size.rows), col))
+    for row in sorted(set(range(size.rows)) - {row for row, _ in equilibria}):
+        column_stars.add(stream.choice([(row, col) for col in range(size.cols) if (row, col) not in row_stars]))
+    return row_stars, column_stars
+
+
+def shuffled_game(size: Size, stream: Stream, *matrices: Sequence[Sequence[Exact]]) -> Game:
+    """A game of one or two matrices, with its strategies in a random order."""
+    rows, cols = stream.shuffled(range(size.rows)), stream.shuffled(range(size.cols))
+    moved: list[Matrix] = [tuple(tuple(matrix[i][j] for j in cols) for i in rows) for matrix in matrices]
+    return Game.numbered(*moved)

@@ -1,0 +1,1 @@
+"""A problem's words and figures as data, which the HTML, LaTeX and Typst writers all take."""

@@ -1,0 +1,68 @@
+"""A small Markdown: paragraphs, lists, emphasis, code and `$maths$`. All else stays text."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
+from markdown_it.tree import SyntaxTreeNode
+
+from generator.prose.document import Block, Items, Paragraph, Prose, Span
+from generator.prose.maths import MAX_LENGTH, is_allowed
+
+# A template's values stand in its Markdown as numbered slots, and are put in after parsing.
+SLOT = re.compile("\ue000([0-9]+)\ue001")
+
+# As in pandoc, the dollars hug the maths and no digit follows, so "$5 or $10" is money.
+_MATHS = re.compile(rf"\$\$([^$]{{1,{MAX_LENGTH}}})\$\$|\$(?!\s)([^$]{{1,{MAX_LENGTH}}})(?<!\s)\$(?!\d)")
+_LIST_LEVELS = 3
+
+
+def _maths(state: StateInline, silent: bool) -> bool:
+    match = _MATHS.match(state.src, state.pos, state.posMax)
+    if not match:
+        return False
+    tex = " ".join((match[1] or match[2]).split())
+    allowed = is_allowed(SLOT.sub("1", tex))
+    if not silent:
+        state.push("maths" if allowed else "text", "", 0).content = tex if allowed else match[0]
+    state.pos = match.end()
+    return True
+
+
+_PARSER = MarkdownIt("zero", {"maxNesting": 1000}).enable(["list", "emphasis", "backticks", "escape", "newline"])
+_PARSER.inline.ruler.before("escape", "maths", _maths)
+_FLAT_PARSER = MarkdownIt("zero")
+
+
+@lru_cache(maxsize=1024)
+def parse(source: str) -> Prose:
+    """Text that nests more deeply than LaTeX can set is kept as plain paragraphs."""
+    source = re.sub(r"\*{20,}|_{20,}", lambda run: "\\" + "\\".join(run[0]), source)
+    too_deep = re.search(r"^[ \t]*(?:(?:[-+*]|\d+[.)])[ \t]+){4}|^[ \t]{60}", source, re.MULTILINE)
+    tokens = [] if too_deep else _PARSER.parse(source)
+    levels = [t.level // 2 + 1 for t in tokens if t.type.endswith("list_open")]
+    levels += [child.level for token in tokens for child in token.children or []]
+    if too_deep or max(levels, default=0) > _LIST_LEVELS:
+        tokens = _FLAT_PARSER.parse(source)
+    return tuple(map(_block, SyntaxTreeNode(tokens).children))
+
+
+def _block(node: SyntaxTreeNode) -> Block:
+    if node.type == "paragraph":
+        return Paragraph(tuple(_spans(node, bold=False, italic=False)))
+    items = tuple(tuple(map(_block, item.children)) for item in node.children)
+    return Items(items, int(node.attrs.get("start", 1)) if node.type == "ordered_list" else None)
+
+
+def _spans(node: SyntaxTreeNode, *, bold: bool, italic: bool) -> Iterator[Span]:
+    if node.children:
+        for child in node.children:
+            yield from _spans(child, bold=bold or node.type == "strong", italic=italic or node.type == "em")
+    elif node.type == "maths":
+        yield Span(node.content, "maths", bold, italic)
+    elif node.type == "code_inline":
+        yield Span(node.content, "code", bold, italic)
+    elif text := " " if node.type.endswith("break") else node.content.replace("\n", " "):
+        yield Span(text, "text", bold, italic)

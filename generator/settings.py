@@ -1,0 +1,179 @@
+"""Tables of settings as dataclasses. Each field carries its own parser and a line of help."""
+
+import re
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import Field, field, fields, replace
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
+
+from solver.errors import InputError, at, listed, quoted, unknown
+from solver.exact import Exact, exact, simplest
+
+if TYPE_CHECKING:
+    from _typeshed import DataclassInstance
+
+T = TypeVar("T")
+Table = TypeVar("Table", bound="DataclassInstance")
+Parser = Callable[[object], T]
+
+SIZES = range(2, 11)
+LARGEST_PAYOFF = 10**6
+
+
+def setting(default: object, parse: Parser[object], about: str = "") -> Any:
+    return field(default=default, metadata={"parse": parse, "about": about})
+
+
+def settings_of(table: "DataclassInstance") -> dict[str, Field[Any]]:
+    return {each.name: each for each in fields(table)}
+
+
+def parsed(base: "DataclassInstance", name: str, value: object, what: str = "setting") -> Any:
+    known = settings_of(base)
+    if name not in known:
+        raise unknown(what, name, known)
+    with at(name):
+        return known[name].metadata["parse"](value)
+
+
+def updated(base: Table, values: object) -> Table:
+    """`base` with the settings in the TOML table `values`."""
+    return replace(base, **{name: parsed(base, name, value) for name, value in table(values).items()})
+
+
+def table(value: object) -> Mapping[str, object]:
+    if not isinstance(value, Mapping):
+        raise InputError(f"{quoted(value)} should be a table of settings, each written as name = value.")
+    return value
+
+
+def whole(low: int, high: int) -> Parser[int]:
+    def parse(value: object) -> int:
+        if not re.fullmatch(r" *-?[0-9]{1,9} *", str(value)) or not low <= int(str(value)) <= high:
+            raise InputError(f"{quoted(value)} will not do. Write a whole number from {low} to {high}.")
+        return int(str(value))
+
+    return parse
+
+
+def flag(value: object) -> bool:
+    spelling = str(value).strip().lower()
+    if spelling not in ("true", "yes", "false", "no"):
+        raise InputError(f"{quoted(value)} will not do. Write true or false.")
+    return spelling in ("true", "yes")
+
+
+def text(longest: int, *, empty: bool = True) -> Parser[str]:
+    def parse(value: object) -> str:
+        if type(value) not in (str, int) or not (empty or str(value).strip()):
+            raise InputError(f'{quoted(value)} will not do. Write some text in quotes, "like this".')
+        if len(str(value)) > longest:
+            raise InputError(f"it is longer than {longest:,} characters. Shorten it.")
+        return str(value).strip()
+
+    return parse
+
+
+def one_of(*choices: str) -> Parser[Any]:
+    def parse(value: object) -> str:
+        spelling = str(value).strip().lower()
+        if spelling not in choices:
+            raise InputError(f"{quoted(value)} will not do. Write {listed(map(quoted, choices), 'or')}.")
+        return spelling
+
+    return parse
+
+
+def name(value: object) -> str:
+    """An id that can stand in a column heading and before the colon in an answer file."""
+    if type(value) not in (str, int) or not re.fullmatch(r"\w[\w-]{0,39}", str(value)):
+        raise InputError(f'{quoted(value)} will not do. Use up to 40 letters, digits, "-" and "_", with no spaces.')
+    return str(value)
+
+
+def names(value: object) -> tuple[str, ...]:
+    items = (
+        value if isinstance(value, list) else re.split(r"[,\s]+", value.strip()) if isinstance(value, str) else [value]
+    )
+    found = tuple(map(name, items))
+    if len(set(found)) < len(found):
+        raise InputError("a name is given twice. Keep one.")
+    return found
+
+
+def amount(value: object) -> Exact:
+    number = exact(value)
+    if not 0 <= number <= 10**6:
+        raise InputError(f"{quoted(value)} will not do. Write a number from 0 to 1000000.")
+    return number
+
+
+def share(value: object) -> Exact:
+    percent = isinstance(value, str) and value.strip().endswith("%")
+    number = simplest(Fraction(exact(str(value).strip()[:-1]), 100)) if percent else exact(value)
+    if not 0 <= number <= 1:
+        raise InputError(f'{quoted(value)} will not do. Write a share from 0 to 1, such as 0.5 or "50%".')
+    return number
+
+
+class Size(NamedTuple):
+    rows: int
+    cols: int
+
+    def __str__(self) -> str:
+        return f"{self.rows}x{self.cols}"
+
+
+def size(value: object) -> Size:
+    match = re.fullmatch(r" *([0-9]{1,9}) *(?:(?:x|×|by) *([0-9]{1,9}) *)?", str(value).lower())
+    if not match or not all(int(side or match[1]) in SIZES for side in match.groups()):
+        raise InputError(f'{quoted(value)} will not do. Write rows x columns, from "2x2" to "10x10".')
+    return Size(int(match[1]), int(match[2] or match[1]))
+
+
+class Range(NamedTuple):
+    """The whole numbers from `low` to `high`."""
+
+    low: int
+    high: int
+
+    @property
+    def levels(self) -> int:
+        return self.high - self.low + 1
+
+    def __str__(self) -> str:
+        return f"{self.low}..{self.high}"
+
+
+def payoff_range(value: object) -> Range:
+    match = re.fullmatch(r" *(-?[0-9]{1,9}) *(?:\.\.\.?|…|to|[-–]) *(-?[0-9]{1,9}) *", str(value).replace("−", "-"))
+    if not match or not -LARGEST_PAYOFF <= int(match[1]) < int(match[2]) <= LARGEST_PAYOFF:
+        raise InputError(
+            f'{quoted(value)} will not do. Write a range in quotes, such as "0..9" or "-5..5", with the lower '
+            f"number first and neither beyond {LARGEST_PAYOFF:,}."
+        )
+    return Range(int(match[1]), int(match[2]))
+
+
+class Keys:
+    """A TOML table whose keys are taken one at a time. Errors name the key."""
+
+    def __init__(self, values: object) -> None:
+        self.left = dict(table(values))
+
+    def allow_only(self, known: Collection[str]) -> None:
+        for key in self.left:
+            if key not in known:
+                raise unknown("setting", key, known)
+
+    def take(self, key: str, parse: Parser[T], default: Any) -> T:
+        if key not in self.left:
+            return cast(T, default)
+        with at(key):
+            return parse(self.left.pop(key))
+
+    def require(self, key: str, parse: Parser[T], example: str) -> T:
+        if key not in self.left:
+            raise InputError(f"{quoted(key)} is missing. Add a line such as {example}")
+        with at(key):
+            return parse(self.left.pop(key))

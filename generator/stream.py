@@ -1,0 +1,48 @@
+"""Random draws that depend on their key alone: not on the run, the platform or the Python version."""
+
+import hashlib
+import json
+import struct
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
+from typing import TypeVar
+
+T = TypeVar("T")
+
+_WORDS = 64
+_WORD = 2**64
+
+
+class Stream:
+    """SHAKE-256 in counter mode, so the draws on a sheet tell nothing about the seed."""
+
+    def __init__(self, *key: str | int) -> None:
+        self._words = _words(json.dumps(key).encode())
+
+    def below(self, bound: int) -> int:
+        """Each of 0 to `bound` - 1 is exactly as likely as another."""
+        while True:
+            value, span = next(self._words), _WORD
+            while span < bound:
+                value, span = value * _WORD + next(self._words), span * _WORD
+            if value < span - span % bound:
+                return value % bound
+
+    def between(self, low: int, high: int) -> int:
+        return low + self.below(high - low + 1)
+
+    def choice(self, items: Sequence[T]) -> T:
+        return items[self.below(len(items))]
+
+    def shuffled(self, items: Iterable[T]) -> list[T]:
+        result = list(items)
+        for last in range(len(result) - 1, 0, -1):
+            other = self.below(last + 1)
+            result[last], result[other] = result[other], result[last]
+        return result
+
+
+def _words(key: bytes) -> Iterator[int]:
+    for block in count():
+        data = hashlib.shake_256(b"%d:%s" % (block, key)).digest(8 * _WORDS)
+        yield from struct.unpack(f"<{_WORDS}Q", data)

@@ -1,0 +1,92 @@
+"""Jinja environments for the templates, any of which an instructor may override."""
+
+import traceback
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from jinja2 import ChoiceLoader, Environment, FunctionLoader, PackageLoader, StrictUndefined, TemplateSyntaxError
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from solver.errors import InputError, at, unknown
+from solver.formats.text import MEGABYTE, read_text
+
+_BUILT_IN = PackageLoader("templates", "")
+_OURS = "override:"
+
+
+def template_names() -> list[str]:
+    return [name for name in _BUILT_IN.list_templates() if "/" in name and "__pycache__" not in name]
+
+
+def built_in_source(name: str) -> str:
+    if name not in template_names():
+        raise unknown("template", name, template_names())
+    return _BUILT_IN.get_source(Environment(), name)[0]
+
+
+def read_overrides(folder: Path) -> dict[str, str]:
+    """The templates in `folder`, laid out as the built-in ones are or all side by side."""
+    if not folder.is_dir():
+        raise InputError(f"there is no folder {folder}. Make it with: gamedrill templates --out {folder}")
+    names = {name.partition("/")[2]: name for name in template_names()}
+    overrides = {}
+    for path in sorted(folder.glob("*")) + sorted(folder.glob("*/*")):
+        if path.is_file() and not path.name.endswith(("~", ".bak")) and "/." not in f"/{path.relative_to(folder)}":
+            with at(path):
+                if path.name not in names:
+                    raise unknown("template", path.name, names)
+            overrides[names[path.name]] = read_text(path, MEGABYTE)
+    return overrides
+
+
+class Templates:
+    """The delimiters are << >>, <% %> and <# #>, since Jinja's own would eat TeX's braces."""
+
+    def __init__(self, overrides: Mapping[str, str]) -> None:
+        self._overrides = overrides
+        self._environments: dict[Callable[..., object], Environment] = {}
+
+    def environment(self, finalize: Callable[..., Any]) -> Environment:
+        """`finalize` makes each printed value safe for the format."""
+        if finalize not in self._environments:
+            kind = ImmutableSandboxedEnvironment if self._overrides else Environment
+            self._environments[finalize] = kind(
+                variable_start_string="<<",
+                variable_end_string=">>",
+                block_start_string="<%",
+                block_end_string="%>",
+                comment_start_string="<#",
+                comment_end_string="#>",
+                trim_blocks=True,
+                lstrip_blocks=True,
+                keep_trailing_newline=True,
+                autoescape=True,
+                auto_reload=False,
+                undefined=StrictUndefined,
+                finalize=finalize,
+                loader=ChoiceLoader([FunctionLoader(self._override), _BUILT_IN]),
+            )
+        return self._environments[finalize]
+
+    def _override(self, name: str) -> tuple[str, str, None] | None:
+        return (self._overrides[name], _OURS + name, None) if name in self._overrides else None
+
+    @contextmanager
+    def blamed(self, name: str) -> Iterator[None]:
+        """Report a fault in an instructor's template as bad input. One in our own stays a bug."""
+        try:
+            yield
+        except Exception as error:
+            if isinstance(error, TemplateSyntaxError):
+                places = [(error.filename or "", error.lineno)]
+            else:
+                places = [(frame.filename, frame.lineno or 0) for frame in traceback.extract_tb(error.__traceback__)]
+            theirs = [f"{file.removeprefix(_OURS)}, line {line}" for file, line in places if file.startswith(_OURS)]
+            if not theirs and name not in self._overrides:
+                raise
+            raise InputError(
+                f"your template {theirs[-1] if theirs else name}: {error}. "
+                "Mend it, or delete it to use the built-in one."
+            ) from None
