@@ -1,0 +1,3 @@
+from gamedrill.cli import main
+
+main(prog_name="gamedrill")

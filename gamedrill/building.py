@@ -1,0 +1,125 @@
+"""Assignment + roster -> a folder of sheets, keys and the issued set."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from string import ascii_uppercase
+
+from gamedrill.banks import PUBLIC_SEED
+from gamedrill.output import Output, output_to, restore
+from gamedrill.progress import tracked
+from gamedrill.render.formats import FORMATS, Renderer
+from generator import issued as issued_format
+from generator.assignment import Assignment, read_assignment
+from generator.issued import Issued
+from generator.issuing import Issuer
+from grader.roster import MAX_STUDENTS, Student, read_roster
+from grader.tables.writing import to_csv
+from solver.errors import InputError, at, unknown
+from solver.formats.text import MEGABYTE, read_bytes
+
+AnyPath = str | PathLike[str]
+
+ISSUED = "instructor/issued.json"
+MAX_ISSUED = 4000 * MEGABYTE
+
+
+@dataclass(frozen=True)
+class Built:
+    """`new` counts the sheets that this build issued for the first time."""
+
+    folder: Path
+    sheets: int
+    new: int
+    warnings: tuple[str, ...]
+
+
+def load(path: AnyPath) -> Assignment:
+    """Read and check an assignment file."""
+    return read_assignment(Path(path))
+
+
+def build(
+    assignment: Assignment | AnyPath,
+    out: AnyPath,
+    *,
+    roster: AnyPath | None = None,
+    versions: int | None = None,
+    formats: Collection[str] = FORMATS,
+    redraw: Collection[str] = (),
+    force: bool = False,
+    progress: bool = False,
+) -> Built:
+    """Build for the students in `roster`, or in `versions` versions. Games already issued in `out` are kept."""
+    assignment = assignment if isinstance(assignment, Assignment) else load(assignment)
+    for name in formats or [""]:
+        if name not in FORMATS:
+            raise unknown("format", name, FORMATS)
+    warnings = []
+    if assignment.seed == PUBLIC_SEED:
+        warnings.append("The seed is the bank's public one, so students could rebuild the key. Write your own.")
+    students = _students(roster, versions, warnings)
+    folder = Path(out)
+    with output_to(folder, "build") as output:
+        earlier = read_build(folder) if (folder / ISSUED).exists() else None
+        issuer = Issuer(assignment, earlier, force, warnings)
+        with at(folder):
+            issued = issuer.issue(
+                students,
+                in_versions=roster is None,
+                redraw=redraw,
+                track=lambda sheets: tracked(sheets, "Drawing games", progress),
+            )
+        _write(issued, output, [name for name in FORMATS if name in formats], warnings, progress)
+    known = {sheet.student.id for sheet in earlier.sheets} if earlier else set()
+    return Built(folder, len(students), sum(s.student.id not in known for s in issued.sheets), tuple(warnings))
+
+
+def read_build(folder: Path) -> Issued:
+    restore(folder)
+    if not (folder / ISSUED).exists():
+        raise InputError(f"{folder}: this is not a build, as it has no {ISSUED}. Give the --out of `gamedrill build`.")
+    with at(folder / ISSUED):
+        return issued_format.from_json(read_bytes(folder / ISSUED, MAX_ISSUED))
+
+
+def _students(roster: AnyPath | None, versions: int | None, warnings: list[str]) -> list[Student]:
+    if roster is not None and versions is None:
+        return read_roster(Path(roster), warnings)
+    if roster is not None or versions is None:
+        raise InputError("give either --roster FILE, for a sheet each, or --versions N, for an exam.")
+    if not 1 <= versions <= MAX_STUDENTS:
+        raise InputError(f"--versions: ask for 1 to {MAX_STUDENTS:,} versions.")
+    return [Student(_version_name(index)) for index in range(versions)]
+
+
+def _version_name(index: int) -> str:
+    """A to Z, then AA, AB and so on."""
+    earlier, last = divmod(index, len(ascii_uppercase))
+    return (_version_name(earlier - 1) if earlier else "") + ascii_uppercase[last]
+
+
+def _write(issued: Issued, output: Output, formats: Sequence[str], warnings: list[str], progress: bool) -> None:
+    renderer = Renderer(issued)
+    for_printing = []
+    for sheet in tracked(issued.current_sheets, "Writing sheets", progress):
+        for name in formats:
+            path = output.write(f"students/{sheet.file}.{name}", renderer.sheet(sheet, name, solved=False))
+            output.write(f"instructor/solutions/{sheet.file}.{name}", renderer.sheet(sheet, name, solved=True))
+            for_printing += [path] if name == "pdf" else []
+    if for_printing:
+        from gamedrill.render.pdf import joined
+
+        output.write("instructor/all-sheets.pdf", joined(for_printing))
+    output.write("instructor/answers.csv", to_csv(_answer_rows(issued)))
+    rows = ([sheet.student.id, sheet.student.name, sheet.variant, sheet.file] for sheet in issued.current_sheets)
+    output.write("instructor/students.csv", to_csv([["student_id", "name", "variant", "file"], *rows]))
+    output.write(ISSUED, issued_format.to_json(issued))
+    warnings += renderer.warnings()
+
+
+def _answer_rows(issued: Issued) -> Iterator[list[str]]:
+    yield ["student_id", "variant", *(part.name for part in issued.parts_of(issued.current_sheets[0]))]
+    for sheet in issued.current_sheets:
+        yield [sheet.student.id, sheet.variant, *(part.question.model_answer for part in issued.parts_of(sheet))]

@@ -1,0 +1,34 @@
+"""A family's options and parts as plain data, for `gamedrill list`."""
+
+from typing import Any, TypedDict
+
+from generator.family import Family
+from generator.settings import settings_of
+
+
+class OptionEntry(TypedDict):
+    default: str | int | None
+    about: str
+
+
+class FamilyEntry(TypedDict):
+    name: str
+    summary: str
+    options: dict[str, OptionEntry]
+    parts: dict[str, str]
+    default_parts: list[str]
+
+
+def describe(family: Family[Any]) -> FamilyEntry:
+    options = {}
+    for name, field in settings_of(family.defaults).items():
+        default = getattr(family.defaults, name)
+        as_written = default if default is None or isinstance(default, int) else str(default)
+        options[name] = OptionEntry(default=as_written, about=field.metadata["about"])
+    return FamilyEntry(
+        name=family.name,
+        summary=family.summary,
+        options=options,
+        parts=dict(family.parts),
+        default_parts=list(family.default_parts),
+    )

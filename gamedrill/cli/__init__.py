@@ -1,0 +1,62 @@
+"""The `gamedrill` command. Each command imports what it needs when it runs, so that all start quickly."""
+
+import io
+import signal
+import sys
+import threading
+from typing import Any
+
+import click
+
+from gamedrill.cli import assignments, games, grades
+from solver.errors import InputError
+
+
+class _BadInput(click.ClickException):
+    exit_code = 2
+
+
+class _Group(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            raise _BadInput(str(error)) from None
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            raise _BadInput(f"{place}{error.strerror}. Check the name, and that you may write there.") from None
+        except KeyboardInterrupt:
+            click.echo("Stopped. The earlier output is whole.", err=True)
+            sys.exit(130)
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+@click.group(cls=_Group, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="gamedrill")
+def main() -> None:
+    """A different game theory problem set for every student, graded exactly.
+
+    New here? Run `gamedrill demo`. Then `init` an assignment, `build` it, and `grade` the answers.
+    """
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    if threading.current_thread() is threading.main_thread():
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+
+
+for command in (
+    assignments.demo,
+    assignments.init,
+    assignments.build,
+    grades.grade,
+    games.list_,
+    games.generate,
+    games.solve,
+    assignments.templates,
+):
+    main.add_command(command)

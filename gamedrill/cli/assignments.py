@@ -1,0 +1,115 @@
+"""The instructor's commands."""
+
+from pathlib import Path
+
+import click
+
+from gamedrill.cli.common import PATH, show_files, typed, warn
+from solver.errors import InputError, counted
+
+
+@click.command()
+@click.option("--out", type=PATH, default="gamedrill-demo", show_default=True, metavar="DIR", help="Where to put it.")
+def demo(out: Path) -> None:
+    """Build a sample class, make up its answers, and grade them."""
+    from gamedrill.demo import run_demo
+
+    graded = run_demo(out)
+    student = graded.grades[0].student_id
+    click.echo(f"Built and graded a sample class of {len(graded.grades)}. Open these:")
+    show_files(
+        {
+            out / f"build/students/{student}.html": "a student's page: click the matrices to answer",
+            out / f"build/students/{student}.pdf": "the same sheet, for paper",
+            out / f"build/instructor/solutions/{student}.pdf": "its worked solutions",
+            out / "results/report.html": "how the class did, with links to each student's feedback",
+            out / "results/grades.csv": "the grades",
+            out / "results/review.csv": "what needs a person",
+            out / "assignment.toml": "the file that all this came from",
+        }
+    )
+    click.echo("To start your own: gamedrill init --out my-assignment")
+
+
+@click.command()
+@click.argument("bank", required=False)
+@click.option("--out", type=PATH, default=".", metavar="DIR", help="Where to put it. By default, this folder.")
+def init(bank: str | None, out: Path) -> None:
+    """Start an assignment from a ready-made bank.
+
+    `gamedrill list` shows the banks. The assignment gets a secret seed of its own.
+    """
+    from gamedrill.banks import DEFAULT_BANK, bank_text
+
+    text = bank_text(bank or DEFAULT_BANK)
+    assignment, roster = out / "assignment.toml", out / "roster.csv"
+    if assignment.exists():
+        raise InputError(f"{assignment} exists already, and holds a seed. Choose another folder with --out.")
+    out.mkdir(parents=True, exist_ok=True)
+    assignment.write_text(text, "utf-8")
+    files = {assignment: "the problems; edit it in any text editor, and keep it from students"}
+    if not roster.exists():
+        roster.write_text("student_id,name\n" + "".join(f"s00{n},Student {n}\n" for n in (1, 2, 3)), "utf-8")
+        files[roster] = "a sample; put your class list or your course system's export in its place"
+    click.echo("Wrote:")
+    show_files(files)
+    click.echo(f"Next: gamedrill build {typed(assignment)} --roster {typed(roster)} --out {typed(out / 'build')}")
+
+
+@click.command()
+@click.argument("assignment", type=PATH)
+@click.option("--roster", type=PATH, metavar="FILE", help="The class list. Each student gets a sheet.")
+@click.option("--versions", type=int, metavar="N", help="Make an exam in versions A, B, ... with no roster.")
+@click.option("--out", type=PATH, required=True, metavar="DIR", help="The build's folder. Games issued there are kept.")
+@click.option("--format", "formats", multiple=True, metavar="html,tex,pdf", help="Which to write. By default, all.")
+@click.option("--redraw", multiple=True, metavar="ID", help="Draw new games for this student. May be repeated.")
+@click.option("--force", is_flag=True, help="Allow changes to games and numbers that are already issued.")
+def build(
+    assignment: Path,
+    roster: Path | None,
+    versions: int | None,
+    out: Path,
+    formats: tuple[str, ...],
+    redraw: tuple[str, ...],
+    force: bool,
+) -> None:
+    """Make every student's sheet, with worked solutions."""
+    from gamedrill import building
+    from gamedrill.render.formats import FORMATS
+
+    names = ",".join(formats).lower().replace("latex", "tex").replace(",", " ").split() if formats else FORMATS
+    built = building.build(
+        assignment, out, roster=roster, versions=versions, formats=names, redraw=redraw, force=force, progress=True
+    )
+    warn(built.warnings)
+    again = f" ({built.new} new)" if built.new < built.sheets else ""
+    click.echo(f"Built {counted(built.sheets, 'sheet')}{again}.")
+    files = {
+        out / "students": "to hand out: each student gets only their own file",
+        out / "instructor/all-sheets.pdf": "for the printer",
+        out / "instructor/solutions": "worked solutions",
+        out / "instructor/answers.csv": "the key",
+    }
+    show_files({path: purpose for path, purpose in files.items() if path.exists()})
+    click.echo(f"Keep this folder. To grade: gamedrill grade {typed(out)} SUBMISSIONS --out results")
+
+
+@click.command()
+@click.argument("names", nargs=-1, metavar="[NAME]...")
+@click.option("--out", type=PATH, metavar="DIR", help="Copy them here, to edit. Without it, they are only listed.")
+def templates(names: tuple[str, ...], out: Path | None) -> None:
+    """List the templates, or copy some out to change them."""
+    from generator.templating import built_in_source, template_names
+
+    full_names = {name.partition("/")[2]: name for name in template_names()}
+    sources = {name: built_in_source(name) for name in [full_names.get(n, n) for n in names] or template_names()}
+    if out is None:
+        click.echo("\n".join(sources))
+        return
+    for name, source in sources.items():
+        if (out / name).exists():
+            warn([f"{out / name} exists already, and is left as it is."])
+        else:
+            (out / name).parent.mkdir(parents=True, exist_ok=True)
+            (out / name).write_text(source, "utf-8")
+    click.echo(f'The templates are in {out}. To use them, put templates = "{out.name}" at the top of the assignment.')

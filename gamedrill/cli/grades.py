@@ -1,0 +1,63 @@
+"""The TA's command."""
+
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from gamedrill.cli.common import PATH, show_files, warn
+from solver.errors import counted, some_of
+
+if TYPE_CHECKING:
+    from gamedrill.grading import Graded
+
+_CHANGES_SHOWN = 15
+
+
+@click.command()
+@click.argument("build", type=PATH)
+@click.argument("submissions", type=PATH, nargs=-1, required=True, metavar="SUBMISSION...")
+@click.option(
+    "--out", type=PATH, required=True, metavar="DIR", help="The results' folder. Use the same one to regrade."
+)
+@click.option("--solutions", is_flag=True, help="Put worked solutions into the feedback pages.")
+@click.option("--roster", type=PATH, metavar="FILE", help="Names for an exam in versions, or a course system's ids.")
+@click.option("--gradebook", type=PATH, metavar="FILE", help="A downloaded gradebook, to fill in for upload.")
+@click.option("--column", metavar="HEADING", help="The gradebook's column for this assignment, if that is not clear.")
+@click.option("--unsettled-as-zero", is_flag=True, help="Upload provisional totals too, with 0 for what awaits review.")
+@click.option("--missing-as-zero", is_flag=True, help="Upload 0 for students who handed in nothing.")
+@click.option("--date-order", type=click.Choice(["dmy", "mdy"]), help="Whether 3/2 has the day or the month first.")
+def grade(build: Path, submissions: tuple[Path, ...], out: Path, **options: Any) -> None:
+    """Grade answer files, tables, folders and zips against a build.
+
+    Type marks into review.csv in the results' folder, and run the same command again.
+    """
+    from gamedrill import grading
+
+    graded = grading.grade(build, submissions, out, progress=True, **options)
+    warn(graded.warnings)
+    _summarise(graded)
+
+
+def _summarise(graded: "Graded") -> None:
+    statuses = Counter(grade.status for grade in graded.grades)
+    tally = ", ".join(f"{statuses[status]} {status}" for status in ("graded", "provisional", "missing"))
+    click.echo(f"{counted(len(graded.grades), 'student')}: {tally}.")
+    if missing := [grade.student_id for grade in graded.grades if grade.status == "missing"]:
+        click.echo(f"Missing: {some_of(missing)}.")
+    outcomes = ", ".join(f"{count} {outcome}" for outcome, count in Counter(graded.inputs).most_common())
+    click.echo(f"Files and rows read: {outcomes or 'none'}.")
+    if graded.changes:
+        click.echo(f"Changed since the last run, for {counted(len(graded.changes), 'student')}:")
+        for student_id, change in list(graded.changes.items())[:_CHANGES_SHOWN]:
+            click.echo(f"  {student_id}: {change}")
+    folder = graded.folder
+    files = {
+        folder / "review.csv": f"{counted(graded.to_review, 'row needs', 'rows need')} a person",
+        folder / "grades.csv": "the grades",
+        folder / "report.html": "the class, with links to the feedback pages",
+        folder / "inputs.csv": "what became of each file and row",
+    }
+    files |= {folder / "changes.csv": "every change, part by part"} if graded.changes else {}
+    show_files(files | ({graded.upload: "the gradebook, ready to upload"} if graded.upload else {}))

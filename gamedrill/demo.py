@@ -1,0 +1,50 @@
+"""A sample class, from assignment to grades."""
+
+from pathlib import Path
+
+from gamedrill.banks import DEFAULT_BANK, bank_text
+from gamedrill.building import build, read_build
+from gamedrill.grading import Graded, grade
+from gamedrill.simulation import answers_to
+from generator.stream import Stream
+from grader.papers import Paper
+from grader.tables.writing import to_csv
+from solver.errors import InputError
+
+CLASS_SIZE = 24
+_SEED = "the demo's seed, which is no secret"
+
+
+def run_demo(folder: Path) -> Graded:
+    assignment, roster, submissions = folder / "assignment.toml", folder / "roster.csv", folder / "submissions"
+    text = bank_text(DEFAULT_BANK, _SEED)
+    ours = assignment.is_file() and assignment.read_text("utf-8", "replace") == text
+    if not ours and any(
+        path.exists() for path in (assignment, roster, submissions, folder / "build", folder / "results")
+    ):
+        raise InputError(f"{folder} holds files that the demo would replace. Choose another folder with --out.")
+    submissions.mkdir(parents=True, exist_ok=True)
+    assignment.write_text(text, "utf-8")
+    students = ([f"s{number:03}", f"Student {number}"] for number in range(1, CLASS_SIZE + 1))
+    roster.write_bytes(to_csv([["student_id", "name"], *students]))
+    build(assignment, folder / "build", roster=roster, force=True, progress=True)
+    papers = read_build(folder / "build").papers()
+    _hand_in(papers.assignment, list(papers.papers), submissions)
+    return grade(folder / "build", submissions, folder / "results", solutions=True, progress=True)
+
+
+def _hand_in(assignment: str, papers: list[Paper], folder: Path) -> None:
+    """Half send files and half fill in a table. One sends a PDF, one nothing, and two answers are unclear."""
+    stream = Stream(_SEED)
+    *papers, with_pdf, _absent = papers
+    answers = [answers_to(paper.parts, stream.between(45, 98), stream) for paper in papers]
+    first, last = papers[0].parts[0].name, papers[0].parts[-1].name
+    answers[3][first], answers[-2][last] = "see my notes", "(R1, C2) or (R3, C3)"
+    half = len(papers) // 2
+    for paper, given in zip(papers[:half], answers, strict=False):
+        lines = {"assignment": assignment, "variant": paper.variant, "student": paper.student.id, **given}
+        (folder / f"{paper.student.id}.txt").write_text("".join(f"{k}: {v}\n" for k, v in lines.items()), "utf-8")
+    rows = ([paper.student.id, *given.values()] for paper, given in zip(papers[half:], answers[half:], strict=True))
+    (folder / "form.csv").write_bytes(to_csv([["student_id", *(part.number for part in papers[0].parts)], *rows]))
+    sheet = folder.parent / "build" / "students" / f"{with_pdf.student.id}.pdf"
+    (folder / sheet.name).write_bytes(sheet.read_bytes())

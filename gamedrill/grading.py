@@ -1,0 +1,237 @@
+"""A build + submissions -> a folder of grades, feedback and things to review."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from os import PathLike
+from pathlib import Path
+from typing import Literal
+
+from gamedrill.building import AnyPath, read_build
+from gamedrill.output import Output, output_to
+from gamedrill.progress import tracked
+from gamedrill.render.results import ResultPages
+from grader.directory import Directory
+from grader.gradebooks import Gradebook
+from grader.papers import Papers
+from grader.results import records
+from grader.results.batch import Batch
+from grader.results.model import ClassResult, StudentResult
+from grader.results.overrides import Overrides
+from grader.results.review import open_notices, review_rows
+from grader.results.scoring import Scorer
+from grader.roster import Student, read_roster
+from grader.submissions.attribution import Attempt, Attributor
+from grader.submissions.collecting import collect
+from grader.submissions.files import files_in
+from grader.submissions.model import Receipt, Submission
+from grader.tables.reading import MAX_FILE
+from grader.tables.writing import to_csv
+from solver.errors import InputError, at, counted, quoted, some_of
+from solver.formats.text import MEGABYTE, read_bytes
+
+MAX_RESULTS = 2000 * MEGABYTE
+
+
+@dataclass(frozen=True)
+class Grade:
+    student_id: str
+    name: str
+    total: Fraction
+    max: Fraction
+    status: str
+
+
+@dataclass(frozen=True)
+class Graded:
+    """`inputs` counts files and rows by outcome. `changes` says, by student id, how and why a total has changed."""
+
+    folder: Path
+    grades: tuple[Grade, ...]
+    inputs: Mapping[str, int]
+    to_review: int
+    changes: Mapping[str, str]
+    upload: Path | None
+    warnings: tuple[str, ...]
+
+
+def grade(
+    build: AnyPath,
+    submissions: AnyPath | Iterable[AnyPath],
+    out: AnyPath,
+    *,
+    solutions: bool = False,
+    roster: AnyPath | None = None,
+    gradebook: AnyPath | None = None,
+    column: str | None = None,
+    unsettled_as_zero: bool = False,
+    missing_as_zero: bool = False,
+    date_order: Literal["dmy", "mdy"] | None = None,
+    progress: bool = False,
+) -> Graded:
+    """Grade files, folders and zips against a build. What was typed into `out`/review.csv is applied and kept."""
+    paths = [Path(submissions)] if isinstance(submissions, str | PathLike) else [Path(each) for each in submissions]
+    folder, warnings = Path(out), list[str]()
+    issued = read_build(Path(build))
+    papers = issued.papers()
+    book = Gradebook(Path(gradebook)) if gradebook else None
+    grade_column = book.grade_column(column, papers) if book else None
+    lists = [read_roster(Path(roster), warnings)] if roster else []
+    attributor = Attributor(papers, _class_list(papers, lists + ([book.students()] if book else [])))
+    with output_to(folder, "results") as output:
+        earlier = _earlier_results(folder, papers)
+        ours = [Path(build, "instructor"), Path(build, "students"), *(Path(p) for p in (roster, gradebook) if p)]
+        ours += [folder, Path(build, ".gamedrill"), *output.earlier_files()]
+        files = tracked(files_in(paths, leave_out=ours), "Reading submissions", progress)
+        items = list(collect(files, papers, date_order, warnings))
+        if papers.policy.deadline.due:
+            _add_times(items, roster, book, date_order, papers)
+        inputs = [attributor.attribute(item) for item in items]
+        directory = Directory([*attributor.directory.students.values(), *attributor.walk_ins.values()])
+        overrides = _overrides(output, papers, directory, warnings)
+        scorer = Scorer(papers, overrides, earlier.answer_digests if earlier else {})
+        students = list(directory.students.values())
+        result = Batch(scorer, warnings).grade(students, inputs, lambda all_: tracked(all_, "Marking", progress))
+        warnings += _untimed(inputs, papers)
+
+        record = records.record_of(papers.assignment, result)
+        changes = records.changes_between(earlier, record) if earlier else []
+        _write_tables(output, papers, result, record, changes)
+        output.write("review.csv", to_csv(review_rows(result, overrides, scorer.seen)))
+        notices = open_notices(result, overrides)
+        pages = ResultPages(issued, result, solutions)
+        for student in tracked(result.students, "Writing feedback", progress):
+            output.write(pages.feedback_path(student), pages.feedback(student))
+        output.write("report.html", pages.report(notices))
+        upload = None
+        if book and grade_column is not None:
+            ready = _ready_to_upload(result, unsettled_as_zero, missing_as_zero, warnings)
+            name, content = book.filled(grade_column, ready, directory, warnings)
+            output.write(name, content)
+            upload = folder / name
+    unsettled = sum(m.score is None or n in s.outdated for s in result.students for n, m in s.marks.items())
+    return Graded(
+        folder=folder,
+        grades=tuple(
+            Grade(s.student.id, s.student.name, Fraction(s.total), Fraction(s.max), s.status) for s in result.students
+        ),
+        inputs=Counter(receipt.outcome.value for receipt in result.receipts),
+        to_review=unsettled + len(notices),
+        changes={
+            c.student_id: f"{c.before or 'nothing'} -> {c.after or 'nothing'} ({c.why})"
+            for c in changes
+            if c.part == "total"
+        },
+        upload=upload,
+        warnings=tuple(warnings),
+    )
+
+
+def _class_list(papers: Papers, lists: Sequence[Sequence[Student]]) -> Directory:
+    """The build's students, with the ids that other lists know them by. An exam's students are the first list's."""
+    if papers.in_versions:
+        students = {student.id: student for student in (lists[0] if lists else [])}
+    else:
+        students = {paper.student.id: paper.student for paper in papers.papers}
+    for others in lists:
+        directory = Directory(list(students.values()))
+        for other in others:
+            if student := directory.same_person(other):
+                students[student.id] = students[student.id].with_aliases_of(other)
+    return Directory(list(students.values()))
+
+
+def _add_times(
+    items: Sequence[object],
+    roster: AnyPath | None,
+    book: Gradebook | None,
+    date_order: Literal["dmy", "mdy"] | None,
+    papers: Papers,
+) -> None:
+    """A Moodle worksheet, given either way, has the times that its zip lacks."""
+    for table in filter(None, (Gradebook(Path(roster)) if roster else None, book)):
+        times = table.submission_times(date_order, papers.policy.deadline.timezone)
+        for item in items:
+            if isinstance(item, Submission) and item.origin.claim in times:
+                item.time = times[item.origin.claim]
+
+
+def _untimed(inputs: Sequence[Attempt | Receipt], papers: Papers) -> list[str]:
+    deadline = papers.policy.deadline
+    submissions = [item.submission for item in inputs if isinstance(item, Attempt)]
+    from_canvas = [s for s in submissions if s.origin.claim and s.origin.claim.kind == "canvas"]
+    untimed = sum(not s.time for s in submissions) - sum(not s.time for s in from_canvas)
+    warnings = []
+    if deadline.due and untimed:
+        warnings.append(
+            f"No time of handing in is known for {counted(untimed, 'submission')}, so none of those counts as late. "
+            "For a Moodle zip, give its grading worksheet with --gradebook."
+        )
+    if (
+        deadline.due
+        and not (deadline.timezone or deadline.due.tzinfo)
+        and any(s.time and s.time.tzinfo for s in submissions)
+    ):
+        warnings.append(
+            "The due date has no time zone, so each time counts as its own clock showed it. Set timezone in [deadline]."
+        )
+    return warnings
+
+
+def _earlier_results(folder: Path, papers: Papers) -> records.Record | None:
+    if not (folder / "results.json").exists():
+        return None
+    with at(folder / "results.json"):
+        record = records.from_json(read_bytes(folder / "results.json", MAX_RESULTS))
+    if record.assignment != papers.assignment:
+        raise InputError(
+            f"{folder} holds the results of {quoted(record.assignment)}. Choose another folder with --out."
+        )
+    return record
+
+
+def _overrides(output: Output, papers: Papers, directory: Directory, warnings: list[str]) -> Overrides:
+    overrides = Overrides()
+    table, workbook = output.folder / "review.csv", output.folder / "review.xlsx"
+    for path in filter(Path.exists, (table, workbook)):
+        overrides.read(path, papers, directory, warnings)
+    if workbook.exists():
+        names = (f"review-imported-{number}.xlsx" for number in range(1, 10**6))
+        kept_as = next(name for name in names if not (output.folder / name).exists())
+        output.write(kept_as, read_bytes(workbook, MAX_FILE), lasting=True)
+        output.remove(workbook.name)
+        warnings.append(f"What was typed into review.xlsx is now in review.csv. The workbook is kept as {kept_as}.")
+    return overrides
+
+
+def _write_tables(
+    output: Output, papers: Papers, result: ClassResult, record: records.Record, changes: Sequence[records.Change]
+) -> None:
+    parts = [part.name for part in papers.parts]
+    output.write("grades.csv", to_csv(records.grade_rows(result.students, parts, bool(papers.policy.deadline.due))))
+    output.write("results.json", records.to_json(record))
+    output.write("inputs.csv", to_csv(records.input_rows(record)))
+    output.write("changes.csv", to_csv([records.Change._fields, *changes]))
+
+
+def _ready_to_upload(
+    result: ClassResult, unsettled_as_zero: bool, missing_as_zero: bool, warnings: list[str]
+) -> list[StudentResult]:
+    """A student whose work came in but could not be graded is unsettled, not missing."""
+    unread = {receipt.student_id for receipt in result.receipts if receipt.outcome.needs_a_person}
+    unsettled = [
+        s for s in result.students if s.status == "provisional" or (s.status == "missing" and s.student.id in unread)
+    ]
+    unsettled_ids = {s.student.id for s in unsettled}
+    missing = [s for s in result.students if s.status == "missing" and s.student.id not in unsettled_ids]
+    held = set()
+    for students, counts_as_zero, remedy in (
+        (unsettled, unsettled_as_zero, "whose work awaits review. Settle it in review.csv, or add --unsettled-as-zero"),
+        (missing, missing_as_zero, "who handed in nothing. To give them 0, add --missing-as-zero"),
+    ):
+        if students and not counts_as_zero:
+            ids = [student.student.id for student in students]
+            held.update(ids)
+            warnings.append(f"The gradebook is left untouched for {some_of(ids)}, {remedy}.")
+    return [student for student in result.students if student.student.id not in held]

@@ -1,0 +1,109 @@
+"""Prose as LaTeX for a stock pdflatex, with matrices in TikZ."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from markupsafe import Markup
+
+from gamedrill.render.drawing import Drawing, drawing_of
+from gamedrill.render.symbols import as_symbol
+from generator.prose.document import Beside, Block, Items, MatrixFigure, Paragraph, Prose, Span, Spans
+from generator.prose.template import number_tex
+
+_GREEK = """alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi mathit{o} pi rho varsigma sigma tau
+    upsilon phi chi psi omega"""
+_SIGNS = (
+    "− - → \\to ← \\leftarrow ≤ \\le ≥ \\ge ≠ \\ne ∞ \\infty ∈ \\in ∅ \\emptyset ≈ \\approx ′ {}' Δ \\Delta Σ \\Sigma"
+)
+_ESCAPES = (
+    {c: f"\\{c}" for c in "#$%&_{}"}
+    | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}", "|": r"\textbar{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", '"': r"\textquotedbl{}", "`": r"\textasciigrave{}"}
+    | {"[": "{[}", "]": "{]}", "\xa0": "~", "\xad": ""}
+    | {chr(ord("α") + index): f"$\\{name}$" for index, name in enumerate(_GREEK.split())}
+    | {sign: f"${tex}$" for sign, tex in zip(_SIGNS.split()[::2], _SIGNS.split()[1::2], strict=True)}
+    | {digit: f"$_{unicodedata.digit(digit)}$" for digit in "₀₁₂₃₄₅₆₇₈₉"}
+)
+# What LaTeX's own UTF-8 support can set in the T1 and TS1 encodings.
+_NATIVE = {chr(code) for code in (*range(0x20, 0x7F), *range(0xA1, 0x17F))} - set("ĦħĸĿŀŉŦŧ") | set("ȘșȚț–—‘’‚“”„•…€†‡")
+
+
+def lacking(text: str) -> set[str]:
+    """The characters that pdflatex cannot set. They lose their accents, or become a box."""
+    return {c for c in unicodedata.normalize("NFC", text) if c not in _NATIVE and c not in _ESCAPES and c.isprintable()}
+
+
+def escaped(text: str) -> str:
+    # Braces keep "--" and ",," from becoming other characters.
+    return re.sub(r"([-,'])(?=\1)", r"\1{}", "".join(map(_character, unicodedata.normalize("NFC", text))))
+
+
+def _character(character: str) -> str:
+    if character in _ESCAPES or character in _NATIVE:
+        return _ESCAPES.get(character, character)
+    if not character.isprintable() or unicodedata.combining(character):
+        return " " if character.isspace() else ""
+    base = unicodedata.normalize("NFD", character)[0]
+    return base if base.isascii() and base.isalpha() else r"\missingglyph{}"
+
+
+def finalize(value: object) -> Markup:
+    if isinstance(value, tuple):
+        return Markup(spans(value) if value and isinstance(value[0], Span) else prose(value))
+    return value if isinstance(value, Markup) else Markup(escaped(str(value)))
+
+
+def prose(blocks: Prose) -> str:
+    return "\n\n".join(map(_block, blocks))
+
+
+def _block(block: Block) -> str:
+    match block:
+        case Paragraph():
+            return spans(block.spans)
+        case Items():
+            marks = [r"\textbullet" if block.start is None else f"{block.start + n}." for n in range(len(block.items))]
+            items = "".join(f"\\item[{mark}] {prose(item)}\n" for mark, item in zip(marks, block.items, strict=True))
+            return f"\\begin{{itemize}}\n{items}\\end{{itemize}}"
+        case Beside():
+            drawing = drawing_of(block.figure)
+            if scale := drawing.scale_beside_prose:
+                return f"\\beside{{{drawing.width * scale:.2f}em}}{{{_tikz(drawing, scale)}}}{{{prose(block.prose)}}}"
+            return f"\\stacked{{{_tikz(drawing, drawing.scale)}}}{{{prose(block.prose)}}}"
+        case MatrixFigure():
+            drawing = drawing_of(block)
+            return f"\\centredfigure{{{_tikz(drawing, drawing.scale)}}}"
+
+
+def spans(items: Spans) -> str:
+    return "".join(map(_span, items))
+
+
+@lru_cache(maxsize=8192)
+def _span(span: Span) -> str:
+    if span.kind == "maths":
+        text = f"${span.text}$"
+    elif span.kind == "number":
+        text = span.text if span.text.isdigit() else f"${number_tex(span.text)}$"
+    elif span.kind == "label" and (symbol := as_symbol(span.text)):
+        text = f"${symbol[0]}_{{{symbol[1]}}}$" if symbol[1] else f"${symbol[0]}$"
+    else:
+        text = f"\\texttt{{{escaped(span.text)}}}" if span.kind == "code" else escaped(span.text)
+    text = f"\\textit{{{text}}}" if span.italic else text
+    return f"\\textbf{{{text}}}" if span.bold else text
+
+
+def _tikz(drawing: Drawing, scale: float) -> str:
+    def at(x: float, y: float) -> str:
+        return f"({x:.2f},{y:.2f})"
+
+    lines = [f"\\begin{{tikzpicture}}[payoff matrix={scale:.3f}]"]
+    lines.append(f"\\useasboundingbox (0,0) rectangle {at(drawing.width, drawing.height)};")
+    lines += [f"\\fill[shaded] {at(b.x, b.y)} rectangle {at(b.x + b.width, b.y + b.height)};" for b in drawing.boxes]
+    lines += [f"\\draw[{line.style}] {at(line.x1, line.y1)} -- {at(line.x2, line.y2)};" for line in drawing.lines]
+    for text in drawing.texts:
+        options = [{0.0: "anchor=mid west", 1.0: "anchor=mid east"}.get(text.anchor, "anchor=mid")]
+        options += ["faint"] * text.faint + ["rotate=90"] * text.upright
+        lines.append(f"\\node[{','.join(options)}] at {at(text.x, text.y)} {{{spans(text.spans)}}};")
+    return "\n".join([*lines, "\\end{tikzpicture}"])

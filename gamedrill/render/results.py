@@ -1,0 +1,87 @@
+"""Feedback pages and the class report."""
+
+import statistics
+from collections import Counter
+from collections.abc import Sequence
+from fractions import Fraction
+from urllib.parse import quote
+
+from gamedrill.render import html
+from gamedrill.render.symbols import answer_spans
+from gamedrill.render.view import sheet_view
+from generator.issued import Issued
+from generator.templating import Templates
+from grader.file_names import FileNames
+from grader.kinds.written import Essay
+from grader.mistakes import explanation
+from grader.results.copying import resemblances
+from grader.results.model import PLACES, ClassResult, Notice, StudentResult
+from grader.results.statistics import MistakeStatistics, commonest_mistakes, histogram, part_statistics
+from solver.exact import Exact, rounded
+
+_ANSWER_SHOWN = 20_000
+
+
+def _number(value: Exact) -> str:
+    return rounded(value, PLACES)
+
+
+def _odds(chance: float) -> str:
+    return "under 1 in a million" if chance < 1e-6 else f"at most 1 in {int(float(f'{1 / chance:.2g}')):,}"
+
+
+def _explained(mistake: MistakeStatistics) -> str:
+    question = mistake.examples[0][1].question
+    return "" if isinstance(question, Essay) else explanation(mistake.name, question.board)
+
+
+class ResultPages:
+    def __init__(self, issued: Issued, result: ClassResult, solutions: bool) -> None:
+        self._issued, self._result, self._solutions = issued, result, solutions
+        self._templates = Templates(issued.templates)
+        self._sheets = {sheet.variant: sheet for sheet in issued.current_sheets}
+        names = FileNames()
+        self._files = {
+            student.student.id: names.new(student.student.id)
+            if issued.in_versions
+            else self._sheets[student.paper.variant].file
+            for student in sorted(result.students, key=lambda student: student.student.id)
+        }
+
+    def _page(self, name: str, **values: object) -> str:
+        with self._templates.blamed(name):
+            template = self._templates.environment(html.finalize).get_template(name)
+            return template.render(title=self._issued.title, course=self._issued.course, number=_number, **values)
+
+    def feedback_path(self, result: StudentResult) -> str:
+        return f"feedback/{self._files[result.student.id]}.html"
+
+    def feedback(self, result: StudentResult) -> str:
+        """A student who missed an exam in versions has no sheet."""
+        sheet = self._sheets.get(result.paper.variant)
+        view = sheet_view(self._issued, sheet, solved=self._solutions) if sheet else None
+        return self._page("pages/feedback.html", result=result, sheet=view, typeset=answer_spans, longest=_ANSWER_SHOWN)
+
+    def report(self, notices: Sequence[Notice]) -> str:
+        everyone = self._result.students
+        present = [result for result in everyone if result.status != "missing"]
+        totals = [result.total for result in present]
+        parts = [part for part in everyone[0].paper.parts if part.points] if everyone else []
+        return self._page(
+            "pages/report.html",
+            students=everyone,
+            statuses=Counter(result.status for result in everyone),
+            mean=statistics.mean(map(Fraction, totals)) if totals else None,
+            median=statistics.median(map(Fraction, totals)) if totals else None,
+            histogram=histogram(present),
+            parts=[part_statistics(present, part) for part in parts],
+            mistakes=commonest_mistakes(present),
+            resemblances=None if self._issued.in_versions else resemblances(everyone),
+            outcomes=Counter(receipt.outcome.value for receipt in self._result.receipts),
+            notices=notices,
+            link=lambda student_id: (
+                quote(f"feedback/{self._files[student_id]}.html") if student_id in self._files else ""
+            ),
+            explained=_explained,
+            odds=_odds,
+        )

@@ -1,0 +1,54 @@
+"""The marking rules and the deadline, in a line or two for the student."""
+
+from collections.abc import Sequence
+
+from grader.kinds import AnyQuestion
+from grader.kinds.numbers import Margin, Payoffs, SecurityLevel
+from grader.kinds.order import Order
+from grader.kinds.sets import Cells, SetQuestion
+from grader.kinds.written import Essay
+from grader.policy import Deadline
+from grader.rules import Rules
+from solver.exact import Exact, rounded
+
+
+def _percent(share: Exact) -> str:
+    return f"{rounded(share * 100, 1)}%"
+
+
+def marking_line(rules: Rules, questions: Sequence[AnyQuestion]) -> str:
+    """Only the rules that bear on `questions`."""
+
+    def asks(*kinds: type) -> bool:
+        return any(isinstance(question, kinds) for question in questions)
+
+    partial = not rules.all_or_nothing
+    can_follow = asks(Order) or (len(questions) > 1 and any(not isinstance(q, Essay) and q.follows for q in questions))
+    sentences = {
+        "Each part is marked all or nothing.": not partial,
+        "In a list, each wrong item cancels a right one.": partial and asks(SetQuestion),
+        f"Any valid order of deletion is right{', and each valid step counts' * partial}.": asks(Order),
+        f"Work that follows from your own earlier error wins back {_percent(rules.follow_through)} of what it loses.": (
+            partial and can_follow and rules.follow_through
+        ),
+        "Name strategies, not payoffs.": asks(Cells) and not (partial and rules.payoffs_credit),
+        f"Payoffs in place of strategies earn {_percent(rules.payoffs_credit or 0)}.": (
+            asks(Cells) and partial and rules.payoffs_credit
+        ),
+        "Give numbers exactly"
+        + (f", or to {rules.decimal_places} or more decimal places." if rules.decimal_places else "."): (
+            asks(Margin, Payoffs, SecurityLevel)
+        ),
+        "A blank is not read as “none”.": asks(SetQuestion),
+    }
+    return " ".join(sentence for sentence, applies in sentences.items() if applies)
+
+
+def due_line(deadline: Deadline, student_id: str) -> str:
+    due = deadline.due_for(student_id)
+    if due is None:
+        return ""
+    zone = due.tzname() or (deadline.timezone and deadline.timezone.rpartition("/")[2].replace("_", " ") + " time")
+    each = "" if deadline.per == "once" else f" for each {deadline.per} begun"
+    penalty = f" Late work loses {_percent(deadline.penalty)} of its score{each}." if deadline.penalty else ""
+    return f"Due {due:%A} {due.day} {due:%B %Y, %H:%M}{f' ({zone})' if zone else ''}.{penalty}"

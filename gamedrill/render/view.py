@@ -1,0 +1,128 @@
+"""A sheet as the page templates see it, whatever the format."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from gamedrill.render.rules import due_line, marking_line
+from generator.issued import Issued, Outline, PartOutline, PosedPart, Sheet
+from generator.prose.document import Prose
+from grader.kinds import AnyQuestion
+from grader.kinds.order import Order
+from grader.kinds.sets import BestResponses, Cells, Dominated
+from solver.exact import Exact, rounded
+
+
+@dataclass(frozen=True)
+class PartView:
+    """`control` says how a click on the matrix answers it. `lines` is its room on paper."""
+
+    name: str
+    number: str
+    letter: str
+    points: str
+    prompt: Prose
+    control: str
+    lines: int
+    solution: Prose
+    answer: str
+
+
+@dataclass(frozen=True)
+class ProblemView:
+    number: int
+    title: str
+    points: str
+    marking: str
+    statement: Prose
+    parts: Sequence[PartView]
+
+
+@dataclass(frozen=True)
+class SheetView:
+    """Unless it is `solved`, it holds no answer and no solution, so no template can print one."""
+
+    assignment: str
+    title: str
+    course: str
+    student_id: str
+    name: str
+    variant: str
+    file: str
+    in_versions: bool
+    paper: str
+    points: str
+    due: str
+    instructions: Prose
+    marking: str
+    problems: Sequence[ProblemView]
+    solved: bool
+
+
+def points_text(points: Exact) -> str:
+    return f"{rounded(points, 2)} point{'' if points == 1 else 's'}"
+
+
+def sheet_view(issued: Issued, sheet: Sheet, *, solved: bool) -> SheetView:
+    asked = [(o, parts) for o in issued.current_outlines if (parts := [p for p in o.parts if not p.dropped])]
+    questions = {o.id: [sheet.problems[o.id].parts[part.id].question for part in parts] for o, parts in asked}
+    usual = next((rules for rules, _ in Counter(outline.rules for outline, _ in asked).most_common()), None)
+    under_usual = [question for outline, _ in asked if outline.rules == usual for question in questions[outline.id]]
+    problems = [
+        ProblemView(
+            number=outline.number,
+            title=outline.title,
+            points=points_text(sum(part.points for part in parts)),
+            marking="" if outline.rules == usual else marking_line(outline.rules, questions[outline.id]),
+            statement=sheet.problems[outline.id].statement,
+            parts=[_part_view(outline, part, sheet.problems[outline.id].parts[part.id], solved) for part in parts],
+        )
+        for outline, parts in asked
+    ]
+    return SheetView(
+        assignment=issued.id,
+        title=issued.title,
+        course=issued.course,
+        student_id="" if issued.in_versions else sheet.student.id,
+        name=sheet.student.name,
+        variant=sheet.variant,
+        file=sheet.file,
+        in_versions=issued.in_versions,
+        paper=issued.paper,
+        points=points_text(sum(part.points for _, parts in asked for part in parts)),
+        due=due_line(issued.policy.deadline, sheet.student.id),
+        instructions=issued.instructions,
+        marking=marking_line(usual, under_usual) if usual else "",
+        problems=problems,
+        solved=solved,
+    )
+
+
+def _part_view(outline: Outline, part: PartOutline, posed: PosedPart, solved: bool) -> PartView:
+    is_written = bool(part.lines)
+    return PartView(
+        name=f"{outline.id}.{part.id}",
+        number=f"{outline.number}{part.letter}",
+        letter=part.letter,
+        points=points_text(part.points),
+        prompt=posed.prompt,
+        control="written" if is_written else _control(posed.question),
+        lines=part.lines or _lines(posed.question),
+        solution=posed.solution if solved else (),
+        answer=posed.question.model_answer if solved and not is_written else "",
+    )
+
+
+def _control(question: AnyQuestion) -> str:
+    if isinstance(question, Cells):
+        return "cells" if question.concept != "survivors" else "cell" if question.just_one else "survivors"
+    if isinstance(question, Order):
+        return "steps" if question.dominators else "order"
+    return "strategies" if isinstance(question, Dominated) else "stars" if isinstance(question, BestResponses) else ""
+
+
+def _lines(question: AnyQuestion) -> int:
+    """By the game's size alone, since room that fitted the answer would hint at it."""
+    if isinstance(question, BestResponses) or (isinstance(question, Order) and question.dominators):
+        return (len(question.board.game.rows) + len(question.board.game.cols) + 2) // 3
+    return 1
