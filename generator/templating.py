@@ -9,7 +9,7 @@ from typing import Any
 from jinja2 import ChoiceLoader, Environment, FunctionLoader, PackageLoader, StrictUndefined, TemplateSyntaxError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-from solver.errors import InputError, at, unknown
+from solver.errors import InputError, at, listed, unknown
 from solver.formats.text import MEGABYTE, read_text
 
 _BUILT_IN = PackageLoader("templates", "")
@@ -84,9 +84,12 @@ class Templates:
             else:
                 places = [(frame.filename, frame.lineno or 0) for frame in traceback.extract_tb(error.__traceback__)]
             theirs = [f"{file.removeprefix(_OURS)}, line {line}" for file, line in places if file.startswith(_OURS)]
-            if not theirs and name not in self._overrides:
+            # A built-in template can fail through one of theirs that it includes.
+            folder = name.partition("/")[0]
+            suspects = theirs[-1:] or [each for each in self._overrides if each.startswith(folder)]
+            if not suspects:
                 raise
+            blamed = name if name in suspects else listed(suspects, "or")
             raise InputError(
-                f"your template {theirs[-1] if theirs else name}: {error}. "
-                "Mend it, or delete it to use the built-in one."
+                f"your template {blamed}: {error}. Mend it, or delete it to use the built-in one."
             ) from None

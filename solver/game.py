@@ -65,13 +65,13 @@ class Game:
         return [(row, col) for row in range(len(self.rows)) for col in range(len(self.cols))]
 
     def labels(self, player: Player) -> tuple[str, ...]:
-        return self.rows if player is ROW else self.cols
+        return (self.rows, self.cols)[player]
 
     def label(self, strategy: Strategy) -> str:
         return self.labels(strategy.player)[strategy.position]
 
     def strategies(self, player: Player) -> list[Strategy]:
-        return [Strategy(player, position) for position in range(len(self.labels(player)))]
+        return [Strategy(PLAYERS[player], position) for position in range(len(self.labels(player)))]
 
     def payoff(self, player: Player, cell: Cell) -> Exact:
         return self.tables[player][cell[player]][cell[1 - player]]

@@ -3,8 +3,15 @@ import os
 import pytest
 from hypothesis import settings
 
+from tests.support import Course
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def course(tmp_path):
+    return Course(tmp_path)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -1,9 +1,22 @@
 """Sample data and small helpers that many tests share."""
 
+import csv
+import io
 import json
 import random
+import zipfile
 from pathlib import Path
 
+import openpyxl
+from click.testing import CliRunner
+
+import gamedrill
+from gamedrill.building import read_build
+from gamedrill.cli import main
+from generator.family import family_named
+from grader.board import Board
+from grader.marking import Part, mark_parts
+from grader.rules import Rules
 from solver.formats.json_games import game_from_json
 from solver.game import Game
 
@@ -26,3 +39,148 @@ def random_games(count, seed=0, largest=5):
             tuple(tuple(source.randint(0, top) for _ in range(width)) for _ in range(height)) for _ in range(2)
         )
         yield Game.numbered(first, source.choice([second, second, None]))
+
+
+def questions_on(game, family):
+    return family_named(family).questions(Board(GAMES.get(game, game)))
+
+
+def marked(game, family, answers, **rules):
+    """The marks of `answers`, by part, with each part worth 1."""
+    asked = questions_on(game, family)
+    parts = [
+        Part(f"p.{name}", f"1{letter}", asked[name], 1, Rules(**rules))
+        for name, letter in zip(answers, "abcde", strict=False)
+    ]
+    marks = mark_parts(parts, {f"p.{name}": text for name, text in answers.items()})
+    return {name: marks[f"p.{name}"] for name in answers}
+
+
+def mark(game, family, part, text, **rules):
+    return marked(game, family, {part: text}, **rules)[part]
+
+
+def rows_of(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def write_rows(path, rows, **dialect):
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, list({key: None for row in rows for key in row}), **dialect)
+        writer.writeheader()
+        writer.writerows(rows)
+    return path
+
+
+def zipped(files):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+def workbook(rows):
+    book, buffer = openpyxl.Workbook(), io.BytesIO()
+    for row in rows:
+        book.active.append(row)
+    book.save(buffer)
+    return buffer.getvalue()
+
+
+def snapshot(folder):
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def run(*arguments, status=0, stdin=None):
+    result = CliRunner().invoke(main, [str(argument) for argument in arguments], stdin, catch_exceptions=False)
+    assert result.exit_code == status, result.output
+    return result
+
+
+HEAD = 'id = "hw3"\ntitle = "Homework 3"\nseed = "the tests\' secret"\n'
+DRAWN = """
+[[problem]]
+id = "dom"
+family = "dominance"
+
+[[problem]]
+id = "ne"
+family = "equilibria"
+"""
+# The same for every student: 1a is "C3, R1, C1, R3", 1b is (R2, C2), 2a is -3, and each is worth 5.
+FIXED = """
+[[problem]]
+id = "dom"
+family = "dominance"
+game = { row_payoffs = [[0, 2, 6], [4, 3, 5], [9, 1, 7]] }
+
+[[problem]]
+id = "zero"
+family = "saddle"
+points = 5
+parts = ["maximin"]
+game = { row_payoffs = [[-3, -1, -2], [-6, 4, -5], [-4, -7, 2]] }
+"""
+RIGHT = {"1a": "C3, R1, C1, R3", "1b": "(R2, C2)", "2a": "-3"}
+ROSTER = "student_id,name\ns001,Student One\ns002,Student Two\ns003,Student Three\n"
+
+
+def answer_file(student, answers=RIGHT, **fields):
+    lines = {**({"student": student} if student else {}), **fields, **answers}
+    return "".join(f"{key}: {value}\n" for key, value in lines.items())
+
+
+class Course:
+    """An assignment, its build, a folder of submissions and their results, in a scratch folder."""
+
+    def __init__(self, folder):
+        self.folder, self.out, self.inbox, self.results = folder, folder / "build", folder / "in", folder / "results"
+        self.inbox.mkdir()
+
+    def write(self, name, content):
+        (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (self.folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return self.folder / name
+
+    def build(self, body=FIXED, roster=ROSTER, head=HEAD, formats=("html",), **options):
+        options = options if "versions" in options else {"roster": self.write("roster.csv", roster), **options}
+        return gamedrill.build(self.write("assignment.toml", head + body), self.out, formats=formats, **options)
+
+    @property
+    def sheets(self):
+        return {sheet.student.id: sheet for sheet in read_build(self.out).sheets}
+
+    @property
+    def games(self):
+        return {(id_, name): posed.game for id_, sheet in self.sheets.items() for name, posed in sheet.problems.items()}
+
+    def grade(self, files=None, **options):
+        for name, content in (files or {}).items():
+            self.write(f"in/{name}", content)
+        return gamedrill.grade(self.out, self.inbox, self.results, **options)
+
+    def table(self, name):
+        return rows_of(self.results / name)
+
+    @property
+    def grades(self):
+        return {row["student_id"]: (row["total"], row["status"]) for row in self.table("grades.csv")}
+
+    @property
+    def outcomes(self):
+        return {row["source"].removeprefix(f"{self.inbox}/"): row["outcome"] for row in self.table("inputs.csv")}
+
+    def parts(self, student):
+        students = json.loads((self.results / "results.json").read_text("utf-8"))["students"]
+        return next(each["parts"] for each in students if each["student_id"] == student)
+
+    def review(self, student, part, **cells):
+        """Type into review.csv, adding the row if it is not there."""
+        rows = self.table("review.csv")
+        row = next((row for row in rows if (row["student_id"], row["part"]) == (student, part)), None)
+        if row is None:
+            rows.append(row := {"student_id": student, "part": part, "score": ""})
+        row.update(cells)
+        write_rows(self.results / "review.csv", rows)

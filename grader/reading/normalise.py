@@ -85,6 +85,7 @@ def normalise(text: str) -> str:
     text = unicodedata.normalize("NFKC", text.translate(_CHARACTERS))
     text = _without_latex(_single_spaces(text))
     text = re.sub(r"(?:--?|==?)>", "→", text)
+    text = re.sub(r"\} ?[xX*] ?\{", "} × {", text)  # even in a game with a strategy called x
     text = _single_spaces(re.sub(r"\^ ?(?:\*|\{\*\})", "", text).replace("_", ""))
     # A fraction is written out with a space in front, which must not part it from its sign.
     return _SPACED_SIGN.sub("-", text) if tight_signs else text

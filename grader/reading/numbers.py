@@ -129,6 +129,7 @@ def _essentials(tokens: list[Token], board: Board, advice: str) -> list[Token]:
     if tagged(tokens, Tag.DASH) and tagged(tokens, Tag.NUMBER) and not tagged(tokens, Tag.UNKNOWN):
         raise UnreadableError(f"A dash here could be a separator or a minus sign. {advice}")
     allow_only(tokens, _ALLOWED, board, advice)
+    allow_only([token for token in tokens if token.text == "+"], (), board, advice)
     return tokens
 
 

@@ -13,6 +13,8 @@ from grader.tables.reading import Table, parse_tables
 from grader.tables.workbooks import is_workbook
 from solver.errors import InputError, listed, quoted
 
+_OUR_PAGE = b'name="generator" content="gamedrill"'
+
 
 def collect(
     files: Iterable[File | Refusal], papers: Papers, date_order: DateOrder | None, warnings: list[str]
@@ -33,6 +35,10 @@ def collect(
 
 def _contents(file: File, papers: Papers, reader: TableReader) -> Iterator[Submission | Refusal]:
     origin, data = file.origin, file.data
+    if _OUR_PAGE in data[:2000]:
+        reason = "This is the sheet itself, which holds no answers. Ask for the file that its Download button gives."
+        yield Refusal(origin, Outcome.NO_ANSWERS, reason)
+        return
     could_be_table = not is_document(data) and not origin.file_name.lower().endswith((".html", ".htm", ".rtf"))
     tables = parse_tables(data, reader.recognise) if could_be_table else []
     if any(map(reader.has_answers, tables)):
@@ -50,8 +56,6 @@ def _contents(file: File, papers: Papers, reader: TableReader) -> Iterator[Submi
 
 def _why_no_answers(file: File, text: str, tables: list[Table], papers: Papers) -> str:
     part, name = papers.parts[0], file.origin.file_name.lower()
-    if b'name="generator" content="gamedrill"' in file.data[:2000]:
-        return "This is the sheet itself, which holds no answers. Ask for the file that its Download button gives."
     if name.endswith("_link.html"):
         return "This is a link, not answers. Ask for the answer file."
     if tables or is_workbook(file.data) or name.endswith((".csv", ".tsv")):

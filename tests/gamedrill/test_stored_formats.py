@@ -1,0 +1,35 @@
+"""What a release stored opens whole in every later one."""
+
+import shutil
+
+import pytest
+
+import gamedrill
+from gamedrill.building import read_build
+from tests.support import DATA, rows_of
+
+
+@pytest.fixture(params=sorted(DATA.glob("format_*")), ids=lambda path: path.name)
+def stored(request, tmp_path, monkeypatch):
+    shutil.copytree(request.param, tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+    return request.param
+
+
+def test_a_stored_class_regrades_to_the_same_marks(stored, tmp_path):
+    graded = gamedrill.grade("build", "submissions", "results", solutions=True)
+    assert (graded.to_review, graded.changes) == (0, {})
+    for name in ("grades.csv", "review.csv"):
+        assert rows_of(tmp_path / "results" / name) == rows_of(stored / "results" / name)
+
+
+def test_a_stored_assignment_builds_again_with_the_same_games(stored, tmp_path):
+    assert gamedrill.build("assignment.toml", "build", roster="roster.csv").new == 0
+    now, then = (
+        [
+            (sheet.variant, [posed.game for posed in sheet.problems.values()])
+            for sheet in read_build(folder / "build").sheets
+        ]
+        for folder in (tmp_path, stored)
+    )
+    assert now == then

@@ -1,0 +1,143 @@
+"""The pages in a real browser, from click to grade."""
+
+import shutil
+
+import pytest
+
+from gamedrill.banks import bank_text
+from tests.support import FIXED, answer_file
+
+CLICKABLE = """
+[[problem]]
+id = "dom"
+family = "dominance"
+parts = ["dominated", "order", "steps", "solution"]
+game = { row_payoffs = [[0, 2, 6], [4, 3, 5], [9, 1, 7]] }
+
+[[problem]]
+id = "ne"
+family = "equilibria"
+parts = ["best_responses", "equilibria"]
+game = { rows = ["Pay", "Not Pay"], cols = ["Pay", "Not Pay"], row_payoffs = [[2, 0], [7, 1]], col_payoffs = [[2, 1], [5, 0]] }
+
+[[problem]]
+id = "zero"
+family = "saddle"
+parts = ["maximin", "saddles"]
+game = { row_payoffs = [[1, 0], [0, 1]] }
+written = { id = "why", prompt = "Why?" }
+"""
+
+
+@pytest.fixture(scope="module")
+def browser():
+    playwright = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
+    chromium = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if not chromium:
+        pytest.skip("Chromium is not installed")
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def page(browser):
+    context = browser.new_context(viewport={"width": 360, "height": 740}, has_touch=True, offline=True)
+    page, faults = context.new_page(), []
+    page.set_default_timeout(20_000)
+    page.on("pageerror", faults.append)
+    page.on("request", lambda request: request.url.startswith(("file:", "blob:")) or faults.append(request.url))
+    yield page
+    context.close()
+    assert not faults
+
+
+def press(page, problem, *names):
+    for name in names:
+        page.locator(".problem").nth(problem - 1).get_by_role("button", name=name).first.tap()
+
+
+def hand_in(page, course):
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download answers").click()
+    download.value.save_as(course.inbox / download.value.suggested_filename)
+    return course.grade()
+
+
+def test_from_clicks_to_full_marks_across_a_reload(course, page):
+    course.build(CLICKABLE)
+    page.goto((course.out / "students/s002.html").as_uri())
+    press(page, 1, "C3", "1b: strike out", "R2", "R2", "C3", "R1", "C1", "R3")
+    press(
+        page,
+        1,
+        "1c: strike out",
+        "C3",
+        "C2",
+        "R1",
+        "R2",
+        "C1",
+        "C2",
+        "R3",
+        "R2",
+        "1d: choose a cell",
+        "(R1, C1)",
+        "(R2, C2)",
+    )
+    press(page, 2, "(Not Pay, Pay)", "(Not Pay, Not Pay)", "2a: star for Column", "(Pay, Pay)", "(Not Pay, Pay)")
+    press(page, 2, "2b: choose cells", "(Not Pay, Pay)")
+    press(page, 3, "(R1, C1)", "None, 3b", "rough: strike out", "R1")
+    page.locator("[name='zero.maximin']").fill("0")
+    page.locator("[name='zero.why']").fill("First line\nstudent: s001\n1a: R1")
+    page.reload()
+    assert [page.locator(selector).count() for selector in ("th.struck", ".starred", ".cell.boxed")] == [5, 4, 2]
+    hand_in(page, course)
+    parts = course.parts("s002")
+    assert [part["status"] for part in parts.values()] == ["correct"] * 8 + ["pending"]
+    assert parts["zero.why"]["answer"] == "First line\nstudent: s001\n1a: R1"
+    page.goto((course.out / "students/s001.html").as_uri())
+    assert page.locator("[name='zero.maximin']").input_value() == ""
+
+
+def test_by_keyboard_alone_and_copied_as_text(course, page):
+    course.build(versions=2)
+    page.goto((course.out / "students/B.html").as_uri())
+    page.get_by_role("button", name="Copy as text").press("Enter")
+    assert "student ID" in page.locator("#status").inner_text()
+    page.keyboard.type("s042")
+    right, left, back = "ArrowRight", "ArrowLeft", "Shift+Tab"
+    keys = ["Tab", right, right, "Enter", right, "Space", left, left, left, "Enter", *[right] * 5, "Enter"]
+    for key in [*keys, "Tab", "Tab", "Enter", back, back, "ArrowDown", right, "Enter"]:
+        page.keyboard.press(key)
+    page.get_by_role("button", name="Copy as text").press("Enter")
+    page.get_by_text("Still blank: 2a").wait_for()
+    course.grade({"pasted.txt": page.locator("#text").input_value()})
+    assert course.grades == {"s042": ("10", "graded")}
+
+
+def test_without_storage_the_page_warns_and_still_works(course, page):
+    course.build(FIXED)
+    page.add_init_script("Object.defineProperty(window, 'localStorage', { get() { throw new Error('denied'); } })")
+    page.goto((course.out / "students/s001.html").as_uri())
+    page.locator("[name='zero.maximin']").fill("-3")
+    assert page.get_by_role("alert").is_visible()
+    assert hand_in(page, course).grades[0].total == 5
+
+
+def test_every_page_is_accessible_and_fits_a_phone(course, page):
+    axe = pytest.importorskip("axe_playwright_python.sync_playwright", reason="axe is not installed").Axe()
+    course.build(
+        bank_text("philosophy", "seed") + '[[problem]]\nid = "big"\nfamily = "dominance"\nsize = "10x10"', head=""
+    )
+    course.grade(
+        {"a.txt": answer_file("s001", {"1a": "R1", "2c": "x" * 300, "4b": "none"}), "b.pdf": "%PDF-"}, solutions=True
+    )
+    for path in (
+        "build/students/s001.html",
+        "build/instructor/solutions/s001.html",
+        "results/feedback/s001.html",
+        "results/report.html",
+    ):
+        page.goto((course.folder / path).as_uri())
+        violations = axe.run(page).response["violations"]
+        assert [(v["id"], v["nodes"][0]["html"]) for v in violations] == []
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360

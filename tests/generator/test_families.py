@@ -1,0 +1,138 @@
+"""Every family gets the same checks. Brute force, not the solver, says what a game is."""
+
+import json
+from collections import Counter
+from itertools import product
+
+import pytest
+
+import gamedrill
+from gamedrill import InputError
+from generator.family import all_families
+from generator.stream import Stream
+from solver.formats.json_games import game_from_json
+from tests.support import DATA, marked
+
+SIZES = ["2x2", "2x3", "3x2", "3x3", "4x4", "3x7", "10x2", "10x10"]
+
+
+def games(family, many=1, seed="s", **options):
+    return [game_from_json(each["game"]) for each in gamedrill.generate(family, options, seed=seed, count=many)]
+
+
+def stable_cells(game):
+    rows, cols = game.tables
+    return [
+        (i, j) for i, j in game.cells if rows[i][j] == max(r[j] for r in rows) and cols[j][i] == max(c[i] for c in cols)
+    ]
+
+
+def rounds_and_cells_left(game):
+    left = [set(range(len(game.rows))), set(range(len(game.cols)))]
+    for rounds in range(100):
+        beaten = [
+            {
+                a
+                for a, b in product(left[p], left[p])
+                if all(game.tables[p][b][j] > game.tables[p][a][j] for j in left[1 - p])
+            }
+            for p in (0, 1)
+        ]
+        if not any(beaten):
+            return rounds, len(left[0]) * len(left[1])
+        left = [left[p] - beaten[p] for p in (0, 1)]
+    raise AssertionError("deletion never ended")
+
+
+def sides(size):
+    return tuple(map(int, size.split("x")))
+
+
+@pytest.mark.parametrize("size", SIZES)
+@pytest.mark.parametrize(("zero_sum", "payoffs"), [(False, "0..9"), (True, "0..9"), (False, "0..1"), (True, "-1..1")])
+def test_dominance_takes_exactly_the_rounds_asked(size, zero_sum, payoffs):
+    rows, cols = sides(size)
+    low, high = map(int, payoffs.split(".."))
+    for rounds in range(1, 2 * min(rows, cols) - 1 + (rows != cols)):
+        (game,) = games("dominance", size=size, rounds=rounds, zero_sum=zero_sum, payoffs=payoffs)
+        assert rounds_and_cells_left(game) == (rounds, 1)
+        assert (len(game.rows), len(game.cols), game.single_entry) == (rows, cols, zero_sum)
+        assert all(low <= game.entry(player, cell) <= high for player in (0, 1) for cell in game.cells)
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_saddle_has_exactly_the_saddle_points_asked(size):
+    rows, cols = sides(size)
+    for saddles in {p * q for p in range(rows + 1) for q in range(cols + 1)}:
+        for game in games("saddle", 2, size=size, saddles=saddles):
+            assert len(stable_cells(game)) == saddles
+            assert game.single_entry
+
+
+@pytest.mark.parametrize("size", SIZES)
+@pytest.mark.parametrize("ties", [False, True])
+def test_equilibria_has_exactly_the_equilibria_asked(size, ties):
+    rows, cols = sides(size)
+    for count in range(ties and size == "2x2", (min(rows * cols, 20) if ties else min(rows, cols)) + 1):
+        for game in games("equilibria", 2, size=size, count=count, ties=ties):
+            lines = [line for table in game.tables for line in zip(*table, strict=True)]
+            assert len(stable_cells(game)) == count
+            assert any(line.count(max(line)) > 1 for line in lines) == ties
+
+
+@pytest.mark.parametrize(
+    ("family", "options", "remedy"),
+    [
+        ("dominance", {"size": "3x3", "rounds": 5}, 'rounds = 4, or size = "4x4"'),
+        ("dominance", {"size": ["4x4", "2x2"], "rounds": 3}, "a 2x2 game takes at most 2 rounds"),
+        ("dominance", {"zero_sum": True, "payoffs": "0..1"}, '"0..2"'),
+        ("dominance", {"size": "11x11"}, '"2x2" to "10x10"'),
+        ("dominance", {"payoffs": "5..5"}, '"0..9"'),
+        ("dominance", {"round": 3}, 'Did you mean "rounds"'),
+        ("dominance", {"rounds": []}, "the list is empty"),
+        ("saddle", {"size": "3x3", "saddles": 5}, "0, 1, 2, 3, 4, 6 or 9"),
+        ("saddle", {"payoffs": "0..1"}, '"0..2"'),
+        ("equilibria", {"size": "2x5", "count": 3}, "ties = true"),
+        ("equilibria", {"size": "2x2", "count": 5, "ties": True}, "only 4 cells"),
+        ("equilibria", {"size": "2x2", "count": 0, "ties": True}, "ties = false"),
+        ("nash", {}, "Choose from: dominance"),
+    ],
+)
+def test_impossible_options_say_what_would_work(family, options, remedy):
+    with pytest.raises(InputError) as error:
+        gamedrill.generate(family, options)
+    assert remedy in str(error.value)
+
+
+@pytest.mark.parametrize("family", all_families())
+class TestEveryFamily:
+    def test_model_answers_score_full_marks_and_junk_scores_nothing(self, family):
+        for problem in gamedrill.generate(family, {"size": ["2x2", "3x5", "6x4"], "payoffs": "-4..4"}, count=15):
+            game, answers = game_from_json(problem["game"]), problem["answers"]
+            assert answers.keys() == all_families()[family].parts.keys()
+            assert {mark.score for mark in marked(game, family, answers).values()} == {1}
+            assert {mark.score for mark in marked(game, family, dict.fromkeys(answers, "")).values()} == {0}
+            assert {mark.score for mark in marked(game, family, dict.fromkeys(answers, "qq")).values()} == {None}
+
+    def test_the_answer_falls_anywhere_and_payoffs_look_natural(self, family):
+        drawn = games(family, 360, size="3x3")
+        places = Counter(cell for game in drawn for cell in stable_cells(game))
+        expected = places.total() / 9
+        # The 99.9% point of chi-squared with 8 degrees of freedom.
+        assert sum((places[cell] - expected) ** 2 / expected for cell in drawn[0].cells) < 26.1
+        values = Counter(payoff for game in drawn for line in game.row_payoffs for payoff in line)
+        assert len(values) == 10
+        assert max(values.values()) < 2.5 * min(values.values())
+        assert sum(game.payoff(0, stable_cells(game)[0]) == 9 for game in drawn) < len(drawn) / 3
+
+    def test_a_seed_gives_the_games_that_it_always_gave(self, family):
+        pinned = json.loads((DATA / "pinned_draws.json").read_text())[family]
+        assert [problem["game"] for problem in gamedrill.generate(family, seed="pinned", count=3)] == pinned
+        assert games(family, seed="one") != games(family, seed="another")
+
+
+def test_the_stream_is_even_also_past_one_word():
+    stream = Stream("key")
+    assert all(900 < times < 1100 for times in Counter(stream.below(6) for _ in range(6000)).values())
+    assert max(stream.below(2**100) for _ in range(20)) > 2**95
+    assert Stream("a", "bc").below(2**60) != Stream("ab", "c").below(2**60)
