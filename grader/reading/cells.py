@@ -148,7 +148,7 @@ def _without_heading(tokens: list[Token], board: Board) -> list[Token]:
 
 def _no_strategies(tokens: list[Token], board: Board) -> UnreadableError:
     allow_only(tokens, {Tag.PLAYER, Tag.FOR, *_ALLOWED}, board, _advice(board))
-    numbers = [token.value for token in tagged(tokens, Tag.NUMBER)]
+    numbers = [token.value for token in tagged(tokens, Tag.NUMBER) if not token.text.isalpha()]
     if numbers:
         return NumbersGivenError(f"Numbers could be payoffs or positions. {_advice(board)}", numbers)
     return UnreadableError(f"No strategy is named. {_advice(board)}")

@@ -26,7 +26,7 @@
 
 #let symbolic(letter, index) = box[#text(style: "italic", letter)#sub(typographic: false, size: 0.72em, baseline: 0.22em, index)]
 #let strokes = (rule: (thickness: 0.45pt, cap: "square"), struck: 1.1pt + rgb(179, 38, 30, 180), gone: 0.6pt + luma(150))
-#let drawing(width, height, factor, boxes, lines, texts) = text(size: factor * 1em, box(width: width * 1em, height: height * 1em, {
+#let drawing(width, height, factor, boxes, lines, texts) = text(size: factor * 1em, overhang: false, box(width: width * 1em, height: height * 1em, {
   for (x, y, w, h) in boxes { place(top + left, dx: x * 1em, dy: y * 1em, rect(width: w * 1em, height: h * 1em, fill: rgb("dbe4f8"))) }
   for (x1, y1, x2, y2, style) in lines { place(top + left, line(start: (x1 * 1em, y1 * 1em), end: (x2 * 1em, y2 * 1em), stroke: strokes.at(style))) }
   for (x, y, anchor, faint, upright, body) in texts {
