@@ -1,5 +1,6 @@
 """The `[marking]` and `[deadline]` tables, as the grader's rules and policy."""
 
+import re
 from dataclasses import dataclass
 from datetime import date, datetime, time
 from typing import Literal
@@ -9,6 +10,7 @@ from generator import settings
 from generator.settings import setting
 from grader.policy import Deadline, Policy
 from grader.rules import Rules
+from grader.submissions.timestamps import possible_orders, read_time
 from solver.errors import InputError, at, quoted
 from solver.exact import Exact
 
@@ -30,11 +32,13 @@ def _follow_through(value: object) -> Exact:
 
 def _moment(value: object) -> datetime:
     """A date alone means the end of that day."""
-    try:
-        if isinstance(value, str):
-            value = (date if len(value.strip()) <= 10 else datetime).fromisoformat(value.strip())
-    except ValueError:
-        pass
+    if isinstance(value, str) and len(orders := possible_orders([value])) == 1:
+        moment = read_time(value, orders[0], None)
+        has_unknown_zone = (
+            moment and not moment.tzinfo and re.search(r"\d(?: ?[ap]m)? [a-z]{3,5}$", value, re.IGNORECASE)
+        )
+        if moment and not has_unknown_zone:
+            value = moment if ":" in value or moment.time() != time() else moment.date()
     if not isinstance(value, date) or not 1990 <= value.year <= 2200:
         raise InputError(f'{quoted(value)} will not do. Write the year first, as in "2026-03-02 23:59".')
     return value if isinstance(value, datetime) else datetime.combine(value, time(23, 59))

@@ -125,7 +125,9 @@ class Gradebook:
                 excused.append(student.id)
                 continue
             grade, maximum = result.total, self._maximum(column, row)
-            if maximum and result.max and rounded(maximum, PLACES) != rounded(result.max, PLACES):
+            if not maximum and result.max:
+                scales.add("")
+            elif maximum and result.max and rounded(maximum, PLACES) != rounded(result.max, PLACES):
                 grade = Fraction(grade * maximum) / result.max
                 scales.add(f"from {rounded(result.max, PLACES)} to its {rounded(maximum, PLACES)} points")
             old = row(column).replace(",", ".")
@@ -134,7 +136,12 @@ class Gradebook:
             )
             rows[row.line][column] = rounded(grade, PLACES).replace(".", "," if commas else ".")
         heading = quoted(self.table.headings[column], 80)
-        warnings += [f"Grades are scaled to fit the gradebook's column {heading}, {scale}." for scale in sorted(scales)]
+        warnings += [
+            f"Grades are scaled to fit the gradebook's column {heading}, {scale}."
+            if scale
+            else f"The gradebook does not show what {heading} is out of. Check that it is {rounded(results[0].max, PLACES)}."
+            for scale in sorted(scales)
+        ]
         warnings += [f"The upload replaces {counted(replaced, 'different grade')} in {heading}."] * bool(replaced)
         for ids, fate in (
             (excused, "Excused or locked in the gradebook, and left so"),

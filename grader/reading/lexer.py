@@ -37,7 +37,7 @@ _SIGN = re.compile(r"(-|\+|minus |negative ) ?", re.IGNORECASE)
 _SIGN_MAY_FOLLOW = {Tag.COMMA, Tag.STOP, Tag.COLON, Tag.EQUALS, Tag.OPEN, Tag.ARROW}
 _NUMBER = rf"""
     (?: (?:(?P<whole>\d+)[ ](?=\d+/)MIXED)? (?P<above>\d+)[ ]?/[ ]?(?P<below>\d+)
-      | (?P<decimal>\d+(?:POINT\d+)?|\.\d+)(?P<percent>[ ]?%)?
+      | (?P<decimal>\d+(?:POINT\d+)?|\.\d+)(?:e(?P<exponent>[-+][012]\d)(?!\d))?(?P<percent>[ ]?%)?
       | (?P<word>{"|".join(NUMBER_WORDS)})(?!{LETTER}|[- ]sum)
     )"""
 _SPELT_OUT_NONE = re.compile(r"(?:0|zero) (?:equilibria|saddle|pure|nash)", re.IGNORECASE)
@@ -162,8 +162,8 @@ def _value(number: re.Match[str]) -> tuple[Exact, int]:
         raise UnreadableError(f"A number has more than {MAX_DIGITS} digits. Write a shorter one.")
     if number["decimal"]:
         whole, _, decimals = number["decimal"].replace(",", ".").partition(".")
-        places = len(decimals) + (2 if number["percent"] else 0)
-        return Fraction(int(whole + decimals), 10**places), places
+        places = len(decimals) + (2 if number["percent"] else 0) - int(number["exponent"] or 0)
+        return int(whole + decimals) / Fraction(10) ** places, max(places, 0)
     if not int(number["below"]):
         raise UnreadableError(f"{quoted(number[0])} divides by zero. Check the fraction.")
     return int(number["whole"] or 0) + Fraction(int(number["above"]), int(number["below"])), 0

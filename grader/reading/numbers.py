@@ -66,6 +66,9 @@ def read_number(text: str, board: Board, *, name: str = "") -> Written:
     best = min(numbers, key=lambda number: (number.places > 0, -number.places))
     if not all(number.stands_for(best.value, 1) for number in numbers):
         raise UnreadableError(f"This gives several numbers. {advice}")
+    entries = {entry for row in board.game.row_payoffs for entry in row}
+    if re.fullmatch(r"\([\d.,]+\)", text.strip()) and -best.value in entries and best.value not in entries:
+        raise UnreadableError(f"A spreadsheet may have put brackets for a minus sign. {advice}")
     return best
 
 

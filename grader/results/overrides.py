@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -18,6 +19,8 @@ from solver.exact import Exact, exact, rounded, simplest
 COLUMNS = ("student_id", "part", "answer", "reason", "score", "comment", "meant", "out_of", "name", "check")
 # A row for this "part" gives, as its score, the number of days or hours late.
 LATE = "late"
+
+_SCORE = r"\+?(\d{0,9}[.,]?\d{1,20}(?:E[-+]0\d)?) ?(?:(%)|(?:/|out of) ?(\d{1,9}(?:[.,]\d{1,9})?))?"
 
 
 def digest(*texts: str) -> str:
@@ -146,7 +149,7 @@ def _scored(entry: Entry, points: Exact) -> Entry:
 
 def _number(text: str, out_of: Exact | None) -> Exact:
     """`2.5`, `2,5`, `50%`, or `3/5` for three out of five."""
-    match = re.fullmatch(r"(\d{0,9}[.,]?\d{1,20}) ?(?:(%)|(?:/|out of) ?(\d{1,9}(?:[.,]\d{1,9})?))?", text)
+    match = re.fullmatch(_SCORE, unicodedata.normalize("NFKC", text))
     if not match:
         raise InputError(
             f"{quoted(text)} is not a score. Write a number from 0 up, such as 2.5. (A spreadsheet turns 1/2 into "

@@ -22,6 +22,7 @@ MAX_TITLE_ROWS = 50
 # How many of a row's cells are headings that the caller knows. Zero if the row will not do as the header.
 Recogniser = Callable[[Sequence[str]], int]
 
+_RULE = re.compile(r"[-=_`~ ]{3,}")
 _DELIMITERS = ",;\t|"
 _SEPARATOR_LINE = re.compile(r'\s*"?sep=(\\t|.)"?[,;\t ]*\n', re.IGNORECASE)
 
@@ -140,8 +141,8 @@ def _best_header(rows: Sequence[Row], recognise: Recogniser) -> tuple[int, int]:
 
 def _table(rows: Sequence[Row], index: int, **source: str) -> Table:
     headings = rows[index].cells
-    # Tables that were pasted one below another repeat their header.
-    body = [row for row in rows[index + 1 :] if row.cells != headings]
+    # Tables that were pasted one below another repeat their header, or have a rule between them.
+    body = [row for row in rows[index + 1 :] if row.cells != headings and not _RULE.fullmatch("".join(row.cells))]
     if len(body) > MAX_ROWS or len(headings) > MAX_COLUMNS:
         raise InputError(f"a table can have at most {MAX_ROWS:,} rows and {MAX_COLUMNS:,} columns. Split it up.")
     return Table(headings, body, **source)

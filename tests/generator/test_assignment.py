@@ -63,6 +63,14 @@ def test_files_saved_on_windows(course, encoding):
     assert gamedrill.load(course.write("hw.toml", text.encode(encoding))).title == "Übung 3"
 
 
+@pytest.mark.parametrize(
+    "due", ['"14/03/2026 23:59"', '"March 14, 2026 11:59 pm"', '"2026-03-14"', "2026-03-14", "2026-03-14T23:59:00"]
+)
+def test_a_due_date_in_any_form_that_has_one_meaning(course, due):
+    assignment = gamedrill.load(course.write("hw.toml", f"{HEAD}deadline.due = {due}\n{DOM}"))
+    assert str(assignment.policy.deadline.due) == "2026-03-14 23:59:00"
+
+
 def test_points_are_shared_exactly(course):
     body = (
         DOM + 'points = 0.1\nparts = ["dominated", "order", "solution"]\nweights = { order = 4 }\ndrop = ["solution"]'

@@ -110,6 +110,7 @@ def test_labelled_cases(case):
         ("Cells", "R1, C1 and C2", None),
         ("Cells", "R2", None),
         ("Cells", "0", None),
+        ("Cells", "the first one", None),
         ("Cells", "no idea", None),
         ("Cells", "no answer", None),
         ("Cells", "no mixed equilibrium", None),
@@ -146,6 +147,7 @@ def test_labelled_cases(case):
         ("Numbers", "–3", "-3"),
         ("Numbers", "three", "3"),
         ("Numbers", "+3", "3"),
+        ("Numbers", "-3.5E+00", "-3.5"),
         ("Numbers", "3 (R2)", "3"),
         ("Numbers", "maximin = minimax = 3", "3"),
         ("Numbers", "1/3 ≈ 0.33", "1/3"),
@@ -202,6 +204,11 @@ def test_more_forms(shape, text, reading):
 )
 def test_labels_that_look_like_words(rows, cols, text, reading):
     assert read_as("Cells", game_with(rows, cols), text) == reading
+
+
+def test_brackets_that_could_be_an_accountants_minus_go_to_a_person():
+    assert mark("below", "saddle", "maximin", "(3)").status == "unreadable"
+    assert mark("chain", "saddle", "maximin", "(3)").status == "correct"
 
 
 def test_one_cell_is_not_answered_with_a_list():

@@ -24,6 +24,7 @@ SAVED = {
     "padding": 'student_id, name\n 0429\xa0, "Müller, Zoë" \ns002 , Student  Two\n',
     "decomposed": CLEAN.replace("ü", "u\u0308"),
     "kept as text": CLEAN.replace("0429", '="0429"'),
+    "fenced": f"```csv\n{CLEAN}```\n",
     "repeated header": CLEAN.replace("s002", "student_id,name\ns002"),
     "xlsx": workbook([["Class list"], [], ["Name", "Student ID"], ["Müller, Zoë", "0429"], ["Student Two", "s002"]]),
     "xlsx in one column": workbook([[line] for line in CLEAN.splitlines()]),
