@@ -1,6 +1,6 @@
 """A build + submissions -> a folder of grades, feedback and things to review."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -19,7 +19,7 @@ from grader.results import records
 from grader.results.batch import Batch
 from grader.results.model import ClassResult, StudentResult
 from grader.results.overrides import Overrides
-from grader.results.review import open_notices, review_rows
+from grader.results.review import review_rows
 from grader.results.scoring import Scorer
 from grader.roster import Student, read_roster
 from grader.submissions.attribution import Attempt, Attributor
@@ -76,7 +76,7 @@ def grade(
     issued = read_build(Path(build))
     papers = issued.papers()
     book = Gradebook(Path(gradebook)) if gradebook else None
-    grade_column = book.grade_column(column, papers) if book else None
+    grade_column = book.grade_column(column, papers, warnings) if book else None
     lists = [read_roster(Path(roster), warnings)] if roster else []
     attributor = Attributor(papers, _class_list(papers, lists + ([book.students()] if book else [])))
     with output_to(folder, "results") as output:
@@ -86,7 +86,9 @@ def grade(
         files = tracked(files_in(paths, leave_out=ours), "Reading submissions", progress)
         items = list(collect(files, papers, date_order, warnings))
         if papers.policy.deadline.due:
-            _add_times(items, roster, book, date_order, papers)
+            for table in filter(None, (Gradebook(Path(roster)) if roster else None, book)):
+                read = [item for item in items if isinstance(item, Submission)]
+                table.add_times(read, date_order, papers.policy.deadline.timezone)
         inputs = [attributor.attribute(item) for item in items]
         directory = Directory([*attributor.directory.students.values(), *attributor.walk_ins.values()])
         overrides = _overrides(output, papers, directory, warnings)
@@ -99,11 +101,10 @@ def grade(
         changes = records.changes_between(earlier, record) if earlier else []
         _write_tables(output, papers, result, record, changes)
         output.write("review.csv", to_csv(review_rows(result, overrides, scorer.seen)))
-        notices = open_notices(result, overrides)
         pages = ResultPages(issued, result, solutions)
         for student in tracked(result.students, "Writing feedback", progress):
             output.write(pages.feedback_path(student), pages.feedback(student))
-        output.write("report.html", pages.report(notices))
+        output.write("report.html", pages.report())
         upload = None
         if book and grade_column is not None:
             ready = _ready_to_upload(result, unsettled_as_zero, missing_as_zero, warnings)
@@ -117,7 +118,7 @@ def grade(
             Grade(s.student.id, s.student.name, Fraction(s.total), Fraction(s.max), s.status) for s in result.students
         ),
         inputs=Counter(receipt.outcome.value for receipt in result.receipts),
-        to_review=unsettled + len(notices),
+        to_review=unsettled + len(result.open_notices),
         changes={
             c.student_id: f"{c.before or 'nothing'} -> {c.after or 'nothing'} ({c.why})"
             for c in changes
@@ -142,26 +143,11 @@ def _class_list(papers: Papers, lists: Sequence[Sequence[Student]]) -> Directory
     return Directory(list(students.values()))
 
 
-def _add_times(
-    items: Sequence[object],
-    roster: AnyPath | None,
-    book: Gradebook | None,
-    date_order: Literal["dmy", "mdy"] | None,
-    papers: Papers,
-) -> None:
-    """A Moodle worksheet, given either way, has the times that its zip lacks."""
-    for table in filter(None, (Gradebook(Path(roster)) if roster else None, book)):
-        times = table.submission_times(date_order, papers.policy.deadline.timezone)
-        for item in items:
-            if isinstance(item, Submission) and item.origin.claim in times:
-                item.time = times[item.origin.claim]
-
-
 def _untimed(inputs: Sequence[Attempt | Receipt], papers: Papers) -> list[str]:
     deadline = papers.policy.deadline
     submissions = [item.submission for item in inputs if isinstance(item, Attempt)]
     from_canvas = [s for s in submissions if s.origin.claim and s.origin.claim.kind == "canvas"]
-    untimed = sum(not s.time for s in submissions) - sum(not s.time for s in from_canvas)
+    untimed = sum(not s.time and not s.unread_time for s in submissions) - sum(not s.time for s in from_canvas)
     warnings = []
     if deadline.due and untimed:
         warnings.append(
@@ -218,20 +204,19 @@ def _write_tables(
 def _ready_to_upload(
     result: ClassResult, unsettled_as_zero: bool, missing_as_zero: bool, warnings: list[str]
 ) -> list[StudentResult]:
-    """A student whose work came in but could not be graded is unsettled, not missing."""
-    unread = {receipt.student_id for receipt in result.receipts if receipt.outcome.needs_a_person}
-    unsettled = [
-        s for s in result.students if s.status == "provisional" or (s.status == "missing" and s.student.id in unread)
-    ]
-    unsettled_ids = {s.student.id for s in unsettled}
-    missing = [s for s in result.students if s.status == "missing" and s.student.id not in unsettled_ids]
-    held = set()
-    for students, counts_as_zero, remedy in (
-        (unsettled, unsettled_as_zero, "whose work awaits review. Settle it in review.csv, or add --unsettled-as-zero"),
-        (missing, missing_as_zero, "who handed in nothing. To give them 0, add --missing-as-zero"),
-    ):
-        if students and not counts_as_zero:
-            ids = [student.student.id for student in students]
-            held.update(ids)
-            warnings.append(f"The gradebook is left untouched for {some_of(ids)}, {remedy}.")
-    return [student for student in result.students if student.student.id not in held]
+    """A student is not taken to have handed in nothing while an open file is, or could be, hers."""
+    unread = {notice.student_id for notice in result.open_notices}
+    held: dict[str, list[str]] = defaultdict(list)
+    for each in result.students:
+        if each.status == "provisional" or (each.status == "missing" and each.student.id in unread):
+            why = "" if unsettled_as_zero else "whose work awaits review. Settle it, or add --unsettled-as-zero"
+        elif each.status == "missing" and not missing_as_zero:
+            why = "who are missing. To give them 0, add --missing-as-zero"
+        elif each.status == "missing" and "" in unread and not unsettled_as_zero:
+            why = "who may have sent the files in review.csv that have no student. Close those rows first"
+        else:
+            why = ""
+        held[why].append(each.student.id)
+    ready = set(held.pop("", []))
+    warnings += [f"The gradebook is left untouched for {some_of(ids)}, {why}." for why, ids in held.items()]
+    return [each for each in result.students if each.student.id in ready]

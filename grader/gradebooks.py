@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import datetime
 from fractions import Fraction
 from pathlib import Path
 
@@ -12,11 +11,15 @@ from grader.identity import Claim, IdentityColumns
 from grader.papers import Papers
 from grader.results.model import PLACES, StudentResult
 from grader.roster import Student, recognise_roster
+from grader.submissions.model import Submission
 from grader.submissions.timestamps import DateOrder, possible_orders, read_time
 from grader.tables.reading import Row, Table, heading_key, read_tables
 from grader.tables.writing import csv_text, inert
 from solver.errors import InputError, at, counted, listed, quoted, some_of
 from solver.exact import Exact, exact, rounded
+
+# Canvas guards a name as ="...". Nor does a cell that starts with a digit need a guard.
+_HARMLESS = re.compile(r'="[^"]*"|\d.*')
 
 
 @dataclass(frozen=True)
@@ -73,17 +76,21 @@ class Gradebook:
     def students(self) -> list[Student]:
         return [Student(c[0].text, self.identity.name(row), tuple(c)) for row, c in self._student_rows()]
 
-    def submission_times(self, order: DateOrder | None, zone: str | None) -> dict[Claim, datetime]:
+    def add_times(self, submissions: Sequence[Submission], order: DateOrder | None, zone: str | None) -> None:
         """A Moodle worksheet knows when each participant handed in. The zip does not."""
         column = self.table.column("lastmodifiedsubmission")
-        stamps = {c: row(column) for row, claims in self._student_rows() for c in claims if c.kind == "moodle"}
+        stamps = {
+            c: row(column).strip("-") for row, claims in self._student_rows() for c in claims if c.kind == "moodle"
+        }
         orders = possible_orders(list(stamps.values()))
         if len(orders) > 1 and not order:
             raise InputError(f"{self.path}: day or month could come first. Add --date-order dmy or --date-order mdy.")
-        chosen = order if order and len(orders) > 1 else orders[0]
-        return {claim: time for claim, stamp in stamps.items() if (time := read_time(stamp, chosen, zone))}
+        for submission in submissions:
+            if submission.origin.claim and (stamp := stamps.get(submission.origin.claim)):
+                submission.time = read_time(stamp, order if order and len(orders) > 1 else orders[0], zone)
+                submission.unread_time = "" if submission.time else stamp
 
-    def grade_column(self, wanted: str | None, papers: Papers) -> int:
+    def grade_column(self, wanted: str | None, papers: Papers, warnings: list[str]) -> int:
         """The column that is asked for, or that bears the assignment's title or id, or the only one."""
         titles = {
             index: match[1]
@@ -95,6 +102,10 @@ class Gradebook:
         found = found or [index for index, title in titles.items() if names & _phrases(title)]
         if not found and not wanted and len(titles) == 1:
             found = list(titles)
+            if (heading := self.table.headings[found[0]]) != "Grade":
+                warnings.append(
+                    f"Grades go into {quoted(heading, 80)}, the only grade column. Check that it is the one."
+                )
         if len(found) != 1:
             choices = listed((quoted(self.table.headings[index], 80) for index in found or titles), "or")
             remedy = f"Add --column with {choices}" if choices else "Create the assignment there, and download it again"
@@ -105,7 +116,7 @@ class Gradebook:
         in_heading = re.search(self.system.maximum, self.table.headings[column])
         points_rows = (r(column) for r in self.table.rows[:3] if r(0).casefold() == "points possible")
         text = in_heading[1] if in_heading else next(points_rows, row(self.table.column("maximumgrade")))
-        number = re.fullmatch(r"(\d[\d.,]{0,15}?)(?:[.,](\d{1,2}|0+))?", text)
+        number = re.fullmatch(r"(\d[\d.,]{0,15}?)(?:[.,](\d{1,2}|\d{4,5}|(?<=\.)\d{3}))?", text)
         return exact(f"{re.sub('[.,]', '', number[1])}.{number[2] or 0}") or None if number else None
 
     def filled(
@@ -121,7 +132,7 @@ class Gradebook:
             strangers += [] if student else [claims[0].text]
             if not student or not (result := waiting.pop(student.id, None)):
                 continue
-            if row(column).upper() == "EX" or row(self.table.column("gradecanbechanged")) == "No":
+            if row(column).upper() in ("EX", "N/A") or row(self.table.column("gradecanbechanged")) == "No":
                 excused.append(student.id)
                 continue
             grade, maximum = result.total, self._maximum(column, row)
@@ -139,12 +150,12 @@ class Gradebook:
         warnings += [
             f"Grades are scaled to fit the gradebook's column {heading}, {scale}."
             if scale
-            else f"The gradebook does not show what {heading} is out of. Check that it is {rounded(results[0].max, PLACES)}."
+            else f"The file does not show what {heading} is out of. Check that it is {rounded(results[0].max, PLACES)}."
             for scale in sorted(scales)
         ]
         warnings += [f"The upload replaces {counted(replaced, 'different grade')} in {heading}."] * bool(replaced)
         for ids, fate in (
-            (excused, "Excused or locked in the gradebook, and left so"),
+            (excused, "Excused, not assigned or locked in the gradebook, and left so"),
             (strangers, "In the gradebook but not in this class, and left untouched"),
             (list(waiting), "Graded but not found in the gradebook, so not in the upload"),
         ):
@@ -154,11 +165,11 @@ class Gradebook:
     def _saved(self, rows: list[list[str]]) -> tuple[str, bytes]:
         table = self.table
         kept = [i for i, heading in enumerate(table.headings) if heading_key(heading) not in self.system.left_out]
-        # The system has to find its ids as it wrote them, and it guards some cells itself.
+        # The system has to find its ids as it wrote them, and would take a guard for part of a comment.
         verbatim = {column for _, column in self.identity.columns}
+        verbatim |= {index for index, heading in enumerate(table.headings) if "feedback" in heading.lower()}
         lines = [
-            [row[i] if i in verbatim or re.fullmatch('="[^"]*"', row[i]) else inert(row[i]) for i in kept]
-            for row in rows
+            [row[i] if i in verbatim or _HARMLESS.fullmatch(row[i]) else inert(row[i]) for i in kept] for row in rows
         ]
         for line in lines[:3]:  # Canvas indents this cell, and the reader has dropped the spaces
             line[0] = re.sub("^(?=Points Possible$)", "    ", line[0])

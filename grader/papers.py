@@ -11,6 +11,8 @@ from grader.policy import Policy
 from grader.roster import Student
 from grader.tables.reading import heading_key
 
+PROBLEM_WORDS = "question|problem|exercise|task|q"
+
 
 @dataclass(frozen=True)
 class Paper:
@@ -56,7 +58,7 @@ class Papers:
         """`dom.order`, `Dom Order`, `1a`, `Q1(a)` or, for a problem of one part, just `2`."""
         text = text.strip().casefold()
         bare = re.sub(
-            r"^(?:question|problem|answer|part|response|q|p)(?=\d)|(?<=\d)part(?=[a-z]$)", "", heading_key(text)
+            rf"^(?:{PROBLEM_WORDS}|answer|part|response|p)(?=\d)|(?<=\d)part(?=[a-z]$)", "", heading_key(text)
         )
         if re.search(r"\d[\s.,/-]+\d", text) and text not in self._spellings:
             return None  # "1.1" is not problem 11
@@ -68,9 +70,9 @@ class Papers:
         if re.match(r"(?:points|feedback) - ", heading, re.I) or re.search(r"\[(?:score|feedback)\]$", heading, re.I):
             return None
         start = re.match(
-            r"(?:(?:question|problem|part|q)\s*)?\d+\s*[.(]?[a-z]\b\)?(?!['’])|[\w-]+\.[\w-]+", heading, re.I
+            rf"(?:(?:{PROBLEM_WORDS}|part)\s*)?\d+\s*[.(]?[a-z]\b\)?(?!['’])|[\w-]+\.[\w-]+", heading, re.I
         )
-        alone = re.match(r"(?:(?:question|problem|q)\s*)?\d+(?=[.:)]\s)", heading, re.I)
+        alone = re.match(rf"(?:(?:{PROBLEM_WORDS})\s*)?\d+(?=[.:)]\s)", heading, re.I)
         end = re.search(r"[(\[]([\w.-]{2,90})[)\]]$", heading)
         spellings = (heading, start and start[0], end and end[1], alone and alone[0])
         return next(filter(None, (self.part_named(spelling) for spelling in spellings if spelling)), None)

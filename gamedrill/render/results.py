@@ -2,7 +2,6 @@
 
 import statistics
 from collections import Counter
-from collections.abc import Sequence
 from fractions import Fraction
 from urllib.parse import quote
 
@@ -15,7 +14,7 @@ from grader.file_names import FileNames
 from grader.kinds.written import Essay
 from grader.mistakes import explanation
 from grader.results.copying import resemblances
-from grader.results.model import PLACES, ClassResult, Notice, StudentResult
+from grader.results.model import PLACES, ClassResult, StudentResult
 from grader.results.statistics import MistakeStatistics, commonest_mistakes, histogram, part_statistics
 from solver.exact import Exact, rounded
 
@@ -62,7 +61,7 @@ class ResultPages:
         view = sheet_view(self._issued, sheet, solved=self._solutions) if sheet else None
         return self._page("pages/feedback.html", result=result, sheet=view, typeset=answer_spans, longest=_ANSWER_SHOWN)
 
-    def report(self, notices: Sequence[Notice]) -> str:
+    def report(self) -> str:
         everyone = self._result.students
         present = [result for result in everyone if result.status != "missing"]
         totals = [result.total for result in present]
@@ -78,7 +77,7 @@ class ResultPages:
             mistakes=commonest_mistakes(present),
             resemblances=None if self._issued.in_versions else resemblances(everyone),
             outcomes=Counter(receipt.outcome.value for receipt in self._result.receipts),
-            notices=notices,
+            notices=self._result.open_notices,
             link=lambda student_id: (
                 quote(f"feedback/{self._files[student_id]}.html") if student_id in self._files else ""
             ),

@@ -1,19 +1,24 @@
 """Grading a class: each student's attempts are gathered, one is chosen, and every input gets a receipt."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
 
-from grader.marking import is_blank
+from grader.marking import Status, mark_parts
 from grader.papers import Paper
-from grader.results.model import ClassResult, Notice, StudentResult
+from grader.results.attempts import answered, joined, oldest_first
+from grader.results.model import PLACES, ClassResult, Notice, StudentResult
 from grader.results.overrides import LATE
 from grader.results.scoring import Scorer
 from grader.roster import Student
 from grader.submissions.attribution import Attempt
-from grader.submissions.model import Outcome, Receipt, Submission
-from solver.errors import listed
-from solver.exact import Exact
+from grader.submissions.model import Outcome, Receipt
+from solver.errors import listed, quoted, some_of
+from solver.exact import Exact, rounded
+
+_MOST_VERSIONS_TRIED = 10
+_BETTER_BY = Fraction(2, 5)
 
 
 @dataclass
@@ -41,81 +46,100 @@ class Batch:
             graded = self._chosen(found, receipts) if found else self.scorer.result(student, paper, None)
             self.result.students.append(graded)
         self.result.receipts = [item if isinstance(item, Receipt) else receipts[id(item)] for item in inputs]
-        self.result.notices += [
-            Notice(receipt.student_id, receipt.source, f"Not graded: {receipt.reason}")
-            for receipt in self.result.receipts
-            if receipt.outcome.needs_a_person
-        ]
+        self._notice_refusals()
+        self._hold_totals()
         return self.result
 
-    def _chosen(self, attempts: list[Attempt], receipts: dict[int, Receipt]) -> StudentResult:
-        rule = self.scorer.papers.policy.attempt
+    def _notice_refusals(self) -> None:
+        """A file that was not graded holds a total back if it could hold the answers that are missing."""
+        with_blanks = {
+            result.student.id
+            for result in self.result.students
+            if any(mark.status is Status.BLANK and mark.max for mark in result.marks.values())
+        }
+        self.result.notices += [
+            Notice(r.student_id, r.source, f"Not graded: {r.reason}", holds=r.student_id in with_blanks)
+            for r in self.result.receipts
+            if r.outcome.needs_a_person
+        ]
+
+    def _hold_totals(self) -> None:
+        result = self.result
+        comments = [entry for entry in self.scorer.overrides.loose if entry["comment"]]
+        result.open_notices = [n for n in result.notices if not any(entry.is_about(n) for entry in comments)]
+        held = {notice.student_id for notice in result.open_notices if notice.holds}
+        result.students = [
+            replace(each, status="provisional") if each.status == "graded" and each.student.id in held else each
+            for each in result.students
+        ]
+
+    def _chosen(self, files: list[Attempt], receipts: dict[int, Receipt]) -> StudentResult:
+        policy, groups = self.scorer.papers.policy, joined(files)
+        attempts = [attempt for attempt, _ in groups]
         # A submission with nothing in it never displaces one with answers.
-        in_order, order_is_known = self._oldest_first([a for a in attempts if _answered(a.submission)] or attempts)
-        candidates = {"latest": in_order[-1:], "first": in_order[:1], "best": in_order[::-1]}[rule]
+        in_order, rivals = oldest_first([a for a in attempts if answered(a.submission)] or attempts, policy)
+        candidates = {"latest": in_order[-1:], "first": in_order[:1], "best": in_order[::-1]}[policy.attempt]
         results = [self.scorer.result(a.student, a.paper, a.submission) for a in candidates]
         chosen, result = max(zip(candidates, results, strict=True), key=lambda pair: pair[1].total)
-        submission, source = chosen.submission, chosen.submission.origin.source
-        doubts = list(submission.doubts)
-        others = [a.submission for a in in_order if _answered(a.submission) != _answered(submission)]
-        if others and not order_is_known and rule != "best":
-            doubts.append(
-                f"Nothing shows whether this is the {rule} submission. It was graded, and not "
-                f"{listed(other.origin.source for other in others[:5])}. Remove those that should not count."
-            )
-        doubts += [
-            f"It leaves {listed(sorted(lost))} blank, but {other.origin.source}, which does not count, answers that."
-            for other in others[:5]
-            if (lost := _answered(other).keys() - _answered(submission).keys())
-        ]
+        doubts = [*chosen.submission.doubts, *self._doubts_on_choice(chosen, in_order, rivals)]
         doubts += [
             f"{other.source} could be the best submission, once its unreadable or written answers are marked."
             for other in results
-            if other is not result and other.total + _unsettled(other) > result.total + _unsettled(result)
+            if other.total + _unsettled(other) > result.total + _unsettled(result)
         ]
-        doubts += self._doubts_on_lateness(chosen, result)
-        self.result.notices += [Notice(chosen.student.id, source, doubt) for doubt in doubts]
-        self.warnings += [f"{source}: {note}" for note in chosen.notes]
-        for attempt in attempts:
-            outcome = Outcome.GRADED if attempt is chosen else Outcome.SUPERSEDED
-            reason = " ".join(attempt.notes) if attempt is chosen else f"The {rule} submission counts: {source}."
-            receipts[id(attempt)] = Receipt(attempt.submission.origin.source, chosen.student.id, outcome, reason)
+        doubts += self._doubts_on_version(chosen, result)
+        self.result.notices += [Notice(chosen.student.id, result.source, doubt) for doubt in doubts]
+        self.result.notices += self._notices_on_lateness(chosen)
+        for attempt, pieces in groups:
+            for piece in pieces:
+                source = piece.submission.origin.source
+                if attempt is chosen:
+                    self.warnings += [f"{source}: {note}" for note in piece.notes]
+                    outcome, reason = Outcome.GRADED, " ".join(piece.notes)
+                else:
+                    outcome, reason = Outcome.SUPERSEDED, f"The {policy.attempt} submission counts: {result.source}."
+                receipts[id(piece)] = Receipt(source, chosen.student.id, outcome, reason)
         return result
 
-    def _oldest_first(self, attempts: list[Attempt]) -> tuple[list[Attempt], bool]:
-        """By the best evidence that all of them have. Files' modification times are no evidence."""
-        deadline = self.scorer.papers.policy.deadline
-        submissions = [attempt.submission for attempt in attempts]
-        one_series = len({s.origin.series for s in submissions}) == 1 and bool(submissions[0].origin.series)
-        all_timed = all(s.time or s.saved for s in submissions)
+    def _doubts_on_choice(self, chosen: Attempt, attempts: list[Attempt], rivals: list[Attempt]) -> Iterator[str]:
+        papers = self.scorer.papers
+        if rivals and papers.policy.attempt != "best":
+            yield (
+                f"Nothing shows whether this is the {papers.policy.attempt} submission. It was graded, and not "
+                f"{some_of([rival.submission.origin.source for rival in rivals])}. Remove those that should not count."
+            )
+        for other in attempts[-5:]:
+            source = other.submission.origin.source
+            if other.paper is not chosen.paper:
+                yield f"This id is also on {source}, for version {other.paper.variant}. One may be mistyped."
+            elif lost := answered(other.submission).keys() - answered(chosen.submission).keys():
+                numbers = listed(sorted(papers.numbers[part] for part in lost))
+                yield f"It leaves {numbers} blank, but {source}, which does not count, answers that."
 
-        def evidence(attempt: Attempt) -> tuple[float, ...]:
-            submission = attempt.submission
-            times = [submission.time or submission.saved, submission.saved] if all_timed else []
-            instants = (deadline.instant(time) if time else 0 for time in times)
-            return (submission.origin.late, *instants, submission.origin.place if one_series else 0)
+    def _doubts_on_version(self, attempt: Attempt, result: StudentResult) -> Iterator[str]:
+        papers = self.scorer.papers
+        needed = sum(mark.score or 0 for mark in result.marks.values()) + _BETTER_BY * result.max
+        if papers.in_versions and len(papers.papers) <= _MOST_VERSIONS_TRIED and 0 < needed <= result.max:
+            for paper in papers.papers:
+                score = sum(mark.score or 0 for mark in mark_parts(paper.parts, attempt.submission.answers).values())
+                if score >= needed:
+                    yield f"As version {paper.variant} it would score {rounded(score, PLACES)}. Check its version."
 
-        in_order = sorted(attempts, key=evidence)
-        end = in_order[0 if self.scorer.papers.policy.attempt == "first" else -1]
-        tied = [a for a in in_order if evidence(a) == evidence(end)]
-        return in_order, all(_answered(a.submission) == _answered(end.submission) for a in tied)
-
-    def _doubts_on_lateness(self, attempt: Attempt, result: StudentResult) -> list[str]:
-        deadline, submission = self.scorer.papers.policy.deadline, attempt.submission
-        settled = (attempt.student.id, LATE) in self.scorer.overrides.entries
-        if settled or not deadline.penalty or not submission.origin.late or result.lateness.startswith("late by"):
+    def _notices_on_lateness(self, attempt: Attempt) -> list[Notice]:
+        deadline, submission, student = self.scorer.papers.policy.deadline, attempt.submission, attempt.student.id
+        if not deadline.penalty or (student, LATE) in self.scorer.overrides.entries or submission.time:
             return []
         unit = "hour" if deadline.per == "hour" else "day"
-        remedy = f'To charge otherwise, add a row with the part "late" and the {unit}s late as its score.'
-        if attempt.student.id in deadline.extensions:
-            return [f"Canvas marks it late but gives no time. There is an extension, so nothing is charged. {remedy}"]
-        if deadline.per != "once":
-            return [f"Canvas marks it late but gives no time, so one {deadline.per} is charged. {remedy}"]
-        return []
-
-
-def _answered(submission: Submission) -> dict[str, list[str]]:
-    return {part: answer.split() for part, answer in submission.answers.items() if not is_blank(answer)}
+        if submission.unread_time:
+            doubt = f"The time {quoted(submission.unread_time)} could not be read, so nothing is charged."
+        elif submission.origin.late and student in deadline.extensions:
+            doubt = "Canvas marks it late but gives no time. There is an extension, so nothing is charged."
+        elif submission.origin.late and deadline.per != "once":
+            doubt = f"Canvas marks it late but gives no time, so one {unit} is charged."
+        else:
+            return []
+        reason = f"{doubt} To charge otherwise, type the {unit}s late as the score."
+        return [Notice(student, submission.origin.source, reason, holds=bool(submission.unread_time), part=LATE)]
 
 
 def _unsettled(result: StudentResult) -> Exact:

@@ -15,11 +15,13 @@ PLACES = 2
 
 
 class Notice(NamedTuple):
-    """Something for a person to look at that is not one part's mark."""
+    """Something for a person to look at that is not one part's mark. While open, it `holds` the total back."""
 
     student_id: str
     source: str
     reason: str
+    holds: bool = True
+    part: str = ""
 
 
 @dataclass(frozen=True)
@@ -45,3 +47,5 @@ class ClassResult:
     students: list[StudentResult] = field(default_factory=list)
     receipts: list[Receipt] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
+    # Those that no person has commented on yet.
+    open_notices: list[Notice] = field(default_factory=list)

@@ -11,7 +11,7 @@ from pathlib import Path
 from grader.directory import Directory
 from grader.identity import Claim, clean
 from grader.papers import Papers
-from grader.results.model import PLACES
+from grader.results.model import PLACES, Notice
 from grader.tables.reading import Row, Table, heading_key, read_tables
 from solver.errors import InputError, at, quoted
 from solver.exact import Exact, exact, rounded, simplest
@@ -19,6 +19,7 @@ from solver.exact import Exact, exact, rounded, simplest
 COLUMNS = ("student_id", "part", "answer", "reason", "score", "comment", "meant", "out_of", "name", "check")
 # A row for this "part" gives, as its score, the number of days or hours late.
 LATE = "late"
+SETTLED = "Settled"
 
 _SCORE = r"\+?(\d{0,9}[.,]?\d{1,20}(?:E[-+]0\d)?) ?(?:(%)|(?:/|out of) ?(\d{1,9}(?:[.,]\d{1,9})?))?"
 
@@ -43,6 +44,9 @@ class Entry:
     @property
     def decides(self) -> bool:
         return self.share is not None or bool(self["meant"])
+
+    def is_about(self, notice: Notice) -> bool:
+        return self["answer"] == notice.source and self["reason"][:25] == notice.reason[:25]
 
     @property
     def decision(self) -> str:
@@ -89,15 +93,24 @@ class Overrides:
         warnings: list[str],
     ) -> None:
         entry = Entry(cells)
-        if not any(entry[column] for column in ("score", "comment", "meant", *self.extra_columns)):
-            return
         points = {part.name: part.points for part in papers.parts}
         part = LATE if entry["part"].lower() == LATE else papers.part_named(entry["part"]) or ""
         student_id = _student_id(entry, part, directory)
+        if (student_id, part) not in lines and entry["reason"].startswith(SETTLED):
+            self.entries.pop((student_id, part), None)  # so that emptying a mark in a later file undoes it
+        if not any(entry[column] for column in ("score", "comment", "meant", *self.extra_columns)):
+            return
+        if part == LATE and not entry["score"]:
+            part = ""
         if not student_id or (part != LATE and part not in points):
             if entry["score"] or entry["meant"]:
                 fault = f"student {quoted(entry['student_id'])}" if not student_id else f"part {quoted(entry['part'])}"
-                warnings.append(f"review.csv, {place}: there is no {fault}, so the row is kept but not applied.")
+                fault = (
+                    f"there is no {fault}"
+                    if entry["part"]
+                    else "a score needs a row of its own, with a part such as 1a"
+                )
+                warnings.append(f"review.csv, {place}: {fault}, so the row is kept but not applied.")
             self.loose += [] if entry in self.loose else [entry]
             return
         if part == LATE:
@@ -156,6 +169,8 @@ def _number(text: str, out_of: Exact | None) -> Exact:
             'a date.) To have an answer marked, type it under "meant".'
         )
     number = exact(match[1].replace(",", "."))
+    if match[2] and out_of is None:
+        raise InputError(f"{quoted(text)} will not do here. For lateness, give the number of days or hours.")
     if match[2] and out_of is not None:
         return simplest(Fraction(number * out_of, 100))
     if match[3] and (out_of is None or rounded(out_of, PLACES) != rounded(exact(match[3].replace(",", ".")), PLACES)):

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from grader.marking import Mark
 from grader.results.model import PLACES, ClassResult, StudentResult
-from grader.results.review import answer_digest
+from grader.results.overrides import digest
 from solver.errors import InputError
 from solver.exact import Exact, rounded
 
@@ -57,7 +57,7 @@ class Record(Struct, frozen=True):
     @property
     def answer_digests(self) -> dict[tuple[str, str], str]:
         return {
-            (student.student_id, name): answer_digest(student.variant, part.answer)
+            (student.student_id, name): digest(student.variant, part.answer)
             for student in self.students
             for name, part in student.parts.items()
         }
@@ -182,6 +182,8 @@ def _changes(old: StudentRecord | None, new: StudentRecord) -> Iterator[Change]:
             yield change(name, before, after, reasons[-1])
     if old.lateness != new.lateness or (not reasons and old.late_penalty != new.late_penalty):
         reasons.append("the late penalty changed")
+    if not reasons and (old.status == "missing") != (new.status == "missing"):
+        reasons.append("review.csv changed")
     if _total(old) != _total(new):
         yield change(
             "total", _total(old), _total(new), "; ".join(dict.fromkeys(reasons)) or "the rounding rule changed"

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from grader.marking import Mark, Status
-from grader.results.model import PLACES, ClassResult, Notice, StudentResult
-from grader.results.overrides import COLUMNS, LATE, Entry, Overrides, digest
+from grader.results.model import PLACES, ClassResult, StudentResult
+from grader.results.overrides import COLUMNS, LATE, SETTLED, Entry, Overrides, digest
 from solver.exact import rounded
 
 MAX_CELL = 30_000  # a spreadsheet cuts cells at 32,767 characters
@@ -13,10 +13,6 @@ _CHANGED = (
     "The answer has changed since this was marked. The mark still counts, provisionally. "
     "Change it, or empty the check cell to confirm it."
 )
-
-
-def answer_digest(variant: str, answer: str) -> str:
-    return digest(variant, answer)
 
 
 def digest_seen(entry: Entry, student_id: str, part: str, now: str, last_run: str | None) -> str:
@@ -36,12 +32,11 @@ def review_rows(result: ClassResult, overrides: Overrides, seen: dict[tuple[str,
     names = {student.student.id: student.student.name for student in result.students}
     loose = list(overrides.loose)
     for notice in result.notices:
-        entry = next((entry for entry in loose if _is_about(entry, notice)), None)
+        entry = next((entry for entry in loose if entry.is_about(notice)), Entry({}))
         loose = [other for other in loose if other is not entry]
-        cells = {"student_id": notice.student_id, "answer": notice.source, "reason": notice.reason}
-        rows.append(
-            (entry is None, {**(entry.cells if entry else {}), **cells, "name": names.get(notice.student_id, "")})
-        )
+        who = {"student_id": notice.student_id, "name": names.get(notice.student_id, "")}
+        cells = {"part": notice.part, "answer": notice.source, "reason": notice.reason}
+        rows.append((not entry["comment"], {**entry.cells, **who, **cells}))
     for entry in loose:
         unapplied = (
             {"reason": "Not applied: there is no such student or part."} if entry["score"] or entry["meant"] else {}
@@ -50,15 +45,6 @@ def review_rows(result: ClassResult, overrides: Overrides, seen: dict[tuple[str,
     columns = [*COLUMNS, *overrides.extra_columns]
     rows.sort(key=lambda row: not row[0])
     return [columns, *([cells.get(column, "") for column in columns] for _, cells in rows)]
-
-
-def open_notices(result: ClassResult, overrides: Overrides) -> list[Notice]:
-    """A comment on a notice shows that a person has seen to it."""
-    return [notice for notice in result.notices if not any(_is_about(e, notice) for e in overrides.loose)]
-
-
-def _is_about(entry: Entry, notice: Notice) -> bool:
-    return not entry["part"] and entry["answer"] == notice.source and entry["reason"][:25] == notice.reason[:25]
 
 
 def _part_rows(
@@ -73,9 +59,7 @@ def _part_rows(
             continue
         entry, outdated = entry or Entry({}), part in result.outdated
         check = [digest(student.id, part)]
-        check += (
-            [seen[student.id, part], entry.decision] if outdated else [answer_digest(result.paper.variant, mark.answer)]
-        )
+        check += [seen[student.id, part], entry.decision] if outdated else [digest(result.paper.variant, mark.answer)]
         cells = {
             "part": part,
             "answer": mark.answer if len(mark.answer) <= MAX_CELL else mark.answer[:MAX_CELL] + "…",
@@ -87,7 +71,13 @@ def _part_rows(
     if entry := overrides.entries.get((student.id, LATE)):
         yield (
             False,
-            {**entry.cells, **who, "part": LATE, "reason": "Lateness set by hand.", "check": digest(student.id, LATE)},
+            {
+                **entry.cells,
+                **who,
+                "part": LATE,
+                "reason": f"{SETTLED}: how late it is.",
+                "check": digest(student.id, LATE),
+            },
         )
 
 
@@ -96,4 +86,4 @@ def _reason(mark: Mark, entry: Entry) -> str:
         unread = 'What was typed under "meant" is unreadable too' if entry["meant"] else "Unreadable"
         return "A written answer." if mark.status is Status.PENDING else f"{unread}: {mark.feedback}"
     outcome = f"{rounded(mark.score, PLACES)} of {rounded(mark.max, PLACES)}"
-    return f"Settled: {outcome}." if entry.decides else f"Marked automatically: {outcome}."
+    return f"{SETTLED}: {outcome}." if entry.decides else f"Marked automatically: {outcome}."

@@ -8,8 +8,8 @@ from typing import Literal
 from grader.marking import Mark, mark_parts, status_for
 from grader.papers import Paper, Papers
 from grader.results.model import StudentResult
-from grader.results.overrides import LATE, Entry, Overrides
-from grader.results.review import answer_digest, digest_seen
+from grader.results.overrides import LATE, Entry, Overrides, digest
+from grader.results.review import digest_seen
 from grader.roster import Student
 from grader.submissions.model import Submission
 from solver.errors import counted
@@ -55,7 +55,7 @@ class Scorer:
         )
 
     def _is_outdated(self, student: Student, paper: Paper, part: str, mark: Mark, entry: Entry) -> bool:
-        now = answer_digest(paper.variant, mark.answer)
+        now = digest(paper.variant, mark.answer)
         typed_afresh = not entry["check"] and entry["answer"].split() == mark.answer.split() != []
         last_run = None if typed_afresh else self.last_run.get((student.id, part))
         seen = digest_seen(entry, student.id, part, now, last_run)

@@ -1,12 +1,13 @@
 """Answer files: lines of `PART: ANSWER`, from the student page or typed by hand."""
 
 import re
-from contextlib import suppress
 from datetime import datetime
 
 from grader.identity import Claim, IdentityColumns, clean
 from grader.papers import Papers
 from grader.submissions.model import Origin, Submission
+from grader.submissions.part_lines import PartLines
+from grader.submissions.timestamps import possible_orders, read_time
 from grader.tables.reading import heading_key
 from solver.errors import InputError, quoted
 
@@ -14,20 +15,17 @@ FORMAT = 1
 
 # The student page puts this before each further line of an answer, which may then hold anything.
 _CONTINUATION = re.compile(r"\s*\| ?")
-_DECORATION = re.compile(r"^(?:\s*(?:>|[-*•] |#+ ))*\s*")
-_NUMBERED = r"(?:(?:question|problem|part|q)\s*)?\(?\d{1,3} ?[.(]?[a-z]\b\)?(?!['’])"
-_ENTRIES = (
-    re.compile(r"\**(?P<key>[^:：=\t]{1,90}?)\**\s?[:：=\t]\**(?P<value>.*)", re.DOTALL),
-    re.compile(
-        rf"\**(?P<key>{_NUMBERED}|[\w-]{{1,40}}\.[\w-]{{1,40}})[.,;]?\**(?:\s+[-–—](?=\s+\D))?(?P<value>(?:\s.*)?)",
-        re.I,
-    ),
-    re.compile(r"\**(?P<key>(?:question|problem|q)\s*\d{1,3}|\d{1,3}(?=[.)]))[.)]?\**(?P<value>(?:\s.*)?)", re.I),
-)
-_LETTER = re.compile(r"\(?([a-z])([.:)])[.:]?(?:\s(.*))?")
+_DECORATION = re.compile(r"^(?:\s*(?:>|[-*•] |#+ ))*\s*|\*\*|[\u200b\u200e\u200f]")
+_FIELD = re.compile(r"([^:：=\t]{1,90}?)\s?[:：=\t](.*)")
+_COMMENT = re.compile(r"\s*(?:#(?!\d)|//)")
+_RULE = re.compile(r"```\w*|[-=_*]{3,}")
 _LOOKS_LIKE_A_PART = re.compile(r"\d{1,3}[a-z]|[\w-]+\.[^\W\d][\w-]+", re.IGNORECASE)
+_MENTIONS_A_PART = re.compile(r"\b\d{1,2}\(?[a-z]\b", re.IGNORECASE)
 _SIGN_OFF = re.compile(
-    r"(?:thanks|thank you|(?:best |kind )?regards|best wishes|cheers|sincerely|sent from)\b|best,|--+$", re.I
+    r"(?:thanks|thank you|(?:best |kind )?regards|best wishes|cheers|sincerely|sent from)\b|best,|--$", re.I
+)
+_PLEASANTRY = re.compile(
+    r"(?:hi|hello|dear|homework|hw|problem set|ps|assignment|(?:my |here are my )?answers)\b[^:]{0,40}:?", re.I
 )
 _FIELDS = {
     "gamedrill": "format",
@@ -50,19 +48,20 @@ def parse_answer_file(text: str, origin: Origin, papers: Papers) -> list[Submiss
     reader = _Reader(origin, papers)
     for number, line in enumerate(text.split("\n"), 1):
         reader.read(number, line)
-    reader.close_answer()
+    reader.close_submission()
     return reader.submissions
 
 
 class _Reader:
     def __init__(self, origin: Origin, papers: Papers) -> None:
-        self.papers = papers
+        self.papers, self.part_lines = papers, PartLines(papers)
         self.submissions = [Submission(origin)]
+        self.fields_seen: set[str] = set()
+        self.unused: list[str] = []
+        # The answer being read. Under a problem's heading, the text may turn out to be the problem's title.
         self.part: str | None = None
         self.lines: list[str] = []
-        self.problem = ""
-        self.lettered_with_colons = False
-        self.fields_seen: set[str] = set()
+        self.under_heading = False
 
     @property
     def current(self) -> Submission:
@@ -72,53 +71,28 @@ class _Reader:
         if self.part and (continuation := _CONTINUATION.match(line)):
             self.lines.append(line[continuation.end() :])
             return
-        bare = _DECORATION.sub(
-            "", "".join(c for c in line[:200] if c not in "\u200b\u200e\u200f") + line[200:]
-        ).rstrip()
-        entries = [match for pattern in _ENTRIES if (match := pattern.fullmatch(bare))]
-        if any(self.start_part(entry["key"], entry["value"]) for entry in entries) or self.start_lettered(bare):
-            return
-        if line.lstrip().startswith(("#", "//", "```")):
-            return
-        if entries and self.set_field(entries[0]["key"], entries[0]["value"]):
-            return
-        if entries and entries[0].re is _ENTRIES[0] and _LOOKS_LIKE_A_PART.fullmatch(entries[0]["key"]):
+        bare = _DECORATION.sub("", line).rstrip()
+        field = _FIELD.fullmatch(bare)
+        if start := self.part_lines.start_in(bare, self.lines if self.part else None):
+            if self.under_heading and start.part == self.part:
+                self.part = None
+            self.close_answer()
+            self.part, self.lines, self.under_heading = start.part, [start.text], start.is_heading
+            self.unused += [start.text] if start.part is None and not start.is_titled else []
+        elif _COMMENT.match(line):
+            self.unused.append(bare)
+        elif _RULE.fullmatch(bare) or (field and self.set_field(*field.groups())):
+            pass
+        elif field and _LOOKS_LIKE_A_PART.fullmatch(field[1]):
             self.close_answer()
             self.current.doubts.append(f"Line {number} answers no part of this assignment: {quoted(bare, 100)}.")
-        elif _SIGN_OFF.match(bare) and any(self.lines):
+        elif _SIGN_OFF.match(bare) and (any(self.lines) or not self.part):
             self.close_answer()
+            self.unused += [bare] if re.search(r"\d", bare) else []
         elif self.part:
             self.lines.append(line.strip())
-
-    def start_part(self, key: str, value: str) -> bool:
-        number = re.fullmatch(r"(question|problem|q)?\s*(\d+)", key.strip(), re.IGNORECASE)
-        if number and not number[1] and self.part:
-            # Within an answer, "2." is the next step if "1." began one.
-            earlier = re.compile(rf"(?:^|\s){int(number[2]) - 1}[.:)]\s")
-            if number[2] == "1" or any(earlier.search(line) for line in self.lines[-3:]):
-                return False
-        part = self.papers.part_named(key) or (self.papers.part_headed(key) if key.endswith((")", "]")) else None)
-        if part is None and not (number and f"{number[2]}a" in self.papers.numbers.values()):
-            return False
-        self.close_answer()
-        self.problem = self.papers.numbers[part][:-1] if part else number[2] if number else ""
-        if not (number and self.start_lettered(value.strip())) and part:
-            self.part, self.lines = part, [value.strip()]
-        elif not self.part and not part and value.strip():
-            self.current.doubts.append(
-                f"It does not say which part of problem {self.problem} {quoted(value.strip())} is for."
-            )
-        return True
-
-    def start_lettered(self, line: str) -> bool:
-        """`b)` under the heading of a problem. Within an answer, `b:` could be a strategy."""
-        match = _LETTER.fullmatch(line)
-        part = self.papers.part_named(self.problem + match[1]) if match and self.problem else None
-        if not (match and part) or (match[2] == ":" and self.part and not self.lettered_with_colons):
-            return False
-        self.close_answer()
-        self.part, self.lines, self.lettered_with_colons = part, [(match[3] or "").strip()], match[2] == ":"
-        return True
+        else:
+            self.unused.append(bare)
 
     def set_field(self, key: str, value: str) -> bool:
         identity = IdentityColumns([key]).columns
@@ -128,29 +102,43 @@ class _Reader:
         self.close_answer()
         value = clean(value).strip("\"'")
         if field in self.fields_seen and self.current.answers and (identity or field == "format"):
+            self.close_submission()
             self.submissions.append(Submission(self.current.origin))
-            self.fields_seen.clear()
         self.fields_seen.add(field)
         if identity and value:
             self.current.claims.append(Claim(identity[0][0], value))
         elif field == "format" and value.isdecimal() and (len(value) > 3 or int(value) > FORMAT):
             raise InputError("a newer gamedrill made this answer file. Upgrade gamedrill to grade it.")
-        elif field in ("saved", "time"):
-            self.set_time(field, value)
+        elif field == "saved":
+            self.current.saved = self.time_in(value)
+        # What a student uploads to a course system cannot vouch for its own time.
+        elif field == "time" and not self.current.origin.claim:
+            self.current.time = self.time_in(value)
+            self.current.unread_time = "" if self.current.time else value
         elif field in ("assignment", "variant", "name"):
             setattr(self.current, field, value)
         return True
 
-    def set_time(self, field: str, value: str) -> None:
-        with suppress(ValueError):
-            time = datetime.fromisoformat(value.replace(" UTC", "Z"))
-            if 1990 < time.year < 2200:
-                setattr(self.current, field, time)
-                return
-        if field == "time":
-            self.current.doubts.append(f"The time {quoted(value)} could not be read. Write it as 2026-03-02 14:05.")
+    def time_in(self, text: str) -> datetime | None:
+        orders = possible_orders([text])
+        return read_time(text, orders[0], self.papers.policy.deadline.timezone) if len(orders) == 1 else None
 
     def close_answer(self) -> None:
         if self.part:
             self.current.add(self.part, "\n".join(self.lines).strip())
-        self.part, self.lines = None, []
+        self.part, self.lines, self.under_heading = None, [], False
+
+    def close_submission(self) -> None:
+        """Text under no part may be an answer that was not recognised, or a correction."""
+        self.close_answer()
+        harmless = {"", heading_key(self.current.name), *self.papers.spellings_of_assignment}
+        unused = [line for line in self.unused if heading_key(line) not in harmless]
+        some_blank = any(part.points and not self.current.answers.get(part.name) for part in self.papers.parts)
+        suspect = [
+            line for line in unused if _MENTIONS_A_PART.search(line) or (some_blank and not _PLEASANTRY.fullmatch(line))
+        ]
+        if suspect:
+            self.current.doubts.append(
+                f"This text is under no part, and was not marked: {quoted(' / '.join(suspect), 300)}."
+            )
+        self.fields_seen, self.unused = set(), []

@@ -69,8 +69,7 @@ class TableReader:
             )
             for column, part in parts.items():
                 submission.add(part, row(column))
-            if stamp and not time:
-                submission.doubts.append(f"The time {quoted(stamp)} could not be read, so it counts as in time.")
+            submission.unread_time = "" if time else stamp
             yield submission
 
     def _warn_of_columns(self, table: Table, origin: Origin, identity: IdentityColumns, parts: dict[int, str]) -> None:

@@ -67,11 +67,16 @@ class Attributor:
             return self.directory.only([origin.claim])
         return self.directory.named(origin.name)
 
+    def _stem(self, origin: Origin) -> str:
+        """`s001` for `hw3-s001 (2).txt`."""
+        return re.sub(
+            rf"^{re.escape(self.papers.assignment)}[-_ ]| ?\(\d+\)$", "", PurePosixPath(origin.file_name).stem
+        )
+
     def _named_by_file(self, origin: Origin) -> Student | None:
         if origin.claim:
             return self.directory.students.get(origin.claim.text) if origin.claim.kind == "canvas" else None
-        path = PurePosixPath(origin.file_name)
-        stem = re.sub(rf"^{re.escape(self.papers.assignment)}[-_ ]| ?\(\d+\)$", "", path.stem)
+        path, stem = PurePosixPath(origin.file_name), self._stem(origin)
         # A short number in a file's name is more likely the assignment's than a student's.
         words = [word for word in re.split(r"[-_ .]+", stem) if len(word) > 3]
         for texts in ([stem], words, [path.parent.name]):
@@ -86,6 +91,8 @@ class Attributor:
         uploader = self._uploader(origin)
         matches = {claim: directory.find(claim) for claim in submission.claims}
         found = {match.student for match in matches.values() if match} | ({uploader} if uploader else set())
+        if found and (named := directory.named(submission.name)):
+            found.add(named)
         if len(found) > 1:
             ids = listed(sorted(quoted(student.id) for student in found))
             reason = f"It points to more than one student: {ids}. Find out whose work it is, and correct the id."
@@ -97,6 +104,11 @@ class Attributor:
                     notes.append(f"{quoted(claim.text)} is taken to be {quoted(student.id)}.")
                 elif match and len(twins := directory.lookalikes(claim.text)) > 1:
                     notes.append(f"Check the id: a spreadsheet shows {listed(quoted(t.id) for t in twins)} alike.")
+            filed_as = directory.students.get(self._stem(origin)) if len(self._stem(origin)) > 3 else None
+            if filed_as and filed_as != student:
+                submission.doubts.append(
+                    f"It says that it is from {quoted(student.id)}, but is named after {quoted(filed_as.id)}."
+                )
             if not any(matches.values()) and not (origin.claim and origin.claim.kind in directory.kinds):
                 notes.append(f"It is matched to {quoted(student.id)} by name alone.")
             return student
@@ -121,7 +133,10 @@ class Attributor:
         if self.papers.in_versions and texts:
             if self.directory.students:
                 submission.doubts.append(f"{quoted(texts[0])} is not on the roster. It was graded under that id.")
-            return self.walk_ins.setdefault(texts[0], Student(texts[0], submission.name, tuple(submission.claims[1:])))
+            student = Student(texts[0], submission.name, tuple(submission.claims[1:]))
+            student = self.walk_ins.setdefault(texts[0].casefold().lstrip("0"), student)
+            notes += [f"{quoted(texts[0])} is taken to be {quoted(student.id)}."] * (student.id != texts[0])
+            return student
         raise _RefusedError(Outcome.UNKNOWN_STUDENT, self._why_unknown(submission, paper))
 
     def _why_unknown(self, submission: Submission, paper: Paper | None) -> str:
@@ -147,6 +162,10 @@ class Attributor:
             fault = f"There is no version {shown}." if key else "It does not say which version it answers."
             raise _RefusedError(Outcome.OTHER_VARIANT, f'{fault} Give its "variant" as {versions}.')
         own = self.by_student[student.id]
+        if not key and own.former_variants:
+            submission.doubts.append(
+                "It gives no variant, and this student's sheet was replaced. It is marked as for the new one."
+            )
         if not key or paper is own:
             return own
         if paper:

@@ -11,7 +11,7 @@ from grader.identity import Claim, clean
 from grader.submissions.documents import is_document
 from grader.submissions.model import Origin, Outcome, Refusal
 from grader.tables.reading import MAX_FILE
-from grader.tables.workbooks import is_workbook
+from grader.tables.workbooks import is_workbook, refuse_other_office_formats
 from solver.errors import InputError
 from solver.formats.text import MEGABYTE, read_bytes, within
 
@@ -22,7 +22,9 @@ MAX_ZIP_NESTING = 3
 _CLUTTER = re.compile(r"(?:^|/)(?:__MACOSX/|\.DS_Store$|\._|~\$|\.~lock\.|Thumbs\.db$|desktop\.ini$|\.git/|\.gitkeep$)")
 _PICTURES = (".pdf", ".jpg", ".jpeg", ".png", ".gif", ".heic", ".heif", ".webp", ".tif", ".tiff", ".bmp")
 _PICTURE_DATA = re.compile(rb"%PDF-|\xff\xd8\xff|\x89PNG|GIF8[79]a|RIFF....WEBP|....ftyp|II\*\0|MM\0\*", re.DOTALL)
-_CANVAS = re.compile(r"([^\s.]*?)_(?:(LATE|late)_)?(\d+)_(?:(\d+)_.+|(?:text|link)\.html)")
+_CANVAS = re.compile(
+    r"(?=\d*[^\W\d_])([^\s.]*?)_(?:(LATE|late)_)?(?!20\d\d_\d\d?_)(\d+)_(?:(\d+)_.+|(?:text|link)\.html)"
+)
 _CANVAS_ANONYMOUS = re.compile(r"(LATE_)?anon_[A-Za-z0-9]+_")
 _MOODLE = re.compile(r"(?:([^/]*)_)?(\d+)_assignsubmission_(?:file|onlinetext)")
 
@@ -96,6 +98,7 @@ class _Unpacker:
 
     def files(self, origin: Origin, data: bytes, depth: int) -> Iterator[File | Refusal]:
         try:
+            refuse_other_office_formats(data)
             if _PICTURE_DATA.match(data):
                 yield _picture(origin)
             elif is_zip(data) and not is_workbook(data) and not is_document(data):

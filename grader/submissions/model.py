@@ -50,7 +50,8 @@ class Submission:
     variant: str = ""
     time: datetime | None = None
     saved: datetime | None = None
-    # What a person should look at, although the rest could be graded.
+    unread_time: str = ""
+    # What a person has to look at before the total is final.
     doubts: list[str] = field(default_factory=list)
 
     def add(self, part: str, answer: str) -> None:

@@ -10,7 +10,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.tables.workbooks import is_workbook, sheets_of
+from grader.tables.workbooks import is_workbook, refuse_other_office_formats, sheets_of
 from solver.errors import InputError
 from solver.formats.text import MEGABYTE, decode, encoding_of, read_bytes
 
@@ -76,11 +76,12 @@ def read_tables(path: Path, recognise: Recogniser) -> list[Table]:
 
 def parse_tables(data: bytes, recognise: Recogniser) -> list[Table]:
     """The text's table, or that of each sheet of a workbook. None, if no header is recognised."""
+    refuse_other_office_formats(data)
     if not is_workbook(data):
         return _text_tables(decode(data), encoding_of(data), recognise)
     tables = []
-    for name, grid in sheets_of(data):
-        rows = [Row(line, cells) for line, cells in enumerate(grid, 1) if _has_text(cells)]
+    for name, grid in sheets_of(data).items():
+        rows = [Row(*row) for row in grid]
         score, index = _best_header(rows, recognise)
         if score:
             tables.append(_table(rows, index, sheet=name))
@@ -141,8 +142,13 @@ def _best_header(rows: Sequence[Row], recognise: Recogniser) -> tuple[int, int]:
 
 def _table(rows: Sequence[Row], index: int, **source: str) -> Table:
     headings = rows[index].cells
+    if "sheet" in source:
+        width = min(max(len(row.cells) for row in rows), MAX_COLUMNS)
+        headings = headings + [""] * (width - len(headings))
     # Tables that were pasted one below another repeat their header, or have a rule between them.
-    body = [row for row in rows[index + 1 :] if row.cells != headings and not _RULE.fullmatch("".join(row.cells))]
+    body = [
+        row for row in rows[index + 1 :] if row.cells != rows[index].cells and not _RULE.fullmatch("".join(row.cells))
+    ]
     if len(body) > MAX_ROWS or len(headings) > MAX_COLUMNS:
         raise InputError(f"a table can have at most {MAX_ROWS:,} rows and {MAX_COLUMNS:,} columns. Split it up.")
     return Table(headings, body, **source)

@@ -121,6 +121,7 @@ def test_redraw_changes_one_student_and_retires_the_old_sheet(course):
     assert course.games == redrawn
     course.grade({"a.txt": answer_file("s002", variant=old_variant)})
     assert "earlier sheet" in course.table("inputs.csv")[0]["reason"]
+    assert course.grade({"a.txt": answer_file("s002", {"1b": "R1 C1"})}).grades[1].status == "provisional"
     with pytest.raises(InputError, match='--redraw: "s9" is not'):
         course.build(DRAWN, redraw=["s9"])
 
@@ -196,6 +197,9 @@ def test_an_exam_in_versions(course):
     course.grade(files)
     assert course.grades == {"s001": ("20", "graded"), "s002": ("20", "graded"), "s003": ("0", "missing")}
     assert course.outcomes["3.txt"] == "other-variant"
+    course.grade({"3.txt": answer_file("S003", first, variant="B")})
+    assert "As version A it would score 20" in course.table("review.csv")[0]["reason"]
+    course.write("in/3.txt", files["3.txt"])
     graded = course.grade(roster=course.write("names.csv", ROSTER))
     assert [(grade.name, grade.status) for grade in graded.grades][1:] == [
         ("Student Two", "graded"),

@@ -83,7 +83,7 @@ def test_a_messy_class(course):
         row["student_id"] = row["student_id"].lstrip("0")
         row.update(
             {"comment": "Seen"}
-            if not row["part"]
+            if row["part"] in ("", "late")
             else {"score": "4"}
             if number < 235
             else {"meant": keys[number]["ne.equilibria"]}
@@ -96,7 +96,7 @@ def test_a_messy_class(course):
     assert graded.to_review == 0
     assert set(graded.changes) == {*IDS[230:240], IDS[280], "0300"}
     grades |= dict.fromkeys(IDS[230:235], ("20", "graded")) | dict.fromkeys([*IDS[235:240], IDS[280]], ("24", "graded"))
-    uploaded = [total * (id_ not in IDS[281:291]) for id_, (total, _) in grades.items()]
+    uploaded = [total for total, _ in grades.values()]
     assert [row["HW1 (55)"] for row in rows_of(graded.upload)[1:]] == uploaded
     assert any("not found in the gradebook" in warning and "0300" in warning for warning in graded.warnings)
 

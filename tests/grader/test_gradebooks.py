@@ -14,13 +14,13 @@ BOOKS = {
     "canvas": (CANVAS, "10", "utf-8-sig"),
     "moodle worksheet": (
         "Identifier,Full name,Email address,Grade,Maximum Grade,Last modified (grade),Feedback comments\r\n"
-        'Participant 7,Student 1,u1@x.edu,GRADE,100.00,-,"Good, so far"\r\nParticipant 8,Student 2,u2@x.edu,,100.00,-,\r\n',
+        'Participant 7,Student 1,u1@x.edu,GRADE,100.00,-,"- good, so far"\r\nParticipant 8,Student 2,u2@x.edu,,100.00,-,\r\n',
         "66.67",
         "utf-8",
     ),
     "blackboard": (
-        '"Last Name","First Name","Username","Total [Total Pts: up to 30 Score] |1","PS [Total Pts: 30 Score] |2"\r\n"1","Student","u1","","GRADE"\r\n',
-        "20",
+        '"Last Name","First Name","Username","Total [Total Pts: up to 30 Score] |1","PS [Total Pts: 3,000 Score] |2"\r\n"1","Student","u1","","GRADE"\r\n',
+        "2000",
         "utf-8",
     ),
     "blackboard with tabs": ("Last Name\tUsername\tPS [Total Pts: 15 Score] |2\r\nŁ\tu1\tGRADE\r\n", "10", "utf-16"),
@@ -65,6 +65,13 @@ def test_an_excused_student_stays_excused_and_an_unread_one_is_not_missing(cours
     content, _ = upload(CANVAS, column="HW 30", missing_as_zero=True)
     assert b"u3,A,,,0.00" in content
     assert b"u2,A,EX" in upload(CANVAS, column="HW 30", unsettled_as_zero=True)[0]
+
+
+def test_nobody_gets_zero_while_a_file_has_no_owner(course, upload):
+    course.write("in/c.txt", answer_file(None))
+    content, warnings = upload(CANVAS, missing_as_zero=True)
+    assert b"u3,A,,,0.00" in content
+    assert "003, who may have sent" in warnings
 
 
 def test_a_moodle_gradebook_loses_its_staleness_column_and_its_formulas(upload):

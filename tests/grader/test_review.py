@@ -79,6 +79,9 @@ def test_a_review_saved_as_a_workbook_is_taken_in(unclear):
     for _ in range(2):
         assert unclear.grade().grades[0].total == 14
     assert [path.name for path in unclear.results.glob("*.xlsx")] == ["review-imported-1.xlsx"]
+    (row,) = unclear.table("review.csv")
+    unclear.write("results/review.xlsx", workbook([list(row), list((row | {"score": ""}).values())]))
+    assert unclear.grade().grades[0].status == "provisional"
 
 
 @pytest.mark.parametrize(

@@ -24,6 +24,12 @@ FORMS = {
     "typed.md": "# Homework\n**Student:** s001\n\n1(a) C3\nR1\n\nC1, R3\nQ1b. (R2, C2)\n- 2a -3\n\nThanks,\nOne",
     "headings.txt": "id: s001\nProblem 1\n(a) 1. C3\n2. R1\n3. C1\n4. R3\n(b) R2, C2\nProblem 2\n(a) -3",
     "short.txt": "id: s001\n1. a) C3, R1, C1, R3\nb) R2, C2\n2. -3",
+    "capitals.txt": "id: s001\nExercise 1. Deletion\nA) C3, R1\n---\nC1, R3\nB)R2, C2\nProblem 2. Zero-sum\n2a. -3",
+    "wordy.md": "id: s001\n# Problem 1: Deletion\n**(a)**\n#1 C3\n#2 R1\n#3 C1\n#4 R3\nPart b: R2, C2\nAnswer to 2a: -3",
+    "tight.txt": "id: s001\n1a)C3, R1, C1, R3\n1b-R2, C2\n2a=-3",
+    "list.html": "<p>id: s001<p>Problem 1<ol type=a><li>C3, R1, C1, R3<li>R2 C2</ol><p>Problem 2<p>-3",
+    "hyphen.docx": zipped({"word/document.xml": PARAGRAPHS.replace("-3", "</w:t><w:noBreakHyphen/><w:t>3")}),
+    "s001_2026_03_02.txt": answer_file(None),
     "quoted.txt": "".join(f"> {line}\n" for line in TYPED.splitlines()),
     "box.html": "<html><title>x</title><p>student: s001</p><p>1a: C<sub>3</sub> &rarr; R1, C1, R3<br>1b:&nbsp;<s>R1</s> R2 C2</p>2a: -3",
     "word.docx": zipped({"word/document.xml": f"<w:document>{PARAGRAPHS}</w:document>"}),
@@ -86,6 +92,51 @@ def test_a_second_answer_or_an_unknown_part_goes_to_a_person(course):
     course.grade({"a.txt": TYPED + "2a: 4\ndom.solutoin: R1 C1\n"})
     assert course.grades["s001"] == ("10", "provisional")
     assert "answers no part" in course.table("review.csv")[1]["reason"]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a.txt": "id: s001\n1.1: C3, R1, C1, R3\n1.2: R2 C2\n2a: -3"},
+        {"a.txt": TYPED + "Thanks\nPS sorry, 2a should be 4"},
+        {
+            "a.html": TYPED.replace("\n", "<br>").replace(
+                "1b:", '1b: <span style="text-decoration: line-through">R1 C1</span>'
+            )
+        },
+        {"a.rtf": "{\\rtf1 " + TYPED.replace("\n", "\\par ").replace("R3", "R3 {\\strike R2}") + "}"},
+        {"a.docx": zipped({"word/document.xml": PARAGRAPHS.replace("R3", "R3 <w:strike/>R2")})},
+        {"s002.txt": TYPED},
+        {"a.txt": answer_file("s001", {"2a": "-3"}), "s001.jpg": "x"},
+        {"a.txt": TYPED, "form.csv": f"Timestamp,id,1a,1b,2a\n2026-03-09 10:00,s001,{ROW}"},
+        {"form.csv": f"Timestamp,id,1a,1b,2a\n5. März,s001,{ROW}"},
+    ],
+    ids=lambda files: next(iter(files)),
+)
+def test_whatever_could_change_a_mark_holds_the_total_until_a_person_has_looked(course, files):
+    course.build(DUE + FIXED)
+    assert course.grade(files).to_review == 1
+    assert course.grades["s001"][1] == "provisional"
+    part = course.table("review.csv")[0]["part"]
+    course.review("s001", part, marker="mine")
+    assert course.grade().to_review == 1
+    course.review("s001", part, **({"score": "0"} if part else {"comment": "Seen"}))
+    assert course.grade().to_review == 0
+    assert course.grades["s001"][1] == "graded"
+
+
+def test_a_mistyped_id_does_not_displace_a_classmates_work(course):
+    course.build()
+    course.grade({"t.csv": f"student_id,name,1a,1b,2a\ns001,Student One,{ROW}\ns001,Student Two,R1,R1 C1,0\n"})
+    assert list(course.outcomes.values()) == ["graded", "conflicting-identity"]
+
+
+def test_files_of_one_upload_are_one_attempt_and_cannot_set_their_own_time(course):
+    course.build(DUE + FIXED, CANVAS)
+    first, *rest = TYPED.splitlines()[1:]
+    course.grade({"one_4101_1_a.txt": first, "one_4101_2_b.txt": "\n".join(["submitted: 2026-04-01", *rest])})
+    assert course.grades["s001"] == FULL
+    assert list(course.outcomes.values()) == ["graded", "graded"]
 
 
 def test_a_folder_that_holds_the_build_and_the_results_grades_neither(course):
@@ -159,7 +210,7 @@ def test_files_are_ordered_by_what_they_say_and_never_by_modification_time(cours
         "d.txt": answer_file("s002", WRONG),
     }
     course.grade(files)
-    assert course.grades["s001"] == FULL
+    assert (course.grades["s001"], course.grades["s002"][1]) == (FULL, "provisional")
     assert [(row["student_id"], row["reason"][:13]) for row in course.table("review.csv")] == [
         ("s002", "Nothing shows")
     ]

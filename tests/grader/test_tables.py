@@ -5,9 +5,10 @@ import openpyxl
 import pytest
 
 from grader.roster import read_roster
+from grader.tables.workbooks import sheets_of
 from grader.tables.writing import inert
 from solver.errors import InputError
-from tests.support import workbook
+from tests.support import workbook, zipped
 
 CLEAN = 'student_id,name\n0429,"Müller, Zoë"\ns002,Student Two\n'
 SEMICOLONS = "student_id;name\n0429;Müller, Zoë\ns002;Student Two\n"
@@ -69,9 +70,19 @@ def test_two_students_with_one_name_stay_two_and_a_workbooks_number_is_an_id(cou
     assert students_in(course, workbook([["id", "name"], [7, "Kim"], [8.0, "Kim"]])) == [("7", "Kim"), ("8", "Kim")]
 
 
+def test_a_workbooks_cells_read_as_they_are_shown():
+    book, buffer = openpyxl.Workbook(), io.BytesIO()
+    book.active.append([0.5, 429, "#NAME?", "=1/3", 4101234567, 0.1 + 0.2])
+    for cell, number_format in {"A1": "0%", "B1": "0000", "E1": "[h]:mm"}.items():
+        book.active[cell].number_format = number_format
+    book.save(buffer)
+    assert sheets_of(buffer.getvalue()) == {"Sheet": [(1, ["50%", "0429", "#NAME?", "=1/3", "#VALUE!", "0.3"])]}
+
+
 def far_corner():
     book, buffer = openpyxl.Workbook(), io.BytesIO()
-    book.active["A1"], book.active["XFD1048576"] = "student_id", "x"
+    for row in range(1, 400):
+        book.active[f"XFD{row}"] = "x"
     book.save(buffer)
     return buffer.getvalue()
 
@@ -90,7 +101,8 @@ def far_corner():
         ("student_id\n" + "x\n" * 100_100, "at most 100,000 rows"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\1\2", "not a text file"),
         (workbook([["student_id"]])[:-99], "damaged"),
-        (b"\xd0\xcf\x11\xe0" + b"\1" * 600, "cannot be read as a workbook"),
+        (b"\xd0\xcf\x11\xe0" + b"\1" * 600, "old Office file"),
+        (zipped({"xl/workbook.xml": "<"}), "cannot be read as a workbook"),
         (far_corner(), "stray cells"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 45 else "",
