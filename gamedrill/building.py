@@ -16,7 +16,7 @@ from generator.issued import Issued
 from generator.issuing import Issuer
 from grader.roster import MAX_STUDENTS, Student, read_roster
 from grader.tables.writing import to_csv
-from solver.errors import InputError, at, unknown
+from solver.errors import InputError, at, listed, unknown
 from solver.formats.text import MEGABYTE, read_bytes
 
 AnyPath = str | PathLike[str]
@@ -64,13 +64,14 @@ def build(
     with output_to(folder, "build") as output:
         earlier = read_build(folder) if (folder / ISSUED).exists() else None
         issuer = Issuer(assignment, earlier, force, warnings)
-        with at(folder):
-            issued = issuer.issue(
-                students,
-                in_versions=roster is None,
-                redraw=redraw,
-                track=lambda sheets: tracked(sheets, "Drawing games", progress),
-            )
+        issued = issuer.issue(
+            students,
+            in_versions=roster is None,
+            redraw=redraw,
+            track=lambda sheets: tracked(sheets, "Drawing games", progress),
+        )
+        if earlier and (gone := [n for n in FORMATS if n not in formats and any(folder.glob(f"students/*.{n}"))]):
+            warnings.append(f"The earlier {listed(gone)} files could be out of date now, so they are removed.")
         _write(issued, output, [name for name in FORMATS if name in formats], warnings, progress)
     known = {sheet.student.id for sheet in earlier.sheets} if earlier else set()
     return Built(folder, len(students), sum(s.student.id not in known for s in issued.sheets), tuple(warnings))

@@ -10,7 +10,7 @@ from grader.kinds.numbers import Margin, Payoffs, SecurityLevel
 from grader.kinds.order import Order
 from grader.kinds.sets import Cells, SetQuestion
 from grader.marking import Part
-from grader.reading.deletions import Step
+from grader.reading.dominations import Step
 
 
 def answers_to(parts: Sequence[Part], skill: int, stream: Stream) -> dict[str, str]:

@@ -10,7 +10,7 @@ from typing import Any
 
 from generator import settings
 from generator.marking_settings import DeadlineTable, MarkingTable, policy_of
-from generator.problem import MAX_PROSE, Problem, read_problem
+from generator.problem import Problem, read_problem
 from generator.settings import Keys
 from generator.style import Style
 from generator.templating import read_overrides
@@ -37,6 +37,11 @@ class Assignment:
     problems: tuple[Problem, ...]
     templates: Mapping[str, str]
 
+    @property
+    def prose(self) -> list[str]:
+        written = [text for p in self.problems for part in p.written.values() for text in (part.prompt, part.answer)]
+        return [self.instructions, *(problem.story for problem in self.problems), *written]
+
 
 def read_assignment(path: Path) -> Assignment:
     text = read_text(path, MEGABYTE)
@@ -57,7 +62,7 @@ def parse_assignment(text: str, folder: Path) -> Assignment:
         title=keys.take("title", settings.text(300, empty=False), assignment_id),
         seed=keys.require("seed", settings.text(1000, empty=False), 'seed = "some words that students cannot guess"'),
         course=keys.take("course", settings.text(300), ""),
-        instructions=keys.take("instructions", settings.text(MAX_PROSE), ""),
+        instructions=keys.take("instructions", settings.prose, ""),
         style=style,
         policy=policy_of(marking, deadline),
         problems=_problems(keys.take("problem", lambda tables: tables, None), style, marking, folder),
@@ -96,6 +101,12 @@ def _toml(text: str) -> dict[str, Any]:
 def _advice(fault: str, line: str) -> str:
     if re.search("[“”‘’]", line):
         return 'Change the curly quotes to straight ones ("), in a plain text editor.'
+    if re.search(r"= *(?:True|False|TRUE|FALSE|[Yy]es|[Nn]o)\b", line):
+        return "Write true or false, in small letters."
+    if re.search(r"[\[,=] *-?\d+/\d", line):
+        return 'Put a fraction in quotes, as in "1/2".'
+    if line.count("{") > line.count("}"):
+        return "Keep a table in braces on one line. A game can also go under a line [problem.game], or in a file."
     if "overwrite" in fault or "twice" in fault:
         return "This is set twice. Keep one, and begin each problem with [[problem]]."
     if "\\" in line:

@@ -10,12 +10,12 @@ from generator.assignment import Assignment
 from generator.drawing import Drawer
 from generator.issued import Issued, Outline, Sheet
 from generator.outlining import changes, numbering, outlines_of
-from generator.prose.markdown import parse
+from generator.prose.markdown import parse, refused_maths
 from grader.directory import Directory
 from grader.file_names import FileNames
 from grader.policy import Policy
 from grader.roster import Student
-from solver.errors import InputError, at, counted, listed, quoted
+from solver.errors import InputError, at, counted, listed, quoted, some_of
 
 
 @dataclass
@@ -37,8 +37,12 @@ class Issuer:
         stale = self._stale_problems(in_versions)
         before = self.earlier.outlines if self.earlier else ()
         outlines = outlines_of(assignment.problems, () if self.force else before)
-        self._warn_of_outline(outlines)
+        self._warn_of_surprises(outlines)
         renumbered = any(numbering(outlines).get(n, part) != part for n, part in numbering(before).items())
+        if renumbered:
+            self.warnings.append(
+                "The parts have new numbers, so answers to the old sheets no longer fit. Hand out the new."
+            )
         sheets = self._sheets(students, in_versions, redraw, stale, renumbered, outlines)
         drawer = Drawer(assignment, sheets, in_versions)
         # In order of id, so that the roster's order decides nothing.
@@ -72,6 +76,12 @@ class Issuer:
         differences = {p.id: changes(p, outlines[p.id]) for p in assignment.problems if p.id in outlines}
         stale = {problem for problem, found in differences.items() if found}
         reasons = [f"in problem {quoted(problem)}, {listed(found)}" for problem, found in differences.items() if found]
+        ids = {problem.id for problem in assignment.problems}
+        gone, new = [o.id for o in earlier.current_outlines if o.id not in ids], sorted(ids - outlines.keys())
+        if gone and new:
+            reasons.append(f"problem {quoted(gone[0])} has been renamed or replaced by {quoted(new[0])}")
+        elif gone:
+            self.warnings.append(f"Taken out, and no longer marked: {listed(map(quoted, gone))}.")
         if earlier.id != assignment.id or earlier.in_versions != in_versions:
             made_for = "in versions" if earlier.in_versions else "for a roster"
             reasons, self.earlier = [f"the folder holds the assignment {quoted(earlier.id)}, built {made_for}"], None
@@ -79,18 +89,24 @@ class Issuer:
             reasons, stale = ["the seed has changed"], set(outlines)
         if reasons and not self.force:
             raise InputError(
-                f"this would change games that are already issued: {'; '.join(reasons)}. Undo the change, or build "
+                f"this build would change games that are already issued: {'; '.join(reasons)}. Undo the change, or "
+                "build "
                 "into another folder. If no student has a sheet yet, add --force."
             )
         self.warnings += [f"Games were drawn again, because {reason}. Hand out the new sheets." for reason in reasons]
         return stale
 
-    def _warn_of_outline(self, outlines: Sequence[Outline]) -> None:
+    def _warn_of_surprises(self, outlines: Sequence[Outline]) -> None:
         if numbering(outlines) != numbering(outlines_of(self.assignment.problems, ())):
             self.warnings.append(
                 "Problems and parts keep the numbers that they were issued with, and new ones come last. "
                 "If no student has a sheet yet, --force numbers them afresh."
             )
+        self.warnings += [
+            f"{quoted(tex, 60)} is not maths that every format can set, so it is printed as it was typed."
+            for text in self.assignment.prose
+            for tex in refused_maths(text)
+        ]
         self.warnings += [
             f"Problem {quoted(problem.id)}: the game's labels are numbers, or could be misread in an answer, so its "
             "strategies are relabelled R1, R2, ... and C1, C2, ... The sheet says what each stands for."
@@ -112,6 +128,8 @@ class Issuer:
         directory = Directory([sheet.student for sheet in sheets if not sheet.withdrawn])
         with at("--redraw"):
             redrawn = {directory.require(text).id for text in redraw}
+        if redrawn:
+            self.warnings.append(f"New games were drawn for {some_of(sorted(redrawn))}. Hand out the new sheets.")
         wanted = {outline.id for outline in outlines} - stale
         result = []
         for sheet in sheets:
@@ -142,7 +160,7 @@ class Issuer:
                 sheets[student.id] = Sheet(student, files.new(student.id), "", {})
         if gone := [quoted(sheet.student.id) for sheet in earlier.values() if not sheet.withdrawn]:
             self.warnings.append(
-                f"No longer on the roster: {listed(gone[:20])}. Their games are kept, in case they return."
+                f"No longer on the roster: {some_of(gone)}. Their games are kept, in case they return."
             )
         return [sheets[student.id] for student in students] + [replace(s, withdrawn=True) for s in earlier.values()]
 

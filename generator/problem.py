@@ -18,7 +18,6 @@ from solver.exact import Exact, simplest
 from solver.formats.json_games import game_from_json, game_to_json, read_games
 from solver.game import Game
 
-MAX_PROSE = 20_000
 MAX_PARTS = 26
 OWN_SIZES = range(2, 21)
 
@@ -84,10 +83,12 @@ def read_problem(keys: Keys, style: Style, marking: MarkingTable, folder: Path) 
     dropped = keys.take("drop", lambda value: _dropped(value, parts), ())
     weights = keys.take("weights", lambda value: _weights(value, parts), dict.fromkeys(parts, 1))
     points = keys.take("points", settings.amount, 10)
-    title, story = keys.take("title", settings.text(300), ""), keys.take("story", settings.text(MAX_PROSE), "")
+    title, story = keys.take("title", settings.text(300), ""), keys.take("story", settings.prose, "")
     own_games = keys.take("game", lambda value: _own_games(value, family, style, parts, folder), ())
     if own_games and keys.left:
         raise InputError(f'{listed(keys.left)} cannot shape a game that is given. Remove that, or remove "game".')
+    if isinstance(sides := keys.left.get("size"), list) and len(sides) == 2 and all(type(n) is int for n in sides):
+        raise InputError(f'size: a list means "draw one". For rows and columns, write size = "{sides[0]}x{sides[1]}".')
     choices = family.choices(keys.left) if family and not own_games else {}
     for size in choices.get("size", ()):
         _check_labels(style, size)
@@ -111,8 +112,8 @@ def _written_parts(tables: object) -> dict[str, WrittenPart]:
         keys.allow_only(("id", "prompt", "answer", "lines"))
         part = WrittenPart(
             keys.require("id", settings.name, 'id = "why"'),
-            keys.require("prompt", settings.text(MAX_PROSE, empty=False), 'prompt = "Explain why."'),
-            keys.take("answer", settings.text(MAX_PROSE), ""),
+            keys.require("prompt", settings.prose, 'prompt = "Explain why."'),
+            keys.take("answer", settings.prose, ""),
             keys.take("lines", settings.whole(1, 25), 5),
         )
         if part.id.casefold() in map(str.casefold, parts):

@@ -16,6 +16,7 @@ T = TypeVar("T")
 Table = TypeVar("Table", bound="DataclassInstance")
 Parser = Callable[[object], T]
 
+MAX_PROSE = 20_000
 SIZES = range(2, 11)
 LARGEST_PAYOFF = 10**6
 
@@ -72,6 +73,16 @@ def text(longest: int, *, empty: bool = True) -> Parser[str]:
         return str(value).strip()
 
     return parse
+
+
+def prose(value: object) -> str:
+    """In double quotes, TOML turns the start of \\frac, \\beta, \\times and \\neq into control characters."""
+    source = text(MAX_PROSE)(value)
+    if re.search(r"[\b\f\r]|\$[^$\n]{0,500}(?:\t(?:imes|heta|ext|au|o|ilde|frac)|\n(?:eq?|u|otin|eg))\b", source):
+        raise InputError(
+            "a backslash was lost. Put text with maths in single quotes, as in 'Let $p \\le \\frac{1}{2}$.'"
+        )
+    return source
 
 
 def one_of(*choices: str) -> Parser[Any]:

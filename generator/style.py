@@ -8,7 +8,8 @@ from generator import settings
 from generator.settings import setting
 from grader.board import Board
 from grader.reading.cells import read_cells
-from grader.reading.deletions import Step, read_deletions
+from grader.reading.deletions import read_deletions
+from grader.reading.dominations import Step
 from grader.reading.errors import UnreadableError
 from grader.reading.normalise import normalise
 from grader.reading.responses import read_responses
@@ -50,10 +51,16 @@ class Style:
 
     def labelled(self, game: Game) -> Game:
         """`game` with the course's labels in place of R1.. and C1.."""
-        if game != Game.numbered(game.row_payoffs, game.col_payoffs):
-            return game
-        rows = _first("row_labels", self.row_labels, len(game.rows))
-        return replace(game, rows=rows, cols=_first("column_labels", self.column_labels, len(game.cols)))
+        rows, cols = game.rows, game.cols
+        if game == Game.numbered(game.row_payoffs, game.col_payoffs):
+            rows = _first("row_labels", self.row_labels, len(rows))
+            cols = _first("column_labels", self.column_labels, len(cols))
+        return replace(game, rows=tuple(map(_without_tex, rows)), cols=tuple(map(_without_tex, cols)))
+
+
+def _without_tex(label: str) -> str:
+    r"""`$s_1$` is the label s1, which is set with a subscript, and `$\alpha$` is α."""
+    return plain if re.fullmatch(r"\$.+\$", label) and (plain := normalise(label)).isalnum() else label
 
 
 def _first(name: str, labels: tuple[str, ...], count: int) -> tuple[str, ...]:

@@ -4,6 +4,7 @@ import traceback
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from types import FrameType
 from typing import Any
 
 from jinja2 import ChoiceLoader, Environment, FunctionLoader, PackageLoader, StrictUndefined, TemplateSyntaxError
@@ -39,6 +40,12 @@ def read_overrides(folder: Path) -> dict[str, str]:
                     raise unknown("template", path.name, names)
             overrides[names[path.name]] = read_text(path, MEGABYTE)
     return overrides
+
+
+def _place(frame: FrameType, line: int) -> tuple[str, int]:
+    """A macro that is called from Python reports the line of its compiled code."""
+    template = frame.f_globals.get("__jinja_template__")
+    return frame.f_code.co_filename, template.get_corresponding_lineno(line) if template else line
 
 
 class Templates:
@@ -82,7 +89,7 @@ class Templates:
             if isinstance(error, TemplateSyntaxError):
                 places = [(error.filename or "", error.lineno)]
             else:
-                places = [(frame.filename, frame.lineno or 0) for frame in traceback.extract_tb(error.__traceback__)]
+                places = [_place(frame, line) for frame, line in traceback.walk_tb(error.__traceback__)]
             theirs = [f"{file.removeprefix(_OURS)}, line {line}" for file, line in places if file.startswith(_OURS)]
             # A built-in template can fail through one of theirs that it includes.
             folder = name.partition("/")[0]

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from grader.reading.deletions import Step
+from grader.reading.dominations import Step
 from grader.reading.numbers import Written
 from grader.reading.responses import Star
 from solver.dominance import Remaining
@@ -22,9 +22,11 @@ class Link(Struct, frozen=True):
     parts: tuple[str, ...]
 
 
-def _values(margin: Margin) -> list[Exact] | None:
+def _values(game: Game, margin: Margin) -> list[Exact] | None:
+    """Nothing follows from numbers that are incomplete, or that have nothing to do with the matrix."""
     values = [number.value for number in margin if number is not None]
-    return values if len(values) == len(margin) else None
+    is_attempt = any(value in row for value in values for row in game.row_payoffs)
+    return values if len(values) == len(margin) and is_attempt else None
 
 
 def survivors(game: Game, steps: Sequence[Step]) -> tuple[Cell, ...] | None:
@@ -37,15 +39,15 @@ def payoffs(game: Game, cells: Sequence[Cell]) -> tuple[Exact, Exact] | None:
 
 
 def largest(game: Game, margin: Margin) -> Exact | None:
-    return max(_values(margin) or [], default=None)
+    return max(_values(game, margin) or [], default=None)
 
 
 def smallest(game: Game, margin: Margin) -> Exact | None:
-    return min(_values(margin) or [], default=None)
+    return min(_values(game, margin) or [], default=None)
 
 
 def saddles_by_margins(game: Game, row_minima: Margin, column_maxima: Margin) -> tuple[Cell, ...] | None:
-    minima, maxima = _values(row_minima), _values(column_maxima)
+    minima, maxima = _values(game, row_minima), _values(game, column_maxima)
     if not minima or not maxima:
         return None
     return tuple((i, j) for i, j in game.cells if minima[i] == max(minima) == min(maxima) == maxima[j])
@@ -53,14 +55,16 @@ def saddles_by_margins(game: Game, row_minima: Margin, column_maxima: Margin) ->
 
 def saddles_by_values(game: Game, maximin: Written, minimax: Written) -> tuple[Cell, ...] | None:
     if maximin.value != minimax.value:
-        return ()
+        return () if _values(game, (maximin, minimax)) else None
     return tuple(cell for cell in game.cells if game.payoff(ROW, cell) == maximin.value) or None
 
 
 def doubly_starred(game: Game, stars: Sequence[Star]) -> tuple[Cell, ...] | None:
-    """Nothing follows from stars that leave out a player."""
+    """Nothing follows from stars that leave out a player, or half of the rows and columns."""
     rows, columns = ({cell for player, cell in stars if player is p} for p in (ROW, COLUMN))
-    return tuple(sorted(rows & columns)) if rows and columns else None
+    lines = len({(player, cell[player.other]) for player, cell in stars})
+    is_attempt = rows and columns and 2 * lines > len(game.rows) + len(game.cols)
+    return tuple(sorted(rows & columns)) if is_attempt else None
 
 
 _ALL: tuple[Callable[..., Any], ...] = (

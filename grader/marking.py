@@ -58,7 +58,7 @@ def status_for(credit: Exact) -> Status:
 
 
 def is_blank(text: str) -> bool:
-    return not any(character.isprintable() and not character.isspace() for character in text)
+    return not any(character.isprintable() and not character.isspace() for character in text.strip())
 
 
 def mark_parts(parts: Sequence[Part], answers: Mapping[str, str]) -> dict[str, Mark]:

@@ -6,42 +6,46 @@ from solver.game import PLAYERS, Game, negated
 # The names appear in results.json, so they stay as they are.
 EXPLANATIONS = {
     "payoffs-for-strategies": "These are payoffs. The question asks for the strategies that lead to them.",
-    "wrong-players-payoffs": "This is what comes of reading the other player's payoffs, or of comparing along "
+    "wrong-players-payoffs": "Reading the other player's payoffs, or comparing along "
     "the wrong axis. {row} compares {row_s} own payoffs down a column, and {column} compares "
     "{column_s} along a row.",
-    "wrong-axis": "This is what comes of mixing up rows and columns. {row} chooses a row, {column} a column.",
-    "column-maximises": "This is what comes of {column} seeking large entries. The entries are {row_s} "
+    "wrong-axis": "Mixing up rows and columns. {row} chooses a row, {column} a column.",
+    "column-maximises": "Having {column} seek large entries. The entries are {row_s} "
     "payoffs, so {column} wants them small.",
-    "dominant-for-dominated": "This mixes up dominant and dominated. The dominated strategy is the worse one.",
-    "weak-for-strict": "This is only weak domination. A tie anywhere means that a strategy is not "
+    "dominant-for-dominated": "Mixing up dominant and dominated. The dominated strategy is the worse one.",
+    "weak-for-strict": "Taking weak domination for enough. A tie anywhere means that a strategy is not "
     "{strictly} dominated.",
-    "judged-from-one-column": "Doing worse against one of the other player's strategies is not enough. "
+    "judged-from-one-column": "Judging from just one of the other player's strategies. "
     "A dominated strategy does worse against all that remain.",
-    "deleted-too-early": "A strategy was deleted before it was dominated. Others have to go first.",
+    "deleted-too-early": "A strategy is taken too early here. It is dominated only once others have gone.",
     "stopped-too-soon": "This stops too soon. After each deletion, look again at what remains.",
-    "maximin-minimax-swapped": "This swaps the two: the maximin is the largest row minimum, and the minimax "
+    "maximin-minimax-swapped": "Swapping the two: the maximin is the largest row minimum, and the minimax "
     "is the smallest column maximum.",
-    "minima-maxima-swapped": "This swaps minima and maxima. {row} fears the smallest entry of a row, and "
+    "minima-maxima-swapped": "Swapping minima and maxima. {row} fears the smallest entry of a row, and "
     "{column} the largest entry of a column.",
-    "largest-entry": "This is the largest entry in the matrix, which no choice can make sure of.",
-    "smallest-entry": "This is the smallest entry in the matrix, which no choice can make sure of.",
-    "smallest-row-minimum": "This is the smallest of the row minima. {row} picks the largest of them.",
-    "largest-column-maximum": "This is the largest of the column maxima. {column} picks the smallest of them.",
-    "value-taken-for-saddle": "An entry that equals the maximin or the minimax need not be a saddle point. It "
+    "largest-entry": "Taking the largest entry in the matrix, which no choice can make sure of.",
+    "smallest-entry": "Taking the smallest entry in the matrix, which no choice can make sure of.",
+    "smallest-row-minimum": "Taking the smallest of the row minima. {row} picks the largest of them.",
+    "largest-column-maximum": "Taking the largest of the column maxima. {column} picks the smallest of them.",
+    "value-taken-for-saddle": "Going by the value alone. An entry that equals the maximin or the minimax need not be "
+    "a saddle point. It "
     "has to be the smallest in its row and the largest in its column.",
-    "best-joint-cell": "The cell that is best for the two players together need not be stable. Each player "
+    "best-joint-cell": "Taking the cell that is best for the two together, which need not be stable. Each player "
     "looks only at their own payoff.",
-    "one-star": "It is not enough that one player makes a best response. Both have to.",
-    "tie-rules-out": "A tie does not rule anything out. A player who cannot do better has no reason to switch.",
+    "one-star": "Checking only one player. Both have to make a best response.",
+    "tie-rules-out": "Letting a tie rule something out. A player who cannot do better has no reason to switch.",
     "only-one-found": "A game can have several. Go on looking after the first.",
 }
+
+_CERTAIN = ("payoffs-for-strategies", "stopped-too-soon", "only-one-found", "deleted-too-early")
 
 
 def explanation(mistake: str, board: Board) -> str:
     row, column = board.players
     row_s, column_s = (board.owned_by(player) for player in PLAYERS)
     words = {"row": row, "column": column, "row_s": row_s, "column_s": column_s, "strictly": board.strictly}
-    return EXPLANATIONS[mistake].format_map(words)
+    text = EXPLANATIONS[mistake].format_map(words)
+    return text if mistake in _CERTAIN else f"A likely cause: {text[0].lower()}{text[1:]}"
 
 
 def misread_games(game: Game) -> list[tuple[str, Game]]:
@@ -54,6 +58,12 @@ def misread_games(game: Game) -> list[tuple[str, Game]]:
         ]
     readings = ((other, own), (own, own), (other, other))
     return [("wrong-players-payoffs", game.with_payoffs(*matrices)) for matrices in readings]
+
+
+def misread_dominations(game: Game) -> list[tuple[str, Game]]:
+    """As `misread_games`, with the likelier mix-up of dominant and dominated before the wrong payoffs."""
+    games = [("dominant-for-dominated", reversed_game(game)), *misread_games(game)]
+    return sorted(games, key=lambda misreading: misreading[0] != "column-maximises")
 
 
 def reversed_game(game: Game) -> Game:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from grader.board import Board
 from solver.dominance import Remaining, iterated_deletion
-from solver.equilibria import best_responses, profitable_switch
+from solver.equilibria import profitable_switch
 from solver.errors import listed
-from solver.game import COLUMN, PLAYERS, ROW, Cell, Player, Strategy, transposed
+from solver.game import COLUMN, PLAYERS, Cell, Player, Strategy, transposed
 
 _RIVALS_SHOWN = 3
 
@@ -45,34 +45,17 @@ def not_saddle(board: Board, cell: Cell) -> str:
         if least < entry
         else f"is not the largest in its column, which holds {board.number(most)}"
     )
-    return f"The entry {board.number(entry)} {fault}. {not_equilibrium(board, cell)}"
+    return f"{not_equilibrium(board, cell)} The entry {fault}."
 
 
 def not_survivor(board: Board, cell: Cell) -> str:
-    if reason := not_equilibrium(board, cell):
-        elimination = iterated_deletion(board.game)
-        if elimination.solved:
-            return f"{reason} No player wants to leave the cell that survives."
-    for number, deletions in enumerate(iterated_deletion(board.game).rounds, 1):
-        for strategy in (deletion.strategy for deletion in deletions):
-            if cell[strategy.player] == strategy.position:
-                return f"{board.strategy(strategy)} is dominated in round {number}. {reason}".strip()
-    return reason
-
-
-def first_best_response(board: Board) -> str:
-    """The first step of the starring method."""
-    given = Strategy(COLUMN, 0)
-    best = _entry(board, best_responses(board.game, given)[0], 0)
-    return f"To begin: against {board.strategy(given)}, the most that {board.players[ROW]} can get is {best}."
-
-
-def first_comparison(board: Board) -> str:
-    """The first step of a search for dominated strategies."""
-    first, second = board.game.strategies(ROW)[:2]
-    lines = (", ".join(map(board.number, board.game.row_payoffs[s.position])) for s in (first, second))
-    names = f"{board.strategy(first)} and {board.strategy(second)}"
-    return f"Compare each player's strategies two at a time. To begin, {names} pay {' and '.join(lines)}."
+    number, strategy = next(
+        (number, deletion.strategy)
+        for number, deletions in enumerate(iterated_deletion(board.game).rounds, 1)
+        for deletion in deletions
+        if cell[deletion.strategy.player] == deletion.strategy.position
+    )
+    return f"{board.strategy(strategy)} is dominated in round {number}."
 
 
 def failed_domination(board: Board, better: Strategy, worse: Strategy, against: Sequence[int]) -> str:

@@ -84,8 +84,8 @@ class Game:
         return self.payoff(ROW if self.single_entry else player, cell)
 
     def number_text(self, value: Exact) -> str:
-        """`value` in the manner of the matrix, which has decimals only if all its payoffs are decimals."""
-        return plain(value) if value.denominator != 1 and self._all_decimal else str(value)
+        """`value` in the manner of the matrix. Beside 1/3, a half is 1/2, though 2.5 stays a decimal."""
+        return plain(value) if value.denominator != 1 and (self._all_decimal or not -1 < value < 1) else str(value)
 
     @cached_property
     def _all_decimal(self) -> bool:

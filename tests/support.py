@@ -23,7 +23,8 @@ from solver.game import Game
 DATA = Path(__file__).parent / "data"
 PUBLISHED = [json.loads(line) for line in (DATA / "published_games.jsonl").read_text("utf-8").splitlines()]
 CASES = json.loads((DATA / "answers.json").read_text("utf-8"))
-GAMES = {name: game_from_json(game) for name, game in CASES["games"].items()}
+MORE_CASES = json.loads((DATA / "more_answers.json").read_text("utf-8"))
+GAMES = {name: game_from_json(game) for name, game in (MORE_CASES["games"] | CASES["games"]).items()}
 
 
 def random_games(count, seed=0, largest=5):

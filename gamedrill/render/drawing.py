@@ -14,6 +14,8 @@ STAR = Span("{}^{*}", "maths")
 
 _BESIDE_SCALE = 0.85
 _LONGEST_LEVEL_NAME = 4.5
+_LONGEST_LABEL_LINE = 7.0
+_LINE = 1.15
 
 
 class Line(NamedTuple):
@@ -69,6 +71,20 @@ def width_of(text: str) -> float:
     )
 
 
+def _wrapped(label: str, room: float) -> list[str]:
+    lines: list[str] = []
+    for word in label.split():
+        if lines and (len(word) < 3 or width_of(f"{lines[-1]} {word}") <= room):
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return lines
+
+
+def _widest(labels: list[list[str]]) -> float:
+    return max(width_of(line) for lines in labels for line in lines)
+
+
 class _Layout:
     def __init__(self, figure: MatrixFigure) -> None:
         self.figure, self.board, self.game = figure, figure.board, figure.board.game
@@ -77,12 +93,16 @@ class _Layout:
         numbers = [self.board.number(game.entry(player, cell)) for player in PLAYERS for cell in game.cells]
         widest = max(map(width_of, numbers))
         inside = widest + 1.9 if game.single_entry else 2 * widest + (2.0 if self.corner or figure.stars else 1.8)
-        self.cell_width = max(inside, 3.3 if self.corner else 2.6, max(map(width_of, game.cols)) + 0.7)
+        self.row_labels = [_wrapped(label, _LONGEST_LABEL_LINE + 3) for label in game.rows]
+        room = min(max((PAGE_WIDTH - 12) / len(game.cols), inside), _LONGEST_LABEL_LINE)
+        self.column_labels = [_wrapped(label, room) for label in game.cols]
+        self.cell_width = max(inside, 3.3 if self.corner else 2.6, _widest(self.column_labels) + 0.7)
         self.cell_height = 2.9 if self.corner else 2.0 if any("/" in number for number in numbers) else 1.8
+        self.cell_height = max(self.cell_height, _LINE * max(map(len, self.row_labels)) + 0.5)
         self.name_upright = width_of(self.board.players[ROW]) > _LONGEST_LEVEL_NAME
         self.name_width = 1.8 if self.name_upright else width_of(self.board.players[ROW]) + 0.6
-        self.left = self.name_width + max(*map(width_of, game.rows), 1.8 * figure.margins) + 0.7
-        self.top = 2.9
+        self.left = self.name_width + max(_widest(self.row_labels), 1.8 * figure.margins) + 0.7
+        self.top = 1.75 + _LINE * max(map(len, self.column_labels))
         self.right, self.bottom = self.x(len(game.cols)), self.y(len(game.rows))
         overhang = max(width_of(self.board.players[COLUMN]) - (self.right - self.left), 0) / 2
         self.drawing = Drawing(
@@ -109,10 +129,14 @@ class _Layout:
         row_name, column_name = ((Span(name),) for name in self.board.players)
         texts.append(Text(self.name_width / 2 - 0.2, (self.top + self.bottom) / 2, row_name, upright=self.name_upright))
         texts.append(Text((self.left + self.right) / 2, 0.6, column_name))
-        for i, label in enumerate(self.game.rows):
-            texts.append(Text(self.left - 0.45, self.y(i + 0.5), (Span(label, "label"),), 1, (ROW, i) in gone))
-        for j, label in enumerate(self.game.cols):
-            texts.append(Text(self.x(j + 0.5), self.top - 0.8, (Span(label, "label"),), 0.5, (COLUMN, j) in gone))
+        for i, lines in enumerate(self.row_labels):
+            for n, line in enumerate(lines):
+                y = self.y(i + 0.5) + _LINE * (n - (len(lines) - 1) / 2)
+                texts.append(Text(self.left - 0.45, y, (Span(line, "label"),), 1, (ROW, i) in gone))
+        for j, lines in enumerate(self.column_labels):
+            for n, line in enumerate(reversed(lines)):
+                y = self.top - 0.8 - _LINE * n
+                texts.append(Text(self.x(j + 0.5), y, (Span(line, "label"),), 0.5, (COLUMN, j) in gone))
 
     def _payoff(self, player: Player, cell: Cell) -> Spans:
         number = Span(self.board.number(self.game.entry(player, cell)), "number")

@@ -124,5 +124,5 @@ def _control(question: AnyQuestion) -> str:
 def _lines(question: AnyQuestion) -> int:
     """By the game's size alone, since room that fitted the answer would hint at it."""
     if isinstance(question, BestResponses) or (isinstance(question, Order) and question.dominators):
-        return (len(question.board.game.rows) + len(question.board.game.cols) + 2) // 3
+        return (len(question.board.game.rows) + len(question.board.game.cols)) // 2
     return 1

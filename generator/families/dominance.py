@@ -19,8 +19,8 @@ from grader.kinds import AnyQuestion
 from grader.kinds.numbers import Payoffs
 from grader.kinds.order import Order
 from grader.kinds.sets import Cells, Dominated
-from grader.mistakes import misread_games, reversed_game
-from grader.reading.deletions import Step
+from grader.mistakes import misread_dominations, misread_games
+from grader.reading.dominations import Step
 from solver.dominance import Elimination, Remaining, dominant, dominated, iterated_deletion
 from solver.errors import InputError, counted
 from solver.game import COLUMN, PLAYERS, ROW, Cell, Game, Player, Strategy
@@ -175,11 +175,9 @@ def _worst_somewhere(game: Game) -> tuple[Strategy, ...]:
 def _dominated_question(board: Board, elimination: Elimination) -> Dominated:
     game = board.game
     slips = [("weak-for-strict", _dominated(game, weak=True))]
-    slips += [(name, _dominated(misread)) for name, misread in misread_games(game)[:1]]
-    dominating = [tuple(dominant(game)), _dominated(reversed_game(game))]
-    dominating.append(tuple({deletion.dominator: None for deletion in dominated(game)}))
+    dominating = (tuple(dominant(game)), tuple({deletion.dominator: None for deletion in dominated(game)}))
     slips += [("dominant-for-dominated", strategies) for strategies in dominating]
-    slips += [(name, _dominated(misread)) for name, misread in misread_games(game)[1:]]
+    slips += [(name, _dominated(misread)) for name, misread in misread_dominations(game)]
     traps = (
         ("weak-for-strict", _dominated(game, weak=True)),
         ("deleted-too-early", tuple(deletion.strategy for deletion in elimination.deletions)),
@@ -196,7 +194,8 @@ def _solution_question(board: Board, elimination: Elimination) -> Cells:
         remaining = remaining.without(deletion.strategy for deletion in deletions)
         slips.append(("stopped-too-soon", remaining.cells))
     slips.append(("weak-for-strict", iterated_deletion(game, weak=True).survivors.cells))
-    for name, misread in [*misread_games(game), ("dominant-for-dominated", reversed_game(game))]:
+    slips += [] if game.zero_sum else [("best-joint-cell", best_joint_cells(game))]
+    for name, misread in misread_dominations(game):
         if (mistaken := iterated_deletion(misread)).rounds:
             slips.append((name, mistaken.survivors.cells))
     return Cells(

@@ -19,6 +19,11 @@ _MATHS = re.compile(rf"\$\$([^$]{{1,{MAX_LENGTH}}})\$\$|\$(?!\s)([^$]{{1,{MAX_LE
 _LIST_LEVELS = 3
 
 
+def refused_maths(source: str) -> list[str]:
+    """What was surely meant as maths, and stays text."""
+    return [m[0] for m in _MATHS.finditer(source) if "\\" in m[0] and not is_allowed(" ".join((m[1] or m[2]).split()))]
+
+
 def _maths(state: StateInline, silent: bool) -> bool:
     match = _MATHS.match(state.src, state.pos, state.posMax)
     if not match:

@@ -11,10 +11,12 @@ _SYMBOLS = """
     chi psi omega Gamma Delta Theta Lambda Pi Sigma Phi Psi Omega le leq ge geq ne neq approx sim equiv succ prec
     succeq preceq in notin subset subseteq cup cap emptyset setminus times cdot div pm to rightarrow leftarrow
     Rightarrow Leftrightarrow iff implies infty partial sum prod int forall exists neg land lor ldots cdots dots
-    max min log ln exp arg ast star prime mid quad qquad ell { } , ; %
+    max min log ln exp arg ast star prime mid quad qquad ell succsim precsim Pr { } , ; %
 """
 _ARGUMENTS = dict.fromkeys(_SYMBOLS.split(), 0) | {"frac": 2, "tfrac": 2, "dfrac": 2}
-_ARGUMENTS |= dict.fromkeys(["sqrt", "bar", "hat", "tilde", "overline", "mathbf", "mathrm", "mathbb", "mathcal"], 1)
+_ARGUMENTS |= dict.fromkeys(
+    ["sqrt", "bar", "hat", "tilde", "overline", "underline", "mathbf", "mathrm", "mathbb", "mathcal"], 1
+)
 _TOKEN = re.compile(r"\\text\{[A-Za-z0-9 ,.:'()-]+\}|\\(?:left|right)[()\[\]]|\\[A-Za-z]+|\\.|\S")
 _PLAIN = re.compile(r"[A-Za-z0-9+\-=<>()\[\],.:;!|/*']|\\text\{.*")
 

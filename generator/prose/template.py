@@ -1,5 +1,6 @@
 """A family's template as prose. Values never pass through Markdown, so a name or a label stays text."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -37,7 +38,7 @@ class Composer:
             "players": board.players,
             "row": board.players[ROW],
             "column": board.players[COLUMN],
-            "owned_by": [board.owned_by(player) for player in PLAYERS],
+            "owned_by": [re.sub("'(s?)$", r"’\1", board.owned_by(player)) for player in PLAYERS],
             "strictly": board.strictly,
             "corner": self.corner,
             "shares_labels": board.shares_labels,

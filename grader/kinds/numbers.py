@@ -135,12 +135,11 @@ class Payoffs(Question[Several], frozen=True, kw_only=True, tag="payoffs"):
         if self.agrees(answer, self.key, rules):
             return RIGHT
         board, game = self.board, self.board.game
-        if self.agrees(answer, self.key[::-1], rules):
-            order = " and then ".join(map(board.owned_by, PLAYERS))
-            return Verdict(0, (f"Payoffs are given in the order {order}.",), "wrong-players-payoffs")
         right = _matches(answer, self.key, rules)
         said = [_too_coarse(n, self.key[p], rules) for p in PLAYERS if (n := answer[p]) and not right[p]]
         cell = next((cell for cell in game.cells if self.agrees(answer, game.payoffs(cell), rules)), None)
         where = f"This is paid at {board.cell(cell)}, which is deleted." if cell else "No cell pays this."
         credit = 0 if game.zero_sum else Fraction(sum(right), 2)
-        return Verdict(credit, tuple(filter(None, said)) or (where,))
+        where += f" Only {board.owned_by(PLAYERS[right.index(True)])} payoff is right." if credit else ""
+        swapped = self.agrees(answer, self.key[::-1], rules)
+        return Verdict(credit, tuple(filter(None, said)) or (where,), "wrong-players-payoffs" if swapped else None)

@@ -4,8 +4,9 @@ from fractions import Fraction
 
 from grader import reasons
 from grader.kinds.base import RIGHT, Question, Verdict
-from grader.mistakes import misread_games, reversed_game
-from grader.reading.deletions import Step, read_deletions
+from grader.mistakes import misread_dominations
+from grader.reading.deletions import read_deletions
+from grader.reading.dominations import Step
 from grader.rules import Rules
 from solver.dominance import Remaining, dominates
 from solver.exact import Exact
@@ -41,7 +42,7 @@ class Order(Question[Steps], frozen=True, kw_only=True, tag="order"):
 
     def judge(self, answer: Steps, rules: Rules) -> Verdict:
         game = self.board.game
-        # `sound` loses only what was rightly deleted; `own` is the student's matrix, errors and all.
+        # `own` is the student's matrix, errors and all. `sound` has lost only those of her deletions that hold.
         sound = own = Remaining.all_of(game)
         earned: Exact = 0
         said: list[str] = []
@@ -62,7 +63,10 @@ class Order(Question[Steps], frozen=True, kw_only=True, tag="order"):
             if fault:
                 said.append(f"Step {number}: {fault}")
                 first_fault = first_fault or (step, own)
-            sound, own = sound.without([strategy] if is_sound else []), own.without([strategy])
+            own = own.without([strategy])
+            # A deletion that came too early does no more harm once it has become valid.
+            while due := [s for s in sound.strategies if s not in own.strategies and _is_dominated(game, s, sound)]:
+                sound = sound.without(due)
         if not said and len(answer) == len(self.key):
             return RIGHT
         said = said[:_REASONS_SHOWN]
@@ -97,7 +101,7 @@ class Order(Question[Steps], frozen=True, kw_only=True, tag="order"):
         against, rivals = remaining[strategy.player.other], _rivals(step, remaining)
         if _holds(game, step, remaining):
             return None  # only its dominator is missing
-        misreadings = [*misread_games(game), ("dominant-for-dominated", reversed_game(game))]
+        misreadings = misread_dominations(game)
         misread = next((name for name, mistaken in misreadings if _all_hold(mistaken, answer)), None)
         if _all_hold(game, answer, weak=True):
             return "weak-for-strict"

@@ -55,7 +55,8 @@ class SetQuestion(Question[tuple[Item, ...]], frozen=True, kw_only=True):
         return Verdict(set_credit(right, len(wrong), len(self.key)), tuple(said), self.mistake(answer, wrong))
 
     def mistake(self, answer: tuple[Item, ...], wrong: list[Item]) -> str | None:
-        names = [name for name, slip in self.slips if set(slip) == set(answer)]
+        # Finding nothing is seldom a misconception.
+        names = [name for name, slip in self.slips if set(slip) == set(answer) and (answer or name == "tie-rules-out")]
         names += [name for name, trap in self.traps if wrong and set(wrong) <= set(trap)]
         return names[0] if names else None
 
@@ -68,7 +69,7 @@ class Cells(SetQuestion[Cell], frozen=True, kw_only=True, tag="cells"):
         return self.concept == "survivors" and len(self.key) == 1
 
     def read(self, text: str) -> tuple[Cell, ...]:
-        return read_cells(text, self.board, just_one=self.just_one)
+        return read_cells(text, self.board, just_one=self.just_one, all_allowed=self.concept == "survivors")
 
     def show(self, answer: tuple[Cell, ...]) -> str:
         rows, cols = (sorted({cell[player] for cell in answer}) for player in PLAYERS)
@@ -86,11 +87,20 @@ class Cells(SetQuestion[Cell], frozen=True, kw_only=True, tag="cells"):
         return explain[self.concept](self.board, item)
 
     def what_is_missing(self, answer: tuple[Cell, ...]) -> str:
-        lead = "Something is missing." if answer else "There is at least one."
+        column = self.board.game.cols[next(cell for cell in self.key if cell not in answer)[COLUMN]]
         if self.concept == "survivors":
-            lead = "More survives than this." if answer else "Some cell always survives."
-            return f"{lead} {reasons.first_comparison(self.board)}"
-        return f"{lead} Check each column and each row. {reasons.first_best_response(self.board)}"
+            return "More survives than this." if answer else "Each player always keeps at least one strategy."
+        return f"{'Something is missing' if answer else 'There is at least one'}. Look again at the column {column}."
+
+    def judge(self, answer: tuple[Cell, ...], rules: Rules) -> Verdict:
+        verdict = SetQuestion.judge(self, answer, rules)
+        if (
+            self.concept == "survivors"
+            and len(answer) == 1
+            and (switch := reasons.not_equilibrium(self.board, answer[0]))
+        ):
+            return verdict._replace(reasons=(*verdict.reasons, switch)) if verdict.credit < 1 else verdict
+        return verdict
 
     def mistake(self, answer: tuple[Cell, ...], wrong: list[Cell]) -> str | None:
         only_one = len(answer) == 1 and not wrong and self.concept != "survivors"
@@ -124,7 +134,8 @@ class Dominated(SetQuestion[Strategy], frozen=True, kw_only=True, tag="dominated
 
     def what_is_missing(self, answer: tuple[Strategy, ...]) -> str:
         lead = "Another strategy is dominated too." if answer else "At least one strategy is dominated."
-        return f"{lead} {reasons.first_comparison(self.board)}"
+        player = next(strategy for strategy in self.key if strategy not in answer).player
+        return f"{lead} Compare {self.board.owned_by(player)} strategies again, two at a time."
 
 
 class BestResponses(SetQuestion[Star], frozen=True, kw_only=True, tag="best_responses"):

@@ -6,15 +6,14 @@ from dataclasses import dataclass, field
 from grader.board import Board
 from grader.reading.errors import UnreadableError
 from grader.reading.lexer import Token, tokens_of
+from grader.reading.links import mentions_in
+from grader.reading.owners import as_strategy_of, strategy_in, with_both, with_initials_as_players, with_owners
 from grader.reading.phrases import (
     PUNCTUATION,
     allow_only,
-    as_strategy_of,
     says_none,
-    strategy_in,
     tag_at,
     tagged,
-    with_owners,
     without,
     without_numbering,
     without_reasons,
@@ -43,20 +42,44 @@ class _Item:
     strategies: list[Token] = field(default_factory=list)
 
 
-def read_cells(text: str, board: Board, *, just_one: bool = False) -> tuple[Cell, ...]:
+def read_cells(text: str, board: Board, *, just_one: bool = False, all_allowed: bool = False) -> tuple[Cell, ...]:
     """With `just_one`, a list of several is refused as a hedge. A product of two sets is one answer."""
-    tokens = without_reasons(tokens_of(text, board))
-    if says_none(tokens, Tag.RESULT):
+    tokens = without_reasons(with_initials_as_players(tokens_of(text, board)))
+    if says_none(_without_levels(tokens), Tag.RESULT):
         return ()
-    tokens = without(tokens, Tag.FILLER, Tag.QUALIFIER, Tag.RESULT)
+    says_all = any(token.text.lower() in ("all", "every", "everything") for token in tokens)
+    if all_allowed and says_all and not without(tokens, Tag.FILLER, Tag.RESULT, Tag.STOP):
+        return tuple(board.game.cells)
+    tokens = _doubled(without(tokens, Tag.FILLER, Tag.QUALIFIER, Tag.RESULT, Tag.CHOOSE, Tag.ALSO))
     if not tagged(tokens, Tag.STRATEGY):
         raise _no_strategies(tokens, board)
     tokens = with_owners(_without_heading(without_numbering(tokens), board))
     allow_only(tokens, _ALLOWED, board, _advice(board))
+    last = mentions_in(tokens)[-1]
+    if last.followed_by(Tag.AND) and not last.followed_by(Tag.PAYOFF):
+        raise UnreadableError(f'Nothing is named after "and". {_advice(board)}')
     answers = products_in(tokens, board)
     if just_one and len(set(answers)) > 1:
         raise UnreadableError(f"This gives several answers. {_advice(board)} Give just one.")
     return tuple(sorted({cell for cells in answers for cell in cells}))
+
+
+def _without_levels(tokens: list[Token]) -> list[Token]:
+    """Drop the working in `none (maximin 0 < minimax 2)`."""
+    comparing = {Tag.EXTREME, Tag.LESS, Tag.GREATER}
+    if not tagged(tokens, *comparing):
+        return tokens
+    return [token for token in without(tokens, Tag.NUMBER, *comparing) if token.text not in ("≠", "!=")]
+
+
+def _doubled(tokens: list[Token]) -> list[Token]:
+    """`both Defect` and `Defect for both` are a cell. Elsewhere "both" adds nothing."""
+    tokens = with_both(tokens)
+    result = []
+    for index, token in enumerate(tokens):
+        beside = (tag_at(tokens, index - 1), tag_at(tokens, index + 1 + (tag_at(tokens, index + 1) is Tag.FOR)))
+        result += [token] * (2 if len(token.candidates) > 1 and Tag.BOTH in beside else 1)
+    return without(result, Tag.BOTH)
 
 
 def products_in(tokens: Sequence[Token], board: Board) -> list[tuple[Cell, ...]]:
@@ -72,7 +95,7 @@ def products_in(tokens: Sequence[Token], board: Board) -> list[tuple[Cell, ...]]
                 len(following.strategies) > 1 and not tagged(following.before, Tag.TIMES)
             ):
                 raise UnreadableError(f"The strategies could not be paired up. {_advice(board)}")
-            found = [tuple(_cell(a, b, board) for a in item.strategies for b in following.strategies)]
+            found = [tuple(_cell(a, b, board) for a in _distinct(item) for b in _distinct(following))]
             index += 2
         elif len(item.strategies) % 2:
             raise UnreadableError(f"A strategy has no partner. {_advice(board)}")
@@ -85,6 +108,10 @@ def products_in(tokens: Sequence[Token], board: Board) -> list[tuple[Cell, ...]]
     for number, gap in enumerate([*gaps, after]):
         _check_numbers(gap, number, answers, board)
     return answers
+
+
+def _distinct(item: _Item) -> list[Token]:
+    return list({token.candidates: token for token in item.strategies}.values())
 
 
 def _items(tokens: Sequence[Token]) -> tuple[list[_Item], list[Token]]:
@@ -123,16 +150,18 @@ def _cell(first: Token, second: Token, board: Board) -> Cell:
 
 def _check_numbers(gap: list[Token], number: int, answers: list[tuple[Cell, ...]], board: Board) -> None:
     """Numbers between cells may count them or give their payoffs. Others could be a second answer."""
-    numbers = [token for token in tagged(gap, Tag.NUMBER) if not token.text.isalpha()]
+    # "One is (U, L), the other..." counts nothing.
+    numbers = [token for token in tagged(gap, Tag.NUMBER) if token.text.lower() != "one"]
     values = tuple(token.value for token in numbers)
     if not values or (number == 0 and values == (len(answers),)):
         return
     announced = tagged(gap[: gap.index(numbers[0])], Tag.PAYOFF, Tag.EQUALS)
     if announced and len(values) <= 2:
         return
-    payoffs = [board.game.payoffs(cells[0]) for cells in answers]
-    shown = [pair[:1] if board.game.zero_sum and len(values) == 1 else pair for pair in payoffs]
-    if values not in shown[max(number - 1, 0) : number + 1] and values != sum(payoffs, ()):
+    beside = [board.game.payoffs(cells[0]) for cells in answers[max(number - 1, 0) : number + 1]]
+    shown = [pair[:1] if board.game.zero_sum and len(values) == 1 else pair for pair in beside]
+    of_all = len(values) == 2 * len(answers) and values == tuple(x for c in answers for x in board.game.payoffs(c[0]))
+    if values not in shown and not of_all:
         raise UnreadableError(f"The numbers beside the strategies could not be read. {_advice(board)}")
 
 
@@ -156,4 +185,4 @@ def _no_strategies(tokens: list[Token], board: Board) -> UnreadableError:
 
 def _advice(board: Board) -> str:
     rows, cols = (", ".join(board.game.labels(player)) for player in (ROW, COLUMN))
-    return f'Name a cell by its row ({rows}) and then its column ({cols}), or write "none".'
+    return f"Name a cell by its row ({rows}) and then its column ({cols})."

@@ -1,169 +1,135 @@
 """Strategies to delete, in order, each with or without its dominator: `C3, R1 (dominated by R2), C2 > C1`."""
 
+from dataclasses import replace
 from itertools import pairwise
-from typing import NamedTuple
 
 from grader.board import Board
+from grader.reading.dominations import ADVICE, DOWNWARD, UPWARD, Step, steps_in
 from grader.reading.errors import UnreadableError
 from grader.reading.lexer import Token, tokens_of
 from grader.reading.links import Mention, mentions_in
+from grader.reading.owners import for_each_player, strategy_in, with_initials_as_players, with_owners
 from grader.reading.phrases import (
     PUNCTUATION,
     allow_only,
     says_none,
-    strategy_in,
     tag_at,
     tagged,
-    with_owners,
     without,
     without_numbering,
     without_reasons,
 )
-from grader.reading.vocabulary import Tag
+from grader.reading.vocabulary import ORDINALS, Tag
 from solver.dominance import Remaining
 from solver.game import COLUMN, ROW, Strategy
 
-_UPWARD = (Tag.DOMINATED_BY, Tag.BY, Tag.LESS)
-_DOWNWARD = (Tag.DOMINATES, Tag.GREATER)
-_BREAKS = (Tag.STOP, Tag.THEN, Tag.ARROW, Tag.CLOSE, Tag.BECAUSE)
-_ALLOWED = {Tag.STRATEGY, Tag.NONE, Tag.AND, Tag.SLASH, Tag.RESULT, Tag.DOMINATES_IT, Tag.DOMINATED}
-_ALLOWED |= {*_UPWARD, *_DOWNWARD, *_BREAKS, *PUNCTUATION}
-_ADVICE = 'List strategies by their labels. To name a dominator, write "X is dominated by Y".'
-
-
-class Step(NamedTuple):
-    strategy: Strategy
-    dominator: Strategy | None = None
+_ALLOWED = {Tag.STRATEGY, Tag.NONE, Tag.AND, Tag.SLASH, Tag.RESULT, Tag.CHOOSE, Tag.DOMINATES_IT, Tag.DOMINATED}
+_ALLOWED |= {Tag.THEN, Tag.ARROW, Tag.BECAUSE, Tag.ALSO, *UPWARD, *DOWNWARD, *PUNCTUATION}
+# Between two strategies these words say something, and it is not "delete both".
+_PREPOSITIONS = {"as", "in", "on", "at", "to", "from", "of"}
 
 
 def read_deletions(text: str, board: Board, *, dominators: bool = False) -> tuple[Step, ...]:
     """With `dominators`, which the question then asks for, `A, B dominated by C` covers both A and B."""
-    tokens = tokens_of(text, board)
-    if says_none(without_reasons(tokens), Tag.DOMINATED, Tag.PLAYER):
-        if len({token.player for token in tagged(tokens, Tag.PLAYER)}) != 1:
-            return ()
-        raise UnreadableError("This speaks of one player only. Answer for both.")
-    tokens = without_numbering(without(tokens, Tag.FILLER, Tag.QUALIFIER), bare=True)
-    tokens = with_owners(_with_passives(tokens))
-    allow_only(tokens, _ALLOWED, board, _ADVICE)
-    mentions = _without_result(mentions_in(tokens), board)
+    tokens = with_initials_as_players(tokens_of(text, board))
+    if says_none(claim := without_reasons(tokens), Tag.DOMINATED, Tag.DELETE, Tag.PLAYER, Tag.BOTH):
+        players = {token.player for token in tagged(claim, Tag.PLAYER)}
+        if players and not len(players) == len(tagged(claim, Tag.NONE)) == 2:
+            raise UnreadableError("This speaks of one player only. Answer for both.")
+        return ()
+    _check_ordinals(tokens)
+    tokens = _with_linking_words(_without_comments(_without_inequalities(tokens)), board)
+    tokens = without_numbering(without(tokens, Tag.FILLER, Tag.QUALIFIER, Tag.DELETE), bare=True)
+    readings = [_read(each, board, dominators) for each in for_each_player(tokens)]
+    return tuple(step for steps in zip(*readings, strict=True) for step in steps)
+
+
+def _read(tokens: list[Token], board: Board, dominators: bool) -> tuple[Step, ...]:
+    passive = [t for i, t in enumerate(tokens) if not (t.tag is Tag.DOMINATED and tag_at(tokens, i + 1) is Tag.BY)]
+    tokens = with_owners(passive)
+    allow_only(tokens, _ALLOWED, board, ADVICE)
+    mentions, result = _split_off_result(mentions_in(tokens), board)
     if not mentions:
-        raise UnreadableError(f'No strategy is named. {_ADVICE} If there is none, write "none".')
-    steps = _steps(mentions, board, dominators)
+        raise UnreadableError(f'No strategy is named. {ADVICE} If there is none, write "none".')
+    for mention in mentions:
+        allow_only(tagged([*mention.before, *mention.after], Tag.RESULT, Tag.CHOOSE), (), board, ADVICE)
+    steps = steps_in(mentions, board, dominators)
+    if any(step.strategy in result for step in steps):
+        raise UnreadableError("What is said to remain has been deleted. Check the list.")
     for none in tagged(tokens, Tag.NONE):
         if not none.beside_player or any(step.strategy.player is none.player for step in steps):
-            allow_only([none], (), board, _ADVICE)
+            allow_only([none], (), board, ADVICE)
     return steps
 
 
-def _with_passives(tokens: list[Token]) -> list[Token]:
-    """Read `dominated strictly by` as `dominated by`."""
-    return [
-        token
+def _check_ordinals(tokens: list[Token]) -> None:
+    ranks = [ORDINALS[word] for token in tagged(tokens, Tag.THEN) if (word := token.text.lower()) in ORDINALS]
+    if any(later < earlier for earlier, later in pairwise(ranks)):
+        raise UnreadableError("List the strategies in the order in which they are deleted.")
+
+
+def _without_inequalities(tokens: list[Token]) -> list[Token]:
+    """Drop working such as `5 > 1`."""
+    working = {
+        place
         for index, token in enumerate(tokens)
-        if not (token.tag is Tag.DOMINATED and tag_at(tokens, index + 1) is Tag.BY)
-    ]
+        if token.tag in (Tag.GREATER, Tag.LESS) and tag_at(tokens, index - 1) is tag_at(tokens, index + 1) is Tag.NUMBER
+        for place in (index - 1, index, index + 1)
+    }
+    return [token for index, token in enumerate(tokens) if index not in working]
 
 
-def _without_result(mentions: list[Mention], board: Board) -> list[Mention]:
-    """Drop a closing `leaving (R2, C2)`. Any other talk of what remains is not a list of deletions."""
-    if len(mentions) > 2:
-        first, second = mentions[-2:]
-        pair = {strategy_in(first.token, board, ROW), strategy_in(second.token, board, COLUMN)}
-        is_cell = len({strategy.player for strategy in pair}) == 2
-        if is_cell and not first.preceded_by(*_UPWARD, Tag.DOMINATES) and not first.followed_by(*_BREAKS):
-            earlier = {strategy for mention in mentions[:-2] for strategy in mention.token.candidates}
-            all_else_named = earlier >= set(Remaining.all_of(board.game).without(pair).strategies)
-            announced = first.preceded_by(Tag.RESULT) or second.followed_by(Tag.RESULT)
-            if announced or (first.preceded_by(Tag.OPEN) and all_else_named):
-                mentions = mentions[:-2]
-                mentions[-1].after[:] = without(mentions[-1].after, Tag.RESULT, Tag.GREATER)
-    for mention in mentions:
-        allow_only(tagged([*mention.before, *mention.after], Tag.RESULT), (), board, _ADVICE)
-    return mentions
+def _without_comments(tokens: list[Token]) -> list[Token]:
+    """Drop `because C2 is always better`, a reason too plain to hold another step."""
+    kept: list[Token] = []
+    clause: list[Token] = []
+    for token in [*tokens, Token(Tag.STOP, "")]:
+        if token.tag is Tag.STOP:
+            leads_on = tagged(clause, Tag.COMMA, Tag.AND, Tag.THEN, Tag.ARROW, Tag.ALSO, Tag.DELETE, Tag.DOUBT, Tag.NOT)
+            links = tagged(clause, Tag.DOMINATES_IT, *UPWARD, *DOWNWARD)
+            is_weak = any(word.text.lower().startswith("weak") for word in clause)
+            kept += clause if leads_on or links or is_weak or len(tagged(clause, Tag.STRATEGY)) > 1 else []
+            clause = []
+        (clause if clause or token.tag is Tag.BECAUSE else kept).append(token)
+    return kept[:-1]
 
 
-def _steps(mentions: list[Mention], board: Board, dominators: bool) -> tuple[Step, ...]:
-    strategies = _strategies(mentions, board)
-    links = _links(mentions, strategies)
-    dominator_of: dict[int, int] = {}
-    for index, link in links.items():
-        worse, better = (index, index + 1) if link == "up" else (index + 1, index)
-        if strategies[worse].player is not strategies[better].player:
-            names = " and ".join(board.strategy(strategies[i]) for i in (index, index + 1))
-            raise UnreadableError(f"{names} belong to different players, so neither dominates the other.")
-        dominator_of.setdefault(worse, better)
-    linked = {i for index in links for i in (index, index + 1)}
-
-    def continues(index: int, neighbour: int, commas: bool) -> bool:
-        """Whether the mention at `index` is one more in its neighbour's list."""
-        if index in linked or not 0 <= index < len(mentions):
-            return False
-        later = mentions[max(index, neighbour)]
-        joined = not later.preceded_by(*_BREAKS) and (commas or later.preceded_by(Tag.AND))
-        return joined and strategies[index].player is strategies[neighbour].player
-
-    further_dominators = set()
-    for index, link in links.items():
-        start, direction = (index, -1) if link == "up" else (index + 1, 1)
-        at = start + direction
-        while continues(at, at - direction, dominators):
-            dominator_of[at] = dominator_of[start]
-            linked.add(at)
-            at += direction
-    for index, link in links.items():
-        start, direction = (index + 1, 1) if link == "up" else (index, -1)
-        # "R1 is dominated by R2 and R3" names two dominators, and R3 is no deletion.
-        at = start + direction
-        if continues(at, start, commas=False) and not mentions[at].followed_by(Tag.DOMINATED):
-            further_dominators.add(at)
-
-    steps: list[Step] = []
-    for index, strategy in enumerate(strategies):
-        if index in dominator_of or index not in linked | further_dominators:
-            step = Step(strategy, strategies[dominator_of[index]] if index in dominator_of else None)
-            # "C2 dominates C3, so delete C3" is one step.
-            if steps and steps[-1].strategy == strategy:
-                steps[-1] = Step(strategy, steps[-1].dominator or step.dominator)
-            else:
-                steps.append(step)
-    return tuple(steps)
+def _with_linking_words(tokens: list[Token], board: Board) -> list[Token]:
+    """`C2 eliminates C3` and `delete C3 with C2` name a dominator."""
+    result = list(tokens)
+    seen_a_strategy = False
+    for index, token in enumerate(tokens):
+        word, before, after = token.text.lower(), tag_at(tokens, index - 1), tag_at(tokens, index + 1)
+        if token.tag is Tag.DELETE and word.endswith("s") and before is after is Tag.STRATEGY:
+            result[index] = replace(token, tag=Tag.DOMINATES)
+        elif word in ("with", "using", "via") and before is after is Tag.STRATEGY:
+            result[index] = replace(token, tag=Tag.BY)
+        elif token.tag is Tag.FILLER and word in _PREPOSITIONS and seen_a_strategy and after is Tag.STRATEGY:
+            allow_only([token], (), board, ADVICE)
+        seen_a_strategy |= token.tag is Tag.STRATEGY
+    return result
 
 
-def _strategies(mentions: list[Mention], board: Board) -> list[Strategy]:
-    """A shared label that is linked to the strategy before it has the same owner."""
-    strategies: list[Strategy] = []
-    for mention in mentions:
-        linked = strategies and mention.preceded_by(Tag.DOMINATED_BY, Tag.BY, Tag.DOMINATES)
-        strategies.append(strategy_in(mention.token, board, strategies[-1].player if linked else None))
-    return strategies
+def _split_off_result(mentions: list[Mention], board: Board) -> tuple[list[Mention], set[Strategy]]:
+    """Take off a closing `leaving (R2, C2)`, or a last pair that is all that could be left."""
+    if len(mentions) < 3:
+        return mentions, set()
+    *earlier, first, second = mentions
+    pair = {strategy_in(first.token, board, ROW), strategy_in(second.token, board, COLUMN)}
+    if len({strategy.player for strategy in pair}) < 2 or first.preceded_by(*UPWARD, Tag.DOMINATES):
+        return mentions, set()
+    if not (first.preceded_by(Tag.RESULT, Tag.CHOOSE) or second.followed_by(Tag.RESULT)):
+        if not _leave_just(pair, earlier, board):
+            return mentions, set()
+        if [token.tag for token in first.before] == [token.tag for token in first.after]:
+            raise UnreadableError("This lists every strategy. Are the last two what remains? List only those deleted.")
+    earlier[-1].after[:] = without(earlier[-1].after, Tag.RESULT, Tag.CHOOSE, Tag.GREATER)
+    return earlier, pair
 
 
-def _links(mentions: list[Mention], strategies: list[Strategy]) -> dict[int, str]:
-    """For each mention tied to the next, whether the next is above it ("up") or below it ("down")."""
-    same_player = [a.player is b.player for a, b in pairwise(strategies)]
-    gaps = list(zip(mentions, same_player, strict=False))
-    # Between two players' strategies ">" can only be an arrow, and then it is one throughout.
-    arrows = any(mention.followed_by(Tag.GREATER) and not same for mention, same in gaps)
-    links = {}
-    for index, (mention, same) in enumerate(gaps):
-        following = mentions[index + 1]
-        only_bracketed = [t.tag for t in mention.after] == [Tag.OPEN] and tag_at(following.after, 0) is Tag.CLOSE
-        if mention.followed_by(*_UPWARD) or following.followed_by(Tag.DOMINATES_IT) or (only_bracketed and same):
-            links[index] = "up"
-        elif mention.followed_by(Tag.DOMINATES) or (mention.followed_by(Tag.GREATER) and not arrows):
-            links[index] = "down"
-        if tagged(mention.after, Tag.DOMINATES, *_UPWARD)[:1] and _trails_off(mention.after):
-            raise UnreadableError(f"A domination names only one strategy. {_ADVICE}")
-    first, last = mentions[0], mentions[-1]
-    if first.preceded_by(Tag.DOMINATES, Tag.DOMINATED_BY) or last.followed_by(Tag.DOMINATES, *_UPWARD):
-        raise UnreadableError(f"A domination names only one strategy. {_ADVICE}")
-    if first.followed_by(Tag.DOMINATES_IT):
-        raise UnreadableError(f'It is unclear what "it" is. {_ADVICE}')
-    return links
-
-
-def _trails_off(gap: list[Token]) -> bool:
-    """Whether a linking word is cut off from the next strategy, as in `R1 dominates, C2 dominates`."""
-    link = next(index for index, token in enumerate(gap) if token.tag in (Tag.DOMINATES, *_UPWARD))
-    return bool(tagged(gap[link:], Tag.COMMA, Tag.STOP, Tag.THEN, Tag.AND))
+def _leave_just(pair: set[Strategy], mentions: list[Mention], board: Board) -> bool:
+    try:
+        deleted = [step.strategy for step in steps_in(mentions, board, dominators=False)]
+    except UnreadableError:
+        return False
+    return set(Remaining.all_of(board.game).without(deleted).strategies) == pair

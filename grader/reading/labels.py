@@ -20,13 +20,13 @@ def squashed(phrase: str) -> str:
     return phrase.replace(" ", "")
 
 
-def any_of(phrases: Iterable[str], gap: str = " ?") -> re.Pattern[str]:
+def any_of(phrases: Iterable[str]) -> re.Pattern[str]:
     """Matches the longest of `phrases`, in either case, but never half a word or half a number."""
 
     def pattern(phrase: str) -> str:
         atoms = _ATOM.findall(phrase)
         ending = f"(?!{LETTER})" if atoms[-1].isalpha() else r"(?!\d)" if atoms[-1].isdigit() else ""
-        return gap.join(map(re.escape, atoms)) + ending
+        return " ?".join(map(re.escape, atoms)) + ending
 
     longest_first = sorted(filter(None, set(phrases)), key=lambda phrase: (-len(squashed(phrase)), phrase))
     return re.compile("|".join(map(pattern, longest_first)) or "(?!)", re.IGNORECASE)
@@ -41,13 +41,14 @@ class Labels:
         self._caseless: dict[str, Candidates] = defaultdict(tuple)
         for strategy, text in self._texts.items():
             self._exact[squashed(text)] += (strategy,)
-            for spelling in {squashed(text), re.sub(r"(?<=\w)[- ](?=\w)", "", text)}:
+            for spelling in {squashed(text), *(re.sub(r"(?<=\w)[- ](?=\w)", joint, text) for joint in ("", "-"))}:
                 self._caseless[spelling.casefold()] += (strategy,)
         names = [(word, player) for player in PLAYERS for word in PLAYER_WORDS[player]]
         names += [(normalise(players[player]), player) for player in PLAYERS]
         self._players = {squashed(name).casefold(): player for name, player in names}
         hyphens_as_spaces = (re.sub(r"(?<=\w)-(?=\w)", " ", text) for text in self._texts.values())
-        self.label_pattern = any_of([*self._texts.values(), *hyphens_as_spaces])
+        spaces_as_hyphens = (re.sub(r"(?<=\w) (?=\w)", "-", text) for text in self._texts.values())
+        self.label_pattern = any_of([*self._texts.values(), *hyphens_as_spaces, *spaces_as_hyphens])
         self.player_pattern = any_of(name for name, _ in names)
 
     def named(self, text: str) -> Candidates:

@@ -8,7 +8,7 @@ from grader.board import Board
 from grader.reading.errors import UnreadableError
 from grader.reading.labels import LETTER, Candidates, any_of, labels_of, squashed, unambiguous
 from grader.reading.normalise import check_limits, normalise
-from grader.reading.vocabulary import NUMBER_WORDS, VOCABULARY, Tag
+from grader.reading.vocabulary import NUMBER_WORDS, ORDINALS, VOCABULARY, Tag
 from solver.errors import quoted
 from solver.exact import MAX_DIGITS, Exact, simplest
 from solver.game import COLUMN, ROW, Player
@@ -33,6 +33,8 @@ _PHRASES = {
 }
 _WORD = re.compile(rf"{LETTER}+(?:'t\b)?")
 _POSITION = re.compile(r" ?#?(\d{1,3})(?![\d/]|\.\d)")
+_NTH_LINE = re.compile(rf"({'|'.join(ORDINALS)}) (?:(row)|column|col)\b(?! ?\d)", re.IGNORECASE)
+_ARTICLE = re.compile(r"(?<=\b(?:is|as|be) )a (?:str|dom|payoff|value|uni|sol|best|tie|equ)|(?<=\bhas )a ")
 _SIGN = re.compile(r"(-|\+|minus |negative ) ?", re.IGNORECASE)
 _SIGN_MAY_FOLLOW = {Tag.COMMA, Tag.STOP, Tag.COLON, Tag.EQUALS, Tag.OPEN, Tag.ARROW}
 _NUMBER = rf"""
@@ -44,17 +46,21 @@ _SPELT_OUT_NONE = re.compile(r"(?:0|zero) (?:equilibria|saddle|pure|nash)", re.I
 _STANDS_ALONE = re.compile(r" ?(?:$|[,;.&)\]}\n]|and\b|[A-Z]{2}\b)")
 
 
-def tokens_of(text: str, board: Board, *, decimal_comma: bool = False, mixed: bool = False) -> list[Token]:
-    """With `decimal_comma`, `0,5` is one number; with `mixed`, so is `1 1/2`."""
+def tokens_of(
+    text: str, board: Board, *, decimal_comma: bool = False, mixed: bool = False, positions: bool = True
+) -> list[Token]:
+    """With `decimal_comma`, `0,5` is one number; with `mixed`, so is `1 1/2`. With `positions`, `Row 2` is a row."""
+    check_limits(text)
+    text = normalise(text)
     check_limits(text)
     number = _NUMBER.replace("POINT", "[.,]" if decimal_comma else r"\.")
     number = number.replace("MIXED", "" if mixed else "(?!)")
-    return _Lexer(normalise(text), board, re.compile(number, re.VERBOSE | re.IGNORECASE)).run()
+    return _Lexer(text, board, re.compile(number, re.VERBOSE | re.IGNORECASE), positions).run()
 
 
 class _Lexer:
-    def __init__(self, text: str, board: Board, number: re.Pattern[str]) -> None:
-        self.text, self.labels, self.number = text, labels_of(board), number
+    def __init__(self, text: str, board: Board, number: re.Pattern[str], positions: bool) -> None:
+        self.text, self.labels, self.number, self.positions = text, labels_of(board), number, positions
         self.at = 0
         self.tokens: list[Token] = []
 
@@ -64,12 +70,40 @@ class _Lexer:
                 self.at += 1
                 continue
             # The longest reading wins, and of equals the first.
-            readings = (self.label(), self.player(), self.signed_number(), self.phrase(), self.word())
+            readings = (
+                self.article(),
+                self.label(),
+                self.nth_line(),
+                self.player(),
+                self.signed_number(),
+                self.phrase(),
+                self.word(),
+            )
             found = max(readings, key=lambda tokens: sum(len(token.text) for token in tokens))
             found = found or [Token(Tag.UNKNOWN, self.text[self.at])]
             self.tokens += found
             self.at += sum(len(token.text) for token in found)
         return self.tokens
+
+    def article(self) -> list[Token]:
+        """In "is a dominated strategy", the "a" is no strategy called A."""
+        return [Token(Tag.FILLER, "a")] if _ARTICLE.match(self.text, self.at) else []
+
+    def nth_line(self) -> list[Token]:
+        match = _NTH_LINE.match(self.text, self.at)
+        number = ORDINALS.get(match[1].lower()) if match else None
+        # "First Row deletes R1" goes on to name the strategy.
+        if not (match and number) or self.tag_after(match.end()) in (Tag.DELETE, Tag.CHOOSE, Tag.STRATEGY, Tag.COLON):
+            return []
+        candidates = self.labels.numbered(ROW if match[2] else COLUMN, number)
+        return [Token(Tag.STRATEGY if candidates else Tag.UNKNOWN, match[0], candidates)]
+
+    def tag_after(self, end: int) -> Tag | None:
+        start = end + (self.text[end : end + 1] == " ")
+        if self.labels.label_pattern.match(self.text, start) or self.text.startswith("'s", start):
+            return Tag.STRATEGY
+        word = re.match(r"\w+|\S", self.text[start : start + 20])
+        return VOCABULARY.get(word[0].lower()) if word else None
 
     def label(self) -> list[Token]:
         match = self.labels.label_pattern.match(self.text, self.at)
@@ -85,7 +119,7 @@ class _Lexer:
         if not match or (player := self.labels.player(match[0])) is None:
             return []
         number = _POSITION.match(self.text, match.end())
-        if number and match[0].lower() in ("row", "column", "col", "col."):
+        if number and self.positions and match[0].lower() in ("row", "column", "col", "col."):
             label = self.labels.label_pattern.match(self.text, number.start(1))
             if not label:
                 candidates = self.labels.numbered(player, int(number[1]))

@@ -21,8 +21,8 @@ _CHARACTERS = str.maketrans(
             "⌀": "∅",
             "⟨〈〈": "(",
             "⟩〉〉": ")",
-            "≻": ">",
-            "≺": "<",
+            "≻": " dominates ",
+            "≺": " dominated by ",
             "、": ",",
             "。": ".",
             "∗★☆⋆": "*",
@@ -42,8 +42,10 @@ _COMMANDS = {
         "to rightarrow Rightarrow longrightarrow Longrightarrow implies mapsto": "→",
         "emptyset varnothing empty": "∅",
         "times": "×",
-        "succ gt": ">",
-        "prec lt": "<",
+        "succ": " dominates ",
+        "prec": " dominated by ",
+        "gt": ">",
+        "lt": "<",
         "langle": "(",
         "rangle": ")",
         "lbrace {": "{",
@@ -61,6 +63,10 @@ _COMMANDS = {
         "left right big Big bigl bigr ( ) [ ] !": "",
     }.items()
     for command in commands.split()
+}
+_COMMANDS |= {
+    unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda"): letter
+    for letter in "αβγδεζηθικλμνξπρστυφχψω"
 }
 _COMMAND = re.compile(r"\\([A-Za-z]+|.)")
 _FONT = re.compile(r"\\(?:text[a-z]{0,6}|math[a-z]{2,4}|boxed|mbox|emph|bm|operatorname|underline) ?(?=\{)")

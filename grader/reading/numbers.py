@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from grader.board import Board
 from grader.reading.errors import UnreadableError
 from grader.reading.lexer import Token, tokens_of
 from grader.reading.normalise import check_limits, normalise
+from grader.reading.owners import as_strategy_of, with_both
 from grader.reading.phrases import (
     PUNCTUATION,
     allow_only,
-    as_strategy_of,
     tag_at,
     tagged,
     without,
@@ -24,7 +25,8 @@ from solver.exact import Exact, rounded
 from solver.game import COLUMN, PLAYERS, ROW, Player
 
 _ALLOWED = {Tag.NUMBER, Tag.STRATEGY, Tag.PLAYER, Tag.AND, Tag.ARROW, Tag.THEN, *PUNCTUATION} - {Tag.DASH}
-_PROSE = (Tag.FILLER, Tag.QUALIFIER, Tag.PAYOFF, Tag.RESULT, Tag.FOR, Tag.BY, Tag.EXTREME)
+_PROSE = (Tag.FILLER, Tag.QUALIFIER, Tag.PAYOFF, Tag.RESULT, Tag.FOR, Tag.BY, Tag.EXTREME, Tag.CHOOSE, Tag.BOTH)
+_OTHER_NAMES = {"maxmin": "maximin", "lowervalue": "maximin", "minmax": "minimax", "uppervalue": "minimax"}
 _MONTH = "jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz]"
 _DATE = re.compile(
     rf"\d{{1,2}}[-./ ]{{0,2}}(?:{_MONTH})[a-z]{{0,6}}\.?(?:[-./ ]\d{{2,4}})?|(?:{_MONTH})[a-z]{{0,6}}[-. ]\d{{1,4}}"
@@ -54,10 +56,10 @@ class Written(NamedTuple):
 
 def read_number(text: str, board: Board, *, name: str = "") -> Written:
     """An answer that calls its number by another name than `name`, such as "minimax", is refused."""
-    advice = "Write one number, such as 3, -0.25 or 1/3."
+    advice = "Write one number: a whole number, a decimal or a fraction."
     tokens = _tokens(text, board, single=True)
     spellings = (re.sub("[- ]", "", token.text.lower()) for token in tagged(tokens, Tag.EXTREME))
-    names = {{"maxmin": "maximin", "minmax": "minimax"}.get(word, word) for word in spellings}
+    names = {_OTHER_NAMES.get(word, word) for word in spellings}
     if name and name not in names and (others := names & {"maximin", "minimax"}):
         raise UnreadableError(f"This gives the {others.pop()} where the {name} is asked for.")
     numbers = [_written(token) for token in tagged(_essentials(tokens, board, advice), Tag.NUMBER)]
@@ -93,23 +95,45 @@ def read_list(text: str, board: Board, player: Player) -> tuple[Written | None, 
 
 def read_payoffs(text: str, board: Board) -> tuple[Written | None, ...]:
     """Each player's payoff. In a zero-sum game one of the two will do."""
-    advice = f"Give {board.owned_by(ROW)} payoff and then {board.owned_by(COLUMN)}, such as (3, 4)."
-    single = board.game.single_entry and not re.search(r"[(\[].{0,40},|\d,\d+,", text[:200])
-    tokens = _essentials(_tokens(text, board, single=single), board, advice)
-    items = tagged(tokens, Tag.NUMBER, Tag.PLAYER)
-    if not tagged(items, Tag.NUMBER):
+    advice = f"Give {board.owned_by(ROW)} payoff and then {board.owned_by(COLUMN)}, with a comma between them."
+    is_a_pair = re.search(r"[(\[].{0,40},|\d,\d+,|-(\d+),\1(?!\d)", text[:200].replace("−", "-"))
+    tokens = _tokens(text, board, single=board.game.single_entry and not is_a_pair, positions=False)
+    tokens = with_both(_with_losses(tokens, advice))
+    items = tagged(_essentials(tokens, board, advice), Tag.NUMBER, Tag.PLAYER, Tag.STRATEGY)
+    numbers = list(map(_written, tagged(items, Tag.NUMBER)))
+    if not numbers:
         raise UnreadableError(f"No payoff is given. {advice}")
+    pairs: list[tuple[Player | None, Written]]
     if tagged(items, Tag.PLAYER):
-        pairs = [(name.player, number) for name, number in _labelled(items, advice)]
+        pairs = [(name.player, number) for name, number in _labelled(without(items, Tag.STRATEGY), advice)]
+    elif [item.tag for item in items] == [Tag.STRATEGY, Tag.NUMBER] * 2 and not board.shares_labels:
+        pairs = [(label.candidates[0].player, number) for label, number in _labelled(items, advice)]
     else:
-        pairs = list(zip((*PLAYERS, None), map(_written, items), strict=False))
+        for_both = len(numbers) == 1 and tagged(tokens, Tag.BOTH)
+        pairs = list(zip((*PLAYERS, None), numbers * 2 if for_both else numbers, strict=False))
     given = dict(pairs)
     if len(given) != len(pairs) or None in given or not (len(given) == 2 or board.game.zero_sum):
         raise UnreadableError(f"This does not give one payoff for each player. {advice}")
     return tuple(given.get(player) for player in PLAYERS)
 
 
-def _tokens(text: str, board: Board, *, single: bool) -> list[Token]:
+def _with_losses(tokens: list[Token], advice: str) -> list[Token]:
+    """`Column loses 3` and `Column pays Row 3` give Column -3."""
+    kept: list[Token] = []
+    losing = False
+    for index, token in enumerate(tokens):
+        word = token.text.lower()
+        names_a_player = tag_at(tokens, index + 1) is Tag.PLAYER
+        if (word == "from" and names_a_player) or (losing and token.tag is Tag.NUMBER and token.value < 0):
+            raise UnreadableError(f"It is unclear who gains and who loses. {advice}")
+        losing |= word == "loses" or (word == "pays" and tag_at(tokens, index - 1) is Tag.PLAYER)
+        if losing and token.tag is Tag.NUMBER:
+            token, losing = replace(token, value=-token.value), False
+        kept += [] if losing and token.tag is Tag.PLAYER else [token]
+    return kept
+
+
+def _tokens(text: str, board: Board, *, single: bool, positions: bool = True) -> list[Token]:
     check_limits(text)
     plain = normalise(text)
     largest = max(max(payoff, -payoff) for table in board.game.tables for line in table for payoff in line)
@@ -118,17 +142,25 @@ def _tokens(text: str, board: Board, *, single: bool) -> list[Token]:
         raise UnreadableError(
             f"{quoted(plain)} looks like a date: a spreadsheet may have changed a fraction. Check what was first typed."
         )
-    decimal_comma = single or bool(re.search(r"[;\n].*\d", plain) and re.search(r"\d.{0,20}[;\n]", plain))
+    decimal_comma = single or bool(
+        re.search(r"\d\D{0,20}[;\n]\D{0,40}\d", plain) and not re.search(r"\d,\d+,\d", plain)
+    )
     if largest >= 1000 and re.search(r"(?<![\d,.])[1-9]\d{0,2},\d{3}(?!\d)", plain) and decimal_comma:
         raise UnreadableError("A comma here could mark decimals or thousands. Write the number without it.")
     if re.match(r"- \d.*\n- ", plain):
         raise UnreadableError("A dash here could be a bullet or a minus sign. Leave out the bullets.")
     mixed = single or bool(re.search("[,;\n]", plain))
-    return without_reasons(tokens_of(text, board, decimal_comma=decimal_comma, mixed=mixed))
+    return without_reasons(tokens_of(text, board, decimal_comma=decimal_comma, mixed=mixed, positions=positions))
 
 
 def _essentials(tokens: list[Token], board: Board, advice: str) -> list[Token]:
-    tokens = without(_without_working(tokens), *_PROSE)
+    tokens = _without_working(tokens)
+    # Where no entry is negative, the dash in "R1 - 3" only points.
+    never_negative = board.game.single_entry and min(map(min, board.game.row_payoffs)) >= 0
+    labels = (Tag.STRATEGY, Tag.EXTREME) if never_negative else ()
+    tokens = without(
+        [t for i, t in enumerate(tokens) if t.tag is not Tag.DASH or tag_at(tokens, i - 1) not in labels], *_PROSE
+    )
     if tagged(tokens, Tag.DASH) and tagged(tokens, Tag.NUMBER) and not tagged(tokens, Tag.UNKNOWN):
         raise UnreadableError(f"A dash here could be a separator or a minus sign. {advice}")
     allow_only(tokens, _ALLOWED, board, advice)

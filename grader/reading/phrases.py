@@ -1,14 +1,13 @@
 """What every reader does with tokens: set the prose aside, and refuse words that it would have to guess at."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 
 from grader.board import Board
 from grader.reading.errors import UnreadableError
 from grader.reading.lexer import Token
 from grader.reading.vocabulary import Tag
 from solver.errors import listed, quoted
-from solver.game import PLAYERS, Player, Strategy
+from solver.game import PLAYERS
 
 PUNCTUATION = {Tag.COMMA, Tag.STOP, Tag.COLON, Tag.EQUALS, Tag.DASH, Tag.OPEN, Tag.CLOSE}
 
@@ -33,7 +32,9 @@ def allow_only(tokens: Sequence[Token], tags: Collection[Tag], board: Board, adv
 
 def _objection(token: Token, board: Board) -> str:
     word = quoted(token.text)
-    if token.tag in (Tag.DOUBT, Tag.NOT, Tag.NONE):
+    if token.tag is Tag.NONE:
+        return f"It is unclear what {word} goes with."
+    if token.tag in (Tag.DOUBT, Tag.NOT):
         return f"{word} leaves it unclear which answer is meant."
     if token.tag is Tag.UNKNOWN and token.candidates:
         return f"{word} could be short for {listed(map(board.strategy, token.candidates), 'or')}."
@@ -66,9 +67,11 @@ def _may_change_answer(reason: Sequence[Token]) -> bool:
 
 def says_none(tokens: Sequence[Token], *topics: Tag) -> bool:
     """Whether the whole answer is one way of writing "none"."""
-    words = without(tokens, Tag.FILLER, Tag.FOR, Tag.AND, *topics, *PUNCTUATION)
-    bracketed_twice = len(tagged(tokens, Tag.OPEN)) > 1
-    return bool(words) and all(word.tag is Tag.NONE for word in words) and not bracketed_twice
+    words = without(tokens, Tag.FILLER, Tag.FOR, Tag.AND, Tag.THEN, *topics, *PUNCTUATION)
+    # "No, there is one" is not "none", though "No, there is none" is.
+    retort = len(words) == 1 and words[0].text.lower() == "no" and bool(tagged(tokens, Tag.COMMA))
+    is_nested = len(tagged(tokens, Tag.OPEN)) > 1
+    return bool(words) and all(word.tag is Tag.NONE for word in words) and not retort and not is_nested
 
 
 def without_numbering(tokens: Sequence[Token], *, bare: bool = False) -> list[Token]:
@@ -88,53 +91,3 @@ def without_numbering(tokens: Sequence[Token], *, bare: bool = False) -> list[To
             kept.append(token)
             index += 1
     return kept
-
-
-def with_owners(tokens: Sequence[Token]) -> list[Token]:
-    """Move players' names into the strategies and the "none"s that they belong to. Filler must be gone."""
-    kept: list[Token] = []
-    player: Player | None = None
-    named_at = -1
-    skip = -1
-    for index, token in enumerate(tokens):
-        if index == skip:
-            continue
-        if token.tag is Tag.PLAYER and _follows_its_strategy(tokens, index):
-            skip = index + 1 if kept.pop().tag is Tag.OPEN else -1
-            kept[-1] = replace(kept[-1], player=token.player, beside_player=True)
-        elif token.tag is Tag.PLAYER:
-            player, named_at = token.player, len(kept)
-        elif token.tag in (Tag.STRATEGY, Tag.NONE):
-            between = kept[named_at : named_at + 3]
-            beside = named_at >= 0 and not without(between, Tag.COLON, Tag.EQUALS, Tag.DASH, Tag.ARROW)
-            if beside:
-                del kept[named_at:]
-            kept.append(replace(token, player=player, beside_player=beside))
-        else:
-            kept.append(token)
-    return without(kept, Tag.FOR)
-
-
-def _follows_its_strategy(tokens: Sequence[Token], index: int) -> bool:
-    """As in `Pay (Row)` and `Pay for Row`."""
-    before, after = tag_at(tokens, index - 1), tag_at(tokens, index + 1)
-    if tag_at(tokens, index - 2) not in (Tag.STRATEGY, Tag.NONE):
-        return False
-    if before is Tag.OPEN:
-        return after is Tag.CLOSE
-    return before in (Tag.FOR, Tag.BY) and after not in (Tag.STRATEGY, Tag.COLON)
-
-
-def as_strategy_of(token: Token, player: Player | None) -> Strategy | None:
-    return next((strategy for strategy in token.candidates if strategy.player is player), None)
-
-
-def strategy_in(token: Token, board: Board, assume: Player | None = None) -> Strategy:
-    """The strategy that `token` names. A label that both players use needs an owner."""
-    if len(token.candidates) == 1:
-        return token.candidates[0]
-    strategy = as_strategy_of(token, token.player if token.beside_player or assume is None else assume)
-    if strategy is None:
-        examples = (f'"{board.owned_by(s.player)} {board.game.label(s)}"' for s in token.candidates)
-        raise UnreadableError(f"{quoted(token.text)} fits a strategy of each player. Write {listed(examples, 'or')}.")
-    return strategy

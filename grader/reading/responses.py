@@ -1,5 +1,6 @@
 """Best responses: `R2 against C1`, `if C1 then R2`, `C1: R1, R2`, or each player's starred cells."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 from grader.board import Board
@@ -7,12 +8,11 @@ from grader.reading.cells import products_in
 from grader.reading.errors import UnreadableError
 from grader.reading.lexer import Token, tokens_of
 from grader.reading.links import Mention, mentions_in
+from grader.reading.owners import for_each_player, strategy_in, with_owners
 from grader.reading.phrases import (
     PUNCTUATION,
     allow_only,
-    strategy_in,
     tagged,
-    with_owners,
     without,
     without_numbering,
 )
@@ -21,34 +21,46 @@ from solver.game import Cell, Player
 
 Star = tuple[Player, Cell]
 
-_POINTERS = (Tag.ARROW, Tag.COLON, Tag.EQUALS, Tag.THEN, Tag.DASH)
+_POINTERS = (Tag.ARROW, Tag.COLON, Tag.EQUALS, Tag.THEN)
 _ALLOWED = {Tag.STRATEGY, Tag.AGAINST, Tag.AND, Tag.SLASH, *_POINTERS, *PUNCTUATION}
 _ADVICE = 'Write each best response as "X against Y", with semicolons between them.'
 
 
 def read_responses(text: str, board: Board) -> tuple[Star, ...]:
-    tokens = without_numbering(without(tokens_of(text, board), Tag.FILLER, Tag.QUALIFIER))
-    tokens = with_owners(tokens)
+    tokens = without_numbering(without(tokens_of(text, board), Tag.FILLER, Tag.QUALIFIER, Tag.CHOOSE, Tag.ALSO))
+    return tuple(sorted({star for each in for_each_player(tokens) for star in _read(with_owners(each), board)}))
+
+
+def _read(tokens: list[Token], board: Board) -> set[Star]:
     allow_only(tokens, _ALLOWED, board, _ADVICE)
     mentions = mentions_in(tokens)
     if not mentions:
         raise UnreadableError(f"No strategy is named. {_ADVICE}")
     if not tagged(tokens, Tag.AGAINST) and not any(m.followed_by(*_POINTERS) for m in mentions[:1]):
         return _starred_cells(tokens, board)
-    stars = set()
+    stars: set[Star] = set()
     for responses, givens in (claim for sentence in _sentences(mentions) for claim in _claims(sentence)):
-        stars |= {_star(response.token, given.token, board) for response in responses for given in givens}
-    return tuple(sorted(stars))
+        # Under "Row:", the pair in "R1 → C2" could be a claim about either player.
+        given, response = givens[0].token, responses[0].token
+        headed_by_given = [strategy.player for strategy in given.candidates] == [given.player]
+        if headed_by_given and not response.beside_player and not tagged(tokens, Tag.AGAINST):
+            raise UnreadableError(f"It is unclear which strategy answers which. {_ADVICE}")
+        stars |= {_star(one, other, board) for one in _distinct(responses) for other in _distinct(givens)}
+    return stars
 
 
-def _starred_cells(tokens: list[Token], board: Board) -> tuple[Star, ...]:
+def _distinct(mentions: list[Mention]) -> list[Token]:
+    return list({replace(mention.token, text=""): mention.token for mention in mentions}.values())
+
+
+def _starred_cells(tokens: list[Token], board: Board) -> set[Star]:
     """As in `Row: (R2, C1), (R1, C2); Column: (R1, C1), (R2, C2)`."""
     strategies = tagged(tokens, Tag.STRATEGY)
-    if not tagged(tokens, Tag.OPEN) or any(token.player is None for token in strategies):
+    if not tagged(tokens, Tag.OPEN, Tag.DASH, Tag.SLASH) or any(token.player is None for token in strategies):
         raise UnreadableError(f"It is unclear which strategy answers which. {_ADVICE}")
     cells = products_in(tokens, board)
     owners = [token.player for token in strategies[::2]]
-    return tuple(sorted({(p, pair[0]) for p, pair in zip(owners, cells, strict=False) if p is not None}))
+    return {(p, pair[0]) for p, pair in zip(owners, cells, strict=False) if p is not None}
 
 
 def _sentences(mentions: list[Mention]) -> list[list[Mention]]:

@@ -57,7 +57,15 @@ function fit(field) {
 
 // Answering by clicks
 
-const itemsOf = (field) => field.value.split(";").map((item) => item.trim()).filter((item) => item && item !== "none");
+// Typed labels with commas or arrows between them count too, if each is exactly what a click would write.
+function itemsOf(field) {
+  const labels = all("[data-strategy]", field.closest(".problem")).map((heading) => heading.dataset.strategy);
+  const split = (text, separator) => text.split(separator).map((item) => item.trim()).filter((item) => item && item !== "none");
+  return split(field.value, ";").flatMap((item) => {
+    const pieces = split(item, /,|->|→/);
+    return pieces.every((piece) => labels.includes(piece)) ? pieces : [item];
+  });
+}
 
 function toggle(field, item) {
   const items = itemsOf(field);
@@ -102,7 +110,7 @@ class Matrix {
     }[control] || [];
     if (modes.length) {
       const actions = [pill("Clear", () => write(field, ""))];
-      if (["cells", "strategies"].includes(control)) actions.unshift(pill("None", () => write(field, "none")));
+      if (["cells", "strategies", "order", "steps"].includes(control)) actions.unshift(pill("None", () => write(field, "none")));
       for (const button of actions) button.setAttribute("aria-label", `${button.textContent}, ${number}`);
       field.after(element("div", { className: "actions" }, ...actions));
       field.addEventListener("focus", () => this.mode.field === field || this.choose(modes[0]));

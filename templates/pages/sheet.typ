@@ -76,7 +76,7 @@
 #block(above: 1.1em, sticky: true, part(<< part.number >>)[#<< part.prompt >> #points(<< part.points >>)])
 #pad(left: 2.2em)[
 <% if sheet.solved %>
-#<< part.solution >>
+#block(sticky: true, width: 100%, << part.solution >>)
 
 <% if part.answer %>
 #strong[Answer:] #<< typeset(part.answer) >>

@@ -81,6 +81,7 @@ def test_issued_games_outlive_a_change_of_generator(course, monkeypatch):
         (HEAD, DRAWN + "count = 3", 'in problem "ne", count was 2 and is now 3'),
         (HEAD, DRAWN + 'style.row_labels = "A"', "row_labels was R and is now A"),
         (HEAD, DRAWN.replace('"equilibria"', '"saddle"'), "family was equilibria"),
+        (HEAD, DRAWN.replace('"ne"', '"nash"'), "renamed or replaced"),
         (HEAD.replace("secret", "other"), DRAWN, "the seed has changed"),
         (HEAD.replace("hw3", "hw4"), DRAWN, 'holds the assignment "hw3"'),
     ],
@@ -92,7 +93,7 @@ def test_a_change_to_issued_games_needs_force(course, head, body, message):
         course.build(body, head=head)
     assert snapshot(course.out) == before
     course.build(body, head=head, force=True)
-    assert course.games["s001", "ne"] != games["s001", "ne"]
+    assert games["s001", "ne"] not in course.games.values()
     assert (course.games["s001", "dom"] == games["s001", "dom"]) == (head == HEAD)
 
 
@@ -109,6 +110,19 @@ def test_printed_numbers_keep_their_meaning(course):
         (10, 10),
         (5, 5),
     ]
+
+
+def test_forced_renumbering_says_that_old_sheets_no_longer_fit(course):
+    course.build(DRAWN, versions=2)
+    assert "new numbers" in course.build(EXTRA + DRAWN, versions=2, force=True).warnings[0]
+
+
+def test_tex_in_labels_and_stories(course):
+    game = "game = { rows = ['$s_1$', '$\\alpha$'], row_payoffs = [[1, 0], [2.5, '1/3']] }\nstory = '$\\unknown x$'"
+    assert "printed as it was typed" in course.build(EXTRA + game).warnings[0]
+    course.grade({"a.txt": answer_file("s001", {"1c": "(\\alpha, C_2)"})})
+    assert course.parts("s001")["zero.saddles"]["read_as"] == "(α, C2)"
+    assert ">2.5<" in (course.out / "students/s001.html").read_text("utf-8")
 
 
 def test_redraw_changes_one_student_and_retires_the_old_sheet(course):
@@ -251,7 +265,7 @@ def test_a_crash_while_publishing_is_undone_by_the_next_command(course):
 def test_other_files_in_the_folder_are_kept_and_our_stale_ones_go(course):
     course.build(formats=("html", "tex"))
     notes = course.write("build/students/notes/mine.txt", "mine")
-    course.build(formats=("html",))
+    assert "earlier tex files" in course.build(formats=("html",)).warnings[0]
     assert notes.read_text() == "mine"
     assert not (course.out / "students/s001.tex").exists()
 

@@ -176,6 +176,7 @@ def test_any_template_can_be_overridden(course):
         ("sheet.html", "<< sheet.seed >>", "pages/sheet.html, line 1"),
         ("sheet.html", "<< sheet.__class__.__init__.__globals__ >>", "unsafe"),
         ("sheet.typ", "#nonsense", "pages/sheet.typ"),
+        ("dominance.md", "<% macro statement() %>\nText\n<< strict >><% endmacro %>", "dominance.md, line 3"),
         ("common.md", "", "your template"),
         ("shet.html", "", 'Did you mean "sheet.html"'),
     ],

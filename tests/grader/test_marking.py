@@ -11,6 +11,7 @@ from tests.support import GAMES, mark, marked, questions_on, random_games
 
 HALF = Fraction(1, 2)
 WEAK = Game.numbered(((3, 1), (3, 0)), ((1, 2), (2, 1)))
+DILEMMA = Game.numbered(((3, 0), (4, 1)), ((3, 4), (0, 1)))
 DECOY = Game.numbered(((4, 6, 5), (3, 9, 4), (1, 0, 8)))
 
 
@@ -34,7 +35,7 @@ def test_an_order_gets_full_marks_exactly_when_it_is_right_by_the_definition():
     for game in [GAMES["twoways"], GAMES["chain"], *random_games(12, seed=5, largest=3)]:
         question, board = questions_on(game, "dominance")["order"], Board(game)
         everything = [strategy for player in PLAYERS for strategy in game.strategies(player)]
-        for order in (order for length in range(5) for order in permutations(everything, length)):
+        for order in (order for length in range(min(5, len(everything))) for order in permutations(everything, length)):
             verdict = question.judge(question.read(board.strategies(order)), Rules(follow_through=1))
             assert (verdict.credit == 1) == is_complete_order(game, order)
             assert 0 <= verdict.credit <= 1
@@ -63,7 +64,8 @@ def test_each_wrong_cell_cancels_a_right_one():
     ("part", "text", "score"),
     [
         ("order", "C3, R1", HALF),
-        ("order", "R1, C3, C1, R3", HALF),
+        ("order", "R1, C3, C1, R3", Fraction(3, 4)),
+        ("order", "R2, R3, C2", Fraction(1, 8)),
         ("order", "C3, R1, C1, R3, R2", Fraction(4, 5)),
         ("order", "C3, R1, C3, C1, R3", Fraction(4, 5)),
         ("order", "C3 (by C1), R1, C1, R3", Fraction(7, 8)),
@@ -91,6 +93,8 @@ MISTAKES = [
     ("chain", "dominance", "steps", "C3 dominates C2", "column-maximises"),
     ("bill", "dominance", "dominated", "Row's Not Pay, Column's Pay", "dominant-for-dominated"),
     ("chain", "dominance", "order", "R2", "judged-from-one-column"),
+    (DILEMMA, "dominance", "dominated", "R2, C2", "dominant-for-dominated"),
+    (DILEMMA, "dominance", "solution", "(R1, C1)", "best-joint-cell"),
     (WEAK, "dominance", "dominated", "R2", "weak-for-strict"),
     (WEAK, "dominance", "order", "R2, C1", "weak-for-strict"),
     ("bill", "dominance", "payoffs", "(5, 7)", "wrong-players-payoffs"),
@@ -110,6 +114,10 @@ MISTAKES = [
 @pytest.mark.parametrize(("game", "family", "part", "text", "name"), MISTAKES)
 def test_mistakes_are_named(game, family, part, text, name):
     assert mark(game, family, part, text).mistake == name
+
+
+def test_finding_nothing_is_not_taken_for_a_misconception():
+    assert mark("chain", "dominance", "dominated", "none").mistake is None
 
 
 def test_every_named_mistake_has_a_case():
@@ -150,7 +158,7 @@ def test_feedback_does_not_state_the_answer():
         ("below", "saddle", {"row_minima": "-1, -6, -7", "maximin": "-1"}),
         ("below", "saddle", {"column_maxima": "3, 4, 2", "minimax": "2"}),
         ("below", "saddle", {"maximin": "-3", "minimax": "2", "saddles": "none"}),
-        ("tie", "equilibria", {"best_responses": "R2 vs C1; C1 vs R2", "equilibria": "(R2, C1)"}),
+        ("tie", "equilibria", {"best_responses": "R2 vs C1; C1 vs R2; C1 vs R1", "equilibria": "(R2, C1)"}),
     ],
 )
 def test_follow_through(game, family, answers):
@@ -162,6 +170,18 @@ def test_follow_through(game, family, answers):
     assert marked(game, family, answers, follow_through=0)[last].score == 0
     assert marked(game, family, answers, all_or_nothing=True)[last].score == 0
     assert marked(game, family, dict.fromkeys(answers, "") | {last: answers[last]})[last].score == 0
+
+
+@pytest.mark.parametrize(
+    ("family", "answers"),
+    [
+        ("saddle", {"row_minima": "99 99 99", "maximin": "99"}),
+        ("saddle", {"maximin": "99", "minimax": "77", "saddles": "none"}),
+        ("equilibria", {"best_responses": "R1 vs C1, C1 vs R1", "equilibria": "R1 C1"}),
+    ],
+)
+def test_nothing_follows_from_what_was_no_attempt(family, answers):
+    assert marked("chain", family, answers)[list(answers)[-1]].score == 0
 
 
 def test_an_answer_that_does_not_follow_earns_nothing():
@@ -187,7 +207,19 @@ def test_the_rounding_rule_is_explained():
 
 
 @pytest.mark.parametrize(
-    ("text", "score"), [("3", 1), ("(3, -3)", 1), ("3,-3", 1), ("Column gets -3", 1), ("(3, 3)", 0), ("-3", 0)]
+    ("text", "score"),
+    [
+        ("3", 1),
+        ("(3, -3)", 1),
+        ("3,-3", 1),
+        ("Column pays Row 3", 1),
+        ("Row wins 3 and Column loses 3", 1),
+        ("Row 1, Column -3", 0),
+        ("-3,3", 0),
+        ("Column gets -3", 1),
+        ("(3, 3)", 0),
+        ("-3", 0),
+    ],
 )
 def test_a_zero_sum_payoff(text, score):
     assert mark("chain", "dominance", "payoffs", text).score == score

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from grader.board import Board
 from grader.reading.cells import read_cells
-from grader.reading.deletions import Step, read_deletions
+from grader.reading.deletions import read_deletions
+from grader.reading.dominations import Step
 from grader.reading.errors import UnreadableError
 from grader.reading.normalise import MAX_LENGTH
 from grader.reading.numbers import Written, read_list, read_number
@@ -16,7 +17,7 @@ from grader.reading.responses import read_responses
 from grader.reading.vocabulary import VOCABULARY
 from grader.rules import Rules
 from solver.game import PLAYERS, ROW, Game
-from tests.support import CASES, DATA, GAMES, mark, questions_on
+from tests.support import CASES, DATA, GAMES, MORE_CASES, mark, questions_on
 
 
 def game_with(rows, cols, zero_sum=False):
@@ -78,6 +79,11 @@ def test_labelled_cases(case):
     assert (result.read_as is None) == (result.status in ("blank", "unreadable"))
 
 
+def test_answers_written_without_sight_of_the_reader():
+    cases = MORE_CASES["answers"]
+    assert [c for c in cases if mark(c["game"], c["family"], c["part"], c["text"]).status not in c["status"]] == []
+
+
 @pytest.mark.parametrize(
     ("shape", "text", "reading"),
     [
@@ -133,6 +139,39 @@ def test_labelled_cases(case):
         ("Deletions", "R1 is dominated by R2 and R3", "R1 is dominated by R2"),
         ("Deletions", "R2 dominates R1 and R3", "R1 is dominated by R2; R3 is dominated by R2"),
         ("Deletions", "No strategy is strictly dominated", "none"),
+        ("Deletions", "C3 -> R1 -> C1 -> R3 -> R2,C2", "C3, R1, C1, R3"),
+        ("Deletions", "C3, R1, C1, R3. So Row plays R2 and Column plays C2", "C3, R1, C1, R3"),
+        ("Deletions", "C2 eliminates C3, then delete R1 with R2", "C3 is dominated by C2; R1 is dominated by R2"),
+        ("Deletions", "R2 (by R1, R3), C2 by C1/C3", "R2 is dominated by R1; C2 is dominated by C1"),
+        ("Deletions", "R1 is dominated by R2, and so is R3", "R1 is dominated by R2; R3"),
+        ("Deletions", "R1 is dominated by R2 and R3 too", "R1 is dominated by R2; R3"),
+        ("Deletions", "C3, because C2 is always better for Column", "C3"),
+        ("Deletions", "(i) the third column (ii) 1st row", "C3, R1"),
+        ("Deletions", "First Column deletes C3", "C3"),
+        ("Deletions", "Rows: none. Columns: none", "none"),
+        ("Deletions", "C3 (by C2), R3 (by R2), R1, C1", "C3 is dominated by C2; R3 is dominated by R2; R1; C1"),
+        ("Deletions", "C3, R1, C1, R3, R2, C2", None),
+        ("Deletions", "C3, R1, C1, R3 leaving (R1, C1)", None),
+        ("Deletions", "C3: C2; R1: R2", None),
+        ("Deletions", "C3 is dominated by C2 in R1, R2 and R3", None),
+        ("Deletions", "R1 second, C3 first", None),
+        ("Deletions", "C3, R1 in any order", None),
+        ("Deletions", "C3 is the best strategy", None),
+        ("Deletions", "Row has a dominated strategy, Column has none", None),
+        ("Deletions", "No columns are dominated", None),
+        ("Cells", "No saddle point (maximin 0 < minimax 2)", "none"),
+        ("Cells", "No, there is an equilibrium", None),
+        ("Cells", "(R2, C2) is eliminated", None),
+        ("Cells", "~~(R2, C2)~~", None),
+        ("Cells", "one of (R1, C1), (R2, C2)", None),
+        ("Cells", "(R2, C2) and one other", None),
+        ("Cells", "two equilibria: (R2, C2)", None),
+        ("Best responses", "Row: R3-C1; Column: C2-R1", "R3 against C1; C2 against R1"),
+        ("Best responses", "Row: R3 -> C1", None),
+        ("Lists", "0,3,1\nmaximin 3", None),
+        ("Payoffs", "Row 4, Column 3", "Row: 4, Column: 3"),
+        ("Payoffs", "C1: 3, R1: 4", "Row: 4, Column: 3"),
+        ("Payoffs", "3 from Column", None),
         ("Deletions", "R2 is dominant", None),
         ("Deletions", "R2 dominates", None),
         ("Deletions", "R2 dominates C1", None),
@@ -197,6 +236,9 @@ def test_more_forms(shape, text, reading):
         ("Yes, No", "In, Out", "No equilibrium", "none"),
         ("Stag, Stay", "Left, Right", "(Sta, Left)", None),
         ("Stag, Hare", "Stag, Hare", "SS and HH", "(Stag, Stag), (Hare, Hare)"),
+        ("Stag, Hare", "Stag, Hare", "both Stag, and both Hare", "(Stag, Stag), (Hare, Hare)"),
+        ("Stag, Hare", "Stag, Hare", "both (Stag, Hare) and (Hare, Stag)", "(Stag, Hare), (Hare, Stag)"),
+        ("High price, Low price", "Left, Right", "R: high-price, C: Left", "(High price, Left)"),
         ("A, B", "a, b", "(b, A)", "(A, b)"),
         ("Up, Down", "Left, Right", "(R1, C2)", "(Up, Right)"),
         ("R2, R1", "C1, C2", "row 1, column 1", None),
@@ -204,6 +246,14 @@ def test_more_forms(shape, text, reading):
 )
 def test_labels_that_look_like_words(rows, cols, text, reading):
     assert read_as("Cells", game_with(rows, cols), text) == reading
+
+
+def test_words_whose_meaning_depends_on_the_game():
+    assert read_as("Deletions", game_with("A, B", "X, Y"), "Y is a dominated strategy") == "Y"
+    assert mark("compass", "dominance", "dominated", "Middle for R").read_as == "Middle"
+    assert mark("chain", "dominance", "order", "C2 < C3").status == "unreadable"
+    assert mark("chain", "saddle", "row_minima", "R1 - 0, R2 - 3, R3 - 1").status == "correct"
+    assert mark("cycle", "dominance", "solution", "All strategies survive.").status == "correct"
 
 
 def test_brackets_that_could_be_an_accountants_minus_go_to_a_person():
@@ -263,7 +313,7 @@ def test_any_order_reads_back(data, board):
         st.sampled_from(["{0}", "{0} is dominated by {1}", "{1} dominates {0}", "{0} (by {1})", "{0} < {1}"])
     )
     steps, texts = [], []
-    for strategy in data.draw(st.lists(st.sampled_from(everything), min_size=1, max_size=6, unique=True)):
+    for strategy in data.draw(st.permutations(everything))[: data.draw(st.integers(1, len(everything) - 1))]:
         rival = data.draw(st.sampled_from([r for r in board.game.strategies(strategy.player) if r != strategy]))
         steps.append(Step(strategy, None if form == "{0}" else rival))
         texts.append(form.format(board.strategy(strategy), board.strategy(rival)))
