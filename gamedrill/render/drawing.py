@@ -13,7 +13,7 @@ MAX_HEIGHT = 36.0
 STAR = Span("{}^{*}", "maths")
 
 _BESIDE_SCALE = 0.85
-_LONGEST_LEVEL_NAME = 4.5
+_LONGEST_NAME_LINE = 5.0
 _LONGEST_LABEL_LINE = 7.0
 _LINE = 1.15
 
@@ -41,7 +41,6 @@ class Text(NamedTuple):
     spans: Spans
     anchor: float = 0.5
     faint: bool = False
-    upright: bool = False
 
 
 @dataclass
@@ -93,14 +92,15 @@ class _Layout:
         numbers = [self.board.number(game.entry(player, cell)) for player in PLAYERS for cell in game.cells]
         widest = max(map(width_of, numbers))
         inside = widest + 1.9 if game.single_entry else 2 * widest + (2.0 if self.corner or figure.stars else 1.8)
+        inside = min(inside, widest + 3) if self.corner else inside
         self.row_labels = [_wrapped(label, _LONGEST_LABEL_LINE + 3) for label in game.rows]
         room = min(max((PAGE_WIDTH - 12) / len(game.cols), inside), _LONGEST_LABEL_LINE)
         self.column_labels = [_wrapped(label, room) for label in game.cols]
         self.cell_width = max(inside, 3.3 if self.corner else 2.6, _widest(self.column_labels) + 0.7)
         self.cell_height = 2.9 if self.corner else 2.0 if any("/" in number for number in numbers) else 1.8
         self.cell_height = max(self.cell_height, _LINE * max(map(len, self.row_labels)) + 0.5)
-        self.name_upright = width_of(self.board.players[ROW]) > _LONGEST_LEVEL_NAME
-        self.name_width = 1.8 if self.name_upright else width_of(self.board.players[ROW]) + 0.6
+        self.row_name = _wrapped(self.board.players[ROW], _LONGEST_NAME_LINE)
+        self.name_width = _widest([self.row_name]) + 0.6
         self.left = self.name_width + max(_widest(self.row_labels), 1.8 * figure.margins) + 0.7
         self.top = 1.75 + _LINE * max(map(len, self.column_labels))
         self.right, self.bottom = self.x(len(game.cols)), self.y(len(game.rows))
@@ -126,9 +126,10 @@ class _Layout:
 
     def headings(self) -> None:
         texts, gone = self.drawing.texts, self.figure.gone
-        row_name, column_name = ((Span(name),) for name in self.board.players)
-        texts.append(Text(self.name_width / 2 - 0.2, (self.top + self.bottom) / 2, row_name, upright=self.name_upright))
-        texts.append(Text((self.left + self.right) / 2, 0.6, column_name))
+        for n, line in enumerate(self.row_name):
+            y = (self.top + self.bottom + _LINE * (2 * n + 1 - len(self.row_name))) / 2
+            texts.append(Text(self.name_width / 2 - 0.2, y, (Span(line),)))
+        texts.append(Text((self.left + self.right) / 2, 0.6, (Span(self.board.players[COLUMN]),)))
         for i, lines in enumerate(self.row_labels):
             for n, line in enumerate(lines):
                 y = self.y(i + 0.5) + _LINE * (n - (len(lines) - 1) / 2)

@@ -104,6 +104,6 @@ def _tikz(drawing: Drawing, scale: float) -> str:
     lines += [f"\\draw[{line.style}] {at(line.x1, line.y1)} -- {at(line.x2, line.y2)};" for line in drawing.lines]
     for text in drawing.texts:
         options = [{0.0: "anchor=mid west", 1.0: "anchor=mid east"}.get(text.anchor, "anchor=mid")]
-        options += ["faint"] * text.faint + ["rotate=90"] * text.upright
+        options += ["faint"] * text.faint
         lines.append(f"\\node[{','.join(options)}] at {at(text.x, text.y)} {{{spans(text.spans)}}};")
     return "\n".join([*lines, "\\end{tikzpicture}"])

@@ -86,8 +86,5 @@ def _maths(tex: str) -> str:
 def _drawn(drawing: Drawing, scale: float) -> str:
     boxes = "".join(f"({box.x:.2f},{box.y:.2f},{box.width:.2f},{box.height:.2f})," for box in drawing.boxes)
     lines = "".join(f'({x1:.2f},{y1:.2f},{x2:.2f},{y2:.2f},"{style}"),' for x1, y1, x2, y2, style in drawing.lines)
-    texts = "".join(
-        f"({t.x:.2f},{t.y:.2f},{t.anchor},{finalize(t.faint)},{finalize(t.upright)},[{spans(t.spans)}]),"
-        for t in drawing.texts
-    )
+    texts = "".join(f"({t.x:.2f},{t.y:.2f},{t.anchor},{finalize(t.faint)},[{spans(t.spans)}])," for t in drawing.texts)
     return f"drawing({drawing.width:.2f}, {drawing.height:.2f}, {scale:.3f}, ({boxes}), ({lines}), ({texts}))"

@@ -29,9 +29,8 @@
 #let drawing(width, height, factor, boxes, lines, texts) = text(size: factor * 1em, overhang: false, box(width: width * 1em, height: height * 1em, {
   for (x, y, w, h) in boxes { place(top + left, dx: x * 1em, dy: y * 1em, rect(width: w * 1em, height: h * 1em, fill: rgb("dbe4f8"))) }
   for (x1, y1, x2, y2, style) in lines { place(top + left, line(start: (x1 * 1em, y1 * 1em), end: (x2 * 1em, y2 * 1em), stroke: strokes.at(style))) }
-  for (x, y, anchor, faint, upright, body) in texts {
+  for (x, y, anchor, faint, body) in texts {
     if faint { body = text(fill: luma(125), body) }
-    if upright { body = rotate(-90deg, body) }
     let side = if anchor == 0 { left } else if anchor == 1 { right } else { center }
     place(top + left, dx: (x - anchor * 80) * 1em, dy: (y - 1) * 1em, block(width: 80em, height: 2em, align(side + horizon, body)))
   }
@@ -61,6 +60,9 @@
 <% endif %>
 <% for problem in sheet.problems %>
 
+<% if not sheet.solved %>
+#together[
+<% endif %>
 #together[
 #heading(level: 2)[#<< "Problem " ~ problem.number ~ (". " ~ problem.title if problem.title else "") >> #h(0.5em) #points(<< problem.points >>)]
 
@@ -69,9 +71,7 @@
 <% if problem.marking %>
 #text(size: 10pt, << "In this problem: " ~ problem.marking >>)
 <% endif %>
-<% if sheet.solved %>
 ]
-<% endif %>
 <% for part in problem.parts %>
 #block(above: 1.1em, sticky: true, part(<< part.number >>)[#<< part.prompt >> #points(<< part.points >>)])
 #pad(left: 2.2em)[

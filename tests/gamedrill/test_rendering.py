@@ -83,6 +83,17 @@ def test_no_problem_is_split_from_its_matrix(course, bank):
     assert len(PdfReader(course.out / "instructor/all-sheets.pdf").pages) == sum(n + n % 2 for n in pages)
 
 
+def test_a_problem_longer_than_a_page_still_keeps_its_statement_with_its_matrix(course):
+    long = DRAWN + 'size = "10x10"\nstyle.cells = "corner"\nwritten = { id = "why", prompt = "Why?", lines = 25 }'
+    course.build(long, formats=("pdf",))
+    (page,) = [
+        text
+        for page in PdfReader(course.out / "students/s001.pdf").pages
+        if "Problem 2" in (text := page.extract_text())
+    ]
+    assert len(re.findall(r"\d", page.partition("Problem 2")[2])) > 200
+
+
 def test_users_text_stays_text_in_html_and_pdf(course):
     warnings = course.build(AWKWARD, AWKWARD_ROSTER, formats=ALL).warnings
     assert [("李" in w, "Ł" in w, "s002" in w, "s001" in w) for w in warnings if "pdflatex" in w] == [
