@@ -99,6 +99,21 @@ def dominant(game: Game) -> list[Strategy]:
     ]
 
 
+def weak_endings(game: Game) -> dict[Remaining, tuple[Deletion, ...]]:
+    """All that deleting weakly dominated strategies one at a time can leave, each with an order that does."""
+    orders: dict[Remaining, tuple[Deletion, ...]] = {Remaining.all_of(game): ()}
+    waiting, endings = list(orders), {}
+    for remaining in waiting:
+        deletions = dominated(game, remaining, weak=True)
+        if not deletions:
+            endings[remaining] = orders[remaining]
+        for deletion in deletions:
+            if (after := remaining.without([deletion.strategy])) not in orders:
+                orders[after] = (*orders[remaining], deletion)
+                waiting.append(after)
+    return endings
+
+
 def iterated_deletion(game: Game, *, weak: bool = False) -> Elimination:
     """Delete in rounds until nothing is dominated. With `weak`, another order may end differently."""
     rounds = []

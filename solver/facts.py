@@ -4,12 +4,16 @@ from typing import NotRequired, TypedDict
 
 from solver.dominance import iterated_deletion
 from solver.equilibria import pure_equilibria
-from solver.game import PLAYERS, Game
+from solver.game import PLAYERS, ROW, Game
+from solver.mixes import deletion_by_mixes, expected_payoff
+from solver.nash import extreme_equilibria
 from solver.saddle import maximin, minimax
+from solver.subgames import subgame_perfect, subgames
+from solver.trees import Tree, strategic_form
 
 
 class Facts(TypedDict):
-    """Numbers other than `rounds` are exact texts, such as `"3"` and `"-1/3"`."""
+    """Numbers other than `rounds` and `subgames` are exact texts, such as `"3"` and `"-1/3"`."""
 
     pure_equilibria: list[list[str]]
     pure_equilibrium_payoffs: list[list[str]]
@@ -17,9 +21,19 @@ class Facts(TypedDict):
     rounds: int
     maximin: NotRequired[str]
     minimax: NotRequired[str]
+    extreme_equilibria: NotRequired[list[list[list[str]]]]
+    survivors_mixed: NotRequired[list[list[str]]]
+    value: NotRequired[str]
+    subgames: NotRequired[int]
+    subgame_perfect_equilibria: NotRequired[list[list[str]]]
 
 
-def facts_of(game: Game) -> Facts:
+def facts_of(game: Game | Tree, *, mixed: bool = False) -> Facts:
+    if isinstance(game, Tree):
+        facts = facts_of(strategic_form(game), mixed=mixed)
+        facts["subgames"] = len(subgames(game))
+        facts["subgame_perfect_equilibria"] = [[game.name(each, p) for p in PLAYERS] for each in subgame_perfect(game)]
+        return facts
     equilibria = pure_equilibria(game)
     elimination = iterated_deletion(game)
     facts = Facts(
@@ -30,4 +44,10 @@ def facts_of(game: Game) -> Facts:
     )
     if game.zero_sum:
         facts["maximin"], facts["minimax"] = str(maximin(game)), str(minimax(game))
+    if mixed:
+        extremes, survivors = extreme_equilibria(game), deletion_by_mixes(game)[1]
+        facts["extreme_equilibria"] = [[list(map(str, mix)) for mix in mixes] for mixes in extremes]
+        facts["survivors_mixed"] = [[game.labels(player)[i] for i in survivors[player]] for player in PLAYERS]
+        if game.zero_sum:
+            facts["value"] = str(expected_payoff(game, ROW, extremes[0]))
     return facts

@@ -4,14 +4,11 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator
-from pathlib import Path
 
 from solver.errors import InputError, at, counted, quoted, unknown
 from solver.exact import exact
-from solver.formats.text import MEGABYTE, read_text
 from solver.game import Game, Matrix, numbered_labels
 
-MAX_FILE = 50 * MEGABYTE
 MAX_STRATEGIES = 100
 
 _FIELDS = ("rows", "cols", "row_payoffs", "col_payoffs")
@@ -20,21 +17,15 @@ _EXAMPLE = '{"rows": ["Up", "Down"], "cols": ["Left", "Right"], "row_payoffs": [
 _SPACE = re.compile(r"\s*")
 
 
-def read_games(path: Path) -> list[Game]:
-    text = read_text(path, MAX_FILE)
-    with at(path):
-        return parse_games(text)
-
-
-def parse_games(text: str) -> list[Game]:
-    games: list[Game] = []
-    for line, value in _json_values(text):
-        with at(f"line {line}"):
-            is_array = isinstance(value, list) and all(isinstance(item, dict) for item in value)
-            games += map(game_from_json, value if isinstance(value, list) and is_array else [value])
-    if not games:
+def json_objects(text: str) -> Iterator[tuple[str, dict[str, object]]]:
+    """Each object with its line."""
+    if re.fullmatch(r"\s*(?:\[\s*\]\s*)?", text):
         raise InputError(f"there is no game in it. A game looks like {_EXAMPLE}")
-    return games
+    for line, value in _json_values(text):
+        for item in value if isinstance(value, list) else [value]:
+            if not isinstance(item, dict):
+                raise InputError(f"line {line}: this is not a game. A game looks like {_EXAMPLE}")
+            yield f"line {line}", item
 
 
 def game_from_json(value: object) -> Game:

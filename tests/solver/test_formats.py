@@ -5,7 +5,8 @@ import pytest
 
 from solver.errors import InputError
 from solver.exact import exact, plain, rounded
-from solver.formats.json_games import game_from_json, game_to_json, parse_games, read_games
+from solver.formats.game_files import parse_games, read_games
+from solver.formats.json_games import game_from_json, game_to_json
 from solver.formats.text import decode
 
 GAME = '{"rows": ["Café", "B"], "cols": ["L", "R"], "row_payoffs": [[0.1, "1/3"], [-2, 7e-1]]}'

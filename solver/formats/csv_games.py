@@ -1,0 +1,64 @@
+"""A matrix typed into a spreadsheet: a cell holds `3, 1` or, in a zero-sum game, `3`. Labels are optional."""
+
+import csv
+import io
+import re
+
+from solver.errors import InputError, at, quoted
+from solver.formats.json_games import MAX_STRATEGIES
+
+_NUMBER = r"[-+−]?[\d.]*\d(?:/\d+)?"
+_CELL = re.compile(rf"'?[(\[]?\s*({_NUMBER})(?:\s*[,; ]\s*({_NUMBER}))?\s*[)\]]?")
+
+
+def matrix_from_csv(text: str) -> dict[str, object]:
+    """The game in its JSON form."""
+    text = re.sub(r'\A\s*"?sep=."?\n', "\n", text)
+    outside = re.sub(r'"[^"]*"|\([^()]*\)', "", text[:100_000])
+    delimiter = next((each for each in "\t;|" if each in outside), ",")
+    # A pair in brackets is one cell, quoted or not.
+    text = re.sub(
+        r'"[^"]*"|(\([^()"\n]*\))',
+        lambda match: f'"{match[0]}"' if match[1] and delimiter in match[1] else match[0],
+        text,
+    )
+    try:
+        lines = [
+            [cell.strip() for cell in line]
+            for line in csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+        ]
+    except csv.Error as error:
+        raise InputError(f"it is not a table ({error}). Save it as CSV.") from None
+    filled = [(number, line) for number, line in enumerate(lines, 1) if any(line)]
+    used = sorted({index for _, line in filled for index, cell in enumerate(line) if cell})
+    if max(len(filled), len(used)) > 2 * MAX_STRATEGIES:
+        raise InputError(f"a player can have at most {MAX_STRATEGIES} strategies. Use a smaller game.")
+    rows = [(number, [line[i] if i < len(line) else "" for i in used]) for number, line in filled]
+    while len(rows) > 2 and sum(map(bool, rows[0][1])) == 1 and len(used) > 2:
+        rows.pop(0)  # a title, or the column player's name
+    if not rows or not any(_CELL.fullmatch(cell) for _, line in rows for cell in line):
+        raise InputError('there is no game in it. Type a matrix with a cell for each pair of payoffs, such as "3, 1".')
+    has_header = not all(map(_CELL.fullmatch, rows[0][1][1:])) or not rows[0][1][0] or not rows[0][1][-1]
+    body = rows[has_header:]
+    has_labels = (has_header and not rows[0][1][0]) or any(not _CELL.fullmatch(line[0]) for _, line in body)
+    cells = [[_cell(cell, number) for cell in line[has_labels:]] for number, line in body]
+    if len({len(cell) for line in cells for cell in line}) != 1:
+        raise InputError('some cells hold one payoff and some two. Write each as a pair, such as "3, 1", or none.')
+    game: dict[str, object] = {"row_payoffs": [[cell[0] for cell in line] for line in cells]}
+    if len(cells[0][0]) == 2:
+        game["col_payoffs"] = [[cell[1] for cell in line] for line in cells]
+    if has_header:
+        header = rows[0][1]
+        game["cols"] = header[:-1] if has_labels and not header[-1] else header[has_labels:]
+    return game | ({"rows": [line[0] for _, line in body]} if has_labels else {})
+
+
+def _cell(text: str, line: int) -> list[str]:
+    with at(f"line {line}"):
+        if not (match := _CELL.fullmatch(text)):
+            raise InputError(
+                f'{quoted(text)} is not a payoff. Write "3, 1" in quotes or brackets, or one number in a zero-sum '
+                "game. "
+                "(A spreadsheet turns 1/2 into a date.)"
+            )
+    return [number for number in match.groups() if number]

@@ -1,0 +1,200 @@
+"""Gambit's `.nfg` and `.efg` files, for two players."""
+
+import re
+from collections.abc import Iterable
+from typing import NoReturn
+
+from solver.errors import InputError, at, quoted
+from solver.exact import Exact, exact
+from solver.formats.json_games import MAX_STRATEGIES
+from solver.game import PLAYERS, Game
+from solver.trees import MAX_DEPTH, MAX_NODES, Node, Pair, Tree, distinct
+
+_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[{}]|[^\s{},"]+|"', re.DOTALL)
+
+
+class _Tokens:
+    def __init__(self, text: str) -> None:
+        self.text, self.matches = text, _TOKEN.finditer(text)
+        self.match = next(self.matches, None)
+
+    @property
+    def next(self) -> str:
+        return self.match[0] if self.match else ""
+
+    @property
+    def place(self) -> str:
+        return f"line {self.text.count(chr(10), 0, self.match.start() if self.match else len(self.text.rstrip())) + 1}"
+
+    def fail(self, wanted: str) -> NoReturn:
+        found = quoted(self.next) if self.next else "the end of the file"
+        raise InputError(f"expected {wanted}, but found {found}. Mend it, or save the game from Gambit again.")
+
+    def take(self, *expected: str) -> str:
+        token = self.next
+        if not token or (expected and token not in expected):
+            self.fail(" or ".join(expected) or "more")
+        self.match = next(self.matches, None)
+        return token
+
+    def has_text(self) -> bool:
+        return self.next.startswith('"') and len(self.next) > 1
+
+    def string(self) -> str:
+        if not self.has_text():
+            self.fail("text in quotes")
+        text = re.sub(r'\\(["\\])', r"\1", self.take()[1:-1])
+        return " ".join("".join(c if c.isprintable() else " " for c in text).split())
+
+    def number(self) -> Exact:
+        if not re.match(r"[-+.\d]", self.next):
+            self.fail("a number")
+        value = exact(self.next)
+        self.take()
+        return value
+
+    def whole(self, least: int = 0, most: int = 10**9) -> int:
+        if not re.fullmatch("[0-9]{1,9}", self.next) or not least <= int(self.next) <= most:
+            self.fail(f"a whole number from {least} to {most}" if most < 10**9 else "a whole number")
+        return int(self.take())
+
+    def strings(self) -> list[str]:
+        self.take("{")
+        found = []
+        while self.next != "}":
+            found.append(self.string())
+        self.take("}")
+        return found
+
+    def pair(self) -> Pair:
+        return self.number(), self.number()
+
+
+def parse_gambit(text: str) -> Game | Tree:
+    tokens = _Tokens(text)
+    try:
+        kind = tokens.take("NFG", "EFG")
+        tokens.whole()
+        tokens.take("R", "D")
+        tokens.string()
+        if (players := len(tokens.strings())) != 2:
+            raise InputError(f"the game has {players} players. Only games of two can be read from Gambit's files.")
+        game = _strategic(tokens) if kind == "NFG" else _TreeReader(tokens).tree()
+        if tokens.next:
+            tokens.fail("the end of the file")
+    except InputError:
+        with at(tokens.place):
+            raise
+    return game
+
+
+def _strategic(tokens: _Tokens) -> Game:
+    tokens.take("{")
+    rows, cols = (tokens.strings() if tokens.next == "{" else [""] * tokens.whole(1, MAX_STRATEGIES) for _ in PLAYERS)
+    if not all(0 < len(labels) <= MAX_STRATEGIES for labels in (rows, cols)):
+        raise InputError(f"each player needs from 1 to {MAX_STRATEGIES} strategies. Use another game.")
+    tokens.take("}")
+    if tokens.has_text():
+        tokens.string()
+    if tokens.next == "{":
+        tokens.take()
+        outcomes: list[Pair] = [(0, 0)]
+        while tokens.take("{", "}") == "{":
+            tokens.string()
+            outcomes.append(tokens.pair())
+            tokens.take("}")
+        pairs = [outcomes[tokens.whole(0, len(outcomes) - 1)] for _ in range(len(rows) * len(cols))]
+    else:
+        pairs = [tokens.pair() for _ in range(len(rows) * len(cols))]
+    # The first player's strategy changes fastest.
+    first, second = (tuple(tuple(pair[p] for pair in pairs[i :: len(rows)]) for i in range(len(rows))) for p in PLAYERS)
+    return Game(distinct(rows), distinct(cols), first, second)
+
+
+class _TreeReader:
+    def __init__(self, tokens: _Tokens) -> None:
+        self.tokens, self.count = tokens, 0
+        self.infosets: dict[tuple[int, int], tuple[int, tuple[str, ...], tuple[Exact, ...]]] = {}
+        self.outcomes: dict[int, Pair] = {0: (0, 0)}
+
+    def tree(self) -> Tree:
+        if self.tokens.has_text():
+            self.tokens.string()
+        return Tree(self.node((0, 0), 0))
+
+    def node(self, so_far: Pair, depth: int) -> Node:
+        """An outcome on an inner node is added to every payoff below it."""
+        tokens = self.tokens
+        self.count += 1
+        if self.count > MAX_NODES or depth > MAX_DEPTH:
+            raise InputError(f"a tree can have {MAX_NODES:,} nodes and {MAX_DEPTH} levels. Use a smaller one.")
+        kind = tokens.take("p", "c", "t")
+        tokens.string()
+        player = tokens.whole(1, 2) if kind == "p" else 0
+        infoset, actions, chances = self.infoset(player) if kind != "t" else (-1, (), ())
+        row, column = self.outcome()
+        total = (so_far[0] + row, so_far[1] + column)
+        if kind == "t":
+            return Node(payoffs=total)
+        children = tuple(self.node(total, depth + 1) for _ in actions)
+        return Node(
+            None, PLAYERS[player - 1] if player else None, infoset if player else -1, actions, children, chances
+        )
+
+    def infoset(self, player: int) -> tuple[int, tuple[str, ...], tuple[Exact, ...]]:
+        tokens = self.tokens
+        key = (player, tokens.whole())
+        if key in self.infosets and not tokens.has_text():
+            return self.infosets[key]
+        tokens.string()
+        tokens.take("{")
+        actions: list[str] = []
+        chances: list[Exact] = []
+        while tokens.next != "}" or not actions:
+            actions.append(tokens.string())
+            chances += [] if player else [tokens.number()]
+        if chances and (sum(chances) != 1 or min(chances) < 0):
+            raise InputError("the chances do not add up to exactly 1. Write fractions, such as 1/3 for 0.333.")
+        known = self.infosets.setdefault(key, (len(self.infosets), distinct(actions), tuple(chances)))
+        if (len(known[1]), known[2]) != (len(actions), tuple(chances)):
+            raise InputError("an information set has other actions than it had before. Make them agree.")
+        tokens.take("}")
+        return known
+
+    def outcome(self) -> Pair:
+        tokens = self.tokens
+        number = tokens.whole()
+        if tokens.has_text() or number not in self.outcomes:
+            tokens.string()
+            tokens.take("{")
+            if self.outcomes.setdefault(number, pair := tokens.pair()) != pair:
+                raise InputError(f"outcome {number} has other payoffs than it had before. Give it a new number.")
+            tokens.take("}")
+        return self.outcomes[number]
+
+
+def _strings(texts: Iterable[str]) -> str:
+    """Gambit does not read a backslash back, so it becomes a slash."""
+    return " ".join('"' + text.replace("\\", "/").replace('"', '\\"') + '"' for text in texts)
+
+
+def to_nfg(game: Game) -> str:
+    cells = [(i, j) for j in range(len(game.cols)) for i in range(len(game.rows))]
+    payoffs = "  ".join(" ".join(map(str, game.payoffs(cell))) for cell in cells)
+    return (
+        f'NFG 1 R "" {{ "Row" "Column" }}\n{{ {{ {_strings(game.rows)} }} {{ {_strings(game.cols)} }} }}\n\n{payoffs}\n'
+    )
+
+
+def to_efg(tree: Tree) -> str:
+    lines = ['EFG 2 R "" { "Row" "Column" } ""']
+    for number, node in enumerate(tree.root.walk(), 1):
+        if node.payoffs:
+            lines.append(f't "" {number} "o{number}" {{ {node.payoffs[0]}, {node.payoffs[1]} }}')
+        elif node.player is None:
+            moves = " ".join(f"{_strings([a])} {p}" for a, p in zip(node.actions, node.chances, strict=True))
+            lines.append(f'c "" {number} "" {{ {moves} }} 0')
+        else:
+            infoset = tree.infosets_of(node.player).index(node.infoset) + 1
+            lines.append(f'p "" {node.player + 1} {infoset} "" {{ {_strings(node.actions)} }} 0')
+    return "\n".join(lines) + "\n"

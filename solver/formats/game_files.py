@@ -1,0 +1,62 @@
+"""Any file of games: JSON, Gambit's formats or a matrix in CSV. The content tells which."""
+
+import re
+from pathlib import Path
+
+from solver.errors import InputError, at
+from solver.formats.csv_games import matrix_from_csv
+from solver.formats.gambit import parse_gambit
+from solver.formats.json_games import game_from_json, json_objects
+from solver.formats.json_trees import tree_from_json
+from solver.formats.text import MEGABYTE, read_text
+from solver.game import Game
+from solver.trees import Tree, strategic_form
+
+MAX_FILE = 50 * MEGABYTE
+
+# A game as it was written. Each family reads the JSON objects in its own way.
+Source = Game | Tree | dict[str, object]
+
+
+def sources_in(text: str) -> list[tuple[str, Source]]:
+    """Each game with its place in the text."""
+    if re.match(r"\s*[NE]FG\b", text):
+        return [("the game", parse_gambit(text))]
+    if re.match(r"\s*(?:[{]|\[\s*[{\[\]]|//|#|```|$)", text):
+        return list(json_objects(text))
+    return [("the matrix", matrix_from_csv(text))]
+
+
+def as_game_or_tree(source: Source) -> Game | Tree:
+    if not isinstance(source, dict):
+        return source
+    if "tree" in source or "moves" in source:
+        return tree_from_json(source.get("tree", source))
+    inner = source.get("game")
+    return as_game_or_tree(inner) if isinstance(inner, dict) and "game" not in inner else game_from_json(source)
+
+
+def as_game(source: Source) -> Game:
+    found = as_game_or_tree(source)
+    return strategic_form(found) if isinstance(found, Tree) else found
+
+
+def as_tree(source: Source) -> Tree:
+    found = as_game_or_tree(source)
+    if not isinstance(found, Tree):
+        raise InputError("this is a matrix, and a tree is needed. Give a Gambit .efg file, or a tree in JSON.")
+    return found
+
+
+def parse_games(text: str) -> list[Game | Tree]:
+    games = []
+    for place, source in sources_in(text):
+        with at(place):
+            games.append(as_game_or_tree(source))
+    return games
+
+
+def read_games(path: Path) -> list[Game | Tree]:
+    text = read_text(path, MAX_FILE)
+    with at(path):
+        return parse_games(text)
