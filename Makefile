@@ -2,13 +2,16 @@ PYTHON ?= python3
 EXTRAS ?= test
 BIN := .venv/bin
 
-.PHONY: demo test lint environment
+.PHONY: gallery demo test lint environment
 
 demo: .venv/installed
 	$(BIN)/gamedrill demo
 
 test: .venv/installed
 	$(BIN)/pytest -n auto
+
+gallery: .venv/installed
+	$(BIN)/python docs/gallery.py
 
 lint:
 	$(MAKE) environment EXTRAS=test,lint

@@ -1,4 +1,4 @@
-"""gamedrill's Python API. What this module exports is public; nothing else in any package is."""
+"""gamedrill's Python API. What this module and `plugin` export is public; nothing else in any package is."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

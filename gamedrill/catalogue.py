@@ -19,7 +19,7 @@ class FamilyEntry(TypedDict):
     default_parts: list[str]
 
 
-def describe(family: Family[Any]) -> FamilyEntry:
+def describe(family: Family[Any, Any]) -> FamilyEntry:
     options = {}
     for name, field in settings_of(family.defaults).items():
         default = getattr(family.defaults, name)
@@ -30,5 +30,5 @@ def describe(family: Family[Any]) -> FamilyEntry:
         summary=family.summary,
         options=options,
         parts=dict(family.parts),
-        default_parts=list(family.default_parts),
+        default_parts=[part for each in family.default_parts for part in each.split("|")],
     )

@@ -6,6 +6,8 @@ from typing import Any
 
 from generator.stream import Stream
 from grader.kinds import AnyQuestion
+from grader.kinds.general import Choice, Value
+from grader.kinds.mixes import EquilibriumMix
 from grader.kinds.numbers import Margin, Payoffs, SecurityLevel
 from grader.kinds.order import Order
 from grader.kinds.sets import Cells, SetQuestion
@@ -39,6 +41,12 @@ def _wrong(question: AnyQuestion, stream: Stream) -> str:
     elif isinstance(question, Payoffs):
         game = question.board.game
         guesses += [", ".join(map(question.board.number, game.payoffs(stream.choice(game.cells)))) for _ in range(5)]
+    elif isinstance(question, Choice):
+        guesses += list(question.options) * 3
+    elif isinstance(question, Value):
+        guesses += [str(slip) for _, slip in question.slips] * 3
+    elif isinstance(question, EquilibriumMix):
+        guesses += [", ".join(map(str, slip)) for _, slip in question.slips] * 3
     return stream.choice(guesses)
 
 

@@ -9,7 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from generator import settings
+from generator.family import Families
 from generator.marking_settings import DeadlineTable, MarkingTable, policy_of
+from generator.plugins import Plugins, load_plugins
 from generator.problem import Problem, read_problem
 from generator.settings import Keys
 from generator.style import Style
@@ -20,7 +22,19 @@ from solver.formats.text import MEGABYTE, read_text
 
 MAX_PROBLEMS = 100
 
-_KEYS = ("id", "title", "seed", "course", "instructions", "templates", "style", "marking", "deadline", "problem")
+_KEYS = (
+    "id",
+    "title",
+    "seed",
+    "course",
+    "instructions",
+    "templates",
+    "plugins",
+    "style",
+    "marking",
+    "deadline",
+    "problem",
+)
 
 
 @dataclass(frozen=True)
@@ -57,6 +71,8 @@ def parse_assignment(text: str, folder: Path) -> Assignment:
     style = keys.take("style", lambda table: settings.updated(Style(), table), Style())
     marking = keys.take("marking", lambda table: settings.updated(MarkingTable(), table), MarkingTable())
     deadline = keys.take("deadline", lambda table: settings.updated(DeadlineTable(), table), DeadlineTable())
+    plugins = keys.take("plugins", lambda names: load_plugins(_files(names, folder)), Plugins())
+    overrides = keys.take("templates", lambda name: read_overrides(folder / settings.text(1000)(name)), {})
     return Assignment(
         id=assignment_id,
         title=keys.take("title", settings.text(300, empty=False), assignment_id),
@@ -65,12 +81,18 @@ def parse_assignment(text: str, folder: Path) -> Assignment:
         instructions=keys.take("instructions", settings.prose, ""),
         style=style,
         policy=policy_of(marking, deadline),
-        problems=_problems(keys.take("problem", lambda tables: tables, None), style, marking, folder),
-        templates=keys.take("templates", lambda name: read_overrides(folder / settings.text(1000)(name)), {}),
+        problems=_problems(keys.take("problem", lambda tables: tables, None), style, marking, folder, plugins.families),
+        templates=plugins.templates | overrides,
     )
 
 
-def _problems(tables: object, style: Style, marking: MarkingTable, folder: Path) -> tuple[Problem, ...]:
+def _files(names: object, folder: Path) -> list[Path]:
+    return [folder / settings.text(1000, empty=False)(name) for name in (names if isinstance(names, list) else [names])]
+
+
+def _problems(
+    tables: object, style: Style, marking: MarkingTable, folder: Path, plugins: Families
+) -> tuple[Problem, ...]:
     if not isinstance(tables, list) or not tables:
         raise InputError("it has no problems. Begin each with a line that says [[problem]], in double brackets.")
     if len(tables) > MAX_PROBLEMS:
@@ -79,7 +101,7 @@ def _problems(tables: object, style: Style, marking: MarkingTable, folder: Path)
     for number, table in enumerate(tables, 1):
         given_id = table.get("id") if isinstance(table, dict) else None
         with at(f"problem {number}" + (f" ({quoted(given_id)})" if given_id else "")):
-            problem = read_problem(Keys(table), style, marking, folder)
+            problem = read_problem(Keys(table), style, marking, folder, plugins)
             if problems.setdefault(problem.id.casefold(), problem) is not problem:
                 raise InputError("id: an earlier problem has this id. Give each problem its own.")
     return tuple(problems.values())

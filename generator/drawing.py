@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from generator.assignment import Assignment
+from generator.drawn import decode, encode, with_games
 from generator.issued import Outline, Sheet
 from generator.posing import pose
 from generator.problem import Problem
 from generator.stream import Stream
 from generator.templating import Templates
-from solver.game import Game
 
 _DRAWS_FOR_A_NEW_GAME = 40
 # No vowels, so no month's name, and nothing that looks like something else. Spreadsheets leave such codes alone.
@@ -27,7 +27,7 @@ class Drawer:
         self.problems = {problem.id: problem for problem in assignment.problems}
         self.templates = Templates(assignment.templates)
         self.codes = {code for sheet in sheets for code in (sheet.variant, *sheet.former_variants)}
-        self.taken = {(name, posed.game) for sheet in sheets for name, posed in sheet.problems.items()}
+        self.taken = {(name, bytes(posed.drawn)) for sheet in sheets for name, posed in sheet.problems.items()}
         self.repeats: dict[str, int] = defaultdict(int)
 
     def completed(self, sheet: Sheet, outlines: Sequence[Outline]) -> Sheet:
@@ -37,24 +37,25 @@ class Drawer:
         for outline in outlines:
             if not outline.removed:
                 problem, earlier = self.problems[outline.id], sheet.problems.get(outline.id)
-                game = earlier.game if earlier else self._game(problem, sheet)
+                kept = earlier and problem.family and decode(bytes(earlier.drawn), problem.family.drawn)
+                game = kept or self._game(problem, sheet)
                 problems[outline.id] = pose(problem, game, outline.parts, self.templates)
         return replace(sheet, problems=problems, variant=sheet.variant or self._code(sheet))
 
-    def _game(self, problem: Problem, sheet: Sheet) -> Game | None:
+    def _game(self, problem: Problem, sheet: Sheet) -> object:
         if problem.family is None:
             return None
         stream = Stream(self.assignment.seed, self.assignment.id, problem.id, sheet.student.id, sheet.redraws)
-        if problem.own_games:
-            return stream.choice(problem.own_games).game
         options = problem.family.options(problem.choices, stream)
+        if problem.own_games:
+            return problem.family.around(stream.choice(problem.own_games).game, options, stream)
         for _ in range(_DRAWS_FOR_A_NEW_GAME):
-            game = problem.style.labelled(problem.family.draw(options, stream))
-            if (problem.id, game) not in self.taken:
+            game = with_games(problem.family.draw(options, stream), problem.style.labelled)
+            if (problem.id, encode(game)) not in self.taken:
                 break
         else:
             self.repeats[problem.id] += 1
-        self.taken.add((problem.id, game))
+        self.taken.add((problem.id, encode(game)))
         return game
 
     def _code(self, sheet: Sheet) -> str:

@@ -1,11 +1,9 @@
 """The issued set: all that a build asked of every student, frozen. Grading reads this and nothing else."""
 
-import re
-from fractions import Fraction
-
 import msgspec
 from msgspec import Struct
 
+from generator.drawn import decode, encode
 from generator.prose.document import Prose
 from grader.kinds import AnyQuestion
 from grader.marking import Part
@@ -14,8 +12,7 @@ from grader.policy import Policy
 from grader.roster import Student
 from grader.rules import Rules
 from solver.errors import InputError
-from solver.exact import Exact, simplest
-from solver.game import Game
+from solver.exact import Exact
 
 FORMAT = 1
 
@@ -49,9 +46,9 @@ class PosedPart(Struct, frozen=True):
 
 
 class Posed(Struct, frozen=True):
-    """A problem as one student has it."""
+    """A problem as one student has it. `drawn` is what its family drew, which only a new build decodes."""
 
-    game: Game | None
+    drawn: msgspec.Raw
     statement: Prose
     parts: dict[str, PosedPart]
 
@@ -116,24 +113,16 @@ class _Header(Struct):
 
 
 def to_json(issued: Issued) -> bytes:
-    return msgspec.json.encode(issued, enc_hook=str)
+    return encode(issued)
 
 
 def from_json(data: bytes) -> Issued:
     try:
         if msgspec.json.decode(data, type=_Header).format > FORMAT:
             raise InputError("a newer gamedrill made this build. Upgrade gamedrill to open it.")
-        return msgspec.json.decode(data, type=Issued, dec_hook=_exact)
+        return decode(data, Issued)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise InputError(
             f"it is damaged ({error}). Restore it from a backup, or build the same assignment and roster "
             "into a new folder, which gives the same games."
         ) from None
-
-
-def _exact(kind: type, value: object) -> Exact:
-    if type(value) is int:
-        return value
-    if not re.fullmatch(r"-?[0-9]+(/[1-9][0-9]*)?", str(value)):
-        raise ValueError("Expected a fraction")
-    return simplest(Fraction(str(value)))

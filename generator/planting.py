@@ -1,12 +1,29 @@
 """Pieces that several families build games from."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, TypeVar
 
 from generator.settings import Range, Size
 from generator.stream import Stream
+from solver.errors import InputError
 from solver.exact import Exact
 from solver.game import Cell, Game, Matrix
+
+T = TypeVar("T")
+
+MAX_TRIES = 50_000
+
+
+def first_found(attempt: Callable[[], T | None], fits: Callable[[T], bool] = lambda found: True) -> T:
+    """For games that are common enough to draw until one fits."""
+    for _ in range(MAX_TRIES):
+        if (found := attempt()) is not None and fits(found):
+            return found
+    raise InputError("no game with these options was found. Try a smaller size, or another range of payoffs.")
+
+
+def random_matrix(size: Size, payoffs: Range, stream: Stream) -> list[list[int]]:
+    return [[stream.between(*payoffs) for _ in range(size.cols)] for _ in range(size.rows)]
 
 
 class Inequality(NamedTuple):

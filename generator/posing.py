@@ -2,29 +2,35 @@
 
 from collections.abc import Sequence
 
+from msgspec import Raw
+
+from generator.drawn import encode, first_game
 from generator.issued import PartOutline, Posed, PosedPart
-from generator.problem import Problem
+from generator.problem import Problem, cannot_ask
 from generator.prose.markdown import parse
 from generator.prose.template import FamilyProse
 from generator.templating import Templates
 from grader.kinds.written import Essay
 from grader.marking import Part, Status, mark_parts
-from solver.game import Game
+from solver.errors import at, quoted
 
 
-def pose(problem: Problem, game: Game | None, parts: Sequence[PartOutline], templates: Templates) -> Posed:
+def pose(problem: Problem, drawn: object, parts: Sequence[PartOutline], templates: Templates) -> Posed:
     statement = parse(problem.story)
     posed = {
         part.id: PosedPart(Essay(part.answer), parse(part.prompt), parse(part.answer))
         for part in problem.written.values()
     }
-    if problem.family and game:
-        board = problem.style.board(game)
-        questions = problem.family.questions(board)
+    if problem.family:
+        board = problem.style.board(first_game(drawn))
+        questions = problem.family.questions(drawn, problem.style)
+        for name in problem.points.keys() - questions.keys() - posed.keys():
+            with at(f"problem {quoted(problem.id)}"):
+                raise cannot_ask(problem.family, name)
         values = {
-            **problem.family.working(game),
+            **problem.family.working(drawn, problem.style),
             "parts": [part.id for part in parts if not part.dropped],
-            "renamed": next((own.renamed for own in problem.own_games if own.game == game), None),
+            "renamed": next((own.renamed for own in problem.own_games if first_game(own.game) == board.game), None),
         }
         prose = FamilyProse(templates, problem.family.name, board, problem.style.cells == "corner", values)
         statement += prose("statement")
@@ -32,16 +38,16 @@ def pose(problem: Problem, game: Game | None, parts: Sequence[PartOutline], temp
             if part.id in questions:
                 posed[part.id] = PosedPart(questions[part.id], prose(f"ask_{part.id}"), prose(f"solve_{part.id}"))
     _check_keys(problem, posed)
-    return Posed(game, statement, posed)
+    return Posed(Raw(encode(drawn)), statement, posed)
 
 
 def _check_keys(problem: Problem, posed: dict[str, PosedPart]) -> None:
     """No sheet goes out unless its own key earns full marks."""
     parts = [
-        Part(name, name, part.question, 1, problem.rules)
+        Part(f"{problem.id}.{name}", name, part.question, 1, problem.rules)
         for name, part in posed.items()
         if not isinstance(part.question, Essay)
     ]
     for name, mark in mark_parts(parts, {part.name: part.question.model_answer for part in parts}).items():
         if mark.status is not Status.CORRECT:
-            raise AssertionError(f"The key to {problem.id}.{name} is not marked right: {mark}")
+            raise AssertionError(f"The key to {name} is not marked right: {mark}")

@@ -1,6 +1,5 @@
 """One `[[problem]]` of an assignment, read and checked."""
 
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
@@ -8,18 +7,20 @@ from pathlib import Path
 from typing import Any
 
 from generator import settings
-from generator.family import Choices, Family, family_named
+from generator.drawn import encode
+from generator.family import Choices, Families, Family, family_named
 from generator.marking_settings import WHOLE_SUBMISSION, MarkingTable
+from generator.own_games import OwnGame, read_own_games
 from generator.settings import Keys, settings_of
+from generator.stream import Stream
 from generator.style import Style, unusable_label
 from grader.rules import Rules
 from solver.errors import InputError, at, listed, quoted, unknown
 from solver.exact import Exact, simplest
-from solver.formats.json_games import game_from_json, game_to_json, read_games
 from solver.game import Game
 
 MAX_PARTS = 26
-OWN_SIZES = range(2, 21)
+_SAMPLES = 12
 
 _KEYS = ("id", "family", "title", "story", "points", "parts", "weights", "drop", "written", "game", "style", "marking")
 
@@ -33,21 +34,13 @@ class WrittenPart:
 
 
 @dataclass(frozen=True)
-class OwnGame:
-    """`renamed` is the game with the labels that it came with, if those could not be used."""
-
-    game: Game
-    renamed: Game | None = None
-
-
-@dataclass(frozen=True)
 class Problem:
     """`points` holds every part in order. A dropped part stays in it, with none."""
 
     id: str
     title: str
     story: str
-    family: Family[Any] | None
+    family: Family[Any, Any] | None
     choices: Choices
     own_games: tuple[OwnGame, ...]
     written: Mapping[str, WrittenPart]
@@ -62,41 +55,64 @@ class Problem:
         if self.family is None:
             return {"family": "none"}
         if self.own_games:
-            games = [game_to_json(own.game) for own in self.own_games]
-            return {"family": self.family.name, "game": json.dumps(games, ensure_ascii=False)}
+            options = {name: ", ".join(map(str, self.choices[name])) for name in self.family.own_options}
+            return {
+                "family": self.family.name,
+                "game": encode([own.game for own in self.own_games]).decode(),
+                **options,
+            }
         labels = {"row_labels": self.style.row_labels, "column_labels": self.style.column_labels}
         recipe = {name: ", ".join(map(str, values)) for name, values in (self.choices | labels).items()}
         return {"family": self.family.name} | recipe
 
 
-def read_problem(keys: Keys, style: Style, marking: MarkingTable, folder: Path) -> Problem:
+def read_problem(keys: Keys, style: Style, marking: MarkingTable, folder: Path, plugins: Families) -> Problem:
     problem_id = keys.require("id", settings.name, 'id = "dom"')
     written = keys.take("written", _written_parts, {})
     if written and keys.left.keys() <= set(_KEYS) - {"family", "game"}:
         family = None
     else:
-        family = keys.require("family", family_named, 'family = "dominance"')
+        family = keys.require("family", lambda name: family_named(name, plugins), 'family = "dominance"')
     keys.allow_only([*_KEYS, *(settings_of(family.defaults) if family else ())])
     style = keys.take("style", lambda table: settings.updated(style, table), style)
     rules = keys.take("marking", lambda table: _marking(marking, table), marking).rules
-    parts = _parts(keys.take("parts", settings.names, None), family, written)
+    choices, own_games = _games(keys, family, style, folder) if family else ({}, ())
+    askable = _askable(family, choices, own_games, style) if family else []
+    parts = _parts(keys.take("parts", settings.names, None), family, askable, written)
     dropped = keys.take("drop", lambda value: _dropped(value, parts), ())
     weights = keys.take("weights", lambda value: _weights(value, parts), dict.fromkeys(parts, 1))
     points = keys.take("points", settings.amount, 10)
     title, story = keys.take("title", settings.text(300), ""), keys.take("story", settings.prose, "")
-    own_games = keys.take("game", lambda value: _own_games(value, family, style, parts, folder), ())
-    if own_games and keys.left:
-        raise InputError(f'{listed(keys.left)} cannot shape a game that is given. Remove that, or remove "game".')
-    if isinstance(sides := keys.left.get("size"), list) and len(sides) == 2 and all(type(n) is int for n in sides):
-        raise InputError(f'size: a list means "draw one". For rows and columns, write size = "{sides[0]}x{sides[1]}".')
-    choices = family.choices(keys.left) if family and not own_games else {}
-    for size in choices.get("size", ()):
-        _check_labels(style, size)
-    shares = {
-        part: 0 if part in dropped else simplest(Fraction(points * weights[part]) / sum(weights.values()))
-        for part in parts
-    }
+    total = sum(weights.values())
+    shares = {part: 0 if part in dropped else simplest(Fraction(points * weights[part]) / total) for part in parts}
     return Problem(problem_id, title, story, family, choices, own_games, written, shares, dropped, style, rules)
+
+
+def _games(keys: Keys, family: Family[Any, Any], style: Style, folder: Path) -> tuple[Choices, tuple[OwnGame, ...]]:
+    options = {key: value for key, value in keys.left.items() if key not in _KEYS}
+    own_games = keys.take("game", lambda value: read_own_games(value, family, style, folder), ())
+    if own_games and (idle := [name for name in options if name not in family.own_options]):
+        raise InputError(f'{listed(idle)} cannot shape a game that is given. Remove that, or remove "game".')
+    if isinstance(sides := options.get("size"), list) and len(sides) == 2 and all(type(n) is int for n in sides):
+        raise InputError(f'size: a list means "draw one". For rows and columns, write size = "{sides[0]}x{sides[1]}".')
+    choices = family.choices(options, checked=not own_games)
+    for size in () if own_games else choices.get("size", ()):
+        _check_labels(style, size)
+    return choices, own_games
+
+
+def _askable(family: Family[Any, Any], choices: Choices, own_games: tuple[OwnGame, ...], style: Style) -> list[str]:
+    """The parts that can be asked of each own game, or of a sample of what the options draw."""
+    stream, combinations = Stream("sample"), list(family.combinations(choices))
+    some = [*combinations[:: -(-len(combinations) // _SAMPLES)], combinations[-1]]
+    samples = [family.around(own.game, options, stream) for own in own_games for options in some]
+    asked = [family.questions(drawn, style) for drawn in samples or [family.plant(each, stream) for each in some]]
+    return [part for part in family.parts if all(part in questions for questions in asked)]
+
+
+def cannot_ask(family: Family[Any, Any], part: str) -> InputError:
+    needs = family.parts[part].partition("; needs ")[2] or "other options"
+    return InputError(f"the part {quoted(part)} cannot be asked of this game: it needs {needs}. Take it out of parts.")
 
 
 def _marking(marking: MarkingTable, table: object) -> MarkingTable:
@@ -122,18 +138,25 @@ def _written_parts(tables: object) -> dict[str, WrittenPart]:
     return parts
 
 
-def _parts(given: tuple[str, ...] | None, family: Family[Any] | None, written: Mapping[str, object]) -> list[str]:
+def _parts(
+    given: tuple[str, ...] | None, family: Family[Any, Any] | None, askable: list[str], written: Mapping[str, object]
+) -> list[str]:
     """Written parts come last, unless `parts` places them."""
     known = list(family.parts) if family else []
     for part in written:
         if part.casefold() in known:
             raise InputError(f"written: the family has a part named {quoted(part)}. Give yours another id.")
-    parts = list(given if given is not None else family.default_parts if family else ())
+    defaults = (
+        (next((p for p in each.split("|") if p in askable), "") for each in family.default_parts) if family else ()
+    )
+    parts = list(given if given is not None else filter(None, defaults))
     parts += [part for part in written if part not in parts]
     with at("parts"):
         for part in parts:
             if part not in known and part not in written:
                 raise unknown("part", part, [*known, *written])
+            if family and part in known and part not in askable:
+                raise cannot_ask(family, part)
         if not 0 < len(parts) <= MAX_PARTS:
             raise InputError(f"ask from 1 to {MAX_PARTS} parts. Choose from: {', '.join(known)}.")
     return parts
@@ -168,35 +191,3 @@ def _check_labels(style: Style, size: settings.Size) -> None:
     with at("style"):
         if (label := unusable_label(style.board(style.labelled(Game.numbered(zeros))))) is not None:
             raise InputError(f"the label {quoted(label)} could be misread in an answer. Use a word or a letter.")
-
-
-def _own_games(
-    value: object, family: Family[Any] | None, style: Style, parts: list[str], folder: Path
-) -> tuple[OwnGame, ...]:
-    """A file, a table, or a list of these. With several games, each student gets one."""
-    assert family
-    games: list[Game] = []
-    for item in value if isinstance(value, list) else [value]:
-        if isinstance(item, dict):
-            games.append(game_from_json(item))
-        else:
-            games += read_games(folder / settings.text(1000, empty=False)(item).replace("\\", "/"))
-    if not games:
-        raise InputError('name a file, as in game = "park.json".')
-    return tuple(_own_game(family.adopt(game), family, style, parts) for game in games)
-
-
-def _own_game(game: Game, family: Family[Any], style: Style, parts: list[str]) -> OwnGame:
-    if len(game.rows) not in OWN_SIZES or len(game.cols) not in OWN_SIZES:
-        raise InputError(f"a sheet can hold games from 2x2 to {OWN_SIZES[-1]}x{OWN_SIZES[-1]}. Use another game.")
-    own = OwnGame(style.labelled(game))
-    if unusable_label(style.board(own.game)) is not None:
-        own = OwnGame(Game.numbered(game.row_payoffs, game.col_payoffs), renamed=own.game)
-    asked = family.questions(style.board(own.game))
-    for part in parts:
-        if part in family.parts and part not in asked:
-            raise InputError(
-                f"the part {quoted(part)} cannot be asked of this game ({family.parts[part].lower()}). "
-                "Take it out of parts."
-            )
-    return own

@@ -37,6 +37,7 @@ class Style:
     cells: Literal["pair", "corner"] = setting("pair", settings.one_of("pair", "corner"))
     row_player: str = setting("Row", _player)
     column_player: str = setting("Column", _player)
+    third_player: str = setting("Matrix", _player)
     row_labels: tuple[str, ...] = setting(("R",), _labels)
     column_labels: tuple[str, ...] = setting(("C",), _labels)
     dominated: Literal["strictly", "strongly"] = setting("strictly", settings.one_of("strictly", "strongly"))

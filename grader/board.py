@@ -42,5 +42,17 @@ class Board(Struct, frozen=True, omit_defaults=True):
         own, given = Strategy(player, cell[player]), Strategy(player.other, cell[player.other])
         return f"{self.strategy(own)} against {self.strategy(given)}"
 
+    def mix(self, player: Player, mix: Iterable[object]) -> str:
+        """`1/3 R1 + 2/3 R3`, without the strategies that are not played."""
+        shares = zip(map(str, mix), self.game.labels(player), strict=True)
+        return (
+            " + ".join(f"{share} {label}" for share, label in shares if share != "0")
+            or f"0 {self.game.labels(player)[0]}"
+        )
+
     def number(self, value: Exact) -> str:
         return self.game.number_text(value)
+
+
+# For reading an answer that holds no labels.
+NO_GAME = Board(Game(("§",), ("¶",), ((-1,),)))

@@ -11,6 +11,7 @@ from grader.reading.responses import Star
 from solver.dominance import Remaining
 from solver.exact import Exact
 from solver.game import COLUMN, ROW, Cell, Game
+from solver.mixes import expected_payoff
 
 Margin = Sequence[Written | None]
 
@@ -67,6 +68,20 @@ def doubly_starred(game: Game, stars: Sequence[Star]) -> tuple[Cell, ...] | None
     return tuple(sorted(rows & columns)) if is_attempt else None
 
 
+def expected_payoffs(
+    game: Game, row_mix: Sequence[Written], column_mix: Sequence[Written]
+) -> tuple[Exact, Exact] | None:
+    mixes = [[share.value for share in mix] for mix in (row_mix, column_mix)]
+    if any(sum(mix) != 1 or min(mix) < 0 for mix in mixes) or all(max(mix) == 1 for mix in mixes):
+        return None
+    return expected_payoff(game, ROW, mixes), expected_payoff(game, COLUMN, mixes)
+
+
+def expected_value(game: Game, row_mix: Sequence[Written], column_mix: Sequence[Written]) -> Exact | None:
+    pair = expected_payoffs(game, row_mix, column_mix)
+    return pair[ROW] if pair else None
+
+
 _ALL: tuple[Callable[..., Any], ...] = (
     survivors,
     payoffs,
@@ -75,6 +90,8 @@ _ALL: tuple[Callable[..., Any], ...] = (
     saddles_by_margins,
     saddles_by_values,
     doubly_starred,
+    expected_payoffs,
+    expected_value,
 )
 # Builds store these names. A rule gives None where nothing follows.
 RULES = {rule.__name__: rule for rule in _ALL}

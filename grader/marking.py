@@ -1,11 +1,11 @@
 """Marking one student's answers, part by part."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
 
-from grader.follow_through import RULES
 from grader.kinds import AnyQuestion
 from grader.kinds.base import Question, Verdict
 from grader.kinds.sets import Cells
@@ -63,7 +63,13 @@ def is_blank(text: str) -> bool:
 
 def mark_parts(parts: Sequence[Part], answers: Mapping[str, str]) -> dict[str, Mark]:
     readings: dict[str, Any] = {}
-    marks = {part.name: _mark(part, answers.get(part.name, ""), readings) for part in parts}
+    marks: dict[str, Mark] = {}
+    right: dict[str, dict[str, Any]] = defaultdict(dict)
+    for part in parts:
+        problem, _, name = part.name.partition(".")
+        marks[part.name] = _mark(part, answers.get(part.name, ""), readings, right[problem])
+        if marks[part.name].status is Status.CORRECT and part.name in readings:
+            right[problem][name] = readings[part.name]
     numbers = {part.name: part.number for part in parts}
     followed = {part.name: _followed_through(part, marks, readings, numbers) for part in parts}
     return {
@@ -71,12 +77,12 @@ def mark_parts(parts: Sequence[Part], answers: Mapping[str, str]) -> dict[str, M
     }
 
 
-def _mark(part: Part, text: str, readings: dict[str, Any]) -> Mark:
+def _mark(part: Part, text: str, readings: dict[str, Any], right: Mapping[str, Any]) -> Mark:
     if is_blank(text):
         return Mark(text, Status.BLANK, 0, part.points, feedback="No answer was given.")
     if isinstance(part.question, Essay):
         return Mark(text, Status.PENDING, None, part.points, feedback="A person will mark this answer.")
-    question: Question[Any] = part.question
+    question: Question[Any] = part.question.after(right)
     try:
         answer = readings[part.name] = question.read(text)
     except UnreadableError as error:
@@ -122,7 +128,7 @@ def _followed_through(
         if not all(source in readings for source in sources):
             continue
         erring = [numbers[source] for source in sources if marks[source].status is not Status.CORRECT]
-        key = RULES[link.rule](question.board.game, *(readings[source] for source in sources))
+        key = question.followed(link, [readings[source] for source in sources])
         if erring and key is not None and question.agrees(readings[part.name], key, rules):
             score = simplest(mark.score + (part.points - mark.score) * rules.follow_through)
             note = f"It does follow from your answer to {listed(erring)}, so it earns follow-through credit."

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from grader.board import Board
+from solver.classes import pareto_improvement
 from solver.dominance import Remaining, iterated_deletion
 from solver.equilibria import profitable_switch
 from solver.errors import listed
@@ -56,6 +57,30 @@ def not_survivor(board: Board, cell: Cell) -> str:
         if cell[deletion.strategy.player] == deletion.strategy.position
     )
     return f"{board.strategy(strategy)} is dominated in round {number}."
+
+
+def not_pareto_optimal(board: Board, cell: Cell) -> str:
+    better = pareto_improvement(board.game, cell) or cell
+    now, then = (", ".join(map(board.number, board.game.payoffs(each))) for each in (cell, better))
+    return f"{board.cell(cell)} pays ({now}). Another cell pays ({then}), which is worse for neither player."
+
+
+def not_lost(board: Board, cell: Cell) -> str:
+    return not_equilibrium(board, cell) or f"{board.cell(cell)} is an equilibrium, but it survives."
+
+
+def not_weakly_dominated(board: Board, strategy: Strategy, remaining: Remaining) -> str:
+    player, against = strategy.player, remaining[strategy.player.other]
+    table = board.game.tables[player]
+    rivals = [Strategy(player, i) for i in remaining[player] if i != strategy.position]
+    failures = [
+        f"{board.game.label(rival)} pays the same throughout"
+        if all(table[rival.position][j] == table[strategy.position][j] for j in against)
+        else failed_domination(board, rival, strategy, against)
+        for rival in rivals[:_RIVALS_SHOWN]
+    ]
+    why = "; ".join(failures) or "it is the last"
+    return f"{board.strategy(strategy)} is not weakly dominated: {why}{_reminder(board, player)}."
 
 
 def failed_domination(board: Board, better: Strategy, worse: Strategy, against: Sequence[int]) -> str:

@@ -13,8 +13,10 @@ from click.testing import CliRunner
 import gamedrill
 from gamedrill.building import read_build
 from gamedrill.cli import main
+from generator.drawn import decode
 from generator.family import family_named
-from grader.board import Board
+from generator.stream import Stream
+from generator.style import Style
 from grader.marking import Part, mark_parts
 from grader.rules import Rules
 from solver.formats.json_games import game_from_json
@@ -42,8 +44,16 @@ def random_games(count, seed=0, largest=5):
         yield Game.numbered(first, source.choice([second, second, None]))
 
 
+def drawn_from(game, name):
+    """What the family makes of an instructor's game, which may be the name of one in GAMES."""
+    family = family_named(name)
+    return family.around(family.read(GAMES[game] if isinstance(game, str) else game), family.defaults, Stream())
+
+
 def questions_on(game, family):
-    return family_named(family).questions(Board(GAMES.get(game, game)))
+    source = GAMES[game] if isinstance(game, str) else game
+    drawn = source if family in ("dominance", "saddle", "equilibria") else drawn_from(source, family)
+    return family_named(family).questions(drawn, Style())
 
 
 def marked(game, family, answers, **rules):
@@ -155,7 +165,9 @@ class Course:
 
     @property
     def games(self):
-        return {(id_, name): posed.game for id_, sheet in self.sheets.items() for name, posed in sheet.problems.items()}
+        families = {outline.id: family_named(outline.recipe["family"]) for outline in read_build(self.out).outlines}
+        problems = ((id_, name, posed) for id_, sheet in self.sheets.items() for name, posed in sheet.problems.items())
+        return {(id_, name): decode(bytes(posed.drawn), families[name].drawn) for id_, name, posed in problems}
 
     def grade(self, files=None, **options):
         for name, content in (files or {}).items():
@@ -185,3 +197,49 @@ class Course:
             rows.append(row := {"student_id": student, "part": part, "score": ""})
         row.update(cells)
         write_rows(self.results / "review.csv", rows)
+
+
+ENTRY = {"player": 1, "moves": {"Out": [0, 2], "In": {"player": 2, "moves": {"Fight": [-1, -1], "Yield": [1, 1]}}}}
+_LAST = {"player": 1, "moves": {"G": [2, 10], "H": [1, 0]}}
+TREE = {
+    "player": 1,
+    "moves": {
+        "A": {"player": 2, "moves": {"D": [3, 8], "K": [8, 3]}},
+        "B": {"player": 2, "moves": {"E": [5, 5], "F": _LAST}},
+    },
+}
+_BLIND = {"player": 2, "set": "s", "moves": {"D": [1, 2], "E": [3, 0], "F": [0, 0]}}
+HIDDEN = {"player": 1, "moves": {"A": _BLIND, "B": _BLIND}}
+_SPREAD = Game.numbered(((4, 0), (0, 4), (1, 1)), ((1, 0), (0, 1), (0, 0)))
+_TRIO = {
+    "payoffs": [[[[1, 1, 0], [0, 0, 0]], [[0, 0, 0], [2, 2, 1]]], [[[0, 0, 1], [1, 1, 1]], [[1, 1, 1], [0, 0, 0]]]]
+}
+LATER_MISTAKES = [
+    (Game.numbered(((3, 1), (3, 0)), ((1, 2), (0, 1))), "weak-dominance", "weakly_dominated", "C1", "strict-for-weak"),
+    (_SPREAD, "mixed-dominance", "rationalizable", "R1, R2, R3, C1, C2", "mixed-dominators-missed"),
+    (_SPREAD, "mixed-dominance", "dominated", "none", "mixed-dominators-missed"),
+    (Game.numbered(((0, 3), (1, 0)), ((1, 0), (0, 4))), "mixed", "row_mix", "1/4, 3/4", "own-payoffs-for-own-mix"),
+    ("bluff", "mixed", "row_mix", "5/9, 4/9", "mixes-swapped"),
+    ("bluff", "mixed", "row_mix", "0.17, 0.83", "p-for-one-minus-p"),
+    ("bluff", "mixed", "row_mix", "3/2, -1/2", "negative-probability"),
+    (Game.numbered(((1, 1), (0, 0)), ((0, 0), (0, 0))), "knowledge-layers", "layers", "1", "rounds-for-layers"),
+    (Game.numbered(((0, 1), (2, 3)), ((9, 2), (1, 0))), "classify", "competitive", "yes", "rankings-only"),
+    (TREE, "backward-induction", "strategies", "A, D", "path-for-strategy"),
+    (ENTRY, "backward-induction", "strategies", "(Out, Fight)", "non-credible-threat"),
+    (
+        {"player": 1, "moves": {"A": _BLIND, "B": TREE["moves"]["A"]}},
+        "tree-matrix",
+        "column_count",
+        "5",
+        "counts-added",
+    ),
+    (HIDDEN, "tree-matrix", "column_count", "9", "information-set-ignored"),
+    (
+        {"row_payoffs": [["x", 0], [2, 0]], "col_payoffs": [["5 - x", 1], [0, 1]]},
+        "parameter",
+        "equilibrium",
+        "2 < x < 4",
+        "open-closed-end",
+    ),
+    (_TRIO, "three-player", "equilibria", "(R1, C1, M1)", "third-player-ignored"),
+]

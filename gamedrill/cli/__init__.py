@@ -57,6 +57,7 @@ for command in (
     games.list_,
     games.generate,
     games.solve,
+    games.convert,
     assignments.templates,
 ):
     main.add_command(command)

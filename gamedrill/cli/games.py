@@ -3,26 +3,34 @@
 import json
 import sys
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from gamedrill.cli.common import PATH
 from solver.errors import InputError, at, quoted
 
+if TYPE_CHECKING:
+    from solver.game import Game
+    from solver.trees import Tree
+
+_PLUGIN = click.option("--plugin", "plugins", type=PATH, multiple=True, metavar="FILE", help="A family of your own.")
 _JSON = click.option("--json", "as_json", is_flag=True, help="Print JSON, for scripts.")
 
 
 @click.command("list")
 @click.argument("family", required=False)
+@_PLUGIN
 @_JSON
-def list_(family: str | None, as_json: bool) -> None:
+def list_(family: str | None, plugins: tuple[Path, ...], as_json: bool) -> None:
     """Show the families and banks, or one family's options and parts."""
     from gamedrill.banks import bank_names, bank_summary
     from gamedrill.catalogue import describe
     from generator.family import all_families, family_named
+    from generator.plugins import load_plugins
 
-    families = [describe(each) for each in ([family_named(family)] if family else all_families().values())]
+    extra = load_plugins(plugins).families
+    families = [describe(family_named(name, extra)) for name in ([family] if family else [*all_families(), *extra])]
     if as_json:
         click.echo(json.dumps({"families": families, "banks": bank_names()}))
         return
@@ -42,8 +50,11 @@ def list_(family: str | None, as_json: bool) -> None:
 @click.option("--seed", metavar="TEXT", help="The same seed gives the same problems. By default, a random one.")
 @click.option("--count", type=int, default=1, metavar="N", help="How many problems.")
 @click.option("--set", "settings", multiple=True, metavar="OPTION=VALUE", help="An option, such as size=5x5.")
+@_PLUGIN
 @_JSON
-def generate(family: str, seed: str | None, count: int, settings: tuple[str, ...], as_json: bool) -> None:
+def generate(
+    family: str, plugins: tuple[Path, ...], seed: str | None, count: int, settings: tuple[str, ...], as_json: bool
+) -> None:
     """Draw problems of one family, with their answers."""
     import secrets
 
@@ -51,7 +62,7 @@ def generate(family: str, seed: str | None, count: int, settings: tuple[str, ...
     from gamedrill.progress import tracked
 
     chosen = secrets.token_hex(4) if seed is None else seed
-    problems = games.generate(family, dict(map(_option, settings)), seed=chosen, count=count)
+    problems = games.generate(family, dict(map(_option, settings)), seed=chosen, count=count, plugins=plugins)
     if seed is None:
         click.echo(f"To draw these again, add --seed {chosen}", err=True)
     for _, problem in zip(tracked(range(count), "Drawing", not sys.stdout.isatty()), problems, strict=True):
@@ -74,25 +85,63 @@ def _option(setting: str) -> tuple[str, Any]:
 
 @click.command()
 @click.argument("file", type=PATH)
+@click.option("--mixed", is_flag=True, help="Also find mixed equilibria, the value, and domination by mixes.")
 @_JSON
-def solve(file: Path, as_json: bool) -> None:
-    """Solve the games in a JSON file, showing the working.
+def solve(file: Path, mixed: bool, as_json: bool) -> None:
+    """Solve games, showing the working.
 
-    FILE holds a game, or a line for each of many. With - it is read from standard input.
+    FILE is JSON (a game, or a line for each of many), Gambit's .nfg or .efg, or a matrix in CSV. With - it is read
+    from standard input.
     """
     from solver.facts import facts_of
-    from solver.formats.json_games import MAX_FILE, parse_games, read_games
+
+    found = _games_in(file)
+    for number, game in enumerate(found, 1):
+        heading = f"Game {number}" if len(found) > 1 else ""
+        with at(f"{file}, {heading.lower()}" if heading else file):
+            if as_json:
+                click.echo(json.dumps(facts_of(game, mixed=mixed)))
+            else:
+                from gamedrill.cli.terminal import show_working
+
+                show_working(game, heading, mixed=mixed)
+
+
+@click.command()
+@click.argument("file", type=PATH)
+@click.argument("out", type=PATH)
+def convert(file: Path, out: Path) -> None:
+    """Write a game as Gambit's .nfg or .efg, or as .json.
+
+    FILE is anything that `solve` reads, with one game. A tree written as .nfg gives its strategic form.
+    """
+    from solver.formats.gambit import to_efg, to_nfg
+    from solver.formats.game_files import as_game
+    from solver.formats.json_games import game_to_json
+    from solver.formats.json_trees import tree_to_json
+    from solver.trees import Tree, simultaneous
+
+    game, *others = _games_in(file)
+    if others:
+        raise InputError(f"{file}: it holds several games. Give a file with one.")
+    if out.exists():
+        raise InputError(f"{out} exists already. Choose another name.")
+    if out.suffix.lower() == ".nfg":
+        text = to_nfg(as_game(game))
+    elif out.suffix.lower() == ".efg":
+        text = to_efg(game if isinstance(game, Tree) else simultaneous(game))
+    elif out.suffix.lower() == ".json":
+        text = json.dumps(tree_to_json(game) if isinstance(game, Tree) else game_to_json(game)) + "\n"
+    else:
+        raise InputError(f"{out}: end its name in .nfg, .efg or .json, to say which format to write.")
+    out.write_text(text, "utf-8")
+
+
+def _games_in(file: Path) -> "list[Game | Tree]":
+    from solver.formats.game_files import MAX_FILE, parse_games, read_games
     from solver.formats.text import decode, within
 
-    if str(file) == "-":
-        with at("standard input"):
-            found = parse_games(decode(within(sys.stdin.buffer.read(MAX_FILE + 1), MAX_FILE)))
-    else:
-        found = read_games(file)
-    for number, game in enumerate(found, 1):
-        if as_json:
-            click.echo(json.dumps(facts_of(game)))
-        else:
-            from gamedrill.cli.terminal import show_working
-
-            show_working(game, f"Game {number}" if len(found) > 1 else "")
+    if str(file) != "-":
+        return read_games(file)
+    with at("standard input"):
+        return parse_games(decode(within(sys.stdin.buffer.read(MAX_FILE + 1), MAX_FILE)))

@@ -8,14 +8,19 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
+from rich.tree import Tree as RichTree
 
 from grader.board import Board
 from solver.dominance import Deletion, dominated, iterated_deletion
 from solver.equilibria import pure_equilibria, starred_cells
-from solver.errors import counted
-from solver.formats.json_games import game_from_json
+from solver.errors import InputError, counted
+from solver.formats.game_files import as_game, as_game_or_tree
 from solver.game import COLUMN, PLAYERS, ROW, Cell, Game
+from solver.mixes import deletion_by_mixes, expected_payoff
+from solver.nash import Equilibrium, extreme_equilibria
 from solver.saddle import column_maxima, maximin, minimax, row_minima, saddle_points
+from solver.subgames import subgame_perfect, subgames
+from solver.trees import Node, Tree
 
 if TYPE_CHECKING:
     from gamedrill.catalogue import FamilyEntry
@@ -51,7 +56,16 @@ def show_family(family: "FamilyEntry") -> None:
 
 
 def show_problem(problem: "Generated") -> None:
-    _show_matrix(game_from_json(problem["game"]), worked=False)
+    described = {key: value for key, value in problem.items() if key not in ("family", "answers")}
+    try:
+        shown = as_game_or_tree(described)
+    except InputError:  # a game with a parameter, or with three players
+        pass
+    else:
+        _show_tree(shown) if isinstance(shown, Tree) else _show_matrix(shown, worked=False)
+        described = {key: value for key, value in described.items() if key not in ("game", "tree")}
+    for key, value in described.items():
+        _say(f"{key} = {json.dumps(value, ensure_ascii=False)}")
     for part, answer in problem["answers"].items():
         _say(f"{part}: {answer}")
     _say()
@@ -96,10 +110,58 @@ def _step(board: Board, deletion: Deletion, *, weak: bool = False) -> str:
     return f"{board.owned_by(player)} {worse} {verb} by {better}: {comparisons}"
 
 
-def show_working(game: Game, heading: str) -> None:
+def _show_tree(tree: Tree) -> None:
+    def grow(branch: RichTree, node: Node) -> None:
+        for index, (action, child) in enumerate(zip(node.actions, node.children, strict=True)):
+            chance = f" ({node.chances[index]})" if node.chances else ""
+            grow(branch.add(Text(f"{action}{chance}: {describe(child)}")), child)
+
+    def describe(node: Node) -> str:
+        if node.player is None:
+            return f"({node.payoffs[0]}, {node.payoffs[1]})" if node.payoffs else "chance"
+        shared = f", information set {list(tree.infosets).index(node.infoset) + 1}" * (tree.sizes[node.infoset] > 1)
+        return ("Row", "Column")[node.player] + shared
+
+    grow(root := RichTree(Text(describe(tree.root))), tree.root)
+    Console(width=100_000).print(root)
+
+
+def _show_mixed(game: Game, equilibria: list[Equilibrium]) -> None:
     board = Board(game)
+    rounds, survivors = deletion_by_mixes(game)
+    _say("\nIterated deletion with mixes as dominators", "bold")
+    for number, deletions in enumerate(rounds, 1):
+        for strategy, mix in deletions.items():
+            _say(f"  Round {number}: {board.strategy(strategy)} is dominated by {board.mix(strategy.player, mix)}")
+    _say(f"  Rationalizable: {board.strategies(survivors.strategies)}")
+    _say("\nExtreme equilibria", "bold")
+    for mixes in equilibria:
+        payoffs = ", ".join(str(expected_payoff(game, player, mixes)) for player in PLAYERS)
+        _say(f"  Row: {board.mix(ROW, mixes[ROW])}; Column: {board.mix(COLUMN, mixes[COLUMN])}; payoffs ({payoffs})")
+    if any(len({mixes[player] for mixes in equilibria}) < len(equilibria) for player in PLAYERS):
+        _say("  Where two share one player's mix, everything between them is an equilibrium too.")
+    if game.zero_sum:
+        _say(f"  The value is {expected_payoff(game, ROW, equilibria[0])}.")
+
+
+def show_working(source: Game | Tree, heading: str, *, mixed: bool) -> None:
+    game = as_game(source)
+    equilibria = extreme_equilibria(game) if mixed else []
     if heading:
         _say(heading, "bold underline")
+    if isinstance(source, Tree):
+        _show_tree(source)
+        _say(f"\nPure subgame-perfect equilibria ({counted(len(subgames(source)), 'subgame')})", "bold")
+        found = [f"({source.name(each, ROW)}, {source.name(each, COLUMN)})" for each in subgame_perfect(source)]
+        _say(f"  {', '.join(found) or 'none'}\n")
+    _show_pure(game)
+    if mixed:
+        _show_mixed(game, equilibria)
+    _say()
+
+
+def _show_pure(game: Game) -> None:
+    board = Board(game)
     _show_matrix(game, worked=True)
     if game.single_entry:
         _say("Entries are Row's payoffs. A star marks a best response: Row's on the left, Column's on the right.")
@@ -128,4 +190,3 @@ def show_working(game: Game, heading: str) -> None:
         _say("\nSaddle points", "bold")
         _say(f"  maximin = {board.number(maximin(game))}, minimax = {board.number(minimax(game))}")
         _say(f"  {board.cells(saddle_points(game))}")
-    _say()

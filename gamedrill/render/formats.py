@@ -30,7 +30,9 @@ class Renderer:
     def sheet(self, sheet: Sheet, format_name: str, *, solved: bool) -> bytes:
         view = sheet_view(self._issued, sheet, solved=solved)
         if solved and format_name in self._characters:
-            self._characters[format_name][sheet.student.id] = {c for text in _texts(view) for c in text}
+            self._characters[format_name][sheet.student.id] = {
+                c for text in _texts(view) for c in text if not c.isascii()
+            }
         shell, finalize = _SHELLS[format_name]
         with self._templates.blamed(shell):
             source = (

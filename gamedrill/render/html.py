@@ -6,10 +6,11 @@ from html import escape, unescape
 
 from markupsafe import Markup
 
+from gamedrill.render.svg import figure_html
 from gamedrill.render.symbols import as_symbol
 from generator.prose.document import Beside, Block, Items, MatrixFigure, Paragraph, Prose, Span, Spans
 from solver.exact import Exact
-from solver.game import COLUMN, PLAYERS, ROW, Cell, Player, Strategy
+from solver.game import COLUMN, PLAYERS, ROW, Cell, Strategy
 from solver.saddle import column_maxima, maximin, minimax, row_minima
 
 
@@ -33,9 +34,11 @@ def _block(block: Block, clickable: bool) -> str:
             items = "".join(f"<li>{prose(item)}</li>" for item in block.items)
             return f"<ul>{items}</ul>" if block.start is None else f'<ol start="{block.start}">{items}</ol>'
         case Beside():
-            return f'<div class="beside">{_Table(block.figure, clickable).html()}<div>{prose(block.prose)}</div></div>'
+            return f'<div class="beside">{_block(block.figure, clickable)}<div>{prose(block.prose)}</div></div>'
         case MatrixFigure():
             return _Table(block, clickable).html()
+        case _:
+            return figure_html(block)
 
 
 def spans(items: Spans) -> str:
@@ -92,10 +95,14 @@ class _Table:
         if margins:
             maxima = "".join(self._margin(value, value == minimax(game)) for value in column_maxima(game))
             body += f'<tr><td></td><th scope="row" class="margin">max</th>{maxima}</tr>'
+        third = self.figure.third
+        caption = (
+            f"<caption><b>{escape(third[0])} plays</b> {_span(Span(third[1], 'label'))}</caption>" if third else ""
+        )
         kind = "single" if game.single_entry else "corner" if self.figure.corner else "pair"
         return (
             f'<div class="figure" tabindex="0" role="group" aria-label="Payoff matrix"><table class="matrix {kind}">'
-            f"<thead>{head}</thead><tbody>{body}</tbody></table></div>"
+            f"{caption}<thead>{head}</thead><tbody>{body}</tbody></table></div>"
         )
 
     def _row(self, i: int) -> str:
@@ -122,16 +129,15 @@ class _Table:
         for player, direction in ((ROW, "across"), (COLUMN, "down")):
             fate = self.fates.get(Strategy(player, cell[player]))
             classes += [f"{fate}-{direction}"] if fate else []
-        data = ""
+        data, shown = "", self.figure.payoffs(cell)
         if self.clickable:
-            payoffs = ", ".join(map(self.board.number, self.game.payoffs(cell)[: 2 - self.game.single_entry]))
-            data = f' data-cell="{escape(self.board.cell(cell))}" data-payoffs="{payoffs}"'
+            name = self.board.cell(cell)[:-1] + (f", {self.figure.third[1]})" if self.figure.third else ")")
+            data = f' data-cell="{escape(name)}" data-payoffs="{escape(", ".join(span.text for span in shown))}"'
             data += "".join(f' data-star{p:d}="{escape(self.board.response(p, cell))}"' for p in PLAYERS)
-        first, second = (self._payoff(player, cell) for player in PLAYERS)
-        inside = first + ("" if self.game.single_entry else '<span class="comma">, </span>') + second
+        # A single entry is followed by an empty place for Column's star.
+        payoffs = [
+            f'<span class="p{player}{" starred" * ((player, cell) in self.figure.stars)}">{text}</span>'
+            for player, text in enumerate([*map(_span, shown), "", ""][: max(len(shown), 2)])
+        ]
+        inside = ('<span class="comma">, </span>' if len(shown) > 1 else "").join(payoffs)
         return f'<td class="{" ".join(classes)}"{data}><span class="payoffs">{inside}</span></td>'
-
-    def _payoff(self, player: Player, cell: Cell) -> str:
-        shown = player is ROW or not self.game.single_entry
-        number = _number(self.board.number(self.game.payoff(player, cell))) if shown else ""
-        return f'<span class="p{player:d}{" starred" * ((player, cell) in self.figure.stars)}">{number}</span>'

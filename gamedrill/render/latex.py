@@ -6,10 +6,11 @@ from functools import lru_cache
 
 from markupsafe import Markup
 
-from gamedrill.render.drawing import Drawing, drawing_of
+from gamedrill.render.drawing import Drawing
+from gamedrill.render.layouts import drawing_of
 from gamedrill.render.symbols import as_symbol
-from generator.prose.document import Beside, Block, Items, MatrixFigure, Paragraph, Prose, Span, Spans
-from generator.prose.template import number_tex
+from generator.prose.document import Beside, Block, Items, Paragraph, Prose, Span, Spans
+from generator.prose.formulas import number_tex
 
 _GREEK = """alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi mathit{o} pi rho varsigma sigma tau
     upsilon phi chi psi omega"""
@@ -71,7 +72,7 @@ def _block(block: Block) -> str:
             if scale := drawing.scale_beside_prose:
                 return f"\\beside{{{drawing.width * scale:.2f}em}}{{{_tikz(drawing, scale)}}}{{{prose(block.prose)}}}"
             return f"\\stacked{{{_tikz(drawing, drawing.scale)}}}{{{prose(block.prose)}}}"
-        case MatrixFigure():
+        case _:
             drawing = drawing_of(block)
             return f"\\centredfigure{{{_tikz(drawing, drawing.scale)}}}"
 
@@ -91,7 +92,7 @@ def _span(span: Span) -> str:
     else:
         text = f"\\texttt{{{escaped(span.text)}}}" if span.kind == "code" else escaped(span.text)
     text = f"\\textit{{{text}}}" if span.italic else text
-    return f"\\textbf{{{text}}}" if span.bold else text
+    return f"\\textbf{{\\boldmath {text}}}" if span.bold else text
 
 
 def _tikz(drawing: Drawing, scale: float) -> str:
@@ -101,7 +102,8 @@ def _tikz(drawing: Drawing, scale: float) -> str:
     lines = [f"\\begin{{tikzpicture}}[payoff matrix={scale:.3f}]"]
     lines.append(f"\\useasboundingbox (0,0) rectangle {at(drawing.width, drawing.height)};")
     lines += [f"\\fill[shaded] {at(b.x, b.y)} rectangle {at(b.x + b.width, b.y + b.height)};" for b in drawing.boxes]
-    lines += [f"\\draw[{line.style}] {at(line.x1, line.y1)} -- {at(line.x2, line.y2)};" for line in drawing.lines]
+    lines += [f"\\draw[{line.style}] {' -- '.join(at(*point) for point in line.points)};" for line in drawing.lines]
+    lines += [f"\\path[{c.fill} node] {at(c.x, c.y)} circle[radius={c.radius}em];" for c in drawing.circles]
     for text in drawing.texts:
         options = [{0.0: "anchor=mid west", 1.0: "anchor=mid east"}.get(text.anchor, "anchor=mid")]
         options += ["faint"] * text.faint

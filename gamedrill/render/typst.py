@@ -5,11 +5,14 @@ from functools import lru_cache
 
 from markupsafe import Markup
 
-from gamedrill.render.drawing import STAR, Drawing, drawing_of
+from gamedrill.render.drawing import STAR, Drawing
+from gamedrill.render.layouts import drawing_of
 from gamedrill.render.symbols import as_symbol
-from generator.prose.document import Beside, Block, Items, MatrixFigure, Paragraph, Prose, Span, Spans
+from generator.prose.document import Beside, Block, Items, Paragraph, Prose, Span, Spans
 
 _COMPARISON = re.compile(r"-?[\d.]+ [<>=] -?[\d.]+")
+# Maths of these commands and single letters needs no trial before it is set.
+_SURE = re.compile(r"(?:\\(?:frac|le|ge|times|cdot)\b|[-+=<>(){}\d. ]|[a-z](?![a-z]))*")
 
 
 def _string(text: str) -> str:
@@ -43,7 +46,7 @@ def _block(block: Block) -> str:
             return (
                 f"#{'beside' if scale else 'stacked'}({_drawn(drawing, scale or drawing.scale)})[{prose(block.prose)}]"
             )
-        case MatrixFigure():
+        case _:
             drawing = drawing_of(block)
             return f"#centred({_drawn(drawing, drawing.scale)})"
 
@@ -80,11 +83,15 @@ def _maths(tex: str) -> str:
         source = f"${tex2typst(tex).strip()}$"
     except ValueError:
         source = ""
-    return source if source and compiles(source) else f"#{_string(f'${tex}$')};"
+    return source if source and (_SURE.fullmatch(tex) or compiles(source)) else f"#{_string(f'${tex}$')};"
 
 
 def _drawn(drawing: Drawing, scale: float) -> str:
     boxes = "".join(f"({box.x:.2f},{box.y:.2f},{box.width:.2f},{box.height:.2f})," for box in drawing.boxes)
-    lines = "".join(f'({x1:.2f},{y1:.2f},{x2:.2f},{y2:.2f},"{style}"),' for x1, y1, x2, y2, style in drawing.lines)
+    points = ["".join(f"({x:.2f},{y:.2f})," for x, y in line.points) for line in drawing.lines]
+    lines = "".join(f'(({each}),"{line.style}"),' for each, line in zip(points, drawing.lines, strict=True))
+    circles = "".join(f'({c.x:.2f},{c.y:.2f},{c.radius},"{c.fill}"),' for c in drawing.circles)
     texts = "".join(f"({t.x:.2f},{t.y:.2f},{t.anchor},{finalize(t.faint)},[{spans(t.spans)}])," for t in drawing.texts)
-    return f"drawing({drawing.width:.2f}, {drawing.height:.2f}, {scale:.3f}, ({boxes}), ({lines}), ({texts}))"
+    return (
+        f"drawing({drawing.width:.2f}, {drawing.height:.2f}, {scale:.3f}, ({boxes}), ({lines}), ({circles}), ({texts}))"
+    )

@@ -1,5 +1,6 @@
 """A sheet as the page templates see it, whatever the format."""
 
+import json
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,15 +8,14 @@ from dataclasses import dataclass
 from gamedrill.render.rules import due_line, marking_line
 from generator.issued import Issued, Outline, PartOutline, PosedPart, Sheet
 from generator.prose.document import Prose
-from grader.kinds import AnyQuestion
-from grader.kinds.order import Order
-from grader.kinds.sets import BestResponses, Cells, Dominated
+from grader.kinds.base import Control
+from grader.kinds.written import Essay
 from solver.exact import Exact, rounded
 
 
 @dataclass(frozen=True)
 class PartView:
-    """`control` says how a click on the matrix answers it. `lines` is its room on paper."""
+    """`control` and `groups`, in JSON, say how the page helps to answer it. `lines` is its room on paper."""
 
     name: str
     number: str
@@ -23,6 +23,7 @@ class PartView:
     points: str
     prompt: Prose
     control: str
+    groups: str
     lines: int
     solution: Prose
     answer: str
@@ -99,30 +100,17 @@ def sheet_view(issued: Issued, sheet: Sheet, *, solved: bool) -> SheetView:
 
 
 def _part_view(outline: Outline, part: PartOutline, posed: PosedPart, solved: bool) -> PartView:
-    is_written = bool(part.lines)
+    is_written = isinstance(posed.question, Essay)
+    control = Control("written", lines=part.lines) if isinstance(posed.question, Essay) else posed.question.control
     return PartView(
         name=f"{outline.id}.{part.id}",
         number=f"{outline.number}{part.letter}",
         letter=part.letter,
         points=points_text(part.points),
         prompt=posed.prompt,
-        control="written" if is_written else _control(posed.question),
-        lines=part.lines or _lines(posed.question),
+        control=control.kind,
+        groups=json.dumps(control.groups, ensure_ascii=False),
+        lines=control.lines,
         solution=posed.solution if solved else (),
         answer=posed.question.model_answer if solved and not is_written else "",
     )
-
-
-def _control(question: AnyQuestion) -> str:
-    if isinstance(question, Cells):
-        return "cells" if question.concept != "survivors" else "cell" if question.just_one else "survivors"
-    if isinstance(question, Order):
-        return "steps" if question.dominators else "order"
-    return "strategies" if isinstance(question, Dominated) else "stars" if isinstance(question, BestResponses) else ""
-
-
-def _lines(question: AnyQuestion) -> int:
-    """By the game's size alone, since room that fitted the answer would hint at it."""
-    if isinstance(question, BestResponses) or (isinstance(question, Order) and question.dominators):
-        return (len(question.board.game.rows) + len(question.board.game.cols)) // 2
-    return 1

@@ -13,6 +13,7 @@ from generator.planting import shuffled_game, stars_around
 from generator.settings import Range, Size, setting
 from generator.shortcuts import best_joint_cells, shortcuts_to
 from generator.stream import Stream
+from generator.style import Style
 from grader.board import Board
 from grader.follow_through import Link
 from grader.kinds import AnyQuestion
@@ -114,11 +115,12 @@ def _equilibria_question(board: Board) -> Cells:
     )
 
 
-def questions(board: Board) -> dict[str, AnyQuestion]:
+def questions(game: Game, style: Style) -> dict[str, AnyQuestion]:
+    board = style.board(game)
     return {"best_responses": _responses_question(board), "equilibria": _equilibria_question(board)}
 
 
-def working(game: Game) -> dict[str, object]:
+def working(game: Game, style: Style) -> dict[str, object]:
     responses = [[(given, best_responses(game, given)) for given in game.strategies(p.other)] for p in PLAYERS]
     return {
         "responses": responses,
@@ -132,6 +134,7 @@ FAMILY = Family(
     name="equilibria",
     summary="Games with no pure Nash equilibrium, one or several",
     defaults=Options(),
+    drawn=Game,
     parts={
         "best_responses": "Each player's best responses to each of the other's strategies",
         "equilibria": "All pure Nash equilibria",

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 
 from generator import settings
 from generator.family import Family
-from generator.planting import shuffled_game, stars_around
+from generator.planting import random_matrix, shuffled_game, stars_around
 from generator.settings import Range, Size, setting
 from generator.shortcuts import shortcuts_to
 from generator.stream import Stream
-from grader.board import Board
+from generator.style import Style
 from grader.follow_through import Link
 from grader.kinds import AnyQuestion
 from grader.kinds.numbers import Margin, SecurityLevel
@@ -20,6 +20,7 @@ from grader.kinds.sets import Cells
 from grader.mistakes import misread_games
 from solver.equilibria import pure_equilibria, starred_cells
 from solver.errors import InputError, counted, listed
+from solver.formats.game_files import Source, as_game
 from solver.game import COLUMN, ROW, Game, transposed
 from solver.saddle import column_maxima, maximin, minimax, row_minima, saddle_points
 
@@ -66,7 +67,7 @@ def _typical(low: int, high: int, below: int, above: int, stream: Stream) -> int
 
 def plant(options: Options, stream: Stream) -> Game:
     size, (low, high) = options.size, options.payoffs
-    matrix = [[stream.between(low, high) for _ in range(size.cols)] for _ in range(size.rows)]
+    matrix = random_matrix(size, options.payoffs, stream)
     if not options.saddles:
         threshold = _typical(low, high - 1, size.rows - 1, size.cols - 1, stream)
         above, below = stars_around([], size, stream)
@@ -103,7 +104,8 @@ def giveaways(game: Game) -> int:
     return shortcuts_to(saddles, game) + (equal_to_value == saddles) + bool(saddles and misread == saddles) + alike
 
 
-def adopt(game: Game) -> Game:
+def read(source: Source) -> Game:
+    game = as_game(source)
     if not game.zero_sum:
         raise InputError(
             'saddle points are asked of zero-sum games. Leave out "col_payoffs", or use family = "equilibria".'
@@ -111,8 +113,8 @@ def adopt(game: Game) -> Game:
     return game.with_payoffs(game.row_payoffs, None)
 
 
-def questions(board: Board) -> dict[str, AnyQuestion]:
-    game = board.game
+def questions(game: Game, style: Style) -> dict[str, AnyQuestion]:
+    board = style.board(game)
     minima, maxima = row_minima(game), column_maxima(game)
     row_maxima, column_minima = tuple(map(max, game.row_payoffs)), tuple(map(min, transposed(game.row_payoffs)))
     square = len(minima) == len(maxima)
@@ -176,7 +178,7 @@ def questions(board: Board) -> dict[str, AnyQuestion]:
     }
 
 
-def working(game: Game) -> dict[str, object]:
+def working(game: Game, style: Style) -> dict[str, object]:
     return {
         "minima": row_minima(game),
         "maxima": column_maxima(game),
@@ -190,6 +192,7 @@ FAMILY = Family(
     name="saddle",
     summary="Zero-sum games with no saddle point, one or several",
     defaults=Options(),
+    drawn=Game,
     parts={
         "row_minima": "The smallest entry of each row",
         "column_maxima": "The largest entry of each column",
@@ -204,5 +207,5 @@ FAMILY = Family(
     giveaways=giveaways,
     questions=questions,
     working=working,
-    adopt=adopt,
+    read=read,
 )

@@ -5,7 +5,9 @@ from typing import Literal
 from msgspec import Struct
 
 from grader.board import Board
-from solver.game import Cell, Player, Strategy
+from solver.exact import Exact
+from solver.game import Cell, Strategy
+from solver.trees import Tree
 
 SpanKind = Literal["text", "label", "number", "maths", "code"]
 
@@ -32,23 +34,73 @@ class Items(Struct, frozen=True, tag="items", omit_defaults=True):
 
 
 class MatrixFigure(Struct, frozen=True, tag="matrix", omit_defaults=True):
-    """`gone` were struck out earlier and `struck` just now. `margins` shows row minima and column maxima."""
+    """`gone` were struck out earlier and `struck` just now. `margins` shows row minima and column maxima.
+
+    `entries` stand in for each cell's payoffs. `third` names the player who chooses this matrix, and her strategy.
+    """
 
     board: Board
     corner: bool = False
     gone: tuple[Strategy, ...] = ()
     struck: tuple[Strategy, ...] = ()
-    stars: tuple[tuple[Player, Cell], ...] = ()
+    stars: tuple[tuple[int, Cell], ...] = ()
     boxed: tuple[Cell, ...] = ()
     margins: bool = False
+    entries: tuple[Spans, ...] = ()
+    third: tuple[str, str] | None = None
+
+    def payoffs(self, cell: Cell) -> Spans:
+        game = self.board.game
+        if self.entries:
+            return self.entries[cell[0] * len(game.cols) + cell[1]]
+        return tuple(Span(self.board.number(x), "number") for x in game.payoffs(cell)[: 2 - game.single_entry])
+
+
+class TreeFigure(Struct, frozen=True, tag="tree", omit_defaults=True):
+    """`chosen` pairs information sets with actions. `ringed` nodes are counted in the order of a walk."""
+
+    tree: Tree
+    players: tuple[str, str]
+    chosen: tuple[tuple[int, int], ...] = ()
+    ringed: tuple[int, ...] = ()
+    # Whether the leaves show letters in place of payoffs.
+    lettered: bool = False
+
+
+def initials(players: tuple[str, str]) -> tuple[str, str, str]:
+    """The letters in a tree's circles: each player's, and then that of chance."""
+    for first, second in ((name[0].upper() for name in players), (name[-1].upper() for name in players)):
+        if first != second:
+            return first, second, "*" if "N" in (first, second) else "N"
+    return "1", "2", "N"
+
+
+class Curve(Struct, frozen=True):
+    points: tuple[tuple[Exact, Exact], ...]
+    label: Spans
+    style: Literal["rule", "bold", "second"]
+
+
+class PlotFigure(Struct, frozen=True, tag="plot"):
+    """Curves over x from 0 to 1, with one point marked. `y_ticks` are the least y, that point's, and the greatest."""
+
+    x_label: Spans
+    y_label: Spans
+    y_ticks: tuple[Exact, Exact, Exact]
+    point: tuple[Exact, Exact]
+    curves: tuple[Curve, ...]
+    description: str
+
+
+Figure = MatrixFigure | TreeFigure | PlotFigure
 
 
 class Beside(Struct, frozen=True, tag="beside"):
     """A figure and the prose that explains it, kept together."""
 
-    figure: MatrixFigure
+    figure: Figure
     prose: "Prose"
 
 
-Block = Paragraph | Items | MatrixFigure | Beside
+Block = Paragraph | Items | Figure | Beside
 Prose = tuple[Block, ...]

@@ -12,11 +12,12 @@ from jinja2.runtime import Context
 from markupsafe import Markup
 from msgspec.structs import replace
 
-from generator.prose.document import Beside, Block, Items, MatrixFigure, Paragraph, Prose, Span, Spans
+from generator.prose.document import Beside, Block, Figure, Items, MatrixFigure, Paragraph, Prose, Span, Spans, initials
+from generator.prose.formulas import linear_tex, number_tex
 from generator.prose.markdown import SLOT, parse
 from generator.templating import Templates
 from grader.board import Board
-from solver.game import COLUMN, PLAYERS, ROW, Cell, Player, Strategy
+from solver.game import COLUMN, PLAYERS, ROW, Cell, Game, Player, Strategy
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class Composer:
 
     def __init__(self, board: Board, corner: bool) -> None:
         self.board, self.corner = board, corner
-        self.values: list[Phrase | MatrixFigure] = []
+        self.values: list[Phrase | Figure] = []
 
     def helpers(self) -> dict[str, object]:
         board = self.board
@@ -45,12 +46,18 @@ class Composer:
             "matrix": self.matrix,
             "cell": self.cell,
             "strategy": lambda player, position: Strategy(Player(player), position),
+            "initials": initials(board.players),
             "listed": self.listed,
+            "label": lambda text: Span(text, "label"),
+            "fraction": lambda number: Span(str(number), "number"),
+            "linear": lambda coefficients, symbols: Span(linear_tex(zip(coefficients, symbols, strict=True)), "maths"),
             "_composer": self,
         }
 
-    def matrix(self, margins: bool = False, **marks: Iterable[Any]) -> MatrixFigure:
-        return MatrixFigure(self.board, self.corner, margins=margins, **{k: tuple(v) for k, v in marks.items()})
+    def matrix(self, game: Game | None = None, margins: bool = False, **marks: Iterable[Any]) -> MatrixFigure:
+        board = replace(self.board, game=game) if game else self.board
+        fields: dict[str, Any] = {name: tuple(values) for name, values in marks.items()}
+        return MatrixFigure(board, self.corner, margins=margins, **fields)
 
     def cell(self, cell: Cell) -> Phrase:
         return self.phrase("(", Strategy(ROW, cell[ROW]), ",\xa0", Strategy(COLUMN, cell[COLUMN]), ")")
@@ -67,6 +74,8 @@ class Composer:
     def _spans(self, value: object) -> Spans:
         if isinstance(value, Phrase):
             return value.spans
+        if isinstance(value, Span):
+            return (value,)
         if isinstance(value, Strategy):
             return (Span(self.board.game.label(value), "label"),)
         if isinstance(value, int | Fraction):
@@ -74,7 +83,7 @@ class Composer:
         return (Span(str(value)),)
 
     def slot(self, value: object) -> str:
-        self.values.append(value if isinstance(value, MatrixFigure) else self.phrase(value))
+        self.values.append(value if isinstance(value, Figure) else self.phrase(value))
         return f"\ue000{len(self.values) - 1}\ue001"
 
     def filled(self, prose: Prose) -> Prose:
@@ -87,7 +96,7 @@ class Composer:
         assert isinstance(block, Paragraph)
         first = SLOT.match(block.spans[0].text) if block.spans else None
         figure = self.values[int(first[1])] if first else None
-        if not (first and isinstance(figure, MatrixFigure)):
+        if not (first and isinstance(figure, Figure)):
             return Paragraph(_joined(piece for span in block.spans for piece in self._pieces(span)))
         spans = (replace(block.spans[0], text=block.spans[0].text[first.end() :]), *block.spans[1:])
         rest = dropwhile(lambda span: not span.text.strip(), spans)
@@ -104,20 +113,15 @@ class Composer:
 
     def _phrase(self, slot: str) -> Spans:
         value = self.values[int(slot)]
-        if isinstance(value, MatrixFigure):
-            raise ValueError("a matrix has to start its paragraph")
+        if isinstance(value, Figure):
+            raise ValueError("a figure has to start its paragraph")
         return value.spans
 
 
 def _tex(spans: Sequence[Span]) -> str:
-    if len(spans) != 1 or spans[0].kind != "number":
-        raise ValueError("only a number can be put inside $...$")
-    return number_tex(spans[0].text)
-
-
-def number_tex(number: str) -> str:
-    above, _, below = number.partition("/")
-    return rf"{'-' * above.startswith('-')}\frac{{{above.lstrip('-')}}}{{{below}}}" if below else number
+    if len(spans) != 1 or spans[0].kind not in ("number", "maths"):
+        raise ValueError("only a number or a formula can be put inside $...$")
+    return number_tex(spans[0].text) if spans[0].kind == "number" else spans[0].text
 
 
 def _joined(spans: Iterable[Span]) -> Spans:

@@ -1,8 +1,19 @@
-"""Kinds of question. Each reads an answer, shows how it was read, and judges it. Builds store them as data."""
+"""Kinds of question. Each reads an answer, shows how it was read, and judges it. Builds store them."""
 
+from grader.kinds.blanks import Construction, Fill
+from grader.kinds.general import Choice, PayoffPair, Strategies, Value
+from grader.kinds.mixes import DominatingMix, EquilibriumMix, EquilibriumPayoffs
 from grader.kinds.numbers import Margin, Payoffs, SecurityLevel
 from grader.kinds.order import Order
+from grader.kinds.ranges import ParameterRange
 from grader.kinds.sets import BestResponses, Cells, Dominated
+from grader.kinds.trees import PerfectProfiles, PlayPath, Threat, TreePayoffs
+from grader.kinds.triples import Triples
+from grader.kinds.weak_order import WeakOrder
 from grader.kinds.written import Essay
 
-AnyQuestion = BestResponses | Cells | Dominated | Essay | Margin | Order | Payoffs | SecurityLevel
+_General = Choice | Essay | Fill | PayoffPair | Strategies | Value
+_OnMatrices = BestResponses | Cells | Dominated | Margin | Order | Payoffs | SecurityLevel | WeakOrder
+_OnMixes = DominatingMix | EquilibriumMix | EquilibriumPayoffs
+_OnTrees = PerfectProfiles | PlayPath | Threat | TreePayoffs
+AnyQuestion = _General | _OnMatrices | _OnMixes | _OnTrees | Construction | ParameterRange | Triples

@@ -1,11 +1,12 @@
 """What every kind of question on a game can do."""
 
-from typing import Any, Generic, NamedTuple, TypeVar
+from collections.abc import Mapping, Sequence
+from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from msgspec import Struct
 
 from grader.board import Board
-from grader.follow_through import Link
+from grader.follow_through import RULES, Link
 from grader.rules import Rules
 from solver.exact import Exact
 
@@ -23,6 +24,14 @@ class Verdict(NamedTuple):
 RIGHT = Verdict(1)
 
 
+class Control(NamedTuple):
+    """How the student page helps to write an answer, and the lines that it gets on paper. Neither tells the key."""
+
+    kind: str = ""
+    groups: tuple[tuple[str, ...], ...] = ()
+    lines: int = 1
+
+
 class Question(Struct, Generic[Answer], frozen=True, kw_only=True, omit_defaults=True, tag_field="kind"):
     board: Board
     follows: tuple[Link, ...] = ()
@@ -30,6 +39,18 @@ class Question(Struct, Generic[Answer], frozen=True, kw_only=True, omit_defaults
     @property
     def model_answer(self) -> str:
         raise NotImplementedError
+
+    @property
+    def control(self) -> Control:
+        return Control()
+
+    def after(self, right: Mapping[str, Any]) -> Self:
+        """The question that is left, given the right answers to earlier parts, where several answers were right."""
+        return self
+
+    def followed(self, link: Link, readings: Sequence[Any]) -> Any:
+        """The key that would follow from the student's own earlier answers, or None."""
+        return RULES[link.rule](self.board.game, *readings)
 
     def read(self, text: str) -> Answer:
         """Raises UnreadableError where it would have to guess."""

@@ -14,12 +14,12 @@ Several = tuple[Written | None, ...]
 _REASONS_SHOWN = 4
 
 
-def _matches(answer: Several, key: tuple[Exact, ...], rules: Rules) -> list[bool]:
+def matches(answer: Several, key: tuple[Exact, ...], rules: Rules) -> list[bool]:
     pairs = zip(answer, key, strict=True)
     return [number is not None and number.stands_for(exact, rules.decimal_places) for number, exact in pairs]
 
 
-def _too_coarse(number: Written, exact: Exact, rules: Rules) -> str | None:
+def too_coarse(number: Written, exact: Exact, rules: Rules) -> str | None:
     if not number.stands_for(exact, 1):
         return None
     if rules.decimal_places is None:
@@ -54,7 +54,7 @@ class SecurityLevel(Question[Written], frozen=True, kw_only=True, tag="security_
         if self.agrees(answer, self.key, rules):
             return RIGHT
         mistake = next((name for name, slip in self.slips if self.agrees(answer, slip, rules)), None)
-        return Verdict(0, (_too_coarse(answer, self.key, rules) or self._why_not(answer),), mistake)
+        return Verdict(0, (too_coarse(answer, self.key, rules) or self._why_not(answer),), mistake)
 
     def _why_not(self, answer: Written) -> str:
         board, value = self.board, answer.value
@@ -92,19 +92,19 @@ class Margin(Question[Several], frozen=True, kw_only=True, tag="margin"):
         return ", ".join(f"{label}: {number}" for label, number in pairs if number is not None)
 
     def judge(self, answer: Several, rules: Rules) -> Verdict:
-        right = _matches(answer, self.key, rules)
+        right = matches(answer, self.key, rules)
         if all(right):
             return RIGHT
         strategies = self.board.game.strategies(self.player)
         said = [self._why_not(s, answer[s.position], rules) for s in strategies if not right[s.position]]
-        mistake = next((name for name, slip in self.slips if all(_matches(answer, slip, rules))), None)
+        mistake = next((name for name, slip in self.slips if all(matches(answer, slip, rules))), None)
         return Verdict(Fraction(sum(right), len(right)), tuple(said[:_REASONS_SHOWN]), mistake)
 
     def _why_not(self, strategy: Strategy, number: Written | None, rules: Rules) -> str:
         name = self.board.strategy(strategy)
         if number is None:
             return f"No number is given for {name}."
-        if coarse := _too_coarse(number, self.key[strategy.position], rules):
+        if coarse := too_coarse(number, self.key[strategy.position], rules):
             return coarse
         if number.value not in _line(self, strategy):
             return f"{name} holds no {number}."
@@ -129,14 +129,14 @@ class Payoffs(Question[Several], frozen=True, kw_only=True, tag="payoffs"):
         return ", ".join(f"{player}: {number}" for player, number in pairs if number is not None)
 
     def agrees(self, answer: Several, key: tuple[Exact, Exact], rules: Rules) -> bool:
-        return all(right or n is None for n, right in zip(answer, _matches(answer, key, rules), strict=True))
+        return all(right or n is None for n, right in zip(answer, matches(answer, key, rules), strict=True))
 
     def judge(self, answer: Several, rules: Rules) -> Verdict:
         if self.agrees(answer, self.key, rules):
             return RIGHT
         board, game = self.board, self.board.game
-        right = _matches(answer, self.key, rules)
-        said = [_too_coarse(n, self.key[p], rules) for p in PLAYERS if (n := answer[p]) and not right[p]]
+        right = matches(answer, self.key, rules)
+        said = [too_coarse(n, self.key[p], rules) for p in PLAYERS if (n := answer[p]) and not right[p]]
         cell = next((cell for cell in game.cells if self.agrees(answer, game.payoffs(cell), rules)), None)
         where = f"This is paid at {board.cell(cell)}, which is deleted." if cell else "No cell pays this."
         credit = 0 if game.zero_sum else Fraction(sum(right), 2)

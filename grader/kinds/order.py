@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from grader import reasons
-from grader.kinds.base import RIGHT, Question, Verdict
+from grader.kinds.base import RIGHT, Control, Question, Verdict
 from grader.mistakes import misread_dominations
 from grader.reading.deletions import read_deletions
 from grader.reading.dominations import Step
@@ -27,6 +27,11 @@ class Order(Question[Steps], frozen=True, kw_only=True, tag="order"):
     @property
     def model_answer(self) -> str:
         return self.show(self.key if self.dominators else tuple(Step(step.strategy) for step in self.key))
+
+    @property
+    def control(self) -> Control:
+        game = self.board.game
+        return Control("steps", lines=(len(game.rows) + len(game.cols)) // 2) if self.dominators else Control("order")
 
     def read(self, text: str) -> Steps:
         return read_deletions(text, self.board, dominators=self.dominators)

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Literal, TypeVar
 
 from grader import reasons
-from grader.kinds.base import RIGHT, Question, Verdict
+from grader.kinds.base import RIGHT, Control, Question, Verdict
 from grader.reading.cells import read_cells
 from grader.reading.deletions import read_deletions
 from grader.reading.responses import Star, read_responses
@@ -19,6 +19,8 @@ from solver.game import COLUMN, PLAYERS, ROW, Cell, Strategy
 Item = TypeVar("Item")
 
 _REASONS_SHOWN = 4
+_FIND_NOTHING = ("tie-rules-out", "strict-for-weak", "mixed-dominators-missed")
+_WORDS = {"pareto": ("pareto", "optimal", "efficient"), "lost": ("lost", "lose", "deleted", "eliminated")}
 
 
 def set_credit(right: int, wrong: int, size: int) -> Exact:
@@ -56,20 +58,27 @@ class SetQuestion(Question[tuple[Item, ...]], frozen=True, kw_only=True):
 
     def mistake(self, answer: tuple[Item, ...], wrong: list[Item]) -> str | None:
         # Finding nothing is seldom a misconception.
-        names = [name for name, slip in self.slips if set(slip) == set(answer) and (answer or name == "tie-rules-out")]
+        names = [name for name, slip in self.slips if set(slip) == set(answer) and (answer or name in _FIND_NOTHING)]
         names += [name for name, trap in self.traps if wrong and set(wrong) <= set(trap)]
         return names[0] if names else None
 
 
 class Cells(SetQuestion[Cell], frozen=True, kw_only=True, tag="cells"):
-    concept: Literal["equilibria", "saddles", "survivors"]
+    concept: Literal["equilibria", "saddles", "survivors", "pareto", "lost"]
 
     @property
     def just_one(self) -> bool:
         return self.concept == "survivors" and len(self.key) == 1
 
+    @property
+    def control(self) -> Control:
+        return Control("cells" if self.concept != "survivors" else "cell" if self.just_one else "survivors")
+
     def read(self, text: str) -> tuple[Cell, ...]:
-        return read_cells(text, self.board, just_one=self.just_one, all_allowed=self.concept == "survivors")
+        words = _WORDS.get(self.concept, ())
+        return read_cells(
+            text, self.board, just_one=self.just_one, all_allowed=self.concept in ("survivors", "pareto"), words=words
+        )
 
     def show(self, answer: tuple[Cell, ...]) -> str:
         rows, cols = (sorted({cell[player] for cell in answer}) for player in PLAYERS)
@@ -83,6 +92,8 @@ class Cells(SetQuestion[Cell], frozen=True, kw_only=True, tag="cells"):
             "equilibria": reasons.not_equilibrium,
             "saddles": reasons.not_saddle,
             "survivors": reasons.not_survivor,
+            "pareto": reasons.not_pareto_optimal,
+            "lost": reasons.not_lost,
         }
         return explain[self.concept](self.board, item)
 
@@ -123,6 +134,10 @@ class Cells(SetQuestion[Cell], frozen=True, kw_only=True, tag="cells"):
 
 
 class Dominated(SetQuestion[Strategy], frozen=True, kw_only=True, tag="dominated"):
+    @property
+    def control(self) -> Control:
+        return Control("strategies")
+
     def read(self, text: str) -> tuple[Strategy, ...]:
         return tuple(sorted({step.strategy for step in read_deletions(text, self.board)}))
 
@@ -139,6 +154,10 @@ class Dominated(SetQuestion[Strategy], frozen=True, kw_only=True, tag="dominated
 
 
 class BestResponses(SetQuestion[Star], frozen=True, kw_only=True, tag="best_responses"):
+    @property
+    def control(self) -> Control:
+        return Control("stars", lines=(len(self.board.game.rows) + len(self.board.game.cols)) // 2)
+
     def read(self, text: str) -> tuple[Star, ...]:
         return read_responses(text, self.board)
 

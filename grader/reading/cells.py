@@ -1,6 +1,6 @@
 """Strategy profiles and sets of them: `(R1, C2)`, `Up-Left and Down-Right`, `{R1, R2} × {C1}`, `none`."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from grader.board import Board
@@ -10,6 +10,7 @@ from grader.reading.links import mentions_in
 from grader.reading.owners import as_strategy_of, strategy_in, with_both, with_initials_as_players, with_owners
 from grader.reading.phrases import (
     PUNCTUATION,
+    about,
     allow_only,
     says_none,
     tag_at,
@@ -42,9 +43,11 @@ class _Item:
     strategies: list[Token] = field(default_factory=list)
 
 
-def read_cells(text: str, board: Board, *, just_one: bool = False, all_allowed: bool = False) -> tuple[Cell, ...]:
+def read_cells(
+    text: str, board: Board, *, just_one: bool = False, all_allowed: bool = False, words: Collection[str] = ()
+) -> tuple[Cell, ...]:
     """With `just_one`, a list of several is refused as a hedge. A product of two sets is one answer."""
-    tokens = without_reasons(with_initials_as_players(tokens_of(text, board)))
+    tokens = without_reasons(about(with_initials_as_players(tokens_of(text, board)), words))
     if says_none(_without_levels(tokens), Tag.RESULT):
         return ()
     says_all = any(token.text.lower() in ("all", "every", "everything") for token in tokens)

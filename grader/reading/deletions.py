@@ -1,5 +1,6 @@
 """Strategies to delete, in order, each with or without its dominator: `C3, R1 (dominated by R2), C2 > C1`."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from itertools import pairwise
 
@@ -11,6 +12,7 @@ from grader.reading.links import Mention, mentions_in
 from grader.reading.owners import for_each_player, strategy_in, with_initials_as_players, with_owners
 from grader.reading.phrases import (
     PUNCTUATION,
+    about,
     allow_only,
     says_none,
     tag_at,
@@ -29,9 +31,11 @@ _ALLOWED |= {Tag.THEN, Tag.ARROW, Tag.BECAUSE, Tag.ALSO, *UPWARD, *DOWNWARD, *PU
 _PREPOSITIONS = {"as", "in", "on", "at", "to", "from", "of"}
 
 
-def read_deletions(text: str, board: Board, *, dominators: bool = False) -> tuple[Step, ...]:
+def read_deletions(
+    text: str, board: Board, *, dominators: bool = False, words: Collection[str] = ()
+) -> tuple[Step, ...]:
     """With `dominators`, which the question then asks for, `A, B dominated by C` covers both A and B."""
-    tokens = with_initials_as_players(tokens_of(text, board))
+    tokens = about(with_initials_as_players(tokens_of(text, board)), words)
     if says_none(claim := without_reasons(tokens), Tag.DOMINATED, Tag.DELETE, Tag.PLAYER, Tag.BOTH):
         players = {token.player for token in tagged(claim, Tag.PLAYER)}
         if players and not len(players) == len(tagged(claim, Tag.NONE)) == 2:

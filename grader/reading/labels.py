@@ -89,6 +89,11 @@ class Labels:
                 splits.append((first, second))
         return splits[0] if len(splits) == 1 else None
 
+    def spelt_out(self, word: str) -> list[Candidates]:
+        """`ACF` as the labels A, C and F. None of them if it is not wholly made of one-letter labels."""
+        letters = [self.named(letter) for letter in word]
+        return letters if all(map(unambiguous, letters)) and len(set(letters)) == len(letters) else []
+
 
 def unambiguous(candidates: Candidates) -> bool:
     """Whether knowing the player would settle it."""

@@ -47,21 +47,30 @@ _STANDS_ALONE = re.compile(r" ?(?:$|[,;.&)\]}\n]|and\b|[A-Z]{2}\b)")
 
 
 def tokens_of(
-    text: str, board: Board, *, decimal_comma: bool = False, mixed: bool = False, positions: bool = True
+    text: str,
+    board: Board,
+    *,
+    decimal_comma: bool = False,
+    mixed: bool = False,
+    positions: bool = True,
+    strings: bool = False,
 ) -> list[Token]:
-    """With `decimal_comma`, `0,5` is one number; with `mixed`, so is `1 1/2`. With `positions`, `Row 2` is a row."""
+    """With `decimal_comma`, `0,5` is one number; with `mixed`, so is `1 1/2`. With `positions`, `Row 2` is a row.
+
+    With `strings`, a word made of one-letter labels is those labels, as a strategy in a tree is.
+    """
     check_limits(text)
     text = normalise(text)
     check_limits(text)
     number = _NUMBER.replace("POINT", "[.,]" if decimal_comma else r"\.")
     number = number.replace("MIXED", "" if mixed else "(?!)")
-    return _Lexer(text, board, re.compile(number, re.VERBOSE | re.IGNORECASE), positions).run()
+    return _Lexer(text, board, re.compile(number, re.VERBOSE | re.IGNORECASE), positions and not strings, strings).run()
 
 
 class _Lexer:
-    def __init__(self, text: str, board: Board, number: re.Pattern[str], positions: bool) -> None:
+    def __init__(self, text: str, board: Board, number: re.Pattern[str], positions: bool, strings: bool) -> None:
         self.text, self.labels, self.number, self.positions = text, labels_of(board), number, positions
-        self.at = 0
+        self.strings, self.at = strings, 0
         self.tokens: list[Token] = []
 
     def run(self) -> list[Token]:
@@ -73,6 +82,7 @@ class _Lexer:
             readings = (
                 self.article(),
                 self.label(),
+                self.string(),
                 self.nth_line(),
                 self.player(),
                 self.signed_number(),
@@ -88,6 +98,19 @@ class _Lexer:
     def article(self) -> list[Token]:
         """In "is a dominated strategy", the "a" is no strategy called A."""
         return [Token(Tag.FILLER, "a")] if _ARTICLE.match(self.text, self.at) else []
+
+    def string(self) -> list[Token]:
+        """A word of the vocabulary, such as "be", is labels only in capitals or where no sentence goes on from it."""
+        match = _WORD.match(self.text, self.at) if self.strings else None
+        if not match or not (letters := self.labels.spelt_out(match[0])):
+            return []
+        word, rest = match[0], self.text[match.end() : match.end() + 3]
+        is_word = word.lower() in VOCABULARY or self.labels.player(word) is not None
+        if is_word and (
+            re.match(" ?[:=]", rest) or not (word.isupper() or _STANDS_ALONE.match(self.text, match.end()))
+        ):
+            return []
+        return [Token(Tag.STRATEGY, letter, found) for letter, found in zip(word, letters, strict=True)]
 
     def nth_line(self) -> list[Token]:
         match = _NTH_LINE.match(self.text, self.at)
@@ -169,7 +192,7 @@ class _Lexer:
         word = match[0]
         initial = {"r": ROW, "c": COLUMN}.get(word.lower())
         if digits := re.match(r"\d{1,3}", self.text[match.end() : match.end() + 3]):
-            found = self.labels.numbered(initial, int(digits[0])) if initial is not None else ()
+            found = self.labels.numbered(initial, int(digits[0])) if initial is not None and not self.strings else ()
             return [Token(Tag.STRATEGY if found else Tag.UNKNOWN, word + digits[0], found)]
         found, glued = self.labels.abbreviated(word), self.glued(word)
         if unambiguous(found) and not self.labels.glued(word, abbreviations=False):

@@ -1,7 +1,7 @@
 """One number, a number for each of a player's strategies, or a payoff for each player."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from grader.reading.normalise import check_limits, normalise
 from grader.reading.owners import as_strategy_of, with_both
 from grader.reading.phrases import (
     PUNCTUATION,
+    about,
     allow_only,
     tag_at,
     tagged,
@@ -54,10 +55,10 @@ class Written(NamedTuple):
         return rounded(self.value, self.places) if self.places else str(self.value)
 
 
-def read_number(text: str, board: Board, *, name: str = "") -> Written:
+def read_number(text: str, board: Board, *, name: str = "", words: Collection[str] = ()) -> Written:
     """An answer that calls its number by another name than `name`, such as "minimax", is refused."""
     advice = "Write one number: a whole number, a decimal or a fraction."
-    tokens = _tokens(text, board, single=True)
+    tokens = about(number_tokens(text, board, single=True), words)
     spellings = (re.sub("[- ]", "", token.text.lower()) for token in tagged(tokens, Tag.EXTREME))
     names = {_OTHER_NAMES.get(word, word) for word in spellings}
     if name and name not in names and (others := names & {"maximin", "minimax"}):
@@ -78,14 +79,14 @@ def read_list(text: str, board: Board, player: Player) -> tuple[Written | None, 
     """A number for each of `player`'s strategies. With labels they may come in any order, or be missing."""
     labels = board.game.labels(player)
     advice = f"Give {counted(len(labels), 'number')}, for {listed(labels)} in that order."
-    tokens = without_numbering(_essentials(_tokens(text, board, single=False), board, advice))
+    tokens = without_numbering(_essentials(number_tokens(text, board, single=False), board, advice))
     items = tagged(tokens, Tag.NUMBER, Tag.STRATEGY)
     if not tagged(items, Tag.STRATEGY):
         if len(items) != len(labels):
             raise UnreadableError(f"This gives {counted(len(items), 'number')}. {advice}")
         return tuple(map(_written, items))
     given: dict[int, Written] = {}
-    for label, number in _labelled(items, advice):
+    for label, number in labelled(items, advice):
         strategy = as_strategy_of(label, player)
         if not strategy or strategy.position in given:
             raise UnreadableError(f"{quoted(label.text)} is repeated or out of place. {advice}")
@@ -97,17 +98,17 @@ def read_payoffs(text: str, board: Board) -> tuple[Written | None, ...]:
     """Each player's payoff. In a zero-sum game one of the two will do."""
     advice = f"Give {board.owned_by(ROW)} payoff and then {board.owned_by(COLUMN)}, with a comma between them."
     is_a_pair = re.search(r"[(\[].{0,40},|\d,\d+,|-(\d+),\1(?!\d)", text[:200].replace("−", "-"))
-    tokens = _tokens(text, board, single=board.game.single_entry and not is_a_pair, positions=False)
-    tokens = with_both(_with_losses(tokens, advice))
+    tokens = number_tokens(text, board, single=board.game.single_entry and not is_a_pair, positions=False)
+    tokens = with_both(_with_losses(about(tokens, ("expected", "expects", "eu", "average")), advice))
     items = tagged(_essentials(tokens, board, advice), Tag.NUMBER, Tag.PLAYER, Tag.STRATEGY)
     numbers = list(map(_written, tagged(items, Tag.NUMBER)))
     if not numbers:
         raise UnreadableError(f"No payoff is given. {advice}")
     pairs: list[tuple[Player | None, Written]]
     if tagged(items, Tag.PLAYER):
-        pairs = [(name.player, number) for name, number in _labelled(without(items, Tag.STRATEGY), advice)]
+        pairs = [(name.player, number) for name, number in labelled(without(items, Tag.STRATEGY), advice)]
     elif [item.tag for item in items] == [Tag.STRATEGY, Tag.NUMBER] * 2 and not board.shares_labels:
-        pairs = [(label.candidates[0].player, number) for label, number in _labelled(items, advice)]
+        pairs = [(label.candidates[0].player, number) for label, number in labelled(items, advice)]
     else:
         for_both = len(numbers) == 1 and tagged(tokens, Tag.BOTH)
         pairs = list(zip((*PLAYERS, None), numbers * 2 if for_both else numbers, strict=False))
@@ -133,7 +134,9 @@ def _with_losses(tokens: list[Token], advice: str) -> list[Token]:
     return kept
 
 
-def _tokens(text: str, board: Board, *, single: bool, positions: bool = True) -> list[Token]:
+def number_tokens(
+    text: str, board: Board, *, single: bool, positions: bool = True, semicolons_part_numbers: bool = True
+) -> list[Token]:
     check_limits(text)
     plain = normalise(text)
     largest = max(max(payoff, -payoff) for table in board.game.tables for line in table for payoff in line)
@@ -142,8 +145,9 @@ def _tokens(text: str, board: Board, *, single: bool, positions: bool = True) ->
         raise UnreadableError(
             f"{quoted(plain)} looks like a date: a spreadsheet may have changed a fraction. Check what was first typed."
         )
-    decimal_comma = single or bool(
-        re.search(r"\d\D{0,20}[;\n]\D{0,40}\d", plain) and not re.search(r"\d,\d+,\d", plain)
+    decimal_comma = single or (
+        semicolons_part_numbers
+        and bool(re.search(r"\d\D{0,20}[;\n]\D{0,40}\d", plain) and not re.search(r"\d,\d+,\d", plain))
     )
     if largest >= 1000 and re.search(r"(?<![\d,.])[1-9]\d{0,2},\d{3}(?!\d)", plain) and decimal_comma:
         raise UnreadableError("A comma here could mark decimals or thousands. Write the number without it.")
@@ -183,7 +187,7 @@ def _without_working(tokens: list[Token]) -> list[Token]:
     return kept
 
 
-def _labelled(items: Sequence[Token], advice: str) -> list[tuple[Token, Written]]:
+def labelled(items: Sequence[Token], advice: str) -> list[tuple[Token, Written]]:
     """Pair each number with its label. The labels may all lead, all follow, or be listed first."""
     numbers, labels = tagged(items, Tag.NUMBER), without(items, Tag.NUMBER)
     pattern = "".join("n" if item.tag is Tag.NUMBER else "l" for item in items)

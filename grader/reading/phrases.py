@@ -1,6 +1,7 @@
 """What every reader does with tokens: set the prose aside, and refuse words that it would have to guess at."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 from grader.board import Board
 from grader.reading.errors import UnreadableError
@@ -22,6 +23,11 @@ def tagged(tokens: Sequence[Token], *tags: Tag) -> list[Token]:
 
 def tag_at(tokens: Sequence[Token], index: int) -> Tag | None:
     return tokens[index].tag if 0 <= index < len(tokens) else None
+
+
+def about(tokens: Sequence[Token], words: Collection[str]) -> list[Token]:
+    """A question's own words are filler in an answer to it."""
+    return [replace(t, tag=Tag.FILLER) if t.tag is not Tag.STRATEGY and t.text.lower() in words else t for t in tokens]
 
 
 def allow_only(tokens: Sequence[Token], tags: Collection[Tag], board: Board, advice: str) -> None:

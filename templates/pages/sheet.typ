@@ -25,10 +25,16 @@
 #show heading: set block(below: 0.9em)
 
 #let symbolic(letter, index) = box[#text(style: "italic", letter)#sub(typographic: false, size: 0.72em, baseline: 0.22em, index)]
-#let strokes = (rule: (thickness: 0.45pt, cap: "square"), struck: 1.1pt + rgb(179, 38, 30, 180), gone: 0.6pt + luma(150))
-#let drawing(width, height, factor, boxes, lines, texts) = text(size: factor * 1em, overhang: false, box(width: width * 1em, height: height * 1em, {
+#let strokes = (rule: (thickness: 0.45pt, cap: "square"), struck: 1.1pt + rgb(179, 38, 30, 180), gone: 0.6pt + luma(150),
+  branch: 0.6pt, dotted: (thickness: 0.9pt, dash: "dotted"), bold: (thickness: 1.9pt, paint: rgb("b3261e"), join: "round"), second: (thickness: 1.9pt, paint: rgb("1f4e9c"), dash: "dashed"))
+#let fills = (open: white, shaded: rgb("dbe4f8"), solid: black)
+#let drawing(width, height, factor, boxes, lines, circles, texts) = text(size: factor * 1em, overhang: false, box(width: width * 1em, height: height * 1em, {
   for (x, y, w, h) in boxes { place(top + left, dx: x * 1em, dy: y * 1em, rect(width: w * 1em, height: h * 1em, fill: rgb("dbe4f8"))) }
-  for (x1, y1, x2, y2, style) in lines { place(top + left, line(start: (x1 * 1em, y1 * 1em), end: (x2 * 1em, y2 * 1em), stroke: strokes.at(style))) }
+  for (points, style) in lines {
+    let (first, ..rest) = points.map(((x, y)) => (x * 1em, y * 1em))
+    place(top + left, curve(stroke: strokes.at(style), curve.move(first), ..rest.map(curve.line)))
+  }
+  for (x, y, r, fill) in circles { place(top + left, dx: (x - r) * 1em, dy: (y - r) * 1em, circle(radius: r * 1em, stroke: 0.6pt, fill: fills.at(fill))) }
   for (x, y, anchor, faint, body) in texts {
     if faint { body = text(fill: luma(125), body) }
     let side = if anchor == 0 { left } else if anchor == 1 { right } else { center }
@@ -73,10 +79,14 @@
 <% endif %>
 ]
 <% for part in problem.parts %>
-#block(above: 1.1em, sticky: true, part(<< part.number >>)[#<< part.prompt >> #points(<< part.points >>)])
+#block(above: 1.1em, sticky: true, part(<< part.number >>)[#<< part.prompt[:1] >> #points(<< part.points >>)
+
+#<< part.prompt[1:] >>])
 #pad(left: 2.2em)[
 <% if sheet.solved %>
-#block(sticky: true, width: 100%, << part.solution >>)
+#<< part.solution[:-1] >>
+
+#block(sticky: true, width: 100%, << part.solution[-1:] >>)
 
 <% if part.answer %>
 #strong[Answer:] #<< typeset(part.answer) >>

@@ -4,7 +4,8 @@ import re
 import pytest
 
 import gamedrill
-from tests.support import DATA, PUBLISHED, rows_of, run
+from generator.family import all_families
+from tests.support import DATA, ENTRY, PUBLISHED, rows_of, run
 
 GAME = '{"rows": ["[red]Up", "Down"], "cols": ["L", "R"], "row_payoffs": [[3, 1], [4, 2]]}'
 
@@ -21,6 +22,24 @@ def test_solve_shows_its_working():
     assert "Round 1: Row's [red]Up is dominated by Down: 4 > 3, 2 > 1" in output
     assert "maximin = 2, minimax = 2" in output
     assert run("solve", DATA / "published_games.jsonl").stdout.count("Survivors") == len(PUBLISHED)
+
+
+def test_trees_and_mixes_in_the_terminal_and_through_gambits_formats(course):
+    tree = course.write("entry.json", json.dumps(ENTRY))
+    assert "(In, Yield)" in run("solve", tree, "--mixed").stdout.partition("subgame-perfect")[2]
+    for name in ("entry.efg", "entry.nfg"):
+        run("convert", tree, course.folder / name)
+        facts = json.loads(run("solve", course.folder / name, "--mixed", "--json").stdout)
+        assert [["1", "0"], ["1/2", "1/2"]] in facts["extreme_equilibria"]
+    assert "exists already" in run("convert", tree, course.folder / "entry.efg", status=2).stderr
+    assert "The value is 1/2" in run("solve", "-", "--mixed", stdin="1,0\n0,1").stdout
+
+
+@pytest.mark.parametrize("family", all_families())
+def test_generate_shows_every_family(family):
+    answers = json.loads(run("generate", family, "--seed", "x", "--json").stdout)["answers"]
+    shown = run("generate", family, "--seed", "x").stdout
+    assert all(f"{part}: {answer}" in shown for part, answer in answers.items())
 
 
 def test_generate_feeds_solve():

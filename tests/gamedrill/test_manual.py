@@ -5,13 +5,14 @@ import re
 import pytest
 
 import gamedrill
+from docs import gallery
 from generator.family import all_families
 from generator.marking_settings import DeadlineTable, MarkingTable
 from generator.settings import settings_of
 from generator.style import Style
 from grader.mistakes import EXPLANATIONS
 from grader.submissions.model import Outcome
-from tests.support import DATA
+from tests.support import DATA, run
 
 DOCS = DATA.parents[1] / "docs"
 
@@ -36,13 +37,29 @@ def test_the_python_example_runs(course, monkeypatch):
     assert course.grades["s001"] == ("15", "graded")
 
 
+def test_the_walk_through_gives_a_family_that_is_graded_without_its_files(course):
+    for language, name in (("python", "security.py"), ("markdown", "security.md")):
+        course.write(name, example("families.md", language))
+    course.build(example("families.md", "toml"), head="", formats=("html", "pdf"))
+    assert "level" in run("generate", "security", "--plugin", course.folder / "security.py").stdout
+    (course.folder / "security.py").unlink()
+    assert gamedrill.grade(course.out, course.out / "instructor/answers.csv", course.results).grades[0].total == 10
+    for source, message in (("1 / 0", "ZeroDivisionError"), ("", "holds no family")):
+        course.write("security.py", source)
+        with pytest.raises(gamedrill.InputError, match=message):
+            course.build(example("families.md", "toml"), head="")
+
+
+def test_the_gallery_is_current():
+    assert page("gallery.md") == gallery.page()
+    assert {path.stem for path in (DOCS / "gallery").iterdir()} == set(all_families())
+
+
 def test_lists_are_complete():
-    families = all_families().values()
-    tables = [Style(), MarkingTable(), DeadlineTable(), *(family.defaults for family in families)]
+    tables = [Style(), MarkingTable(), DeadlineTable()]
     for name, words in {
         "assignment.md": [
             *(name for table in tables for name in settings_of(table)),
-            *(p for f in families for p in f.parts),
         ],
         "marking.md": EXPLANATIONS,
         "tas.md": Outcome,

@@ -3,16 +3,21 @@ import re
 import shutil
 import subprocess
 from html import escape
+from itertools import combinations
 
 import pytest
 from pypdf import PdfReader
 
+import gamedrill
 from gamedrill import InputError
 from gamedrill.banks import bank_names, bank_text
 from gamedrill.render import latex, typst
+from gamedrill.render.drawing import spans_width
+from gamedrill.render.layouts import drawing_of
 from generator.prose import maths
-from generator.prose.document import Span
-from tests.support import DRAWN, HEAD, ROSTER, answer_file, run
+from generator.prose.document import Span, TreeFigure
+from solver.formats.json_trees import tree_from_json
+from tests.support import DRAWN, ENTRY, HEAD, ROSTER, answer_file, run
 
 ALL = ("html", "tex", "pdf")
 NAME = "A_B & O'Neil #1 50%"
@@ -76,7 +81,7 @@ def test_no_problem_is_split_from_its_matrix(course, bank):
     course.build(bank_text(bank, "seed"), head="", formats=("pdf",))
     for page in PdfReader(course.out / "students/s001.pdf").pages:
         text = page.extract_text()
-        assert re.findall(r"Problem (\d)", text) == sorted(set(re.findall(r"(?m)^(\d)[a-e]\b", text))) != []
+        assert set(re.findall(r"Problem (\d+)", text)) == set(re.findall(r"(?m)^(\d+)[a-e]\b", text)) != set()
         assert "Student One" in text
         assert course.sheets["s001"].variant in text
     pages = [len(PdfReader(course.out / f"students/s00{n}.pdf").pages) for n in (1, 2, 3)]
@@ -92,6 +97,26 @@ def test_a_problem_longer_than_a_page_still_keeps_its_statement_with_its_matrix(
         if "Problem 2" in (text := page.extract_text())
     ]
     assert len(re.findall(r"\d", page.partition("Problem 2")[2])) > 200
+
+
+@pytest.mark.parametrize(
+    "options", [{"leaves": 16}, {"leaves": 9}, {"shape": "centipede", "leaves": 10}, {"shape": "entry"}]
+)
+def test_no_two_labels_of_a_tree_overlap(options):
+    for problem in gamedrill.generate("backward-induction", options | {"payoffs": "-20..20"}, count=6):
+        drawing = drawing_of(TreeFigure(tree_from_json(problem["tree"]), ("Row", "Column")))
+        boxes = [(t.x - t.anchor * spans_width(t.spans), spans_width(t.spans), t.y) for t in drawing.texts]
+        assert all(x >= 0 and x + width <= drawing.width and 0.4 < y < drawing.height for x, width, y in boxes)
+        for (x, width, y), (other_x, other_width, other_y) in combinations(boxes, 2):
+            assert abs(y - other_y) >= 1 or x + width <= other_x or other_x + other_width <= x
+
+
+def test_a_tree_is_also_told_in_words(course):
+    course.write("entry.json", json.dumps(ENTRY).replace("Fight", "<b>Fight"))
+    course.build('[[problem]]\nid = "t"\nfamily = "backward-induction"\ngame = "entry.json"', formats=ALL)
+    page = (course.out / "students/s001.html").read_text("utf-8")
+    assert "Row chooses:<ul><li>" in page
+    assert "<b>Fight" not in page
 
 
 def test_users_text_stays_text_in_html_and_pdf(course):

@@ -1,11 +1,12 @@
 """The pages in a real browser, from click to grade."""
 
+import json
 import shutil
 
 import pytest
 
 from gamedrill.banks import bank_text
-from tests.support import FIXED, answer_file
+from tests.support import ENTRY, FIXED, answer_file
 
 CLICKABLE = """
 [[problem]]
@@ -98,6 +99,63 @@ def test_from_clicks_to_full_marks_across_a_reload(course, page):
     assert page.locator("[name='zero.maximin']").input_value() == ""
 
 
+LATER = f"""
+[[problem]]
+id = "mix"
+family = "mixed"
+parts = ["row_mix"]
+game = {{ row_payoffs = [[3, 0], [0, 5]] }}
+[[problem]]
+id = "tree"
+family = "backward-induction"
+parts = ["strategies", "path"]
+game = "entry.json"
+[[problem]]
+id = "grid"
+family = "tree-matrix"
+parts = ["matrix"]
+game = "entry.json"
+[[problem]]
+id = "kind"
+family = "classify"
+parts = ["competitive"]
+game = {{ row_payoffs = [[3, 0], [0, 5]] }}
+[[problem]]
+id = "x"
+family = "parameter"
+parts = ["equilibrium"]
+game = {{ row_payoffs = [["x", 0], [2, 0]], col_payoffs = [["5 - x", 1], [0, 1]] }}
+[[problem]]
+id = "trio"
+family = "three-player"
+game = {{ payoffs = {[[[[i + k, j, k] for j in (0, 1)] for i in (0, 1)] for k in (0, 1)]} }}
+"""
+
+
+def test_the_controls_of_mixes_trees_and_the_rest(course, page):
+    course.write("entry.json", json.dumps(ENTRY))
+    course.build(LATER)
+    page.goto((course.out / "students/s001.html").as_uri())
+    problems = page.locator(".problem")
+    for index, boxes in ((0, ["5/8", "3/8"]), (2, ["0, 2", "0, 2", "-1,-1", "1 1"])):
+        for box, text in zip(problems.nth(index).locator(".slots input").all(), boxes, strict=True):
+            box.fill(text)
+    for action in ("Out", "In", "Yield"):
+        problems.nth(1).locator(f"[data-action={action}] .hit").dispatch_event("click")
+    for action in ("Yield", "In"):
+        problems.nth(1).locator(".part").nth(1).get_by_role("button", name=action).tap()
+    press(page, 4, "yes")
+    page.locator("[name='x.equilibrium']").fill("2")
+    for sign in "≤x≤":
+        problems.nth(4).get_by_role("button", name=sign, exact=True).tap()
+    page.keyboard.type("4")
+    press(page, 6, "(R2, C2, M2)")
+    page.reload()
+    assert problems.nth(2).locator(".slots input").nth(2).input_value() == "-1,-1"
+    assert page.locator(".chosen").count() == 2
+    assert hand_in(page, course).grades[0].total == 60
+
+
 def test_by_keyboard_alone_and_copied_as_text(course, page):
     course.build(versions=2)
     page.goto((course.out / "students/B.html").as_uri())
@@ -125,8 +183,10 @@ def test_without_storage_the_page_warns_and_still_works(course, page):
 
 def test_every_page_is_accessible_and_fits_a_phone(course, page):
     axe = pytest.importorskip("axe_playwright_python.sync_playwright", reason="axe is not installed").Axe()
+    course.write("entry.json", json.dumps(ENTRY))
     course.build(
-        bank_text("philosophy", "seed") + '[[problem]]\nid = "big"\nfamily = "dominance"\nsize = "10x10"', head=""
+        bank_text("philosophy", "seed") + LATER + '[[problem]]\nid = "big"\nfamily = "dominance"\nsize = "10x10"',
+        head="",
     )
     course.grade(
         {"a.txt": answer_file("s001", {"1a": "R1", "2c": "x" * 300, "4b": "none"}), "b.pdf": "%PDF-"}, solutions=True

@@ -8,10 +8,14 @@ import pytest
 
 import gamedrill
 from gamedrill import InputError
+from generator.drawn import decode, encode
 from generator.family import all_families
 from generator.stream import Stream
+from generator.style import Style
+from grader.marking import Part, mark_parts
+from grader.rules import Rules
 from solver.formats.json_games import game_from_json
-from tests.support import DATA, marked
+from tests.support import DATA
 
 SIZES = ["2x2", "2x3", "3x2", "3x3", "4x4", "3x7", "10x2", "10x10"]
 
@@ -95,7 +99,10 @@ def test_equilibria_has_exactly_the_equilibria_asked(size, ties):
         ("equilibria", {"size": "2x5", "count": 3}, "ties = true"),
         ("equilibria", {"size": "2x2", "count": 5, "ties": True}, "only 4 cells"),
         ("equilibria", {"size": "2x2", "count": 0, "ties": True}, "ties = false"),
-        ("nash", {}, "Choose from: dominance"),
+        ("mixed", {"size": "4x4"}, '"3x3"'),
+        ("mixed", {"pure": True, "zero_sum": True}, "zero_sum = false"),
+        ("backward-induction", {"shape": "entry", "ties": True, "threat": True}, "more leaves"),
+        ("nash", {}, "Choose from: "),
     ],
 )
 def test_impossible_options_say_what_would_work(family, options, remedy):
@@ -104,31 +111,73 @@ def test_impossible_options_say_what_would_work(family, options, remedy):
     assert remedy in str(error.value)
 
 
+@pytest.mark.parametrize("family", ["dominance", "saddle", "equilibria"])
+def test_the_answer_falls_anywhere_and_payoffs_look_natural(family):
+    drawn = games(family, 360, size="3x3")
+    places = Counter(cell for game in drawn for cell in stable_cells(game))
+    expected = places.total() / 9
+    # The 99.9% point of chi-squared with 8 degrees of freedom.
+    assert sum((places[cell] - expected) ** 2 / expected for cell in drawn[0].cells) < 26.1
+    values = Counter(payoff for game in drawn for line in game.row_payoffs for payoff in line)
+    assert len(values) == 10
+    assert max(values.values()) < 2.5 * min(values.values())
+    assert sum(game.payoff(0, stable_cells(game)[0]) == 9 for game in drawn) < len(drawn) / 3
+
+
+VARIATIONS = {
+    "mixed": [
+        {"size": ["2x2", "2x3", "6x2", "3x3"], "zero_sum": [False, True], "payoffs": ["0..4", "-20..20"]},
+        {"pure": True, "denominator": 3},
+    ],
+    "mixed-dominance": [{"size": ["3x2", "2x4", "4x4"], "payoffs": ["0..6", "-50..50"]}],
+    "weak-dominance": [{"size": ["2x2", "2x5", "5x5"], "payoffs": ["0..1", "-50..50"]}],
+    "knowledge-layers": [{"size": ["2x2", "5x4"], "zero_sum": [False, True]}],
+    "classify": [
+        {"kind": ["dilemma", "coordination", "chicken", "opposed"], "payoffs": ["0..6", "-9..9"]},
+        {"size": "3x4"},
+    ],
+    "tree-matrix": [{"moves": [2, 5], "hidden": [False, True], "given": ["tree", "matrix"]}, {"moves": 10}],
+    "backward-induction": [
+        {"leaves": [4, 16], "ties": [False, True], "threat": [False, True]},
+        {"shape": ["entry", "centipede"], "threat": [False, True]},
+    ],
+    "parameter": [{"size": ["2x2", "5x5"], "unknowns": [1, 8]}],
+    "construct": [
+        {"goal": ["equilibrium", "no-equilibrium", "solvable"], "size": ["2x2", "4x4"], "blanks": [2, 8]},
+        {"goal": "dilemma", "size": "2x2"},
+    ],
+    "three-player": [{"size": ["2x2", "3x3"], "count": [0, 3]}],
+}
+
+
 @pytest.mark.parametrize("family", all_families())
 class TestEveryFamily:
-    def test_model_answers_score_full_marks_and_junk_scores_nothing(self, family):
-        for problem in gamedrill.generate(family, {"size": ["2x2", "3x5", "6x4"], "payoffs": "-4..4"}, count=15):
-            game, answers = game_from_json(problem["game"]), problem["answers"]
-            assert answers.keys() == all_families()[family].parts.keys()
-            assert {mark.score for mark in marked(game, family, answers).values()} == {1}
-            assert {mark.score for mark in marked(game, family, dict.fromkeys(answers, "")).values()} == {0}
-            assert {mark.score for mark in marked(game, family, dict.fromkeys(answers, "qq")).values()} == {None}
+    def test_at_the_edges_of_its_options_keys_score_full_marks_and_junk_nothing(self, family):
+        chosen = all_families()[family]
+        for given in [{}, *VARIATIONS.get(family, [{"size": ["2x2", "3x5", "6x4"], "payoffs": "-4..4"}])]:
+            for seed, options in enumerate(chosen.combinations(chosen.choices(given))):
+                drawn = chosen.draw(options, Stream(seed))
+                assert decode(encode(drawn), chosen.drawn) == drawn
+                parts = [Part(f"p.{name}", name, q, 1, Rules()) for name, q in chosen.questions(drawn, Style()).items()]
+                for text, score in ((None, 1), ("", 0), ("qq", None)):
+                    answers = {part.name: part.question.model_answer if text is None else text for part in parts}
+                    assert {mark.score for mark in mark_parts(parts, answers).values()} == {score}
 
-    def test_the_answer_falls_anywhere_and_payoffs_look_natural(self, family):
-        drawn = games(family, 360, size="3x3")
-        places = Counter(cell for game in drawn for cell in stable_cells(game))
-        expected = places.total() / 9
-        # The 99.9% point of chi-squared with 8 degrees of freedom.
-        assert sum((places[cell] - expected) ** 2 / expected for cell in drawn[0].cells) < 26.1
-        values = Counter(payoff for game in drawn for line in game.row_payoffs for payoff in line)
-        assert len(values) == 10
-        assert max(values.values()) < 2.5 * min(values.values())
-        assert sum(game.payoff(0, stable_cells(game)[0]) == 9 for game in drawn) < len(drawn) / 3
+    def test_answers_vary_between_students(self, family):
+        answers = [problem["answers"] for problem in gamedrill.generate(family, count=30)]
+        assert len({json.dumps(each) for each in answers}) > 10
+
+    def test_what_generate_prints_can_be_given_back_as_an_own_game(self, family, course):
+        course.write("game.json", json.dumps(next(gamedrill.generate(family))))
+        course.build(f'[[problem]]\nid = "p"\nfamily = "{family}"\ngame = "game.json"', formats=("html", "tex", "pdf"))
+        course.build(f'[[problem]]\nid = "p"\nfamily = "{family}"\ngame = "game.json"')
+        graded = gamedrill.grade(course.out, course.out / "instructor/answers.csv", course.results, solutions=True)
+        assert [grade.total for grade in graded.grades] == [10] * 3
 
     def test_a_seed_gives_the_games_that_it_always_gave(self, family):
         pinned = json.loads((DATA / "pinned_draws.json").read_text())[family]
         assert [problem["game"] for problem in gamedrill.generate(family, seed="pinned", count=3)] == pinned
-        assert games(family, seed="one") != games(family, seed="another")
+        assert next(gamedrill.generate(family, seed="another"))["game"] != pinned[0]
 
 
 def test_the_stream_is_even_also_past_one_word():

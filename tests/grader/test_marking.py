@@ -7,7 +7,7 @@ from grader.board import Board
 from grader.mistakes import EXPLANATIONS
 from grader.rules import Rules
 from solver.game import PLAYERS, Game
-from tests.support import GAMES, mark, marked, questions_on, random_games
+from tests.support import GAMES, LATER_MISTAKES, mark, marked, questions_on, random_games
 
 HALF = Fraction(1, 2)
 WEAK = Game.numbered(((3, 1), (3, 0)), ((1, 2), (2, 1)))
@@ -121,7 +121,7 @@ def test_finding_nothing_is_not_taken_for_a_misconception():
 
 
 def test_every_named_mistake_has_a_case():
-    assert {case[-1] for case in MISTAKES} == set(EXPLANATIONS)
+    assert {case[-1] for case in MISTAKES + LATER_MISTAKES} == set(EXPLANATIONS)
 
 
 @pytest.mark.parametrize(

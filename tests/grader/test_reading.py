@@ -17,7 +17,7 @@ from grader.reading.responses import read_responses
 from grader.reading.vocabulary import VOCABULARY
 from grader.rules import Rules
 from solver.game import PLAYERS, ROW, Game
-from tests.support import CASES, DATA, GAMES, MORE_CASES, mark, questions_on
+from tests.support import CASES, DATA, GAMES, LATER_MISTAKES, MORE_CASES, TREE, mark, questions_on
 
 
 def game_with(rows, cols, zero_sum=False):
@@ -35,12 +35,22 @@ def read_as(shape, game, text):
         "Numbers": ("saddle", "maximin"),
         "Lists": ("saddle", "row_minima"),
         "Payoffs": ("dominance", "payoffs"),
+        "Mixes": ("mixed", "row_mix"),
+        "Values of x": ("parameter", "equilibrium"),
+        "Trees": ("backward-induction", "strategies"),
+        "Blanks": ("construct", "payoffs"),
     }[shape]
-    return mark(DILEMMA if shape == "Payoffs" else game, family, part, text).read_as
+    return mark(
+        {"Payoffs": DILEMMA, "Blanks": DILEMMA, "Values of x": WITH_X, "Trees": TREE}.get(shape, game),
+        family,
+        part,
+        text,
+    ).read_as
 
 
 NUMBERED = game_with("R1, R2, R3", "C1, C2, C3")
 DILEMMA = Game.numbered(((3, 0), (4, 1)), ((3, 4), (0, 1)))
+WITH_X = {"row_payoffs": [["x", 0], [2, 0]]}
 BOARDS = [
     Board(game_with(rows, cols), players)
     for rows, cols, players in [
@@ -71,7 +81,7 @@ def test_documented_forms(shape, game, typed, reading):
     assert read_as(shape, game, typed) == reading
 
 
-@pytest.mark.parametrize("case", [c for c in CASES["answers"] if c["family"] != "mixed"], ids=lambda c: c["text"])
+@pytest.mark.parametrize("case", CASES["answers"], ids=lambda c: c["text"])
 def test_labelled_cases(case):
     result = mark(case["game"], case["family"], case["part"], case["text"])
     assert result.status in case["status"]
@@ -386,13 +396,22 @@ PIECES = [
     "-3",
     "1/2",
     "\\frac",
+    "x",
+    "<=",
+    "inf",
+    "A",
+    "DF",
+    "a =",
+    "yes",
+    "M1",
     "\\",
 ]
 QUESTIONS = [
     question
     for game, family in [*product(("chain", "bill"), ("dominance", "equilibria")), ("chain", "saddle")]
     for question in questions_on(game, family).values()
-]
+] + [questions_on(*case[:2])[case[2]] for case in LATER_MISTAKES]
+QUESTIONS += [*questions_on(TREE, "backward-induction").values(), *questions_on(DILEMMA, "construct").values()]
 
 
 def check_any_text(text):

@@ -1,73 +1,15 @@
-"""A matrix laid out once, as lines, boxes and labels, for LaTeX and Typst to draw. Lengths are in ems; y runs down."""
+"""A payoff matrix, with its stars, struck lines and margins."""
 
-import unicodedata
-from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal
 
+from gamedrill.render.drawing import PAGE_WIDTH, STAR, Box, Drawing, Line, Text, spans_width, width_of
 from generator.prose.document import MatrixFigure, Span, Spans
-from solver.game import COLUMN, PLAYERS, ROW, Cell, Player, Strategy
+from solver.game import COLUMN, PLAYERS, ROW, Cell, Strategy
 from solver.saddle import column_maxima, maximin, minimax, row_minima
 
-PAGE_WIDTH = 38.0
-MAX_HEIGHT = 36.0
-STAR = Span("{}^{*}", "maths")
-
-_BESIDE_SCALE = 0.85
 _LONGEST_NAME_LINE = 5.0
 _LONGEST_LABEL_LINE = 7.0
 _LINE = 1.15
-
-
-class Line(NamedTuple):
-    x1: float
-    y1: float
-    x2: float
-    y2: float
-    style: Literal["rule", "struck", "gone"] = "rule"
-
-
-class Box(NamedTuple):
-    x: float
-    y: float
-    width: float
-    height: float
-
-
-class Text(NamedTuple):
-    """`anchor` is the point of the text that lies at (x, y): 0 its left end, 0.5 its middle, 1 its right end."""
-
-    x: float
-    y: float
-    spans: Spans
-    anchor: float = 0.5
-    faint: bool = False
-
-
-@dataclass
-class Drawing:
-    width: float = 0
-    height: float = 0
-    boxes: list[Box] = field(default_factory=list)
-    lines: list[Line] = field(default_factory=list)
-    texts: list[Text] = field(default_factory=list)
-
-    @property
-    def scale(self) -> float:
-        return min(1, PAGE_WIDTH / self.width, MAX_HEIGHT / self.height)
-
-    @property
-    def scale_beside_prose(self) -> float | None:
-        """None if it leaves too little room for prose beside it."""
-        fits = self.width * _BESIDE_SCALE <= 0.58 * PAGE_WIDTH and self.height * _BESIDE_SCALE <= MAX_HEIGHT
-        return _BESIDE_SCALE if fits else None
-
-
-def width_of(text: str) -> float:
-    """A generous estimate, since the fonts are not at hand."""
-    return sum(
-        1 if unicodedata.east_asian_width(c) in "WF" or c in "MWm@%" else 0.78 if c.isupper() or c in "-&#w" else 0.53
-        for c in text
-    )
 
 
 def _wrapped(label: str, room: float) -> list[str]:
@@ -89,9 +31,12 @@ class _Layout:
         self.figure, self.board, self.game = figure, figure.board, figure.board.game
         game = self.game
         self.corner = figure.corner and not game.single_entry
-        numbers = [self.board.number(game.entry(player, cell)) for player in PLAYERS for cell in game.cells]
-        widest = max(map(width_of, numbers))
+        shown = [span for cell in game.cells for span in figure.payoffs(cell)]
+        numbers = [span.text for span in shown]
+        # A matrix with no entries is to be filled in by hand.
+        widest = max((spans_width((span,)) for span in shown), default=1.6)
         inside = widest + 1.9 if game.single_entry else 2 * widest + (2.0 if self.corner or figure.stars else 1.8)
+        inside += (widest + 1.2) * bool(figure.third)
         inside = min(inside, widest + 3) if self.corner else inside
         self.row_labels = [_wrapped(label, _LONGEST_LABEL_LINE + 3) for label in game.rows]
         room = min(max((PAGE_WIDTH - 12) / len(game.cols), inside), _LONGEST_LABEL_LINE)
@@ -103,6 +48,7 @@ class _Layout:
         self.name_width = _widest([self.row_name]) + 0.6
         self.left = self.name_width + max(_widest(self.row_labels), 1.8 * figure.margins) + 0.7
         self.top = 1.75 + _LINE * max(map(len, self.column_labels))
+        self.top += 1.5 * bool(figure.third)
         self.right, self.bottom = self.x(len(game.cols)), self.y(len(game.rows))
         overhang = max(width_of(self.board.players[COLUMN]) - (self.right - self.left), 0) / 2
         self.drawing = Drawing(
@@ -121,15 +67,18 @@ class _Layout:
         self.drawing.boxes += [
             Box(self.x(j), self.y(i), self.cell_width, self.cell_height) for i, j in self.figure.boxed
         ]
-        self.drawing.lines += [Line(self.left, self.y(i), self.right, self.y(i)) for i in range(rows + 1)]
-        self.drawing.lines += [Line(self.x(j), self.top, self.x(j), self.bottom) for j in range(cols + 1)]
+        self.drawing.lines += [Line(((self.left, self.y(i)), (self.right, self.y(i)))) for i in range(rows + 1)]
+        self.drawing.lines += [Line(((self.x(j), self.top), (self.x(j), self.bottom))) for j in range(cols + 1)]
 
     def headings(self) -> None:
         texts, gone = self.drawing.texts, self.figure.gone
         for n, line in enumerate(self.row_name):
             y = (self.top + self.bottom + _LINE * (2 * n + 1 - len(self.row_name))) / 2
             texts.append(Text(self.name_width / 2 - 0.2, y, (Span(line),)))
-        texts.append(Text((self.left + self.right) / 2, 0.6, (Span(self.board.players[COLUMN]),)))
+        middle, third = (self.left + self.right) / 2, self.figure.third
+        texts.append(Text(middle, 0.6 + 1.5 * bool(third), (Span(self.board.players[COLUMN]),)))
+        if third:
+            texts.append(Text(middle, 0.6, (Span(f"{third[0]} plays ", bold=True), Span(third[1], "label"))))
         for i, lines in enumerate(self.row_labels):
             for n, line in enumerate(lines):
                 y = self.y(i + 0.5) + _LINE * (n - (len(lines) - 1) / 2)
@@ -139,17 +88,18 @@ class _Layout:
                 y = self.top - 0.8 - _LINE * n
                 texts.append(Text(self.x(j + 0.5), y, (Span(line, "label"),), 0.5, (COLUMN, j) in gone))
 
-    def _payoff(self, player: Player, cell: Cell) -> Spans:
-        number = Span(self.board.number(self.game.entry(player, cell)), "number")
-        return (number, STAR) if (player, cell) in self.figure.stars else (number,)
-
     def entries(self, cell: Cell) -> list[Text]:
         i, j = cell
         faint = any(Strategy(player, cell[player]) in self.figure.gone for player in PLAYERS)
-        x, y, first, second = self.x(j + 0.5), self.y(i + 0.5), self._payoff(ROW, cell), self._payoff(COLUMN, cell)
-        if self.game.single_entry:
+        x, y, shown = self.x(j + 0.5), self.y(i + 0.5), self.figure.payoffs(cell)
+        stars: list[Spans] = [(STAR,) * ((player, cell) in self.figure.stars) for player in range(3)]
+        if len(shown) == 1:
             # Row's star goes to the left of the one entry, and Column's to the right.
-            return [Text(x, y, (*first[1:], *second), faint=faint)]
+            return [Text(x, y, (*stars[ROW], *shown, *stars[COLUMN]), faint=faint)]
+        if len(shown) != 2:
+            listed = [each for span, star in zip(shown, stars, strict=False) for each in (Span(", "), span, *star)]
+            return [Text(x, y, tuple(listed[1:]))]
+        first, second = ((shown[player], *stars[player]) for player in PLAYERS)
         if self.corner:
             return [
                 Text(self.x(j) + 0.4, self.y(i + 1) - 0.75, first, 0, faint),
@@ -165,8 +115,8 @@ class _Layout:
                 self.x(strategy.position + 0.5) + (0.15 if not self.game.single_entry else 0),
                 self.y(strategy.position + 0.5),
             )
-            across, down = (self.left - 0.3, y, self.right + 0.3, y), (x, self.top - 0.3, x, self.bottom + 0.3)
-            self.drawing.lines.append(Line(*(across if strategy.player is ROW else down), style))
+            across, down = ((self.left - 0.3, y), (self.right + 0.3, y)), ((x, self.top - 0.3), (x, self.bottom + 0.3))
+            self.drawing.lines.append(Line(across if strategy.player is ROW else down, style))
 
     def margins(self) -> None:
         game, drawing = self.game, self.drawing
@@ -182,7 +132,7 @@ class _Layout:
             drawing.boxes += [Box(at_x - width / 2, at_y - 0.65, width, 1.3)] if value == best else []
 
 
-def drawing_of(figure: MatrixFigure) -> Drawing:
+def matrix_drawing(figure: MatrixFigure) -> Drawing:
     layout = _Layout(figure)
     layout.grid()
     layout.headings()

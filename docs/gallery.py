@@ -1,0 +1,67 @@
+"""Writes gallery.md and its pictures from the families themselves: make gallery"""
+
+import json
+import tempfile
+from pathlib import Path
+
+import typst
+
+from gamedrill.catalogue import describe
+from gamedrill.render import typst as writer
+from gamedrill.render.view import sheet_view
+from generator.assignment import parse_assignment
+from generator.family import all_families
+from generator.issuing import Issuer
+from generator.templating import Templates
+from grader.roster import Student
+
+DOCS = Path(__file__).parent
+
+
+def section(family):
+    entry = describe(family)
+    lines = [
+        f"## {family.name}",
+        "",
+        f"{family.summary}.",
+        "",
+        f"![A {family.name} problem](gallery/{family.name}.png)",
+        "",
+    ]
+    lines += ["| Option | Default | Meaning |", "|---|---|---|"]
+    for name, option in entry["options"].items():
+        default = "" if option["default"] is None else f"`{json.dumps(option['default'])}`"
+        lines.append(f"| `{name}` | {default} | {option['about']} |")
+    lines += ["", "| Part | Asks |", "|---|---|"]
+    lines += [
+        f"| `{part}`{' *' * (part in entry['default_parts'])} | {about} |" for part, about in family.parts.items()
+    ]
+    return "\n".join(lines)
+
+
+def page():
+    head = (
+        "# Gallery\n\nEvery family, with a problem drawn at its defaults. A part marked * is asked by default, where "
+        "the game "
+        "allows it.\n`make gallery` writes this page from the code."
+    )
+    return "\n\n".join([head, *map(section, all_families().values())]) + "\n"
+
+
+def picture(name):
+    assignment = parse_assignment(f'id = "{name}"\nseed = "gallery"\n[[problem]]\nid = "p"\nfamily = "{name}"', DOCS)
+    issued = Issuer(assignment).issue([Student("A")], in_versions=True)
+    shell = Templates({}).environment(writer.finalize).get_template("pages/sheet.typ")
+    source = shell.render(sheet=sheet_view(issued, issued.sheets[0], solved=False))
+    preamble, problem = source[: source.index("#heading(level: 1)")], source[source.index("#together[") :]
+    cropped = f"{preamble}#set page(height: auto, width: 6.9in, margin: 0.2in, header: none, footer: none)\n{problem}"
+    cropped = cropped.replace("measure(block(width: page.width, body)).height > page.height", "false")
+    with tempfile.TemporaryDirectory() as root:
+        return typst.Compiler(root=root).compile(input=cropped.encode(), format="png", ppi=88)
+
+
+if __name__ == "__main__":
+    (DOCS / "gallery").mkdir(exist_ok=True)
+    (DOCS / "gallery.md").write_text(page(), "utf-8")
+    for family_name in all_families():
+        (DOCS / "gallery" / f"{family_name}.png").write_bytes(picture(family_name))

@@ -1,0 +1,30 @@
+"""What a family of your own may import. These names are public; docs/families.md walks through their use."""
+
+from generator.family import Family
+from generator.planting import first_found, random_matrix, shuffled_game
+from generator.settings import Range, Size, flag, one_of, payoff_range, setting, size, whole
+from grader.kinds.general import Choice, Strategies, Value
+from solver.errors import InputError
+from solver.game import COLUMN, ROW, Game
+
+__all__ = [
+    "COLUMN",
+    "ROW",
+    "Choice",
+    "Family",
+    "Game",
+    "InputError",
+    "Range",
+    "Size",
+    "Strategies",
+    "Value",
+    "first_found",
+    "flag",
+    "one_of",
+    "payoff_range",
+    "random_matrix",
+    "setting",
+    "shuffled_game",
+    "size",
+    "whole",
+]

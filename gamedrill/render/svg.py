@@ -1,0 +1,73 @@
+"""Trees and plots as SVG, each with the same in words for a screen reader."""
+
+from html import escape
+from string import ascii_lowercase
+
+from gamedrill.render.drawing import Drawing, Text
+from gamedrill.render.layouts import drawing_of
+from gamedrill.render.symbols import as_symbol
+from generator.prose.document import PlotFigure, Span, TreeFigure
+from solver.trees import Node
+
+_UNIT = 16
+
+
+def figure_html(figure: TreeFigure | PlotFigure) -> str:
+    name, words = (
+        ("Plot", escape(figure.description)) if isinstance(figure, PlotFigure) else ("Game tree", _in_words(figure))
+    )
+    content = f'{_svg(drawing_of(figure))}<div class="unseen">{words}</div>'
+    return f'<div class="figure" tabindex="0" role="group" aria-label="{name}">{content}</div>'
+
+
+def _svg(drawing: Drawing) -> str:
+    shapes = []
+    for line in drawing.lines:
+        points = " ".join(f"{_UNIT * x:.1f},{_UNIT * y:.1f}" for x, y in line.points)
+        shape = f'<polyline class="{line.style}" points="{points}"/>'
+        hit = f'<polyline class="hit" points="{points}"/>'
+        shapes.append(f'<g data-action="{escape(line.action)}">{shape}{hit}</g>' if line.action else shape)
+    shapes += [
+        f'<circle class="{c.fill}" cx="{_UNIT * c.x:.1f}" cy="{_UNIT * c.y:.1f}" r="{_UNIT * c.radius:.1f}"/>'
+        for c in drawing.circles
+    ]
+    size = f'viewBox="0 0 {_UNIT * drawing.width:.0f} {_UNIT * drawing.height:.0f}"'
+    style = f'style="width: {drawing.width:.1f}em; min-width: {0.7 * drawing.width:.1f}em"'
+    return (
+        f'<svg class="drawing" {size} {style} aria-hidden="true">{"".join([*shapes, *map(_text, drawing.texts)])}</svg>'
+    )
+
+
+def _text(text: Text) -> str:
+    anchor = {0.0: "start", 1.0: "end"}.get(text.anchor, "middle")
+    place = f'x="{_UNIT * text.x:.1f}" y="{_UNIT * (text.y + 0.32):.1f}" text-anchor="{anchor}"'
+    return f"<text {place}>{''.join(map(_span, text.spans))}</text>"
+
+
+def _span(span: Span) -> str:
+    text = escape(span.text.replace("-", "−") if span.kind == "number" else span.text)
+    if span.kind == "label" and (symbol := as_symbol(span.text)):
+        text = f'<tspan font-style="italic">{symbol[0]}</tspan>'
+        text += f'<tspan font-size="70%" dy="3">{symbol[1]}</tspan>' if symbol[1] else ""
+    return f'<tspan font-weight="bold">{text}</tspan>' if span.bold else text
+
+
+def _in_words(figure: TreeFigure) -> str:
+    tree, letters = figure.tree, iter(ascii_lowercase)
+
+    def described(node: Node) -> str:
+        if node.payoffs:
+            return f"leaf {next(letters)}." if figure.lettered else "payoffs {}, {}.".format(*node.payoffs)
+        mover = "Chance" if node.player is None else escape(figure.players[node.player])
+        hidden = ", not knowing at which of the nodes with these actions" * (tree.sizes[node.infoset] > 1)
+        items = []
+        for index, (action, child) in enumerate(zip(node.actions, node.children, strict=True)):
+            note = (
+                f", with chance {node.chances[index]}"
+                if node.chances
+                else " (chosen)" * ((node.infoset, index) in figure.chosen)
+            )
+            items.append(f"<li>{escape(action)}{note}: {described(child)}</li>")
+        return f"{mover} chooses{hidden}:<ul>{''.join(items)}</ul>"
+
+    return described(tree.root)

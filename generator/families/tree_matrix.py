@@ -1,0 +1,191 @@
+"""From a tree to its matrix and back, and counting its strategies and subgames."""
+
+from dataclasses import dataclass, replace
+from string import ascii_lowercase
+
+from generator import settings, tree_shapes
+from generator.family import Family
+from generator.planting import first_found
+from generator.prose.document import TreeFigure
+from generator.settings import Range, setting
+from generator.stream import Stream
+from generator.style import Style
+from grader.board import NO_GAME
+from grader.kinds import AnyQuestion
+from grader.kinds.blanks import Fill
+from grader.kinds.general import Value
+from solver.errors import InputError, counted, listed
+from solver.game import COLUMN, PLAYERS, ROW, Player
+from solver.subgames import subgames
+from solver.trees import Node, Tree, path, strategic_form
+
+_MOST_CELLS = 36
+
+
+@dataclass(frozen=True)
+class Options:
+    moves: int = setting(3, settings.whole(2, 10), "Information sets. The matrix has two to this power cells")
+    hidden: bool = setting(True, settings.flag, "Whether a dotted line joins two nodes")
+    given: str = setting(
+        "tree", settings.one_of("tree", "matrix"), "Which of the two shows the payoffs: tree or matrix"
+    )
+    payoffs: Range = setting(Range(0, 9), settings.payoff_range, "The whole numbers that payoffs are drawn from")
+
+
+@dataclass(frozen=True)
+class Forms:
+    tree: Tree
+    given: str
+
+
+def check(options: Options) -> None:
+    if options.given == "matrix" and 2**options.moves > _MOST_CELLS:
+        raise InputError(f"with {options.moves} moves the matrix is too large to print. Set moves to 5 or fewer.")
+
+
+def _attempt(options: Options, stream: Stream) -> Tree | None:
+    root = tree_shapes.random_shape(options.moves + 1 + options.hidden, stream)
+    if options.hidden:
+        parents = [node for node in root.walk() if node.children and all(child.children for child in node.children)]
+        if not parents:
+            return None
+        parent = stream.choice(parents)
+        joined = replace(parent, children=tuple(replace(child, infoset=0) for child in parent.children))
+        root = tree_shapes.changed(root, lambda node: joined if node is parent else node)
+    tree = tree_shapes.lettered(tree_shapes.numbered(root))
+    return tree_shapes.with_payoffs(tree, tree_shapes.random_pairs(options.payoffs, stream))
+
+
+def confirms(options: Options, drawn: Forms) -> bool:
+    return len(drawn.tree.infosets) == options.moves and (max(drawn.tree.sizes.values()) > 1) == options.hidden
+
+
+def _is_small(tree: Tree) -> bool:
+    return tree.strategy_count(ROW) * tree.strategy_count(COLUMN) <= _MOST_CELLS
+
+
+def _can_fill_leaves(tree: Tree) -> bool:
+    """Each leaf has to be the sure outcome of some cell."""
+    fits = _is_small(tree) and not tree.has_chance and len(tree.leaves) <= len(ascii_lowercase)
+    return fits and len(_cells_of_leaves(tree)) == len(tree.leaves)
+
+
+def around(tree: Tree, options: Options, stream: Stream) -> Forms:
+    if options.given == "matrix" and not _can_fill_leaves(tree):
+        raise InputError(
+            f'given = "matrix" needs a tree without chance, of up to {_MOST_CELLS} cells. Set given = "tree".'
+        )
+    return Forms(tree, options.given)
+
+
+def _routes(node: Node, so_far: tuple[tuple[int, int], ...] = ()) -> list[dict[int, int]]:
+    """The actions that lead to each leaf."""
+    below = (_routes(child, (*so_far, (node.infoset, action))) for action, child in enumerate(node.children))
+    return [route for routes in below for route in routes] or [dict(so_far)]
+
+
+def _cells_of_leaves(tree: Tree) -> list[tuple[int, int]]:
+    rows, cols = (tree.strategies(player) for player in PLAYERS)
+    paths = {(i, j): path(tree, row | col) for i, row in enumerate(rows) for j, col in enumerate(cols)}
+    found = (next((cell for cell, taken in paths.items() if taken == route), None) for route in _routes(tree.root))
+    return [cell for cell in found if cell]
+
+
+def _count_question(tree: Tree, player: Player) -> Value:
+    sets = [tree.infosets[infoset] for infoset in tree.infosets_of(player)]
+    by_node = 1
+    for node in sets:
+        by_node *= len(node.actions) ** tree.sizes[node.infoset]
+    return Value(
+        key=tree.strategy_count(player),
+        hint=f"This player chooses at {counted(len(sets), 'information set')}, and a strategy names an action at each.",
+        slips=(("counts-added", sum(len(node.actions) for node in sets)), ("information-set-ignored", by_node)),
+    )
+
+
+def questions(drawn: Forms, style: Style) -> dict[str, AnyQuestion]:
+    tree = drawn.tree
+    inner = sum(bool(node.children) for node in tree.root.walk())
+    asked: dict[str, AnyQuestion] = {
+        "subgames": Value(
+            key=len(subgames(tree)),
+            hint=f"Of the {inner} nodes that are not leaves, count those whose tree cuts no dotted line.",
+            words=("subgame", "subgames", "including", "whole", "total"),
+            slips=(("information-set-ignored", inner),),
+        )
+    }
+    if drawn.given == "matrix":
+        game, cells = strategic_form(tree), _cells_of_leaves(tree)
+        routes = [
+            listed(tree.infosets[i].actions[action] for i, action in route.items()) for route in _routes(tree.root)
+        ]
+        asked["leaves"] = Fill(
+            board=NO_GAME,
+            names=tuple((letter,) for letter in ascii_lowercase[: len(cells)]),
+            key=tuple(map(game.payoffs, cells)),
+            hints=tuple(
+                f"it is reached by {route}. Find a cell whose strategies hold those actions." for route in routes
+            ),
+        )
+        return asked
+    asked |= {"row_count": _count_question(tree, ROW), "column_count": _count_question(tree, COLUMN)}
+    if _is_small(tree):
+        game, (rows, cols) = strategic_form(tree), (tree.strategies(player) for player in PLAYERS)
+        paths = [
+            listed(tree.infosets[i].actions[a] for i, a in path(tree, row | col).items())
+            for row in rows
+            for col in cols
+        ]
+        weigh = ", and weigh each leaf by its chance" * tree.has_chance
+        asked["matrix"] = Fill(
+            board=NO_GAME,
+            names=tuple(tuple(f"({row}, {col})" for col in game.cols) for row in game.rows),
+            key=tuple(map(game.payoffs, game.cells)),
+            hints=tuple(f"follow {taken} through the tree{weigh}." for taken in paths),
+        )
+    return asked
+
+
+def working(drawn: Forms, style: Style) -> dict[str, object]:
+    tree, players = drawn.tree, (style.row_player, style.column_player)
+    is_matrix_given, nodes = drawn.given == "matrix", list(tree.root.walk())
+    return {
+        "tree": TreeFigure(tree, players),
+        "lettered_tree": TreeFigure(tree, players, lettered=True),
+        "subgame_tree": TreeFigure(
+            tree, players, ringed=tuple(i for i, n in enumerate(nodes) if any(n is s for s in subgames(tree)))
+        ),
+        "form": strategic_form(tree) if _is_small(tree) else None,
+        "matrix_given": is_matrix_given,
+        "leaf_cells": dict(zip(ascii_lowercase, _cells_of_leaves(tree), strict=False)) if is_matrix_given else {},
+        "choices": [[tree.infosets[infoset].actions for infoset in tree.infosets_of(player)] for player in PLAYERS],
+        "counts": [tree.strategy_count(player) for player in PLAYERS],
+        "subgames": len(subgames(tree)),
+        "hidden": max(tree.sizes.values()) > 1,
+        "chance": tree.has_chance,
+    }
+
+
+FAMILY = Family(
+    name="tree-matrix",
+    summary="From a tree to its matrix and back; counting strategies and subgames",
+    defaults=Options(),
+    drawn=Forms,
+    parts={
+        "row_count": 'How many strategies the row player has; needs given = "tree"',
+        "column_count": 'How many strategies the column player has; needs given = "tree"',
+        "subgames": "How many subgames there are",
+        "matrix": 'Fill in the matrix, whose labels give the counts away; needs given = "tree" and at most 36 cells',
+        "leaves": 'Fill in the tree\'s payoffs; needs given = "matrix"',
+    },
+    default_parts=("matrix|leaves|row_count", "subgames"),
+    check=check,
+    plant=lambda options, stream: Forms(first_found(lambda: _attempt(options, stream)), options.given),
+    confirms=confirms,
+    questions=questions,
+    working=working,
+    read=tree_shapes.read_tree,
+    around=around,
+    own_options=("given",),
+    export=lambda drawn: tree_shapes.exported(drawn.tree),
+)

@@ -1,0 +1,113 @@
+"""Trees for the families that use them: random shapes, labels that an answer can name, and their export."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import count
+from typing import Any
+
+from generator.settings import Range
+from generator.stream import Stream
+from grader.board import Board
+from grader.kinds.trees import action_labels
+from grader.reading.errors import UnreadableError
+from grader.reading.topics import read_labels
+from solver.errors import InputError
+from solver.formats.game_files import Source, as_tree
+from solver.formats.json_games import MAX_STRATEGIES, game_to_json
+from solver.formats.json_trees import tree_to_json
+from solver.game import PLAYERS, ROW, Player
+from solver.trees import Node, Tree, strategic_form
+
+MAX_LEAVES = 32
+# Without I and O, which look like digits, or R and C, which stand in the circles.
+_LETTERS = "ABDEFGHJKLMNPQSTUVWXYZ"
+_LEAF = Node(payoffs=(0, 0))
+
+
+def random_shape(leaves: int, stream: Stream, player: Player = ROW, depth: int = 0) -> Node:
+    """A binary tree in which the players alternate, at most five moves deep. Each node is a set of its own."""
+    if leaves == 1:
+        return _LEAF
+    most = min(leaves - 1, 2 ** (4 - depth), max(2 * leaves // 3, 2))
+    first = stream.between(leaves - most, most)
+    sides = tuple(random_shape(n, stream, player.other, depth + 1) for n in (first, leaves - first))
+    return Node(None, player, -1, ("", ""), sides)
+
+
+def chain_shape(leaves: int, player: Player = ROW) -> Node:
+    """Each player in turn may stop, or go on."""
+    return _LEAF if leaves == 1 else Node(None, player, -1, ("", ""), (_LEAF, chain_shape(leaves - 1, player.other)))
+
+
+def changed(node: Node, change: Callable[[Node], Node]) -> Node:
+    """`change` applied to every node, parents first."""
+    node = change(node)
+    return replace(node, children=tuple(changed(child, change) for child in node.children))
+
+
+def numbered(root: Node) -> Tree:
+    """Nodes without an information set get one each."""
+    numbers = count(1000)
+    return Tree(changed(root, lambda n: replace(n, infoset=next(numbers)) if n.children and n.infoset < 0 else n))
+
+
+def with_actions(tree: Tree, label: Callable[[int, Node], tuple[str, ...]]) -> Tree:
+    """`label` gets each information set's place in the tree's order, from 1."""
+    actions = {infoset: label(place, node) for place, (infoset, node) in enumerate(tree.infosets.items(), 1)}
+    return Tree(changed(tree.root, lambda n: n if n.player is None else replace(n, actions=actions[n.infoset])))
+
+
+def lettered(tree: Tree) -> Tree:
+    """A, B, D, ... or, where letters would run out, A1, B1, A2, ..."""
+    letters = iter(_LETTERS)
+    if sum(len(node.actions) for node in tree.infosets.values()) <= len(_LETTERS):
+        return with_actions(tree, lambda _, node: tuple(next(letters) for _ in node.actions))
+    return with_actions(tree, lambda place, node: tuple(f"{letter}{place}" for letter in _LETTERS[: len(node.actions)]))
+
+
+def with_payoffs(tree: Tree, pairs: Iterator[tuple[int, int]]) -> Tree:
+    return Tree(changed(tree.root, lambda node: Node(payoffs=next(pairs)) if node.payoffs else node))
+
+
+def random_pairs(payoffs: Range, stream: Stream) -> Iterator[tuple[int, int]]:
+    while True:
+        yield stream.between(*payoffs), stream.between(*payoffs)
+
+
+def read_tree(source: Source) -> Tree:
+    """An instructor's tree. Repeated actions get their node's number, and ones that cannot be read get letters."""
+    tree = as_tree(source)
+    if len(tree.leaves) > MAX_LEAVES or not all(map(tree.infosets_of, PLAYERS)):
+        raise InputError(
+            f"a sheet can hold a tree of up to {MAX_LEAVES} leaves in which both players move. Use another."
+        )
+    if any(len(node.actions) > len(_LETTERS) for node in tree.infosets.values()):
+        raise InputError(f"a node can have up to {len(_LETTERS)} actions. Use another tree.")
+    with_numbers = with_actions(tree, lambda place, node: tuple(f"{action}{place}" for action in node.actions))
+    return next((each for each in (tree, with_numbers) if _reads_back(each)), None) or lettered(tree)
+
+
+def _reads_back(tree: Tree) -> bool:
+    board = Board(action_labels(tree))
+    actions = [*board.game.rows, *board.game.cols]
+    if len(set(map(str.casefold, actions))) < len(actions) or not all(
+        re.fullmatch(r"[^\W\d][^;,/]{0,24}", a) for a in actions
+    ):
+        return False
+    first = dict.fromkeys(tree.infosets, 0)
+    try:
+        singly = all(
+            read_labels(board.game.label(s), board, "") == [s] for p in PLAYERS for s in board.game.strategies(p)
+        )
+        return singly and all(
+            len(read_labels(tree.name(first, p), board, "")) == len(tree.infosets_of(p)) for p in PLAYERS
+        )
+    except UnreadableError:
+        return False
+
+
+def exported(tree: Tree) -> dict[str, Any]:
+    """`game` is the strategic form, or the tree again if that would be too large for a game file."""
+    fits = max(map(tree.strategy_count, PLAYERS)) <= MAX_STRATEGIES
+    return {"game": game_to_json(strategic_form(tree)) if fits else tree_to_json(tree), "tree": tree_to_json(tree)}

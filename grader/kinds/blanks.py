@@ -1,0 +1,121 @@
+"""Questions with blanks to fill."""
+
+from fractions import Fraction
+from typing import Literal
+
+from msgspec.structs import replace
+
+from grader import reasons
+from grader.board import Board
+from grader.kinds.base import RIGHT, Control, Question, Verdict
+from grader.kinds.numbers import matches
+from grader.reading.blanks import Filling, read_blanks
+from grader.rules import Rules
+from solver.classes import kind_of
+from solver.dominance import dominant, iterated_deletion
+from solver.equilibria import pure_equilibria
+from solver.errors import listed
+from solver.exact import Exact
+from solver.game import COLUMN, ROW, Cell, Game, Player
+
+Goal = Literal["equilibrium", "no-equilibrium", "solvable", "dilemma"]
+
+_REASONS_SHOWN = 3
+
+
+class BlanksQuestion(Question[Filling], frozen=True, kw_only=True):
+    """`names` are laid out in rows on the student page."""
+
+    names: tuple[tuple[str, ...], ...]
+    key: tuple[tuple[Exact, ...], ...]
+
+    @property
+    def all_names(self) -> list[str]:
+        return [name for row in self.names for name in row]
+
+    @property
+    def model_answer(self) -> str:
+        return self.show(self.key)
+
+    @property
+    def control(self) -> Control:
+        return Control("slots", self.names, lines=0 if len(self.names) > 1 else 2)
+
+    def read(self, text: str) -> Filling:
+        return read_blanks(text, self.all_names, len(self.key[0]))
+
+    def show(self, answer: tuple[tuple[object, ...] | None, ...]) -> str:
+        filled = zip(self.all_names, answer, strict=True)
+        return "; ".join(f"{name}: {', '.join(map(str, numbers))}" for name, numbers in filled if numbers)
+
+
+class Fill(BlanksQuestion, frozen=True, kw_only=True, tag="fill"):
+    """Each right blank earns its share. `hints` says how to find each."""
+
+    hints: tuple[str, ...]
+
+    def judge(self, answer: Filling, rules: Rules) -> Verdict:
+        def right(order: int) -> list[bool]:
+            return [
+                bool(given) and all(matches(given or (), key[::order], rules))
+                for given, key in zip(answer, self.key, strict=True)
+            ]
+
+        if all(right(1)):
+            return RIGHT
+        said = [
+            f"{name}: {hint}" for name, hint, ok in zip(self.all_names, self.hints, right(1), strict=True) if not ok
+        ]
+        mistake = "wrong-players-payoffs" if all(right(-1)) else None
+        return Verdict(Fraction(sum(right(1)), len(answer)), tuple(said[:_REASONS_SHOWN]), mistake)
+
+
+class Construction(BlanksQuestion, frozen=True, kw_only=True, tag="construction"):
+    """Any numbers that give the game the property are right. `key` is one way."""
+
+    blanks: tuple[tuple[Player, Cell], ...]
+    goal: Goal
+    cell: Cell
+
+    def judge(self, answer: Filling, rules: Rules) -> Verdict:
+        if missing := [name for name, given in zip(self.all_names, answer, strict=True) if not given]:
+            return Verdict(0, (f"No number is given for {listed(missing)}.",))
+        game = filled(
+            self.board.game, {blank: given[0].value for blank, given in zip(self.blanks, answer, strict=True) if given}
+        )
+        fault = shortfall(replace(self.board, game=game), self.goal, self.cell)
+        if fault is None:
+            return RIGHT
+        is_tie = self.goal != "dilemma" and iterated_deletion(game, weak=True).survivors.cells == (self.cell,)
+        mistake = {"solvable": "weak-for-strict", "equilibrium": "tie-rules-out"}.get(self.goal) if is_tie else None
+        return Verdict(0, (f"With your numbers, {fault}",), mistake)
+
+
+def filled(game: Game, values: dict[tuple[Player, Cell], Exact]) -> Game:
+    rows, cols = range(len(game.rows)), range(len(game.cols))
+    first, second = (
+        tuple(tuple(values.get((player, (i, j)), game.payoff(player, (i, j))) for j in cols) for i in rows)
+        for player in (ROW, COLUMN)
+    )
+    return game.with_payoffs(first, None if game.single_entry else second)
+
+
+def shortfall(board: Board, goal: Goal, cell: Cell) -> str | None:
+    """Why the game lacks the property, or None if it has it."""
+    game = board.game
+    if goal == "solvable":
+        left = iterated_deletion(game).survivors
+        return None if left.cells == (cell,) else f"deletion leaves {board.strategies(left.strategies)}."
+    if goal == "dilemma":
+        if len(dominant(game)) < 2:
+            return f"a player has no {board.strictly} dominant strategy."
+        return (
+            None
+            if kind_of(game) == "dilemma"
+            else f"no cell is better for both than {board.cells(pure_equilibria(game))}."
+        )
+    equilibria = pure_equilibria(game)
+    if goal == "equilibrium" and cell not in equilibria:
+        return f"{board.cell(cell)} is no equilibrium. {reasons.not_equilibrium(board, cell)}"
+    others = [each for each in equilibria if goal != "equilibrium" or each != cell]
+    return f"neither player gains by leaving {board.cell(others[0])}." if others else None

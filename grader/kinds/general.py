@@ -1,0 +1,133 @@
+"""Questions that any family can ask. It supplies the key, and the reasons that feedback gives."""
+
+from fractions import Fraction
+
+from grader.board import NO_GAME, Board
+from grader.kinds.base import RIGHT, Control, Question, Verdict
+from grader.kinds.numbers import Several, matches, too_coarse
+from grader.kinds.sets import SetQuestion
+from grader.reading.deletions import read_deletions
+from grader.reading.numbers import Written, read_number, read_payoffs
+from grader.reading.topics import read_choice, read_strategies
+from grader.rules import Rules
+from solver.exact import Exact
+from solver.game import Player, Strategy
+
+YES_OR_NO = {"yes": ("y", "true"), "no": ("n", "false", "not", "isnt", "arent")}
+
+
+class Choice(Question[str], frozen=True, kw_only=True, tag="choice"):
+    """`options` gives each option's other spellings. `words` may stand beside one."""
+
+    board: Board = NO_GAME
+    options: dict[str, tuple[str, ...]]
+    key: str
+    why_not: dict[str, str]
+    words: tuple[str, ...] = ()
+    slips: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def model_answer(self) -> str:
+        return self.key
+
+    @property
+    def control(self) -> Control:
+        return Control("choice", (tuple(self.options),))
+
+    def read(self, text: str) -> str:
+        return read_choice(text, self.options, self.words)
+
+    def show(self, answer: str) -> str:
+        return answer
+
+    def judge(self, answer: str, rules: Rules) -> Verdict:
+        mistake = next((name for name, slip in self.slips if slip == answer), None)
+        return RIGHT if answer == self.key else Verdict(0, (self.why_not[answer],), mistake)
+
+
+class Value(Question[Written], frozen=True, kw_only=True, tag="value"):
+    """One number. `hint` is the feedback on a wrong one."""
+
+    board: Board = NO_GAME
+    key: Exact
+    hint: str
+    words: tuple[str, ...] = ()
+    slips: tuple[tuple[str, Exact], ...] = ()
+
+    @property
+    def model_answer(self) -> str:
+        return str(self.key)
+
+    def read(self, text: str) -> Written:
+        return read_number(text, self.board, words=self.words)
+
+    def show(self, answer: Written) -> str:
+        return str(answer)
+
+    def agrees(self, answer: Written, key: Exact, rules: Rules) -> bool:
+        return answer.stands_for(key, rules.decimal_places)
+
+    def judge(self, answer: Written, rules: Rules) -> Verdict:
+        if self.agrees(answer, self.key, rules):
+            return RIGHT
+        mistake = next((name for name, slip in self.slips if self.agrees(answer, slip, rules)), None)
+        return Verdict(0, (too_coarse(answer, self.key, rules) or self.hint,), mistake)
+
+
+class PayoffPair(Question[Several], frozen=True, kw_only=True, tag="payoff_pair"):
+    """Any of `keys` is right. Each player's payoff is worth half, unless the game is zero-sum."""
+
+    keys: tuple[tuple[Exact, Exact], ...]
+    hint: str
+
+    @property
+    def model_answer(self) -> str:
+        return str(self.keys[0][0]) if self.board.game.single_entry else "({}, {})".format(*self.keys[0])
+
+    def read(self, text: str) -> Several:
+        return read_payoffs(text, self.board)
+
+    def show(self, answer: Several) -> str:
+        pairs = zip(self.board.players, answer, strict=True)
+        return ", ".join(f"{player}: {number}" for player, number in pairs if number is not None)
+
+    def agrees(self, answer: Several, key: tuple[Exact, Exact], rules: Rules) -> bool:
+        return all(right or n is None for n, right in zip(answer, matches(answer, key, rules), strict=True))
+
+    def judge(self, answer: Several, rules: Rules) -> Verdict:
+        if any(self.agrees(answer, key, rules) for key in self.keys):
+            return RIGHT
+        key = max(self.keys, key=lambda key: sum(matches(answer, key, rules)))
+        right = matches(answer, key, rules)
+        said = [too_coarse(n, exact, rules) for n, exact, ok in zip(answer, key, right, strict=True) if n and not ok]
+        swapped = any(self.agrees(answer, key[::-1], rules) for key in self.keys)
+        credit = 0 if self.board.game.zero_sum else Fraction(sum(right), 2)
+        return Verdict(credit, tuple(filter(None, said)) or (self.hint,), "wrong-players-payoffs" if swapped else None)
+
+
+class Strategies(SetQuestion[Strategy], frozen=True, kw_only=True, tag="strategies"):
+    """All strategies with some property, or all of `player`'s. With `dominators`, an answer may name those too."""
+
+    objections: tuple[tuple[Strategy, str], ...]
+    hint: str
+    words: tuple[str, ...] = ()
+    player: Player | None = None
+    dominators: bool = False
+
+    @property
+    def control(self) -> Control:
+        return Control("strategies")
+
+    def read(self, text: str) -> tuple[Strategy, ...]:
+        if self.dominators:
+            return tuple(sorted({step.strategy for step in read_deletions(text, self.board, words=self.words)}))
+        return read_strategies(text, self.board, self.words, self.player)
+
+    def show(self, answer: tuple[Strategy, ...]) -> str:
+        return self.board.strategies(answer)
+
+    def why_not(self, item: Strategy) -> str:
+        return dict(self.objections).get(item, f"{self.board.strategy(item)} is the other player's.")
+
+    def what_is_missing(self, answer: tuple[Strategy, ...]) -> str:
+        return f"{'Something is missing' if answer else 'There is at least one'}. {self.hint}"

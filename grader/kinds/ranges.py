@@ -1,0 +1,79 @@
+"""For which x something holds. A wrong answer is shown an x at which it fails."""
+
+from fractions import Fraction
+
+from msgspec.structs import replace
+
+from grader import reasons
+from grader.kinds.base import RIGHT, Control, Question, Verdict
+from grader.reading.intervals import Range, read_range
+from grader.reading.numbers import Written
+from grader.rules import Rules
+from solver.dominance import Remaining
+from solver.exact import Exact
+from solver.game import Cell, Strategy
+from solver.intervals import Interval, Intervals, holds, samples
+from solver.parameter import ParameterGame
+
+
+def range_text(intervals: Intervals) -> str:
+    def piece(interval: Interval) -> str:
+        low, high, with_low, with_high = interval
+        if low is None:
+            return "all x" if high is None else f"x {'≤' if with_high else '<'} {high}"
+        if high is None:
+            return f"x {'≥' if with_low else '>'} {low}"
+        return f"x = {low}" if low == high else f"{low} {'≤' if with_low else '<'} x {'≤' if with_high else '<'} {high}"
+
+    return " or ".join(map(piece, intervals)) or "none"
+
+
+class ParameterRange(Question[Range], frozen=True, kw_only=True, tag="range"):
+    """Where `cell` is an equilibrium, or else where `strategy` is dominated. Right ends, wrongly closed, earn half."""
+
+    game: ParameterGame
+    key: Intervals
+    cell: Cell | None = None
+    strategy: Strategy | None = None
+
+    @property
+    def model_answer(self) -> str:
+        return range_text(self.key)
+
+    @property
+    def control(self) -> Control:
+        return Control("keys", (("x", "<", "≤", ">", "≥", "or"),))
+
+    def read(self, text: str) -> Range:
+        return read_range(text)
+
+    def show(self, answer: Range) -> str:
+        return range_text(answer.intervals)
+
+    def judge(self, answer: Range, rules: Rules) -> Verdict:
+        ends = samples(self.key)[1::2]
+
+        def exact(end: Exact | None) -> Exact | None:
+            if end is None or end in ends:
+                return end
+            typed = Written(end, answer.places.get(end, 0))
+            return next((each for each in ends if typed.stands_for(each, rules.decimal_places)), end)
+
+        given = tuple(each._replace(low=exact(each.low), high=exact(each.high)) for each in answer.intervals)
+        points = samples((*given, *self.key))
+        differing = [x for x in (*points[::2], *points[1::2]) if holds(given, x) != holds(self.key, x)]
+        if not differing:
+            return RIGHT
+        if [each[:2] for each in given] == [each[:2] for each in self.key]:
+            return Verdict(Fraction(1, 2), (self._at(differing[0]),), "open-closed-end")
+        return Verdict(0, (self._at(differing[0]),))
+
+    def _at(self, x: Exact) -> str:
+        board = replace(self.board, game=self.game.at(x))
+        if holds(self.key, x):
+            fact = "neither player gains by a switch" if self.cell else "it is dominated"
+            return f"Try x = {x}, which your answer leaves out: there {fact}."
+        if self.cell:
+            return f"Try x = {x}. {reasons.not_equilibrium(board, self.cell)}"
+        assert self.strategy
+        return f"Try x = {x}. {reasons.not_dominated(board, self.strategy, Remaining.all_of(board.game))}"

@@ -1,0 +1,66 @@
+"""An order of deleting weakly dominated strategies. Here the order matters, so it is valid up to its first fault."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Any, Self
+
+from msgspec.structs import replace
+
+from grader import reasons
+from grader.kinds.base import RIGHT, Control, Question, Verdict
+from grader.kinds.order import Steps
+from grader.reading.deletions import read_deletions
+from grader.rules import Rules
+from solver.dominance import Remaining, dominated, dominators
+
+WEAK_WORDS = ("weak", "weakly")
+
+
+class WeakOrder(Question[Steps], frozen=True, kw_only=True, tag="weak_order"):
+    """It has to end otherwise than the right answer to the part `unlike`, if that came earlier."""
+
+    key: Steps
+    unlike: str
+    earlier: Steps | None = None
+
+    @property
+    def model_answer(self) -> str:
+        return self.show(self.key)
+
+    @property
+    def control(self) -> Control:
+        return Control("order")
+
+    def after(self, right: Mapping[str, Any]) -> Self:
+        return replace(self, earlier=right.get(self.unlike))
+
+    def read(self, text: str) -> Steps:
+        return read_deletions(text, self.board, words=WEAK_WORDS)
+
+    def show(self, answer: Steps) -> str:
+        return self.board.strategies(step.strategy for step in answer)
+
+    def judge(self, answer: Steps, rules: Rules) -> Verdict:
+        board, game = self.board, self.board.game
+        remaining, said, valid = Remaining.all_of(game), [], 0
+        for strategy, _ in answer:
+            if strategy not in remaining.strategies:
+                said.append(f"Step {valid + 1}: {board.strategy(strategy)} is already deleted.")
+            elif not dominators(game, strategy, remaining, weak=True):
+                said.append(f"Step {valid + 1}: {reasons.not_weakly_dominated(board, strategy, remaining)}")
+            if said:
+                break
+            remaining, valid = remaining.without([strategy]), valid + 1
+        end, needed = remaining, valid
+        while deletions := dominated(game, end, weak=True):
+            end, needed = end.without([deletions[0].strategy]), needed + 1
+        if said or needed > valid:
+            unfinished = (f"Among {board.strategies(remaining.strategies)}, a strategy is still weakly dominated.",)
+            return Verdict(
+                Fraction(valid, max(needed, len(answer))),
+                tuple(said) or unfinished,
+                None if said else "stopped-too-soon",
+            )
+        if self.earlier is not None and {step.strategy for step in self.earlier} == {step.strategy for step in answer}:
+            return Verdict(0, ("This is valid, but it leaves the same strategies as your other order.",))
+        return RIGHT

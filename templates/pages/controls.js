@@ -1,0 +1,263 @@
+// Clicks write ordinary answer text, with semicolons between items. The marks on a matrix are drawn from that
+// text, by looking for exactly what a click would have written. Nothing here reads an answer or knows the key.
+"use strict";
+
+const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+const DOMINATED_BY = " is dominated by ";
+
+function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+const pill = (label, onclick) => element("button", { type: "button", className: "pill", onclick }, label);
+function write(field, text) {
+  field.value = text;
+  field.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+// Clicks on a matrix
+
+// Typed labels with commas or arrows between them count too, if each is exactly what a click would write.
+function itemsOf(field) {
+  const labels = all("[data-strategy]", field.closest(".problem")).map((heading) => heading.dataset.strategy);
+  const split = (text, separator) => text.split(separator).map((item) => item.trim()).filter((item) => item && item !== "none");
+  return split(field.value, ";").flatMap((item) => {
+    const pieces = split(item, /,|->|→/);
+    return pieces.every((piece) => labels.includes(piece)) ? pieces : [item];
+  });
+}
+
+function toggle(field, item) {
+  const items = itemsOf(field);
+  write(field, (items.includes(item) ? items.filter((other) => other !== item) : [...items, item]).join("; "));
+}
+
+class Matrix {
+  constructor(problem, table) {
+    this.problem = problem;
+    this.headings = all("[data-strategy]", table);
+    this.cells = all("[data-cell]", table);
+    this.players = all(".player", table).map((heading) => heading.textContent).reverse();
+    this.rough = problem.querySelector("[data-rough]");
+    this.waiting = null; // a strategy whose dominator has still to be clicked
+    for (const target of [...this.headings, ...this.cells]) {
+      target.append(element("button", { type: "button", onclick: () => this.click(target) }, ...target.childNodes));
+    }
+    this.modes = [...all("[data-control]", problem).flatMap((field) => this.modesFor(field)), ...this.roughModes()];
+    this.hint = element("p", {});
+    this.echo = element("p", { className: "echo" });
+    this.echo.setAttribute("aria-live", "polite");
+    for (const mode of this.modes) mode.button = pill(mode.label, () => this.choose(mode));
+    const buttons = element("div", { className: "modes" }, "Click to:", ...this.modes.map((mode) => mode.button));
+    table.parentElement.after(element("div", { className: "tools" }, buttons, this.hint, this.echo));
+    table.parentElement.removeAttribute("tabindex");
+    table.addEventListener("keydown", (event) => this.move(event));
+    for (const type of ["input", "refresh"]) problem.addEventListener(type, () => this.draw());
+    this.choose(this.modes[0]);
+  }
+
+  modesFor(field) {
+    const { control, number } = field.dataset;
+    const mode = (label, hint, extra) => ({ field, control, label: `${number}: ${label}`, hint, ...extra });
+    const modes = {
+      cell: [mode("choose a cell", "Click the cell.")],
+      cells: [mode("choose cells", "Click each cell. Click it again to take it back.")],
+      survivors: [mode("choose survivors", "Click each cell that survives. Click it again to take it back.")],
+      strategies: [mode("choose strategies", "Click the label of each strategy. Click it again to take it back.")],
+      order: [mode("strike out", "Click strategies' labels, in the order of deletion. Click one again to take it back.")],
+      steps: [mode("strike out", "Click the label of a dominated strategy, and then the label of its dominator.")],
+      stars: [0, 1].map((player) => mode(`star for ${this.players[player]}`, `Click each cell where ${this.players[player]} makes a best response.`, { player })),
+    }[control] || [];
+    if (modes.length && !field.nextElementSibling) {
+      const actions = [pill("Clear", () => write(field, ""))];
+      if (["cells", "strategies", "order", "steps"].includes(control)) actions.unshift(pill("None", () => write(field, "none")));
+      for (const button of actions) button.setAttribute("aria-label", `${button.textContent}, ${number}`);
+      field.after(element("div", { className: "actions" }, ...actions));
+    }
+    if (modes.length) field.addEventListener("focus", () => this.mode.field === field || this.choose(modes[0]));
+    return modes;
+  }
+
+  // Rough work is for whatever the parts do not already mark on the matrix.
+  roughModes() {
+    const has = (...controls) => controls.some((control) => this.problem.querySelector(`[data-control=${control}]`));
+    const mode = (control, label, extra) => ({ field: this.rough, control, label, hint: "Rough work is not handed in.", ...extra });
+    // Rough marks are kept by label, so they cannot tell two matrices apart.
+    if (this.problem.querySelector("caption")) return [];
+    return [
+      ...(has("order", "steps") ? [] : [mode("order", "rough: strike out")]),
+      ...(has("stars", "order", "steps") ? [] : [0, 1].map((player) => mode("stars", `rough: star for ${this.players[player]}`, { player }))),
+    ];
+  }
+
+  choose(mode) {
+    this.mode = mode;
+    this.waiting = null;
+    const targets = ["strategies", "order", "steps"].includes(mode.control) ? this.headings : this.cells;
+    for (const target of [...this.headings, ...this.cells]) {
+      target.firstChild.disabled = !targets.includes(target);
+      target.firstChild.tabIndex = target === targets[0] ? 0 : -1;
+    }
+    for (const other of this.modes) other.button.setAttribute("aria-pressed", other === mode);
+    for (const part of all(".part", this.problem)) part.classList.toggle("active", part.contains(mode.field));
+    this.draw();
+  }
+
+  click(target) {
+    const { field, control, player } = this.mode;
+    const { cell, strategy } = target.dataset;
+    if (control === "cell") write(field, field.value.trim() === cell ? "" : cell);
+    else if (control === "stars") toggle(field, target.dataset[`star${player}`]);
+    else if (control === "steps") this.step(target);
+    else toggle(field, cell || strategy);
+  }
+
+  step(heading) {
+    const { field } = this.mode;
+    const { strategy, player } = heading.dataset;
+    const earlier = itemsOf(field).find((item) => item.split(DOMINATED_BY)[0] === strategy);
+    const waiting = this.waiting;
+    this.waiting = null;
+    if (waiting && waiting !== heading && waiting.dataset.player === player) {
+      toggle(field, waiting.dataset.strategy + DOMINATED_BY + strategy);
+    } else if (earlier) {
+      toggle(field, earlier);
+    } else if (waiting !== heading) {
+      this.waiting = heading;
+    }
+    this.draw();
+  }
+
+  // The items of the chosen mode if it is of one of these kinds, and otherwise of the first such mode.
+  shown(...controls) {
+    const mode = [this.mode, ...this.modes].find((each) => controls.includes(each.control));
+    return mode ? itemsOf(mode.field) : [];
+  }
+
+  draw() {
+    const { field, control, hint } = this.mode;
+    const struck = this.shown("order", "steps").map((item) => item.split(DOMINATED_BY)[0]);
+    const stars = this.shown("stars");
+    const chosen = [...this.shown("cell", "cells", "survivors"), ...(control === "strategies" ? itemsOf(field) : [])];
+    const [rows, columns] = ["0", "1"].map((player) => this.headings.filter((h) => h.dataset.player === player));
+    const pressed = control === "stars" ? stars : ["order", "steps"].includes(control) ? struck : chosen;
+    for (const heading of this.headings) {
+      const { strategy } = heading.dataset;
+      heading.classList.toggle("struck", struck.includes(strategy));
+      heading.classList.toggle("boxed", chosen.includes(strategy));
+      heading.classList.toggle("waiting", heading === this.waiting);
+      heading.dataset.step = field !== this.rough && pressed === struck ? struck.indexOf(strategy) + 1 || "" : "";
+      heading.firstChild.setAttribute("aria-label", strategy);
+      heading.firstChild.setAttribute("aria-pressed", pressed.includes(strategy));
+    }
+    this.cells.forEach((cell, index) => {
+      const [row, column] = [rows[Math.floor(index / columns.length)], columns[index % columns.length]];
+      cell.classList.toggle("struck-across", row.classList.contains("struck"));
+      cell.classList.toggle("struck-down", column.classList.contains("struck"));
+      cell.classList.toggle("boxed", chosen.includes(cell.dataset.cell));
+      for (const player of [0, 1]) cell.querySelector(`.p${player}`).classList.toggle("starred", stars.includes(cell.dataset[`star${player}`]));
+      cell.firstChild.setAttribute("aria-label", `${cell.dataset.cell}: ${cell.dataset.payoffs}`);
+      cell.firstChild.setAttribute("aria-pressed", pressed.includes(cell.dataset[control === "stars" ? `star${this.mode.player}` : "cell"]));
+    });
+    this.hint.textContent = this.waiting ? `Now click the strategy that dominates ${this.waiting.dataset.strategy}.` : hint;
+    this.echo.textContent = field === this.rough ? "" : `${field.dataset.number}: ${field.value.slice(0, 400) || "no answer yet"}`;
+  }
+
+  // A matrix is one tab stop. The arrow keys move within it.
+  move(event) {
+    const onCells = this.cells.includes(event.target.parentElement);
+    const targets = onCells ? this.cells : this.headings;
+    const down = onCells ? this.headings.filter((heading) => heading.dataset.player === "1").length : 1;
+    const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -down, ArrowDown: down }[event.key];
+    const next = step && targets[targets.indexOf(event.target.parentElement) + step];
+    if (step) event.preventDefault();
+    if (!next) return;
+    for (const target of targets) target.firstChild.tabIndex = target === next ? 0 : -1;
+    next.firstChild.focus();
+  }
+}
+
+// Buttons and boxes under an answer
+
+function watch(field, draw) {
+  for (const type of ["input", "refresh"]) field.addEventListener(type, draw);
+}
+
+function choice(field, [options]) {
+  const buttons = options.map((option) => pill(option, () => write(field, field.value === option ? "" : option)));
+  watch(field, () => buttons.forEach((button, n) => button.setAttribute("aria-pressed", field.value === options[n])));
+  return element("div", { className: "actions" }, ...buttons);
+}
+
+function keys(field, [signs]) {
+  const type = (sign) => {
+    field.setRangeText(`${sign} `.padStart(sign.length + (field.value.slice(0, field.selectionStart).match(/\S$/) ? 2 : 1)), field.selectionStart, field.selectionEnd, "end");
+    write(field, field.value);
+    field.focus();
+  };
+  return element("div", { className: "actions" }, ...signs.map((sign) => pill(sign, () => type(sign))));
+}
+
+// One box for each name. Together they write "name: text; name: text".
+function slots(field, rows) {
+  const names = rows.flat();
+  const boxes = names.map(() => element("input", { type: "text", autocomplete: "off" }));
+  const text = () => names.flatMap((name, n) => (boxes[n].value.trim() ? [`${name}: ${boxes[n].value.trim()}`] : [])).join("; ");
+  for (const box of boxes) box.oninput = () => write(field, text());
+  watch(field, () => {
+    if (field.value === text()) return;
+    const items = field.value.split(";").map((item) => item.trim());
+    names.forEach((name, n) => { boxes[n].value = items.find((item) => item.startsWith(`${name}: `))?.slice(name.length + 2) ?? ""; });
+  });
+  const grid = element("div", { className: "slots" }, ...names.map((name, n) => element("label", {}, name, boxes[n])));
+  grid.style.gridTemplateColumns = rows.length > 1 && rows[0].length > 1 ? `repeat(${rows[0].length}, 1fr)` : "repeat(auto-fill, minmax(5rem, 1fr))";
+  return grid;
+}
+
+// One action for each node, by its button or by its branch. Clicks edit the last of several answers.
+function actions(field, nodes) {
+  const problem = field.closest(".problem");
+  const plans = () => field.value.split(";").map((plan) => plan.trim());
+  const chosen = () => plans().at(-1).split(",").map((action) => action.trim()).filter(Boolean);
+  const pick = (action) => {
+    const rivals = nodes.find((node) => node.includes(action));
+    const kept = [...chosen().filter((other) => !rivals.includes(other)), ...(chosen().includes(action) ? [] : [action])];
+    kept.sort((a, b) => nodes.flat().indexOf(a) - nodes.flat().indexOf(b));
+    write(field, [...plans().slice(0, -1), kept.join(", ")].join("; "));
+  };
+  const branches = all("[data-action]", problem);
+  const buttons = new Map(nodes.flat().map((action) => [action, pill(action, () => pick(action))]));
+  const draw = () => {
+    for (const [action, button] of buttons) button.setAttribute("aria-pressed", chosen().includes(action));
+    if (!field.closest(".part").classList.contains("active")) return;
+    for (const branch of branches) branch.classList.toggle("chosen", chosen().includes(branch.dataset.action));
+  };
+  const activate = () => {
+    for (const part of all(".part", problem)) part.classList.toggle("active", part.contains(field));
+    for (const branch of branches) branch.onclick = () => pick(branch.dataset.action);
+    draw();
+  };
+  watch(field, draw);
+  for (const type of ["focusin", "click"]) field.closest(".part").addEventListener(type, activate);
+  if (!problem.classList.contains("live")) activate();
+  problem.classList.add("live");
+  const another = field.dataset.control === "plans" ? [pill("Add another", () => write(field, `${field.value}; `))] : [];
+  const groups = nodes.map((node) => element("span", { className: "group" }, ...node.map((action) => buttons.get(action))));
+  return element("div", { className: "actions" }, ...groups, ...another);
+}
+
+function addControls() {
+  for (const problem of all(".problem")) {
+    for (const table of all(".matrix", problem).filter((each) => each.querySelector("[data-cell]"))) new Matrix(problem, table);
+  }
+  for (const field of all("[data-control]")) {
+    const make = { choice, keys, slots, actions, plans: actions }[field.dataset.control];
+    if (!make) continue;
+    const controls = make(field, JSON.parse(field.dataset.groups));
+    controls.setAttribute("role", "group");
+    controls.setAttribute("aria-label", `Helps to write ${field.dataset.number}`);
+    field.after(controls);
+  }
+}
