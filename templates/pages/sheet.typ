@@ -46,7 +46,7 @@
 #let beside(figure, body) = block(breakable: false, grid(columns: (auto, 1fr), column-gutter: 1.2em, align: horizon, figure, { set par(justify: false); body }))
 // What fits on one page stays on one page.
 #let together(body) = block(above: 1.9em, layout(page => block(breakable: measure(block(width: page.width, body)).height > page.height, body)))
-#let part(number, body) = block(above: 1.1em, pad(left: 2.2em, [#place(dx: -2.2em, strong(number))#body]))
+#let part(number, body) = block(above: 1.1em, pad(left: 2.4em, [#place(dx: -2.4em, strong(number))#body]))
 #let points(body) = box(soft[(#body)])
 
 <% if sheet.course %>
@@ -82,7 +82,7 @@
 #block(above: 1.1em, sticky: true, part(<< part.number >>)[#<< part.prompt[:1] >> #points(<< part.points >>)
 
 #<< part.prompt[1:] >>])
-#pad(left: 2.2em)[
+#pad(left: 2.4em)[
 <% if sheet.solved %>
 #<< part.solution[:-1] >>
 
