@@ -4,10 +4,10 @@ from fractions import Fraction
 
 from grader.board import NO_GAME, Board
 from grader.kinds.base import RIGHT, Control, Question, Verdict
-from grader.kinds.numbers import Several, matches, too_coarse
+from grader.kinds.numbers import NumberQuestion, PairQuestion, Several, matches, too_coarse
 from grader.kinds.sets import SetQuestion
 from grader.reading.deletions import read_deletions
-from grader.reading.numbers import Written, read_number, read_payoffs
+from grader.reading.numbers import Written, read_number
 from grader.reading.topics import read_choice, read_strategies
 from grader.rules import Rules
 from solver.exact import Exact
@@ -45,14 +45,12 @@ class Choice(Question[str], frozen=True, kw_only=True, tag="choice"):
         return RIGHT if answer == self.key else Verdict(0, (self.why_not[answer],), mistake)
 
 
-class Value(Question[Written], frozen=True, kw_only=True, tag="value"):
+class Value(NumberQuestion, frozen=True, kw_only=True, tag="value"):
     """One number. `hint` is the feedback on a wrong one."""
 
     board: Board = NO_GAME
-    key: Exact
     hint: str
     words: tuple[str, ...] = ()
-    slips: tuple[tuple[str, Exact], ...] = ()
 
     @property
     def model_answer(self) -> str:
@@ -61,20 +59,11 @@ class Value(Question[Written], frozen=True, kw_only=True, tag="value"):
     def read(self, text: str) -> Written:
         return read_number(text, self.board, words=self.words)
 
-    def show(self, answer: Written) -> str:
-        return str(answer)
-
-    def agrees(self, answer: Written, key: Exact, rules: Rules) -> bool:
-        return answer.stands_for(key, rules.decimal_places)
-
-    def judge(self, answer: Written, rules: Rules) -> Verdict:
-        if self.agrees(answer, self.key, rules):
-            return RIGHT
-        mistake = next((name for name, slip in self.slips if self.agrees(answer, slip, rules)), None)
-        return Verdict(0, (too_coarse(answer, self.key, rules) or self.hint,), mistake)
+    def why_not(self, answer: Written) -> str:
+        return self.hint
 
 
-class PayoffPair(Question[Several], frozen=True, kw_only=True, tag="payoff_pair"):
+class PayoffPair(PairQuestion, frozen=True, kw_only=True, tag="payoff_pair"):
     """Any of `keys` is right. Each player's payoff is worth half, unless the game is zero-sum."""
 
     keys: tuple[tuple[Exact, Exact], ...]
@@ -83,16 +72,6 @@ class PayoffPair(Question[Several], frozen=True, kw_only=True, tag="payoff_pair"
     @property
     def model_answer(self) -> str:
         return str(self.keys[0][0]) if self.board.game.single_entry else "({}, {})".format(*self.keys[0])
-
-    def read(self, text: str) -> Several:
-        return read_payoffs(text, self.board)
-
-    def show(self, answer: Several) -> str:
-        pairs = zip(self.board.players, answer, strict=True)
-        return ", ".join(f"{player}: {number}" for player, number in pairs if number is not None)
-
-    def agrees(self, answer: Several, key: tuple[Exact, Exact], rules: Rules) -> bool:
-        return all(right or n is None for n, right in zip(answer, matches(answer, key, rules), strict=True))
 
     def judge(self, answer: Several, rules: Rules) -> Verdict:
         if any(self.agrees(answer, key, rules) for key in self.keys):

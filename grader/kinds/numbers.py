@@ -32,17 +32,12 @@ def _line(question: Question[Any], strategy: Strategy) -> tuple[Exact, ...]:
     return (payoffs if strategy.player is ROW else transposed(payoffs))[strategy.position]
 
 
-class SecurityLevel(Question[Written], frozen=True, kw_only=True, tag="security_level"):
-    name: Literal["maximin", "minimax"]
+class NumberQuestion(Question[Written], frozen=True, kw_only=True):
     key: Exact
     slips: tuple[tuple[str, Exact], ...] = ()
 
-    @property
-    def model_answer(self) -> str:
-        return self.board.number(self.key)
-
-    def read(self, text: str) -> Written:
-        return read_number(text, self.board, name=self.name)
+    def why_not(self, answer: Written) -> str:
+        raise NotImplementedError
 
     def show(self, answer: Written) -> str:
         return str(answer)
@@ -54,9 +49,34 @@ class SecurityLevel(Question[Written], frozen=True, kw_only=True, tag="security_
         if self.agrees(answer, self.key, rules):
             return RIGHT
         mistake = next((name for name, slip in self.slips if self.agrees(answer, slip, rules)), None)
-        return Verdict(0, (too_coarse(answer, self.key, rules) or self._why_not(answer),), mistake)
+        return Verdict(0, (too_coarse(answer, self.key, rules) or self.why_not(answer),), mistake)
 
-    def _why_not(self, answer: Written) -> str:
+
+class PairQuestion(Question[Several], frozen=True, kw_only=True):
+    """A payoff for each player."""
+
+    def read(self, text: str) -> Several:
+        return read_payoffs(text, self.board)
+
+    def show(self, answer: Several) -> str:
+        pairs = zip(self.board.players, answer, strict=True)
+        return ", ".join(f"{player}: {number}" for player, number in pairs if number is not None)
+
+    def agrees(self, answer: Several, key: tuple[Exact, Exact], rules: Rules) -> bool:
+        return all(right or n is None for n, right in zip(answer, matches(answer, key, rules), strict=True))
+
+
+class SecurityLevel(NumberQuestion, frozen=True, kw_only=True, tag="security_level"):
+    name: Literal["maximin", "minimax"]
+
+    @property
+    def model_answer(self) -> str:
+        return self.board.number(self.key)
+
+    def read(self, text: str) -> Written:
+        return read_number(text, self.board, name=self.name)
+
+    def why_not(self, answer: Written) -> str:
         board, value = self.board, answer.value
         player = ROW if self.name == "maximin" else COLUMN
         worst, bound, line = (min, "minimum", "row") if player is ROW else (max, "maximum", "column")
@@ -111,7 +131,7 @@ class Margin(Question[Several], frozen=True, kw_only=True, tag="margin"):
         return f"{name} holds an entry {'smaller' if self.player is ROW else 'larger'} than {number}."
 
 
-class Payoffs(Question[Several], frozen=True, kw_only=True, tag="payoffs"):
+class Payoffs(PairQuestion, frozen=True, kw_only=True, tag="payoffs"):
     """The payoffs at the solution. In a zero-sum game they are one fact, and otherwise two."""
 
     key: tuple[Exact, Exact]
@@ -120,16 +140,6 @@ class Payoffs(Question[Several], frozen=True, kw_only=True, tag="payoffs"):
     def model_answer(self) -> str:
         row, column = map(self.board.number, self.key)
         return row if self.board.game.single_entry else f"({row}, {column})"
-
-    def read(self, text: str) -> Several:
-        return read_payoffs(text, self.board)
-
-    def show(self, answer: Several) -> str:
-        pairs = zip(self.board.players, answer, strict=True)
-        return ", ".join(f"{player}: {number}" for player, number in pairs if number is not None)
-
-    def agrees(self, answer: Several, key: tuple[Exact, Exact], rules: Rules) -> bool:
-        return all(right or n is None for n, right in zip(answer, matches(answer, key, rules), strict=True))
 
     def judge(self, answer: Several, rules: Rules) -> Verdict:
         if self.agrees(answer, self.key, rules):

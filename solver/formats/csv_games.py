@@ -3,19 +3,25 @@
 import csv
 import io
 import re
+import unicodedata
 
 from solver.errors import InputError, at, quoted
 from solver.formats.json_games import MAX_STRATEGIES
 
-_NUMBER = r"[-+−]?[\d.]*\d(?:/\d+)?"
+MAX_TEXT = 1_000_000
+
+_NUMBER = r"[-+−]?[\d.]*\d(?:/\d+|E[-+]\d\d)?"
 _CELL = re.compile(rf"'?[(\[]?\s*({_NUMBER})(?:\s*[,; ]\s*({_NUMBER}))?\s*[)\]]?")
 
 
 def matrix_from_csv(text: str) -> dict[str, object]:
     """The game in its JSON form."""
-    text = re.sub(r'\A\s*"?sep=."?\n', "\n", text)
-    outside = re.sub(r'"[^"]*"|\([^()]*\)', "", text[:100_000])
-    delimiter = next((each for each in "\t;|" if each in outside), ",")
+    if len(text) > MAX_TEXT:
+        raise InputError(f"a matrix can have {MAX_TEXT:,} characters. Check that it is the right file.")
+    text = re.sub(r'(?m)^[ \t]*(?:"?sep=."?|#.*|```\w*)$', "", unicodedata.normalize("NFKC", text))
+    outside = re.sub(r'"[^"]*"|\([^()]*\)', "", text)
+    last_lines = [line for line in outside.split("\n") if line.strip()][-2:]
+    delimiter = next((each for each in "\t;|" if all(each in line for line in last_lines)), ",")
     # A pair in brackets is one cell, quoted or not.
     text = re.sub(
         r'"[^"]*"|(\([^()"\n]*\))',
@@ -41,6 +47,9 @@ def matrix_from_csv(text: str) -> dict[str, object]:
     has_header = not all(map(_CELL.fullmatch, rows[0][1][1:])) or not rows[0][1][0] or not rows[0][1][-1]
     body = rows[has_header:]
     has_labels = (has_header and not rows[0][1][0]) or any(not _CELL.fullmatch(line[0]) for _, line in body)
+    for number, line in body:
+        if line[0].lower() in ("total", "sum", "min", "max"):
+            raise InputError(f"line {number}: {quoted(line[0])} looks like working and not a strategy. Delete the row.")
     cells = [[_cell(cell, number) for cell in line[has_labels:]] for number, line in body]
     if len({len(cell) for line in cells for cell in line}) != 1:
         raise InputError('some cells hold one payoff and some two. Write each as a pair, such as "3, 1", or none.')
@@ -61,4 +70,6 @@ def _cell(text: str, line: int) -> list[str]:
                 "game. "
                 "(A spreadsheet turns 1/2 into a date.)"
             )
+        if not match[2] and "(" in text:
+            raise InputError(f"the brackets in {quoted(text)} could stand for a minus sign. Write it without them.")
     return [number for number in match.groups() if number]

@@ -22,7 +22,7 @@ def sources_in(text: str) -> list[tuple[str, Source]]:
     """Each game with its place in the text."""
     if re.match(r"\s*[NE]FG\b", text):
         return [("the game", parse_gambit(text))]
-    if re.match(r"\s*(?:[{]|\[\s*[{\[\]]|//|#|```|$)", text):
+    if re.match(r"\s*(?:(?://|#|```).*\n\s*){0,9}(?:[{]|\[\s*[{\[\]]|$)", text):
         return list(json_objects(text))
     return [("the matrix", matrix_from_csv(text))]
 

@@ -87,6 +87,7 @@ MATRIX = Game(("U", "D"), ("L", "R"), ((1, 3), (7, Fraction(1, 2))), ((2, 4), (8
         ',L,R\nU,"1, 2","3,4"\nD,"7, 8","1/2, -1"\n',
         "My game\n\n,L,R,\nU,(1,2),(3, 4),\nD,(7,8),(0.5,−1),\n",
         "sep=;\nRow \\ Column;L;R\nU;1,2;3,4\nD;7,8;1/2,-1",
+        '# typed in; by hand\n,L,R\nU,"1, 2","3,4"\nD,"7, 8","5E-01, -1"\n',
         "L\tR\nU\t1 2\t3 4\nD\t7 8\t.5 -1",
     ],
 )
@@ -112,6 +113,8 @@ def test_a_bare_matrix_is_zero_sum_and_outcomes_add_up_along_a_path():
         ('{"player": 3, "moves": {"a": [1, 2]}}', '"player" as 1 or 2'),
         (',L,R\nU,"1,2",3\nD,1,2', "some cells hold one payoff"),
         (",L,R\nU,1,2-Jan\nD,1,2", "line 2: .*date"),
+        (",L,R\nU,1,(2)\nD,1,2", "minus sign"),
+        (",L,R\nU,1,2\nD,1,2\nTotal,2,4", "line 4: .*working"),
         ("just words", "no game in it"),
     ],
     ids=lambda text: text[:25],
