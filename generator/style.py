@@ -79,7 +79,12 @@ def unusable_label(board: Board) -> str | None:
         for strategy in game.strategies(player):
             label = game.label(strategy)
             # The student page parts an answer at semicolons.
-            if ";" in label or len(label) > MAX_LABEL or re.fullmatch(r"[-+€£¥]*[\d.,/ %€£¥]*", normalise(label)):
+            if (
+                ";" in label
+                or label.casefold() == "none"
+                or len(label) > MAX_LABEL
+                or re.fullmatch(r"[-+€£¥]*[\d.,/ %€£¥]*", normalise(label))
+            ):
                 return label
             cells = [strategy.against(j) for j in range(len(game.labels(player.other)))]
             try:

@@ -1,6 +1,5 @@
 """Marking one student's answers, part by part."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -64,12 +63,12 @@ def is_blank(text: str) -> bool:
 def mark_parts(parts: Sequence[Part], answers: Mapping[str, str]) -> dict[str, Mark]:
     readings: dict[str, Any] = {}
     marks: dict[str, Mark] = {}
-    right: dict[str, dict[str, Any]] = defaultdict(dict)
     for part in parts:
-        problem, _, name = part.name.partition(".")
-        marks[part.name] = _mark(part, answers.get(part.name, ""), readings, right[problem])
-        if marks[part.name].status is Status.CORRECT and part.name in readings:
-            right[problem][name] = readings[part.name]
+        problem = part.name.partition(".")[0] + "."
+        read = {name.removeprefix(problem): each for name, each in readings.items() if name.startswith(problem)}
+        right = {name: each for name, each in read.items() if marks[problem + name].status is Status.CORRECT}
+        asked = part if isinstance(part.question, Essay) else replace(part, question=part.question.after(read, right))
+        marks[part.name] = _mark(asked, answers.get(part.name, ""), readings)
     numbers = {part.name: part.number for part in parts}
     followed = {part.name: _followed_through(part, marks, readings, numbers) for part in parts}
     return {
@@ -77,12 +76,12 @@ def mark_parts(parts: Sequence[Part], answers: Mapping[str, str]) -> dict[str, M
     }
 
 
-def _mark(part: Part, text: str, readings: dict[str, Any], right: Mapping[str, Any]) -> Mark:
+def _mark(part: Part, text: str, readings: dict[str, Any]) -> Mark:
     if is_blank(text):
         return Mark(text, Status.BLANK, 0, part.points, feedback="No answer was given.")
     if isinstance(part.question, Essay):
         return Mark(text, Status.PENDING, None, part.points, feedback="A person will mark this answer.")
-    question: Question[Any] = part.question.after(right)
+    question: Question[Any] = part.question
     try:
         answer = readings[part.name] = question.read(text)
     except UnreadableError as error:

@@ -9,6 +9,7 @@ EXPLANATIONS = {
     "wrong-players-payoffs": "Reading the other player's payoffs, or comparing along "
     "the wrong axis. {row} compares {row_s} own payoffs down a column, and {column} compares "
     "{column_s} along a row.",
+    "payoffs-swapped": "Giving one player's payoff for the other's.",
     "wrong-axis": "Mixing up rows and columns. {row} chooses a row, {column} a column.",
     "column-maximises": "Having {column} seek large entries. The entries are {row_s} "
     "payoffs, so {column} wants them small.",

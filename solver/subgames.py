@@ -4,7 +4,7 @@ A subgame starts at a decision or chance node and cuts through no information se
 is an equilibrium of each.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import product
 from math import prod
 
@@ -14,6 +14,7 @@ from solver.game import PLAYERS, Player
 from solver.trees import Node, Profile, Tree, outcome, path
 
 MAX_PROFILES = 100_000
+_MOST_TRIED = 256
 
 
 def subgames(tree: Tree) -> list[Node]:
@@ -56,12 +57,15 @@ def is_equilibrium(node: Node, profile: Profile) -> bool:
 def threat(tree: Tree) -> dict[int, int] | None:
     """A pure Nash equilibrium that is not subgame perfect. Where a threat can change the outcome, it does."""
     perfect = subgame_perfect(tree)
-    if tree.has_chance or max(tree.sizes.values()) > 1:
-        rows, cols = (tree.strategies(player) for player in PLAYERS)
-        candidates = [row | col for row in rows for col in cols]
-    else:
-        candidates = list(_enforced_paths(tree.root))
-    threats = [each for each in candidates if each not in perfect and is_equilibrium(tree.root, each)]
+
+    def among(candidates: Iterable[dict[int, int]]) -> list[dict[int, int]]:
+        return [each for each in candidates if each not in perfect and is_equilibrium(tree.root, each)]
+
+    is_plain = not tree.has_chance and max(tree.sizes.values()) == 1
+    threats = among(_enforced_paths(tree.root)) if is_plain else []
+    # Punishments find every equilibrium path, but not each harmless slip off the path.
+    if not threats and (not is_plain or prod(map(tree.strategy_count, PLAYERS)) <= _MOST_TRIED):
+        threats = among(row | col for row, col in product(*map(tree.strategies, PLAYERS)))
     paths = [path(tree, each) for each in perfect]
     return min(threats, key=lambda each: path(tree, each) in paths, default=None)
 

@@ -16,9 +16,11 @@ def as_symbol(label: str) -> tuple[str, str] | None:
 
 def answer_spans(answer: str) -> Spans:
     """A model answer, with labels such as `R1` set as they are in the matrix."""
-    pieces: Sequence[str] = re.split(r"((?<!\w)[A-Za-z][0-9]{1,3}(?!\w)|(?<![\w/.])-[0-9][0-9./]*(?!\w))", answer)
+    pieces: Sequence[str] = re.split(
+        r"((?<!\w)[A-Za-z][0-9]{1,3}(?!\w)|(?<![\w/.])(?:-[0-9]+(?:[./][0-9]+)?|[0-9]+/[0-9]+)(?![\w/]))", answer
+    )
     return tuple(
-        Span(piece, "text" if index % 2 == 0 else "number" if piece[0] == "-" else "label")
+        Span(piece, "text" if index % 2 == 0 else "label" if piece[0].isalpha() else "number")
         for index, piece in enumerate(pieces)
         if piece
     )

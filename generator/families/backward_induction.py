@@ -1,6 +1,7 @@
 """Trees solved from the leaves back, and the Nash equilibria that rest on a threat."""
 
 from dataclasses import dataclass
+from itertools import islice
 
 from generator import settings, tree_shapes
 from generator.family import Family
@@ -41,13 +42,18 @@ def check(options: Options) -> None:
         raise InputError("a centipede of more than 10 leaves is too wide for the page. Set leaves = 10.")
 
 
-def _attempt(options: Options, stream: Stream) -> Tree:
+def _attempt(options: Options, stream: Stream) -> Tree | None:
     pairs = tree_shapes.random_pairs(options.payoffs, stream)
     if options.shape == "random":
         tree = tree_shapes.lettered(tree_shapes.numbered(tree_shapes.random_shape(options.leaves, stream)))
     elif options.shape == "entry":
         tree = tree_shapes.numbered(tree_shapes.chain_shape(3))
         tree = tree_shapes.with_actions(tree, lambda place, _: [("Out", "In"), ("Fight", "Yield")][place - 1])
+        out, fight, peace = islice(pairs, 3)
+        # A fight hurts the entrant, and the incumbent is best off alone.
+        if fight[0] >= min(out[0], peace[0]) or out[1] <= max(fight[1], peace[1]):
+            return None
+        pairs = iter((out, fight, peace))
     else:
         tree = tree_shapes.numbered(tree_shapes.chain_shape(options.leaves))
         tree = tree_shapes.with_actions(tree, lambda place, _: (f"S{place}", f"G{place}"))
@@ -71,9 +77,9 @@ def giveaways(tree: Tree) -> int:
 
 def read(source: Source) -> Tree:
     tree = tree_shapes.read_tree(source)
-    if not 0 < len(subgame_perfect(tree)) <= _MOST_EQUILIBRIA:
+    if not 0 < (found := len(subgame_perfect(tree))) <= _MOST_EQUILIBRIA:
         raise InputError(
-            f"a sheet needs a tree with 1 to {_MOST_EQUILIBRIA} pure subgame-perfect equilibria. Use another."
+            f"it has {found} pure subgame-perfect equilibria, and a sheet needs 1 to {_MOST_EQUILIBRIA}. Use another."
         )
     return tree
 
@@ -93,28 +99,25 @@ def questions(tree: Tree, style: Style) -> dict[str, AnyQuestion]:
             tree=tree,
             keys=tuple(outcome(tree.root, each) for each in perfect),
             hint="Play does not end with these payoffs. Start at the last choices, and carry each one's payoffs back.",
-            follows=follows,
+            follows=(*follows, Link("profile", ("path",))),
         ),
     }
+    if tree.has_chance:
+        del asked["path"]
     found = threat(tree)
     return asked | ({"threat": Threat(board=board, tree=tree, key=(as_plan(tree, found),))} if found else {})
 
 
 def _steps(tree: Tree, profile: dict[int, int]) -> list[dict[str, object]]:
-    """Each choice, the last ones first, with what its actions would bring."""
-    return [
-        {
-            "player": node.player,
-            "options": [
-                (action, outcome(child, profile)[node.player])
-                for action, child in zip(node.actions, node.children, strict=True)
-            ],
-            "chosen": node.actions[profile[infoset]],
-            "hidden": tree.sizes[infoset] > 1,
-        }
-        for infoset, node in reversed(tree.infosets.items())
-        if node.player is not None
-    ]
+    """Each choice, the last ones first, with what its actions would bring in the smallest subgame that holds it."""
+    steps: list[dict[str, object]] = []
+    for infoset, node in reversed(tree.infosets.items()):
+        assert node.player is not None
+        start = next(each for each in reversed(subgames(tree)) if infoset in Tree(each).infosets)
+        worths = [outcome(start, profile | {infoset: action})[node.player] for action in range(len(node.actions))]
+        options = list(zip(node.actions, worths, strict=True))
+        steps.append({"player": node.player, "options": options, "chosen": node.actions[profile[infoset]]})
+    return steps
 
 
 def working(tree: Tree, style: Style) -> dict[str, object]:
@@ -149,9 +152,9 @@ FAMILY = Family(
     drawn=Tree,
     parts={
         "strategies": "The full strategies of each subgame-perfect equilibrium",
-        "path": "The actions that are really taken",
+        "path": "The actions that are really taken; needs a tree without chance",
         "payoffs": "The payoffs",
-        "threat": "Any Nash equilibrium that is not subgame perfect; needs threat = true",
+        "threat": "Any Nash equilibrium that is not subgame perfect; needs a tree that has one, as with threat = true",
     },
     default_parts=("strategies", "path", "payoffs"),
     check=check,

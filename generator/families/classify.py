@@ -1,7 +1,8 @@
 """What kind of game it is, whatever scale its payoffs are on."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import combinations
 
 from generator import settings
 from generator.family import Family
@@ -60,6 +61,8 @@ class Pair:
 
     game: Game
     twin: Game
+    # Whether it may be one of the named kinds, as far as a student can know.
+    named: bool = True
 
 
 def check(options: Options) -> None:
@@ -122,7 +125,16 @@ def around(game: Game, options: Options, stream: Stream) -> Pair:
         slope, shift = stream.between(2, 3), stream.between(-4, 3)
         side = [slope * x + shift for x in payoff_list(game, player)]
         sides.append(_matrix(_bent(side, stream) if player == bent else side, len(game.cols)))
-    return Pair(game, game.with_payoffs(*sides))
+    return Pair(game, game.with_payoffs(*sides), named=not _ranks_are_opposed(game))
+
+
+def plant(options: Options, stream: Stream) -> Pair:
+    return replace(around(_planted(options, stream), options, stream), named=options.kind != "opposed")
+
+
+def _ranks_are_opposed(game: Game) -> bool:
+    pairs = combinations(map(game.payoffs, game.cells), 2)
+    return all((a - c) * (b - d) < 0 or (a, b) == (c, d) for (a, b), (c, d) in pairs)
 
 
 def confirms(options: Options, drawn: Pair) -> bool:
@@ -172,11 +184,6 @@ def _kind_question(board: Board) -> Choice:
 def questions(drawn: Pair, style: Style) -> dict[str, AnyQuestion]:
     game, twin, board = drawn.game, drawn.twin, style.board(drawn.game)
     own, other = (payoff_list(game, player) for player in PLAYERS)
-    opposed = all(
-        (a - b) * (c - d) < 0 or (a, c) == (b, d)
-        for a, c in zip(own, other, strict=True)
-        for b, d in zip(own, other, strict=True)
-    )
     bent: Player = max(
         PLAYERS, key=lambda p: classes.off_the_line(payoff_list(game, p), payoff_list(twin, p)) is not None
     )
@@ -185,7 +192,7 @@ def questions(drawn: Pair, style: Style) -> dict[str, AnyQuestion]:
             classes.is_strictly_competitive(game),
             _why(board, own, other, f"{board.owned_by(ROW)} payoffs"),
             ("competitive",),
-            opposed,
+            _ranks_are_opposed(game),
         ),
         "same": _yes_or_no(
             classes.is_same_game(game, twin),
@@ -210,7 +217,7 @@ def questions(drawn: Pair, style: Style) -> dict[str, AnyQuestion]:
             slips=(("best-joint-cell", best_joint_cells(game)),),
         ),
     }
-    return asked | ({"kind": _kind_question(board)} if len(game.cells) == 4 else {})
+    return asked | ({"kind": _kind_question(board)} if len(game.cells) == 4 and drawn.named else {})
 
 
 def working(drawn: Pair, style: Style) -> dict[str, object]:
@@ -243,13 +250,13 @@ FAMILY = Family(
     parts={
         "dominant": "The strictly dominant strategies",
         "pareto": "The Pareto-optimal cells",
-        "kind": "Prisoner's Dilemma, coordination, chicken or none; needs a 2x2 game",
+        "kind": "Prisoner's Dilemma, coordination, chicken or none; needs a 2x2 game that is not opposed",
         "competitive": "Whether it is strictly competitive",
         "same": "Whether a second matrix is the same game on other scales",
     },
     default_parts=("dominant", "pareto", "kind|competitive", "same"),
     check=check,
-    plant=lambda options, stream: around(_planted(options, stream), options, stream),
+    plant=plant,
     confirms=confirms,
     questions=questions,
     working=working,

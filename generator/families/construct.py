@@ -47,10 +47,10 @@ class Puzzle:
 
 
 def check(options: Options) -> None:
-    if max(options.size) > 4 or (options.goal == "dilemma" and options.size != (2, 2)):
-        raise InputError(
-            'the game is too large to build by hand. Set size to "4x4" or smaller, or "2x2" for a dilemma.'
-        )
+    if options.goal == "dilemma" and options.size != (2, 2):
+        raise InputError('a dilemma is a 2x2 game. Set size = "2x2".')
+    if max(options.size) > 4:
+        raise InputError('the game is too large to build by hand. Set size to "4x4" or smaller.')
     if options.payoffs.levels < 6:
         raise InputError('strict comparisons need room. Set payoffs = "0..5" or wider.')
 

@@ -16,8 +16,8 @@ from generator.stream import Stream
 from generator.style import Style
 from grader.follow_through import Link
 from grader.kinds import AnyQuestion
-from grader.kinds.general import Strategies, Value
-from grader.kinds.mixes import MIX_PARTS, EquilibriumMix, EquilibriumPayoffs
+from grader.kinds.general import Strategies
+from grader.kinds.mixes import MIX_PARTS, EquilibriumMix, EquilibriumPayoffs, EquilibriumValue
 from solver.errors import InputError
 from solver.exact import Exact
 from solver.formats.game_files import Source, as_game
@@ -193,12 +193,12 @@ def questions(drawn: Mixing, style: Style) -> dict[str, AnyQuestion]:
         bounds = f" It lies from the maximin, {maximin(game)}, to the minimax, {minimax(game)}." * (
             maximin(game) < minimax(game)
         )
-        asked["value"] = Value(
+        asked["value"] = EquilibriumValue(
             board=board,
             key=payoffs[ROW],
             hint=weigh + bounds,
             words=("expected", "expects", "eu"),
-            slips=(("wrong-players-payoffs", payoffs[COLUMN]),),
+            slips=(("payoffs-swapped", payoffs[COLUMN]),),
             follows=(Link("expected_value", MIX_PARTS),),
         )
     asked["payoffs"] = EquilibriumPayoffs(

@@ -24,8 +24,10 @@ _MOST_CELLS = 36
 
 @dataclass(frozen=True)
 class Options:
-    moves: int = setting(3, settings.whole(2, 10), "Information sets. The matrix has two to this power cells")
-    hidden: bool = setting(True, settings.flag, "Whether a dotted line joins two nodes")
+    moves: int = setting(
+        3, settings.whole(2, 10), "Information sets. The matrix has 6 cells for 2, and doubles with each more"
+    )
+    hidden: bool = setting(True, settings.flag, "Whether dotted lines join some nodes")
     given: str = setting(
         "tree", settings.one_of("tree", "matrix"), "Which of the two shows the payoffs: tree or matrix"
     )
@@ -39,21 +41,33 @@ class Forms:
 
 
 def check(options: Options) -> None:
-    if options.given == "matrix" and 2**options.moves > _MOST_CELLS:
-        raise InputError(f"with {options.moves} moves the matrix is too large to print. Set moves to 5 or fewer.")
+    if options.given == "matrix" and 3 * 2 ** (options.moves - 1) > _MOST_CELLS:
+        raise InputError(f"with {options.moves} moves the matrix is too large to print. Set moves to 4 or fewer.")
 
 
 def _attempt(options: Options, stream: Stream) -> Tree | None:
-    root = tree_shapes.random_shape(options.moves + 1 + options.hidden, stream)
-    if options.hidden:
-        parents = [node for node in root.walk() if node.children and all(child.children for child in node.children)]
+    """One or two pairs of sister nodes are joined, and one information set gets a third action."""
+    pairs = options.hidden * stream.between(1, min(2, options.moves - 1))
+    root = tree_shapes.random_shape(options.moves + 1 + pairs, stream, stream.choice(PLAYERS))
+    for infoset in range(pairs):
+        parents = [n for n in root.walk() if n.children and all(c.children and c.infoset < 0 for c in n.children)]
         if not parents:
             return None
-        parent = stream.choice(parents)
-        joined = replace(parent, children=tuple(replace(child, infoset=0) for child in parent.children))
-        root = tree_shapes.changed(root, lambda node: joined if node is parent else node)
-    tree = tree_shapes.lettered(tree_shapes.numbered(root))
+        root = _with_children_joined(root, stream.choice(parents), infoset)
+    tree = tree_shapes.numbered(root)
+    wide = stream.choice(list(tree.infosets))
+
+    def widened(node: Node) -> Node:
+        extra = node.infoset == wide
+        return replace(node, actions=node.actions + ("",) * extra, children=node.children + (Node((0, 0)),) * extra)
+
+    tree = tree_shapes.lettered(Tree(tree_shapes.changed(tree.root, widened)))
     return tree_shapes.with_payoffs(tree, tree_shapes.random_pairs(options.payoffs, stream))
+
+
+def _with_children_joined(root: Node, parent: Node, infoset: int) -> Node:
+    joined = replace(parent, children=tuple(replace(child, infoset=infoset) for child in parent.children))
+    return tree_shapes.changed(root, lambda node: joined if node is parent else node)
 
 
 def confirms(options: Options, drawn: Forms) -> bool:
@@ -110,7 +124,7 @@ def questions(drawn: Forms, style: Style) -> dict[str, AnyQuestion]:
         "subgames": Value(
             key=len(subgames(tree)),
             hint=f"Of the {inner} nodes that are not leaves, count those whose tree cuts no dotted line.",
-            words=("subgame", "subgames", "including", "whole", "total"),
+            words=("subgame", "subgames", "including", "counting", "whole", "total"),
             slips=(("information-set-ignored", inner),),
         )
     }

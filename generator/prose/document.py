@@ -69,8 +69,8 @@ class TreeFigure(Struct, frozen=True, tag="tree", omit_defaults=True):
 
 def initials(players: tuple[str, str]) -> tuple[str, str, str]:
     """The letters in a tree's circles: each player's, and then that of chance."""
-    for first, second in ((name[0].upper() for name in players), (name[-1].upper() for name in players)):
-        if first != second:
+    for first, second in ((name[0].upper() for name in players), (name.split()[-1] for name in players)):
+        if first != second and len(first) == len(second) == 1:
             return first, second, "*" if "N" in (first, second) else "N"
     return "1", "2", "N"
 

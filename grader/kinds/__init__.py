@@ -2,7 +2,7 @@
 
 from grader.kinds.blanks import Construction, Fill
 from grader.kinds.general import Choice, PayoffPair, Strategies, Value
-from grader.kinds.mixes import DominatingMix, EquilibriumMix, EquilibriumPayoffs
+from grader.kinds.mixes import DominatingMix, EquilibriumMix, EquilibriumPayoffs, EquilibriumValue
 from grader.kinds.numbers import Margin, Payoffs, SecurityLevel
 from grader.kinds.order import Order
 from grader.kinds.ranges import ParameterRange
@@ -14,6 +14,6 @@ from grader.kinds.written import Essay
 
 _General = Choice | Essay | Fill | PayoffPair | Strategies | Value
 _OnMatrices = BestResponses | Cells | Dominated | Margin | Order | Payoffs | SecurityLevel | WeakOrder
-_OnMixes = DominatingMix | EquilibriumMix | EquilibriumPayoffs
+_OnMixes = DominatingMix | EquilibriumMix | EquilibriumPayoffs | EquilibriumValue
 _OnTrees = PerfectProfiles | PlayPath | Threat | TreePayoffs
 AnyQuestion = _General | _OnMatrices | _OnMixes | _OnTrees | Construction | ParameterRange | Triples

@@ -44,8 +44,8 @@ class Question(Struct, Generic[Answer], frozen=True, kw_only=True, omit_defaults
     def control(self) -> Control:
         return Control()
 
-    def after(self, right: Mapping[str, Any]) -> Self:
-        """The question that is left, given the right answers to earlier parts, where several answers were right."""
+    def after(self, read: Mapping[str, Any], right: Mapping[str, Any]) -> Self:
+        """The question that is left, given the earlier parts' answers and the right ones among them."""
         return self
 
     def followed(self, link: Link, readings: Sequence[Any]) -> Any:

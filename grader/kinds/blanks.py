@@ -66,7 +66,7 @@ class Fill(BlanksQuestion, frozen=True, kw_only=True, tag="fill"):
         said = [
             f"{name}: {hint}" for name, hint, ok in zip(self.all_names, self.hints, right(1), strict=True) if not ok
         ]
-        mistake = "wrong-players-payoffs" if all(right(-1)) else None
+        mistake = "payoffs-swapped" if all(right(-1)) else None
         return Verdict(Fraction(sum(right(1)), len(answer)), tuple(said[:_REASONS_SHOWN]), mistake)
 
 

@@ -81,7 +81,7 @@ class PayoffPair(PairQuestion, frozen=True, kw_only=True, tag="payoff_pair"):
         said = [too_coarse(n, exact, rules) for n, exact, ok in zip(answer, key, right, strict=True) if n and not ok]
         swapped = any(self.agrees(answer, key[::-1], rules) for key in self.keys)
         credit = 0 if self.board.game.zero_sum else Fraction(sum(right), 2)
-        return Verdict(credit, tuple(filter(None, said)) or (self.hint,), "wrong-players-payoffs" if swapped else None)
+        return Verdict(credit, tuple(filter(None, said)) or (self.hint,), "payoffs-swapped" if swapped else None)
 
 
 class Strategies(SetQuestion[Strategy], frozen=True, kw_only=True, tag="strategies"):

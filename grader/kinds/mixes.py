@@ -7,20 +7,22 @@ from typing import Any, Self
 from msgspec.structs import replace
 
 from grader.kinds.base import RIGHT, Control, Question, Verdict
-from grader.kinds.general import PayoffPair
+from grader.kinds.general import PayoffPair, Value
 from grader.kinds.numbers import Several
 from grader.reading.numbers import Written
 from grader.reading.topics import read_mix
 from grader.rules import Rules
+from solver.equilibria import pure_equilibria
 from solver.exact import Exact
-from solver.game import COLUMN, PLAYERS, ROW, Player, Strategy
-from solver.mixes import Mix, as_mix, dot, optimal_mix, payoffs_against, support
+from solver.game import COLUMN, PLAYERS, ROW, Game, Player, Strategy
+from solver.mixes import Mix, as_mix, dot, expected_payoff, optimal_mix, payoffs_against, support
 
 Typed = tuple[Written, ...]
 # The corners of a Nash subset: Row's mixes, and Column's.
 Subset = tuple[tuple[Mix, ...], tuple[Mix, ...]]
 
 MIX_PARTS = ("row_mix", "column_mix")
+_SIMPLE = 12
 _HAIR = Fraction(1, 10**40)
 
 
@@ -93,7 +95,7 @@ class EquilibriumMix(MixQuestion, frozen=True, kw_only=True, tag="equilibrium_mi
     slips: tuple[tuple[str, Mix], ...] = ()
     partner: Typed | None = None
 
-    def after(self, right: Mapping[str, Any]) -> Self:
+    def after(self, read: Mapping[str, Any], right: Mapping[str, Any]) -> Self:
         return replace(self, partner=right.get(MIX_PARTS[self.player.other]))
 
     def _fits(self, answer: Typed, partner: Typed | None, rules: Rules) -> bool:
@@ -117,6 +119,10 @@ class EquilibriumMix(MixQuestion, frozen=True, kw_only=True, tag="equilibrium_mi
                 f"{rules.decimal_places} decimal places, or fractions" if rules.decimal_places else "exact fractions"
             )
             return Verdict(0, (f"This is rounded too far: give {wanted}.",))
+        if any(
+            _values(answer)[cell[self.player]] == sum(_values(answer)) == 1 for cell in pure_equilibria(self.board.game)
+        ):
+            return Verdict(0, ("This is part of a pure equilibrium. The question asks for one with mixing.",))
         mistake = next(
             (n for n, slip in self.slips if len(slip) == len(answer) and meant_by(answer, [slip], rules)), None
         )
@@ -124,8 +130,6 @@ class EquilibriumMix(MixQuestion, frozen=True, kw_only=True, tag="equilibrium_mi
 
     def _why_not(self, mix: Mix) -> str:
         board, other = self.board, self.player.other
-        if any(mix in subset[self.player] for subset in self.subsets):
-            return "This is part of a pure equilibrium. The question asks for one with mixing."
         payoffs = payoffs_against(board.game, other, mix)
         sign = -1 if board.game.single_entry and other is COLUMN else 1
         gives = ", ".join(
@@ -144,7 +148,7 @@ class EquilibriumPayoffs(PayoffPair, frozen=True, kw_only=True, tag="equilibrium
     subsets: tuple[Subset, ...]
     mixes: tuple[Typed | None, Typed | None] = (None, None)
 
-    def after(self, right: Mapping[str, Any]) -> Self:
+    def after(self, read: Mapping[str, Any], right: Mapping[str, Any]) -> Self:
         return replace(self, mixes=(right.get(MIX_PARTS[ROW]), right.get(MIX_PARTS[COLUMN])))
 
     def judge(self, answer: Several, rules: Rules) -> Verdict:
@@ -154,7 +158,9 @@ class EquilibriumPayoffs(PayoffPair, frozen=True, kw_only=True, tag="equilibrium
             if all(sides):
                 row, column = (self._nearest(answer[player], player, sides) for player in PLAYERS)
                 keys.append((row, column))
-        return PayoffPair.judge(replace(self, keys=tuple(keys) or self.keys), answer, rules)
+        return PayoffPair.judge(
+            replace(self, keys=(*(keys or self.keys), *_worked_from(self.board.game, self.mixes))), answer, rules
+        )
 
     def _nearest(self, number: Written | None, player: Player, sides: Sequence[Sequence[Mix]]) -> Exact:
         payoffs = [max(payoffs_against(self.board.game, player, mix)) for mix in sides[player.other]]
@@ -165,7 +171,32 @@ def _narrowed(corners: Sequence[Mix], typed: Typed | None, rules: Rules) -> Sequ
     if typed is None:
         return corners
     found = meant_by(typed, corners, replace(rules, decimal_places=None)) or meant_by(typed, corners, rules)
-    return [found] if found else []
+    # Rounded decimals on a continuum could be any of several points, so the likely ones are all allowed.
+    values = _values(typed)
+    likely = [as_mix(values), tuple(Fraction(value).limit_denominator(_SIMPLE) for value in values)]
+    fitting = [
+        mix for mix in likely if meant_by(typed, [mix], rules) and meant_by(tuple(map(Written, mix)), corners, rules)
+    ]
+    return [found, *fitting] if found else []
+
+
+def _worked_from(game: Game, mixes: tuple[Typed | None, Typed | None]) -> list[tuple[Exact, Exact]]:
+    """The payoffs that the student's own right mixes give, rounded as they are."""
+    if not (mixes[ROW] and mixes[COLUMN]):
+        return []
+    as_typed = [_values(mix or ()) for mix in mixes]
+    return [(expected_payoff(game, ROW, as_typed), expected_payoff(game, COLUMN, as_typed))]
+
+
+class EquilibriumValue(Value, frozen=True, kw_only=True, tag="equilibrium_value"):
+    mixes: tuple[Typed | None, Typed | None] = (None, None)
+
+    def after(self, read: Mapping[str, Any], right: Mapping[str, Any]) -> Self:
+        return replace(self, mixes=(right.get(MIX_PARTS[ROW]), right.get(MIX_PARTS[COLUMN])))
+
+    def judge(self, answer: Written, rules: Rules) -> Verdict:
+        is_worked = any(self.agrees(answer, pair[ROW], rules) for pair in _worked_from(self.board.game, self.mixes))
+        return RIGHT if is_worked else Value.judge(self, answer, rules)
 
 
 class DominatingMix(MixQuestion, frozen=True, kw_only=True, tag="dominating_mix"):
@@ -183,7 +214,11 @@ class DominatingMix(MixQuestion, frozen=True, kw_only=True, tag="dominating_mix"
         margins = {target: min(dot(values, gain) for gain in self._gains(target)) for target in self.targets}
         # Decimals that tie exactly are meant exactly: that is weak domination, not a rounding.
         is_tie = sum(values) == 1 and max(margins.values()) == 0
-        if not is_tie and any(meant_by(answer, pure, rules, self._gains(target)) for target in self.targets):
+        if (
+            not is_tie
+            and (len(support(values)) > 1 or max(margins.values()) > 0)
+            and any(meant_by(answer, pure, rules, self._gains(target)) for target in self.targets)
+        ):
             return RIGHT
         if fault := self.not_a_mix(answer):
             return fault

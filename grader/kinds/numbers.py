@@ -152,4 +152,4 @@ class Payoffs(PairQuestion, frozen=True, kw_only=True, tag="payoffs"):
         credit = 0 if game.zero_sum else Fraction(sum(right), 2)
         where += f" Only {board.owned_by(PLAYERS[right.index(True)])} payoff is right." if credit else ""
         swapped = self.agrees(answer, self.key[::-1], rules)
-        return Verdict(credit, tuple(filter(None, said)) or (where,), "wrong-players-payoffs" if swapped else None)
+        return Verdict(credit, tuple(filter(None, said)) or (where,), "payoffs-swapped" if swapped else None)

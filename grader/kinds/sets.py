@@ -1,5 +1,6 @@
 """Questions that ask for all things of a kind. Each wrong item cancels a right one."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
@@ -9,6 +10,7 @@ from grader import reasons
 from grader.kinds.base import RIGHT, Control, Question, Verdict
 from grader.reading.cells import read_cells
 from grader.reading.deletions import read_deletions
+from grader.reading.errors import UnreadableError
 from grader.reading.responses import Star, read_responses
 from grader.rules import Rules
 from solver.dominance import Remaining
@@ -76,6 +78,8 @@ class Cells(SetQuestion[Cell], frozen=True, kw_only=True, tag="cells"):
 
     def read(self, text: str) -> tuple[Cell, ...]:
         words = _WORDS.get(self.concept, ())
+        if self.concept == "lost" and re.search("surviv|remain|leav|left with", text, re.IGNORECASE):
+            raise UnreadableError("This speaks of what survives. List only the equilibria that are lost.")
         return read_cells(
             text, self.board, just_one=self.just_one, all_allowed=self.concept in ("survivors", "pareto"), words=words
         )

@@ -142,9 +142,12 @@ class Threat(TreeQuestion, frozen=True, kw_only=True, tag="threat"):
         return RIGHT
 
 
-def _complete(tree: Tree, readings: Sequence[tuple[Plan, ...]]) -> dict[int, int] | None:
+def _played_out(tree: Tree, readings: Sequence[tuple[Plan, ...]]) -> dict[int, int] | None:
+    """The student's one answer, if it says enough to reach a leaf."""
     (plans,) = readings
-    return dict(plans[0]) if len(plans) == 1 and len(plans[0]) == len(tree.infosets) else None
+    given = dict(plans[0]) if len(plans) == 1 else {}
+    profile = dict.fromkeys(tree.infosets, 0) | given
+    return profile if path(tree, profile).keys() <= given.keys() else None
 
 
 class PlayPath(TreeQuestion, frozen=True, kw_only=True, tag="path"):
@@ -154,7 +157,7 @@ class PlayPath(TreeQuestion, frozen=True, kw_only=True, tag="path"):
         return ", ".join(self.tree.infosets[i].actions[action] for plan in answer for i, action in plan) or "none"
 
     def followed(self, link: Link, readings: Sequence[Any]) -> Any:
-        profile = _complete(self.tree, readings)
+        profile = _played_out(self.tree, readings)
         return profile and (as_plan(self.tree, path(self.tree, profile)),)
 
     def judge(self, answer: tuple[Plan, ...], rules: Rules) -> Verdict:
@@ -175,5 +178,5 @@ class TreePayoffs(PayoffPair, frozen=True, kw_only=True, tag="tree_payoffs"):
     tree: Tree
 
     def followed(self, link: Link, readings: Sequence[Any]) -> Any:
-        profile = _complete(self.tree, readings)
+        profile = _played_out(self.tree, readings)
         return profile and outcome(self.tree.root, profile)

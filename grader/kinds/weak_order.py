@@ -11,13 +11,13 @@ from grader.kinds.base import RIGHT, Control, Question, Verdict
 from grader.kinds.order import Steps
 from grader.reading.deletions import read_deletions
 from grader.rules import Rules
-from solver.dominance import Remaining, dominated, dominators
+from solver.dominance import Remaining, dominated, dominates, dominators
 
 WEAK_WORDS = ("weak", "weakly")
 
 
 class WeakOrder(Question[Steps], frozen=True, kw_only=True, tag="weak_order"):
-    """It has to end otherwise than the right answer to the part `unlike`, if that came earlier."""
+    """It has to end otherwise than the answer to the part `unlike`, if that came earlier."""
 
     key: Steps
     unlike: str
@@ -31,8 +31,8 @@ class WeakOrder(Question[Steps], frozen=True, kw_only=True, tag="weak_order"):
     def control(self) -> Control:
         return Control("order")
 
-    def after(self, right: Mapping[str, Any]) -> Self:
-        return replace(self, earlier=right.get(self.unlike))
+    def after(self, read: Mapping[str, Any], right: Mapping[str, Any]) -> Self:
+        return replace(self, earlier=read.get(self.unlike))
 
     def read(self, text: str) -> Steps:
         return read_deletions(text, self.board, words=WEAK_WORDS)
@@ -43,11 +43,13 @@ class WeakOrder(Question[Steps], frozen=True, kw_only=True, tag="weak_order"):
     def judge(self, answer: Steps, rules: Rules) -> Verdict:
         board, game = self.board, self.board.game
         remaining, said, valid = Remaining.all_of(game), [], 0
-        for strategy, _ in answer:
+        for strategy, dominator in answer:
             if strategy not in remaining.strategies:
                 said.append(f"Step {valid + 1}: {board.strategy(strategy)} is already deleted.")
             elif not dominators(game, strategy, remaining, weak=True):
                 said.append(f"Step {valid + 1}: {reasons.not_weakly_dominated(board, strategy, remaining)}")
+            elif dominator and not dominates(game, dominator, strategy, remaining[strategy.player.other], weak=True):
+                said.append(f"Step {valid + 1}: {board.strategy(dominator)} does not weakly dominate it.")
             if said:
                 break
             remaining, valid = remaining.without([strategy]), valid + 1
@@ -61,6 +63,7 @@ class WeakOrder(Question[Steps], frozen=True, kw_only=True, tag="weak_order"):
                 tuple(said) or unfinished,
                 None if said else "stopped-too-soon",
             )
-        if self.earlier is not None and {step.strategy for step in self.earlier} == {step.strategy for step in answer}:
+        earlier = {step.strategy for step in (self.earlier or ())[:valid]}
+        if valid and earlier == {step.strategy for step in answer}:
             return Verdict(0, ("This is valid, but it leaves the same strategies as your other order.",))
         return RIGHT

@@ -21,7 +21,9 @@ def read_blanks(text: str, names: Sequence[str], width: int) -> Filling:
     each = "a number" if width == 1 else "two payoffs"
     advice = f'Give {each} for each blank, in order or by name, as in "{names[0]}: ...".'
     patterns = (r"\W{0,3}".join(map(re.escape, re.findall(r"[^\W_]", normalise(name)))) for name in names)
-    heading = re.compile("|".join(rf"(\(?(?<!\w){pattern}\)? ?[:=→])" for pattern in patterns), re.IGNORECASE)
+    heading = re.compile(
+        "|".join(rf"(\(?(?<!\w){pattern}(?:\)? ?[:=→]|\)(?= ?[(\d-])))" for pattern in patterns), re.IGNORECASE
+    )
     headings = list(heading.finditer(text))
     if not headings:
         numbers = _numbers(text, advice)
@@ -40,6 +42,6 @@ def read_blanks(text: str, names: Sequence[str], width: int) -> Filling:
 
 
 def _numbers(text: str, advice: str, *, single: bool = False) -> tuple[Written, ...]:
-    tokens = number_tokens(text, NO_GAME, single=single, semicolons_part_numbers=False)
+    tokens = number_tokens(text, NO_GAME, single=single, in_blanks=True)
     allow_only(tokens, {Tag.NUMBER, Tag.FILLER, Tag.AND, *PUNCTUATION} - {Tag.DASH}, NO_GAME, advice)
     return tuple(Written(token.value, token.places) for token in tagged(tokens, Tag.NUMBER))

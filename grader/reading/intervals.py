@@ -12,6 +12,7 @@ from solver.exact import Exact
 from solver.intervals import Interval, Intervals, combined
 
 MAX_PIECES = 20
+MAX_LENGTH = 400
 
 _ADVICE = 'Write inequalities in x, or intervals, with "or" between alternatives. Or write "all" or "none".'
 _PLAIN_NUMBER = r"(?:[-+] ?)?(?:\d+ \d+/\d+|\d+ ?/ ?\d+|\d*\.\d+|\d+)"
@@ -41,12 +42,18 @@ class Range(NamedTuple):
 
 def read_range(text: str) -> Range:
     check_limits(text)
+    if len(text) > MAX_LENGTH:
+        raise UnreadableError(f"This is longer than {MAX_LENGTH} characters. Give the result alone.")
     # "\cup" is normalised like "and", so it is taken out first.
     text = re.sub(r"(?<=\d)(?=\\)", " ", text.replace("\\cup", "∪"))
+    text = re.sub(r"<_", "≤", re.sub(r"=>|>_", "≥", text))
     text = normalise(re.sub(r"(\\[lg]eq?)(?=[-\dx])", r"\1 ", text)).casefold()
     for spelling, sign in _SPELLINGS.items():
         text = re.sub(spelling, sign, text)
     text = " ".join(text.split())
+    text = re.sub(r"^\{ ?x ?[|:] ?(.*)\}$|^(?:all|any) (x ?[<>≤≥≠].*)", lambda match: match[1] or match[2], text)
+    text = re.sub(rf"({_NUMBER}) or (?:more|greater|higher)\b", r"≥ \1", re.sub(r", ?(?=x)", " and ", text))
+    text = re.sub(rf"({_NUMBER}) or (?:less|smaller|lower)\b", r"≤ \1", text)
     if _EVERYTHING.fullmatch(text) or _NOTHING.fullmatch(text):
         return Range((Interval(),) if _EVERYTHING.fullmatch(text) else (), {})
     places: dict[Exact, int] = {}

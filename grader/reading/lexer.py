@@ -34,7 +34,9 @@ _PHRASES = {
 _WORD = re.compile(rf"{LETTER}+(?:'t\b)?")
 _POSITION = re.compile(r" ?#?(\d{1,3})(?![\d/]|\.\d)")
 _NTH_LINE = re.compile(rf"({'|'.join(ORDINALS)}) (?:(row)|column|col)\b(?! ?\d)", re.IGNORECASE)
-_ARTICLE = re.compile(r"(?<=\b(?:is|as|be) )a (?:str|dom|payoff|value|uni|sol|best|tie|equ)|(?<=\bhas )a ")
+_ARTICLE = re.compile(
+    r"(?<=\b(?:is|as|be) )a (?:str|dom|payoff|value|uni|sol|best|tie|equ|SP|spe|sub|NE)|(?<=\bhas )a "
+)
 _SIGN = re.compile(r"(-|\+|minus |negative ) ?", re.IGNORECASE)
 _SIGN_MAY_FOLLOW = {Tag.COMMA, Tag.STOP, Tag.COLON, Tag.EQUALS, Tag.OPEN, Tag.ARROW}
 _NUMBER = rf"""

@@ -28,6 +28,7 @@ from solver.game import COLUMN, PLAYERS, ROW, Player
 _ALLOWED = {Tag.NUMBER, Tag.STRATEGY, Tag.PLAYER, Tag.AND, Tag.ARROW, Tag.THEN, *PUNCTUATION} - {Tag.DASH}
 _PROSE = (Tag.FILLER, Tag.QUALIFIER, Tag.PAYOFF, Tag.RESULT, Tag.FOR, Tag.BY, Tag.EXTREME, Tag.CHOOSE, Tag.BOTH)
 _OTHER_NAMES = {"maxmin": "maximin", "lowervalue": "maximin", "minmax": "minimax", "uppervalue": "minimax"}
+_PRODUCT = re.compile(r"^\s*\d+(?:\s?[*×x·]\s?\d+)+\s?=")
 _MONTH = "jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz]"
 _DATE = re.compile(
     rf"\d{{1,2}}[-./ ]{{0,2}}(?:{_MONTH})[a-z]{{0,6}}\.?(?:[-./ ]\d{{2,4}})?|(?:{_MONTH})[a-z]{{0,6}}[-. ]\d{{1,4}}"
@@ -58,7 +59,8 @@ class Written(NamedTuple):
 def read_number(text: str, board: Board, *, name: str = "", words: Collection[str] = ()) -> Written:
     """An answer that calls its number by another name than `name`, such as "minimax", is refused."""
     advice = "Write one number: a whole number, a decimal or a fraction."
-    tokens = about(number_tokens(text, board, single=True), words)
+    check_limits(text)
+    tokens = about(number_tokens(_PRODUCT.sub("", text), board, single=True), words)
     spellings = (re.sub("[- ]", "", token.text.lower()) for token in tagged(tokens, Tag.EXTREME))
     names = {_OTHER_NAMES.get(word, word) for word in spellings}
     if name and name not in names and (others := names & {"maximin", "minimax"}):
@@ -135,7 +137,7 @@ def _with_losses(tokens: list[Token], advice: str) -> list[Token]:
 
 
 def number_tokens(
-    text: str, board: Board, *, single: bool, positions: bool = True, semicolons_part_numbers: bool = True
+    text: str, board: Board, *, single: bool, positions: bool = True, in_blanks: bool = False
 ) -> list[Token]:
     check_limits(text)
     plain = normalise(text)
@@ -146,11 +148,12 @@ def number_tokens(
             f"{quoted(plain)} looks like a date: a spreadsheet may have changed a fraction. Check what was first typed."
         )
     decimal_comma = single or (
-        semicolons_part_numbers
-        and bool(re.search(r"\d\D{0,20}[;\n]\D{0,40}\d", plain) and not re.search(r"\d,\d+,\d", plain))
+        not in_blanks and bool(re.search(r"\d\D{0,20}[;\n]\D{0,40}\d", plain) and not re.search(r"\d,\d+,\d", plain))
     )
-    if largest >= 1000 and re.search(r"(?<![\d,.])[1-9]\d{0,2},\d{3}(?!\d)", plain) and decimal_comma:
+    if (largest >= 1000 or in_blanks) and re.search(r"(?<![\d,.])[1-9]\d{0,2},\d{3}(?!\d)", plain) and decimal_comma:
         raise UnreadableError("A comma here could mark decimals or thousands. Write the number without it.")
+    if re.search(r"\d ?[*·] ?\d", plain):
+        raise UnreadableError("Nothing is calculated. Give the result.")
     if re.match(r"- \d.*\n- ", plain):
         raise UnreadableError("A dash here could be a bullet or a minus sign. Leave out the bullets.")
     mixed = single or bool(re.search("[,;\n]", plain))
@@ -168,7 +171,8 @@ def _essentials(tokens: list[Token], board: Board, advice: str) -> list[Token]:
     if tagged(tokens, Tag.DASH) and tagged(tokens, Tag.NUMBER) and not tagged(tokens, Tag.UNKNOWN):
         raise UnreadableError(f"A dash here could be a separator or a minus sign. {advice}")
     allow_only(tokens, _ALLOWED, board, advice)
-    allow_only([token for token in tokens if token.text == "+"], (), board, advice)
+    dangling = tagged(without(tokens, *PUNCTUATION)[-1:], Tag.AND)
+    allow_only([*dangling, *(token for token in tokens if token.text == "+")], (), board, advice)
     return tokens
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from itertools import dropwhile
 
 from grader.board import Board
 from grader.reading.errors import UnreadableError
@@ -50,13 +51,14 @@ def _objection(token: Token, board: Board) -> str:
     return f"{word} could not be read here."
 
 
-def without_reasons(tokens: Sequence[Token]) -> list[Token]:
-    """Drop "because ..." up to the sentence's end, unless it could hold a second answer."""
+def without_reasons(tokens: Sequence[Token], *, in_a_list: bool = False) -> list[Token]:
+    """Drop "because ..." up to the sentence's end, unless it could hold a second answer or, `in_a_list`, an item."""
     kept: list[Token] = []
     reason: list[Token] = []
     for token in [*tokens, None]:
         if token is None or token.tag is Tag.STOP:
-            kept += reason if _may_change_answer(reason) else []
+            after_a_joint = list(dropwhile(lambda word: word.tag not in (Tag.COMMA, Tag.AND), reason))
+            kept += reason if _may_change_answer(reason) or (in_a_list and tagged(after_a_joint, Tag.STRATEGY)) else []
             reason = []
         if token is not None:
             (reason if reason or token.tag is Tag.BECAUSE else kept).append(token)

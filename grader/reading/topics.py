@@ -3,10 +3,12 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
+from itertools import pairwise
 
 from grader.board import Board
 from grader.reading.errors import UnreadableError
-from grader.reading.lexer import tokens_of
+from grader.reading.lexer import Token, tokens_of
+from grader.reading.links import mentions_in
 from grader.reading.normalise import check_limits, normalise
 from grader.reading.numbers import Written, labelled, number_tokens
 from grader.reading.owners import as_strategy_of, for_each_player, strategy_in, with_initials_as_players, with_owners
@@ -15,6 +17,7 @@ from grader.reading.phrases import (
     about,
     allow_only,
     says_none,
+    tag_at,
     tagged,
     without,
     without_numbering,
@@ -40,6 +43,8 @@ _MIX_WORDS = (
     "weight",
     "σ",
 )
+# The names in "p = 1/4, 1 - p = 3/4" and "(p1, p2) =". The numbers after them are in the strategies' order.
+_UNKNOWNS = re.compile(r"\(?(?:1 ?- ?)?\b[pqσ]\d?(?:, ?(?:1 ?- ?)?[pq]\d?){0,9}\)? ?=")
 _TREE_WORDS = ("spe", "spne", "subgame", "perfect", "backward", "backwards", "induction", "path", "node", "nodes")
 
 
@@ -48,9 +53,13 @@ def read_strategies(
 ) -> tuple[Strategy, ...]:
     """A plain list. With `player`, a shared label is hers."""
     advice = 'List strategies by their labels, or write "none".'
-    tokens = without_reasons(about(with_initials_as_players(tokens_of(text, board)), words))
+    tokens = without_reasons(about(with_initials_as_players(tokens_of(text, board)), words), in_a_list=True)
     if says_none(tokens, Tag.BOTH):
         return ()
+    if (sweeping := _sweeping(tokens)) and not without(tokens, Tag.FILLER, Tag.BOTH, Tag.STOP) and player is None:
+        return tuple(strategy for each in PLAYERS for strategy in board.game.strategies(each))
+    allow_only(sweeping, (), board, "Name each strategy.")
+    _refuse_ranges(tokens)
     is_product = bool(tagged(tokens, Tag.TIMES))
     found = set()
     for each in for_each_player(without_numbering(without(tokens, *_PROSE))):
@@ -69,12 +78,36 @@ def read_strategies(
     return tuple(sorted(found))
 
 
+def _sweeping(tokens: Sequence[Token]) -> list[Token]:
+    """Words such as "all", where they stand for strategies that are not named."""
+    shared = any(len(token.candidates) > 1 for token in tokens)
+    return [
+        token
+        for index, token in enumerate(tokens)
+        if token.text.lower() in ("all", "every", "everything")
+        or (token.text.lower() == "both" and not shared and tag_at(tokens, index + 1) is not Tag.STRATEGY)
+    ]
+
+
+def _refuse_ranges(tokens: Sequence[Token]) -> None:
+    """`R1-R3` may or may not take in R2."""
+    for mention, following in pairwise(mentions_in(tokens)):
+        gap = "".join(token.text.lower() for token in mention.after)
+        first, last = mention.token.candidates[0], following.token.candidates[0]
+        if (gap in ("-", "to") or ".." in gap) and first.player is last.player and last.position > first.position + 1:
+            raise UnreadableError("This could be a range or a pair. Name each strategy, with commas between them.")
+
+
 def read_labels(text: str, board: Board, advice: str) -> list[Strategy]:
     """Labels in the order written, where no label is shared. `ACF` is three of them."""
-    tokens = without_reasons(about(tokens_of(text, board, strings=True), _TREE_WORDS))
+    tokens = without_reasons(about(tokens_of(text, board, strings=True), _TREE_WORDS), in_a_list=True)
     if says_none(tokens, Tag.RESULT):
         return []
     tokens = without_numbering(without(tokens, *_PROSE, Tag.RESULT, Tag.CHOOSE, Tag.BOTH, Tag.PLAYER, Tag.FOR, Tag.BY))
+    # In "Fight if In", the second label only says where the first is chosen.
+    conditions = {i for i, token in enumerate(tokens) if token.text.lower() in ("if", "when", "after")}
+    conditions = {i + step for i in conditions if tag_at(tokens, i + 1) is Tag.STRATEGY for step in (0, 1)}
+    tokens = [token for index, token in enumerate(tokens) if index not in conditions]
     if payoffs := tagged(tokens, Tag.PAYOFF):
         end = tokens.index(payoffs[0])
         tokens = tokens[:end] + without(tokens[end:], Tag.PAYOFF, Tag.NUMBER)
@@ -97,6 +130,10 @@ def read_choice(text: str, options: Mapping[str, Sequence[str]], words: Collecti
     for word in re.findall(r"[\w?]+", re.sub(pattern, " ", claim)):
         if word not in words and word != "s" and VOCABULARY.get(word) is not Tag.FILLER:
             raise UnreadableError(f"{quoted(word)} could not be read here. {advice}")
+    # As in "no, it is competitive" and "not false".
+    affirms = named == {"no"} and set(words) & set(re.findall(r"\w+", claim)) and not re.search(r"not\b|nt\b", claim)
+    if affirms or re.search(r"\bnot (?:no|false)\b", claim):
+        raise UnreadableError(f"This seems to say both. {advice}")
     if len(named) != 1 or any(VOCABULARY.get(word) is Tag.DOUBT for word in re.findall(r"\w+", "".join(reason))):
         raise UnreadableError(f"This does not give one answer. {advice}")
     return named.pop()
@@ -106,7 +143,13 @@ def read_mix(text: str, board: Board, player: Player) -> tuple[Written, ...]:
     """A probability for each strategy. Those left out get nothing, but the second of two gets the rest."""
     labels = board.game.labels(player)
     advice = f"Give {counted(len(labels), 'probability', 'probabilities')}, for {listed(labels)} in that order."
+    check_limits(text)
+    if not {label.casefold() for label in labels} & {"p", "q", "p1", "q1"}:
+        text = _UNKNOWNS.sub(" ", normalise(text))
     tokens = about(number_tokens(text, board, single=False), (*_MIX_WORDS, "p", "q", "w"))
+    shares = [token.value for token in tagged(tokens, Tag.NUMBER)]
+    if sum(shares) > 1 and all(share.denominator == 1 and share >= 0 for share in shares):
+        raise UnreadableError(f"These could be odds or percentages. {advice}")
     tokens = without(tokens, *_PROSE, Tag.CHOOSE, Tag.RESULT, Tag.FOR, Tag.TIMES)
     if any(token.player is not player for token in tagged(tokens, Tag.PLAYER)):
         raise UnreadableError(f"This part asks for {board.owned_by(player)} mix alone. {advice}")

@@ -60,7 +60,7 @@ _PHRASES = {
         iesds, ieds, idsds, by iesds, by ieds, by iterated, by dominance, by elimination, step, steps, round, rounds,
         stage, zero-sum, zero sum, i think, i think that, i believe, i get, i got, i found, i have, we get, we have,
         a nash, a pure, a saddle, with a, in pure, in this, in the, in order, at all, i.e., only a mixed one,
-        only mixed, only in mixed, only a mixed
+        let, only mixed, only in mixed, only a mixed
     """,
     Tag.DELETE: """
         delete, deletes, deleted, deleting, eliminate, eliminates, eliminated, eliminating, remove, removes, removed,
@@ -88,7 +88,8 @@ _PHRASES = {
         not exist, doesn't exist, doesnt exist, don't exist, not any, not have, doesn't have, don't have,
         isn't one, isnt one, is not one, isn't any, isnt any, aren't any, arent any, isn't a, is not a,
         not have one, doesn't have one, zero equilibria, 0 equilibria, zero saddle, 0 saddle, zero pure,
-        0 pure, zero nash, 0 nash, neither row nor column
+        0 pure, zero nash, 0 nash, neither row nor column,
+        neither player has one
     """,
     Tag.BECAUSE: "because, since, as it, as neither, as no, as both, as each, bc, ∵",
     Tag.RESULT: """

@@ -136,7 +136,7 @@ VARIATIONS = {
         {"kind": ["dilemma", "coordination", "chicken", "opposed"], "payoffs": ["0..6", "-9..9"]},
         {"size": "3x4"},
     ],
-    "tree-matrix": [{"moves": [2, 5], "hidden": [False, True], "given": ["tree", "matrix"]}, {"moves": 10}],
+    "tree-matrix": [{"moves": [2, 4], "hidden": [False, True], "given": ["tree", "matrix"]}, {"moves": 10}],
     "backward-induction": [
         {"leaves": [4, 16], "ties": [False, True], "threat": [False, True]},
         {"shape": ["entry", "centipede"], "threat": [False, True]},
@@ -178,6 +178,16 @@ class TestEveryFamily:
         pinned = json.loads((DATA / "pinned_draws.json").read_text())[family]
         assert [problem["game"] for problem in gamedrill.generate(family, seed="pinned", count=3)] == pinned
         assert next(gamedrill.generate(family, seed="another"))["game"] != pinned[0]
+
+
+def test_counts_of_strategies_and_subgames_differ_between_students():
+    answers = [problem["answers"] for problem in gamedrill.generate("tree-matrix", count=40)]
+    assert [len({each[part] for each in answers}) for part in ("row_count", "column_count", "subgames")] == [4, 4, 2]
+
+
+def test_in_an_entry_game_the_threat_is_to_fight():
+    problems = gamedrill.generate("backward-induction", {"shape": "entry", "threat": True}, count=10)
+    assert {problem["answers"]["threat"] for problem in problems} == {"(Out, Fight)"}
 
 
 def test_the_stream_is_even_also_past_one_word():

@@ -97,7 +97,7 @@ MISTAKES = [
     (DILEMMA, "dominance", "solution", "(R1, C1)", "best-joint-cell"),
     (WEAK, "dominance", "dominated", "R2", "weak-for-strict"),
     (WEAK, "dominance", "order", "R2, C1", "weak-for-strict"),
-    ("bill", "dominance", "payoffs", "(5, 7)", "wrong-players-payoffs"),
+    ("bill", "dominance", "payoffs", "(5, 7)", "payoffs-swapped"),
     ("gap", "saddle", "maximin", "2", "maximin-minimax-swapped"),
     ("gap", "saddle", "minimax", "0", "maximin-minimax-swapped"),
     ("below", "saddle", "maximin", "4", "largest-entry"),

@@ -55,6 +55,46 @@ def test_any_point_of_a_continuum(text, score):
     assert marked(CONTINUUM, "mixed", {"row_mix": "R1", "column_mix": text})["column_mix"].score == score
 
 
+def test_payoffs_may_be_worked_from_rounded_mixes_or_from_what_those_stand_for():
+    game = Game.numbered(((3, 0), (3, 1)), ((2, 0), (0, 1)))
+    for payoffs, score in (("3, 4/3", 1), ("3, 1.33", 1), ("3, 1.34", 1), ("3, 1.5", HALF)):
+        assert (
+            marked(game, "mixed", {"row_mix": ".67, .33", "column_mix": "1, 0", "payoffs": payoffs})["payoffs"].score
+            == score
+        )
+    assert (
+        marked("bluff", "mixed", {"row_mix": ".83, .17", "column_mix": ".56, .44", "value": "-0.3336"})["value"].score
+        == 1
+    )
+    assert (
+        "pure equilibrium"
+        in mark(Game.numbered(((2, 0), (0, 1)), ((1, 0), (0, 2))), "mixed", "row_mix", "1, 0").feedback
+    )
+
+
+@pytest.mark.parametrize(
+    ("game", "family", "part", "text", "reading"),
+    [
+        ("chain", "mixed-dominance", "rationalizable", "R2 because it is best, C2 because it is best", None),
+        ("chain", "mixed-dominance", "rationalizable", "Row: all; Column: C1", None),
+        ("chain", "mixed-dominance", "rationalizable", "R1-R3, C1", None),
+        ("tie", "mixed-dominance", "rationalizable", "All strategies.", "R1, R2, C1, C2"),
+        ("tie", "weak-dominance", "lost", "(R2, C2); (R1, C1) survives", None),
+        ("bluff", "mixed", "row_mix", "p = 1/4, 1-p = 3/4", "High: 1/4, Low: 3/4"),
+        ("bluff", "mixed", "row_mix", "1:3", None),
+        ("bill", "classify", "competitive", "No, it is strictly competitive", None),
+        ("bill", "construct", "payoffs", "Let a = 1,000", None),
+        (ENTRY, "tree-matrix", "row_count", "2*2", None),
+        (ENTRY, "tree-matrix", "row_count", "2 x 2 = 4", "4"),
+        (ENTRY, "tree-matrix", "subgames", "1 and the whole game", None),
+        (ENTRY, "backward-induction", "threat", "Out, Fight if In", "(Out, Fight)"),
+        (TREE, "backward-induction", "strategies", "(BG, DF) is a SPE", "(BG, DF)"),
+    ],
+)
+def test_what_could_be_misread(game, family, part, text, reading):
+    assert mark(game, family, part, text).read_as == reading
+
+
 def test_expected_payoffs_follow_through():
     assert (
         marked("bluff", "mixed", {"row_mix": "1/2, 1/2", "column_mix": "1/2, 1/2", "value": "0"})["value"].score == HALF
@@ -63,7 +103,15 @@ def test_expected_payoffs_follow_through():
 
 @pytest.mark.parametrize(
     ("text", "score"),
-    [("1/2 R1 + 1/2 R2", 1), ("0.4, 0.6, 0", 1), ("2/5, 2/5, 1/5", 1), ("0.25, 0.75, 0", 0), ("R1", 0), ("1, 1, 0", 0)],
+    [
+        ("1/2 R1 + 1/2 R2", 1),
+        ("0.4, 0.6, 0", 1),
+        ("2/5, 2/5, 1/5", 1),
+        ("0.25, 0.75, 0", 0),
+        ("R1", 0),
+        ("1, 1, 0", None),
+        ("0.00, 0.99, 0.00", 0),
+    ],
 )
 def test_any_dominating_mix(text, score):
     assert (
@@ -156,6 +204,9 @@ def test_filling_in_a_matrix(text, score):
         ("(-\\infty, -1/2] \\cup \\{4\\}", "x ≤ -1/2 or x = 4"),
         ("(-inf,0) U [0,1]", "x ≤ 1"),
         ("when x is at least 3.", "x ≥ 3"),
+        ("{x | x => 6}", "x ≥ 6"),
+        ("x >_ 1, x < 6", "1 ≤ x < 6"),
+        ("6 or more", "x ≥ 6"),
         ("x ≠ 1", "x < 1 or x > 1"),
         ("for all x", "all x"),
         ("never", "none"),

@@ -44,7 +44,8 @@ def test_subgame_perfection_is_equilibrium_in_the_matrix_of_every_subgame():
         perfect = [p for p in everything if all(any(each.items() <= p.items() for each in found) for found in stable)]
         assert sorted(sorted(p.items()) for p in subgame_perfect(tree)) == sorted(sorted(p.items()) for p in perfect)
         found = threat(tree)
-        assert found is None or (found in stable[0] and found not in perfect)
+        threats = [each for each in stable[0] if each not in perfect]
+        assert found in threats if threats else found is None
 
 
 def test_the_entry_game():

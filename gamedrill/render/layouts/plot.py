@@ -30,14 +30,16 @@ def plot_drawing(figure: PlotFigure) -> Drawing:
     for tick in dict.fromkeys((figure.point[1], low, high)):
         if tick == figure.point[1] or abs(at(0, tick)[1] - y) > _LINE:
             drawing.texts.append(Text(_LEFT - 0.4, at(0, tick)[1], (Span(str(tick), "number"),), 1))
-    # Labels of curves that end close together are moved apart.
-    floor = -_LINE
+    # A plain line has its label at its end, moved apart from the others. A heavy one is named in a legend.
+    floor = _TOP - _LINE
     for curve in sorted((curve for curve in figure.curves if curve.label), key=lambda curve: at(*curve.points[-1])[1]):
-        end_x, end_y = at(*curve.points[-1])
-        if curve.style == "bold":
-            drawing.texts.append(Text(end_x, end_y - 0.75, curve.label, 0 if end_x < right else 1))
-        else:
-            floor = max(end_y, floor + _LINE)
+        if curve.style == "rule":
+            floor = max(at(*curve.points[-1])[1], floor + _LINE)
             drawing.texts.append(Text(right + 0.4, floor, curve.label, 0))
+        else:
+            floor = max(floor + 1.5, _TOP + 0.4 * _HEIGHT)
+            drawing.lines.append(Line(((right + 0.7, floor), (right + 2.2, floor)), curve.style))
+            drawing.texts.append(Text(right + 2.5, floor, curve.label, 0))
+            drawing.width = max(drawing.width, right + 2.7 + spans_width(curve.label))
     drawing.height = max(drawing.height, floor + 1)
     return drawing

@@ -24,8 +24,12 @@ class _Layout:
         self.placed: list[tuple[Node, Point]] = []
 
     def label(self, node: Node, action: int) -> Spans:
-        chance = (Span(" "), Span(str(node.chances[action]), "number")) if node.chances else ()
-        return (Span(node.actions[action], "label"), *chance)
+        name = Span(node.actions[action], "label")
+        if not node.chances:
+            return (name,)
+        # As plain text, a chance stays clear of its branch. A name without letters only repeats it.
+        chance = Span(str(node.chances[action]))
+        return (name, Span(": "), chance) if any(map(str.isalpha, name.text)) else (chance,)
 
     def payoffs(self, node: Node) -> Spans:
         assert node.payoffs
