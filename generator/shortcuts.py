@@ -26,3 +26,16 @@ def shortcuts_to(answer: Collection[Cell], game: Game) -> int:
     """How many shortcuts point at nothing but right cells."""
     guesses = [best_sum_cells(game)] + ([] if game.zero_sum else [best_joint_cells(game)])
     return sum(all(cell in answer for cell in guess) for guess in guesses)
+
+
+def guesses(game: Game, count: int) -> dict[str, tuple[Cell, ...]]:
+    """The `count` cells that each shortcut picks. Of cells that tie, it takes the first."""
+    row_sums, column_sums = ([sum(line) for line in table] for table in game.tables)
+    worths: dict[str, Callable[[Cell], Exact]] = {
+        "best payoff sums": lambda cell: row_sums[cell[ROW]] + column_sums[cell[COLUMN]],
+        "row player's largest payoff": lambda cell: game.payoff(ROW, cell),
+        "column player's largest payoff": lambda cell: game.payoff(COLUMN, cell),
+    }
+    if not game.zero_sum:
+        worths["best joint payoff"] = lambda cell: sum(game.payoffs(cell))
+    return {name: tuple(sorted(sorted(game.cells, key=worth, reverse=True)[:count])) for name, worth in worths.items()}

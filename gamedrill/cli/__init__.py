@@ -52,6 +52,7 @@ def main() -> None:
 for command in (
     assignments.demo,
     assignments.init,
+    assignments.check,
     assignments.build,
     grades.grade,
     games.list_,

@@ -95,6 +95,29 @@ def build(
 
 
 @click.command()
+@click.argument("assignment", type=PATH, required=False)
+@click.option("--all", "everything", is_flag=True, help="Check every family and bank instead.")
+@click.option(
+    "--seeds", type=click.IntRange(1, 100_000), default=100, show_default=True, metavar="N", help="Games to try."
+)
+def check(assignment: Path | None, everything: bool, seeds: int) -> None:
+    """Try an assignment on many seeds before you hand it out."""
+    from gamedrill import checking
+    from generator.assignment import read_assignment
+
+    if (assignment is None) != everything:
+        raise InputError("give either an assignment file or --all.")
+    failed = 0
+    for each in [read_assignment(assignment)] if assignment else checking.everything_built_in():
+        click.secho(each.title, bold=True)
+        for problem, findings in checking.check(each, seeds):
+            click.echo("\n".join(checking.report(problem, findings)))
+            failed += bool(findings.failures)
+    click.echo(f"{counted(failed, 'problem')} failed." if failed else "All checks passed.")
+    click.get_current_context().exit(min(failed, 1))
+
+
+@click.command()
 @click.argument("names", nargs=-1, metavar="[NAME]...")
 @click.option("--out", type=PATH, metavar="DIR", help="Copy them here, to edit. Without it, they are only listed.")
 def templates(names: tuple[str, ...], out: Path | None) -> None:

@@ -57,7 +57,7 @@ def _solution_question(board: Board, elimination: Elimination) -> Cells:
         remaining = remaining.without(deletion.strategy for deletion in deletions)
         slips.append(("stopped-too-soon", remaining.cells))
     slips.append(("weak-for-strict", iterated_deletion(game, weak=True).survivors.cells))
-    slips += [] if game.zero_sum else [("best-joint-cell", best_joint_cells(game))]
+    slips += [] if game.zero_sum else [("best-joint-cell", (cell,)) for cell in best_joint_cells(game)]
     for name, misread in misread_dominations(game):
         if (mistaken := iterated_deletion(misread)).rounds:
             slips.append((name, mistaken.survivors.cells))
@@ -66,7 +66,6 @@ def _solution_question(board: Board, elimination: Elimination) -> Cells:
         concept="survivors",
         key=elimination.survivors.cells,
         slips=tuple(slips),
-        traps=() if game.zero_sum else (("best-joint-cell", best_joint_cells(game)),),
         follows=(Link("survivors", ("order",)), Link("survivors", ("steps",))),
     )
 

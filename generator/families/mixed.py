@@ -164,7 +164,7 @@ def _slips(game: Game, mixes: Equilibrium, player: Player) -> list[tuple[str, Mi
             slips.append(("own-payoffs-for-own-mix", tuple(shares.get(i, 0) for i in range(len(own)))))
         swapped = dict(zip(played, reversed(played), strict=True))
         slips.append(("p-for-one-minus-p", tuple(own[swapped.get(i, i)] for i in range(len(own)))))
-    return slips
+    return [(name, slip) for name, slip in slips if len(support(slip)) > 1]
 
 
 def giveaways(drawn: Mixing) -> int:

@@ -44,6 +44,10 @@ class Question(Struct, Generic[Answer], frozen=True, kw_only=True, omit_defaults
     def control(self) -> Control:
         return Control()
 
+    def mistaken_answers(self) -> list[tuple[str, str]]:
+        """Each stored mistake, with the answer that it gives on this game."""
+        return []
+
     def after(self, read: Mapping[str, Any], right: Mapping[str, Any]) -> Self:
         """The question that is left, given the earlier parts' answers and the right ones among them."""
         return self

@@ -34,6 +34,9 @@ class Choice(Question[str], frozen=True, kw_only=True, tag="choice"):
     def control(self) -> Control:
         return Control("choice", (tuple(self.options),))
 
+    def mistaken_answers(self) -> list[tuple[str, str]]:
+        return list(self.slips)
+
     def read(self, text: str) -> str:
         return read_choice(text, self.options, self.words)
 

@@ -98,6 +98,9 @@ class EquilibriumMix(MixQuestion, frozen=True, kw_only=True, tag="equilibrium_mi
     def after(self, read: Mapping[str, Any], right: Mapping[str, Any]) -> Self:
         return replace(self, partner=right.get(MIX_PARTS[self.player.other]))
 
+    def mistaken_answers(self) -> list[tuple[str, str]]:
+        return [(name, ", ".join(map(str, slip))) for name, slip in self.slips if len(slip) == len(self.key)]
+
     def _fits(self, answer: Typed, partner: Typed | None, rules: Rules) -> bool:
         for subset in self.subsets:
             others = subset[self.player.other]

@@ -36,6 +36,9 @@ class NumberQuestion(Question[Written], frozen=True, kw_only=True):
     key: Exact
     slips: tuple[tuple[str, Exact], ...] = ()
 
+    def mistaken_answers(self) -> list[tuple[str, str]]:
+        return [(name, str(slip)) for name, slip in self.slips]
+
     def why_not(self, answer: Written) -> str:
         raise NotImplementedError
 
@@ -103,6 +106,9 @@ class Margin(Question[Several], frozen=True, kw_only=True, tag="margin"):
     @property
     def model_answer(self) -> str:
         return ", ".join(map(self.board.number, self.key))
+
+    def mistaken_answers(self) -> list[tuple[str, str]]:
+        return [(name, ", ".join(map(str, slip))) for name, slip in self.slips]
 
     def read(self, text: str) -> Several:
         return read_list(text, self.board, self.player)

@@ -40,6 +40,11 @@ class SetQuestion(Question[tuple[Item, ...]], frozen=True, kw_only=True):
     def model_answer(self) -> str:
         return self.show(self.key)
 
+    def mistaken_answers(self) -> list[tuple[str, str]]:
+        return [
+            (name, self.show(slip)) for name, slip in self.slips if slip or (name in _FIND_NOTHING and self.show(slip))
+        ]
+
     def why_not(self, item: Item) -> str:
         raise NotImplementedError
 
