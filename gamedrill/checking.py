@@ -39,9 +39,10 @@ def _rendering_failures(assignment: Assignment) -> Iterator[Failure]:
     for seed in range(_SHEETS_RENDERED):
         try:
             issued = Issuer(assignment).issue([Student(str(seed))], in_versions=True)
+            renderer = Renderer(issued)
             for name in FORMATS:
                 for solved in (False, True):
-                    Renderer(issued).sheet(issued.sheets[0], name, solved=solved)
+                    renderer.sheet(issued.sheets[0], name, solved=solved)
         except Exception as error:  # a check reports whatever goes wrong
             yield Failure(seed, f"the sheet does not render: {str(error)[:200]}")
 

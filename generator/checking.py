@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from generator.drawn import encode, with_games
+from generator.drawn import encode
 from generator.problem import Problem
 from generator.shortcuts import guesses
 from generator.stream import Stream
@@ -38,8 +38,9 @@ class Findings:
 def check_problem(problem: Problem, seeds: Iterable[int]) -> Findings:
     """The seeds are the check's own, so a failure can be reported without the assignment's secret."""
     findings, family = Findings(), problem.family
-    for seed in seeds if family else ():
-        assert family
+    if family is None:
+        return findings
+    for seed in seeds:
         findings.seeds += 1
         stream = Stream("check", problem.id, seed)
         options = family.options(problem.choices, stream)
@@ -47,10 +48,7 @@ def check_problem(problem: Problem, seeds: Iterable[int]) -> Findings:
             ", ".join(f"{name} = {getattr(options, name)}" for name, v in problem.choices.items() if len(v) > 1)
         ] += 1
         try:
-            if problem.own_games:
-                drawn = family.around(stream.choice(problem.own_games).game, options, stream)
-            else:
-                drawn = with_games(family.draw(options, stream), problem.style.labelled)
+            drawn = problem.draw(options, stream)
             findings.games.add(encode(drawn))
             faults = list(_faults(problem, family.questions(drawn, problem.style), findings))
         except Exception as error:  # a check reports whatever goes wrong, in a plug-in too

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from generator.assignment import Assignment
-from generator.drawn import decode, encode, with_games
+from generator.drawn import decode, encode
 from generator.issued import Outline, Sheet
 from generator.posing import pose
 from generator.problem import Problem
@@ -48,9 +48,9 @@ class Drawer:
         stream = Stream(self.assignment.seed, self.assignment.id, problem.id, sheet.student.id, sheet.redraws)
         options = problem.family.options(problem.choices, stream)
         if problem.own_games:
-            return problem.family.around(stream.choice(problem.own_games).game, options, stream)
+            return problem.draw(options, stream)
         for _ in range(_DRAWS_FOR_A_NEW_GAME):
-            game = with_games(problem.family.draw(options, stream), problem.style.labelled)
+            game = problem.draw(options, stream)
             if (problem.id, encode(game)) not in self.taken:
                 break
         else:

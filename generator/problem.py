@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from generator import settings
-from generator.drawn import encode
+from generator.drawn import encode, with_games
 from generator.family import Choices, Families, Family, family_named
 from generator.marking_settings import WHOLE_SUBMISSION, MarkingTable
 from generator.own_games import OwnGame, read_own_games
@@ -48,6 +48,13 @@ class Problem:
     dropped: tuple[str, ...]
     style: Style
     rules: Rules
+
+    def draw(self, options: object, stream: Stream) -> object:
+        """One of the instructor's games, or a planted one with the course's labels."""
+        assert self.family
+        if self.own_games:
+            return self.family.around(stream.choice(self.own_games).game, options, stream)
+        return with_games(self.family.draw(options, stream), self.style.labelled)
 
     @property
     def recipe(self) -> dict[str, str]:

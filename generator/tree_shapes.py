@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import count
 from typing import Any
 
+from generator.prose.document import TreeFigure
 from generator.settings import Range
 from generator.stream import Stream
 from grader.board import Board
@@ -105,6 +106,16 @@ def _reads_back(tree: Tree) -> bool:
         )
     except UnreadableError:
         return False
+
+
+def described(tree: Tree, players: tuple[str, str]) -> dict[str, object]:
+    """The values that the shared macros for trees need."""
+    return {
+        "tree": TreeFigure(tree, players),
+        "choices": [[tree.infosets[infoset].actions for infoset in tree.infosets_of(player)] for player in PLAYERS],
+        "hidden": tree.has_hidden_moves,
+        "chance": tree.has_chance,
+    }
 
 
 def exported(tree: Tree) -> dict[str, Any]:

@@ -85,6 +85,11 @@ def dominated(game: Game, remaining: Remaining | None = None, *, weak: bool = Fa
     )
 
 
+def dominated_strategies(game: Game, *, weak: bool = False) -> tuple[Strategy, ...]:
+    """Those of the whole game."""
+    return tuple(deletion.strategy for deletion in dominated(game, weak=weak))
+
+
 def dominant(game: Game) -> list[Strategy]:
     """The strategies that strictly dominate all their player's others."""
     everything = Remaining.all_of(game)

@@ -23,6 +23,10 @@ def starred_cells(game: Game, player: Player) -> list[Cell]:
     ]
 
 
+def all_stars(game: Game) -> tuple[tuple[Player, Cell], ...]:
+    return tuple((player, cell) for player in PLAYERS for cell in starred_cells(game, player))
+
+
 def pure_equilibria(game: Game) -> tuple[Cell, ...]:
     return tuple(sorted(set(starred_cells(game, ROW)) & set(starred_cells(game, COLUMN))))
 

@@ -61,7 +61,7 @@ def threat(tree: Tree) -> dict[int, int] | None:
     def among(candidates: Iterable[dict[int, int]]) -> list[dict[int, int]]:
         return [each for each in candidates if each not in perfect and is_equilibrium(tree.root, each)]
 
-    is_plain = not tree.has_chance and max(tree.sizes.values()) == 1
+    is_plain = not tree.has_chance and not tree.has_hidden_moves
     threats = among(_enforced_paths(tree.root)) if is_plain else []
     # Punishments find every equilibrium path, but not each harmless slip off the path.
     if not threats and (not is_plain or prod(map(tree.strategy_count, PLAYERS)) <= _MOST_TRIED):

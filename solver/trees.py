@@ -67,6 +67,10 @@ class Tree:
     def has_chance(self) -> bool:
         return any(node.chances for node in self.root.walk())
 
+    @property
+    def has_hidden_moves(self) -> bool:
+        return any(size > 1 for size in self.sizes.values())
+
     def infosets_of(self, player: Player) -> list[int]:
         return [infoset for infoset, node in self.infosets.items() if node.player == player]
 

@@ -15,7 +15,6 @@ from grader.kinds import AnyQuestion
 from grader.kinds.trees import PerfectProfiles, PlayPath, Threat, TreePayoffs, action_labels, as_plan
 from solver.errors import InputError
 from solver.formats.game_files import Source
-from solver.game import PLAYERS
 from solver.subgames import is_equilibrium, subgame_perfect, subgames, threat
 from solver.trees import Tree, outcome, path
 
@@ -111,9 +110,10 @@ def questions(tree: Tree, style: Style) -> dict[str, AnyQuestion]:
 def _steps(tree: Tree, profile: dict[int, int]) -> list[dict[str, object]]:
     """Each choice, the last ones first, with what its actions would bring in the smallest subgame that holds it."""
     steps: list[dict[str, object]] = []
+    smallest_first = [Tree(node) for node in reversed(subgames(tree))]
     for infoset, node in reversed(tree.infosets.items()):
         assert node.player is not None
-        start = next(each for each in reversed(subgames(tree)) if infoset in Tree(each).infosets)
+        start = next(each.root for each in smallest_first if infoset in each.infosets)
         worths = [outcome(start, profile | {infoset: action})[node.player] for action in range(len(node.actions))]
         options = list(zip(node.actions, worths, strict=True))
         steps.append({"player": node.player, "options": options, "chosen": node.actions[profile[infoset]]})
@@ -128,7 +128,6 @@ def working(tree: Tree, style: Style) -> dict[str, object]:
         return {
             "figure": TreeFigure(tree, players, chosen=as_plan(tree, profile)),
             "steps": _steps(tree, profile),
-            "names": [tree.name(profile, player) for player in PLAYERS],
             "path": [tree.infosets[infoset].actions[action] for infoset, action in path(tree, profile).items()],
             "payoffs": outcome(tree.root, profile),
             "fails_at": unplayable[0].actions if unplayable else (),
@@ -136,12 +135,9 @@ def working(tree: Tree, style: Style) -> dict[str, object]:
 
     found = threat(tree)
     return {
-        "tree": TreeFigure(tree, players),
-        "choices": [[tree.infosets[infoset].actions for infoset in tree.infosets_of(player)] for player in PLAYERS],
+        **tree_shapes.described(tree, players),
         "solutions": list(map(described, subgame_perfect(tree))),
         "threat": described(found) if found else None,
-        "hidden": max(tree.sizes.values()) > 1,
-        "chance": tree.has_chance,
     }
 
 

@@ -17,8 +17,8 @@ from grader.kinds.general import YES_OR_NO, Choice, Strategies
 from grader.kinds.sets import Cells
 from solver import classes
 from solver.classes import payoff_list
-from solver.dominance import dominant, dominated
-from solver.equilibria import best_responses, is_strict, pure_equilibria
+from solver.dominance import dominant, dominated_strategies
+from solver.equilibria import all_stars, best_responses, is_strict, pure_equilibria
 from solver.errors import InputError
 from solver.exact import Exact
 from solver.formats.json_games import game_to_json
@@ -208,7 +208,7 @@ def questions(drawn: Pair, style: Style) -> dict[str, AnyQuestion]:
             ),
             hint="Look for a strategy that is the only best response to everything.",
             words=("dominant",),
-            slips=(("dominant-for-dominated", tuple(deletion.strategy for deletion in dominated(game))),),
+            slips=(("dominant-for-dominated", dominated_strategies(game)),),
         ),
         "pareto": Cells(
             board=board,
@@ -229,12 +229,7 @@ def working(drawn: Pair, style: Style) -> dict[str, object]:
         "changes": [_line(game, payoff_list(game, player), payoff_list(twin, player)) for player in PLAYERS],
         "same": classes.is_same_game(game, twin),
         "dominant": dominant(game),
-        "stars": [
-            (p, s.against(g.position))
-            for p in PLAYERS
-            for g in game.strategies(p.other)
-            for s in best_responses(game, g)
-        ],
+        "stars": all_stars(game),
         "improvements": {cell: classes.pareto_improvement(game, cell) for cell in game.cells},
         "pareto": classes.pareto_optimal(game),
         "equilibria": [cell for cell in pure_equilibria(game) if is_strict(game, cell)],

@@ -16,7 +16,7 @@ from grader.board import Board
 from grader.kinds import AnyQuestion
 from grader.kinds.blanks import Construction, Goal, filled, shortfall
 from solver.dominance import iterated_deletion
-from solver.equilibria import pure_equilibria, starred_cells
+from solver.equilibria import all_stars, pure_equilibria
 from solver.errors import InputError
 from solver.formats.json_games import game_to_json
 from solver.game import PLAYERS, Cell, Game, Player
@@ -124,7 +124,7 @@ def working(puzzle: Puzzle, style: Style) -> dict[str, object]:
         "entries": _entries(puzzle),
         "goal": puzzle.goal,
         "target": puzzle.cell,
-        "stars": [(player, cell) for player in PLAYERS for cell in starred_cells(puzzle.game, player)],
+        "stars": all_stars(puzzle.game),
         "elimination": iterated_deletion(puzzle.game),
     }
 

@@ -12,7 +12,7 @@ from grader.kinds.order import Order
 from grader.kinds.sets import Cells, Dominated
 from grader.mistakes import misread_dominations, misread_games
 from grader.reading.dominations import Step
-from solver.dominance import Elimination, Remaining, dominant, dominated, iterated_deletion
+from solver.dominance import Elimination, Remaining, dominant, dominated, dominated_strategies, iterated_deletion
 from solver.game import COLUMN, PLAYERS, ROW, Cell, Game, Strategy
 
 
@@ -20,10 +20,6 @@ def giveaways(game: Game) -> int:
     solution = iterated_deletion(game).survivors.cells
     misread = iterated_deletion(misread_games(game)[0][1]).survivors.cells
     return shortcuts_to(solution, game) + (misread == solution)
-
-
-def _dominated(game: Game, *, weak: bool = False) -> tuple[Strategy, ...]:
-    return tuple(deletion.strategy for deletion in dominated(game, weak=weak))
 
 
 def _worst_somewhere(game: Game) -> tuple[Strategy, ...]:
@@ -37,16 +33,16 @@ def _worst_somewhere(game: Game) -> tuple[Strategy, ...]:
 
 def _dominated_question(board: Board, elimination: Elimination) -> Dominated:
     game = board.game
-    slips = [("weak-for-strict", _dominated(game, weak=True))]
+    slips = [("weak-for-strict", dominated_strategies(game, weak=True))]
     dominating = (tuple(dominant(game)), tuple({deletion.dominator: None for deletion in dominated(game)}))
     slips += [("dominant-for-dominated", strategies) for strategies in dominating]
-    slips += [(name, _dominated(misread)) for name, misread in misread_dominations(game)]
+    slips += [(name, dominated_strategies(misread)) for name, misread in misread_dominations(game)]
     traps = (
-        ("weak-for-strict", _dominated(game, weak=True)),
+        ("weak-for-strict", dominated_strategies(game, weak=True)),
         ("deleted-too-early", tuple(deletion.strategy for deletion in elimination.deletions)),
         ("judged-from-one-column", _worst_somewhere(game)),
     )
-    return Dominated(board=board, key=_dominated(game), slips=tuple(slips), traps=traps)
+    return Dominated(board=board, key=dominated_strategies(game), slips=tuple(slips), traps=traps)
 
 
 def _solution_question(board: Board, elimination: Elimination) -> Cells:

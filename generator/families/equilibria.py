@@ -19,8 +19,7 @@ from grader.follow_through import Link
 from grader.kinds import AnyQuestion
 from grader.kinds.sets import BestResponses, Cells
 from grader.mistakes import misread_games
-from grader.reading.responses import Star
-from solver.equilibria import best_responses, has_tied_responses, is_strict, pure_equilibria, starred_cells
+from solver.equilibria import all_stars, best_responses, has_tied_responses, is_strict, pure_equilibria
 from solver.errors import InputError
 from solver.game import COLUMN, PLAYERS, ROW, Cell, Game, Strategy, transposed
 
@@ -87,16 +86,12 @@ def giveaways(game: Game) -> int:
     return shortcuts_to(equilibria, game) + sum(pure_equilibria(g) == equilibria for _, g in misread_games(game))
 
 
-def _stars(game: Game) -> tuple[Star, ...]:
-    return tuple((player, cell) for player in PLAYERS for cell in starred_cells(game, player))
-
-
 def _responses_question(board: Board) -> BestResponses:
-    game, stars = board.game, _stars(board.game)
+    game, stars = board.game, all_stars(board.game)
     ties = [best_responses(game, Strategy(player.other, cell[player.other])) for player, cell in stars]
     slips = [("tie-rules-out", tuple(star for star, tied in zip(stars, ties, strict=True) if len(tied) == 1))]
-    slips += [(name, _stars(misread)) for name, misread in misread_games(game)]
-    slips.append(("wrong-axis", tuple((player.other, cell) for player, cell in _stars(misread_games(game)[0][1]))))
+    slips += [(name, all_stars(misread)) for name, misread in misread_games(game)]
+    slips.append(("wrong-axis", tuple((player.other, cell) for player, cell in all_stars(misread_games(game)[0][1]))))
     return BestResponses(board=board, key=stars, slips=tuple(slips))
 
 
@@ -110,7 +105,7 @@ def _equilibria_question(board: Board) -> Cells:
         concept="equilibria",
         key=equilibria,
         slips=tuple(slips),
-        traps=(*joint, ("one-star", tuple(cell for _, cell in _stars(game)))),
+        traps=(*joint, ("one-star", tuple(cell for _, cell in all_stars(game)))),
         follows=(Link("doubly_starred", ("best_responses",)),),
     )
 
@@ -124,7 +119,7 @@ def working(game: Game, style: Style) -> dict[str, object]:
     responses = [[(given, best_responses(game, given)) for given in game.strategies(p.other)] for p in PLAYERS]
     return {
         "responses": responses,
-        "stars": _stars(game),
+        "stars": all_stars(game),
         "tied": has_tied_responses(game),
         "equilibria": pure_equilibria(game),
     }

@@ -176,7 +176,8 @@ def giveaways(drawn: Mixing) -> int:
 def questions(drawn: Mixing, style: Style) -> dict[str, AnyQuestion]:
     game, board = drawn.game, style.board(drawn.game)
     equilibria = extreme_equilibria(game)
-    mixes, mixing = _model(equilibria), _has_mixing(_model(equilibria))
+    mixes = _model(equilibria)
+    mixing = _has_mixing(mixes)
     subsets = tuple(
         s for s in nash_subsets(equilibria) if not mixing or max(map(len, s)) > 1 or _has_mixing((s[0][0], s[1][0]))
     )

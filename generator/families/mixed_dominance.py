@@ -12,7 +12,7 @@ from grader.board import Board
 from grader.kinds import AnyQuestion
 from grader.kinds.general import Strategies
 from grader.kinds.mixes import DominatingMix
-from solver.dominance import Remaining, dominated, dominators, iterated_deletion
+from solver.dominance import Remaining, dominated, dominated_strategies, dominators, iterated_deletion
 from solver.errors import InputError
 from solver.game import COLUMN, PLAYERS, ROW, Game, Strategy, transposed
 from solver.mixes import Mix, as_mix, deletion_by_mixes, dominating_mix, dot, optimal_mix, support
@@ -102,7 +102,7 @@ def questions(game: Game, style: Style) -> dict[str, AnyQuestion]:
     board, everything = style.board(game), Remaining.all_of(game)
     rounds, survivors = deletion_by_mixes(game)
     first = tuple(rounds[0]) if rounds else ()
-    by_pure = tuple(deletion.strategy for deletion in dominated(game))
+    by_pure = dominated_strategies(game)
     after_first = tuple(everything.without(first).strategies)
     asked: dict[str, AnyQuestion] = {
         "dominated": Strategies(

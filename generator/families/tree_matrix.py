@@ -71,7 +71,7 @@ def _with_children_joined(root: Node, parent: Node, infoset: int) -> Node:
 
 
 def confirms(options: Options, drawn: Forms) -> bool:
-    return len(drawn.tree.infosets) == options.moves and (max(drawn.tree.sizes.values()) > 1) == options.hidden
+    return len(drawn.tree.infosets) == options.moves and drawn.tree.has_hidden_moves == options.hidden
 
 
 def _is_small(tree: Tree) -> bool:
@@ -162,21 +162,18 @@ def questions(drawn: Forms, style: Style) -> dict[str, AnyQuestion]:
 
 def working(drawn: Forms, style: Style) -> dict[str, object]:
     tree, players = drawn.tree, (style.row_player, style.column_player)
-    is_matrix_given, nodes = drawn.given == "matrix", list(tree.root.walk())
+    is_matrix_given, starts = drawn.given == "matrix", subgames(tree)
     return {
-        "tree": TreeFigure(tree, players),
+        **tree_shapes.described(tree, players),
         "lettered_tree": TreeFigure(tree, players, lettered=True),
         "subgame_tree": TreeFigure(
-            tree, players, ringed=tuple(i for i, n in enumerate(nodes) if any(n is s for s in subgames(tree)))
+            tree, players, ringed=tuple(i for i, n in enumerate(tree.root.walk()) if any(n is s for s in starts))
         ),
         "form": strategic_form(tree) if _is_small(tree) else None,
         "matrix_given": is_matrix_given,
         "leaf_cells": dict(zip(ascii_lowercase, _cells_of_leaves(tree), strict=False)) if is_matrix_given else {},
-        "choices": [[tree.infosets[infoset].actions for infoset in tree.infosets_of(player)] for player in PLAYERS],
         "counts": [tree.strategy_count(player) for player in PLAYERS],
-        "subgames": len(subgames(tree)),
-        "hidden": max(tree.sizes.values()) > 1,
-        "chance": tree.has_chance,
+        "subgames": len(starts),
     }
 
 

@@ -15,11 +15,11 @@ from grader.kinds.sets import Cells, Dominated
 from grader.kinds.weak_order import WEAK_WORDS, WeakOrder
 from grader.mistakes import misread_dominations
 from grader.reading.dominations import Step
-from solver.dominance import Deletion, Remaining, dominated, iterated_deletion, weak_endings
+from solver.dominance import Deletion, Remaining, dominated, dominated_strategies, iterated_deletion, weak_endings
 from solver.equilibria import pure_equilibria
 from solver.errors import InputError
 from solver.formats.game_files import Source, as_game
-from solver.game import COLUMN, PLAYERS, ROW, Cell, Game, Strategy, transposed
+from solver.game import COLUMN, PLAYERS, ROW, Cell, Game, transposed
 
 _LONGEST_SIDE = 5
 _LARGEST_OWN = 6
@@ -50,12 +50,8 @@ def _lost(game: Game) -> tuple[Cell, ...]:
     return tuple(cell for cell in pure_equilibria(game) if cell not in survivors)
 
 
-def _dominated(game: Game, *, weak: bool) -> tuple[Strategy, ...]:
-    return tuple(deletion.strategy for deletion in dominated(game, weak=weak))
-
-
 def confirms(options: Options, game: Game) -> bool:
-    differ = _dominated(game, weak=True) != _dominated(game, weak=False)
+    differ = dominated_strategies(game, weak=True) != dominated_strategies(game, weak=False)
     return differ and bool(_lost(game)) and len(weak_endings(game)) > 1
 
 
@@ -73,7 +69,7 @@ def _orders(game: Game) -> list[tuple[Remaining, tuple[Deletion, ...]]]:
 
 def questions(game: Game, style: Style) -> dict[str, AnyQuestion]:
     board, everything = style.board(game), Remaining.all_of(game)
-    weakly, strictly = _dominated(game, weak=True), _dominated(game, weak=False)
+    weakly, strictly = dominated_strategies(game, weak=True), dominated_strategies(game, weak=False)
     asked: dict[str, AnyQuestion] = {
         "strictly_dominated": Dominated(board=board, key=strictly, traps=(("weak-for-strict", weakly),)),
         "weakly_dominated": Strategies(
@@ -87,7 +83,7 @@ def questions(game: Game, style: Style) -> dict[str, AnyQuestion]:
             dominators=True,
             slips=(
                 ("strict-for-weak", strictly),
-                *((name, _dominated(g, weak=True)) for name, g in misread_dominations(game)),
+                *((name, dominated_strategies(g, weak=True)) for name, g in misread_dominations(game)),
             ),
         ),
     }
