@@ -1,88 +1,78 @@
-"""Trying a problem on many seeds: what has to hold for each, and how guessable its answers are."""
+"""Trying a problem on one seed: what has to hold, and how guessable its answers are."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
-from generator.drawn import encode
+from generator.drawn import fingerprint
 from generator.problem import Problem
-from generator.shortcuts import guesses
 from generator.stream import Stream
-from grader.kinds import AnyQuestion
 from grader.kinds.sets import Cells
 from grader.kinds.written import Essay
 from grader.marking import Mark, Part, Status, mark_parts
 from solver.errors import quoted
+from solver.game import Cell
 
-_JUNK = ("", "qwerty", "?", "1e999999999")
-
-
-class Failure(NamedTuple):
-    seed: int
-    what: str
+_JUNK = ("", " ", "qwerty", "?", "1e999999999", "see my notes")
+# These are made up to see that they are recognised. No student's method leads to them.
+_NOT_METHODS = ("deleted-too-early", "negative-probability", "payoffs-for-strategies")
 
 
 @dataclass
-class Findings:
-    """The counters hold, by part, how many seeds had each key, and on how many each guess was right."""
+class Trial:
+    """`keys`, `cells` and `lucky` go by part. `lucky` says whether each shortcut or mistake gave the right answer."""
 
-    seeds: int = 0
-    failures: list[Failure] = field(default_factory=list)
-    games: set[bytes] = field(default_factory=set)
-    options: Counter[str] = field(default_factory=Counter)
-    keys: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
-    lucky: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    seed: int
+    faults: list[str] = field(default_factory=list)
+    game: bytes = b""
+    options: str = ""
+    difficulty: dict[str, int] = field(default_factory=dict)
+    keys: dict[str, str] = field(default_factory=dict)
+    cells: dict[str, tuple[Cell, ...]] = field(default_factory=dict)
+    lucky: dict[str, dict[str, bool]] = field(default_factory=dict)
+    recognised: set[str] = field(default_factory=set)
 
-
-def check_problem(problem: Problem, seeds: Iterable[int]) -> Findings:
-    """The seeds are the check's own, so a failure can be reported without the assignment's secret."""
-    findings, family = Findings(), problem.family
-    if family is None:
-        return findings
-    for seed in seeds:
-        findings.seeds += 1
-        stream = Stream("check", problem.id, seed)
+    def draw(self, problem: Problem) -> object:
+        """The game that `generate --seed` gives, so a failure can be seen again without the assignment's secret."""
+        if (family := problem.family) is None:
+            return None
+        stream = Stream(str(self.seed), family.name, 0)
         options = family.options(problem.choices, stream)
-        findings.options[
-            ", ".join(f"{name} = {getattr(options, name)}" for name, v in problem.choices.items() if len(v) > 1)
-        ] += 1
-        try:
-            drawn = problem.draw(options, stream)
-            findings.games.add(encode(drawn))
-            faults = list(_faults(problem, family.questions(drawn, problem.style), findings))
-        except Exception as error:  # a check reports whatever goes wrong, in a plug-in too
-            faults = [f"{type(error).__name__}: {str(error)[:200]}"]
-        findings.failures += [Failure(seed, fault) for fault in faults]
-    return findings
+        varied = (name for name, values in problem.choices.items() if len(values) > 1)
+        self.options = ", ".join(f"{name} = {getattr(options, name)}" for name in varied)
+        drawn = problem.draw(options, stream)
+        self.game, self.difficulty = fingerprint(drawn), dict(family.difficulty(drawn))
+        self.lucky = {part: dict(each) for part, each in family.shortcuts(drawn).items() if part in problem.points}
+        return drawn
 
+    def mark(self, parts: Sequence[Part]) -> None:
+        """The key, junk and every mistaken answer, each marked as a student's would be."""
+        parts = [part for part in parts if not isinstance(part.question, Essay)]
+        keys = mark_parts(parts, {part.name: part.question.model_answer for part in parts})
+        for part in parts:
+            name, question = part.name.partition(".")[2], part.question
+            self.keys[name] = question.model_answer
+            if isinstance(question, Cells):
+                self.cells[name] = question.key
+            if keys[part.name].status is not Status.CORRECT:
+                self.faults.append(f"the key to {name}, {quoted(self.keys[name])}, is marked {keys[part.name].status}")
+            self.faults += [f"{quoted(text)} earns marks in {name}" for text in _JUNK if _marked(part, text).score]
+            self.faults += self._unrecognised(part, name)
 
-def _faults(problem: Problem, questions: Mapping[str, AnyQuestion], findings: Findings) -> Iterator[str]:
-    asked = [name for name in problem.points if name not in problem.written]
-    yield from (f"the part {name} cannot be asked" for name in asked if name not in questions)
-    parts = [Part(f"p.{name}", name, questions[name], 1, problem.rules) for name in asked if name in questions]
-    keys = mark_parts(parts, {part.name: part.question.model_answer for part in parts})
-    for part in parts:
-        question, name = part.question, part.number
-        assert not isinstance(question, Essay)
-
-        def marked(text: str, part: Part = part) -> Mark:
-            return mark_parts([part], {part.name: text})[part.name]
-
-        findings.keys[name][question.model_answer] += 1
-        if keys[part.name].status is not Status.CORRECT:
-            yield f"the key to {name}, {quoted(question.model_answer)}, is marked {keys[part.name].status}"
-        yield from (f"{quoted(text)} earns marks in {name}" for text in _JUNK if marked(text).score)
-        lucky = set()
-        for mistake, text in question.mistaken_answers():
-            mark = marked(text)
-            lucky |= {mistake} if mark.status is Status.CORRECT else set()
-            if mark.status is not Status.CORRECT and mark.mistake is None:
+    def _unrecognised(self, part: Part, name: str) -> Iterator[str]:
+        assert not isinstance(part.question, Essay)
+        answers, lucky = part.question.mistaken_answers(), self.lucky.setdefault(name, {})
+        for mistake, text in answers:
+            mark = _marked(part, text)
+            if mistake not in _NOT_METHODS:
+                lucky[mistake] = lucky.get(mistake, False) or mark.status is Status.CORRECT
+            if mark.status is Status.CORRECT:
+                continue
+            # Where several mistakes explain an answer, feedback names the most specific.
+            if mark.mistake is None:
                 yield f"{mistake} is not recognised in {name}, answered {quoted(text)}"
-        if isinstance(question, Cells) and question.key and question.concept not in ("pareto", "lost"):
-            lucky |= {
-                guess
-                for guess, cells in guesses(question.board.game, len(question.key)).items()
-                if cells == question.key
-            }
-        findings.lucky[name].update(lucky)
+            else:
+                self.recognised.add(mark.mistake)
+
+
+def _marked(part: Part, text: str) -> Mark:
+    return mark_parts([part], {part.name: text})[part.name]

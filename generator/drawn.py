@@ -1,5 +1,6 @@
 """Whatever a family draws, as stored data and as the games that it holds."""
 
+import hashlib
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import fields, is_dataclass, replace
@@ -30,6 +31,11 @@ def _exact(kind: type, value: object) -> Exact:
     if not re.fullmatch(r"-?[0-9]+(/[1-9][0-9]*)?", str(value)):
         raise ValueError("Expected a fraction")
     return simplest(Fraction(str(value)))
+
+
+def fingerprint(drawn: object) -> bytes:
+    """The same for two draws that hold the same `game` or `tree`, whatever is asked about it."""
+    return hashlib.blake2b(encode(getattr(drawn, "game", getattr(drawn, "tree", drawn))), digest_size=16).digest()
 
 
 def games_in(drawn: object) -> Iterator[Game]:

@@ -15,15 +15,18 @@ from generator.settings import Table, parsed, settings_of
 from generator.stream import Stream
 from generator.style import Style
 from grader.kinds import AnyQuestion
-from solver.errors import InputError, unknown
+from solver.errors import CheckError, InputError, unknown
 from solver.formats.game_files import Source, as_game
 from solver.formats.json_games import game_to_json
 from solver.game import Game
 
 MAX_COMBINATIONS = 10_000
-_CANDIDATE_CELLS = 300
+_MOST_CANDIDATES = 20
+# Larger games take longer to plant and are harder to guess, so fewer of them are compared.
+_OUTCOMES_WEIGHED = 400
 
 Choices = dict[str, tuple[Any, ...]]
+Shortcuts = Mapping[str, Mapping[str, bool]]
 Drawn = TypeVar("Drawn")
 
 
@@ -43,8 +46,12 @@ class Family(Generic[Table, Drawn]):
     plant: Callable[[Table, Stream], Drawn]
     # The solver's word that what was planted is what the options ask for.
     confirms: Callable[[Table, Drawn], bool]
-    # How many shortcuts and mistakes would give the right answer.
-    giveaways: Callable[[Drawn], int] = lambda drawn: 0
+    # By part, whether each shortcut or named mistake gives the right answer. A theorem is not a shortcut.
+    shortcuts: Callable[[Drawn], Shortcuts] = lambda drawn: {}
+    # About how many answers a blind guess has to choose from.
+    outcomes: Callable[[Drawn], int] = lambda drawn: len(drawn.cells) if isinstance(drawn, Game) else 16
+    # Counts that say how much work it is, by name.
+    difficulty: Callable[[Drawn], Mapping[str, int]] = lambda drawn: {}
     # The questions that can be asked of it, by part.
     questions: Callable[[Drawn, Style], Mapping[str, AnyQuestion]]
     # What the template needs.
@@ -81,19 +88,22 @@ class Family(Generic[Table, Drawn]):
     def draw(self, options: Table, stream: Stream) -> Drawn:
         """The least guessable of a few planted games, confirmed by the solver."""
         drawn = self.plant(options, stream)
-        cells = len(drawn.cells) if isinstance(drawn, Game) else 16
-        # A shortcut that never worked would itself be a clue, so one game in `cells` is taken as it comes.
-        if stream.below(cells):
-            fewest = self.giveaways(drawn)
-            for _ in range(min(_CANDIDATE_CELLS // cells, 12)):
+        outcomes = self.outcomes(drawn)
+        # A shortcut that never worked would itself be a clue, so one game in `outcomes` is taken as it comes.
+        if stream.below(outcomes):
+            fewest = self._giveaways(drawn)
+            for _ in range(min(_OUTCOMES_WEIGHED // outcomes, _MOST_CANDIDATES)):
                 if not fewest:
                     break
                 candidate = self.plant(options, stream)
-                if (giveaways := self.giveaways(candidate)) < fewest:
+                if (giveaways := self._giveaways(candidate)) < fewest:
                     drawn, fewest = candidate, giveaways
         if not self.confirms(options, drawn):
-            raise AssertionError(f"The solver refused a planted {self.name} game: {options}, {drawn}")
+            raise CheckError(f"the solver refused a planted {self.name} game, as it does not meet its options")
         return drawn
+
+    def _giveaways(self, drawn: Drawn) -> int:
+        return sum(sum(by_name.values()) for by_name in self.shortcuts(drawn).values())
 
 
 Families = Mapping[str, Family[Any, Any]]

@@ -1,4 +1,4 @@
-"""The one error that a user can cause, and helpers for wording it."""
+"""The errors that a user can meet, and helpers for wording them."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -7,6 +7,10 @@ from difflib import get_close_matches
 
 class InputError(Exception):
     """Bad input. The message names the place, the fault and the remedy."""
+
+
+class CheckError(Exception):
+    """A game or a key that failed its verification. The fault is in a family, not in what the user typed."""
 
 
 @contextmanager

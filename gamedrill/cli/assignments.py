@@ -103,6 +103,7 @@ def build(
 def check(assignment: Path | None, everything: bool, seeds: int) -> None:
     """Try an assignment on many seeds before you hand it out."""
     from gamedrill import checking
+    from gamedrill.check_report import report
     from generator.assignment import read_assignment
 
     if (assignment is None) != everything:
@@ -110,9 +111,9 @@ def check(assignment: Path | None, everything: bool, seeds: int) -> None:
     failed = 0
     for each in [read_assignment(assignment)] if assignment else checking.everything_built_in():
         click.secho(each.title, bold=True)
-        for problem, findings in checking.check(each, seeds):
-            click.echo("\n".join(checking.report(problem, findings)))
-            failed += bool(findings.failures)
+        for problem, trials in checking.check(each, seeds):
+            click.echo("\n".join(report(problem, trials)))
+            failed += any(trial.faults for trial in trials)
     click.echo(f"{counted(failed, 'problem')} failed." if failed else "All checks passed.")
     click.get_current_context().exit(min(failed, 1))
 

@@ -150,7 +150,7 @@ FAMILY = Family(
     confirms=lambda options, puzzle: (
         _has(puzzle.game, options.goal, puzzle.cell) and len(puzzle.blanks) == options.blanks
     ),
-    giveaways=lambda puzzle: _lazy_fills(puzzle) // 3,
+    shortcuts=lambda puzzle: {"payoffs": {"one number throughout": _lazy_fills(puzzle) >= 3}},
     questions=questions,
     working=working,
     around=around,

@@ -8,10 +8,9 @@ from grader.board import Board
 from grader.follow_through import Link
 from grader.kinds import AnyQuestion
 from grader.kinds.numbers import Payoffs
-from grader.kinds.order import Order
+from grader.kinds.order import Order, steps_of
 from grader.kinds.sets import Cells, Dominated
 from grader.mistakes import misread_dominations, misread_games
-from grader.reading.dominations import Step
 from solver.dominance import Elimination, Remaining, dominant, dominated, dominated_strategies, iterated_deletion
 from solver.game import COLUMN, PLAYERS, ROW, Cell, Game, Strategy
 
@@ -69,7 +68,7 @@ def _solution_question(board: Board, elimination: Elimination) -> Cells:
 def questions(game: Game, style: Style) -> dict[str, AnyQuestion]:
     board = style.board(game)
     elimination = iterated_deletion(board.game)
-    steps = tuple(Step(deletion.strategy, deletion.dominator) for deletion in elimination.deletions)
+    steps = steps_of(elimination)
     asked: dict[str, AnyQuestion] = {
         "dominated": _dominated_question(board, elimination),
         "order": Order(board=board, key=steps),
@@ -105,7 +104,7 @@ FAMILY = Family(
     check=check,
     plant=plant,
     confirms=confirms,
-    giveaways=giveaways,
+    shortcuts=lambda drawn: {"": {"some shortcut": bool(giveaways(drawn))}},
     questions=questions,
     working=working,
 )

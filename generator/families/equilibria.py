@@ -138,7 +138,7 @@ FAMILY = Family(
     check=check,
     plant=plant,
     confirms=confirms,
-    giveaways=giveaways,
+    shortcuts=lambda drawn: {"": {"some shortcut": bool(giveaways(drawn))}},
     questions=questions,
     working=working,
 )

@@ -149,7 +149,7 @@ FAMILY = Family(
     check=check,
     plant=lambda options, stream: first_found(lambda: _attempt(options, stream), lambda game: confirms(options, game)),
     confirms=confirms,
-    giveaways=giveaways,
+    shortcuts=lambda drawn: {"": {"some shortcut": bool(giveaways(drawn))}},
     questions=questions,
     working=lambda game, style: {
         "third": style.third_player,

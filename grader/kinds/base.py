@@ -45,7 +45,7 @@ class Question(Struct, Generic[Answer], frozen=True, kw_only=True, omit_defaults
         return Control()
 
     def mistaken_answers(self) -> list[tuple[str, str]]:
-        """Each stored mistake, with the answer that it gives on this game."""
+        """Each named mistake, with the answer that it gives on this game. By luck that may be the right one."""
         return []
 
     def after(self, read: Mapping[str, Any], right: Mapping[str, Any]) -> Self:

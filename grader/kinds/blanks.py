@@ -54,6 +54,9 @@ class Fill(BlanksQuestion, frozen=True, kw_only=True, tag="fill"):
 
     hints: tuple[str, ...]
 
+    def mistaken_answers(self) -> list[tuple[str, str]]:
+        return [("payoffs-swapped", self.show(tuple(pair[::-1] for pair in self.key)))] * (len(self.key[0]) == 2)
+
     def judge(self, answer: Filling, rules: Rules) -> Verdict:
         def right(order: int) -> list[bool]:
             return [

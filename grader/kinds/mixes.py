@@ -99,7 +99,8 @@ class EquilibriumMix(MixQuestion, frozen=True, kw_only=True, tag="equilibrium_mi
         return replace(self, partner=right.get(MIX_PARTS[self.player.other]))
 
     def mistaken_answers(self) -> list[tuple[str, str]]:
-        return [(name, ", ".join(map(str, slip))) for name, slip in self.slips if len(slip) == len(self.key)]
+        forced = ("negative-probability", (2, -1, *(0 for _ in self.key[2:])))
+        return [(name, ", ".join(map(str, slip))) for name, slip in (*self.slips, forced) if len(slip) == len(self.key)]
 
     def _fits(self, answer: Typed, partner: Typed | None, rules: Rules) -> bool:
         for subset in self.subsets:

@@ -58,6 +58,10 @@ class NumberQuestion(Question[Written], frozen=True, kw_only=True):
 class PairQuestion(Question[Several], frozen=True, kw_only=True):
     """A payoff for each player."""
 
+    def mistaken_answers(self) -> list[tuple[str, str]]:
+        given = self.read(self.model_answer)
+        return [("payoffs-swapped", self.show(given[::-1]))] if all(given) else []
+
     def read(self, text: str) -> Several:
         return read_payoffs(text, self.board)
 

@@ -8,7 +8,7 @@ from grader.mistakes import misread_dominations
 from grader.reading.deletions import read_deletions
 from grader.reading.dominations import Step
 from grader.rules import Rules
-from solver.dominance import Remaining, dominates
+from solver.dominance import Elimination, Remaining, dominates, iterated_deletion
 from solver.exact import Exact
 from solver.game import Game, Strategy
 
@@ -16,6 +16,10 @@ Steps = tuple[Step, ...]
 
 _WITHOUT_ITS_DOMINATOR = Fraction(1, 2)
 _REASONS_SHOWN = 3
+
+
+def steps_of(elimination: Elimination) -> Steps:
+    return tuple(Step(deletion.strategy, deletion.dominator) for deletion in elimination.deletions)
 
 
 class Order(Question[Steps], frozen=True, kw_only=True, tag="order"):
@@ -26,12 +30,25 @@ class Order(Question[Steps], frozen=True, kw_only=True, tag="order"):
 
     @property
     def model_answer(self) -> str:
-        return self.show(self.key if self.dominators else tuple(Step(step.strategy) for step in self.key))
+        return self._as_asked(self.key)
 
     @property
     def control(self) -> Control:
         game = self.board.game
         return Control("steps", lines=(len(game.rows) + len(game.cols)) // 2) if self.dominators else Control("order")
+
+    def mistaken_answers(self) -> list[tuple[str, str]]:
+        game = self.board.game
+        orders = [(name, steps_of(iterated_deletion(misread))) for name, misread in misread_dominations(game)]
+        orders += [
+            ("weak-for-strict", steps_of(iterated_deletion(game, weak=True))),
+            ("stopped-too-soon", self.key[:-1]),
+        ]
+        orders += [("deleted-too-early", self.key[-1:] + self.key[:-1])]
+        return [(name, self._as_asked(order)) for name, order in orders if order]
+
+    def _as_asked(self, steps: Steps) -> str:
+        return self.show(steps if self.dominators else tuple(Step(step.strategy) for step in steps))
 
     def read(self, text: str) -> Steps:
         return read_deletions(text, self.board, dominators=self.dominators)

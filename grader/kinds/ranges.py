@@ -44,6 +44,13 @@ class ParameterRange(Question[Range], frozen=True, kw_only=True, tag="range"):
     def control(self) -> Control:
         return Control("keys", (("x", "<", "≤", ">", "≥", "or"),))
 
+    def mistaken_answers(self) -> list[tuple[str, str]]:
+        ends = [end for interval in self.key for end in interval[:2] if end is not None]
+        if len(set(ends)) < len(ends):  # a single point or gap, which would vanish
+            return []
+        flipped = tuple(Interval(low, high, not with_low, not with_high) for low, high, with_low, with_high in self.key)
+        return [("open-closed-end", range_text(flipped))]
+
     def read(self, text: str) -> Range:
         return read_range(text)
 

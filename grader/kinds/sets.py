@@ -41,9 +41,8 @@ class SetQuestion(Question[tuple[Item, ...]], frozen=True, kw_only=True):
         return self.show(self.key)
 
     def mistaken_answers(self) -> list[tuple[str, str]]:
-        return [
-            (name, self.show(slip)) for name, slip in self.slips if slip or (name in _FIND_NOTHING and self.show(slip))
-        ]
+        answers = [*self.slips, *((name, tuple(dict.fromkeys(trap))) for name, trap in self.traps if trap)]
+        return [(name, self.show(each)) for name, each in answers if each or (name in _FIND_NOTHING and self.show(()))]
 
     def why_not(self, item: Item) -> str:
         raise NotImplementedError
@@ -80,6 +79,13 @@ class Cells(SetQuestion[Cell], frozen=True, kw_only=True, tag="cells"):
     @property
     def control(self) -> Control:
         return Control("cells" if self.concept != "survivors" else "cell" if self.just_one else "survivors")
+
+    def mistaken_answers(self) -> list[tuple[str, str]]:
+        game, answers = self.board.game, SetQuestion.mistaken_answers(self)
+        if len(self.key) > 1 and self.concept != "survivors":
+            answers.append(("only-one-found", self.show(self.key[:1])))
+        pairs = ("({}, {})".format(*game.payoffs(cell)) for cell in self.key)
+        return answers + [("payoffs-for-strategies", ", ".join(pairs))] * bool(self.key)
 
     def read(self, text: str) -> tuple[Cell, ...]:
         words = _WORDS.get(self.concept, ())

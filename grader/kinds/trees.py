@@ -13,7 +13,7 @@ from grader.reading.topics import read_labels
 from grader.rules import Rules
 from solver.errors import listed
 from solver.game import PLAYERS, Game
-from solver.subgames import best_deviation, is_equilibrium, subgames
+from solver.subgames import best_deviation, is_equilibrium, subgames, threat
 from solver.trees import Node, Tree, outcome, path
 
 # Pairs of an information set and the action taken there, in the tree's order. Some sets may be missing.
@@ -101,6 +101,12 @@ class PerfectProfiles(TreeQuestion, frozen=True, kw_only=True, tag="perfect_prof
     @property
     def several(self) -> bool:
         return len(self.key) != 1
+
+    def mistaken_answers(self) -> list[tuple[str, str]]:
+        tree = self.tree
+        plans = {"path-for-strategy": path(tree, dict(self.key[0])), "non-credible-threat": threat(tree)}
+        answers = [(name, self.show((as_plan(tree, plan),))) for name, plan in plans.items() if plan]
+        return answers + [("only-one-found", self.show(self.key[:1]))] * self.several
 
     def judge(self, answer: tuple[Plan, ...], rules: Rules) -> Verdict:
         if set(answer) == set(self.key):

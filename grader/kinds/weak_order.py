@@ -31,6 +31,9 @@ class WeakOrder(Question[Steps], frozen=True, kw_only=True, tag="weak_order"):
     def control(self) -> Control:
         return Control("order")
 
+    def mistaken_answers(self) -> list[tuple[str, str]]:
+        return [("stopped-too-soon", self.show(self.key[:-1]))] * (len(self.key) > 1)
+
     def after(self, read: Mapping[str, Any], right: Mapping[str, Any]) -> Self:
         return replace(self, earlier=read.get(self.unlike))
 
