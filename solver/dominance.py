@@ -7,9 +7,10 @@ strategy, of both players, that is dominated at the round's start.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import NamedTuple
 
-from solver.game import PLAYERS, Cell, Game, Strategy
+from solver.game import COLUMN, PLAYERS, ROW, Cell, Game, Matrix, Player, Strategy
 
 
 class Remaining(NamedTuple):
@@ -24,16 +25,18 @@ class Remaining(NamedTuple):
 
     @property
     def cells(self) -> tuple[Cell, ...]:
-        return tuple((row, col) for row in self.rows for col in self.cols)
+        return tuple(product(self.rows, self.cols))
 
     @property
     def strategies(self) -> list[Strategy]:
         return [Strategy(player, position) for player in PLAYERS for position in self[player]]
 
     def without(self, deleted: Iterable[Strategy]) -> "Remaining":
-        gone = set(deleted)
-        rows, cols = (tuple(i for i in self[player] if (player, i) not in gone) for player in PLAYERS)
-        return Remaining(rows, cols)
+        kept = list(self.rows), list(self.cols)
+        for player, position in deleted:
+            if position in kept[player]:
+                kept[player].remove(position)
+        return Remaining(tuple(kept[ROW]), tuple(kept[COLUMN]))
 
 
 @dataclass(frozen=True)
@@ -59,30 +62,43 @@ class Elimination:
         return len(self.survivors.cells) == 1
 
 
+def _better_lines(table: Matrix, worse: int, rivals: Iterable[int], against: Sequence[int], weak: bool) -> list[int]:
+    """The `rivals` that dominate line `worse`. Most fail on their first entries, so plain loops beat `all`."""
+    low, better = table[worse], []
+    for rival in rivals:
+        high = table[rival]
+        for j in against:
+            if high[j] < low[j] if weak else high[j] <= low[j]:
+                break
+        else:
+            if rival != worse and (not weak or any(high[j] > low[j] for j in against)):
+                better.append(rival)
+    return better
+
+
 def dominates(game: Game, better: Strategy, worse: Strategy, against: Sequence[int], *, weak: bool = False) -> bool:
-    table = game.tables[better.player]
-    high, low = table[better.position], table[worse.position]
-    if weak:
-        return all(high[j] >= low[j] for j in against) and any(high[j] > low[j] for j in against)
-    return all(high[j] > low[j] for j in against)
+    return bool(_better_lines(game.tables[better.player], worse.position, (better.position,), against, weak))
 
 
 def dominators(game: Game, strategy: Strategy, remaining: Remaining, *, weak: bool = False) -> list[Strategy]:
-    player = strategy.player
-    rivals = (Strategy(player, position) for position in remaining[player] if position != strategy.position)
-    against = remaining[player.other]
-    return [rival for rival in rivals if dominates(game, rival, strategy, against, weak=weak)]
+    player, position = strategy
+    better = _better_lines(game.tables[player], position, remaining[player], remaining[1 - player], weak)
+    return [Strategy(player, rival) for rival in better]
+
+
+def _deletions(game: Game, player: Player, remaining: Remaining, weak: bool) -> list[Deletion]:
+    table, own, against = game.tables[player], remaining[player], remaining[1 - player]
+    beaten_by = {i: better for i in own if (better := _better_lines(table, i, own, against, weak))}
+    return [
+        Deletion(Strategy(player, i), Strategy(player, next(r for r in better if r not in beaten_by)), against)
+        for i, better in beaten_by.items()
+    ]
 
 
 def dominated(game: Game, remaining: Remaining | None = None, *, weak: bool = False) -> tuple[Deletion, ...]:
     """One round's deletions. Each names a dominator that is not itself deleted in the round."""
     remaining = remaining or Remaining.all_of(game)
-    beaten_by = {s: dominators(game, s, remaining, weak=weak) for s in remaining.strategies}
-    return tuple(
-        Deletion(strategy, next(r for r in rivals if not beaten_by[r]), remaining[strategy.player.other])
-        for strategy, rivals in beaten_by.items()
-        if rivals
-    )
+    return (*_deletions(game, ROW, remaining, weak), *_deletions(game, COLUMN, remaining, weak))
 
 
 def dominated_strategies(game: Game, *, weak: bool = False) -> tuple[Strategy, ...]:
@@ -92,16 +108,13 @@ def dominated_strategies(game: Game, *, weak: bool = False) -> tuple[Strategy, .
 
 def dominant(game: Game) -> list[Strategy]:
     """The strategies that strictly dominate all their player's others."""
-    everything = Remaining.all_of(game)
-    return [
-        strategy
-        for strategy in everything.strategies
-        if all(
-            dominates(game, strategy, rival, everything[strategy.player.other])
-            for rival in game.strategies(strategy.player)
-            if rival != strategy
-        )
-    ]
+    found = []
+    for player, table in zip(PLAYERS, game.tables, strict=True):
+        # Only the greatest line, in the order of tuples, can be one.
+        best, against = table.index(max(table)), range(len(table[0]))
+        if all(_better_lines(table, i, (best,), against, weak=False) for i in range(len(table)) if i != best):
+            found.append(Strategy(player, best))
+    return found
 
 
 def weak_endings(game: Game) -> dict[Remaining, tuple[Deletion, ...]]:
@@ -123,7 +136,11 @@ def iterated_deletion(game: Game, *, weak: bool = False) -> Elimination:
     """Delete in rounds until nothing is dominated. With `weak`, another order may end differently."""
     rounds = []
     remaining = Remaining.all_of(game)
-    while deletions := dominated(game, remaining, weak=weak):
-        rounds.append(deletions)
-        remaining = remaining.without(deletion.strategy for deletion in deletions)
+    players: Iterable[Player] = PLAYERS
+    while deletions := [each for player in players for each in _deletions(game, player, remaining, weak)]:
+        rounds.append(tuple(deletions))
+        deleted = [deletion.strategy for deletion in deletions]
+        remaining = remaining.without(deleted)
+        # A player has nothing new to delete until the other has lost a strategy.
+        players = sorted({strategy.player.other for strategy in deleted})
     return Elimination(tuple(rounds), remaining)

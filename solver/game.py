@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
+from itertools import chain, product
+from operator import add
 from typing import NamedTuple
 
 from solver.exact import Exact, decimal_places, plain
@@ -58,11 +60,11 @@ class Game:
 
     @property
     def zero_sum(self) -> bool:
-        return self.single_entry or self.col_payoffs == negated(self.row_payoffs)
+        return self.col_payoffs is None or not any(map(add, chain(*self.row_payoffs), chain(*self.col_payoffs)))
 
     @property
     def cells(self) -> list[Cell]:
-        return [(row, col) for row in range(len(self.rows)) for col in range(len(self.cols))]
+        return list(product(range(len(self.rows)), range(len(self.cols))))
 
     def labels(self, player: Player) -> tuple[str, ...]:
         return (self.rows, self.cols)[player]
@@ -74,7 +76,10 @@ class Game:
         return [Strategy(PLAYERS[player], position) for position in range(len(self.labels(player)))]
 
     def payoff(self, player: Player, cell: Cell) -> Exact:
-        return self.tables[player][cell[player]][cell[1 - player]]
+        row, col = cell
+        if player == ROW:
+            return self.row_payoffs[row][col]
+        return self.col_payoffs[row][col] if self.col_payoffs else -self.row_payoffs[row][col]
 
     def payoffs(self, cell: Cell) -> tuple[Exact, Exact]:
         return self.payoff(ROW, cell), self.payoff(COLUMN, cell)
@@ -104,4 +109,4 @@ def transposed(matrix: Matrix) -> Matrix:
 
 
 def negated(matrix: Matrix) -> Matrix:
-    return tuple(tuple(-value for value in line) for line in matrix)
+    return tuple([tuple([-value for value in line]) for line in matrix])
