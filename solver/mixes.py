@@ -13,7 +13,7 @@ Mix = tuple[Exact, ...]
 
 def as_mix(weights: Sequence[Exact]) -> Mix:
     total = sum(weights)
-    return tuple(simplest(Fraction(weight) / total) for weight in weights)
+    return tuple(simplest(Fraction(weight, total)) if weight else 0 for weight in weights)
 
 
 def dot(first: Sequence[Exact], second: Sequence[Exact]) -> Exact:

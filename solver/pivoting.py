@@ -58,14 +58,14 @@ class Dictionary(NamedTuple):
     def pivoted(self, index: int, column: int) -> "Dictionary":
         pivot_row, old = self.rows[index], self.determinant
         pivot = pivot_row[column]
-        rows = []
+        rows, places = [], range(len(pivot_row))
         for row in self.rows:
             factor = row[column]
             if row is pivot_row:
                 new = row.copy()
                 new[column] = old
             else:
-                new = [(entry * pivot - factor * other) // old for entry, other in zip(row, pivot_row, strict=True)]
+                new = [(row[j] * pivot - factor * pivot_row[j]) // old for j in places]
                 new[column] = -factor
             rows.append(new)
         basic, nonbasic = self.basic.copy(), self.nonbasic.copy()
@@ -82,20 +82,28 @@ class Dictionary(NamedTuple):
 
 
 def vertices(matrix: Sequence[Sequence[int]]) -> Iterator[tuple[int, Dictionary]]:
-    """Each vertex but the origin, once, with the variables that are zero there as the bits of a number."""
-    start = Dictionary.at_origin(matrix)
-    origin = (1 << len(start.nonbasic)) - 1
-    stack, bases, found = [(origin, start)], {origin}, {origin}
-    while stack:
-        zeros, dictionary = stack.pop()
-        for column, entering in enumerate(dictionary.nonbasic):
-            index = dictionary.leaving(column)
-            neighbour = zeros ^ (1 << entering) ^ (1 << dictionary.basic[index])
-            if neighbour not in bases:
-                bases.add(neighbour)
-                stack.append((neighbour, dictionary.pivoted(index, column)))
-        for variable, row in zip(dictionary.basic, dictionary.rows, strict=True):
-            zeros |= (not row[-1]) << variable
+    """Each vertex but the origin, once, with the variables that are zero there as the bits of a number.
+
+    An edge is named by the variables that stay nonbasic along it, and joins exactly two bases. So an edge that has
+    been met only once leads to a new basis, and no ratio test or pivot is wasted.
+    """
+    dictionary = Dictionary.at_origin(matrix)
+    nonbasic = (1 << len(dictionary.nonbasic)) - 1
+    found, way_back = {nonbasic}, None
+    unexplored: dict[int, tuple[Dictionary, int]] = {}
+    while True:
+        for column, variable in enumerate(dictionary.nonbasic):
+            edge = nonbasic ^ (1 << variable)
+            if edge != way_back and not unexplored.pop(edge, None):
+                unexplored[edge] = dictionary, column
+        if not unexplored:
+            return
+        way_back, (dictionary, column) = unexplored.popitem()
+        dictionary = dictionary.pivoted(dictionary.leaving(column), column)
+        zeros = nonbasic = way_back | (1 << dictionary.nonbasic[column])
+        for index, row in enumerate(dictionary.rows):
+            if not row[-1]:
+                zeros |= 1 << dictionary.basic[index]
         if zeros not in found:
             found.add(zeros)
             yield zeros, dictionary
