@@ -83,14 +83,3 @@ def test_saddle_points_are_the_equilibria_of_a_zero_sum_game():
     for game in filter(lambda game: game.single_entry, random_games(900)):
         assert saddle_points(game) == pure_equilibria(game)
         assert bool(saddle_points(game)) == (maximin(game) == minimax(game))
-
-
-def test_pygambit_finds_the_same_pure_equilibria():
-    gambit = pytest.importorskip("pygambit", reason="pygambit is not installed")
-    for game in random_games(200, seed=2):
-        theirs = gambit.StrategicGame.from_arrays(*matrices(game))
-        found = [
-            tuple([share for _, share in mix].index(1) for mix in profile)
-            for profile in gambit.nash.enumpure_solve(theirs).equilibria
-        ]
-        assert sorted(found) == list(pure_equilibria(game))

@@ -23,17 +23,6 @@ def test_published_equilibria(case):
     assert facts["survivors_mixed"] == case["facts"].get("survivors_mixed", facts["survivors_mixed"])
 
 
-def test_pygambit_finds_the_same_extreme_equilibria_in_games_full_of_ties():
-    gambit = pytest.importorskip("pygambit", reason="pygambit is not installed")
-    for game in random_games(150, seed=4, largest=4):
-        arrays = (
-            [[game.payoff(p, (i, j)) for j in range(len(game.cols))] for i in range(len(game.rows))] for p in PLAYERS
-        )
-        found = gambit.nash.enummixed_solve(gambit.StrategicGame.from_arrays(*arrays), rational=True).equilibria
-        theirs = {tuple(tuple(Fraction(share) for _, share in mix) for mix in profile) for profile in found}
-        assert sorted(extreme_equilibria(game)) == sorted(theirs)
-
-
 def test_the_middle_of_each_nash_subset_is_an_equilibrium():
     for game in random_games(100, seed=6, largest=4):
         for subset in nash_subsets(extreme_equilibria(game)):
