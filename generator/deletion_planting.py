@@ -4,18 +4,18 @@ The deletions are scheduled first. Each becomes inequalities: its dominator beat
 nothing beats it a round earlier. The least payoffs that meet them are then loosened at random.
 """
 
-from collections.abc import Iterator
+from bisect import bisect_left
 from dataclasses import dataclass
 
 from generator import settings
-from generator.planting import Inequality, least_solution, loosen, shuffled_game
+from generator.hiding import hide
 from generator.settings import Range, Size, setting
+from generator.sketch import Inequality, Sketch
 from generator.stream import Stream
 from solver.dominance import iterated_deletion
 from solver.errors import InputError, counted
-from solver.game import PLAYERS, ROW, Game, Player
+from solver.game import PLAYERS, Game
 
-_SWEEPS = 6
 _TRIES_WITH_CHAINS = 4
 
 
@@ -70,72 +70,77 @@ def _schedule(options: Options, stream: Stream) -> list[list[int]]:
     ]
 
 
-@dataclass(frozen=True)
 class _Plan:
-    """Turns a schedule into inequalities on one list that holds Row's matrix and then Column's."""
+    """Turns a schedule into inequalities."""
 
-    options: Options
-    schedule: list[list[int]]
+    def __init__(self, options: Options, sketch: Sketch) -> None:
+        self.sketch, self.stream = sketch, sketch.stream
+        schedule = _schedule(options, self.stream)
+        self.deletions = [(p, i, gone) for p in PLAYERS for i, gone in reversed(list(enumerate(schedule[p][:-1])))]
+        # Each player's strategies that are left at the start of each round.
+        self.present = [
+            [range(bisect_left(own, number), len(own)) for number in range(options.rounds_wanted + 2)]
+            for own in schedule
+        ]
 
-    def beats(self, player: Player, better: int, worse: int, opposing: int, gap: int) -> Inequality:
-        rows, cols = self.options.size
-        if player is ROW:
-            return Inequality(worse * cols + opposing, better * cols + opposing, gap)
-        if self.options.zero_sum:
-            return Inequality(opposing * cols + better, opposing * cols + worse, gap)
-        return Inequality((rows + opposing) * cols + worse, (rows + opposing) * cols + better, gap)
+    def just_gone(self, player: int, at_round: int) -> range:
+        return range(self.present[player][at_round - 1].start, self.present[player][at_round].start)
 
-    def present(self, player: Player, at_round: int) -> range:
-        return range(sum(gone < at_round for gone in self.schedule[player]), len(self.schedule[player]))
+    def dominations(self, longest_chain: int, trap: bool) -> list[Inequality]:
+        """A short chain of dominators leaves the payoffs free; a long one would pin them to the extremes.
 
-    def deletions(self) -> Iterator[tuple[Player, int, int]]:
-        for player in PLAYERS:
-            for position in reversed(range(len(self.schedule[player]) - 1)):
-                yield player, position, self.schedule[player][position]
-
-    def dominations(self, longest_chain: int, stream: Stream) -> list[Inequality]:
-        """A short chain of dominators leaves the payoffs free; a long one would pin them to the extremes."""
-        depth = {(player, len(self.schedule[player]) - 1): 0 for player in PLAYERS}
-        inequalities = []
-        for player, position, gone in self.deletions():
-            rival = stream.choice([r for r in self.present(player, gone + 1) if depth[player, r] < longest_chain])
+        With `trap`, a strategy that goes in round 2 is weakly dominated from the start.
+        """
+        depth = {(player, self.sketch.size[player] - 1): 0 for player in PLAYERS}
+        inequalities, traps = [], []
+        for player, position, gone in self.deletions:
+            rival = self.stream.choice([r for r in self.present[player][gone + 1] if depth[player, r] < longest_chain])
             depth[player, position] = depth[player, rival] + 1
-            inequalities += [self.beats(player, rival, position, j, 1) for j in self.present(player.other, gone)]
-        return inequalities
+            inequalities += self.sketch.beats(player, rival, position, self.present[1 - player][gone], 1)
+            if gone == 2 and trap:
+                traps.append(self.sketch.beats(player, rival, position, self.just_gone(1 - player, gone), 0))
+        return inequalities + (self.stream.choice(traps) if traps else [])
 
-    def reprieves(self, values: list[int] | None, stream: Stream) -> list[Inequality]:
+    def reprieves(self) -> list[Inequality]:
         """For each rival, a place where a strategy holds its own in the round before it goes."""
         inequalities = []
-        for player, position, gone in self.deletions():
-            if gone == 1:
-                continue
-            just_gone = [j for j, at in enumerate(self.schedule[player.other]) if at == gone - 1]
-            places = self.present(player.other, gone - 1) if values else [stream.choice(just_gone)]
-            for rival in self.present(player, gone - 1):
-                if rival != position:
-                    options = (self.beats(player, position, rival, j, 0) for j in places)
-                    inequalities.append(
-                        stream.choice([i for i in options if not values or values[i.high] >= values[i.low]])
-                    )
+        for player, position, gone in self.deletions:
+            if gone > 1:
+                place = [self.stream.choice(self.just_gone(1 - player, gone))]
+                for rival in self.present[player][gone - 1]:
+                    inequalities += self.sketch.beats(player, position, rival, place, 0) if rival != position else []
+        return inequalities
+
+    def moved_reprieves(self) -> list[Inequality]:
+        """As `reprieves`, each at some place where it holds now, which frees the place that it had."""
+        inequalities, values = [], self.sketch.values
+        for player, position, gone in self.deletions:
+            if gone > 1:
+                places, lines = self.stream.shuffled(self.present[1 - player][gone - 1]), self.sketch.lines[player]
+                for rival in self.present[player][gone - 1]:
+                    low, high = (lines[rival], lines[position])[:: self.sketch.signs[player]]
+                    for j in places if rival != position else ():
+                        if values[high[j]] >= values[low[j]]:
+                            inequalities.append((low[j], high[j], 0))
+                            break
         return inequalities
 
 
 def plant(options: Options, stream: Stream) -> Game:
-    plan, (rows, cols), payoffs = _Plan(options, _schedule(options, stream)), options.size, options.payoffs
-    matrices = 1 if options.zero_sum else 2
-    values = None
+    sketch = Sketch(options.size, options.payoffs, options.zero_sum, stream)
+    plan, longest_chain = _Plan(options, sketch), min(max(options.payoffs.levels // 3, 1), 4)
     # With chains of one, where the survivors dominate everything, any range that `check` allows is enough.
-    for longest_chain in [min(max(payoffs.levels // 3, 1), 4)] * _TRIES_WITH_CHAINS + [1]:
-        dominations = plan.dominations(longest_chain, stream)
-        if values := least_solution(matrices * rows * cols, dominations + plan.reprieves(None, stream), payoffs):
+    for attempt in [(longest_chain, bool(stream.below(16)))] * _TRIES_WITH_CHAINS + [(1, False)]:
+        dominations = plan.dominations(*attempt)
+        if sketch.solve(dominations + (reprieves := plan.reprieves())):
             break
-    assert values
-    stretch = (payoffs.levels - 1) // (max(values) - payoffs.low)
-    values = [payoffs.low + (value - payoffs.low) * stretch for value in values]
-    for _ in range(_SWEEPS):
-        loosen(values, dominations + plan.reprieves(values, stream), payoffs, stream)
-    lines = [values[start : start + cols] for start in range(0, len(values), cols)]
-    return shuffled_game(options.size, stream, *(lines[start : start + rows] for start in range(0, len(lines), rows)))
+    places = range(len(sketch.values))
+    sketch.hold_to(dominations + reprieves)
+    sketch.loosen(places)
+    sketch.hold_to(dominations + plan.moved_reprieves())
+    sketch.loosen(reversed(places))
+    hide(sketch, [(options.size.rows - 1, options.size.cols - 1)])
+    return sketch.game()
 
 
 def confirms(options: Options, game: Game) -> bool:

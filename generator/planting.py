@@ -1,7 +1,7 @@
 """Pieces that several families build games from."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from generator.settings import Range, Size
 from generator.stream import Stream
@@ -26,43 +26,6 @@ def random_matrix(size: Size, payoffs: Range, stream: Stream) -> list[list[int]]
     return [[stream.between(*payoffs) for _ in range(size.cols)] for _ in range(size.rows)]
 
 
-class Inequality(NamedTuple):
-    """The value at index `high` is at least `gap` more than that at `low`."""
-
-    low: int
-    high: int
-    gap: int
-
-
-def least_solution(count: int, inequalities: Sequence[Inequality], payoffs: Range) -> list[int] | None:
-    """The smallest values that meet every inequality, or None if they do not fit into `payoffs`."""
-    values = [payoffs.low] * count
-    # Without a cycle, no chain of inequalities is longer than `count`.
-    for _ in range(count + 1):
-        settled = True
-        for low, high, gap in inequalities:
-            if values[high] < values[low] + gap:
-                values[high], settled = values[low] + gap, False
-        if max(values) > payoffs.high:
-            return None
-        if settled:
-            return values
-    return None
-
-
-def loosen(values: list[int], inequalities: Sequence[Inequality], payoffs: Range, stream: Stream) -> None:
-    """Draw each value afresh, within the slack that the others leave it."""
-    below: list[list[Inequality]] = [[] for _ in values]
-    above: list[list[Inequality]] = [[] for _ in values]
-    for inequality in inequalities:
-        below[inequality.high].append(inequality)
-        above[inequality.low].append(inequality)
-    for index in range(len(values)):
-        least = max([payoffs.low, *(values[low] + gap for low, _, gap in below[index])])
-        most = min([payoffs.high, *(values[high] - gap for _, high, gap in above[index])])
-        values[index] = stream.between(least, most)
-
-
 def stars_around(equilibria: Sequence[Cell], size: Size, stream: Stream) -> tuple[set[Cell], set[Cell]]:
     """Row's stars, at least one in each column, and Column's, one in each row. They meet only at `equilibria`."""
     row_stars, column_stars = set(equilibria), set(equilibria)
@@ -78,5 +41,5 @@ def stars_around(equilibria: Sequence[Cell], size: Size, stream: Stream) -> tupl
 def shuffled_game(size: Size, stream: Stream, *matrices: Sequence[Sequence[Exact]]) -> Game:
     """A game of one or two matrices, with its strategies in a random order."""
     rows, cols = stream.shuffled(range(size.rows)), stream.shuffled(range(size.cols))
-    moved: list[Matrix] = [tuple(tuple(matrix[i][j] for j in cols) for i in rows) for matrix in matrices]
+    moved: list[Matrix] = [tuple([tuple([matrix[i][j] for j in cols]) for i in rows]) for matrix in matrices]
     return Game.numbered(*moved)

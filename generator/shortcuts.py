@@ -1,41 +1,50 @@
 """Guesses that need no game theory. A generator prefers games in which they fail."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable, Sequence
+from itertools import chain, product
+from operator import add
 
 from solver.exact import Exact
-from solver.game import COLUMN, ROW, Cell, Game
+from solver.game import Cell, Game, negated
 
 
-def best_cells(game: Game, worth: Callable[[Cell], Exact]) -> tuple[Cell, ...]:
-    worths = {cell: worth(cell) for cell in game.cells}
-    best = max(worths.values())
-    return tuple(cell for cell, value in worths.items() if value == best)
+def _best(worths: Sequence[Exact]) -> list[int]:
+    best = max(worths)
+    return [index for index, worth in enumerate(worths) if worth == best]
+
+
+def _best_cells(game: Game, worths: Iterable[Exact]) -> tuple[Cell, ...]:
+    """`worths` go row by row."""
+    return tuple(divmod(index, len(game.cols)) for index in _best(list(worths)))
+
+
+def _best_lines(game: Game, worth: Callable[[Sequence[Exact]], Exact]) -> Iterable[Cell]:
+    """Where each player takes the strategy whose payoffs are worth most."""
+    rows, cols = (_best(list(map(worth, table))) for table in game.tables)
+    return product(rows, cols)
 
 
 def best_joint_cells(game: Game) -> tuple[Cell, ...]:
-    return best_cells(game, lambda cell: sum(game.payoffs(cell)))
+    return _best_cells(game, map(add, chain(*game.row_payoffs), chain(*game.col_payoffs or negated(game.row_payoffs))))
 
 
-def best_sum_cells(game: Game) -> tuple[Cell, ...]:
-    """Where each player takes the strategy whose payoffs add up to most."""
-    row_sums, column_sums = ([sum(line) for line in table] for table in game.tables)
-    return best_cells(game, lambda cell: row_sums[cell[ROW]] + column_sums[cell[COLUMN]])
-
-
-def shortcuts_to(answer: Collection[Cell], game: Game) -> int:
-    """How many shortcuts point at nothing but right cells."""
-    guesses = [best_sum_cells(game)] + ([] if game.zero_sum else [best_joint_cells(game)])
-    return sum(all(cell in answer for cell in guess) for guess in guesses)
-
-
-def guesses(game: Game, count: int) -> dict[str, tuple[Cell, ...]]:
-    """The `count` cells that each shortcut picks. Of cells that tie, it takes the first."""
-    row_sums, column_sums = ([sum(line) for line in table] for table in game.tables)
-    worths: dict[str, Callable[[Cell], Exact]] = {
-        "best payoff sums": lambda cell: row_sums[cell[ROW]] + column_sums[cell[COLUMN]],
-        "row player's largest payoff": lambda cell: game.payoff(ROW, cell),
-        "column player's largest payoff": lambda cell: game.payoff(COLUMN, cell),
+def cell_shortcuts(game: Game, answer: Collection[Cell]) -> dict[str, bool]:
+    """Whether each guess points at a right cell. That is generous: any one of tied picks counts, and any one cell."""
+    picks = {
+        "best payoff sums": _best_lines(game, sum),
+        "the lines with each player's largest payoff": _best_lines(game, max),
+        "the row player's largest payoff": _best_cells(game, chain(*game.row_payoffs)),
+        "the column player's largest payoff": _best_cells(game, chain(*game.col_payoffs or negated(game.row_payoffs))),
     }
+    # In a zero-sum game all cells tie for the one, and the other is a theorem.
     if not game.zero_sum:
-        worths["best joint payoff"] = lambda cell: sum(game.payoffs(cell))
-    return {name: tuple(sorted(sorted(game.cells, key=worth, reverse=True)[:count])) for name, worth in worths.items()}
+        picks |= {"best joint payoff": best_joint_cells(game), "each player's safest line": _best_lines(game, min)}
+    return {name: not set(cells).isdisjoint(answer) for name, cells in picks.items()}
+
+
+def lucky_mistakes(key: object, answers: Iterable[tuple[str, object]]) -> dict[str, bool]:
+    """Whether each mistake, in any of its forms, gives the key."""
+    lucky: dict[str, bool] = {}
+    for name, answer in answers:
+        lucky[name] = lucky.get(name, False) or answer == key
+    return lucky

@@ -4,7 +4,7 @@ import hashlib
 import json
 import struct
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import count
+from itertools import chain, count
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -17,16 +17,20 @@ class Stream:
     """SHAKE-256 in counter mode, so the draws on a sheet tell nothing about the seed."""
 
     def __init__(self, *key: str | int) -> None:
-        self._words = _words(json.dumps(key).encode())
+        self._words = chain.from_iterable(_blocks(json.dumps(key).encode()))
 
     def below(self, bound: int) -> int:
         """Each of 0 to `bound` - 1 is exactly as likely as another."""
+        # Nearly always the first word does, and is seen to at once.
+        value, span = next(self._words), _WORD
+        if value + bound <= _WORD:
+            return value % bound
         while True:
-            value, span = next(self._words), _WORD
             while span < bound:
                 value, span = value * _WORD + next(self._words), span * _WORD
             if value < span - span % bound:
                 return value % bound
+            value, span = next(self._words), _WORD
 
     def between(self, low: int, high: int) -> int:
         return low + self.below(high - low + 1)
@@ -42,7 +46,7 @@ class Stream:
         return result
 
 
-def _words(key: bytes) -> Iterator[int]:
+def _blocks(key: bytes) -> Iterator[tuple[int, ...]]:
     for block in count():
         data = hashlib.shake_256(b"%d:%s" % (block, key)).digest(8 * _WORDS)
-        yield from struct.unpack(f"<{_WORDS}Q", data)
+        yield struct.unpack(f"<{_WORDS}Q", data)

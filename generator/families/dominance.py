@@ -1,8 +1,8 @@
 """Iterated deletion of strictly dominated strategies."""
 
 from generator.deletion_planting import Options, check, confirms, plant
-from generator.family import Family
-from generator.shortcuts import best_joint_cells, shortcuts_to
+from generator.family import Family, Shortcuts
+from generator.shortcuts import best_joint_cells, cell_shortcuts, lucky_mistakes
 from generator.style import Style
 from grader.board import Board
 from grader.follow_through import Link
@@ -12,13 +12,29 @@ from grader.kinds.order import Order, steps_of
 from grader.kinds.sets import Cells, Dominated
 from grader.mistakes import misread_dominations, misread_games
 from solver.dominance import Elimination, Remaining, dominant, dominated, dominated_strategies, iterated_deletion
+from solver.equilibria import pure_equilibria
 from solver.game import COLUMN, PLAYERS, ROW, Cell, Game, Strategy
 
 
-def giveaways(game: Game) -> int:
-    solution = iterated_deletion(game).survivors.cells
-    misread = iterated_deletion(misread_games(game)[0][1]).survivors.cells
-    return shortcuts_to(solution, game) + (misread == solution)
+def shortcuts(game: Game) -> Shortcuts:
+    """Weak deletion ends at the same cell, and preferring the worse strategy never does. Those are theorems."""
+    # Deletion can end at a cell only if that is the one equilibrium, which is quicker to find.
+    solution, first = pure_equilibria(game), dominated_strategies(game)
+    ends = [(name, pure_equilibria(misread)) for name, misread in misread_games(game)]
+    return {
+        "dominated": {"weak-for-strict": dominated_strategies(game, weak=True) == first},
+        "solution": cell_shortcuts(game, solution) | lucky_mistakes(solution, ends),
+        "payoffs": {"payoffs-swapped": len(set(game.payoffs(solution[0]))) == 1},
+    }
+
+
+def difficulty(game: Game) -> dict[str, int]:
+    elimination = iterated_deletion(game)
+    return {
+        "rounds": len(elimination.rounds),
+        "deletions": len(elimination.deletions),
+        "dominated at the start": len(dominated(game)),
+    }
 
 
 def _worst_somewhere(game: Game) -> tuple[Strategy, ...]:
@@ -104,7 +120,8 @@ FAMILY = Family(
     check=check,
     plant=plant,
     confirms=confirms,
-    shortcuts=lambda drawn: {"": {"some shortcut": bool(giveaways(drawn))}},
+    shortcuts=shortcuts,
+    difficulty=difficulty,
     questions=questions,
     working=working,
 )

@@ -4,14 +4,15 @@ The stars are placed first, meeting only at the equilibria. Each line then gets 
 cells and smaller ones for the rest.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from generator import settings
-from generator.family import Family
-from generator.planting import shuffled_game, stars_around
+from generator.family import Family, Shortcuts
+from generator.hiding import hide
+from generator.planting import stars_around
 from generator.settings import Range, Size, setting
-from generator.shortcuts import best_joint_cells, shortcuts_to
+from generator.shortcuts import best_joint_cells, cell_shortcuts, lucky_mistakes
+from generator.sketch import Sketch
 from generator.stream import Stream
 from generator.style import Style
 from grader.board import Board
@@ -21,7 +22,9 @@ from grader.kinds.sets import BestResponses, Cells
 from grader.mistakes import misread_games
 from solver.equilibria import all_stars, best_responses, has_tied_responses, is_strict, pure_equilibria
 from solver.errors import InputError
-from solver.game import COLUMN, PLAYERS, ROW, Cell, Game, Strategy, transposed
+from solver.game import COLUMN, PLAYERS, ROW, Cell, Game, Strategy
+
+_DRAWS_FOR_A_TOP = 3
 
 
 @dataclass(frozen=True)
@@ -59,31 +62,43 @@ def _add_tie(stars: tuple[set[Cell], set[Cell]], equilibria: list[Cell], cells: 
     stars[player].add(cell)
 
 
-def _line(starred: Sequence[bool], payoffs: Range, stream: Stream) -> tuple[int, ...]:
-    top = max(stream.between(payoffs.low + 1, payoffs.high) for _ in starred)
-    return tuple(top if star else stream.between(payoffs.low, top - 1) for star in starred)
-
-
 def plant(options: Options, stream: Stream) -> Game:
-    size, count = options.size, options.count
+    size, count, (low, high) = options.size, options.count, options.payoffs
     rows, cols = range(size.rows), range(size.cols)
     cells = [(row, col) for row in rows for col in cols]
     equilibria = stream.shuffled(cells)[:count] if options.ties else [(i, i) for i in range(count)]
     stars = stars_around(equilibria, size, stream)
     if options.ties and len(stars[ROW]) + len(stars[COLUMN]) == sum(size):
         _add_tie(stars, equilibria, cells, stream)
-    by_column = tuple(_line([(i, j) in stars[ROW] for i in rows], options.payoffs, stream) for j in cols)
-    by_row = tuple(_line([(i, j) in stars[COLUMN] for j in cols], options.payoffs, stream) for i in rows)
-    return shuffled_game(size, stream, transposed(by_column), by_row)
+    sketch, inequalities = Sketch(size, options.payoffs, False, stream), []
+    for player in PLAYERS:
+        for given in range(size[player.other]):
+            starred = sorted(cell[player] for cell in stars[player] if cell[player.other] == given)
+            top = max(stream.between(low + 1, high) for _ in range(_DRAWS_FOR_A_TOP))
+            for position, line in enumerate(sketch.lines[player]):
+                sketch.values[line[given]] = top if position in starred else stream.between(low, top - 1)
+                if position != starred[0]:
+                    inequalities += sketch.beats(player, starred[0], position, [given], position not in starred)
+                    inequalities += sketch.beats(player, position, starred[0], [given] * (position in starred), 0)
+    sketch.hold_to(inequalities)
+    hide(sketch, equilibria)
+    return sketch.game()
 
 
 def confirms(options: Options, game: Game) -> bool:
     return len(pure_equilibria(game)) == options.count and has_tied_responses(game) == options.ties
 
 
-def giveaways(game: Game) -> int:
+def shortcuts(game: Game) -> Shortcuts:
     equilibria = pure_equilibria(game)
-    return shortcuts_to(equilibria, game) + sum(pure_equilibria(g) == equilibria for _, g in misread_games(game))
+    slips = [(name, pure_equilibria(misread)) for name, misread in misread_games(game)]
+    if equilibria and has_tied_responses(game):
+        slips.append(("tie-rules-out", tuple(cell for cell in equilibria if is_strict(game, cell))))
+    return {"equilibria": cell_shortcuts(game, equilibria) | lucky_mistakes(equilibria, slips)}
+
+
+def difficulty(game: Game) -> dict[str, int]:
+    return {"best responses": len(all_stars(game)), "equilibria": len(pure_equilibria(game))}
 
 
 def _responses_question(board: Board) -> BestResponses:
@@ -138,7 +153,8 @@ FAMILY = Family(
     check=check,
     plant=plant,
     confirms=confirms,
-    shortcuts=lambda drawn: {"": {"some shortcut": bool(giveaways(drawn))}},
+    shortcuts=shortcuts,
+    difficulty=difficulty,
     questions=questions,
     working=working,
 )

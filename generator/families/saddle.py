@@ -7,21 +7,22 @@ has none when some threshold parts an entry of every row from an entry of every 
 from dataclasses import dataclass
 
 from generator import settings
-from generator.family import Family
+from generator.family import Family, Shortcuts
+from generator.hiding import hide
 from generator.planting import random_matrix, shuffled_game, stars_around
 from generator.settings import Range, Size, setting
-from generator.shortcuts import shortcuts_to
+from generator.shortcuts import cell_shortcuts, lucky_mistakes
+from generator.sketch import Sketch
 from generator.stream import Stream
 from generator.style import Style
 from grader.follow_through import Link
-from grader.kinds import AnyQuestion
 from grader.kinds.numbers import Margin, SecurityLevel
 from grader.kinds.sets import Cells
 from grader.mistakes import misread_games
 from solver.equilibria import pure_equilibria, starred_cells
 from solver.errors import InputError, counted, listed
 from solver.formats.game_files import Source, as_game
-from solver.game import COLUMN, ROW, Game, transposed
+from solver.game import COLUMN, PLAYERS, ROW, Game, transposed
 from solver.saddle import column_maxima, maximin, minimax, row_minima, saddle_points
 
 
@@ -67,41 +68,55 @@ def _typical(low: int, high: int, below: int, above: int, stream: Stream) -> int
 
 def plant(options: Options, stream: Stream) -> Game:
     size, (low, high) = options.size, options.payoffs
-    matrix = random_matrix(size, options.payoffs, stream)
     if not options.saddles:
+        matrix = random_matrix(size, options.payoffs, stream)
         threshold = _typical(low, high - 1, size.rows - 1, size.cols - 1, stream)
         above, below = stars_around([], size, stream)
         for cells, least, most in ((above, threshold + 1, high), (below, low, threshold)):
             for row, col in sorted(cells):
                 matrix[row][col] = stream.between(least, most)
         return shuffled_game(size, stream, matrix)
-    shape = stream.choice(_fitting(options))
+    shape, sketch = stream.choice(_fitting(options)), Sketch(size, options.payoffs, True, stream)
     other_rows, other_cols = range(shape.rows, size.rows), range(shape.cols, size.cols)
-    value = _typical(low + bool(other_rows), high - bool(other_cols), len(other_rows), len(other_cols), stream)
-    for row in range(shape.rows):
-        matrix[row] = [value] * shape.cols + [stream.between(value, high) for _ in other_cols]
-    for row in other_rows:
-        matrix[row][: shape.cols] = [stream.between(low, value) for _ in range(shape.cols)]
-    # These entries lie outside the rectangle but in line with it, so neither repair can undo the other.
-    for row in other_rows:
-        if min(matrix[row]) >= value:
-            matrix[row][stream.below(shape.cols)] = stream.between(low, value - 1)
-    for col in other_cols:
-        if max(line[col] for line in matrix) <= value:
-            matrix[stream.below(shape.rows)][col] = stream.between(value + 1, high)
-    return shuffled_game(size, stream, matrix)
+    saddles = [(row, col) for row in range(shape.rows) for col in range(shape.cols)]
+    inequalities = []
+    for player in PLAYERS:
+        # No other line does better against the rectangle, and each does worse somewhere in line with it.
+        for line in range(shape[player], size[player]):
+            inequalities += sketch.beats(player, 0, line, range(shape[player.other]), 0)
+            inequalities += sketch.beats(player, 0, line, [stream.below(shape[player.other])], 1)
+    value = _typical(low + bool(other_rows), high - bool(other_cols), bool(other_rows), bool(other_cols), stream)
+    sketch.fixed = {sketch.lines[ROW][row][col] for row, col in saddles}
+    sketch.values[:] = [value] * len(sketch.values)
+    sketch.hold_to(inequalities)
+    sketch.loosen(place for place in range(len(sketch.values)) if place not in sketch.fixed)
+    hide(sketch, saddles)
+    return sketch.game()
 
 
 def confirms(options: Options, game: Game) -> bool:
     return len(saddle_points(game)) == options.saddles
 
 
-def giveaways(game: Game) -> int:
-    saddles = saddle_points(game)
-    equal_to_value = tuple(cell for cell in game.cells if game.payoff(ROW, cell) == maximin(game))
-    misread = pure_equilibria(misread_games(game)[1][1])
-    alike = (min(row_minima(game)) == maximin(game)) + (max(column_maxima(game)) == minimax(game))
-    return shortcuts_to(saddles, game) + (equal_to_value == saddles) + bool(saddles and misread == saddles) + alike
+def shortcuts(game: Game) -> Shortcuts:
+    asked, saddles = questions(game, Style()), saddle_points(game)
+    lucky = {
+        part: lucky_mistakes(question.key, question.slips + getattr(question, "traps", ()))
+        for part, question in asked.items()
+    }
+    # Where there is a saddle point, the two levels are equal.
+    for part in ("maximin", "minimax"):
+        del lucky[part]["maximin-minimax-swapped"]
+    lucky["saddles"] |= cell_shortcuts(game, saddles)
+    return lucky
+
+
+def difficulty(game: Game) -> dict[str, int]:
+    levels = (maximin(game), minimax(game))
+    return {
+        "entries": len(game.cells),
+        "entries equal to the maximin or minimax": sum(x in levels for row in game.row_payoffs for x in row),
+    }
 
 
 def read(source: Source) -> Game:
@@ -113,7 +128,7 @@ def read(source: Source) -> Game:
     return game.with_payoffs(game.row_payoffs, None)
 
 
-def questions(game: Game, style: Style) -> dict[str, AnyQuestion]:
+def questions(game: Game, style: Style) -> dict[str, Margin | SecurityLevel | Cells]:
     board = style.board(game)
     minima, maxima = row_minima(game), column_maxima(game)
     row_maxima, column_minima = tuple(map(max, game.row_payoffs)), tuple(map(min, transposed(game.row_payoffs)))
@@ -204,7 +219,8 @@ FAMILY = Family(
     check=check,
     plant=plant,
     confirms=confirms,
-    shortcuts=lambda drawn: {"": {"some shortcut": bool(giveaways(drawn))}},
+    shortcuts=shortcuts,
+    difficulty=difficulty,
     questions=questions,
     working=working,
     read=read,
