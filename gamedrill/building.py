@@ -8,13 +8,14 @@ from string import ascii_uppercase
 
 from gamedrill.banks import PUBLIC_SEED
 from gamedrill.output import Output, output_to, restore
-from gamedrill.progress import tracked
-from gamedrill.render.formats import FORMATS, Renderer
+from gamedrill.render.formats import FORMATS, Renderer, glyph_warnings
+from gamedrill.workers import Workers
 from generator import issued as issued_format
 from generator.assignment import Assignment, read_assignment
 from generator.issued import Issued
 from generator.issuing import Issuer
 from grader.roster import MAX_STUDENTS, Student, read_roster
+from grader.spread import Spread
 from grader.tables.writing import to_csv
 from solver.errors import InputError, at, listed, unknown
 from solver.formats.text import MEGABYTE, read_bytes
@@ -61,18 +62,13 @@ def build(
         warnings.append("The seed is the bank's public one, so students could rebuild the key. Write your own.")
     students = _students(roster, versions, warnings)
     folder = Path(out)
-    with output_to(folder, "build") as output:
+    with output_to(folder, "build") as output, Workers(progress) as workers:
         earlier = read_build(folder) if (folder / ISSUED).exists() else None
         issuer = Issuer(assignment, earlier, force, warnings)
-        issued = issuer.issue(
-            students,
-            in_versions=roster is None,
-            redraw=redraw,
-            track=lambda sheets: tracked(sheets, "Drawing games", progress),
-        )
+        issued = issuer.issue(students, in_versions=roster is None, redraw=redraw, spread=workers)
         if earlier and (gone := [n for n in FORMATS if n not in formats and any(folder.glob(f"students/*.{n}"))]):
             warnings.append(f"The earlier {listed(gone)} files could be out of date now, so they are removed.")
-        _write(issued, output, [name for name in FORMATS if name in formats], warnings, progress)
+        warnings += _write(issued, output, [name for name in FORMATS if name in formats], workers)
     known = {sheet.student.id for sheet in earlier.sheets} if earlier else set()
     return Built(folder, len(students), sum(s.student.id not in known for s in issued.sheets), tuple(warnings))
 
@@ -101,26 +97,23 @@ def _version_name(index: int) -> str:
     return (_version_name(earlier - 1) if earlier else "") + ascii_uppercase[last]
 
 
-def _write(issued: Issued, output: Output, formats: Sequence[str], warnings: list[str], progress: bool) -> None:
-    renderer = Renderer(issued)
-    for_printing = []
-    for sheet in tracked(issued.current_sheets, "Writing sheets", progress):
+def _write(issued: Issued, output: Output, formats: Sequence[str], spread: Spread) -> Iterator[str]:
+    """Gives the warnings."""
+    sheets, for_printing, characters = issued.current_sheets, [], {}
+    answers = [["student_id", "variant", *(part.name for part in issued.paper_of(sheets[0]).parts)]]
+    for sheet, rendered in zip(sheets, spread(Renderer(issued, formats), sheets, "Writing sheets"), strict=True):
         for name in formats:
-            path = output.write(f"students/{sheet.file}.{name}", renderer.sheet(sheet, name, solved=False))
-            output.write(f"instructor/solutions/{sheet.file}.{name}", renderer.sheet(sheet, name, solved=True))
+            path = output.write(f"students/{sheet.file}.{name}", rendered.sheets[name])
+            output.write(f"instructor/solutions/{sheet.file}.{name}", rendered.solutions[name])
             for_printing += [path] if name == "pdf" else []
+        answers.append([sheet.student.id, sheet.variant, *rendered.answers])
+        characters[sheet.student.id] = rendered.characters
     if for_printing:
         from gamedrill.render.pdf import joined
 
         output.write("instructor/all-sheets.pdf", joined(for_printing))
-    output.write("instructor/answers.csv", to_csv(_answer_rows(issued)))
-    rows = ([sheet.student.id, sheet.student.name, sheet.variant, sheet.file] for sheet in issued.current_sheets)
+    output.write("instructor/answers.csv", to_csv(answers))
+    rows = ([sheet.student.id, sheet.student.name, sheet.variant, sheet.file] for sheet in sheets)
     output.write("instructor/students.csv", to_csv([["student_id", "name", "variant", "file"], *rows]))
     output.write(ISSUED, issued_format.to_json(issued))
-    warnings += renderer.warnings()
-
-
-def _answer_rows(issued: Issued) -> Iterator[list[str]]:
-    yield ["student_id", "variant", *(part.name for part in issued.parts_of(issued.current_sheets[0]))]
-    for sheet in issued.current_sheets:
-        yield [sheet.student.id, sheet.variant, *(part.question.model_answer for part in issued.parts_of(sheet))]
+    return glyph_warnings(characters, formats)

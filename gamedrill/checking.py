@@ -1,27 +1,91 @@
 """Whether an assignment is safe to hand out: each problem is built, stored, marked and rendered on many seeds."""
 
+import re
+import shutil
+import subprocess
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from msgspec import Raw
 
 from gamedrill.banks import bank_names, bank_text
+from gamedrill.render.formats import FORMATS, Renderer
 from generator.assignment import Assignment, parse_assignment
 from generator.checking import Trial
+from generator.drawn import encode
 from generator.family import all_families
+from generator.issued import Issued, Sheet
+from generator.issuing import Issuer
+from generator.posing import posed_sheet
 from generator.problem import Problem
-from grader.marking import Part
+from grader.roster import Student
+from grader.spread import Spread, in_turn
+from solver.errors import CheckError, InputError
+
+_LATEX_SECONDS = 300
 
 
 def everything_built_in() -> Iterator[Assignment]:
     """Each family at its defaults, and each bank."""
     problems = "".join(f'[[problem]]\nid = "{name}"\nfamily = "{name}"\n' for name in all_families())
-    yield parse_assignment(f'id = "families"\nseed = "check"\n{problems}', Path())
+    yield parse_assignment(
+        f'id = "families"\ntitle = "Every family at its defaults"\nseed = "check"\n{problems}', Path()
+    )
     yield from (parse_assignment(bank_text(name, "check"), Path()) for name in bank_names())
 
 
-def check(assignment: Assignment, seeds: int) -> Iterator[tuple[Problem, list[Trial]]]:
+def check(assignment: Assignment, seeds: int, spread: Spread) -> Iterator[tuple[Problem, list[Trial]]]:
+    """The seeds are the check's own, so a failure can be reported without the assignment's secret."""
+    spread = in_turn if assignment.uses_plugins else spread
     for problem in assignment.problems:
-        trials = [Trial(seed) for seed in range(seeds)]
-        for trial in trials if problem.family else ():
-            asked = problem.family.questions(trial.draw(problem), problem.style)
-            trial.mark([Part(f"p.{n}", n, asked[n], 1, problem.rules) for n in problem.points if n in asked])
-        yield problem, trials
+        alone = replace(assignment, problems=(problem,))
+        job = partial(_tried, alone, Issuer(alone).issue([], in_versions=True))
+        yield problem, list(spread(job, range(seeds), f"Checking {problem.id}"))
+
+
+def _tried(assignment: Assignment, issued: Issued, seed: int) -> Trial:
+    """One seed of an assignment's one problem, taken through all that a build and its grading do."""
+    (problem,), trial, stage = assignment.problems, Trial(seed), "the game cannot be drawn"
+    try:
+        sheet = Sheet(Student("A"), "A", "A", {problem.id: Raw(encode(trial.draw(problem)))})
+        stage = "the problem cannot be posed"
+        sheet = posed_sheet(assignment, issued.outlines, sheet)
+        stage = "marking fails"
+        trial.mark([replace(part, points=1) for part in issued.paper_of(sheet).parts])
+        for name in FORMATS:
+            stage = f"the {name} sheet does not render"
+            Renderer(issued, [name])(sheet)
+    except CheckError as error:
+        trial.faults.append(str(error))
+    except Exception as error:  # a check reports whatever goes wrong, in a plug-in too
+        trial.faults.append(f"{stage}: {_in_words(error)}")
+    return trial
+
+
+def _in_words(error: Exception) -> str:
+    return str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {str(error)[:200]}"
+
+
+def latex_check(assignment: Assignment) -> tuple[bool, str]:
+    """Whether nothing is wrong with a whole sheet and its solutions in pdflatex, and the outcome in words."""
+    if not (pdflatex := shutil.which("pdflatex")):
+        return True, "not compiled, as pdflatex is not installed"
+    issued = Issuer(replace(assignment, seed="check")).issue([Student("A")], in_versions=True)
+    rendered = Renderer(issued, ["tex"])(issued.sheets[0])
+    for source in (rendered.sheets["tex"], rendered.solutions["tex"]):
+        with TemporaryDirectory(prefix="gamedrill-") as folder:
+            Path(folder, "sheet.tex").write_bytes(source)
+            command = [pdflatex, "-no-shell-escape", "-halt-on-error", "-interaction=nonstopmode", "-draftmode"]
+            try:
+                run = subprocess.run([*command, "sheet.tex"], cwd=folder, capture_output=True, timeout=_LATEX_SECONDS)
+            except subprocess.TimeoutExpired:
+                return False, f"FAILED, as pdflatex did not finish in {_LATEX_SECONDS} seconds"
+        if run.returncode:
+            error = " ".join(re.findall(r"^(?:! |l\.\d+ ).*", run.stdout.decode(errors="replace"), re.MULTILINE)[:2])
+            if "not found" in error:
+                return True, f"not compiled, as this TeX lacks a file: {error}"
+            return False, f"FAILED in pdflatex: {error}"
+    return True, "a whole sheet and its solutions compile in pdflatex"

@@ -12,6 +12,7 @@ from gamedrill.building import AnyPath, read_build
 from gamedrill.output import Output, output_to
 from gamedrill.progress import tracked
 from gamedrill.render.results import ResultPages
+from gamedrill.workers import Workers
 from grader.directory import Directory
 from grader.gradebooks import Gradebook
 from grader.papers import Papers
@@ -79,7 +80,7 @@ def grade(
     grade_column = book.grade_column(column, papers, warnings) if book else None
     lists = [read_roster(Path(roster), warnings)] if roster else []
     attributor = Attributor(papers, _class_list(papers, lists + ([book.students()] if book else [])))
-    with output_to(folder, "results") as output:
+    with output_to(folder, "results") as output, Workers(progress) as workers:
         earlier = _earlier_results(folder, papers)
         ours = [Path(build, "instructor"), Path(build, "students"), *(Path(p) for p in (roster, gradebook) if p)]
         ours += [folder, Path(build, ".gamedrill"), *output.earlier_files()]
@@ -94,7 +95,7 @@ def grade(
         overrides = _overrides(output, papers, directory, warnings)
         scorer = Scorer(papers, overrides, earlier.answer_digests if earlier else {})
         students = list(directory.students.values())
-        result = Batch(scorer, warnings).grade(students, inputs, lambda all_: tracked(all_, "Marking", progress))
+        result = Batch(scorer, warnings).grade(students, inputs, workers)
         warnings += _untimed(inputs, papers)
 
         record = records.record_of(papers.assignment, result)
@@ -102,9 +103,9 @@ def grade(
         _write_tables(output, papers, result, record, changes)
         output.write("review.csv", to_csv(review_rows(result, overrides, scorer.seen)))
         pages = ResultPages(issued, result, solutions)
-        for student in tracked(result.students, "Writing feedback", progress):
-            output.write(pages.feedback_path(student), pages.feedback(student))
-        output.write("report.html", pages.report())
+        for name, page in pages.feedback(workers):
+            output.write(name, page)
+        output.write("report.html", pages.report(workers))
         upload = None
         if book and grade_column is not None:
             ready = _ready_to_upload(result, unsettled_as_zero, missing_as_zero, warnings)

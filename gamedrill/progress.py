@@ -7,7 +7,7 @@ from typing import TypeVar
 T = TypeVar("T")
 
 
-def tracked(items: Iterable[T], description: str, shown: bool) -> Iterator[T]:
+def tracked(items: Iterable[T], description: str, shown: bool, total: int | None = None) -> Iterator[T]:
     """Nothing is drawn unless standard error is a terminal."""
     if not (shown and sys.stderr.isatty()):
         yield from items
@@ -15,4 +15,4 @@ def tracked(items: Iterable[T], description: str, shown: bool) -> Iterator[T]:
     from rich.console import Console
     from rich.progress import track
 
-    yield from track(items, description, console=Console(stderr=True), transient=True)
+    yield from track(items, description, total, console=Console(stderr=True), transient=True)

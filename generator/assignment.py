@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from generator import settings
-from generator.family import Families
+from generator.family import Families, all_families
 from generator.marking_settings import DeadlineTable, MarkingTable, policy_of
 from generator.plugins import Plugins, load_plugins
 from generator.problem import Problem, read_problem
@@ -50,6 +50,10 @@ class Assignment:
     policy: Policy
     problems: tuple[Problem, ...]
     templates: Mapping[str, str]
+
+    @property
+    def uses_plugins(self) -> bool:
+        return any(problem.family and problem.family.name not in all_families() for problem in self.problems)
 
     @property
     def prose(self) -> list[str]:

@@ -70,6 +70,8 @@ class Trial:
             # Where several mistakes explain an answer, feedback names the most specific.
             if mark.mistake is None:
                 yield f"{mistake} is not recognised in {name}, answered {quoted(text)}"
+            elif mark.mistake not in dict(answers):
+                yield f"{mistake} is taken for {mark.mistake} in {name}, answered {quoted(text)}"
             else:
                 self.recognised.add(mark.mistake)
 

@@ -1,62 +1,93 @@
-"""Drawing the games and the variant code that a sheet lacks."""
+"""Drawing the games and the variant code that a sheet lacks. Where a game is taken, the newcomer draws again."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import count, islice
+from typing import NamedTuple
 
+from msgspec import Raw
 from msgspec.structs import replace
 
 from generator.assignment import Assignment
-from generator.drawn import decode, encode
-from generator.issued import Outline, Sheet
-from generator.posing import pose
+from generator.drawn import decode, encode, fingerprint
+from generator.issued import Sheet
 from generator.problem import Problem
 from generator.stream import Stream
-from generator.templating import Templates
+from grader.spread import Spread
 
-_DRAWS_FOR_A_NEW_GAME = 40
+# After a few draws, any game that meets the options will do, however guessable.
+_CHOOSY_DRAWS = 10
+_DRAWS_FOR_A_NEW_GAME = 1000
+_DRAWS_ONCE_USED_UP = 20
 # No vowels, so no month's name, and nothing that looks like something else. Spreadsheets leave such codes alone.
 _CODE_LETTERS = "BCDFGHJKMNPQRSTVWXZ"
 _CODE_CHARACTERS = _CODE_LETTERS + "23456789"
 
 
+class _Draw(NamedTuple):
+    stored: bytes
+    fingerprint: bytes
+    options: str
+
+
+def _draws(assignment: Assignment, problem: Problem, sheet: Sheet) -> Iterator[_Draw]:
+    """A student's own endless series of games for one problem."""
+    assert problem.family
+    stream = Stream(assignment.seed, assignment.id, problem.id, sheet.student.id, sheet.redraws)
+    options = problem.family.options(problem.choices, stream)
+    for number in count():
+        drawn = problem.draw(options, stream, choosy=number < _CHOOSY_DRAWS)
+        yield _Draw(encode(drawn), fingerprint(drawn), repr(options))
+
+
+def _first_draws(assignment: Assignment, sheet: Sheet) -> dict[str, _Draw]:
+    lacking = (p for p in assignment.problems if p.family and p.id not in sheet.games and not sheet.withdrawn)
+    return {problem.id: next(_draws(assignment, problem, sheet)) for problem in lacking}
+
+
 class Drawer:
-    """Where a game is taken already, the newcomer draws again."""
+    """`repeats` counts, by problem, the students for whom no game was left that nobody else has."""
 
     def __init__(self, assignment: Assignment, sheets: Sequence[Sheet], in_versions: bool) -> None:
-        self.assignment, self.in_versions = assignment, in_versions
+        self.assignment, self.sheets, self.in_versions = assignment, sheets, in_versions
         self.problems = {problem.id: problem for problem in assignment.problems}
-        self.templates = Templates(assignment.templates)
         self.codes = {code for sheet in sheets for code in (sheet.variant, *sheet.former_variants)}
-        self.taken = {(name, bytes(posed.drawn)) for sheet in sheets for name, posed in sheet.problems.items()}
-        self.repeats: dict[str, int] = defaultdict(int)
+        self.holders = Counter(
+            (problem.id, fingerprint(decode(bytes(sheet.games[problem.id]), problem.family.drawn)))
+            for sheet in sheets
+            for problem in assignment.problems
+            if problem.family and problem.id in sheet.games
+        )
+        self.used_up: set[tuple[str, str]] = set()
+        self.repeats: Counter[str] = Counter()
 
-    def completed(self, sheet: Sheet, outlines: Sequence[Outline]) -> Sheet:
-        if sheet.withdrawn:
-            return sheet
-        problems = dict(sheet.problems)
-        for outline in outlines:
-            if not outline.removed:
-                problem, earlier = self.problems[outline.id], sheet.problems.get(outline.id)
-                kept = earlier and problem.family and decode(bytes(earlier.drawn), problem.family.drawn)
-                game = kept or self._game(problem, sheet)
-                problems[outline.id] = pose(problem, game, outline.parts, self.templates)
-        return replace(sheet, problems=problems, variant=sheet.variant or self._code(sheet))
+    def completed(self, spread: Spread) -> Iterator[Sheet]:
+        """In order of id, so that the roster's order decides nothing."""
+        sheets = sorted(self.sheets, key=lambda sheet: sheet.student.id)
+        firsts = spread(partial(_first_draws, self.assignment), sheets, "Drawing games")
+        for sheet, draws in zip(sheets, firsts, strict=True):
+            games = {name: Raw(self._dealt(self.problems[name], sheet, draw).stored) for name, draw in draws.items()}
+            variant = sheet.variant if sheet.variant or sheet.withdrawn else self._code(sheet)
+            yield replace(sheet, games=sheet.games | games, variant=variant)
 
-    def _game(self, problem: Problem, sheet: Sheet) -> object:
-        if problem.family is None:
-            return None
-        stream = Stream(self.assignment.seed, self.assignment.id, problem.id, sheet.student.id, sheet.redraws)
-        options = problem.family.options(problem.choices, stream)
-        if problem.own_games:
-            return problem.draw(options, stream)
-        for _ in range(_DRAWS_FOR_A_NEW_GAME):
-            game = problem.draw(options, stream)
-            if (problem.id, encode(game)) not in self.taken:
-                break
-        else:
-            self.repeats[problem.id] += 1
-        self.taken.add((problem.id, encode(game)))
-        return game
+    def _dealt(self, problem: Problem, sheet: Sheet, first: _Draw) -> _Draw:
+        """The student's first game that nobody has, or else the one that fewest have."""
+
+        def holders(draw: _Draw) -> int:
+            return self.holders[problem.id, draw.fingerprint]
+
+        best = first
+        if holders(first) and not problem.own_games:
+            tries = _DRAWS_ONCE_USED_UP if (problem.id, first.options) in self.used_up else _DRAWS_FOR_A_NEW_GAME
+            for draw in islice(_draws(self.assignment, problem, sheet), tries):
+                if not holders(best := min(best, draw, key=holders)):
+                    break
+            else:
+                self.used_up.add((problem.id, first.options))
+                self.repeats[problem.id] += 1
+        self.holders[problem.id, best.fingerprint] += 1
+        return best
 
     def _code(self, sheet: Sheet) -> str:
         if self.in_versions:

@@ -64,6 +64,10 @@ class Family(Generic[Table, Drawn]):
     # The fields of `generate --json` that describe it.
     export: Callable[[Drawn], dict[str, Any]] = lambda drawn: {"game": game_to_json(first_game(drawn))}
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process finds a built-in family by its name."""
+        return family_named, (self.name,)
+
     def choices(self, given: Mapping[str, object], *, checked: bool = True) -> Choices:
         """The values that each option may take. Every combination of them is checked."""
         choices: Choices = {name: (getattr(self.defaults, name),) for name in settings_of(self.defaults)}
@@ -85,12 +89,12 @@ class Family(Generic[Table, Drawn]):
         drawn = {name: stream.choice(values) if len(values) > 1 else values[0] for name, values in choices.items()}
         return replace(self.defaults, **drawn)
 
-    def draw(self, options: Table, stream: Stream) -> Drawn:
-        """The least guessable of a few planted games, confirmed by the solver."""
+    def draw(self, options: Table, stream: Stream, *, choosy: bool = True) -> Drawn:
+        """A planted game, confirmed by the solver. With `choosy`, it is the least guessable of a few."""
         drawn = self.plant(options, stream)
         outcomes = self.outcomes(drawn)
         # A shortcut that never worked would itself be a clue, so one game in `outcomes` is taken as it comes.
-        if stream.below(outcomes):
+        if choosy and stream.below(outcomes):
             fewest = self._giveaways(drawn)
             for _ in range(min(_OUTCOMES_WEIGHED // outcomes, _MOST_CANDIDATES)):
                 if not fewest:

@@ -1,5 +1,11 @@
 """The issued set: all that a build asked of every student, frozen. Grading reads this and nothing else."""
 
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import lru_cache, partial
+from typing import TypeVar
+
 import msgspec
 from msgspec import Struct
 
@@ -11,10 +17,14 @@ from grader.papers import Paper, Papers
 from grader.policy import Policy
 from grader.roster import Student
 from grader.rules import Rules
-from solver.errors import InputError
+from solver.errors import InputError, at
 from solver.exact import Exact
+from solver.formats.text import MEGABYTE
 
 FORMAT = 1
+_MAX_SHEET = 200 * MEGABYTE
+
+T = TypeVar("T")
 
 
 class PartOutline(Struct, frozen=True):
@@ -46,23 +56,69 @@ class PosedPart(Struct, frozen=True):
 
 
 class Posed(Struct, frozen=True):
-    """A problem as one student has it. `drawn` is what its family drew, which only a new build decodes."""
+    """A problem as one student has it."""
 
-    drawn: msgspec.Raw
     statement: Prose
     parts: dict[str, PosedPart]
 
 
 class Sheet(Struct, frozen=True):
-    """`file` names the student's files. One who left the roster is `withdrawn`, and keeps her games."""
+    """`file` names the student's files. One who left the roster is `withdrawn`, and keeps her games.
+
+    `games` holds what each problem's family drew, which only a new build decodes. `packed` holds the posed problems,
+    compressed, so that a class of thousands fits in memory.
+    """
 
     student: Student
     file: str
     variant: str
-    problems: dict[str, Posed]
+    games: dict[str, msgspec.Raw] = {}
+    packed: bytes = b""
     redraws: int = 0
     former_variants: tuple[str, ...] = ()
     withdrawn: bool = False
+
+    @property
+    def problems(self) -> dict[str, Posed]:
+        return _problems(self.packed) if self.packed else {}
+
+
+def pack(problems: dict[str, Posed]) -> bytes:
+    return zlib.compress(encode(problems), 3)
+
+
+@lru_cache(maxsize=4)
+def _problems(packed: bytes) -> dict[str, Posed]:
+    return _unpacked(packed, dict[str, Posed])
+
+
+def _unpacked(packed: bytes, kind: type[T]) -> T:
+    with at("issued.json"), _unless_damaged():
+        return decode(zlib.decompressobj().decompress(packed, _MAX_SHEET), kind)
+
+
+class _AskedPart(Struct):
+    question: AnyQuestion
+
+
+class _Asked(Struct):
+    """A posed problem without its prose."""
+
+    parts: dict[str, _AskedPart]
+
+
+@lru_cache(maxsize=64)
+def _asked(packed: bytes) -> dict[str, _Asked]:
+    return _unpacked(packed, dict[str, _Asked])
+
+
+def _parts(outlines: Sequence[Outline], packed: bytes) -> tuple[Part, ...]:
+    return tuple(
+        Part(f"{o.id}.{part.id}", f"{o.number}{part.letter}", asked[part.id].question, part.points, o.rules)
+        for o in outlines
+        for part in o.parts
+        if part.id in (asked := _asked(packed)[o.id].parts)
+    )
 
 
 class Issued(Struct, frozen=True, kw_only=True):
@@ -89,20 +145,13 @@ class Issued(Struct, frozen=True, kw_only=True):
     def current_outlines(self) -> list[Outline]:
         return [outline for outline in self.outlines if not outline.removed]
 
-    def parts_of(self, sheet: Sheet) -> tuple[Part, ...]:
-        return tuple(
-            Part(f"{o.id}.{part.id}", f"{o.number}{part.letter}", posed[part.id].question, part.points, o.rules)
-            for o in self.current_outlines
-            for part in o.parts
-            if part.id in (posed := sheet.problems[o.id].parts)
-        )
+    def paper_of(self, sheet: Sheet) -> Paper:
+        load = partial(_parts, self.current_outlines, sheet.packed)
+        return Paper(sheet.student, sheet.variant, load, sheet.former_variants)
 
     def papers(self) -> Papers:
         """The set as the grader sees it."""
-        papers = [
-            Paper(sheet.student, sheet.variant, self.parts_of(sheet), sheet.former_variants)
-            for sheet in self.current_sheets
-        ]
+        papers = list(map(self.paper_of, self.current_sheets))
         numbers = {f"{o.id}.{part.id}": f"{o.number}{part.letter}" for o in self.outlines for part in o.parts}
         withdrawn = [sheet.student for sheet in self.sheets if sheet.withdrawn]
         return Papers(self.id, self.title, self.in_versions, papers, numbers, withdrawn, self.policy)
@@ -117,11 +166,17 @@ def to_json(issued: Issued) -> bytes:
 
 
 def from_json(data: bytes) -> Issued:
-    try:
+    with _unless_damaged():
         if msgspec.json.decode(data, type=_Header).format > FORMAT:
             raise InputError("a newer gamedrill made this build. Upgrade gamedrill to open it.")
         return decode(data, Issued)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+
+
+@contextmanager
+def _unless_damaged() -> Iterator[None]:
+    try:
+        yield
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError, zlib.error) as error:
         raise InputError(
             f"it is damaged ({error}). Restore it from a backup, or build the same assignment and roster "
             "into a new folder, which gives the same games."

@@ -1,8 +1,9 @@
 """Assignment + students -> issued set. Games that an earlier build issued are kept."""
 
 import hashlib
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -10,11 +11,13 @@ from generator.assignment import Assignment
 from generator.drawing import Drawer
 from generator.issued import Issued, Outline, Sheet
 from generator.outlining import changes, numbering, outlines_of
+from generator.posing import posed_sheet
 from generator.prose.markdown import parse, refused_maths
 from grader.directory import Directory
 from grader.file_names import FileNames
 from grader.policy import Policy
 from grader.roster import Student
+from grader.spread import Spread, in_turn
 from solver.errors import InputError, at, counted, listed, quoted, some_of
 
 
@@ -31,7 +34,7 @@ class Issuer:
         *,
         in_versions: bool = False,
         redraw: Collection[str] = (),
-        track: Callable[[Sequence[Sheet]], Iterable[Sheet]] = iter,
+        spread: Spread = in_turn,
     ) -> Issued:
         assignment = self.assignment
         stale = self._stale_problems(in_versions)
@@ -45,9 +48,10 @@ class Issuer:
             )
         sheets = self._sheets(students, in_versions, redraw, stale, renumbered, outlines)
         drawer = Drawer(assignment, sheets, in_versions)
-        # In order of id, so that the roster's order decides nothing.
-        in_order = sorted(sheets, key=lambda sheet: sheet.student.id)
-        done = {sheet.student.id: drawer.completed(sheet, outlines) for sheet in track(in_order)}
+        # A plug-in is loaded in this process alone.
+        spread = in_turn if assignment.uses_plugins else spread
+        posed = spread(partial(posed_sheet, assignment, outlines), list(drawer.completed(spread)), "Solving games")
+        done = {sheet.student.id: sheet for sheet in posed}
         self.warnings += [
             f"Problem {quoted(problem)} has too few different games: {counted(count, 'student')} got one that "
             "another has too. A larger size or a wider range of payoffs gives more."
@@ -134,11 +138,11 @@ class Issuer:
         result = []
         for sheet in sheets:
             again = sheet.student.id in redrawn
-            kept = {} if again else {name: posed for name, posed in sheet.problems.items() if name in wanted}
-            sheet_changed = sheet.problems and (again or renumbered or stale & sheet.problems.keys())
+            kept = {} if again else {name: game for name, game in sheet.games.items() if name in wanted}
+            sheet_changed = sheet.variant and (again or renumbered or (stale and stale & sheet.problems.keys()))
             if sheet_changed and not in_versions:
                 sheet = replace(sheet, variant="", former_variants=(*sheet.former_variants, sheet.variant))
-            result.append(replace(sheet, problems=kept, redraws=sheet.redraws + again))
+            result.append(replace(sheet, games=kept, redraws=sheet.redraws + again))
         return result
 
     def _enrolled(self, students: Sequence[Student]) -> list[Sheet]:
@@ -157,7 +161,7 @@ class Issuer:
                     )
                 sheets[student.id] = replace(sheet, student=sheet.student.updated_from(student), withdrawn=False)
             else:
-                sheets[student.id] = Sheet(student, files.new(student.id), "", {})
+                sheets[student.id] = Sheet(student, files.new(student.id), "")
         if gone := [quoted(sheet.student.id) for sheet in earlier.values() if not sheet.withdrawn]:
             self.warnings.append(
                 f"No longer on the roster: {some_of(gone)}. Their games are kept, in case they return."

@@ -2,17 +2,30 @@
 
 from collections.abc import Sequence
 
-from msgspec import Raw
+from msgspec.structs import replace
 
-from generator.drawn import encode, first_game
-from generator.issued import PartOutline, Posed, PosedPart
+from generator.assignment import Assignment
+from generator.drawn import decode, first_game
+from generator.issued import Outline, PartOutline, Posed, PosedPart, Sheet, pack
 from generator.problem import Problem, cannot_ask
 from generator.prose.markdown import parse
 from generator.prose.template import FamilyProse
 from generator.templating import Templates
 from grader.kinds.written import Essay
 from grader.marking import Part, Status, mark_parts
-from solver.errors import at, quoted
+from solver.errors import CheckError, at, quoted
+
+
+def posed_sheet(assignment: Assignment, outlines: Sequence[Outline], sheet: Sheet) -> Sheet:
+    """`sheet` with each current problem posed afresh. One that was taken out stays as it was."""
+    if sheet.withdrawn:
+        return sheet
+    templates, parts = Templates(assignment.templates), {outline.id: outline.parts for outline in outlines}
+    problems = {name: posed for name, posed in sheet.problems.items() if name in parts}
+    for problem in assignment.problems:
+        drawn = problem.family and decode(bytes(sheet.games[problem.id]), problem.family.drawn)
+        problems[problem.id] = pose(problem, drawn, parts[problem.id], templates)
+    return replace(sheet, packed=pack(dict(sorted(problems.items()))))
 
 
 def pose(problem: Problem, drawn: object, parts: Sequence[PartOutline], templates: Templates) -> Posed:
@@ -38,7 +51,7 @@ def pose(problem: Problem, drawn: object, parts: Sequence[PartOutline], template
             if part.id in questions:
                 posed[part.id] = PosedPart(questions[part.id], prose(f"ask_{part.id}"), prose(f"solve_{part.id}"))
     _check_keys(problem, posed)
-    return Posed(Raw(encode(drawn)), statement, posed)
+    return Posed(statement, posed)
 
 
 def _check_keys(problem: Problem, posed: dict[str, PosedPart]) -> None:
@@ -50,4 +63,4 @@ def _check_keys(problem: Problem, posed: dict[str, PosedPart]) -> None:
     ]
     for name, mark in mark_parts(parts, {part.name: part.question.model_answer for part in parts}).items():
         if mark.status is not Status.CORRECT:
-            raise AssertionError(f"The key to {name} is not marked right: {mark}")
+            raise CheckError(f"the key to {name}, {quoted(mark.answer)}, is marked {mark.status}")

@@ -49,12 +49,12 @@ class Problem:
     style: Style
     rules: Rules
 
-    def draw(self, options: object, stream: Stream) -> object:
+    def draw(self, options: object, stream: Stream, *, choosy: bool = True) -> object:
         """One of the instructor's games, or a planted one with the course's labels."""
         assert self.family
         if self.own_games:
             return self.family.around(stream.choice(self.own_games).game, options, stream)
-        return with_games(self.family.draw(options, stream), self.style.labelled)
+        return with_games(self.family.draw(options, stream, choosy=choosy), self.style.labelled)
 
     @property
     def recipe(self) -> dict[str, str]:

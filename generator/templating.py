@@ -3,6 +3,7 @@
 import traceback
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from types import FrameType
 from typing import Any
@@ -48,37 +49,35 @@ def _place(frame: FrameType, line: int) -> tuple[str, int]:
     return frame.f_code.co_filename, template.get_corresponding_lineno(line) if template else line
 
 
-class Templates:
+@lru_cache(maxsize=16)
+def _environment(overrides: tuple[tuple[str, str], ...], finalize: Callable[..., Any]) -> Environment:
     """The delimiters are << >>, <% %> and <# #>, since Jinja's own would eat TeX's braces."""
+    sources = {name: (source, _OURS + name, None) for name, source in overrides}
+    return (ImmutableSandboxedEnvironment if overrides else Environment)(
+        variable_start_string="<<",
+        variable_end_string=">>",
+        block_start_string="<%",
+        block_end_string="%>",
+        comment_start_string="<#",
+        comment_end_string="#>",
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        autoescape=True,
+        auto_reload=False,
+        undefined=StrictUndefined,
+        finalize=finalize,
+        loader=ChoiceLoader([FunctionLoader(sources.get), _BUILT_IN]),
+    )
 
+
+class Templates:
     def __init__(self, overrides: Mapping[str, str]) -> None:
         self._overrides = overrides
-        self._environments: dict[Callable[..., object], Environment] = {}
 
     def environment(self, finalize: Callable[..., Any]) -> Environment:
         """`finalize` makes each printed value safe for the format."""
-        if finalize not in self._environments:
-            kind = ImmutableSandboxedEnvironment if self._overrides else Environment
-            self._environments[finalize] = kind(
-                variable_start_string="<<",
-                variable_end_string=">>",
-                block_start_string="<%",
-                block_end_string="%>",
-                comment_start_string="<#",
-                comment_end_string="#>",
-                trim_blocks=True,
-                lstrip_blocks=True,
-                keep_trailing_newline=True,
-                autoescape=True,
-                auto_reload=False,
-                undefined=StrictUndefined,
-                finalize=finalize,
-                loader=ChoiceLoader([FunctionLoader(self._override), _BUILT_IN]),
-            )
-        return self._environments[finalize]
-
-    def _override(self, name: str) -> tuple[str, str, None] | None:
-        return (self._overrides[name], _OURS + name, None) if name in self._overrides else None
+        return _environment(tuple(self._overrides.items()), finalize)
 
     @contextmanager
     def blamed(self, name: str) -> Iterator[None]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -16,10 +16,16 @@ PROBLEM_WORDS = "question|problem|exercise|task|q"
 
 @dataclass(frozen=True)
 class Paper:
+    """Its parts are loaded each time they are needed, so that a large class's are never all in memory."""
+
     student: Student
     variant: str
-    parts: tuple[Part, ...]
+    load: Callable[[], tuple[Part, ...]]
     former_variants: tuple[str, ...] = ()
+
+    @property
+    def parts(self) -> tuple[Part, ...]:
+        return self.load()
 
 
 @dataclass(frozen=True)
@@ -34,7 +40,7 @@ class Papers:
     withdrawn: Sequence[Student]
     policy: Policy
 
-    @property
+    @cached_property
     def parts(self) -> tuple[Part, ...]:
         """Names, numbers and points are the same on every paper."""
         return self.papers[0].parts

@@ -166,8 +166,8 @@ class Course:
     @property
     def games(self):
         families = {outline.id: family_named(outline.recipe["family"]) for outline in read_build(self.out).outlines}
-        problems = ((id_, name, posed) for id_, sheet in self.sheets.items() for name, posed in sheet.problems.items())
-        return {(id_, name): decode(bytes(posed.drawn), families[name].drawn) for id_, name, posed in problems}
+        problems = ((id_, name, game) for id_, sheet in self.sheets.items() for name, game in sheet.games.items())
+        return {(id_, name): decode(bytes(game), families[name].drawn) for id_, name, game in problems}
 
     def grade(self, files=None, **options):
         for name, content in (files or {}).items():

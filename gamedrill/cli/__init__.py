@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from gamedrill.cli import assignments, games, grades
-from solver.errors import InputError
+from solver.errors import CheckError, InputError
 
 
 class _BadInput(click.ClickException):
@@ -22,6 +22,10 @@ class _Group(click.Group):
             return super().invoke(ctx)
         except InputError as error:
             raise _BadInput(str(error)) from None
+        except CheckError as error:
+            raise click.ClickException(
+                f"{error}. Nothing was written. This is a fault in the family: `gamedrill check` shows more."
+            ) from None
         except BrokenPipeError:
             raise
         except OSError as error:

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from gamedrill.cli.common import PATH, show_files, typed, warn
-from solver.errors import InputError, counted
+from solver.errors import InputError, counted, listed
 
 
 @click.command()
@@ -101,21 +101,33 @@ def build(
     "--seeds", type=click.IntRange(1, 100_000), default=100, show_default=True, metavar="N", help="Games to try."
 )
 def check(assignment: Path | None, everything: bool, seeds: int) -> None:
-    """Try an assignment on many seeds before you hand it out."""
+    """Try an assignment on many seeds before you hand it out.
+
+    Each game has to meet its options and render in every format. Its key has to score full marks, junk nothing, and
+    each named mistake has to be recognised. The report shows how alike, how hard and how guessable the games are.
+    """
     from gamedrill import checking
     from gamedrill.check_report import report
+    from gamedrill.workers import Workers
     from generator.assignment import read_assignment
 
     if (assignment is None) != everything:
         raise InputError("give either an assignment file or --all.")
-    failed = 0
-    for each in [read_assignment(assignment)] if assignment else checking.everything_built_in():
-        click.secho(each.title, bold=True)
-        for problem, trials in checking.check(each, seeds):
-            click.echo("\n".join(report(problem, trials)))
-            failed += any(trial.faults for trial in trials)
-    click.echo(f"{counted(failed, 'problem')} failed." if failed else "All checks passed.")
-    click.get_current_context().exit(min(failed, 1))
+    failed: list[str] = []
+    with Workers(progress=True) as workers:
+        for each in [read_assignment(assignment)] if assignment else checking.everything_built_in():
+            click.secho(f"{each.title}\n", bold=True)
+            faulty = []
+            for problem, trials in checking.check(each, seeds, workers):
+                click.echo("\n".join(report(problem, trials)) + "\n")
+                faulty += [problem.id] * any(trial.faults for trial in trials)
+            if not faulty:
+                compiles, outcome = checking.latex_check(each)
+                click.echo(f"LaTeX: {outcome}\n")
+                faulty += ["LaTeX"] * (not compiles)
+            failed += [f"{name} of {each.id}" if everything else name for name in faulty]
+    click.echo(f"FAILED: {listed(failed)}. Do not hand this out yet." if failed else "All checks passed.")
+    click.get_current_context().exit(1 if failed else 0)
 
 
 @click.command()

@@ -1,12 +1,15 @@
 """Sheets and worked solutions in each format."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from markupsafe import Markup
+from msgspec.structs import replace
 
 from gamedrill.render import html, latex, typst
 from gamedrill.render.symbols import answer_spans
 from gamedrill.render.view import SheetView, sheet_view
+from generator.drawn import encode
 from generator.issued import Issued, Sheet
 from generator.templating import Templates
 from grader.submissions.answer_file import FORMAT as ANSWER_FORMAT
@@ -19,20 +22,37 @@ _SHELLS: dict[str, tuple[str, Callable[[object], object]]] = {
     "tex": ("pages/sheet.tex", latex.finalize),
     "pdf": ("pages/sheet.typ", typst.finalize),
 }
+_WITHOUT_A_GLYPH = {
+    "tex": ("pdflatex has no glyph for", "The .tex files print a box, or the letter without its accent"),
+    "pdf": ("No font on this computer has", "The PDFs print a box. Install a font such as Noto, and build again"),
+}
+
+
+class Rendered(NamedTuple):
+    """One student's files by format, her model answers, and the characters beyond ASCII that her files hold."""
+
+    sheets: dict[str, bytes]
+    solutions: dict[str, bytes]
+    answers: list[str]
+    characters: set[str]
 
 
 class Renderer:
-    def __init__(self, issued: Issued) -> None:
-        self._issued, self._templates = issued, Templates(issued.templates)
-        # For each format, the characters beyond ASCII that each student's files hold.
-        self._characters: dict[str, dict[str, set[str]]] = {"tex": {}, "pdf": {}}
+    def __init__(self, issued: Issued, formats: Sequence[str] = FORMATS) -> None:
+        self._issued, self._formats = replace(issued, sheets=()), formats
+        self._templates = Templates(issued.templates)
 
-    def sheet(self, sheet: Sheet, format_name: str, *, solved: bool) -> bytes:
-        view = sheet_view(self._issued, sheet, solved=solved)
-        if solved and format_name in self._characters:
-            self._characters[format_name][sheet.student.id] = {
-                c for text in _texts(view) for c in text if not c.isascii()
-            }
+    def __call__(self, sheet: Sheet) -> Rendered:
+        blank, solved = (sheet_view(self._issued, sheet, solved=solved) for solved in (False, True))
+        posed = ((sheet.problems[outline.id].parts, outline.parts) for outline in self._issued.current_outlines)
+        return Rendered(
+            {name: self._file(blank, name) for name in self._formats},
+            {name: self._file(solved, name) for name in self._formats},
+            [asked[part.id].question.model_answer for asked, parts in posed for part in parts if part.id in asked],
+            _unusual_characters(solved),
+        )
+
+    def _file(self, view: SheetView, format_name: str) -> bytes:
         shell, finalize = _SHELLS[format_name]
         with self._templates.blamed(shell):
             source = (
@@ -51,36 +71,29 @@ class Renderer:
 
             return compiled(source)
 
-    def warnings(self) -> list[str]:
-        """Where a font lacks a glyph."""
-        warnings = []
-        for format_name, by_student in self._characters.items():
-            if not (characters := "".join(sorted(set().union(*by_student.values())))):
-                continue
-            if format_name == "tex":
-                missing = latex.lacking(characters)
-                fault, fate = (
-                    "pdflatex has no glyph for",
-                    "The .tex files print a box, or the letter without its accent",
-                )
-            else:
-                from gamedrill.render.pdf import lacking
 
-                missing = lacking(characters)
-                fault, fate = (
-                    "No font on this computer has",
-                    "The PDFs print a box. Install a font such as Noto, and build again",
-                )
+def glyph_warnings(by_student: Mapping[str, set[str]], formats: Collection[str]) -> Iterator[str]:
+    """Where a font lacks one of the characters on the students' sheets."""
+    characters = "".join(sorted(set().union(*by_student.values())))
+    for format_name, (fault, fate) in _WITHOUT_A_GLYPH.items():
+        if characters and format_name in formats:
+            missing = _lacking(characters, format_name)
             if students := [student for student, theirs in by_student.items() if theirs & missing]:
-                warnings.append(
-                    f"{fault} {some_of(sorted(missing), 20)} (on the sheets of {some_of(students)}). {fate}."
-                )
-        return warnings
+                yield f"{fault} {some_of(sorted(missing), 20)} (on the sheets of {some_of(students)}). {fate}."
 
 
-def _texts(view: SheetView) -> Iterator[str]:
-    """All that users wrote on a sheet. A structure's repr holds its texts as they are."""
-    yield from (view.title, view.course, view.name, view.student_id, repr(view.instructions))
+def _lacking(characters: str, format_name: str) -> set[str]:
+    if format_name == "tex":
+        return latex.lacking(characters)
+    from gamedrill.render.pdf import lacking
+
+    return lacking(characters)
+
+
+def _unusual_characters(view: SheetView) -> set[str]:
+    """Of all that users wrote on a sheet."""
+    texts: list[object] = [view.title, view.course, view.name, view.student_id, view.instructions]
     for problem in view.problems:
-        yield from (problem.title, repr(problem.statement))
-        yield from (repr((part.prompt, part.solution if part.control == "written" else ())) for part in problem.parts)
+        texts += [problem.title, problem.statement]
+        texts += [(part.prompt, part.solution if part.control == "written" else ()) for part in problem.parts]
+    return set(encode(texts).translate(None, bytes(range(128))).decode())

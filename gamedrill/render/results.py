@@ -2,13 +2,17 @@
 
 import statistics
 from collections import Counter
+from collections.abc import Iterator
 from fractions import Fraction
+from functools import partial
 from urllib.parse import quote
+
+from msgspec.structs import replace
 
 from gamedrill.render import html
 from gamedrill.render.symbols import answer_spans
 from gamedrill.render.view import sheet_view
-from generator.issued import Issued
+from generator.issued import Issued, Sheet
 from generator.templating import Templates
 from grader.file_names import FileNames
 from grader.kinds.written import Essay
@@ -16,6 +20,7 @@ from grader.mistakes import explanation
 from grader.results.copying import resemblances
 from grader.results.model import PLACES, ClassResult, StudentResult
 from grader.results.statistics import MistakeStatistics, commonest_mistakes, histogram, part_statistics
+from grader.spread import Spread
 from solver.exact import Exact, rounded
 
 _ANSWER_SHOWN = 20_000
@@ -34,10 +39,23 @@ def _explained(mistake: MistakeStatistics) -> str:
     return "" if isinstance(question, Essay) else explanation(mistake.name, question.board)
 
 
+def _page(issued: Issued, name: str, **values: object) -> str:
+    templates = Templates(issued.templates)
+    with templates.blamed(name):
+        template = templates.environment(html.finalize).get_template(name)
+        return template.render(title=issued.title, course=issued.course, number=_number, **values)
+
+
+def feedback_page(issued: Issued, solutions: bool, graded: tuple[StudentResult, Sheet | None]) -> str:
+    """A student who missed an exam in versions has no sheet."""
+    result, sheet = graded
+    view = sheet_view(issued, sheet, solved=solutions) if sheet else None
+    return _page(issued, "pages/feedback.html", result=result, sheet=view, typeset=answer_spans, longest=_ANSWER_SHOWN)
+
+
 class ResultPages:
     def __init__(self, issued: Issued, result: ClassResult, solutions: bool) -> None:
-        self._issued, self._result, self._solutions = issued, result, solutions
-        self._templates = Templates(issued.templates)
+        self._issued, self._result, self._solutions = replace(issued, sheets=()), result, solutions
         self._sheets = {sheet.variant: sheet for sheet in issued.current_sheets}
         names = FileNames()
         self._files = {
@@ -47,35 +65,29 @@ class ResultPages:
             for student in sorted(result.students, key=lambda student: student.student.id)
         }
 
-    def _page(self, name: str, **values: object) -> str:
-        with self._templates.blamed(name):
-            template = self._templates.environment(html.finalize).get_template(name)
-            return template.render(title=self._issued.title, course=self._issued.course, number=_number, **values)
+    def feedback(self, spread: Spread) -> Iterator[tuple[str, str]]:
+        """Each student's page, with its name."""
+        students = self._result.students
+        job = partial(feedback_page, self._issued, self._solutions)
+        pages = spread(job, [(each, self._sheets.get(each.paper.variant)) for each in students], "Writing feedback")
+        return zip((f"feedback/{self._files[each.student.id]}.html" for each in students), pages, strict=True)
 
-    def feedback_path(self, result: StudentResult) -> str:
-        return f"feedback/{self._files[result.student.id]}.html"
-
-    def feedback(self, result: StudentResult) -> str:
-        """A student who missed an exam in versions has no sheet."""
-        sheet = self._sheets.get(result.paper.variant)
-        view = sheet_view(self._issued, sheet, solved=self._solutions) if sheet else None
-        return self._page("pages/feedback.html", result=result, sheet=view, typeset=answer_spans, longest=_ANSWER_SHOWN)
-
-    def report(self) -> str:
+    def report(self, spread: Spread) -> str:
         everyone = self._result.students
         present = [result for result in everyone if result.status != "missing"]
         totals = [result.total for result in present]
         parts = [part for part in everyone[0].paper.parts if part.points] if everyone else []
-        return self._page(
+        return _page(
+            self._issued,
             "pages/report.html",
             students=everyone,
             statuses=Counter(result.status for result in everyone),
             mean=statistics.mean(map(Fraction, totals)) if totals else None,
             median=statistics.median(map(Fraction, totals)) if totals else None,
             histogram=histogram(present),
-            parts=[part_statistics(present, part) for part in parts],
+            parts=part_statistics(present, parts),
             mistakes=commonest_mistakes(present),
-            resemblances=None if self._issued.in_versions else resemblances(everyone),
+            resemblances=None if self._issued.in_versions else resemblances(everyone, spread),
             outcomes=Counter(receipt.outcome.value for receipt in self._result.receipts),
             notices=self._result.open_notices,
             link=lambda student_id: (

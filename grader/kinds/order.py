@@ -1,5 +1,6 @@
 """An order of deletion. It is replayed step by step, so every valid order is right."""
 
+from dataclasses import replace
 from fractions import Fraction
 
 from grader import reasons
@@ -8,7 +9,7 @@ from grader.mistakes import misread_dominations
 from grader.reading.deletions import read_deletions
 from grader.reading.dominations import Step
 from grader.rules import Rules
-from solver.dominance import Elimination, Remaining, dominates, iterated_deletion
+from solver.dominance import Elimination, Remaining, dominated_strategies, dominates, iterated_deletion
 from solver.exact import Exact
 from solver.game import Game, Strategy
 
@@ -40,8 +41,11 @@ class Order(Question[Steps], frozen=True, kw_only=True, tag="order"):
     def mistaken_answers(self) -> list[tuple[str, str]]:
         game = self.board.game
         orders = [(name, steps_of(iterated_deletion(misread))) for name, misread in misread_dominations(game)]
+        # A step that holds only weakly shows best if it comes first.
+        weak, strict = iterated_deletion(game, weak=True), dominated_strategies(game)
+        first = sorted(weak.rounds[0] if weak.rounds else (), key=lambda deletion: deletion.strategy in strict)
         orders += [
-            ("weak-for-strict", steps_of(iterated_deletion(game, weak=True))),
+            ("weak-for-strict", steps_of(replace(weak, rounds=(tuple(first), *weak.rounds[1:])))),
             ("stopped-too-soon", self.key[:-1]),
         ]
         orders += [("deleted-too-early", self.key[-1:] + self.key[:-1])]
@@ -57,10 +61,6 @@ class Order(Question[Steps], frozen=True, kw_only=True, tag="order"):
         name = self.board.strategy
         steps = [name(worse) + (f" is dominated by {name(by)}" if by else "") for worse, by in answer]
         return ("; " if any(step.dominator for step in answer) else ", ").join(steps) or "none"
-
-    def is_valid(self, answer: Steps) -> bool:
-        """Whether it is a complete order, without working out what else it would earn."""
-        return len(answer) == len(self.key) and _all_hold(self.board.game, answer)
 
     def judge(self, answer: Steps, rules: Rules) -> Verdict:
         game = self.board.game

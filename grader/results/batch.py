@@ -1,17 +1,21 @@
 """Grading a class: each student's attempts are gathered, one is chosen, and every input gets a receipt."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from itertools import islice
+from typing import NamedTuple
 
 from grader.marking import Status, mark_parts
 from grader.papers import Paper
+from grader.policy import Policy
 from grader.results.attempts import answered, joined, oldest_first
 from grader.results.model import PLACES, ClassResult, Notice, StudentResult
 from grader.results.overrides import LATE
 from grader.results.scoring import Scorer
 from grader.roster import Student
+from grader.spread import Spread
 from grader.submissions.attribution import Attempt
 from grader.submissions.model import Outcome, Receipt
 from solver.errors import listed, quoted, some_of
@@ -21,18 +25,31 @@ _MOST_VERSIONS_TRIED = 10
 _BETTER_BY = Fraction(2, 5)
 
 
+class _Choice(NamedTuple):
+    """One student's attempts, each with its files. The one that counts is among `candidates`."""
+
+    groups: list[tuple[Attempt, list[Attempt]]]
+    in_order: list[Attempt]
+    rivals: list[Attempt]
+    candidates: list[Attempt]
+
+    @classmethod
+    def among(cls, files: list[Attempt], policy: Policy) -> "_Choice":
+        groups = joined(files)
+        attempts = [attempt for attempt, _ in groups]
+        # A submission with nothing in it never displaces one with answers.
+        in_order, rivals = oldest_first([a for a in attempts if answered(a.submission)] or attempts, policy)
+        candidates = {"latest": in_order[-1:], "first": in_order[:1], "best": in_order[::-1]}[policy.attempt]
+        return cls(groups, in_order, rivals, candidates)
+
+
 @dataclass
 class Batch:
     scorer: Scorer
     warnings: list[str]
     result: ClassResult = field(default_factory=ClassResult)
 
-    def grade(
-        self,
-        students: Sequence[Student],
-        inputs: Sequence[Attempt | Receipt],
-        track: Callable[[Sequence[Student]], Iterable[Student]] = iter,
-    ) -> ClassResult:
+    def grade(self, students: Sequence[Student], inputs: Sequence[Attempt | Receipt], spread: Spread) -> ClassResult:
         papers = self.scorer.papers
         own = {} if papers.in_versions else {paper.student.id: paper for paper in papers.papers}
         attempts = defaultdict(list)
@@ -40,10 +57,14 @@ class Batch:
             if isinstance(item, Attempt):
                 attempts[item.student.id].append(item)
         receipts: dict[int, Receipt] = {}
-        for student in track(students):
-            paper = own.get(student.id) or Paper(student, "", papers.parts)
-            found = attempts[student.id]
-            graded = self._chosen(found, receipts) if found else self.scorer.result(student, paper, None)
+        choices = {s.id: _Choice.among(attempts[s.id], papers.policy) for s in students if attempts[s.id]}
+        marked = self.scorer.results([each for choice in choices.values() for each in choice.candidates], spread)
+        for student in students:
+            if choice := choices.get(student.id):
+                graded = self._chosen(choice, list(islice(marked, len(choice.candidates))), receipts)
+            else:
+                paper = own.get(student.id) or Paper(student, "", papers.papers[0].load)
+                graded = self.scorer.without_submission(student, paper)
             self.result.students.append(graded)
         self.result.receipts = [item if isinstance(item, Receipt) else receipts[id(item)] for item in inputs]
         self._notice_refusals()
@@ -73,13 +94,8 @@ class Batch:
             for each in result.students
         ]
 
-    def _chosen(self, files: list[Attempt], receipts: dict[int, Receipt]) -> StudentResult:
-        policy, groups = self.scorer.papers.policy, joined(files)
-        attempts = [attempt for attempt, _ in groups]
-        # A submission with nothing in it never displaces one with answers.
-        in_order, rivals = oldest_first([a for a in attempts if answered(a.submission)] or attempts, policy)
-        candidates = {"latest": in_order[-1:], "first": in_order[:1], "best": in_order[::-1]}[policy.attempt]
-        results = [self.scorer.result(a.student, a.paper, a.submission) for a in candidates]
+    def _chosen(self, choice: _Choice, results: list[StudentResult], receipts: dict[int, Receipt]) -> StudentResult:
+        policy, (groups, in_order, rivals, candidates) = self.scorer.papers.policy, choice
         chosen, result = max(zip(candidates, results, strict=True), key=lambda pair: pair[1].total)
         doubts = [*chosen.submission.doubts, *self._doubts_on_choice(chosen, in_order, rivals)]
         doubts += [

@@ -12,21 +12,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 from math import log2
-from typing import Any
 
-from grader.kinds.base import Question
-from grader.kinds.order import Order
 from grader.kinds.written import Essay
-from grader.marking import Part, Status
-from grader.papers import Paper
+from grader.marking import Status
+from grader.results.key_index import Answer, Key, KeyIndex, Sheets, answer_of, key_of
 from grader.results.model import StudentResult
 from grader.roster import Student
+from grader.spread import Spread, in_turn
 
 MAX_CHANCE = 0.04
 _STEPS_PER_BIT = 2
-
-# A set of sheets, one bit for each.
-Sheets = int
 
 
 @dataclass(frozen=True)
@@ -37,45 +32,17 @@ class Resemblance:
     chance: float
 
 
-class _Keys:
-    """Finds the sheets on which an answer would be right."""
-
-    def __init__(self, papers: Sequence[Paper]) -> None:
-        self._sheets: dict[tuple[str, object], Sheets] = defaultdict(int)
-        self._orders: dict[tuple[str, object], list[tuple[int, Order]]] = defaultdict(list)
-        for index, paper in enumerate(papers):
-            for part in paper.parts:
-                question = part.question
-                if isinstance(question, Order):
-                    self._orders[part.name, frozenset(step.strategy for step in question.key)].append((index, question))
-                elif not isinstance(question, Essay):
-                    self._sheets[part.name, _as_read(question)] |= 1 << index
-
-    def fitting(self, part: Part, read_as: str) -> Sheets:
-        if not isinstance(part.question, Order):
-            return self._sheets.get((part.name, read_as), 0)
-        steps = part.question.read(read_as)
-        candidates = self._orders.get((part.name, frozenset(step.strategy for step in steps)), [])
-        return sum(1 << index for index, question in candidates if question.is_valid(steps))
-
-
-def _as_read(question: Question[Any]) -> str:
-    return question.show(question.read(question.model_answer))
-
-
-def resemblances(results: Sequence[StudentResult]) -> list[Resemblance]:
+def resemblances(results: Sequence[StudentResult], spread: Spread = in_turn) -> list[Resemblance]:
     """`results` has one entry for each sheet, missing students included."""
-    keys, others = _Keys([result.paper for result in results]), len(results) - 1
+    keys, others, wrong_answers = KeyIndex(), len(results) - 1, []
+    for sheet_keys, wrong in spread(_keys_and_wrong_answers, results, "Comparing answers"):
+        keys.add(sheet_keys)
+        wrong_answers.append(wrong)
     expected: dict[int, float] = defaultdict(float)
     suspects = []
-    for index, result in enumerate(results):
+    for index, (result, wrong) in enumerate(zip(results, wrong_answers, strict=True)):
         everyone = ((1 << len(results)) - 1) ^ (1 << index)
-        fits = {
-            part.name: sheets
-            for part in result.paper.parts
-            if (mark := result.marks[part.name]).status in (Status.WRONG, Status.PARTIAL) and mark.read_as
-            if (sheets := keys.fitting(part, mark.read_as) & everyone)
-        }
+        fits = {name: sheets for name, answer in wrong.items() if (sheets := keys.fitting(name, answer) & everyone)}
         groups, by_chance = {0: everyone}, {0: float(others)}
         for _, names in groupby(fits, key=lambda name: name.partition(".")[0]):
             levels = _levels([fits[name] for name in names], everyone)
@@ -83,16 +50,25 @@ def resemblances(results: Sequence[StudentResult]) -> list[Resemblance]:
         for weight, pairs in by_chance.items():
             expected[weight] += pairs
         if weight := max(groups):
-            suspects.append((weight, result, groups[weight].bit_length() - 1, fits))
+            source = groups[weight].bit_length() - 1
+            suspects.append((weight, result, source, tuple(name for name in fits if fits[name] >> source & 1)))
     chances = {w: sum(pairs for other, pairs in expected.items() if other >= w) for w in {s[0] for s in suspects}}
     found = [
-        Resemblance(
-            result.student, results[source].student, tuple(n for n in fits if fits[n] >> source & 1), chances[weight]
-        )
-        for weight, result, source, fits in suspects
+        Resemblance(result.student, results[source].student, parts, chances[weight])
+        for weight, result, source, parts in suspects
         if chances[weight] < MAX_CHANCE
     ]
     return sorted(found, key=lambda resemblance: resemblance.chance)
+
+
+def _keys_and_wrong_answers(result: StudentResult) -> tuple[dict[str, Key], dict[str, Answer]]:
+    questions = {part.name: part.question for part in result.paper.parts if not isinstance(part.question, Essay)}
+    wrong = {
+        name: answer_of(question, mark.read_as)
+        for name, question in questions.items()
+        if (mark := result.marks[name]).status in (Status.WRONG, Status.PARTIAL) and mark.read_as
+    }
+    return {name: key_of(question) for name, question in questions.items()}, wrong
 
 
 def _levels(fits: list[Sheets], everyone: Sheets) -> list[tuple[int, Sheets]]:

@@ -1,6 +1,6 @@
 """One student's result: her answers marked, a person's decisions applied, and lateness charged."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from typing import Literal
@@ -11,6 +11,8 @@ from grader.results.model import StudentResult
 from grader.results.overrides import LATE, Entry, Overrides, digest
 from grader.results.review import digest_seen
 from grader.roster import Student
+from grader.spread import Spread
+from grader.submissions.attribution import Attempt
 from grader.submissions.model import Submission
 from solver.errors import counted
 from solver.exact import Exact, plain, simplest
@@ -25,10 +27,24 @@ class Scorer:
     last_run: Mapping[tuple[str, str], str]
     seen: dict[tuple[str, str], str] = field(default_factory=dict)
 
-    def result(self, student: Student, paper: Paper, submission: Submission | None) -> StudentResult:
-        answers = submission.answers if submission else {}
-        entries = {p.name: e for p in paper.parts if (e := self.overrides.entries.get((student.id, p.name)))}
-        marks = mark_parts(paper.parts, {**answers, **{name: e["meant"] for name, e in entries.items() if e["meant"]}})
+    def results(self, attempts: Sequence[Attempt], spread: Spread) -> Iterator[StudentResult]:
+        jobs = [(each.paper, self._meant(each.student, each.submission.answers)) for each in attempts]
+        for attempt, marks in zip(attempts, spread(_marked, jobs, "Marking"), strict=True):
+            yield self._result(attempt.student, attempt.paper, attempt.submission, marks)
+
+    def without_submission(self, student: Student, paper: Paper) -> StudentResult:
+        return self._result(student, paper, None, _marked((paper, self._meant(student, {}))))
+
+    def _entries(self, student: Student) -> dict[str, Entry]:
+        return {p.name: e for p in self.papers.parts if (e := self.overrides.entries.get((student.id, p.name)))}
+
+    def _meant(self, student: Student, answers: Mapping[str, str]) -> dict[str, str]:
+        return {**answers, **{name: entry["meant"] for name, entry in self._entries(student).items() if entry["meant"]}}
+
+    def _result(
+        self, student: Student, paper: Paper, submission: Submission | None, marks: dict[str, Mark]
+    ) -> StudentResult:
+        answers, entries = submission.answers if submission else {}, self._entries(student)
         marks |= {name: _decided(marks[name], answers.get(name, ""), entry) for name, entry in entries.items()}
         outdated = tuple(
             n for n, e in entries.items() if e.decides and self._is_outdated(student, paper, n, marks[n], e)
@@ -78,6 +94,11 @@ class Scorer:
         if submission.origin.late and student.id not in deadline.extensions:
             return min(deadline.penalty, 1), "marked late by Canvas"
         return 0, ""
+
+
+def _marked(job: tuple[Paper, Mapping[str, str]]) -> dict[str, Mark]:
+    paper, answers = job
+    return mark_parts(paper.parts, answers)
 
 
 def _decided(mark: Mark, answer: str, entry: Entry) -> Mark:

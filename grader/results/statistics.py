@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import islice, starmap
 
 from grader.marking import Mark, Part, Status
 from grader.results.model import StudentResult
@@ -36,25 +37,35 @@ def histogram(results: Sequence[StudentResult]) -> list[int]:
     return [bins[index] for index in range(BINS)]
 
 
-def part_statistics(results: Sequence[StudentResult], part: Part) -> PartStatistics:
-    marks = [(result, result.marks[part.name]) for result in results]
-    settled = [(result, float(mark.score)) for result, mark in marks if mark.score is not None]
-    scores = [score for _, score in settled]
-    rest = [sum(float(m.score or 0) for name, m in result.marks.items() if name != part.name) for result, _ in settled]
+def part_statistics(results: Sequence[StudentResult], parts: Sequence[Part]) -> list[PartStatistics]:
+    totals = [sum(float(mark.score or 0) for mark in result.marks.values()) for result in results]
+    return [_statistics(part, [result.marks[part.name] for result in results], totals) for part in parts]
+
+
+def _statistics(part: Part, marks: Sequence[Mark], totals: Sequence[float]) -> PartStatistics:
+    settled = [(float(m.score), total) for m, total in zip(marks, totals, strict=True) if m.score is not None]
+    scores, rest = [score for score, _ in settled], [total - score for score, total in settled]
     varies = len(scores) > 2 and len(set(scores)) > 1 and max(rest) - min(rest) > 1e-9
     return PartStatistics(
         part,
         statistics.fmean(scores) / float(part.points) if scores else None,
         statistics.correlation(scores, rest) if varies else None,
-        Counter(mark.status for _, mark in marks),
+        Counter(mark.status for mark in marks),
     )
 
 
 def commonest_mistakes(results: Sequence[StudentResult]) -> list[MistakeStatistics]:
-    cases: dict[str, dict[str, tuple[StudentResult, Part, Mark]]] = defaultdict(dict)
+    cases: dict[str, dict[str, tuple[StudentResult, str]]] = defaultdict(dict)
     for result in results:
-        for part in result.paper.parts:
-            if (mark := result.marks[part.name]).mistake:
-                cases[mark.mistake].setdefault(result.student.id, (result, part, mark))
-    found = [MistakeStatistics(name, len(each), list(each.values())[:EXAMPLES]) for name, each in cases.items()]
+        for part, mark in result.marks.items():
+            if mark.mistake:
+                cases[mark.mistake].setdefault(result.student.id, (result, part))
+    found = [
+        MistakeStatistics(name, len(each), list(starmap(_example, islice(each.values(), EXAMPLES))))
+        for name, each in cases.items()
+    ]
     return sorted(found, key=lambda mistake: (-mistake.students, mistake.name))
+
+
+def _example(result: StudentResult, name: str) -> tuple[StudentResult, Part, Mark]:
+    return result, next(part for part in result.paper.parts if part.name == name), result.marks[name]

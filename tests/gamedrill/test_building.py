@@ -5,12 +5,15 @@ import sys
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 import gamedrill
 from gamedrill import InputError
 from gamedrill.banks import bank_names, bank_text
+from gamedrill.building import read_build
 from gamedrill.render.formats import Renderer
-from generator.issued import from_json
+from generator.drawn import encode
+from generator.issued import pack
 from tests.support import DRAWN, FIXED, HEAD, PUBLISHED, ROSTER, answer_file, rows_of, snapshot
 
 EXTRA = '[[problem]]\nid = "zero"\nfamily = "saddle"\n'
@@ -68,7 +71,7 @@ def test_a_new_student_or_problem_moves_no_other_game(course, fresh_folder):
 def test_issued_games_outlive_a_change_of_generator(course, monkeypatch):
     course.build(DRAWN)
     games = course.games
-    monkeypatch.setattr("generator.deletion_planting._SWEEPS", 2)
+    monkeypatch.setattr("generator.stream._WORDS", 2)
     course.build(DRAWN + "points = 3")
     assert course.games == games
     monkeypatch.setattr("generator.family.Family.draw", None)
@@ -187,19 +190,18 @@ def test_students_files_hold_no_seed_and_nothing_that_depends_on_the_key(course)
         formats=("html", "tex", "pdf"),
     )
     assert not any(b"unguessable" in content for content in snapshot(course.out).values())
-    stored = json.loads((course.out / "instructor/issued.json").read_bytes())
-    for problem in stored["sheets"][0]["problems"].values():
+    issued = read_build(course.out)
+    stored = json.loads(encode(issued.sheets[0].problems))
+    for problem in stored.values():
         for part in problem["parts"].values():
             key = part["question"]["key"]
             is_numeric = part["question"]["kind"] in ("margin", "payoffs", "security_level")
             other = ([77] * len(key) if isinstance(key, list) else 77) if is_numeric else key[:1]
             part["question"]["key"], part["solution"] = other, []
-    issued = from_json(json.dumps(stored).encode())
+    rendered = Renderer(issued)(replace(issued.sheets[0], packed=pack(stored)))
+    assert rendered.answers != Renderer(issued, [])(issued.sheets[0]).answers
     for kind in ("html", "tex", "pdf"):
-        assert (
-            Renderer(issued).sheet(issued.sheets[0], kind, solved=False)
-            == (course.out / f"students/s001.{kind}").read_bytes()
-        )
+        assert rendered.sheets[kind] == (course.out / f"students/s001.{kind}").read_bytes()
 
 
 def test_an_exam_in_versions(course):

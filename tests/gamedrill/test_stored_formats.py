@@ -27,7 +27,7 @@ def test_a_stored_assignment_builds_again_with_the_same_games(stored, tmp_path):
     assert gamedrill.build("assignment.toml", "build", roster="roster.csv").new == 0
     now, then = (
         [
-            (sheet.variant, [bytes(posed.drawn) for posed in sheet.problems.values()])
+            (sheet.variant, [bytes(game) for game in sheet.games.values()])
             for sheet in read_build(folder / "build").sheets
         ]
         for folder in (tmp_path, stored)

@@ -1,0 +1,99 @@
+"""A large class's work, shared between processes. The results are the same with any number of them."""
+
+import gc
+import os
+import signal
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Executor, Future
+from typing import Self
+
+from gamedrill.progress import tracked
+from grader.spread import Item, Result
+from solver.errors import InputError, quoted
+
+MOST_WORKERS = 8
+# For fewer items, starting the processes costs more than they save.
+FEWEST_ITEMS = 60
+_CHUNK = 8
+
+
+class Workers:
+    """A `Spread`. Its processes start with the first long job, and end with the `with` block."""
+
+    def __init__(self, progress: bool) -> None:
+        self._progress = progress
+        self._pool: Executor | None = None
+        self._count = 0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        if self._pool:
+            self._pool.shutdown(kill_workers=True)  # type: ignore[call-arg]
+
+    def __call__(self, job: Callable[[Item], Result], items: Sequence[Item], description: str) -> Iterator[Result]:
+        if len(items) >= FEWEST_ITEMS and not self._count:
+            self._count = _wanted()
+            self._pool = _started(self._count) if self._count > 1 else None
+        results = self._shared(self._pool, job, items) if self._pool else map(job, items)
+        return tracked(results, description, self._progress, len(items))
+
+    def _shared(self, pool: Executor, job: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+        """Only a few chunks are under way at a time, so finished work never piles up."""
+        under_way: deque[Future[list[Result]]] = deque()
+        try:
+            for start in range(0, len(items), _CHUNK):
+                under_way.append(pool.submit(_each, job, items[start : start + _CHUNK]))
+                if len(under_way) > 3 * self._count:
+                    yield from under_way.popleft().result()
+            while under_way:
+                yield from under_way.popleft().result()
+        except BrokenExecutor:
+            raise InputError(
+                "a worker process was stopped, perhaps for lack of memory, so nothing has changed. "
+                "Try again with the environment variable GAMEDRILL_WORKERS set to 1."
+            ) from None
+
+
+def _wanted() -> int:
+    if given := os.environ.get("GAMEDRILL_WORKERS"):
+        if given not in map(str, range(1, 65)):
+            raise InputError(f"GAMEDRILL_WORKERS: {quoted(given)} is not a number from 1 to 64. Set it to one.")
+        return int(given)
+    from loky import cpu_count
+
+    return min(int(cpu_count()), MOST_WORKERS)
+
+
+def _started(count: int) -> Executor | None:
+    """Loky's workers do not run the caller's script again. Where the system refuses them, there are none."""
+    from loky import ProcessPoolExecutor
+
+    try:
+        pool: Executor = ProcessPoolExecutor(
+            count, initializer=_prepare, initargs=(os.getpid(),), env={"RAYON_NUM_THREADS": "1"}
+        )
+    except (OSError, NotImplementedError):
+        return None
+    return pool
+
+
+def _prepare(parent: int) -> None:
+    """A worker leaves Ctrl-C to its parent, and does not outlive it."""
+
+    def watch() -> None:
+        while os.getppid() == parent or os.name == "nt":
+            time.sleep(0.5)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
+    gc.set_threshold(50_000)
+
+
+def _each(job: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+    return [job(item) for item in items]
