@@ -51,5 +51,5 @@ def _outrank(sketch: Sketch, own: Groups, rivals: Groups, sign: int, count: int)
             for attempt in range(_PUSHES * len(group)):
                 if sign * sum(map(value, rival)) > sign * sum(map(value, group)):
                     break
-                places, direction = (rival, sign) if attempt % 2 else (group, -sign)
+                places, direction = (group, -sign) if attempt % 3 == 2 else (rival, sign)
                 sketch.push(stream.choice(places), direction * (1 + stream.below(longest)))
