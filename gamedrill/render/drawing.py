@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from generator.prose.document import Span, Spans
@@ -68,6 +69,7 @@ class Drawing:
         return _BESIDE_SCALE if fits else None
 
 
+@lru_cache(maxsize=4096)
 def width_of(text: str) -> float:
     """A generous estimate, since the fonts are not at hand."""
     return sum(
@@ -76,5 +78,6 @@ def width_of(text: str) -> float:
     )
 
 
+@lru_cache(maxsize=4096)
 def spans_width(spans: Spans) -> float:
     return sum(width_of(re.sub(r"\\frac|[{}]", "", span.text)) for span in spans)

@@ -1,10 +1,11 @@
 """A payoff matrix, with its stars, struck lines and margins."""
 
+from functools import lru_cache
 from typing import Literal
 
 from gamedrill.render.drawing import PAGE_WIDTH, STAR, Box, Drawing, Line, Text, spans_width, width_of
 from generator.prose.document import MatrixFigure, Span, Spans
-from solver.game import COLUMN, PLAYERS, ROW, Cell, Strategy
+from solver.game import COLUMN, ROW, Cell
 from solver.saddle import column_maxima, maximin, minimax, row_minima
 
 _LONGEST_NAME_LINE = 5.0
@@ -26,12 +27,24 @@ def _widest(labels: list[list[str]]) -> float:
     return max(width_of(line) for lines in labels for line in lines)
 
 
+@lru_cache(maxsize=16)
+def _payoffs(unmarked: MatrixFigure) -> dict[Cell, Spans]:
+    """A worked solution shows one matrix many times, with other marks."""
+    return {cell: unmarked.payoffs(cell) for cell in unmarked.board.game.cells}
+
+
+def _are_as_wide(first: Span, second: Span) -> bool:
+    """If so, centring the pair puts its comma in line with the others."""
+    return len(first.text) == len(second.text) and (first.text + second.text).isdigit()
+
+
 class _Layout:
     def __init__(self, figure: MatrixFigure) -> None:
         self.figure, self.board, self.game = figure, figure.board, figure.board.game
         game = self.game
         self.corner = figure.corner and not game.single_entry
-        shown = [span for cell in game.cells for span in figure.payoffs(cell)]
+        self.payoffs = _payoffs(MatrixFigure(figure.board, entries=figure.entries))
+        shown = {span for spans in self.payoffs.values() for span in spans}
         numbers = [span.text for span in shown]
         # A matrix with no entries is to be filled in by hand.
         widest = max((spans_width((span,)) for span in shown), default=1.6)
@@ -90,8 +103,8 @@ class _Layout:
 
     def entries(self, cell: Cell) -> list[Text]:
         i, j = cell
-        faint = any(Strategy(player, cell[player]) in self.figure.gone for player in PLAYERS)
-        x, y, shown = self.x(j + 0.5), self.y(i + 0.5), self.figure.payoffs(cell)
+        faint = (ROW, i) in self.figure.gone or (COLUMN, j) in self.figure.gone
+        x, y, shown = self.x(j + 0.5), self.y(i + 0.5), self.payoffs[cell]
         stars: list[Spans] = [(STAR,) * ((player, cell) in self.figure.stars) for player in range(3)]
         if len(shown) == 1:
             # Row's star goes to the left of the one entry, and Column's to the right.
@@ -99,12 +112,14 @@ class _Layout:
         if len(shown) != 2:
             listed = [each for span, star in zip(shown, stars, strict=False) for each in (Span(", "), span, *star)]
             return [Text(x, y, tuple(listed[1:]))]
-        first, second = ((shown[player], *stars[player]) for player in PLAYERS)
+        first, second = (shown[ROW], *stars[ROW]), (shown[COLUMN], *stars[COLUMN])
         if self.corner:
             return [
                 Text(self.x(j) + 0.4, self.y(i + 1) - 0.75, first, 0, faint),
                 Text(self.x(j + 1) - 0.4, self.y(i) + 0.8, second, 1, faint),
             ]
+        if len(first) == len(second) == 1 and _are_as_wide(*shown):
+            return [Text(x, y, (*first, Span(", "), *second), faint=faint)]
         return [Text(x, y, (*first, Span(",")), 1, faint), Text(x + 0.3, y, second, 0, faint)]
 
     def strikes(self) -> None:
