@@ -1,11 +1,17 @@
 """A game together with the words that a course uses for it."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from msgspec import Struct
 
 from solver.exact import Exact
 from solver.game import Cell, Game, Player, Strategy
+
+
+@lru_cache(maxsize=64)
+def _overlap(rows: tuple[str, ...], cols: tuple[str, ...]) -> bool:
+    return not {row.casefold() for row in rows}.isdisjoint(map(str.casefold, cols))
 
 
 class Board(Struct, frozen=True, omit_defaults=True):
@@ -17,7 +23,7 @@ class Board(Struct, frozen=True, omit_defaults=True):
 
     @property
     def shares_labels(self) -> bool:
-        return not {row.casefold() for row in self.game.rows}.isdisjoint(map(str.casefold, self.game.cols))
+        return _overlap(self.game.rows, self.game.cols)
 
     def owned_by(self, player: Player) -> str:
         name = self.players[player]

@@ -35,6 +35,8 @@ def expected_payoff(game: Game, player: Player, mixes: Sequence[Sequence[Exact]]
 
 def optimal_mix(matrix: Sequence[Sequence[Exact]]) -> tuple[Exact, Mix]:
     """The most that a mix of rows can guarantee against every column, and such a mix. By the simplex method."""
+    if len(matrix) == 1:
+        return min(matrix[0]), (1,)
     dictionary = Dictionary.at_origin(positive_integers(matrix))
     width = len(dictionary.nonbasic)
     dictionary.rows.append([-1] * width + [0])

@@ -23,14 +23,14 @@ def subgames(tree: Tree) -> list[Node]:
         node
         for node in tree.root.walk()
         if node.children
-        and all(tree.sizes[i] == n for i, n in Tree(node).sizes.items())
+        and all(tree.sizes[i] == n for i, n in node.subtree.sizes.items())
         and (node is tree.root or tree.sizes[node.infoset] < 2)
     ]
 
 
 def best_deviation(node: Node, profile: Profile, player: Player) -> tuple[Exact, dict[int, int]]:
     """The most that `player` can get from `node` on while the other keeps to `profile`, and a way to get it."""
-    below = Tree(node)
+    below = node.subtree
     if all(below.sizes[infoset] == 1 for infoset in below.infosets_of(player)):
         return _best_by_induction(node, profile, player)
     options = ((outcome(node, {**profile, **own})[player], own) for own in below.strategies(player))
@@ -98,8 +98,8 @@ def subgame_perfect(tree: Tree) -> list[dict[int, int]]:
     def solved(node: Node) -> list[dict[int, int]]:
         inner = next_subgames(node)
         solutions = [solved(each) for each in inner]
-        settled = {infoset for each in inner for infoset in Tree(each).infosets}
-        moves = [first for infoset, first in Tree(node).infosets.items() if infoset not in settled]
+        settled = {infoset for each in inner for infoset in each.subtree.infosets}
+        moves = [first for infoset, first in node.subtree.infosets.items() if infoset not in settled]
         if prod(map(len, solutions)) * prod(len(move.actions) for move in moves) > MAX_PROFILES:
             raise InputError("the tree has too many tied or hidden moves to list its equilibria. Use a smaller one.")
         continuations = ({i: action for part in parts for i, action in part.items()} for parts in product(*solutions))

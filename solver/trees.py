@@ -40,6 +40,10 @@ class Node:
         for child in self.children:
             yield from child.walk()
 
+    @cached_property
+    def subtree(self) -> "Tree":
+        return Tree(self)
+
 
 @dataclass(frozen=True)
 class Tree:

@@ -26,7 +26,9 @@ def prose(blocks: Prose, *, clickable: bool = False) -> str:
     return "\n".join(_block(block, clickable) for block in blocks)
 
 
+@lru_cache(maxsize=512)
 def _block(block: Block, clickable: bool) -> str:
+    """Most paragraphs are the same for every student, and a solution repeats its sheet."""
     match block:
         case Paragraph():
             return f"<p>{spans(block.spans)}</p>"
@@ -79,6 +81,7 @@ class _Table:
     def __init__(self, figure: MatrixFigure, clickable: bool) -> None:
         self.figure, self.board, self.game, self.clickable = figure, figure.board, figure.board.game, clickable
         self.fates = dict.fromkeys(figure.gone, "gone") | dict.fromkeys(figure.struck, "struck")
+        self.payoffs = figure.payoffs
 
     def html(self) -> str:
         game, margins = self.game, self.figure.margins
@@ -125,19 +128,28 @@ class _Table:
         return f"<th{attributes}>{label}</th>"
 
     def _cell(self, cell: Cell) -> str:
-        classes = ["cell", *["boxed"] * (cell in self.figure.boxed)]
-        for player, direction in ((ROW, "across"), (COLUMN, "down")):
-            fate = self.fates.get(Strategy(player, cell[player]))
-            classes += [f"{fate}-{direction}"] if fate else []
-        data, shown = "", self.figure.payoffs(cell)
-        if self.clickable:
-            name = self.board.cell(cell)[:-1] + (f", {self.figure.third[1]})" if self.figure.third else ")")
-            data = f' data-cell="{escape(name)}" data-payoffs="{escape(", ".join(span.text for span in shown))}"'
-            data += "".join(f' data-star{p:d}="{escape(self.board.response(p, cell))}"' for p in PLAYERS)
-        # A single entry is followed by an empty place for Column's star.
-        payoffs = [
-            f'<span class="p{player}{" starred" * ((player, cell) in self.figure.stars)}">{text}</span>'
-            for player, text in enumerate([*map(_span, shown), "", ""][: max(len(shown), 2)])
-        ]
-        inside = ('<span class="comma">, </span>' if len(shown) > 1 else "").join(payoffs)
-        return f'<td class="{" ".join(classes)}"{data}><span class="payoffs">{inside}</span></td>'
+        figure, shown = self.figure, self.payoffs[cell]
+        classes = "cell boxed" if cell in figure.boxed else "cell"
+        for player, direction in ((ROW, "across"), (COLUMN, "down")) if self.fates else ():
+            if fate := self.fates.get(Strategy(player, cell[player])):
+                classes += f" {fate}-{direction}"
+        data = self._answer_text(cell) if self.clickable else ""
+        starred = tuple([player for player, at in figure.stars if at == cell]) if figure.stars else ()
+        return f'<td class="{classes}"{data}><span class="payoffs">{_entry(shown, starred)}</span></td>'
+
+    def _answer_text(self, cell: Cell) -> str:
+        board, third = self.board, self.figure.third
+        name = board.cell(cell)[:-1] + (f", {third[1]})" if third else ")")
+        payoffs = ", ".join(span.text for span in self.payoffs[cell])
+        stars = "".join(f' data-star{player:d}="{escape(board.response(player, cell))}"' for player in PLAYERS)
+        return f' data-cell="{escape(name)}" data-payoffs="{escape(payoffs)}"{stars}'
+
+
+@lru_cache(maxsize=4096)
+def _entry(shown: Spans, starred: tuple[int, ...]) -> str:
+    """A single entry is followed by an empty place for Column's star."""
+    payoffs = [
+        f'<span class="p{player}{" starred" * (player in starred)}">{text}</span>'
+        for player, text in enumerate([*map(_span, shown), "", ""][: max(len(shown), 2)])
+    ]
+    return ('<span class="comma">, </span>' if len(shown) > 1 else "").join(payoffs)

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from markupsafe import Markup
 
-from gamedrill.render.drawing import Drawing
+from gamedrill.render.drawing import Drawing, Line, Text
 from gamedrill.render.layouts import drawing_of
 from gamedrill.render.symbols import as_symbol
 from generator.prose.document import Beside, Block, Items, Paragraph, Prose, Span, Spans
@@ -35,6 +35,7 @@ def lacking(text: str) -> set[str]:
     return {c for c in unicodedata.normalize("NFC", text) if c not in _NATIVE and c not in _ESCAPES and c.isprintable()}
 
 
+@lru_cache(maxsize=1024)
 def escaped(text: str) -> str:
     # Braces keep "--" and ",," from becoming other characters.
     return re.sub(r"([-,'])(?=\1)", r"\1{}", "".join(map(_character, unicodedata.normalize("NFC", text))))
@@ -59,7 +60,9 @@ def prose(blocks: Prose) -> str:
     return "\n\n".join(map(_block, blocks))
 
 
+@lru_cache(maxsize=512)
 def _block(block: Block) -> str:
+    """Most paragraphs are the same for every student, and a solution repeats its sheet."""
     match block:
         case Paragraph():
             return spans(block.spans)
@@ -96,16 +99,24 @@ def _span(span: Span) -> str:
 
 
 def _tikz(drawing: Drawing, scale: float) -> str:
-    def at(x: float, y: float) -> str:
-        return f"({x:.2f},{y:.2f})"
-
     lines = [f"\\begin{{tikzpicture}}[payoff matrix={scale:.3f}]"]
-    lines.append(f"\\useasboundingbox (0,0) rectangle {at(drawing.width, drawing.height)};")
-    lines += [f"\\fill[shaded] {at(b.x, b.y)} rectangle {at(b.x + b.width, b.y + b.height)};" for b in drawing.boxes]
-    lines += [f"\\draw[{line.style}] {' -- '.join(at(*point) for point in line.points)};" for line in drawing.lines]
-    lines += [f"\\path[{c.fill} node] {at(c.x, c.y)} circle[radius={c.radius}em];" for c in drawing.circles]
-    for text in drawing.texts:
-        options = [{0.0: "anchor=mid west", 1.0: "anchor=mid east"}.get(text.anchor, "anchor=mid")]
-        options += ["faint"] * text.faint
-        lines.append(f"\\node[{','.join(options)}] at {at(text.x, text.y)} {{{spans(text.spans)}}};")
-    return "\n".join([*lines, "\\end{tikzpicture}"])
+    lines.append(f"\\useasboundingbox (0,0) rectangle {_at(drawing.width, drawing.height)};")
+    lines += [f"\\fill[shaded] {_at(b.x, b.y)} rectangle {_at(b.x + b.width, b.y + b.height)};" for b in drawing.boxes]
+    lines += map(_line, drawing.lines)
+    lines += [f"\\path[{c.fill} node] {_at(c.x, c.y)} circle[radius={c.radius}em];" for c in drawing.circles]
+    return "\n".join([*lines, *map(_node, drawing.texts), "\\end{tikzpicture}"])
+
+
+def _at(x: float, y: float) -> str:
+    return f"({x:.2f},{y:.2f})"
+
+
+@lru_cache(maxsize=1024)
+def _line(line: Line) -> str:
+    return f"\\draw[{line.style}] {' -- '.join(_at(*point) for point in line.points)};"
+
+
+@lru_cache(maxsize=8192)
+def _node(text: Text) -> str:
+    anchor = {0.0: "mid west", 1.0: "mid east"}.get(text.anchor, "mid")
+    return f"\\node[anchor={anchor}{',faint' * text.faint}] at {_at(text.x, text.y)} {{{spans(text.spans)}}};"

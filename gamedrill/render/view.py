@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from gamedrill.render.rules import due_line, marking_line
 from generator.issued import Issued, Outline, PartOutline, PosedPart, Sheet
@@ -60,6 +61,7 @@ class SheetView:
     solved: bool
 
 
+@lru_cache(maxsize=256)
 def points_text(points: Exact) -> str:
     return f"{rounded(points, 2)} point{'' if points == 1 else 's'}"
 

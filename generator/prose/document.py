@@ -1,12 +1,14 @@
 """Prose as blocks of spans. A span's text is never markup, apart from TeX that `maths` has allowed."""
 
+from collections.abc import Mapping
+from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct
 
 from grader.board import Board
 from solver.exact import Exact
-from solver.game import Cell, Strategy
+from solver.game import Cell, Game, Strategy
 from solver.trees import Tree
 
 SpanKind = Literal["text", "label", "number", "maths", "code"]
@@ -49,11 +51,17 @@ class MatrixFigure(Struct, frozen=True, tag="matrix", omit_defaults=True):
     entries: tuple[Spans, ...] = ()
     third: tuple[str, str] | None = None
 
-    def payoffs(self, cell: Cell) -> Spans:
-        game = self.board.game
-        if self.entries:
-            return self.entries[cell[0] * len(game.cols) + cell[1]]
-        return tuple(Span(self.board.number(x), "number") for x in game.payoffs(cell)[: 2 - game.single_entry])
+    @property
+    def payoffs(self) -> Mapping[Cell, Spans]:
+        return _payoffs(self.board.game, self.entries)
+
+
+@lru_cache(maxsize=16)
+def _payoffs(game: Game, entries: tuple[Spans, ...]) -> Mapping[Cell, Spans]:
+    """A worked solution shows one matrix many times, with other marks."""
+    shown = (game.payoffs(cell)[: 2 - game.single_entry] for cell in game.cells)
+    numbers = (tuple([Span(game.number_text(x), "number") for x in payoffs]) for payoffs in shown)
+    return dict(zip(game.cells, entries or numbers, strict=True))
 
 
 class TreeFigure(Struct, frozen=True, tag="tree", omit_defaults=True):

@@ -1,9 +1,10 @@
 """A family's template as prose. Values never pass through Markdown, so a name or a label stays text."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache, lru_cache
 from itertools import dropwhile
 from typing import Any
 
@@ -19,6 +20,8 @@ from generator.templating import Templates
 from grader.board import Board
 from solver.game import COLUMN, PLAYERS, ROW, Cell, Game, Player, Strategy
 
+_NO_SLOT = (Markup, Undefined)
+
 
 @dataclass(frozen=True)
 class Phrase:
@@ -30,7 +33,7 @@ class Composer:
 
     def __init__(self, board: Board, corner: bool) -> None:
         self.board, self.corner = board, corner
-        self.values: list[Phrase | Figure] = []
+        self.values: list[Spans | Figure] = []
 
     def helpers(self) -> dict[str, object]:
         board = self.board
@@ -69,22 +72,24 @@ class Composer:
         return self.phrase(*(piece for pair in zip(values, joints, strict=True) for piece in pair))
 
     def phrase(self, *values: object) -> Phrase:
-        return Phrase(tuple(span for value in values for span in self._spans(value)))
+        return Phrase(tuple([span for value in values for span in self._spans(value)]))
 
     def _spans(self, value: object) -> Spans:
+        if type(value) is str:
+            return (Span(value),)
+        if isinstance(value, Strategy):
+            return (Span(self.board.game.label(value), "label"),)
         if isinstance(value, Phrase):
             return value.spans
         if isinstance(value, Span):
             return (value,)
-        if isinstance(value, Strategy):
-            return (Span(self.board.game.label(value), "label"),)
         if isinstance(value, int | Fraction):
             return (Span(self.board.number(value), "number"),)
         return (Span(str(value)),)
 
-    def slot(self, value: object) -> str:
-        self.values.append(value if isinstance(value, Figure) else self.phrase(value))
-        return f"\ue000{len(self.values) - 1}\ue001"
+    def slot(self, value: object) -> Markup:
+        self.values.append(value if isinstance(value, Figure) else self._spans(value))
+        return _slot_mark(len(self.values) - 1)
 
     def filled(self, prose: Prose) -> Prose:
         """A figure stands at the start of a paragraph. The rest of that paragraph goes beside it."""
@@ -97,25 +102,42 @@ class Composer:
         first = SLOT.match(block.spans[0].text) if block.spans else None
         figure = self.values[int(first[1])] if first else None
         if not (first and isinstance(figure, Figure)):
-            return Paragraph(_joined(piece for span in block.spans for piece in self._pieces(span)))
+            return Paragraph(self._filled_spans(block.spans))
         spans = (replace(block.spans[0], text=block.spans[0].text[first.end() :]), *block.spans[1:])
-        rest = dropwhile(lambda span: not span.text.strip(), spans)
-        caption = _joined(piece for span in rest for piece in self._pieces(span))
+        caption = self._filled_spans(dropwhile(lambda span: not span.text.strip(), spans))
         return Beside(figure, (Paragraph(caption),)) if caption else figure
 
-    def _pieces(self, span: Span) -> Iterator[Span]:
-        if span.kind == "maths":
-            yield replace(span, text=SLOT.sub(lambda slot: _tex(self._phrase(slot[1])), span.text))
-            return
-        for index, text in enumerate(SLOT.split(span.text)):
-            pieces = self._phrase(text) if index % 2 else (Span(text, span.kind),)
-            yield from (Span(piece.text, piece.kind, span.bold, span.italic) for piece in pieces)
+    def _filled_spans(self, spans: Iterable[Span]) -> Spans:
+        filled: list[Span] = []
+        for span in spans:
+            if span.kind == "maths":
+                filled.append(replace(span, text=SLOT.sub(lambda slot: _tex(self._phrase(int(slot[1]))), span.text)))
+                continue
+            for piece in _split_at_slots(span):
+                if isinstance(piece, Span):
+                    filled.append(piece)
+                elif span.bold or span.italic:
+                    filled += [Span(each.text, each.kind, span.bold, span.italic) for each in self._phrase(piece)]
+                else:
+                    filled += self._phrase(piece)
+        return _joined(filled)
 
-    def _phrase(self, slot: str) -> Spans:
-        value = self.values[int(slot)]
-        if isinstance(value, Figure):
+    def _phrase(self, slot: int) -> Spans:
+        value = self.values[slot]
+        if not isinstance(value, tuple):
             raise ValueError("a figure has to start its paragraph")
-        return value.spans
+        return value
+
+
+@cache
+def _slot_mark(number: int) -> Markup:
+    return Markup(f"\ue000{number}\ue001")
+
+
+@lru_cache(maxsize=4096)
+def _split_at_slots(span: Span) -> tuple[Span | int, ...]:
+    pieces = enumerate(SLOT.split(span.text))
+    return tuple(int(text) if index % 2 else replace(span, text=text) for index, text in pieces if text)
 
 
 def _tex(spans: Sequence[Span]) -> str:
@@ -126,19 +148,25 @@ def _tex(spans: Sequence[Span]) -> str:
 
 def _joined(spans: Iterable[Span]) -> Spans:
     joined: list[Span] = []
+    last = None
     for span in spans:
-        last = joined[-1] if joined else None
-        if last and last.kind == span.kind == "text" and (last.bold, last.italic) == (span.bold, span.italic):
-            joined[-1] = replace(last, text=last.text + span.text)
+        if (
+            span.kind == "text"
+            and last
+            and last.kind == "text"
+            and last.bold == span.bold
+            and last.italic == span.italic
+        ):
+            joined[-1] = last = Span(last.text + span.text, "text", span.bold, span.italic)
         elif span.text:
-            joined.append(span)
+            joined.append(last := span)
     return tuple(joined)
 
 
 @pass_context
 def _as_slot(context: Context, value: object) -> object:
     """What a macro returns is Markdown already."""
-    return value if isinstance(value, Markup | Undefined) else context["_composer"].slot(value)
+    return value if isinstance(value, _NO_SLOT) else context["_composer"].slot(value)
 
 
 class FamilyProse:

@@ -3,10 +3,11 @@
 import re
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 
 from grader.board import Board
 from grader.reading.errors import UnreadableError
-from grader.reading.labels import LETTER, Candidates, any_of, labels_of, squashed, unambiguous
+from grader.reading.labels import LETTER, Candidates, Labels, any_of, labels_of, squashed, unambiguous
 from grader.reading.normalise import check_limits, normalise
 from grader.reading.vocabulary import NUMBER_WORDS, ORDINALS, VOCABULARY, Tag
 from solver.errors import quoted
@@ -61,17 +62,27 @@ def tokens_of(
 
     With `strings`, a word made of one-letter labels is those labels, as a strategy in a tree is.
     """
+    return list(_tokens(text, labels_of(board), decimal_comma, mixed, positions and not strings, strings))
+
+
+@lru_cache(maxsize=1024)
+def _tokens(text: str, labels: Labels, decimal_comma: bool, mixed: bool, positions: bool, strings: bool) -> list[Token]:
+    """A class writes the same short answers many times over."""
     check_limits(text)
     text = normalise(text)
     check_limits(text)
     number = _NUMBER.replace("POINT", "[.,]" if decimal_comma else r"\.")
     number = number.replace("MIXED", "" if mixed else "(?!)")
-    return _Lexer(text, board, re.compile(number, re.VERBOSE | re.IGNORECASE), positions and not strings, strings).run()
+    return _Lexer(text, labels, re.compile(number, re.VERBOSE | re.IGNORECASE), positions, strings).run()
+
+
+def _length(tokens: list[Token]) -> int:
+    return sum([len(token.text) for token in tokens])
 
 
 class _Lexer:
-    def __init__(self, text: str, board: Board, number: re.Pattern[str], positions: bool, strings: bool) -> None:
-        self.text, self.labels, self.number, self.positions = text, labels_of(board), number, positions
+    def __init__(self, text: str, labels: Labels, number: re.Pattern[str], positions: bool, strings: bool) -> None:
+        self.text, self.labels, self.number, self.positions = text, labels, number, positions
         self.strings, self.at = strings, 0
         self.tokens: list[Token] = []
 
@@ -91,10 +102,9 @@ class _Lexer:
                 self.phrase(),
                 self.word(),
             )
-            found = max(readings, key=lambda tokens: sum(len(token.text) for token in tokens))
-            found = found or [Token(Tag.UNKNOWN, self.text[self.at])]
+            found = max(filter(None, readings), key=_length, default=None) or [Token(Tag.UNKNOWN, self.text[self.at])]
             self.tokens += found
-            self.at += sum(len(token.text) for token in found)
+            self.at += _length(found)
         return self.tokens
 
     def article(self) -> list[Token]:

@@ -1,6 +1,5 @@
 """A payoff matrix, with its stars, struck lines and margins."""
 
-from functools import lru_cache
 from typing import Literal
 
 from gamedrill.render.drawing import PAGE_WIDTH, STAR, Box, Drawing, Line, Text, spans_width, width_of
@@ -27,12 +26,6 @@ def _widest(labels: list[list[str]]) -> float:
     return max(width_of(line) for lines in labels for line in lines)
 
 
-@lru_cache(maxsize=16)
-def _payoffs(unmarked: MatrixFigure) -> dict[Cell, Spans]:
-    """A worked solution shows one matrix many times, with other marks."""
-    return {cell: unmarked.payoffs(cell) for cell in unmarked.board.game.cells}
-
-
 def _are_as_wide(first: Span, second: Span) -> bool:
     """If so, centring the pair puts its comma in line with the others."""
     return len(first.text) == len(second.text) and (first.text + second.text).isdigit()
@@ -43,7 +36,7 @@ class _Layout:
         self.figure, self.board, self.game = figure, figure.board, figure.board.game
         game = self.game
         self.corner = figure.corner and not game.single_entry
-        self.payoffs = _payoffs(MatrixFigure(figure.board, entries=figure.entries))
+        self.payoffs = figure.payoffs
         shown = {span for spans in self.payoffs.values() for span in spans}
         numbers = [span.text for span in shown]
         # A matrix with no entries is to be filled in by hand.
