@@ -56,7 +56,8 @@ class Sketch:
 
     def hold_to(self, inequalities: Iterable[Inequality]) -> None:
         """From now on values move only within these, which they have to meet already."""
-        self._below, self._above = below, above = [[] for _ in self.values], [[] for _ in self.values]
+        self._below, self._above = [[] for _ in self.values], [[] for _ in self.values]
+        below, above = self._below, self._above
         for low, high, gap in inequalities:
             below[high].append((low, gap))
             above[low].append((high, gap))

@@ -1,0 +1,46 @@
+"""Running the installed command as a user would, for its wall time and its memory."""
+
+import compileall
+import os
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+
+COMMAND = Path(sys.executable).with_name("gamedrill")
+PACKAGES = ("gamedrill", "generator", "grader", "solver")
+
+
+class Run(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+def compile_source():
+    """As pip does on installing. An editable install may have no bytecode yet."""
+    for package in PACKAGES:
+        compileall.compile_dir(Path(__file__).parents[2] / package, quiet=1)
+
+
+def seconds(*arguments):
+    start = time.perf_counter()
+    subprocess.run([COMMAND, *map(str, arguments)], check=True, stdout=subprocess.DEVNULL)
+    return time.perf_counter() - start
+
+
+def watched(*arguments, workers=2):
+    """Memory is the greatest sum of the resident sizes of the command and its workers, read ten times a second."""
+    start, most = time.perf_counter(), 0
+    environment = os.environ | {"GAMEDRILL_WORKERS": str(workers)}
+    process = psutil.Popen([COMMAND, *map(str, arguments)], stdout=subprocess.DEVNULL, env=environment)
+    while process.poll() is None:
+        with suppress(psutil.NoSuchProcess):
+            most = max(most, sum(each.memory_info().rss for each in (process, *process.children(recursive=True))))
+        time.sleep(0.1)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, process.args)
+    return Run(time.perf_counter() - start, most / 1e6)
