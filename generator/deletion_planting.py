@@ -6,6 +6,7 @@ nothing beats it a round earlier. The least payoffs that meet them are then loos
 
 from bisect import bisect_left
 from dataclasses import dataclass
+from functools import lru_cache
 
 from generator import settings
 from generator.hiding import hide
@@ -52,21 +53,24 @@ def check(options: Options) -> None:
         )
 
 
-def _schedule(options: Options, stream: Stream) -> list[list[int]]:
-    """The round in which each player's strategies go, in rising order. The survivor's comes after the last.
+@lru_cache(maxsize=64)
+def _turns(size: Size, rounds: int) -> list[list[list[int]]]:
+    """Each way to share out the rounds: those in which Row deletes, and those in which Column does.
 
     A deletion after round 1 needs one by the other player in the round before. So deletions form two threads
     that alternate between the players: one that Row starts, and one that Column starts.
     """
+    threads = sorted({pair for n in range(rounds + 1) for pair in ((rounds, n), (n, rounds))})
+    ways = ([[*range(1, each[p] + 1, 2), *range(2, each[p.other] + 1, 2)] for p in PLAYERS] for each in threads)
+    return [turns for turns in ways if all(0 < len(turns[player]) < size[player] for player in PLAYERS)]
+
+
+def _schedule(options: Options, stream: Stream) -> list[list[int]]:
+    """The round in which each player's strategies go, in rising order. The survivor's comes after the last."""
     rounds = options.rounds_wanted
-    plans = []
-    for lengths in sorted({pair for n in range(rounds + 1) for pair in ((rounds, n), (n, rounds))}):
-        turns = [[*range(1, lengths[p] + 1, 2), *range(2, lengths[p.other] + 1, 2)] for p in PLAYERS]
-        if all(0 < len(turns[player]) < options.size[player] for player in PLAYERS):
-            plans.append(turns)
     return [
         sorted([*turns, *(stream.choice(turns) for _ in range(count - 1 - len(turns))), rounds + 1])
-        for turns, count in zip(stream.choice(plans), options.size, strict=True)
+        for turns, count in zip(stream.choice(_turns(options.size, rounds)), options.size, strict=True)
     ]
 
 

@@ -95,18 +95,18 @@ class Family(Generic[Table, Drawn]):
         outcomes = self.outcomes(drawn)
         # A shortcut that never worked would itself be a clue, so one game in `outcomes` is taken as it comes.
         if choosy and stream.below(outcomes):
-            fewest = self._giveaways(drawn)
+            fewest = self.giveaways(drawn)
             for _ in range(min(_OUTCOMES_WEIGHED // outcomes, _MOST_CANDIDATES)):
                 if not fewest:
                     break
                 candidate = self.plant(options, stream)
-                if (giveaways := self._giveaways(candidate)) < fewest:
+                if (giveaways := self.giveaways(candidate)) < fewest:
                     drawn, fewest = candidate, giveaways
         if not self.confirms(options, drawn):
             raise CheckError(f"the solver refused a planted {self.name} game, as it does not meet its options")
         return drawn
 
-    def _giveaways(self, drawn: Drawn) -> int:
+    def giveaways(self, drawn: Drawn) -> int:
         return sum(sum(by_name.values()) for by_name in self.shortcuts(drawn).values())
 
 
