@@ -9,6 +9,7 @@ from string import ascii_uppercase
 from gamedrill.banks import PUBLIC_SEED
 from gamedrill.output import Output, output_to, restore
 from gamedrill.render.formats import FORMATS, Renderer, glyph_warnings
+from gamedrill.render.joining import join
 from gamedrill.workers import Workers
 from generator import issued as issued_format
 from generator.assignment import Assignment, read_assignment
@@ -109,9 +110,7 @@ def _write(issued: Issued, output: Output, formats: Sequence[str], spread: Sprea
         answers.append([sheet.student.id, sheet.variant, *rendered.answers])
         characters[sheet.student.id] = rendered.characters
     if for_printing:
-        from gamedrill.render.pdf import joined
-
-        output.write("instructor/all-sheets.pdf", joined(for_printing))
+        join(for_printing, output.stage("instructor/all-sheets.pdf"))
     output.write("instructor/answers.csv", to_csv(answers))
     rows = ([sheet.student.id, sheet.student.name, sheet.variant, sheet.file] for sheet in sheets)
     output.write("instructor/students.csv", to_csv([["student_id", "name", "variant", "file"], *rows]))

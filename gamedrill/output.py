@@ -26,12 +26,16 @@ class Output:
         self._written: list[str] = []
         self._removed: list[str] = []
 
-    def write(self, name: str, content: bytes | str, *, lasting: bool = False) -> Path:
-        """Returns where the file lies until it is published. A later run clears it away, unless it is `lasting`."""
+    def stage(self, name: str, *, lasting: bool = False) -> Path:
+        """Where to put a file until it is published. A later run clears it away, unless it is `lasting`."""
         path = self._new / name
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content if isinstance(content, bytes) else content.encode(errors="replace"))
         self._written += [] if lasting else [name]
+        return path
+
+    def write(self, name: str, content: bytes | str, *, lasting: bool = False) -> Path:
+        path = self.stage(name, lasting=lasting)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode(errors="replace"))
         return path
 
     def remove(self, name: str) -> None:

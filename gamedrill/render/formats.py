@@ -6,7 +6,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 from msgspec.structs import replace
 
-from gamedrill.render import html, latex, typst
+from gamedrill.render import html, latex, pdf, typst
 from gamedrill.render.symbols import answer_spans
 from gamedrill.render.view import SheetView, sheet_view
 from generator.drawn import encode
@@ -22,9 +22,13 @@ _SHELLS: dict[str, tuple[str, Callable[[object], object]]] = {
     "tex": ("pages/sheet.tex", latex.finalize),
     "pdf": ("pages/sheet.typ", typst.finalize),
 }
-_WITHOUT_A_GLYPH = {
-    "tex": ("pdflatex has no glyph for", "The .tex files print a box, or the letter without its accent"),
-    "pdf": ("No font on this computer has", "The PDFs print a box. Install a font such as Noto, and build again"),
+_WITHOUT_A_GLYPH: dict[str, tuple[Callable[[str], set[str]], str, str]] = {
+    "tex": (latex.lacking, "pdflatex has no glyph for", "The .tex files print a box, or the letter without its accent"),
+    "pdf": (
+        pdf.lacking,
+        "No font on this computer has",
+        "The PDFs print a box. Install a font such as Noto, and build again",
+    ),
 }
 
 
@@ -65,29 +69,17 @@ class Renderer:
                     clickable=lambda prose: Markup(html.prose(prose, clickable=True)),
                 )
             )
-            if format_name != "pdf":
-                return source.encode(errors="replace")
-            from gamedrill.render.pdf import compiled
-
-            return compiled(source)
+            return pdf.compiled(source) if format_name == "pdf" else source.encode(errors="replace")
 
 
 def glyph_warnings(by_student: Mapping[str, set[str]], formats: Collection[str]) -> Iterator[str]:
     """Where a font lacks one of the characters on the students' sheets."""
     characters = "".join(sorted(set().union(*by_student.values())))
-    for format_name, (fault, fate) in _WITHOUT_A_GLYPH.items():
+    for format_name, (lacking, fault, fate) in _WITHOUT_A_GLYPH.items():
         if characters and format_name in formats:
-            missing = _lacking(characters, format_name)
+            missing = lacking(characters)
             if students := [student for student, theirs in by_student.items() if theirs & missing]:
                 yield f"{fault} {some_of(sorted(missing), 20)} (on the sheets of {some_of(students)}). {fate}."
-
-
-def _lacking(characters: str, format_name: str) -> set[str]:
-    if format_name == "tex":
-        return latex.lacking(characters)
-    from gamedrill.render.pdf import lacking
-
-    return lacking(characters)
 
 
 def _unusual_characters(view: SheetView) -> set[str]:

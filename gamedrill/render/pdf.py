@@ -1,11 +1,7 @@
 """PDF from Typst source, with no TeX installed."""
 
-import atexit
-import io
-import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cache
-from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import typst
@@ -15,14 +11,22 @@ _PROBE = '#set document(date: datetime(year: 2000, month: 1, day: 1))\n#set text
 
 @cache
 def _compiler() -> typst.Compiler:
-    """Its root is an empty folder, so a template can read no file."""
-    root = TemporaryDirectory(prefix="gamedrill-")
-    atexit.register(root.cleanup)
-    return typst.Compiler(root=root.name)
+    """Its root is a folder that is gone again, so a template can read no file."""
+    with TemporaryDirectory(prefix="gamedrill-") as root:
+        return typst.Compiler(root=root)
+
+
+def quoted(text: str) -> str:
+    """As a Typst string."""
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
 def compiled(source: str) -> bytes:
-    pdf = _compiler().compile(input=source.encode(), format="pdf")
+    """Typst reuses a layout only for equal content from the same place in the source.
+
+    Under `eval` all content has one place, so what sheets have in common is laid out once.
+    """
+    pdf = _compiler().compile(input=f'#eval({quoted(source)}, mode: "markup")'.encode(), format="pdf")
     assert isinstance(pdf, bytes)
     return pdf
 
@@ -47,20 +51,3 @@ def lacking(characters: Iterable[str]) -> set[str]:
         half = len(candidates) // 2
         return lacking(candidates[:half]) | lacking(candidates[half:]) if half else set(candidates)
     return set()
-
-
-def joined(paths: Sequence[Path]) -> bytes:
-    """One PDF of all. If any sheet has several pages, each starts on a new leaf, for printing on both sides."""
-    from pypdf import PdfReader, PdfWriter
-
-    logging.getLogger("pypdf").setLevel(logging.ERROR)
-    writer, sheets = PdfWriter(), [PdfReader(io.BytesIO(path.read_bytes())) for path in paths]
-    two_sided = any(len(sheet.pages) > 1 for sheet in sheets)
-    for sheet in sheets:
-        for page in sheet.pages:
-            writer.add_page(page, excluded_keys=("/StructParents",))
-        if two_sided and len(sheet.pages) % 2:
-            writer.add_blank_page()
-    buffer = io.BytesIO()
-    writer.write(buffer)
-    return buffer.getvalue()

@@ -2,22 +2,27 @@
 
 import re
 from functools import lru_cache
+from itertools import groupby
+from operator import attrgetter
 
 from markupsafe import Markup
 
-from gamedrill.render.drawing import STAR, Drawing
+from gamedrill.render.drawing import STAR, Drawing, Line, Text
 from gamedrill.render.layouts import drawing_of
+from gamedrill.render.pdf import compiles, quoted
 from gamedrill.render.symbols import as_symbol
 from generator.prose.document import Beside, Block, Items, Paragraph, Prose, Span, Spans
 
 _COMPARISON = re.compile(r"-?[\d.]+ [<>=] -?[\d.]+")
-# Maths of these commands and single letters needs no trial before it is set.
-_SURE = re.compile(r"(?:\\(?:frac|le|ge|times|cdot)\b|[-+=<>(){}\d. ]|[a-z](?![a-z]))*")
+# Maths of numbers, single letters and these commands needs neither tex2typst, which is slow, nor a trial.
+_COMMANDS = {r"\le": "<=", r"\ge": ">=", r"\times": "times", r"\cdot": "dot.op"}
+_SIMPLE = re.compile(r"\\frac\{(\d+)}\{(\d+)}|\\(?:le|ge|times|cdot)\b|\d+(?:\.\d+)?|[-+=<>()A-Za-z]")
 
 
 def _string(text: str) -> str:
-    printable = "".join(c if c.isprintable() or c == "\xa0" else " " if c.isspace() else "" for c in text)
-    return '"' + printable.replace("\\", "\\\\").replace('"', '\\"') + '"'
+    if not text.replace("\xa0", " ").isprintable():
+        text = "".join(c if c.isprintable() or c == "\xa0" else " " if c.isspace() else "" for c in text)
+    return quoted(text)
 
 
 def finalize(value: object) -> Markup:
@@ -52,46 +57,75 @@ def _block(block: Block) -> str:
 
 
 def spans(items: Spans) -> str:
-    return "".join(map(_span, items))
+    return "".join(f"#{expression};" for expression in _expressions(items))
+
+
+def _expressions(items: Spans) -> list[str]:
+    """Neighbouring strings are joined, since Typst's work grows with the number of pieces."""
+    expressions = []
+    for (bold, italic), alike in groupby(items, attrgetter("bold", "italic")):
+        pieces: list[str] = []
+        for piece in map(_piece, alike):
+            if pieces and piece[0] == pieces[-1][0] == '"':
+                pieces[-1] = pieces[-1][:-1] + piece[1:]
+            else:
+                pieces.append(piece)
+        pieces = [f"italic({'+'.join(pieces)})"] if italic else pieces
+        expressions += [f"bold({'+'.join(pieces)})"] if bold else pieces
+    return expressions
 
 
 @lru_cache(maxsize=8192)
-def _span(span: Span) -> str:
+def _piece(span: Span) -> str:
     if span == STAR:
-        text = '#super(size: 0.9em, baseline: -0.1em, typographic: false, "*");'
-    elif span.kind == "maths":
-        text = _maths(span.text)
-    elif span.kind == "number":
-        above, _, below = span.text.replace("-", "−").partition("/")
-        text = f"${above.replace('−', '-')}/{below}$" if below else f"#{_string(above)};"
-    elif span.kind == "label" and (symbol := as_symbol(span.text)):
-        text = f'#symbolic("{symbol[0]}", "{symbol[1]}");'
-    else:
-        text = f"#raw({_string(span.text)});" if span.kind == "code" else f"#{_string(span.text)};"
-    text = f'#text(style: "italic")[{text}];' if span.italic else text
-    return f"#strong[{text}];" if span.bold else text
+        return "star"
+    if span.kind == "maths":
+        return _maths(span.text)
+    if span.kind == "number":
+        return f"[${span.text}$]" if "/" in span.text else _string(span.text.replace("-", "−"))
+    if span.kind == "label" and (symbol := as_symbol(span.text)):
+        return f'symbolic("{symbol[0]}","{symbol[1]}")'
+    return f"raw({_string(span.text)})" if span.kind == "code" else _string(span.text)
 
 
 def _maths(tex: str) -> str:
     if _COMPARISON.fullmatch(tex):
-        return f"#box(${tex}$);"
+        return _string(tex.replace("-", "−").replace(" ", "\xa0"))
+    if not _SIMPLE.sub("", tex).strip():
+        tokens = (f"frac({t[1]},{t[2]})" if t[1] else _COMMANDS.get(t[0], t[0]) for t in _SIMPLE.finditer(tex))
+        return f"[${' '.join(tokens)}$]"
     from tex2typst import tex2typst
-
-    from gamedrill.render.pdf import compiles
 
     try:
         source = f"${tex2typst(tex).strip()}$"
     except ValueError:
         source = ""
-    return source if source and (_SURE.fullmatch(tex) or compiles(source)) else f"#{_string(f'${tex}$')};"
+    return f"[{source}]" if source and compiles(source) else _string(f"${tex}$")
 
 
 def _drawn(drawing: Drawing, scale: float) -> str:
-    boxes = "".join(f"({box.x:.2f},{box.y:.2f},{box.width:.2f},{box.height:.2f})," for box in drawing.boxes)
-    points = ["".join(f"({x:.2f},{y:.2f})," for x, y in line.points) for line in drawing.lines]
-    lines = "".join(f'(({each}),"{line.style}"),' for each, line in zip(points, drawing.lines, strict=True))
-    circles = "".join(f'({c.x:.2f},{c.y:.2f},{c.radius},"{c.fill}"),' for c in drawing.circles)
-    texts = "".join(f"({t.x:.2f},{t.y:.2f},{t.anchor},{finalize(t.faint)},[{spans(t.spans)}])," for t in drawing.texts)
+    """Typst reuses a layer that it has seen, so the grid and the headings are kept apart from the numbers."""
+    texts = drawing.texts
+    first_number = next((n for n, text in enumerate(texts) if any(s.kind == "number" for s in text.spans)), 0)
+    layers = [
+        ";".join(f"shade({box.x:.2f},{box.y:.2f},{box.width:.2f},{box.height:.2f})" for box in drawing.boxes),
+        *(_lines(tuple(lines)) for _, lines in groupby(drawing.lines, attrgetter("style"))),
+        ";".join(f'disc({c.x:.2f},{c.y:.2f},{c.radius},"{c.fill}")' for c in drawing.circles),
+        ";".join(map(_text, texts[:first_number])),
+        ";".join(map(_text, texts[first_number:])),
+    ]
     return (
-        f"drawing({drawing.width:.2f}, {drawing.height:.2f}, {scale:.3f}, ({boxes}), ({lines}), ({circles}), ({texts}))"
+        f"drawing({drawing.width:.2f},{drawing.height:.2f},{scale:.3f},{','.join(map(quoted, filter(None, layers)))})"
     )
+
+
+@lru_cache(maxsize=256)
+def _lines(lines: tuple[Line, ...]) -> str:
+    paths = ("".join(f"({x:.2f},{y:.2f})," for x, y in line.points) for line in lines)
+    return f'lines("{lines[0].style}",{",".join(f"({path})" for path in paths)})'
+
+
+@lru_cache(maxsize=8192)
+def _text(text: Text) -> str:
+    body = "+".join(_expressions(text.spans)) or '""'
+    return f"at({text.x:.2f},{text.y:.2f},{text.anchor},{f'faint({body})' if text.faint else body})"

@@ -3,51 +3,63 @@
 #set text(font: "New Computer Modern", size: 11pt, lang: "en", weight: 450)
 #set par(justify: true, spacing: 0.95em, leading: 0.6em)
 #let soft = text.with(fill: luma(90), size: 10pt, weight: 450)
+#let bold = text.with(weight: "bold")
+#let italic = text.with(style: "italic")
 #let blank(width) = box(width: width, stroke: (bottom: 0.4pt))
+// Typst reuses the layout of one sheet in the next only under equal styles, so no set rule holds a student's name.
 #set page(
   paper: << "a4" if sheet.paper == "a4" else "us-letter" >>,
   margin: 1in,
-  header: text(size: 10pt, block(width: 100%, stroke: (bottom: 0.4pt), inset: (bottom: 5pt), grid(
-    columns: (1fr, auto), column-gutter: 1em, align: bottom,
-<% if sheet.in_versions %>
-    if << sheet.solved >> [] else [Name: #blank(45%) #h(1em) ID: #blank(25%)],
-    [Version #strong(<< sheet.variant >>)],
-<% else %>
-    [#strong(<< sheet.name >>)#h(1em)#<< sheet.student_id >>],
-    [Variant #strong(<< sheet.variant >>)],
-<% endif %>
-  ))),
+  header: context for found in query(<header>) { found.value },
   footer: context align(center, text(size: 10pt, counter(page).display("1 of 1", both: true))),
 )
+#metadata(text(size: 10pt, block(width: 100%, stroke: (bottom: 0.4pt), inset: (bottom: 5pt), {
+<% if sheet.in_versions %>
+  if not << sheet.solved >> [Name: #blank(38%) #h(1em) ID: #blank(21%)]
+  [#h(1fr)#box[Version #bold(<< sheet.variant >>)]]
+<% else %>
+  [#bold(<< sheet.name >>)#h(1em)#<< sheet.student_id >> #h(1fr)#box[Variant #bold(<< sheet.variant >>)]]
+<% endif %>
+}))) <header>
 #show heading.where(level: 1): set text(size: 18pt)
 #show heading.where(level: 2): set text(size: 12pt)
 #show heading: set par(justify: false)
 #show heading: set block(below: 0.9em)
 
-#let symbolic(letter, index) = box[#text(style: "italic", letter)#sub(typographic: false, size: 0.72em, baseline: 0.22em, index)]
+#let symbolic(letter, index) = box(italic(letter) + text(size: 0.72em, baseline: 0.3em, index))
+#let star = text(size: 0.9em, baseline: -0.1em, "*")
 #let strokes = (rule: (thickness: 0.45pt, cap: "square"), struck: 1.1pt + rgb(179, 38, 30, 180), gone: 0.6pt + luma(150),
   branch: 0.6pt, dotted: (thickness: 0.9pt, dash: "dotted"), bold: (thickness: 1.9pt, paint: rgb("b3261e"), join: "round"), second: (thickness: 1.9pt, paint: rgb("1f4e9c"), dash: "dashed"))
 #let fills = (open: white, shaded: rgb("dbe4f8"), solid: black)
-#let drawing(width, height, factor, boxes, lines, circles, texts) = text(size: factor * 1em, overhang: false, box(width: width * 1em, height: height * 1em, {
-  for (x, y, w, h) in boxes { place(top + left, dx: x * 1em, dy: y * 1em, rect(width: w * 1em, height: h * 1em, fill: rgb("dbe4f8"))) }
-  for (points, style) in lines {
-    let (first, ..rest) = points.map(((x, y)) => (x * 1em, y * 1em))
-    place(top + left, curve(stroke: strokes.at(style), curve.move(first), ..rest.map(curve.line)))
-  }
-  for (x, y, r, fill) in circles { place(top + left, dx: (x - r) * 1em, dy: (y - r) * 1em, circle(radius: r * 1em, stroke: 0.6pt, fill: fills.at(fill))) }
-  for (x, y, anchor, faint, body) in texts {
-    if faint { body = text(fill: luma(125), body) }
-    let side = if anchor == 0 { left } else if anchor == 1 { right } else { center }
-    place(top + left, dx: (x - anchor * 80) * 1em, dy: (y - 1) * 1em, block(width: 80em, height: 2em, align(side + horizon, body)))
-  }
-}))
-#let centred(figure) = block(width: 100%, breakable: false, align(center, figure))
-#let stacked(figure, body) = [#block(sticky: true, centred(figure)) #body]
-#let beside(figure, body) = block(breakable: false, grid(columns: (auto, 1fr), column-gutter: 1.2em, align: horizon, figure, { set par(justify: false); body }))
-// What fits on one page stays on one page.
-#let together(body) = block(above: 1.9em, layout(page => block(breakable: measure(block(width: page.width, body)).height > page.height, body)))
-#let part(number, body) = block(above: 1.1em, pad(left: 2.4em, [#place(dx: -2.4em, strong(number))#body]))
-#let points(body) = box(soft[(#body)])
+// Nothing in a drawing has height, so all of it is measured from one corner. This is much quicker than `place`.
+#let flat = block.with(width: 80em, height: 0pt)
+#let shade(x, y, w, h) = flat(move(dx: x * 1em, dy: y * 1em, rect(width: w * 1em, height: h * 1em, fill: fills.shaded)))
+#let lines(style, ..paths) = flat(curve(stroke: strokes.at(style), ..paths.pos().map(path => {
+  let (first, ..rest) = path.map(((x, y)) => (x * 1em, y * 1em))
+  (curve.move(first), ..rest.map(curve.line))
+}).join()))
+#let disc(x, y, r, fill) = flat(move(dx: (x - r) * 1em, dy: (y - r) * 1em, circle(radius: r * 1em, stroke: 0.6pt, fill: fills.at(fill))))
+#let faint = text.with(fill: luma(125))
+#let at(x, y, anchor, body) = align((left, center, right).at(int(2 * anchor)), move(dx: (x - anchor * 80) * 1em, dy: (y + 0.34) * 1em, body))
+// A layer comes as code in a string, so that one which recurs is read and laid out once.
+#let layer(code) = flat(eval(code, scope: (shade: shade, lines: lines, disc: disc, at: at, faint: faint, bold: bold, italic: italic, symbolic: symbolic, star: star)))
+#let drawing(width, height, factor, ..layers) = block(width: width * factor * 1em, height: height * factor * 1em, breakable: false, {
+  set text(size: factor * 1em, top-edge: 0pt, bottom-edge: 0pt, overhang: false)
+  set block(spacing: 0pt, breakable: false)
+  set par(justify: false, leading: 9em) // With this leading, a fraction adds no height.
+  set align(top + left)
+  layers.pos().map(layer).join()
+})
+#let centred(figure) = align(center, figure)
+#let stacked(figure, body) = [#block(sticky: true, width: 100%, centred(figure)) #body]
+#let beside(figure, body) = block(breakable: false, stack(dir: ltr, spacing: 1.2em, align(horizon, figure),
+  align(horizon, block(width: 100% - figure.width - 1.2em, breakable: false, { set par(justify: false); body }))))
+// What fits on one page stays on one page: a sticky block moves to the page of the next, unless it heads a page.
+#let together(body) = [#block(above: 1.9em, below: 0pt, width: 100%, sticky: true, body)#block(above: 0pt, height: 0pt, breakable: false, metadata(none))]
+// The first problem is measured, which is slower, so that one too long for any page starts under the title.
+#let opening(body) = block(above: 1.9em, layout(page => block(breakable: measure(block(width: page.width, body)).height > page.height, body)))
+#let part(number, body) = block(above: 1.1em, sticky: true, width: 100%, inset: (left: 2.4em), [#place(dx: -2.4em, bold(number))#body])
+#let points(body) = soft("(" + body.replace(" ", "\u{a0}") + ")")
 
 <% if sheet.course %>
 #soft(size: 11pt, << sheet.course >>)
@@ -66,10 +78,14 @@
 <% endif %>
 <% for problem in sheet.problems %>
 
+<% if loop.first %>
+#opening[
+<% else %>
+#together[
+<% endif %>
 <% if not sheet.solved %>
 #together[
 <% endif %>
-#together[
 #heading(level: 2)[#<< "Problem " ~ problem.number ~ (". " ~ problem.title if problem.title else "") >> #h(0.5em) #points(<< problem.points >>)]
 
 #<< problem.statement >>
@@ -79,9 +95,9 @@
 <% endif %>
 ]
 <% for part in problem.parts %>
-#block(above: 1.1em, sticky: true, part(<< part.number >>)[#<< part.prompt[:1] >> #points(<< part.points >>)
+#part(<< part.number >>)[#<< part.prompt[:1] >> #points(<< part.points >>)
 
-#<< part.prompt[1:] >>])
+#<< part.prompt[1:] >>]
 #pad(left: 2.4em)[
 <% if sheet.solved %>
 #<< part.solution[:-1] >>
@@ -89,7 +105,7 @@
 #block(sticky: true, width: 100%, << part.solution[-1:] >>)
 
 <% if part.answer %>
-#strong[Answer:] #<< typeset(part.answer) >>
+#bold[Answer:] #<< typeset(part.answer) >>
 <% endif %>
 <% else %>
 #for _ in range(<< part.lines >>) { block(above: 0em, width: 100%, height: 1.8em, stroke: (bottom: 0.4pt + luma(140)), below: 0em) }

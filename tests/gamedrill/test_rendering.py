@@ -159,7 +159,7 @@ def allowed_maths():
 
 def test_typst_sets_all_the_maths_that_is_allowed():
     assert all(map(maths.is_allowed, allowed_maths()))
-    assert [tex for tex in allowed_maths() if not typst.spans((Span(tex, "maths"),)).startswith("$")] == []
+    assert [tex for tex in allowed_maths() if not typst.spans((Span(tex, "maths"),)).startswith("#[$")] == []
 
 
 def test_pdflatex_sets_all_the_maths_and_characters_that_it_is_given(course):
