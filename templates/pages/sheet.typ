@@ -108,7 +108,7 @@
 #bold[Answer:] #<< typeset(part.answer) >>
 <% endif %>
 <% else %>
-#for _ in range(<< part.lines >>) { block(above: 0em, width: 100%, height: 1.8em, stroke: (bottom: 0.4pt + luma(140)), below: 0em) }
+#for _ in range(<< part.lines >>) { block(above: 0em, width: 100%, height: 1.8em, stroke: (bottom: 0.4pt + luma(140)), below: 0em, breakable: false) }
 <% endif %>
 ]
 <% endfor %>
