@@ -53,7 +53,7 @@ def _part(part: str, trials: Sequence[Trial]) -> Iterator[str]:
     rates, unseen = shortcut_rates(part, trials)
     if rates:
         best = (f"{name} {rate:.0%}" for name, rate in list(rates.items())[:_SHORTCUTS_SHOWN])
-        more = f", and {len(rates) - _SHORTCUTS_SHOWN} that do no better" * (len(rates) > _SHORTCUTS_SHOWN)
+        more = f" (the best of {len(rates)})" * (len(rates) > _SHORTCUTS_SHOWN)
         yield f"  Shortcuts and mistakes that give the right answer: {', '.join(best)}{more}"
     if unseen:
         yield f"  These games cannot show: {listed(unseen)}"

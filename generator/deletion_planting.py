@@ -9,15 +9,16 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from generator import settings
-from generator.hiding import hide
+from generator.hiding import hide, lines_ahead
 from generator.settings import Range, Size, setting
 from generator.sketch import Inequality, Sketch
 from generator.stream import Stream
 from solver.dominance import iterated_deletion
 from solver.errors import InputError, counted
-from solver.game import PLAYERS, Game
+from solver.game import PLAYERS, Cell, Game
 
 _TRIES_WITH_CHAINS = 4
+_ZERO_SUM_SKETCHES = 4
 
 
 @dataclass(frozen=True)
@@ -93,7 +94,7 @@ class _Plan:
     def dominations(self, longest_chain: int, trap: bool) -> list[Inequality]:
         """A short chain of dominators leaves the payoffs free; a long one would pin them to the extremes.
 
-        With `trap`, a strategy that goes in round 2 is weakly dominated from the start.
+        With `trap`, a strategy that goes in round 2 is weakly dominated from the start, and there is a decoy.
         """
         depth = {(player, self.sketch.size[player] - 1): 0 for player in PLAYERS}
         inequalities, traps = [], []
@@ -103,7 +104,15 @@ class _Plan:
             inequalities += self.sketch.beats(player, rival, position, self.present[1 - player][gone], 1)
             if gone == 2 and trap:
                 traps.append(self.sketch.beats(player, rival, position, self.just_gone(1 - player, gone), 0))
-        return inequalities + (self.stream.choice(traps) if traps else [])
+        return inequalities + (self.stream.choice(traps) if traps else []) + (self.decoy() if trap else [])
+
+    def decoy(self) -> list[Inequality]:
+        """A player with nothing to delete in round 1 seems to have something, if she reads the other's payoffs."""
+        for player in () if self.sketch.zero_sum else PLAYERS:
+            if not self.just_gone(player, 2):
+                better, worse = self.stream.shuffled(range(self.sketch.size[player]))[:2]
+                return [(line[worse], line[better], 1) for line in self.sketch.lines[player.other]]
+        return []
 
     def reprieves(self) -> list[Inequality]:
         """For each rival, a place where a strategy holds its own in the round before it goes."""
@@ -131,6 +140,13 @@ class _Plan:
 
 
 def plant(options: Options, stream: Stream) -> Game:
+    """A zero-sum solution is hard to push below second place in the payoff sums, so the lowest of a few is taken."""
+    solution = (options.size.rows - 1, options.size.cols - 1)
+    sketches = [_sketch(options, solution, stream) for _ in range(_ZERO_SUM_SKETCHES if options.zero_sum else 1)]
+    return max(sketches, key=lambda sketch: lines_ahead(sketch, solution)).game()
+
+
+def _sketch(options: Options, solution: Cell, stream: Stream) -> Sketch:
     sketch = Sketch(options.size, options.payoffs, options.zero_sum, stream)
     plan, longest_chain = _Plan(options, sketch), min(max(options.payoffs.levels // 3, 1), 4)
     # With chains of one, where the survivors dominate everything, any range that `check` allows is enough.
@@ -143,8 +159,8 @@ def plant(options: Options, stream: Stream) -> Game:
     sketch.loosen(places)
     sketch.hold_to(dominations + plan.moved_reprieves())
     sketch.loosen(reversed(places))
-    hide(sketch, [(options.size.rows - 1, options.size.cols - 1)])
-    return sketch.game()
+    hide(sketch, [solution])
+    return sketch
 
 
 def confirms(options: Options, game: Game) -> bool:

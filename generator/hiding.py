@@ -38,6 +38,12 @@ def hide(sketch: Sketch, answer: Sequence[Cell]) -> None:
         _outrank(sketch, [cells.pop(cell) for cell in answer], list(cells.values()), 1, stream.between(1, _MOST_PLACES))
 
 
+def lines_ahead(sketch: Sketch, cell: Cell) -> int:
+    """How many strategies, of both players, have a better payoff sum than their player's in `cell`."""
+    sums = [[sketch.signs[p] * sum(map(sketch.values.__getitem__, line)) for line in sketch.lines[p]] for p in PLAYERS]
+    return sum(total > sums[player][cell[player]] for player in PLAYERS for total in sums[player])
+
+
 def _singly(lines: Groups) -> Groups:
     return [(place,) for line in lines for place in line]
 

@@ -14,7 +14,7 @@ def _overlap(rows: tuple[str, ...], cols: tuple[str, ...]) -> bool:
     return not {row.casefold() for row in rows}.isdisjoint(map(str.casefold, cols))
 
 
-class Board(Struct, frozen=True, omit_defaults=True):
+class Board(Struct, frozen=True):
     """Its methods write strategies, cells and numbers as a model answer does."""
 
     game: Game

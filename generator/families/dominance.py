@@ -19,10 +19,13 @@ from solver.game import COLUMN, PLAYERS, ROW, Cell, Game, Strategy
 def shortcuts(game: Game) -> Shortcuts:
     """Weak deletion ends at the same cell, and preferring the worse strategy never does. Those are theorems."""
     # Deletion can end at a cell only if that is the one equilibrium, which is quicker to find.
-    solution, first = pure_equilibria(game), dominated_strategies(game)
-    ends = [(name, pure_equilibria(misread)) for name, misread in misread_games(game)]
+    solution, misreadings = pure_equilibria(game), misread_games(game)
+    ends = [(name, pure_equilibria(misread)) for name, misread in misreadings]
+    starts = [("weak-for-strict", dominated_strategies(game, weak=True))]
+    # Where Row alone starts a zero-sum game, a Column who maximises has nothing to delete either. That is a theorem.
+    starts += [(name, dominated_strategies(misread)) for name, misread in misreadings if not game.single_entry]
     return {
-        "dominated": {"weak-for-strict": dominated_strategies(game, weak=True) == first},
+        "dominated": lucky_mistakes(dominated_strategies(game), starts),
         "solution": cell_shortcuts(game, solution) | lucky_mistakes(solution, ends),
         "payoffs": {"payoffs-swapped": len(set(game.payoffs(solution[0]))) == 1},
     }

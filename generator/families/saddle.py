@@ -85,7 +85,7 @@ def plant(options: Options, stream: Stream) -> Game:
         for line in range(shape[player], size[player]):
             inequalities += sketch.beats(player, 0, line, range(shape[player.other]), 0)
             inequalities += sketch.beats(player, 0, line, [stream.below(shape[player.other])], 1)
-    value = _typical(low + bool(other_rows), high - bool(other_cols), bool(other_rows), bool(other_cols), stream)
+    value = stream.between(low + bool(other_rows), high - bool(other_cols))
     sketch.fixed = {sketch.lines[ROW][row][col] for row, col in saddles}
     sketch.values[:] = [value] * len(sketch.values)
     sketch.hold_to(inequalities)
