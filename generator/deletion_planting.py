@@ -5,11 +5,13 @@ nothing beats it a round earlier. The least payoffs that meet them are then loos
 """
 
 from bisect import bisect_left
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
 from generator import settings
 from generator.hiding import hide, lines_ahead
+from generator.planting import every_game
 from generator.settings import Range, Size, setting
 from generator.sketch import Inequality, Sketch
 from generator.stream import Stream
@@ -161,6 +163,10 @@ def _sketch(options: Options, solution: Cell, stream: Stream) -> Sketch:
     sketch.loosen(reversed(places))
     hide(sketch, [solution])
     return sketch
+
+
+def candidates(options: Options, stream: Stream) -> Iterator[Game]:
+    return every_game(options.size, options.payoffs, options.zero_sum, stream)
 
 
 def confirms(options: Options, game: Game) -> bool:

@@ -3,23 +3,25 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import count, islice
+from itertools import chain, count, islice
 from typing import NamedTuple
 
 from msgspec import Raw
 from msgspec.structs import replace
 
 from generator.assignment import Assignment
-from generator.drawn import decode, encode, fingerprint
+from generator.drawn import decode, encode, fingerprint, with_games
 from generator.issued import Sheet
 from generator.problem import Problem
 from generator.stream import Stream
 from grader.spread import Spread
 
 # After a few draws, any game that meets the options will do, however guessable.
-_CHOOSY_DRAWS = 10
-_DRAWS_FOR_A_NEW_GAME = 1000
-_DRAWS_ONCE_USED_UP = 20
+_CHOOSY_DRAWS = 3
+_FEW_DRAWS = 20
+_MANY_DRAWS = 1000
+# Enough for every 2x2 game with payoffs 0..4, or 3x3 with 0..1.
+_MOST_SIFTED = 400_000
 # No vowels, so no month's name, and nothing that looks like something else. Spreadsheets leave such codes alone.
 _CODE_LETTERS = "BCDFGHJKMNPQRSTVWXZ"
 _CODE_CHARACTERS = _CODE_LETTERS + "23456789"
@@ -28,22 +30,34 @@ _CODE_CHARACTERS = _CODE_LETTERS + "23456789"
 class _Draw(NamedTuple):
     stored: bytes
     fingerprint: bytes
-    options: str
+
+    @classmethod
+    def of(cls, drawn: object) -> "_Draw":
+        return cls(encode(drawn), fingerprint(drawn))
 
 
-def _draws(assignment: Assignment, problem: Problem, sheet: Sheet) -> Iterator[_Draw]:
-    """A student's own endless series of games for one problem."""
+def _start(assignment: Assignment, problem: Problem, sheet: Sheet) -> tuple[object, Stream]:
+    """A student's options for one problem, and her stream."""
     assert problem.family
     stream = Stream(assignment.seed, assignment.id, problem.id, sheet.student.id, sheet.redraws)
-    options = problem.family.options(problem.choices, stream)
-    for number in count():
-        drawn = problem.draw(options, stream, choosy=number < _CHOOSY_DRAWS)
-        yield _Draw(encode(drawn), fingerprint(drawn), repr(options))
+    return problem.family.options(problem.choices, stream), stream
+
+
+def _planted(problem: Problem, options: object, stream: Stream) -> Iterator[_Draw]:
+    return (_Draw.of(problem.draw(options, stream, choosy=number < _CHOOSY_DRAWS)) for number in count())
+
+
+def _sifted(problem: Problem, options: object, stream: Stream) -> Iterator[_Draw]:
+    """Planting cannot reach every game. This does, where there are few enough."""
+    assert problem.family and problem.family.candidates
+    for drawn in islice(problem.family.candidates(options, stream), _MOST_SIFTED):
+        if problem.family.confirms(options, drawn):
+            yield _Draw.of(with_games(drawn, problem.style.labelled))
 
 
 def _first_draws(assignment: Assignment, sheet: Sheet) -> dict[str, _Draw]:
     lacking = (p for p in assignment.problems if p.family and p.id not in sheet.games and not sheet.withdrawn)
-    return {problem.id: next(_draws(assignment, problem, sheet)) for problem in lacking}
+    return {problem.id: next(_planted(problem, *_start(assignment, problem, sheet))) for problem in lacking}
 
 
 class Drawer:
@@ -59,6 +73,8 @@ class Drawer:
             for problem in assignment.problems
             if problem.family and problem.id in sheet.games
         )
+        # By problem and options.
+        self.spares: dict[tuple[str, str], Iterator[_Draw]] = {}
         self.used_up: set[tuple[str, str]] = set()
         self.repeats: Counter[str] = Counter()
 
@@ -79,15 +95,25 @@ class Drawer:
 
         best = first
         if holders(first) and not problem.own_games:
-            tries = _DRAWS_ONCE_USED_UP if (problem.id, first.options) in self.used_up else _DRAWS_FOR_A_NEW_GAME
-            for draw in islice(_draws(self.assignment, problem, sheet), tries):
+            for draw in self._further_draws(problem, sheet):
                 if not holders(best := min(best, draw, key=holders)):
                     break
             else:
-                self.used_up.add((problem.id, first.options))
                 self.repeats[problem.id] += 1
         self.holders[problem.id, best.fingerprint] += 1
         return best
+
+    def _further_draws(self, problem: Problem, sheet: Sheet) -> Iterator[_Draw]:
+        assert problem.family
+        options, stream = _start(self.assignment, problem, sheet)
+        own, key = _planted(problem, options, stream), (problem.id, repr(options))
+        yield from islice(own, _FEW_DRAWS)
+        if problem.family.candidates and key not in self.spares:
+            self.spares[key] = _sifted(problem, options, Stream(self.assignment.seed, self.assignment.id, problem.id))
+        if key not in self.used_up:
+            # `chain` leaves the spares open for the next student.
+            yield from chain(self.spares.get(key, ()), islice(own, _MANY_DRAWS))
+            self.used_up.add(key)
 
     def _code(self, sheet: Sheet) -> str:
         if self.in_versions:

@@ -46,6 +46,8 @@ class Family(Generic[Table, Drawn]):
     plant: Callable[[Table, Stream], Drawn]
     # The solver's word that what was planted is what the options ask for.
     confirms: Callable[[Table, Drawn], bool]
+    # For `confirms` to sift, once planting gives only games that other students have.
+    candidates: Callable[[Table, Stream], Iterator[Drawn]] | None = None
     # By part, whether each shortcut or named mistake gives the right answer. A theorem is not a shortcut.
     shortcuts: Callable[[Drawn], Shortcuts] = lambda drawn: {}
     # About how many answers a blind guess has to choose from.

@@ -1,6 +1,7 @@
 """Pieces that several families build games from."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from math import gcd
 from typing import TypeVar
 
 from generator.settings import Range, Size
@@ -24,6 +25,18 @@ def first_found(attempt: Callable[[], T | None], fits: Callable[[T], bool] = lam
 
 def random_matrix(size: Size, payoffs: Range, stream: Stream) -> list[list[int]]:
     return [[stream.between(*payoffs) for _ in range(size.cols)] for _ in range(size.rows)]
+
+
+def every_game(size: Size, payoffs: Range, zero_sum: bool, stream: Stream) -> Iterator[Game]:
+    """Each game once, in a scattered order. A game is a number, with a digit for each payoff."""
+    rows, cols = size
+    places = rows * cols * (1 if zero_sum else 2)
+    count = payoffs.levels**places
+    start, stride = stream.below(count), first_found(lambda: stream.below(count), lambda n: gcd(n, count) == 1)
+    for number in range(start, start + count * stride, stride):
+        values = [payoffs.low + number // payoffs.levels**place % payoffs.levels for place in range(places)]
+        lines = [tuple(values[at : at + cols]) for at in range(0, places, cols)]
+        yield Game.numbered(tuple(lines[:rows]), tuple(lines[rows:]) or None)
 
 
 def stars_around(equilibria: Sequence[Cell], size: Size, stream: Stream) -> tuple[set[Cell], set[Cell]]:

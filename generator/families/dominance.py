@@ -1,6 +1,6 @@
 """Iterated deletion of strictly dominated strategies."""
 
-from generator.deletion_planting import Options, check, confirms, plant
+from generator.deletion_planting import Options, candidates, check, confirms, plant
 from generator.family import Family, Shortcuts
 from generator.shortcuts import best_joint_cells, cell_shortcuts, lucky_mistakes
 from generator.style import Style
@@ -123,6 +123,7 @@ FAMILY = Family(
     check=check,
     plant=plant,
     confirms=confirms,
+    candidates=candidates,
     shortcuts=shortcuts,
     difficulty=difficulty,
     questions=questions,

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from generator import settings
 from generator.family import Family, Shortcuts
 from generator.hiding import hide
-from generator.planting import stars_around
+from generator.planting import every_game, stars_around
 from generator.settings import Range, Size, setting
 from generator.shortcuts import best_joint_cells, cell_shortcuts, lucky_mistakes
 from generator.sketch import Sketch
@@ -153,6 +153,7 @@ FAMILY = Family(
     check=check,
     plant=plant,
     confirms=confirms,
+    candidates=lambda options, stream: every_game(options.size, options.payoffs, False, stream),
     shortcuts=shortcuts,
     difficulty=difficulty,
     questions=questions,

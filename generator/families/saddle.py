@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from generator import settings
 from generator.family import Family, Shortcuts
 from generator.hiding import hide
-from generator.planting import random_matrix, shuffled_game, stars_around
+from generator.planting import every_game, random_matrix, shuffled_game, stars_around
 from generator.settings import Range, Size, setting
 from generator.shortcuts import cell_shortcuts, lucky_mistakes
 from generator.sketch import Sketch
@@ -219,6 +219,7 @@ FAMILY = Family(
     check=check,
     plant=plant,
     confirms=confirms,
+    candidates=lambda options, stream: every_game(options.size, options.payoffs, True, stream),
     shortcuts=shortcuts,
     difficulty=difficulty,
     questions=questions,

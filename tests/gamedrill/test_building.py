@@ -167,6 +167,25 @@ def test_no_two_students_share_a_game_while_there_are_enough(course):
     assert "too few different games" in course.build(tiny, "student_id\na\nb\nc").warnings[0]
 
 
+@pytest.mark.parametrize(
+    ("options", "games"),
+    [
+        # The counts come from trying every matrix.
+        ('family = "equilibria"\nsize = "2x2"\npayoffs = "0..2"\ncount = 0', 2 * 3**4),
+        ('family = "saddle"\nsize = "2x3"\npayoffs = "0..2"', 138),
+        ('family = "dominance"\nsize = "2x2"\npayoffs = "0..4"\nzero_sum = true', 120),
+    ],
+)
+def test_every_game_is_dealt_before_any_is_dealt_twice(course, options, games):
+    body = f'[[problem]]\nid = "p"\n{options}'
+    course.build(body, versions=games // 2)
+    earlier = course.games
+    assert not course.build(body, versions=games).warnings
+    assert len(set(course.games.values())) == games
+    assert earlier.items() <= course.games.items()
+    assert "too few different games: 1 student " in course.build(body, versions=games + 1).warnings[0]
+
+
 def test_numbers_as_labels_are_replaced(course):
     game = 'game = { rows = ["1", "$2"], cols = ["a", "b"], row_payoffs = [[1, 0], [0, 1]] }'
     assert "relabelled" in course.build(EXTRA + game).warnings[0]
