@@ -18,7 +18,7 @@ from solver.formats.game_files import Source, as_tree
 from solver.formats.json_games import MAX_STRATEGIES, game_to_json
 from solver.formats.json_trees import tree_to_json
 from solver.game import PLAYERS, ROW, Player
-from solver.trees import Node, Tree, strategic_form
+from solver.trees import Node, Pair, Tree, strategic_form
 
 MAX_LEAVES = 32
 # Without I and O, which look like digits, or R and C, which stand in the circles.
@@ -44,7 +44,10 @@ def chain_shape(leaves: int, player: Player = ROW) -> Node:
 def changed(node: Node, change: Callable[[Node], Node]) -> Node:
     """`change` applied to every node, parents first."""
     node = change(node)
-    return replace(node, children=tuple(changed(child, change) for child in node.children))
+    if not node.children:
+        return node
+    children = tuple([changed(child, change) for child in node.children])
+    return Node(None, node.player, node.infoset, node.actions, children, node.chances)
 
 
 def numbered(root: Node) -> Tree:
@@ -67,13 +70,14 @@ def lettered(tree: Tree) -> Tree:
     return with_actions(tree, lambda place, node: tuple(f"{letter}{place}" for letter in _LETTERS[: len(node.actions)]))
 
 
-def with_payoffs(tree: Tree, pairs: Iterator[tuple[int, int]]) -> Tree:
+def with_payoffs(tree: Tree, pairs: Iterator[Pair]) -> Tree:
     return Tree(changed(tree.root, lambda node: Node(payoffs=next(pairs)) if node.payoffs else node))
 
 
 def random_pairs(payoffs: Range, stream: Stream) -> Iterator[tuple[int, int]]:
     while True:
-        yield stream.between(*payoffs), stream.between(*payoffs)
+        row, column = divmod(stream.below(payoffs.levels**2), payoffs.levels)
+        yield payoffs.low + row, payoffs.low + column
 
 
 def read_tree(source: Source) -> Tree:

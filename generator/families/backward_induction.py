@@ -1,77 +1,53 @@
 """Trees solved from the leaves back, and the Nash equilibria that rest on a threat."""
 
-from dataclasses import dataclass
-from itertools import islice
+from collections.abc import Callable
+from functools import lru_cache
 
-from generator import settings, tree_shapes
-from generator.family import Family
-from generator.planting import first_found
+from generator import tree_shapes
+from generator.family import Family, Shortcuts
+from generator.odds import as_planted
 from generator.prose.document import TreeFigure
-from generator.settings import Range, setting
-from generator.stream import Stream
 from generator.style import Style
+from generator.tree_planting import Options, check, confirms, perfect_profiles, plant
 from grader.follow_through import Link
 from grader.kinds import AnyQuestion
 from grader.kinds.trees import PerfectProfiles, PlayPath, Threat, TreePayoffs, action_labels, as_plan
 from solver.errors import InputError
+from solver.exact import Exact
 from solver.formats.game_files import Source
 from solver.subgames import is_equilibrium, subgame_perfect, subgames, threat
-from solver.trees import Tree, outcome, path
+from solver.trees import Node, Pair, Tree, outcome, path
 
 _MOST_EQUILIBRIA = 8
+_WORTHS: dict[str, Callable[[Pair], Exact]] = {
+    "best joint payoff": sum,
+    "row player's largest payoff": lambda leaf: leaf[0],
+    "column player's largest payoff": lambda leaf: leaf[1],
+}
 
 
-@dataclass(frozen=True)
-class Options:
-    shape: str = setting("random", settings.one_of("random", "entry", "centipede"), "random, entry or centipede")
-    leaves: int = setting(6, settings.whole(3, 16), "From 3 to 16. An entry game always has 3")
-    payoffs: Range = setting(Range(0, 9), settings.payoff_range, "The whole numbers that payoffs are drawn from")
-    ties: bool = setting(False, settings.flag, "Whether a tie gives exactly two subgame-perfect equilibria")
-    threat: bool = setting(False, settings.flag, "Whether a threat surely leads some Nash equilibrium to another leaf")
+_threat = lru_cache(maxsize=16)(threat)
 
 
-def check(options: Options) -> None:
-    if not 6 <= options.payoffs.levels <= 101:
-        raise InputError('choices between leaves need from 6 to 101 different payoffs. Set payoffs = "0..9", say.')
-    if options.ties and options.threat and (options.shape == "entry" or options.leaves == 3):
-        raise InputError(
-            "a tree of three leaves has no room for a tie and a threat. Set one to false, or use more leaves."
-        )
-    if options.shape == "centipede" and options.leaves > 10:
-        raise InputError("a centipede of more than 10 leaves is too wide for the page. Set leaves = 10.")
+def shortcuts(tree: Tree) -> Shortcuts:
+    perfect = perfect_profiles(tree)
+    results = {outcome(tree.root, each) for each in perfect}
+    plans = {
+        "always the first action": dict.fromkeys(tree.infosets, 0),
+        "always the last action": {infoset: len(node.actions) - 1 for infoset, node in tree.infosets.items()},
+        "each heads for her largest payoff": {infoset: _hopeful(node) for infoset, node in tree.infosets.items()},
+    }
+    by_leaf = {name: max(map(worth, results)) == max(map(worth, tree.leaves)) for name, worth in _WORTHS.items()}
+    by_leaf |= {name: outcome(tree.root, plan) in results for name, plan in plans.items()}
+    by_plan = {name: [plan] == perfect for name, plan in plans.items()}
+    as_threat = {name: plan not in perfect and is_equilibrium(tree.root, plan) for name, plan in plans.items()}
+    return {"strategies": by_plan, "path": by_leaf, "payoffs": by_leaf, "threat": as_threat}
 
 
-def _attempt(options: Options, stream: Stream) -> Tree | None:
-    pairs = tree_shapes.random_pairs(options.payoffs, stream)
-    if options.shape == "random":
-        tree = tree_shapes.lettered(tree_shapes.numbered(tree_shapes.random_shape(options.leaves, stream)))
-    elif options.shape == "entry":
-        tree = tree_shapes.numbered(tree_shapes.chain_shape(3))
-        tree = tree_shapes.with_actions(tree, lambda place, _: [("Out", "In"), ("Fight", "Yield")][place - 1])
-        out, fight, peace = islice(pairs, 3)
-        # A fight hurts the entrant, and the incumbent is best off alone.
-        if fight[0] >= min(out[0], peace[0]) or out[1] <= max(fight[1], peace[1]):
-            return None
-        pairs = iter((out, fight, peace))
-    else:
-        tree = tree_shapes.numbered(tree_shapes.chain_shape(options.leaves))
-        tree = tree_shapes.with_actions(tree, lambda place, _: (f"S{place}", f"G{place}"))
-        # The pot grows as the game goes on.
-        pairs = iter(sorted((next(pairs) for _ in range(options.leaves)), key=sum))
-    return tree_shapes.with_payoffs(tree, pairs)
-
-
-def confirms(options: Options, tree: Tree) -> bool:
-    perfect = subgame_perfect(tree)
-    if len(perfect) != 1 + options.ties:
-        return False
-    found = threat(tree) if options.threat else None
-    return not options.threat or bool(found and all(path(tree, found) != path(tree, each) for each in perfect))
-
-
-def giveaways(tree: Tree) -> int:
-    result = outcome(tree.root, subgame_perfect(tree)[0])
-    return (sum(result) == max(map(sum, tree.leaves))) + (result[0] == max(leaf[0] for leaf in tree.leaves))
+def _hopeful(node: Node) -> int:
+    assert node.player is not None
+    hopes = [max(leaf[node.player] for leaf in Tree(child).leaves) for child in node.children]
+    return hopes.index(max(hopes))
 
 
 def read(source: Source) -> Tree:
@@ -84,7 +60,7 @@ def read(source: Source) -> Tree:
 
 
 def questions(tree: Tree, style: Style) -> dict[str, AnyQuestion]:
-    board, perfect = style.board(action_labels(tree)), subgame_perfect(tree)
+    board, perfect, found = style.board(action_labels(tree)), perfect_profiles(tree), _threat(tree)
     follows = (Link("profile", ("strategies",)),)
     asked: dict[str, AnyQuestion] = {
         "strategies": PerfectProfiles(
@@ -103,14 +79,12 @@ def questions(tree: Tree, style: Style) -> dict[str, AnyQuestion]:
     }
     if tree.has_chance:
         del asked["path"]
-    found = threat(tree)
     return asked | ({"threat": Threat(board=board, tree=tree, key=(as_plan(tree, found),))} if found else {})
 
 
-def _steps(tree: Tree, profile: dict[int, int]) -> list[dict[str, object]]:
+def _steps(tree: Tree, smallest_first: list[Tree], profile: dict[int, int]) -> list[dict[str, object]]:
     """Each choice, the last ones first, with what its actions would bring in the smallest subgame that holds it."""
     steps: list[dict[str, object]] = []
-    smallest_first = [Tree(node) for node in reversed(subgames(tree))]
     for infoset, node in reversed(tree.infosets.items()):
         assert node.player is not None
         start = next(each.root for each in smallest_first if infoset in each.infosets)
@@ -121,23 +95,23 @@ def _steps(tree: Tree, profile: dict[int, int]) -> list[dict[str, object]]:
 
 
 def working(tree: Tree, style: Style) -> dict[str, object]:
-    players = (style.row_player, style.column_player)
+    players, perfect, found = (style.row_player, style.column_player), perfect_profiles(tree), _threat(tree)
+    smallest_first = [Tree(node) for node in reversed(subgames(tree))]
 
     def described(profile: dict[int, int]) -> dict[str, object]:
-        unplayable = [node for node in reversed(subgames(tree)) if not is_equilibrium(node, profile)]
         return {
             "figure": TreeFigure(tree, players, chosen=as_plan(tree, profile)),
-            "steps": _steps(tree, profile),
             "path": [tree.infosets[infoset].actions[action] for infoset, action in path(tree, profile).items()],
             "payoffs": outcome(tree.root, profile),
-            "fails_at": unplayable[0].actions if unplayable else (),
         }
 
-    found = threat(tree)
+    def fails_at(profile: dict[int, int]) -> tuple[str, ...]:
+        return next(each.root.actions for each in smallest_first if not is_equilibrium(each.root, profile))
+
     return {
         **tree_shapes.described(tree, players),
-        "solutions": list(map(described, subgame_perfect(tree))),
-        "threat": described(found) if found else None,
+        "solutions": [described(each) | {"steps": _steps(tree, smallest_first, each)} for each in perfect],
+        "threat": described(found) | {"fails_at": fails_at(found)} if found else None,
     }
 
 
@@ -154,9 +128,11 @@ FAMILY = Family(
     },
     default_parts=("strategies", "path", "payoffs"),
     check=check,
-    plant=lambda options, stream: first_found(lambda: _attempt(options, stream), lambda tree: confirms(options, tree)),
+    plant=plant,
     confirms=confirms,
-    shortcuts=lambda drawn: {"": {"some shortcut": bool(giveaways(drawn))}},
+    shortcuts=shortcuts,
+    outcomes=as_planted,
+    difficulty=lambda tree: {"choices": len(tree.infosets), "equilibria": len(perfect_profiles(tree))},
     questions=questions,
     working=working,
     read=read,

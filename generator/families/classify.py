@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
+from math import prod
 
-from generator import settings
-from generator.family import Family
-from generator.planting import first_found, random_matrix, shuffled_game
-from generator.settings import Range, Size, setting
+from generator.class_planting import Options, as_matrix, bent, check, planter
+from generator.family import Family, Shortcuts
+from generator.odds import as_planted, closest, lot, misses
 from generator.shortcuts import best_joint_cells
 from generator.stream import Stream
 from generator.style import Style
@@ -19,17 +19,12 @@ from solver import classes
 from solver.classes import payoff_list
 from solver.dominance import dominant, dominated_strategies
 from solver.equilibria import all_stars, best_responses, is_strict, pure_equilibria
-from solver.errors import InputError
 from solver.exact import Exact
 from solver.formats.json_games import game_to_json
-from solver.game import COLUMN, PLAYERS, ROW, Game, Matrix, Player, Strategy, transposed
+from solver.game import COLUMN, PLAYERS, ROW, Game, Player, Strategy, transposed
 
-# Row's ranking of the four cells of a symmetric game, from 0 for the worst.
-_RANKS = {
-    "dilemma": [(2, 0, 3, 1)],
-    "chicken": [(2, 1, 3, 0)],
-    "coordination": [(3, 0, 2, 1), (3, 0, 1, 2), (3, 1, 0, 2)],
-}
+# In a larger game the shortcuts seldom work, so fewer are compared.
+_CELLS_WEIGHED = 120
 _NAMES = {
     "dilemma": "Prisoner’s Dilemma",
     "coordination": "coordination",
@@ -45,91 +40,67 @@ _SPELLINGS = {
 
 
 @dataclass(frozen=True)
-class Options:
-    size: Size = setting(Size(2, 2), settings.size, "Rows x columns. The named kinds are 2x2")
-    payoffs: Range = setting(Range(0, 9), settings.payoff_range, "The whole numbers that payoffs are drawn from")
-    kind: str = setting(
-        "any",
-        settings.one_of("any", "dilemma", "coordination", "chicken", "opposed"),
-        "dilemma, coordination, chicken, or opposed (half of which are strictly competitive)",
-    )
-
-
-@dataclass(frozen=True)
 class Pair:
     """`twin` ranks the cells as `game` does. Half the time it is a positive linear change of it."""
 
     game: Game
     twin: Game
-    # Whether it may be one of the named kinds, as far as a student can know.
-    named: bool = True
-
-
-def check(options: Options) -> None:
-    if options.kind in _RANKS and options.size != (2, 2):
-        raise InputError(f'kind = "{options.kind}" is a 2x2 game. Set size = "2x2", or kind = "opposed".')
-    if options.payoffs.levels < 7:
-        raise InputError('different scales need room. Set payoffs = "0..6" or wider.')
-
-
-def _matrix(values: Sequence[Exact], width: int) -> Matrix:
-    return tuple(tuple(values[start : start + width]) for start in range(0, len(values), width))
-
-
-def _bent(values: Sequence[Exact], stream: Stream) -> list[Exact]:
-    """The same ranking, with the levels from one on moved up. With three levels or more, that is not linear."""
-    levels = sorted(set(values))
-    start, step = stream.choice(levels[1:] or levels), stream.between(1, 2)
-    return [value + step * (value >= start) for value in values]
-
-
-def _opposed(options: Options, stream: Stream) -> Game | None:
-    size, (low, high) = options.size, options.payoffs
-    scales = stream.shuffled([1, 2] if options.payoffs.levels > 8 else [1, 1])
-    top = (high - low - 2) // max(scales)
-    base = [stream.between(0, top) for _ in range(size.rows * size.cols)]
-    sides: list[list[Exact]] = [[scales[0] * x for x in base], [scales[1] * (top - x) for x in base]]
-    if len(set(base)) < 3:
-        return None
-    if stream.below(2):
-        bent = stream.below(2)
-        sides[bent] = _bent(sides[bent], stream)
-    shifts = [stream.between(low - int(min(side)), high - int(max(side))) for side in sides]
-    return Game.numbered(
-        *(_matrix([x + shift for x in side], size.cols) for side, shift in zip(sides, shifts, strict=True))
-    )
-
-
-def _planted(options: Options, stream: Stream) -> Game:
-    size, payoffs = options.size, options.payoffs
-    kinds = [*_RANKS, "opposed"] if size == (2, 2) else ["opposed", "other"]
-    kind = stream.choice(kinds) if options.kind == "any" else options.kind
-    if kind == "opposed":
-        return first_found(lambda: _opposed(options, stream))
-    if kind == "other":
-        return shuffled_game(size, stream, *(random_matrix(size, payoffs, stream) for _ in PLAYERS))
-    ranks = stream.choice(_RANKS[kind])
-    scales = [
-        sorted(first_found(lambda: {stream.between(*payoffs) for _ in ranks}, lambda drawn: len(drawn) == 4))
-        for _ in PLAYERS
-    ]
-    first, second = (_matrix([scale[rank] for rank in ranks], 2) for scale in scales)
-    return shuffled_game(size, stream, first, transposed(second))
+    # The parts that are not asked, as their answer would nearly always be the same.
+    settled: tuple[str, ...] = ()
 
 
 def around(game: Game, options: Options, stream: Stream) -> Pair:
     game = game.with_payoffs(game.row_payoffs, transposed(game.tables[COLUMN]))
-    bent = stream.below(2 * len(PLAYERS))
+    bent_player = stream.below(2 * len(PLAYERS))
     sides = []
     for player in PLAYERS:
-        slope, shift = stream.between(2, 3), stream.between(-4, 3)
-        side = [slope * x + shift for x in payoff_list(game, player)]
-        sides.append(_matrix(_bent(side, stream) if player == bent else side, len(game.cols)))
-    return Pair(game, game.with_payoffs(*sides), named=not _ranks_are_opposed(game))
+        slope, shift, side = stream.between(2, 3), stream.between(-4, 3), payoff_list(game, player)
+        side = bent(side, stream) if player == bent_player else side
+        sides.append(as_matrix([slope * x + shift for x in side], len(game.cols)))
+    return Pair(game, game.with_payoffs(*sides), ("kind",) * _ranks_are_opposed(game))
+
+
+def _pareto_shortcuts(game: Game) -> dict[str, bool]:
+    optimal = set(classes.pareto_optimal(game))
+    joint = {cell: sum(game.payoffs(cell)) for cell in game.cells}
+    others = joint.keys() - optimal
+    largest = {p: max(payoff_list(game, p)) for p in PLAYERS}
+    return {
+        "all cells": not others,
+        "best-joint-cell": optimal == set(best_joint_cells(game)),
+        "each player's largest payoff": all(any(game.payoff(p, c) == largest[p] for p in PLAYERS) for c in optimal),
+        "all but the worst joint payoff": [joint[cell] for cell in others] == [min(joint.values())],
+    }
 
 
 def plant(options: Options, stream: Stream) -> Pair:
-    return replace(around(_planted(options, stream), options, stream), named=options.kind != "opposed")
+    attempt = planter(options, stream)
+    wanted = [lot(1, 15, stream) for _ in range(4)]
+    tries = _CELLS_WEIGHED // prod(options.size) * (options.kind != "opposed")
+    game = closest(attempt, lambda game: misses(wanted, _pareto_shortcuts(game).values()), tries)
+    settled = {"any": ("competitive",), "opposed": ("kind",)}.get(options.kind, ())
+    return replace(around(game, options, stream), settled=settled)
+
+
+def shortcuts(drawn: Pair) -> Shortcuts:
+    game = drawn.game
+    is_competitive = classes.is_strictly_competitive(game)
+    has_one_sum = len({sum(game.payoffs(cell)) for cell in game.cells}) == 1
+    return {
+        # A dominant strategy always has its player's best sum. The shortcut is to take it that both have one.
+        "dominant": {"each player's best payoff sum": len(dominant(game)) == len(PLAYERS)},
+        "pareto": _pareto_shortcuts(game),
+        "competitive": {
+            "rankings-only": _ranks_are_opposed(game) == is_competitive,
+            "whether all cells have one sum": has_one_sum == is_competitive,
+        },
+        "same": {"rankings-only": classes.is_same_game(game, drawn.twin)},
+    }
+
+
+def difficulty(drawn: Pair) -> dict[str, int]:
+    game = drawn.game
+    return {"cells": len(game.cells), "different payoffs": sum(len(set(payoff_list(game, p))) for p in PLAYERS)}
 
 
 def _ranks_are_opposed(game: Game) -> bool:
@@ -138,7 +109,7 @@ def _ranks_are_opposed(game: Game) -> bool:
 
 
 def confirms(options: Options, drawn: Pair) -> bool:
-    return options.kind not in _RANKS or classes.kind_of(drawn.game) == options.kind
+    return options.kind not in _NAMES or classes.kind_of(drawn.game) == options.kind
 
 
 def _line(game: Game, old: Sequence[Exact], new: Sequence[Exact]) -> dict[str, object]:
@@ -184,7 +155,7 @@ def _kind_question(board: Board) -> Choice:
 def questions(drawn: Pair, style: Style) -> dict[str, AnyQuestion]:
     game, twin, board = drawn.game, drawn.twin, style.board(drawn.game)
     own, other = (payoff_list(game, player) for player in PLAYERS)
-    bent: Player = max(
+    changed: Player = max(
         PLAYERS, key=lambda p: classes.off_the_line(payoff_list(game, p), payoff_list(twin, p)) is not None
     )
     asked: dict[str, AnyQuestion] = {
@@ -196,7 +167,7 @@ def questions(drawn: Pair, style: Style) -> dict[str, AnyQuestion]:
         ),
         "same": _yes_or_no(
             classes.is_same_game(game, twin),
-            _why(board, payoff_list(game, bent), payoff_list(twin, bent), f"{board.owned_by(bent)} payoffs"),
+            _why(board, payoff_list(game, changed), payoff_list(twin, changed), f"{board.owned_by(changed)} payoffs"),
             ("same", "equivalent", "games"),
             same_rankings=True,
         ),
@@ -217,7 +188,8 @@ def questions(drawn: Pair, style: Style) -> dict[str, AnyQuestion]:
             slips=(("best-joint-cell", best_joint_cells(game)),),
         ),
     }
-    return asked | ({"kind": _kind_question(board)} if len(game.cells) == 4 and drawn.named else {})
+    asked |= {"kind": _kind_question(board)} if len(game.cells) == 4 else {}
+    return {part: question for part, question in asked.items() if part not in drawn.settled}
 
 
 def working(drawn: Pair, style: Style) -> dict[str, object]:
@@ -246,13 +218,16 @@ FAMILY = Family(
         "dominant": "The strictly dominant strategies",
         "pareto": "The Pareto-optimal cells",
         "kind": "Prisoner's Dilemma, coordination, chicken or none; needs a 2x2 game that is not opposed",
-        "competitive": "Whether it is strictly competitive",
+        "competitive": 'Whether it is strictly competitive; needs a kind such as "opposed", or a game of your own',
         "same": "Whether a second matrix is the same game on other scales",
     },
     default_parts=("dominant", "pareto", "kind|competitive", "same"),
     check=check,
     plant=plant,
     confirms=confirms,
+    shortcuts=shortcuts,
+    outcomes=as_planted,
+    difficulty=difficulty,
     questions=questions,
     working=working,
     around=around,

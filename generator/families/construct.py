@@ -1,13 +1,16 @@
 """Fill in the missing payoffs so that a game has a stated property. Any numbers that give it are right."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import product
 from string import ascii_lowercase
 from typing import Any
 
-from generator import settings
-from generator.family import Family
-from generator.planting import first_found, random_matrix, shuffled_game
+from generator import deletion_planting, settings
+from generator.class_planting import classic_game
+from generator.family import Family, Shortcuts
+from generator.odds import closest
+from generator.planting import first_found, random_matrix
 from generator.prose.document import Span
 from generator.settings import Range, Size, setting
 from generator.stream import Stream
@@ -18,10 +21,13 @@ from grader.kinds.blanks import Construction, Goal, filled, shortfall
 from solver.dominance import iterated_deletion
 from solver.equilibria import all_stars, pure_equilibria
 from solver.errors import InputError
+from solver.exact import Exact
 from solver.formats.json_games import game_to_json
 from solver.game import PLAYERS, Cell, Game, Player
 
 _CHOICES_OF_BLANKS = 12
+
+Blank = tuple[Player, Cell]
 
 
 @dataclass(frozen=True)
@@ -41,7 +47,7 @@ class Puzzle:
     """`game` holds one way to fill the blanks."""
 
     game: Game
-    blanks: tuple[tuple[Player, Cell], ...]
+    blanks: tuple[Blank, ...]
     goal: Goal
     cell: Cell
 
@@ -63,34 +69,62 @@ def _has(game: Game, goal: Goal, cell: Cell) -> bool:
     return shortfall(Board(game), goal, cell) is None
 
 
-def _lazy_fills(puzzle: Puzzle) -> int:
-    """How many ways of filling it succeed that take no thought: one number throughout, or high just at the cell."""
-    game, blanks = puzzle.game, puzzle.blanks
-    payoffs = [game.payoff(player, cell) for player, cell in product(PLAYERS, game.cells)]
+def _lazy_fills(game: Game, goal: Goal, cell: Cell) -> dict[str, Callable[[Blank], Exact]]:
+    """Ways to fill a blank that take no thought, the laziest first."""
+    payoffs = [payoff for table in game.tables[: 2 - game.single_entry] for line in table for payoff in line]
     low, high = min(payoffs) - 1, max(payoffs) + 1
-    fills = [dict.fromkeys(blanks, value) for value in (low, (low + high) // 2, high)]
-    fills.append({blank: high if blank[1] == puzzle.cell else low for blank in blanks})
-    return sum(_has(filled(game, fill), puzzle.goal, puzzle.cell) * (3 if n < 3 else 1) for n, fill in enumerate(fills))
+    fills: dict[str, Callable[[Blank], Exact]] = {
+        "one low number throughout": lambda blank: low,
+        "one high number throughout": lambda blank: high,
+        "one middling number throughout": lambda blank: (low + high) // 2,
+    }
+    if goal == "no-equilibrium":
+        return fills | {
+            "high for the row player only": lambda blank: low if blank[0] else high,
+            "high for the column player only": lambda blank: high if blank[0] else low,
+        }
+    return fills | {
+        "high at the target only": lambda blank: high if blank[1] == cell else low,
+        "high in each player's target strategy": lambda blank: high if blank[1][blank[0]] == cell[blank[0]] else low,
+    }
+
+
+def _works(puzzle: Puzzle, fill: Callable[[Blank], Exact]) -> bool:
+    return _has(filled(puzzle.game, {blank: fill(blank) for blank in puzzle.blanks}), puzzle.goal, puzzle.cell)
+
+
+def shortcuts(puzzle: Puzzle) -> Shortcuts:
+    fills = _lazy_fills(puzzle.game, puzzle.goal, puzzle.cell)
+    return {"payoffs": {name: _works(puzzle, fill) for name, fill in fills.items()}}
 
 
 def around(game: Game, options: Options, stream: Stream) -> Puzzle:
-    if (options.goal == "dilemma" and len(game.cells) != 4) or not _has(game, options.goal, _cell(game)):
+    cell = _cell(game)
+    if (options.goal == "dilemma" and len(game.cells) != 4) or not _has(game, options.goal, cell):
         raise InputError(f'the game has to meet goal = "{options.goal}" as it stands. Change its payoffs, or the goal.')
     places = list(product(PLAYERS[: 2 - game.single_entry], game.cells))
-    choices = (
-        sorted(stream.shuffled(places)[: options.blanks], key=lambda blank: blank[::-1])
-        for _ in range(_CHOICES_OF_BLANKS)
+    fills = list(_lazy_fills(game, options.goal, cell).values())
+
+    def attempt() -> Puzzle:
+        blanks = sorted(stream.shuffled(places)[: options.blanks], key=lambda blank: blank[::-1])
+        return Puzzle(game, tuple(blanks), options.goal, cell)
+
+    def laziness(puzzle: Puzzle) -> int:
+        return next((len(fills) - n for n, fill in enumerate(fills) if _works(puzzle, fill)), 0)
+
+    return closest(attempt, laziness, _CHOICES_OF_BLANKS)
+
+
+def _game(options: Options, stream: Stream) -> Game:
+    size, payoffs = options.size, options.payoffs
+    if options.goal == "dilemma":
+        return classic_game("dilemma", payoffs, stream)
+    if options.goal == "solvable":
+        return deletion_planting.plant(deletion_planting.Options(size, payoffs), stream)
+    return first_found(
+        lambda: Game.numbered(*(tuple(map(tuple, random_matrix(size, payoffs, stream))) for _ in PLAYERS)),
+        lambda game: len(pure_equilibria(game)) == (options.goal == "equilibrium"),
     )
-    return min((Puzzle(game, tuple(blanks), options.goal, _cell(game)) for blanks in choices), key=_lazy_fills)
-
-
-def plant(options: Options, stream: Stream) -> Puzzle:
-    def attempt() -> Game:
-        return shuffled_game(
-            options.size, stream, *(random_matrix(options.size, options.payoffs, stream) for _ in PLAYERS)
-        )
-
-    return around(first_found(attempt, lambda game: _has(game, options.goal, _cell(game))), options, stream)
 
 
 def questions(puzzle: Puzzle, style: Style) -> dict[str, AnyQuestion]:
@@ -146,11 +180,13 @@ FAMILY = Family(
     parts={"payoffs": "Any numbers for the blanks that give the game the property"},
     default_parts=("payoffs",),
     check=check,
-    plant=plant,
+    plant=lambda options, stream: around(_game(options, stream), options, stream),
     confirms=lambda options, puzzle: (
         _has(puzzle.game, options.goal, puzzle.cell) and len(puzzle.blanks) == options.blanks
     ),
-    shortcuts=lambda puzzle: {"payoffs": {"one number throughout": _lazy_fills(puzzle) >= 3}},
+    shortcuts=shortcuts,
+    outcomes=lambda puzzle: 2 ** len(puzzle.blanks),  # each blank high or low
+    difficulty=lambda puzzle: {"cells": len(puzzle.game.cells), "blanks": len(puzzle.blanks)},
     questions=questions,
     working=working,
     around=around,

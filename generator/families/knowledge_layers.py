@@ -7,7 +7,9 @@ and the players alternate down the chain.
 from dataclasses import dataclass
 
 from generator import deletion_planting as planting
-from generator.family import Family
+from generator.family import Family, Shortcuts
+from generator.odds import as_planted, closest, lot, misses
+from generator.payoff_sums import are_weakest, averages
 from generator.stream import Stream
 from generator.style import Style
 from grader import reasons
@@ -18,7 +20,9 @@ from solver.dominance import Remaining, iterated_deletion
 from solver.errors import InputError
 from solver.formats.game_files import Source, as_game
 from solver.formats.json_games import game_to_json
-from solver.game import PLAYERS, Game, Strategy
+from solver.game import PLAYERS, Game, Player, Strategy
+
+_GAMES_TRIED = 6
 
 
 @dataclass(frozen=True)
@@ -30,11 +34,29 @@ class Layers:
     known: int
 
 
+def _depths(rounds: int, stream: Stream) -> tuple[int, int]:
+    """The target's layers, and those that are known. Neither tells anything about the other."""
+    # An even number leads back to the target's owner, so where there are more of those, each counts for less.
+    depths = [depth for depth in range(rounds) for _ in range(2 + depth % 2 * (rounds % 2))]
+    return stream.choice(depths), stream.below(max(rounds - 1, 1))
+
+
+def _asked(game: Game, depth: int, known: int, stream: Stream) -> Layers:
+    return Layers(game, stream.choice(iterated_deletion(game).rounds[depth]).strategy, known)
+
+
 def around(game: Game, options: planting.Options, stream: Stream) -> Layers:
-    rounds = iterated_deletion(game).rounds
-    depth = stream.below(len(rounds))
-    others = [known for known in range(len(rounds) - 1) if known != depth] or [0]
-    return Layers(game, stream.choice(rounds[depth]).strategy, stream.choice(others))
+    return _asked(game, *_depths(len(iterated_deletion(game).rounds), stream), stream)
+
+
+def plant(options: planting.Options, stream: Stream) -> Layers:
+    depth, known = _depths(options.rounds_wanted, stream)
+    wanted = [lot(1, odds, stream) for odds in (options.rounds_wanted, 2, 2 * sum(options.size))]
+    return closest(
+        lambda: _asked(planting.plant(options, stream), depth, known, stream),
+        lambda drawn: misses(wanted, _by_sums(drawn)),
+        _GAMES_TRIED,
+    )
 
 
 def read(source: Source) -> Game:
@@ -53,10 +75,39 @@ def _ruled_out(game: Game, rounds: int) -> tuple[Strategy, ...]:
     return tuple(sorted(d.strategy for deletions in iterated_deletion(game).rounds[:rounds] for d in deletions))
 
 
+def _deepest(drawn: Layers) -> Player:
+    return PLAYERS[(drawn.target.player + _layers(drawn)) % 2]
+
+
+def _by_sums(drawn: Layers) -> tuple[bool, bool, bool]:
+    """For each part, whether it is right to take it that strategies go in the order of their payoff sums."""
+    game, worth = drawn.game, averages(drawn.game)
+    place = sum(each < worth[drawn.target] for each in worth.values())
+    return (
+        min(place, len(iterated_deletion(game).rounds) - 1) == _layers(drawn),
+        min(worth, key=worth.__getitem__).player == _deepest(drawn),
+        are_weakest(game, _ruled_out(game, drawn.known + 1)),
+    )
+
+
+def shortcuts(drawn: Layers) -> Shortcuts:
+    layers, whose, ruled_out = _by_sums(drawn)
+    return {
+        "layers": {"the target's place by payoff sum": layers},
+        "whose": {"the target's owner": _deepest(drawn) == drawn.target.player, "the lowest payoff sum's owner": whose},
+        "ruled_out": {"the lowest payoff sums": ruled_out},
+    }
+
+
+def difficulty(drawn: Layers) -> dict[str, int]:
+    elimination = iterated_deletion(drawn.game)
+    return {"rounds": len(elimination.rounds), "deletions": len(elimination.deletions)}
+
+
 def questions(drawn: Layers, style: Style) -> dict[str, AnyQuestion]:
     game, board, layers = drawn.game, style.board(drawn.game), _layers(drawn)
     target = board.strategy(drawn.target)
-    deepest = PLAYERS[(drawn.target.player + layers) % 2]
+    deepest = _deepest(drawn)
     before = Remaining.all_of(game).without(_ruled_out(game, drawn.known))
     key = _ruled_out(game, drawn.known + 1)
     first = board.strategies(_ruled_out(game, 1))
@@ -102,8 +153,11 @@ FAMILY = Family(
     },
     default_parts=("layers", "whose", "ruled_out"),
     check=planting.check,
-    plant=lambda options, stream: around(planting.plant(options, stream), options, stream),
+    plant=plant,
     confirms=lambda options, drawn: planting.confirms(options, drawn.game),
+    shortcuts=shortcuts,
+    outcomes=as_planted,
+    difficulty=difficulty,
     questions=questions,
     working=lambda drawn, style: {
         "elimination": iterated_deletion(drawn.game),

@@ -1,43 +1,35 @@
-"""Games whose equilibrium is in mixed strategies, with small denominators.
-
-The mixes are drawn first. Each player then gets lines of payoffs that are all worth the same against the other's mix.
-"""
+"""Equilibria in mixed strategies, their payoffs, and the best response to a given mix."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from math import lcm
+from operator import itemgetter
 
-from generator import settings
-from generator.family import Family
+from generator.family import Family, Shortcuts
+from generator.mix_planting import Options, attempt, check, random_weights
 from generator.mix_plots import plot_of
-from generator.planting import first_found, shuffled_game
-from generator.settings import Range, Size, setting
+from generator.odds import as_planted, closest, lot, misses
+from generator.planting import first_found
 from generator.stream import Stream
 from generator.style import Style
 from grader.follow_through import Link
 from grader.kinds import AnyQuestion
 from grader.kinds.general import Strategies
-from grader.kinds.mixes import MIX_PARTS, EquilibriumMix, EquilibriumPayoffs, EquilibriumValue
+from grader.kinds.mixes import MIX_PARTS, EquilibriumMix, EquilibriumPayoffs, EquilibriumValue, Subset
 from solver.errors import InputError
 from solver.exact import Exact
 from solver.formats.game_files import Source, as_game
 from solver.formats.json_games import game_to_json
-from solver.game import COLUMN, PLAYERS, ROW, Game, Player, Strategy, negated, transposed
-from solver.mixes import Mix, as_mix, dot, expected_payoff, payoffs_against, support
+from solver.game import COLUMN, PLAYERS, ROW, Game, Player, Strategy
+from solver.mixes import Mix, as_mix, payoffs_against, support
 from solver.nash import Equilibrium, extreme_equilibria, nash_subsets
 from solver.saddle import maximin, minimax
 
 _LARGEST_OWN = 6
-_LINES_TRIED = 80
-
-
-@dataclass(frozen=True)
-class Options:
-    size: Size = setting(Size(2, 2), settings.size, "2x2, 3x3, or two by up to six either way round")
-    payoffs: Range = setting(Range(0, 9), settings.payoff_range, "The whole numbers that payoffs are drawn from")
-    zero_sum: bool = setting(False, settings.flag, "Whether a cell holds the row player's payoff alone")
-    denominator: int = setting(8, settings.whole(3, 20), "The largest denominator of a probability")
-    pure: bool = setting(False, settings.flag, "Whether a 2x2 game has two pure equilibria besides the mixed one")
+_GAMES_TRIED = 8
+_GAMES_TRIED_FOR_LOTS = 2
+_GIVEN_MIXES_TRIED = 3  # times the square of the number of columns
 
 
 @dataclass(frozen=True)
@@ -48,61 +40,35 @@ class Mixing:
     given: Mix
 
 
-def check(options: Options) -> None:
-    if options.size != (3, 3) and not (min(options.size) == 2 and max(options.size) <= 6):
-        raise InputError(
-            f'mixes are worked by hand in small games, not {options.size}. Set size to "2x2", "2x4" or "3x3".'
-        )
-    if not 5 <= options.payoffs.levels <= 41:
-        raise InputError('small denominators need from 5 to 41 different payoffs. Set payoffs = "0..9", say.')
-    if options.pure and (options.zero_sum or options.size != (2, 2)):
-        raise InputError('pure = true needs a 2x2 game that is not zero-sum. Set size = "2x2" and zero_sum = false.')
+@dataclass(frozen=True)
+class _Solution:
+    """`mixes` is the equilibrium that the key gives: one with mixing, if need be from the middle of a continuum."""
+
+    equilibria: list[Equilibrium]
+    subsets: list[Subset]
+    mixes: Equilibrium
+    # What each player's strategies get against the other's mix.
+    worths: list[list[Exact]]
+
+    @property
+    def payoffs(self) -> tuple[Exact, Exact]:
+        return max(self.worths[ROW]), max(self.worths[COLUMN])
 
 
-def _weights(count: int, most: int, stream: Stream) -> list[int]:
-    total = stream.between(max(count, 3), most)
-    cuts = sorted(stream.shuffled(range(1, total))[: count - 1])
-    return [end - start for start, end in zip([0, *cuts], [*cuts, total], strict=True)]
+@lru_cache(maxsize=16)
+def _solved(game: Game) -> _Solution:
+    equilibria = extreme_equilibria(game)
+    subsets = nash_subsets(equilibria)
+    mixes = max(equilibria, key=lambda mixes: sorted(len(support(mix)) for mix in mixes))
+    if not _has_mixing(mixes):
+        corners = max(subsets, key=lambda subset: len(subset[ROW]) * len(subset[COLUMN]))
+        row, column = (as_mix([sum(shares) for shares in zip(*side, strict=True)]) for side in corners)
+        mixes = row, column
+    return _Solution(equilibria, subsets, mixes, [payoffs_against(game, p, mixes[p.other]) for p in PLAYERS])
 
 
-def _lines(count: int, weights: Sequence[int], payoffs: Range, stream: Stream) -> list[tuple[Exact, ...]] | None:
-    """Different lines that are worth the same against `weights`."""
-    by_worth: dict[Exact, dict[tuple[int, ...], None]] = {}
-    for _ in range(_LINES_TRIED):
-        line = tuple(stream.between(*payoffs) for _ in weights)
-        alike = by_worth.setdefault(sum(a * b for a, b in zip(line, weights, strict=True)), {})
-        alike[line] = None
-        if len(alike) == count:
-            return list(alike)
-    return None
-
-
-def _attempt(options: Options, stream: Stream) -> Game | None:
-    side, payoffs = min(options.size), options.payoffs
-    of_row, of_column = (_weights(side, options.denominator, stream) for _ in PLAYERS)
-    rows = _lines(side, of_column, payoffs, stream)
-    # In a zero-sum game the rows decide Row's mix too, and `confirms` sees whether its denominator is small.
-    columns = rows and (
-        list(zip(*negated(tuple(rows)), strict=True)) if options.zero_sum else _lines(side, of_row, payoffs, stream)
-    )
-    if not rows or not columns:
-        return None
-    row_mix = _indifference(columns) or of_row
-    for _ in range(40 * (max(options.size) - side)):
-        line = tuple(stream.between(*payoffs) * (-1 if options.zero_sum else 1) for _ in range(side))
-        if len(columns) < max(options.size) and line not in columns and dot(line, row_mix) < dot(columns[0], row_mix):
-            columns.append(line)
-            rows = [
-                (*row, -own if options.zero_sum else stream.between(*payoffs))
-                for row, own in zip(rows, line, strict=True)
-            ]
-    if len(columns) < max(options.size):
-        return None
-    first, second = tuple(rows), transposed(tuple(columns))
-    if options.size.rows > options.size.cols:
-        mirrored = tuple(tuple(payoffs.low + payoffs.high - x for x in line) for line in transposed(first))
-        first, second = mirrored if options.zero_sum else transposed(second), transposed(first)
-    return shuffled_game(options.size, stream, *(first, second)[: 2 - options.zero_sum])
+def _has_mixing(mixes: Equilibrium) -> bool:
+    return any(len(support(mix)) > 1 for mix in mixes)
 
 
 def _indifference(lines: Sequence[Sequence[Exact]]) -> Mix | None:
@@ -114,20 +80,51 @@ def _indifference(lines: Sequence[Sequence[Exact]]) -> Mix | None:
 
 
 def _fits(options: Options, game: Game) -> bool:
-    equilibria = extreme_equilibria(game)
-    mixes = max(equilibria, key=lambda each: len(support(each[ROW])))
-    small = all(lcm(*(share.denominator for share in mix)) <= options.denominator for mix in mixes)
-    full = all(len(support(mix)) == min(options.size) for mix in mixes)
-    return small and full and len(equilibria) == len(nash_subsets(equilibria)) == (3 if options.pure else 1)
+    solution = _solved(game)
+    small = all(lcm(*(share.denominator for share in mix)) <= options.denominator for mix in solution.mixes)
+    full = all(len(support(mix)) == min(options.size) for mix in solution.mixes)
+    return small and full and len(solution.equilibria) == len(solution.subsets) == (3 if options.pure else 1)
+
+
+def _lots(rows: int, cols: int, stream: Stream) -> list[bool]:
+    """Whether each of the `_guesses` is to be the best response."""
+    by_sum, by_largest, by_likeliest = (lot(1, rows, stream) for _ in range(3))
+    # Against two columns, the likeliest one is right wherever the sums are wrong.
+    return [by_sum, by_largest, by_likeliest if cols > 2 else not by_sum]
+
+
+def _with_given_mix(game: Game, wanted: Sequence[bool], options: Options, stream: Stream) -> tuple[int, Mixing]:
+    """With a mix that has one best response and meets the lots, after how far it falls short of that."""
+    count = len(game.cols)
+    spare = count > 2  # then some columns may be left out
+
+    def weights() -> list[int]:
+        return [x - spare for x in random_weights(count, options.denominator + spare * count, stream)]
+
+    def distance(given: list[int]) -> int:
+        responses = _responses(game, given)
+        is_poor = len(responses) > 1 or len(support(given)) < 2
+        return 4 * is_poor + misses(wanted, (responses[0] == guess for guess in _guesses(game, given).values()))
+
+    given = closest(weights, distance, _GIVEN_MIXES_TRIED * count**2, any)
+    return distance(given), Mixing(game, as_mix(given))
 
 
 def around(game: Game, options: Options, stream: Stream) -> Mixing:
-    mixes = [as_mix(_weights(len(game.cols), max(options.denominator, len(game.cols)), stream)) for _ in range(8)]
-    return Mixing(game, min(mixes, key=lambda mix: len(_responses(game, mix))))
+    return _with_given_mix(game, _lots(len(game.rows), len(game.cols), stream), options, stream)[1]
 
 
 def plant(options: Options, stream: Stream) -> Mixing:
-    return around(first_found(lambda: _attempt(options, stream), lambda game: _fits(options, game)), options, stream)
+    wanted = _lots(*options.size, stream)
+
+    def planted() -> Game:
+        return closest(
+            lambda: first_found(lambda: attempt(options, stream), lambda game: _fits(options, game)),
+            lambda game: sum(sum(lucky.values()) for lucky in _equilibrium_shortcuts(game).values()),
+            _GAMES_TRIED * (options.denominator > min(options.size)),  # or else every mix is even
+        )
+
+    return closest(lambda: _with_given_mix(planted(), wanted, options, stream), itemgetter(0), _GAMES_TRIED_FOR_LOTS)[1]
 
 
 def read(source: Source) -> Game:
@@ -137,21 +134,23 @@ def read(source: Source) -> Game:
     return game
 
 
-def _responses(game: Game, given: Mix) -> tuple[Strategy, ...]:
-    payoffs = payoffs_against(game, ROW, given)
-    return tuple(strategy for strategy in game.strategies(ROW) if payoffs[strategy.position] == max(payoffs))
+def _best_rows(worths: Sequence[Exact]) -> tuple[Strategy, ...]:
+    best = max(worths)
+    return tuple(Strategy(ROW, position) for position, worth in enumerate(worths) if worth == best)
 
 
-def _model(equilibria: list[Equilibrium]) -> Equilibrium:
-    """The equilibrium that the key gives: one with mixing, if need be from the middle of a continuum."""
-    best = max(equilibria, key=lambda mixes: sorted(len(support(mix)) for mix in mixes))
-    corners = max(nash_subsets(equilibria), key=lambda subset: len(subset[ROW]) * len(subset[COLUMN]))
-    row, column = (as_mix([sum(shares) for shares in zip(*side, strict=True)]) for side in corners)
-    return best if _has_mixing(best) else (row, column)
+def _responses(game: Game, given: Sequence[Exact]) -> tuple[Strategy, ...]:
+    return _best_rows(payoffs_against(game, ROW, given))
 
 
-def _has_mixing(mixes: Equilibrium) -> bool:
-    return any(len(support(mix)) > 1 for mix in mixes)
+def _guesses(game: Game, given: Sequence[Exact]) -> dict[str, Strategy]:
+    """Rows that a student might pick without weighing their payoffs. Of tied rows, the first."""
+    rows, likeliest = game.row_payoffs, given.index(max(given))
+    return {
+        "best payoff sum": _best_rows([sum(row) for row in rows])[0],
+        "largest payoff": _best_rows([max(row) for row in rows])[0],
+        "best against the likeliest column": _best_rows([row[likeliest] for row in rows])[0],
+    }
 
 
 def _slips(game: Game, mixes: Equilibrium, player: Player) -> list[tuple[str, Mix]]:
@@ -167,21 +166,44 @@ def _slips(game: Game, mixes: Equilibrium, player: Player) -> list[tuple[str, Mi
     return [(name, slip) for name, slip in slips if len(support(slip)) > 1]
 
 
-def giveaways(drawn: Mixing) -> int:
-    mixes = _model(extreme_equilibria(drawn.game))
-    even = sum(len(set(filter(None, mix))) == 1 for mix in mixes)
-    return even + sum(slip == mixes[p] for p in PLAYERS for _, slip in _slips(drawn.game, mixes, p))
+def _mix_shortcuts(game: Game, player: Player) -> dict[str, bool]:
+    mixes = _solved(game).mixes
+    slips = {name: slip == mixes[player] for name, slip in _slips(game, mixes, player)}
+    if game.zero_sum:  # where either player's payoffs give the same mix
+        slips.pop("own-payoffs-for-own-mix", None)
+    return slips | {"an even mix": len(set(filter(None, mixes[player]))) == 1}
+
+
+def _equilibrium_shortcuts(game: Game) -> Shortcuts:
+    payoffs = _solved(game).payoffs
+    is_average = [sum(map(sum, game.tables[p])) == payoffs[p] * len(game.cells) for p in PLAYERS]
+    found = {part: _mix_shortcuts(game, player) for player, part in zip(PLAYERS, MIX_PARTS, strict=True)}
+    if game.zero_sum:
+        is_midway = 2 * payoffs[ROW] == maximin(game) + minimax(game)
+        found["value"] = {"the average entry": is_average[ROW], "midway from maximin to minimax": is_midway}
+    return found | {"payoffs": {"the average payoffs": all(is_average)}}
+
+
+def shortcuts(drawn: Mixing) -> Shortcuts:
+    responses, guesses = _responses(drawn.game, drawn.given), _guesses(drawn.game, drawn.given)
+    lucky = {name: responses == (guess,) for name, guess in guesses.items()}
+    return {**_equilibrium_shortcuts(drawn.game), "best_response": lucky}
+
+
+def difficulty(drawn: Mixing) -> dict[str, int]:
+    mixes = _solved(drawn.game).mixes
+    return {
+        "strategies played": sum(len(support(mix)) for mix in mixes),
+        "largest denominator": max(share.denominator for mix in mixes for share in mix),
+    }
 
 
 def questions(drawn: Mixing, style: Style) -> dict[str, AnyQuestion]:
-    game, board = drawn.game, style.board(drawn.game)
-    equilibria = extreme_equilibria(game)
-    mixes = _model(equilibria)
-    mixing = _has_mixing(mixes)
+    game, board, solution = drawn.game, style.board(drawn.game), _solved(drawn.game)
+    mixes, payoffs, mixing = solution.mixes, solution.payoffs, _has_mixing(solution.mixes)
     subsets = tuple(
-        s for s in nash_subsets(equilibria) if not mixing or max(map(len, s)) > 1 or _has_mixing((s[0][0], s[1][0]))
+        s for s in solution.subsets if not mixing or max(map(len, s)) > 1 or _has_mixing((s[0][0], s[1][0]))
     )
-    payoffs = expected_payoff(game, ROW, mixes), expected_payoff(game, COLUMN, mixes)
     against = payoffs_against(game, ROW, drawn.given)
     weigh = "Weigh each cell's payoff by the chance of its row times the chance of its column."
     asked: dict[str, AnyQuestion] = {
@@ -207,7 +229,7 @@ def questions(drawn: Mixing, style: Style) -> dict[str, AnyQuestion]:
     )
     asked["best_response"] = Strategies(
         board=board,
-        key=_responses(game, drawn.given),
+        key=_best_rows(against),
         player=ROW,
         objections=tuple(
             (s, f"{game.label(s)} gives {against[s.position]} against this mix, and another row gives more.")
@@ -220,9 +242,8 @@ def questions(drawn: Mixing, style: Style) -> dict[str, AnyQuestion]:
 
 
 def working(drawn: Mixing, style: Style) -> dict[str, object]:
-    game = drawn.game
-    equilibria = extreme_equilibria(game)
-    mixes = _model(equilibria)
+    game, solution = drawn.game, _solved(drawn.game)
+    mixes, against = solution.mixes, payoffs_against(game, ROW, drawn.given)
     played = [[Strategy(player, i) for i in support(mixes[player])] for player in PLAYERS]
     return {
         "mixes": mixes,
@@ -237,13 +258,13 @@ def working(drawn: Mixing, style: Style) -> dict[str, object]:
             for letter, own in zip("pq", played, strict=True)
         ],
         "mixing": _has_mixing(mixes),
-        "unique": len(equilibria) == 1,
-        "continuum": any(max(map(len, s)) > 1 for s in nash_subsets(equilibria)),
-        "worth": [payoffs_against(game, player, mixes[player.other]) for player in PLAYERS],
-        "expected": [expected_payoff(game, player, mixes) for player in PLAYERS],
+        "unique": len(solution.equilibria) == 1,
+        "continuum": any(max(map(len, s)) > 1 for s in solution.subsets),
+        "worth": solution.worths,
+        "expected": solution.payoffs,
         "given": drawn.given,
-        "against": payoffs_against(game, ROW, drawn.given),
-        "responses": _responses(game, drawn.given),
+        "against": against,
+        "responses": _best_rows(against),
         "plot": plot_of(style.board(game), mixes),
     }
 
@@ -264,7 +285,9 @@ FAMILY = Family(
     check=check,
     plant=plant,
     confirms=lambda options, drawn: _fits(options, drawn.game),
-    shortcuts=lambda drawn: {"": {"some shortcut": bool(giveaways(drawn))}},
+    shortcuts=shortcuts,
+    outcomes=as_planted,
+    difficulty=difficulty,
     questions=questions,
     working=working,
     read=read,

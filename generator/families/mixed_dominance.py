@@ -1,9 +1,15 @@
 """Games in which one strategy is dominated, and only by a mix."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import combinations, permutations
+from operator import lt
 
 from generator import settings
-from generator.family import Family
+from generator.family import Family, Shortcuts
+from generator.odds import as_planted, closest, lot, misses
+from generator.payoff_sums import are_each_players_weakest, are_weakest
 from generator.planting import first_found, random_matrix, shuffled_game
 from generator.settings import Range, Size, setting
 from generator.stream import Stream
@@ -14,10 +20,14 @@ from grader.kinds.general import Strategies
 from grader.kinds.mixes import DominatingMix
 from solver.dominance import Remaining, dominated, dominated_strategies, dominators, iterated_deletion
 from solver.errors import InputError
-from solver.game import COLUMN, PLAYERS, ROW, Game, Strategy, transposed
+from solver.exact import Exact
+from solver.game import PLAYERS, ROW, Game, Strategy
 from solver.mixes import Mix, as_mix, deletion_by_mixes, dominating_mix, dot, optimal_mix, support
 
 _MIX_WORDS = ("mix", "mixed", "mixture")
+_WEIGHTS = ((1, 1), (1, 2), (1, 3), (2, 3))
+_LINES_TRIED = 150
+_GAMES_TRIED = 30
 
 
 @dataclass(frozen=True)
@@ -33,20 +43,65 @@ def check(options: Options) -> None:
         raise InputError('a mix needs room between the payoffs. Set payoffs = "0..6" or wider.')
 
 
-def _attempt(options: Options, stream: Stream) -> Game | None:
-    size, low = options.size, options.payoffs.low
+_deleted = lru_cache(maxsize=16)(deletion_by_mixes)
+
+
+def _lines(size: Size, payoffs: Range, stream: Stream) -> list[list[int]] | None:
+    """The first lies just below a mix of the next two, and no line is below another."""
+    (a, b), lines = stream.choice(_WEIGHTS), random_matrix(Size(size.rows - 1, size.cols), payoffs, stream)
+    lines.insert(0, [(a * x + b * y - 1) // (a + b) for x, y in zip(lines[0], lines[1], strict=True)])
+    return lines if min(lines[0]) >= payoffs.low and not _has_dominated(lines) else None
+
+
+def _has_dominated(lines: Sequence[Sequence[int]]) -> bool:
+    return any(all(map(lt, low, high)) for low, high in permutations(lines, 2))
+
+
+def _has_just_one_dominated(lines: list[list[int]]) -> bool:
+    game = Game.numbered(tuple(map(tuple, lines)))
+    return not any(dominating_mix(game, strategy, Remaining.all_of(game)) for strategy in game.strategies(ROW)[1:])
+
+
+def _tells(lines: Sequence[Sequence[Exact]], position: int) -> tuple[bool, bool, bool]:
+    """Whether a line has the lowest sum, has the lowest best payoff, and lies below an even mix of two others."""
+    own, others = lines[position], [*lines[:position], *lines[position + 1 :]]
+    by_halves = any(all(x + y > 2 * z for x, y, z in zip(*two, own, strict=True)) for two in combinations(others, 2))
+    return sum(own) <= min(map(sum, others)), max(own) <= min(map(max, others)), by_halves
+
+
+def plant(options: Options, stream: Stream) -> Game:
+    """Where it can, the first deletion leads on to just as many more as in other games of its size."""
+    size, payoffs = options.size, options.payoffs
     player = stream.choice([player for player in PLAYERS if size[player] > 2])
-    tables = [random_matrix(Size(size[p], size[p.other]), options.payoffs, stream) for p in PLAYERS]
-    weights, lines = as_mix([stream.between(1, 2), stream.between(1, 2)]), tables[player]
-    # Just below a mix of the next two lines.
-    lines[0] = [-(-dot(weights, pair) // 1) - 1 for pair in zip(lines[1], lines[2], strict=True)]
-    if min(lines[0]) < low:
-        return None
-    return shuffled_game(size, stream, tables[ROW], transposed(tuple(map(tuple, tables[COLUMN]))))
+    # It cannot have the highest sum, so the lowest is one of fewer possibilities than it seems.
+    wanted = [lot(2, 2 * size[player] - 1, stream), lot(1, size[player], stream), lot(1, 10, stream)]
+    shape = Size(size[player], size[player.other])
+    own = closest(
+        lambda: _lines(shape, payoffs, stream),
+        lambda lines: misses(wanted, _tells(lines, 0)),
+        _LINES_TRIED,
+        _has_just_one_dominated,
+    )
+
+    def attempt() -> Game:
+        other = first_found(
+            lambda: random_matrix(Size(shape.cols, shape.rows), payoffs, stream), lambda each: not _has_dominated(each)
+        )
+        rows, columns = (own, other) if player is ROW else (other, own)
+        return shuffled_game(size, stream, rows, list(zip(*columns, strict=True)))
+
+    by_sums = wanted[0] and lot(1, size[player.other], stream)
+
+    def distance(game: Game) -> int:
+        rounds = _deleted(game)[0]
+        is_telling = are_each_players_weakest(game, [strategy for deletions in rounds for strategy in deletions])
+        return 2 * abs(len(rounds) - (2 if min(size) > 2 else 3)) + (is_telling != by_sums)
+
+    return closest(attempt, distance, _GAMES_TRIED, lambda game: confirms(options, game))
 
 
 def confirms(options: Options, game: Game) -> bool:
-    return not dominated(game) and [len(deletions) for deletions in deletion_by_mixes(game)[0][:1]] == [1]
+    return not dominated(game) and [len(deletions) for deletions in _deleted(game)[0][:1]] == [1]
 
 
 def _simple_mix(game: Game, strategy: Strategy, found: Mix, remaining: Remaining) -> Mix:
@@ -65,7 +120,7 @@ def _simple_mix(game: Game, strategy: Strategy, found: Mix, remaining: Remaining
 
 def _rounds(game: Game) -> list[list[dict[str, object]]]:
     rounds, remaining = [], Remaining.all_of(game)
-    for deletions in deletion_by_mixes(game)[0]:
+    for deletions in _deleted(game)[0]:
         steps: list[dict[str, object]] = []
         for strategy, found in deletions.items():
             mix, player = _simple_mix(game, strategy, found, remaining), strategy.player
@@ -98,9 +153,30 @@ def _targets(game: Game) -> dict[Strategy, Mix]:
     return {s: _simple_mix(game, s, found[s], everything) for s in only_by_mix if s.player is only_by_mix[0].player}
 
 
+def shortcuts(game: Game) -> Shortcuts:
+    rounds = _deleted(game)[0]
+    first = list(rounds[0]) if rounds else []
+    tells = [_tells(game.tables[s.player], s.position) for s in first] or [(False, False, False)]
+    lowest_sum, lowest_best, by_halves = map(all, zip(*tells, strict=True))
+    gone = [strategy for deletions in rounds for strategy in deletions]
+    return {
+        "dominated": {"its player's lowest payoff sum": lowest_sum, "its player's lowest best payoff": lowest_best},
+        "mix": {"half and half": by_halves},
+        "rationalizable": {
+            "all but the lowest payoff sums": are_weakest(game, gone),
+            "all but each player's lowest payoff sum": are_each_players_weakest(game, gone),
+        },
+    }
+
+
+def difficulty(game: Game) -> dict[str, int]:
+    rounds = _deleted(game)[0]
+    return {"rounds": len(rounds), "deletions": sum(map(len, rounds))}
+
+
 def questions(game: Game, style: Style) -> dict[str, AnyQuestion]:
     board, everything = style.board(game), Remaining.all_of(game)
-    rounds, survivors = deletion_by_mixes(game)
+    rounds, survivors = _deleted(game)
     first = tuple(rounds[0]) if rounds else ()
     by_pure = dominated_strategies(game)
     after_first = tuple(everything.without(first).strategies)
@@ -148,12 +224,15 @@ FAMILY = Family(
     },
     default_parts=("dominated", "mix", "rationalizable"),
     check=check,
-    plant=lambda options, stream: first_found(lambda: _attempt(options, stream), lambda game: confirms(options, game)),
+    plant=plant,
     confirms=confirms,
+    shortcuts=shortcuts,
+    outcomes=as_planted,
+    difficulty=difficulty,
     questions=questions,
     working=lambda game, style: {
         "rounds": _rounds(game),
         "targets": _targets(game),
-        "survivors": deletion_by_mixes(game)[1],
+        "survivors": _deleted(game)[1],
     },
 )

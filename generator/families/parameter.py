@@ -1,15 +1,12 @@
 """Games with an unknown x in some payoffs: where a cell is an equilibrium, and where a strategy is dominated."""
 
 import re
-from dataclasses import dataclass
 from typing import Any
 
-from generator import settings
-from generator.family import Family
-from generator.planting import first_found, random_matrix
+from generator.family import Family, Shortcuts
+from generator.parameter_planting import Asked, Options, check, plant
 from generator.prose.document import Span
 from generator.prose.formulas import linear_tex
-from generator.settings import Range, Size, setting
 from generator.stream import Stream
 from generator.style import Style
 from grader.kinds import AnyQuestion
@@ -18,31 +15,12 @@ from solver.errors import InputError, quoted
 from solver.exact import exact
 from solver.formats.game_files import Source
 from solver.formats.json_games import game_from_json, game_to_json
-from solver.game import PLAYERS, Cell, Game, Strategy, negated
+from solver.game import PLAYERS, Cell, Strategy, negated
 from solver.intervals import Interval, Intervals
 from solver.parameter import Comparison, ParameterGame, domination_conditions, equilibrium_conditions
 
 _NUMBER = r"\d+(?:[./]\d+)?"
 _TERM = re.compile(rf"([-+])(?:({_NUMBER})?\*?(x)(?:/(\d+))?|({_NUMBER}))")
-
-
-@dataclass(frozen=True)
-class Options:
-    size: Size = setting(Size(3, 3), settings.size, "Rows x columns, from 2x2 to 5x5")
-    payoffs: Range = setting(Range(0, 9), settings.payoff_range, "The whole numbers that payoffs are drawn from")
-    unknowns: int = setting(4, settings.whole(1, 8), "How many payoffs depend on x")
-
-
-@dataclass(frozen=True)
-class Asked:
-    game: ParameterGame
-    cell: Cell
-    strategy: Strategy
-
-
-def check(options: Options) -> None:
-    if max(options.size) > 5:
-        raise InputError(f'a {options.size} game has too many inequalities. Set size to "5x5" or smaller.')
 
 
 def _equilibrium(game: ParameterGame, cell: Cell) -> Intervals:
@@ -64,20 +42,27 @@ def around(game: ParameterGame, options: Options, stream: Stream) -> Asked:
     return Asked(game, cell, max(stream.shuffled(strategies), key=lambda s: min(_ends(_dominated(game, s)), 2)))
 
 
-def _attempt(options: Options, stream: Stream) -> Asked:
-    size = options.size
-    constants = [random_matrix(size, options.payoffs, stream) for _ in PLAYERS]
-    slopes = [[[0] * size.cols for _ in range(size.rows)] for _ in PLAYERS]
-    places = [(player, i, j) for player in PLAYERS for i in range(size.rows) for j in range(size.cols)]
-    for player, i, j in stream.shuffled(places)[: options.unknowns]:
-        slopes[player][i][j] = stream.choice([1, 1, 2, -1])
-        constants[player][i][j] *= slopes[player][i][j] < 0 or stream.below(2)
-    first, second, of_row, of_column = (tuple(map(tuple, matrix)) for matrix in (*constants, *slopes))
-    return around(ParameterGame(Game.numbered(first, second), (of_row, of_column)), options, stream)
-
-
 def confirms(options: Options, drawn: Asked) -> bool:
     return bool(_ends(_equilibrium(drawn.game, drawn.cell)) and _ends(_dominated(drawn.game, drawn.strategy)))
+
+
+def shortcuts(drawn: Asked) -> Shortcuts:
+    game = drawn.game
+    conditions, rivals = equilibrium_conditions(game.game, drawn.cell), domination_conditions(game.game, drawn.strategy)
+    by_player = [game.where_any([[each for each in conditions if each[0] is p]], strict=False) for p in PLAYERS]
+    by_column = [game.where_any([[each] for each in column], strict=True) for column in zip(*rivals, strict=True)]
+    return {
+        "equilibrium": {"one-star": _equilibrium(game, drawn.cell) in by_player},
+        "dominated": {"judged-from-one-column": _dominated(game, drawn.strategy) in by_column},
+    }
+
+
+def difficulty(drawn: Asked) -> dict[str, int]:
+    game = drawn.game
+    return {
+        "payoffs with x": sum(bool(slope) for matrix in game.slopes for line in matrix for slope in line),
+        "ends": _ends(_equilibrium(game, drawn.cell)) + _ends(_dominated(game, drawn.strategy)),
+    }
 
 
 def _term_of(payoff: object, with_x: bool) -> str:
@@ -185,10 +170,11 @@ FAMILY = Family(
     },
     default_parts=("equilibrium", "dominated"),
     check=check,
-    plant=lambda options, stream: first_found(
-        lambda: _attempt(options, stream), lambda drawn: confirms(options, drawn)
-    ),
+    plant=plant,
     confirms=confirms,
+    shortcuts=shortcuts,
+    outcomes=lambda drawn: 100,  # about ten places for each end
+    difficulty=difficulty,
     questions=questions,
     working=working,
     read=read,

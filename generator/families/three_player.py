@@ -1,11 +1,15 @@
 """Games of three players, shown as two matrices, with exactly the number of pure equilibria asked for."""
 
+from collections import defaultdict
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import chain, product
+from math import prod
 from typing import Any
 
 from generator import settings
-from generator.family import Family
+from generator.family import Family, Shortcuts
+from generator.odds import as_planted, closest, lot, misses
 from generator.planting import first_found
 from generator.prose.document import MatrixFigure, Span
 from generator.settings import Range, Size, setting
@@ -15,15 +19,20 @@ from grader.board import Board
 from grader.kinds import AnyQuestion
 from grader.kinds.triples import Triples, label_list
 from solver.errors import InputError, at
-from solver.exact import exact
+from solver.exact import Exact, exact
 from solver.formats.game_files import Source
 from solver.game import Game, numbered_labels
 from solver.three_players import ThreePlayerGame, Triple, switched
 
+_STARS_TRIED = 60
+_PAYOFFS_TRIED = 20
 _STEMS = {"rows": "R", "cols": "C", "matrices": "M"}
 _EXAMPLE = (
     '{"payoffs": [[[[1, 1, 1], [0, 2, 0]], [[2, 0, 0], [1, 1, 3]]], ...]}, with a matrix for each strategy of the third'
 )
+
+# A number for each profile.
+Table = dict[Triple, Exact]
 
 
 @dataclass(frozen=True)
@@ -38,21 +47,71 @@ def check(options: Options) -> None:
         raise InputError(f'two {options.size} matrices of triples do not fit a page. Set size to "3x3" or smaller.')
 
 
-def _attempt(options: Options, stream: Stream) -> ThreePlayerGame:
-    """Each player has one best response everywhere."""
-    counts, (low, high) = (*options.size, 2), options.payoffs
-    payoff: dict[tuple[int, Triple], int] = {}
-    for player, profile in product(range(3), product(range(counts[0]), range(counts[1]), range(2))):
-        if profile[player] == 0:
-            top, best = max(stream.between(low + 1, high) for _ in range(2)), stream.below(counts[player])
-            for position in range(counts[player]):
-                payoff[player, switched(profile, player, position)] = (
-                    top if position == best else stream.between(low, top - 1)
-                )
+def _lines(counts: Sequence[int], player: int) -> list[list[Triple]]:
+    """The profiles among which `player` chooses, for each pair of the others' strategies."""
+    profiles = product(range(counts[0]), range(counts[1]), range(counts[2]))
+    return [[switched(p, player, i) for i in range(counts[player])] for p in profiles if p[player] == 0]
+
+
+def _payoffs(
+    lines: list[list[Triple]], stars: Collection[Triple], equilibria: Collection[Triple], payoffs: Range, stream: Stream
+) -> Table:
+    """A line's best payoff is the higher of two draws, except at an equilibrium, which would then stand out."""
+    table: Table = {}
+    for line in lines:
+        draws = 1 if any(profile in equilibria for profile in line) else 2
+        top = max(stream.between(payoffs.low + 1, payoffs.high) for _ in range(draws))
+        table |= {profile: top if profile in stars else stream.between(payoffs.low, top - 1) for profile in line}
+    return table
+
+
+def _has_best(table: Table, profiles: Collection[Triple]) -> bool:
+    return max(table.values()) in (table[profile] for profile in profiles)
+
+
+def _joint_and_sums(tables: Sequence[Table]) -> tuple[Table, Table]:
+    """What each profile pays the three together, and what its three strategies pay their players in all."""
+    sums: dict[tuple[int, int], Exact] = defaultdict(int)
+    for player, table in enumerate(tables):
+        for profile, payoff in table.items():
+            sums[player, profile[player]] += payoff
+    joint = {profile: sum(table[profile] for table in tables) for profile in tables[0]}
+    return joint, {profile: sum(sums[each] for each in enumerate(profile)) for profile in joint}
+
+
+def plant(options: Options, stream: Stream) -> ThreePlayerGame:
+    """Each player has one best response everywhere. The equilibria are drawn first, then those, then payoffs to fit."""
+    counts = (*options.size, 2)
+    lines = [_lines(counts, player) for player in range(3)]
+    equilibria = first_found(
+        lambda: set(stream.shuffled(chain(*lines[0]))[: options.count]),
+        lambda profiles: all(len(profiles.intersection(line)) < 2 for line in chain(*lines)),
+    )
+    stars = closest(
+        lambda: [{stream.choice([p for p in line if p in equilibria] or line) for line in own} for own in lines],
+        lambda stars: stars[0] & stars[1] <= stars[2],  # the third player would not matter
+        _STARS_TRIED,
+        lambda stars: stars[0] & stars[1] & stars[2] == equilibria,
+    )
+    # A blind pick is one of the equilibria this often.
+    wanted = [lot(options.count, prod(counts), stream) for _ in range(5)]
+
+    def table_of(player: int) -> Table:
+        return closest(
+            lambda: _payoffs(lines[player], stars[player], equilibria, options.payoffs, stream),
+            lambda table: _has_best(table, equilibria) != wanted[player],
+            _PAYOFFS_TRIED,
+        )
+
+    tables = closest(
+        lambda: [table_of(player) for player in range(3)],
+        lambda tables: misses(wanted[3:], (_has_best(each, equilibria) for each in _joint_and_sums(tables))),
+        _PAYOFFS_TRIED,
+    )
     rows, cols, matrices = (numbered_labels(stem, count) for stem, count in zip(_STEMS.values(), counts, strict=True))
     cells = [
         [
-            [(payoff[0, (i, j, k)], payoff[1, (i, j, k)], payoff[2, (i, j, k)]) for j in range(len(cols))]
+            [(tables[0][i, j, k], tables[1][i, j, k], tables[2][i, j, k]) for j in range(len(cols))]
             for i in range(len(rows))
         ]
         for k in range(2)
@@ -64,9 +123,14 @@ def confirms(options: Options, game: ThreePlayerGame) -> bool:
     return len(game.equilibria) == options.count
 
 
-def giveaways(game: ThreePlayerGame) -> int:
-    best_joint = max(game.profiles, key=lambda profile: sum(game.payoff(player, profile) for player in range(3)))
-    return (game.stable_for(0, 1) == game.equilibria) + (best_joint in game.equilibria)
+def shortcuts(game: ThreePlayerGame) -> Shortcuts:
+    """A shortcut that picks one profile works if that is any of the equilibria."""
+    equilibria = game.equilibria
+    tables = [{profile: game.payoff(player, profile) for profile in game.profiles} for player in range(3)]
+    names = [f"{whose} player's largest payoff" for whose in ("row", "column", "third")]
+    picks = zip([*names, "best joint payoff", "best payoff sums"], [*tables, *_joint_and_sums(tables)], strict=True)
+    found = {f"one by {name}": _has_best(table, equilibria) for name, table in picks}
+    return {"equilibria": found | {"third-player-ignored": game.stable_for(0, 1) == equilibria}}
 
 
 def read(source: Source) -> ThreePlayerGame:
@@ -147,9 +211,11 @@ FAMILY = Family(
     parts={"equilibria": "All pure Nash equilibria"},
     default_parts=("equilibria",),
     check=check,
-    plant=lambda options, stream: first_found(lambda: _attempt(options, stream), lambda game: confirms(options, game)),
+    plant=plant,
     confirms=confirms,
-    shortcuts=lambda drawn: {"": {"some shortcut": bool(giveaways(drawn))}},
+    shortcuts=shortcuts,
+    outcomes=as_planted,
+    difficulty=lambda game: {"profiles": len(game.profiles), "equilibria": len(game.equilibria)},
     questions=questions,
     working=lambda game, style: {
         "third": style.third_player,

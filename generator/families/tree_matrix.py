@@ -1,11 +1,12 @@
 """From a tree to its matrix and back, and counting its strategies and subgames."""
 
 from dataclasses import dataclass, replace
+from math import prod
 from string import ascii_lowercase
 
 from generator import settings, tree_shapes
-from generator.family import Family
-from generator.planting import first_found
+from generator.family import Family, Shortcuts
+from generator.odds import as_planted, closest
 from generator.prose.document import TreeFigure
 from generator.settings import Range, setting
 from generator.stream import Stream
@@ -20,12 +21,18 @@ from solver.subgames import subgames
 from solver.trees import Node, Tree, path, strategic_form
 
 _MOST_CELLS = 36
+_MOST_PRINTED = 4
+_MOST_PAIRS = 4
+_MOST_WIDE = 4
+_TREES_TRIED = 24
 
 
 @dataclass(frozen=True)
 class Options:
     moves: int = setting(
-        3, settings.whole(2, 10), "Information sets. The matrix has 6 cells for 2, and doubles with each more"
+        3,
+        settings.whole(2, 10),
+        "Information sets. The matrix has 6 cells for 2, 12 for 3, 24 for 4, and then too many",
     )
     hidden: bool = setting(True, settings.flag, "Whether dotted lines join some nodes")
     given: str = setting(
@@ -41,13 +48,12 @@ class Forms:
 
 
 def check(options: Options) -> None:
-    if options.given == "matrix" and 3 * 2 ** (options.moves - 1) > _MOST_CELLS:
+    if options.given == "matrix" and options.moves > _MOST_PRINTED:
         raise InputError(f"with {options.moves} moves the matrix is too large to print. Set moves to 4 or fewer.")
 
 
-def _attempt(options: Options, stream: Stream) -> Tree | None:
-    """One or two pairs of sister nodes are joined, and one information set gets a third action."""
-    pairs = options.hidden * stream.between(1, min(2, options.moves - 1))
+def _attempt(options: Options, pairs: int, stream: Stream) -> Tree | None:
+    """That many pairs of sister nodes are joined, and some information sets get a third action."""
     root = tree_shapes.random_shape(options.moves + 1 + pairs, stream, stream.choice(PLAYERS))
     for infoset in range(pairs):
         parents = [n for n in root.walk() if n.children and all(c.children and c.infoset < 0 for c in n.children)]
@@ -55,10 +61,12 @@ def _attempt(options: Options, stream: Stream) -> Tree | None:
             return None
         root = _with_children_joined(root, stream.choice(parents), infoset)
     tree = tree_shapes.numbered(root)
-    wide = stream.choice(list(tree.infosets))
+    # Where the matrix is too large to print, their number varies, and with it the counts of strategies.
+    fewest, most = int(2**options.moves <= _MOST_CELLS), _MOST_WIDE if options.moves > _MOST_PRINTED else 1
+    wide = stream.shuffled(tree.infosets)[: stream.between(fewest, most)]
 
     def widened(node: Node) -> Node:
-        extra = node.infoset == wide
+        extra = node.infoset in wide
         return replace(node, actions=node.actions + ("",) * extra, children=node.children + (Node((0, 0)),) * extra)
 
     tree = tree_shapes.lettered(Tree(tree_shapes.changed(tree.root, widened)))
@@ -68,6 +76,24 @@ def _attempt(options: Options, stream: Stream) -> Tree | None:
 def _with_children_joined(root: Node, parent: Node, infoset: int) -> Node:
     joined = replace(parent, children=tuple(replace(child, infoset=infoset) for child in parent.children))
     return tree_shapes.changed(root, lambda node: joined if node is parent else node)
+
+
+def plant(options: Options, stream: Stream) -> Forms:
+    """The number of joined pairs decides that of subgames, so it is drawn first."""
+    pairs = options.hidden * stream.between(1, min(_MOST_PAIRS, options.moves - 1))
+    # Left alone, the players would mostly share the moves evenly, and so have the same few counts of strategies.
+    row_moves = (options.moves + stream.between(-2, 3)) // 2
+
+    def giveaways(tree: Tree) -> int:
+        if options.given == "matrix":
+            return _reads_in_order(tree)
+        if _is_small(tree):  # it has so few counts that ruling any out would give the others away
+            return 0
+        # Each player gets a dotted line if there are two, so that it matters to her count.
+        owners = {node.player for infoset, node in tree.infosets.items() if tree.sizes[infoset] > 1}
+        return min(pairs, len(PLAYERS)) - len(owners) + (len(tree.infosets_of(ROW)) != row_moves)
+
+    return Forms(closest(lambda: _attempt(options, pairs, stream), giveaways, _TREES_TRIED), options.given)
 
 
 def confirms(options: Options, drawn: Forms) -> bool:
@@ -105,15 +131,37 @@ def _cells_of_leaves(tree: Tree) -> list[tuple[int, int]]:
     return [cell for cell in found if cell]
 
 
-def _count_question(tree: Tree, player: Player) -> Value:
+def _miscounts(tree: Tree, player: Player) -> dict[str, int]:
     sets = [tree.infosets[infoset] for infoset in tree.infosets_of(player)]
-    by_node = 1
-    for node in sets:
-        by_node *= len(node.actions) ** tree.sizes[node.infoset]
+    return {
+        "counts-added": sum(len(node.actions) for node in sets),
+        "information-set-ignored": prod(len(node.actions) ** tree.sizes[node.infoset] for node in sets),
+    }
+
+
+def _count_shortcuts(tree: Tree, player: Player) -> dict[str, bool]:
+    guesses = _miscounts(tree, player) | {"the number of leaves": len(tree.leaves)}
+    return {name: guess == tree.strategy_count(player) for name, guess in guesses.items()}
+
+
+def _reads_in_order(tree: Tree) -> bool:
+    """Whether the leaves, from left to right, come in the order in which the matrix first shows them."""
+    cells = _cells_of_leaves(tree)
+    return cells == sorted(cells)
+
+
+def shortcuts(drawn: Forms) -> Shortcuts:
+    if drawn.given == "matrix":
+        return {"leaves": {"the matrix read in order": _reads_in_order(drawn.tree)}}
+    return {"row_count": _count_shortcuts(drawn.tree, ROW), "column_count": _count_shortcuts(drawn.tree, COLUMN)}
+
+
+def _count_question(tree: Tree, player: Player) -> Value:
+    sets = counted(len(tree.infosets_of(player)), "information set")
     return Value(
         key=tree.strategy_count(player),
-        hint=f"This player chooses at {counted(len(sets), 'information set')}, and a strategy names an action at each.",
-        slips=(("counts-added", sum(len(node.actions) for node in sets)), ("information-set-ignored", by_node)),
+        hint=f"This player chooses at {sets}, and a strategy names an action at each.",
+        slips=tuple(_miscounts(tree, player).items()),
     )
 
 
@@ -191,8 +239,15 @@ FAMILY = Family(
     },
     default_parts=("matrix|leaves|row_count", "subgames"),
     check=check,
-    plant=lambda options, stream: Forms(first_found(lambda: _attempt(options, stream)), options.given),
+    plant=plant,
     confirms=confirms,
+    shortcuts=shortcuts,
+    outcomes=as_planted,
+    difficulty=lambda drawn: {
+        "information sets": len(drawn.tree.infosets),
+        "cells": prod(map(drawn.tree.strategy_count, PLAYERS)),
+        "leaves": len(drawn.tree.leaves),
+    },
     questions=questions,
     working=working,
     read=tree_shapes.read_tree,

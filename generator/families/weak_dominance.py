@@ -1,11 +1,16 @@
 """Games in which deleting weakly dominated strategies depends on the order, and loses an equilibrium."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
+from operator import le
 
 from generator import settings
-from generator.family import Family
-from generator.planting import first_found, random_matrix, shuffled_game
+from generator.family import Family, Shortcuts
+from generator.odds import as_planted, closest, lot
+from generator.payoff_sums import are_each_players_weakest, are_weakest
+from generator.planting import random_matrix, shuffled_game
 from generator.settings import Range, Size, setting
+from generator.shortcuts import best_joint_cells
 from generator.stream import Stream
 from generator.style import Style
 from grader import reasons
@@ -13,16 +18,18 @@ from grader.kinds import AnyQuestion
 from grader.kinds.general import Strategies
 from grader.kinds.sets import Cells, Dominated
 from grader.kinds.weak_order import WEAK_WORDS, WeakOrder
-from grader.mistakes import misread_dominations
+from grader.mistakes import misread_dominations, misread_games
 from grader.reading.dominations import Step
 from solver.dominance import Deletion, Remaining, dominated, dominated_strategies, iterated_deletion, weak_endings
 from solver.equilibria import pure_equilibria
 from solver.errors import InputError
 from solver.formats.game_files import Source, as_game
-from solver.game import COLUMN, PLAYERS, ROW, Cell, Game, transposed
+from solver.game import PLAYERS, Cell, Game
 
 _LONGEST_SIDE = 5
 _LARGEST_OWN = 6
+_LINES_TRIED = 30
+_GAMES_TRIED = 15
 
 
 @dataclass(frozen=True)
@@ -36,13 +43,56 @@ def check(options: Options) -> None:
         raise InputError(f'two orders are hard to compare in a {options.size} game. Set size to "5x5" or smaller.')
 
 
-def _attempt(options: Options, stream: Stream) -> Game:
-    """Each player's first line is her second, lowered in places."""
-    size, low = options.size, options.payoffs.low
-    tables = [random_matrix(Size(size[p], size[p.other]), options.payoffs, stream) for p in PLAYERS]
-    for lines in tables:
-        lines[0] = [stream.between(low, payoff) if stream.below(2) else payoff for payoff in lines[1]]
-    return shuffled_game(size, stream, tables[ROW], transposed(tuple(map(tuple, tables[COLUMN]))))
+def _lines(size: Size, payoffs: Range, stream: Stream, *, strict: bool, lowest: bool) -> list[list[int]]:
+    """The first line is the second, lowered a little everywhere or in places. With `lowest`, it has the lowest sum."""
+
+    def attempt() -> list[list[int]]:
+        lines = random_matrix(Size(size.rows - 1, size.cols), payoffs, stream)
+        lines.insert(0, list(lines[0]))
+        places = stream.shuffled(range(size.cols))
+        if not strict:  # a tie at the top, where an equilibrium can be lost
+            lines[0][places[0]] = lines[1][places[0]] = max(line[places[0]] for line in lines)
+        for j in places if strict else places[stream.between(1, size.cols - 1) :]:
+            gap = stream.between(1, max(payoffs.levels // 3, 1))
+            lines[1][j] = stream.between(payoffs.low + gap, payoffs.high)
+            lines[0][j] = lines[1][j] - gap
+        return lines
+
+    def distance(lines: list[list[int]]) -> int:
+        others = any(all(map(le, low, high)) for low in lines[1:] for high in lines if low is not high)
+        return 2 * others + ((sum(lines[0]) == min(map(sum, lines))) != lowest)
+
+    return closest(attempt, distance, _LINES_TRIED * (size.rows > 2))
+
+
+def plant(options: Options, stream: Stream) -> Game:
+    """Each player has a weakly dominated strategy, and mostly one of the two is strictly dominated."""
+    size = options.size
+    strict = stream.choice(PLAYERS) if lot(5, 6, stream) else None
+    lowest = [lot(1, size[player], stream) for player in PLAYERS]
+    is_joint_best = lot(1, size.rows * size.cols, stream)
+
+    def attempt() -> Game:
+        rows, columns = (
+            _lines(Size(size[p], size[p.other]), options.payoffs, stream, strict=p is strict, lowest=lowest[p])
+            for p in PLAYERS
+        )
+        return shuffled_game(size, stream, rows, list(zip(*columns, strict=True)))
+
+    def distance(game: Game) -> int:
+        return _survives_misreading(game) + (_is_joint_best(game, _lost(game)) != is_joint_best)
+
+    return closest(attempt, distance, _GAMES_TRIED, lambda game: confirms(options, game))
+
+
+def _is_joint_best(game: Game, cells: Collection[Cell]) -> bool:
+    return bool(cells) and set(cells) <= set(best_joint_cells(game))
+
+
+def _survives_misreading(game: Game) -> bool:
+    """Whether the wrong player's payoffs show the same weakly dominated strategies."""
+    weakly = dominated_strategies(game, weak=True)
+    return any(dominated_strategies(misread, weak=True) == weakly for _, misread in misread_games(game))
 
 
 def _lost(game: Game) -> tuple[Cell, ...]:
@@ -65,6 +115,34 @@ def read(source: Source) -> Game:
 def _orders(game: Game) -> list[tuple[Remaining, tuple[Deletion, ...]]]:
     """Two that end differently, if there are two. The smallest endings show the difference best."""
     return sorted(weak_endings(game).items(), key=lambda ending: len(ending[0].cells))[:2]
+
+
+def shortcuts(game: Game) -> Shortcuts:
+    weakly, strictly = dominated_strategies(game, weak=True), dominated_strategies(game, weak=False)
+    lost = _lost(game)
+    endings = [[deletion.strategy for deletion in order] for order in weak_endings(game).values()]
+    by_order = {
+        "the lowest payoff sum alone": any(len(gone) == 1 and are_weakest(game, gone) for gone in endings),
+        "each player's lowest payoff sum": any(are_each_players_weakest(game, gone) for gone in endings),
+    }
+    return {
+        "strictly_dominated": {"the lowest payoff sums": are_weakest(game, strictly)},
+        "weakly_dominated": {
+            "the lowest payoff sums": are_weakest(game, weakly),
+            "each player's lowest payoff sum": are_each_players_weakest(game, weakly),
+            "wrong-players-payoffs": _survives_misreading(game),
+        },
+        "order": by_order,
+        "other_order": by_order,
+        "lost": {
+            "best joint payoff": _is_joint_best(game, lost),
+            "every pure equilibrium": lost == pure_equilibria(game),
+        },
+    }
+
+
+def difficulty(game: Game) -> dict[str, int]:
+    return {"weakly dominated": len(dominated(game, weak=True)), "endings": len(weak_endings(game))}
 
 
 def questions(game: Game, style: Style) -> dict[str, AnyQuestion]:
@@ -117,8 +195,11 @@ FAMILY = Family(
     },
     default_parts=("strictly_dominated", "weakly_dominated", "order", "other_order", "lost"),
     check=check,
-    plant=lambda options, stream: first_found(lambda: _attempt(options, stream), lambda game: confirms(options, game)),
+    plant=plant,
     confirms=confirms,
+    shortcuts=shortcuts,
+    outcomes=as_planted,
+    difficulty=difficulty,
     questions=questions,
     working=working,
     read=read,

@@ -180,9 +180,39 @@ class TestEveryFamily:
         assert next(gamedrill.generate(family, seed="another"))["game"] != pinned[0]
 
 
-def test_counts_of_strategies_and_subgames_differ_between_students():
-    answers = [problem["answers"] for problem in gamedrill.generate("tree-matrix", count=40)]
-    assert [len({each[part] for each in answers}) for part in ("row_count", "column_count", "subgames")] == [4, 4, 2]
+@pytest.mark.parametrize(
+    ("family", "options"),
+    [
+        ("classify", {}),
+        ("classify", {"kind": "opposed", "size": "3x2"}),
+        ("construct", {"goal": "solvable"}),
+        ("mixed", {"size": "3x3", "zero_sum": True}),
+        ("mixed", {"size": "5x2", "zero_sum": True}),
+        ("mixed", {"size": "2x3"}),
+        ("mixed-dominance", {"size": "2x4"}),
+        ("weak-dominance", {"size": "4x2"}),
+    ],
+)
+def test_planted_payoffs_fill_their_range_and_stay_in_it(family, options):
+    drawn = games(family, 20, payoffs="-2..6", **options)
+    entries = {game.entry(player, cell) for game in drawn for cell in game.cells for player in (0, 1)}
+    assert entries == set(range(-2, 7))
+    if "size" in options:
+        assert {(len(game.rows), len(game.cols)) for game in drawn} == {sides(options["size"])}
+
+
+@pytest.mark.parametrize("unknowns", [1, 4, 7])
+def test_a_parameter_game_has_exactly_the_unknowns_asked(unknowns):
+    for problem in gamedrill.generate("parameter", {"size": "2x3", "unknowns": unknowns}, count=5):
+        matrices = (problem["game"][name] for name in ("row_payoffs", "col_payoffs"))
+        assert sum("x" in payoff for matrix in matrices for line in matrix for payoff in line) == unknowns
+
+
+def test_competitiveness_is_asked_only_where_the_instructor_chose_the_kind(course):
+    problem = '[[problem]]\nid = "p"\nfamily = "classify"\nparts = ["competitive", "pareto"]\n'
+    with pytest.raises(InputError, match='needs a kind such as "opposed"'):
+        course.build(problem)
+    course.build(problem + 'kind = ["opposed", "dilemma"]')
 
 
 def test_in_an_entry_game_the_threat_is_to_fight():

@@ -1,0 +1,53 @@
+"""Planting at set odds.
+
+Where a part has few answers, a shortcut that always fails gives the answer away as surely as one that always works.
+So a lot first decides whether each shortcut is to work, and the game that comes closest to the lots is taken.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from operator import ne
+from typing import TypeVar
+
+from generator.planting import first_found
+from generator.settings import Range
+from generator.stream import Stream
+
+T = TypeVar("T")
+
+
+def lot(chances: int, out_of: int, stream: Stream) -> bool:
+    return stream.below(out_of) < chances
+
+
+def different(count: int, payoffs: Range, stream: Stream) -> list[int]:
+    """That many different payoffs, in a random order."""
+    found: dict[int, None] = {}
+    while len(found) < count:
+        found[stream.between(*payoffs)] = None
+    return list(found)
+
+
+def misses(wanted: Sequence[bool], found: Iterable[bool]) -> int:
+    return sum(map(ne, wanted, found))
+
+
+def closest(
+    attempt: Callable[[], T | None],
+    distance: Callable[[T], int],
+    tries: int,
+    fits: Callable[[T], bool] = lambda found: True,
+) -> T:
+    """The first that fits at distance 0, or the nearest after `tries`. `fits` is asked last, as it may be slow."""
+    best = first_found(attempt, fits)
+    least = distance(best)
+    for _ in range(tries):
+        if not least:
+            break
+        if (found := attempt()) is not None and (far := distance(found)) < least and fits(found):
+            best, least = found, far
+    return best
+
+
+def as_planted(drawn: object) -> int:
+    """`outcomes` for a family that sets its own odds. A further choice among its games would tip them."""
+    return 1

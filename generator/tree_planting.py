@@ -1,0 +1,148 @@
+"""Trees without hidden moves, in which play ends at a tempting leaf about as often as at any other."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
+from operator import add
+from typing import NamedTuple
+
+from generator import settings, tree_shapes
+from generator.odds import closest, lot
+from generator.planting import first_found
+from generator.settings import Range, setting
+from generator.stream import Stream
+from solver.errors import InputError
+from solver.subgames import subgame_perfect, threat
+from solver.trees import Node, Pair, Tree, path
+
+_TRIES = 40
+_TRIES_IN_A_CHAIN = 200
+# The sign of what the entrant gains from peace over staying out, and of what the incumbent gains from it over a fight.
+# The weights make both paths, and all three equilibria, about as likely as they can be together.
+_ENTRY_GAINS = [(1, 1)] * 5 + [(1, -1)] * 5 + [(-1, 1)] * 2
+_TIED_ENTRY_GAINS = [(1, 0), (-1, 0), (0, 1)]
+
+
+@dataclass(frozen=True)
+class Options:
+    shape: str = setting("random", settings.one_of("random", "entry", "centipede"), "random, entry or centipede")
+    leaves: int = setting(6, settings.whole(3, 16), "From 3 to 16. An entry game always has 3")
+    payoffs: Range = setting(Range(0, 9), settings.payoff_range, "The whole numbers that payoffs are drawn from")
+    ties: bool = setting(False, settings.flag, "Whether a tie gives exactly two subgame-perfect equilibria")
+    threat: bool = setting(False, settings.flag, "Whether a threat surely leads some Nash equilibrium to another leaf")
+
+
+def check(options: Options) -> None:
+    if not 6 <= options.payoffs.levels <= 101:
+        raise InputError('choices between leaves need from 6 to 101 different payoffs. Set payoffs = "0..9", say.')
+    if options.ties and options.threat and (options.shape == "entry" or options.leaves == 3):
+        raise InputError(
+            "a tree of three leaves has no room for a tie and a threat. Set one to false, or use more leaves."
+        )
+    if options.shape == "centipede" and options.leaves > 10:
+        raise InputError("a centipede of more than 10 leaves is too wide for the page. Set leaves = 10.")
+
+
+# Planting, the questions and the working all need them.
+perfect_profiles = lru_cache(maxsize=16)(subgame_perfect)
+
+
+class _Filling(NamedTuple):
+    """Payoffs for a binary shape, with the places of the leaves at which play would end."""
+
+    leaves: list[Pair]
+    # One for each subgame-perfect equilibrium.
+    ends: list[int]
+    # Where each player heads for her largest payoff.
+    hoped: int
+
+    def lucky(self) -> tuple[bool, bool, bool, bool]:
+        """Whether play can end at the best joint payoff, at each player's largest, and where hope leads."""
+        joint, row, column = map(max, (map(sum, self.leaves), *zip(*self.leaves, strict=True)))
+        rows, columns = zip(*[self.leaves[end] for end in self.ends], strict=True)
+        return joint in map(add, rows, columns), row in rows, column in columns, self.hoped in self.ends
+
+
+def _solved(root: Node, leaves: list[Pair]) -> _Filling:
+    """Backward induction without the cost of building the tree."""
+    sides = list(zip(*leaves, strict=True))
+
+    def solved(node: Node, start: int) -> tuple[list[int], int, int]:
+        if node.player is None:
+            return [start], start, start + 1
+        own = sides[node.player]
+        left, left_hope, middle = solved(node.children[0], start)
+        right, right_hope, stop = solved(node.children[1], middle)
+        ends = [i for a in left for b in right for i, j in ((a, b), (b, a)) if own[i] >= own[j]]
+        return ends, left_hope if max(own[start:middle]) >= max(own[middle:stop]) else right_hope, stop
+
+    return _Filling(leaves, *solved(root, 0)[:2])
+
+
+def _sign(x: Pair, y: Pair, player: int) -> int:
+    return (x[player] > y[player]) - (x[player] < y[player])
+
+
+def _entry(options: Options, stream: Stream) -> Tree:
+    """A fight hurts the entrant, and the incumbent is best off alone."""
+    gains = (1, 1) if options.threat else stream.choice(_TIED_ENTRY_GAINS if options.ties else _ENTRY_GAINS)
+    pairs, is_joint_best = tree_shapes.random_pairs(options.payoffs, stream), lot(2, 5, stream)
+
+    def attempt() -> _Filling | None:
+        rows, columns = map(sorted, zip(*islice(pairs, 3), strict=True))
+        out, peace = stream.shuffled(rows[1:])
+        fought, yielded = stream.shuffled(columns[:2])
+        leaves: list[Pair] = [(out, columns[2]), (rows[0], fought), (peace, yielded)]
+        fits = (_sign(leaves[2], leaves[0], 0), _sign(leaves[2], leaves[1], 1)) == gains
+        return _solved(shape, leaves) if fits else None
+
+    def is_entry(filling: _Filling) -> bool:
+        out, fight, peace = filling.leaves
+        return fight[0] < min(out[0], peace[0]) and out[1] > max(fight[1], peace[1])
+
+    shape = tree_shapes.chain_shape(3)
+    filling = closest(lambda: first_found(attempt, is_entry), lambda each: each.lucky()[0] != is_joint_best, _TRIES)
+    tree = tree_shapes.with_actions(
+        tree_shapes.numbered(shape), lambda place, _: [("Out", "In"), ("Fight", "Yield")][place - 1]
+    )
+    return tree_shapes.with_payoffs(tree, iter(filling.leaves))
+
+
+def plant(options: Options, stream: Stream) -> Tree:
+    if options.shape == "entry":
+        return _entry(options, stream)
+    count, is_centipede = options.leaves, options.shape == "centipede"
+    if is_centipede:
+        tree = tree_shapes.numbered(tree_shapes.chain_shape(count))
+        tree = tree_shapes.with_actions(tree, lambda place, _: (f"S{place}", f"G{place}"))
+    else:
+        tree = tree_shapes.lettered(tree_shapes.numbered(tree_shapes.random_shape(count, stream)))
+    pairs = tree_shapes.random_pairs(options.payoffs, stream)
+    # Left alone, a shortcut works about twice in three, so this share of such trees brings it down to a guess.
+    as_it_comes = lot(3 + options.ties - options.threat, 2 * count, stream)
+    # A chain's leaves are far from equally likely, so its end is drawn. Hope always leads to the last two.
+    end = stream.choice([*range(count), *list(range(count - 2)) * 3]) if is_centipede else None
+
+    def attempt() -> _Filling | None:
+        leaves: list[Pair] = list(islice(pairs, count))
+        if is_centipede:  # the pot grows as the game goes on
+            leaves.sort(key=sum)
+        filling = _solved(tree.root, leaves)
+        return filling if len(filling.ends) == 1 + options.ties else None
+
+    def distance(filling: _Filling) -> int:
+        return (0 if as_it_comes else sum(filling.lucky())) + 5 * (end is not None and end not in filling.ends)
+
+    def filled(filling: _Filling) -> Tree:
+        return tree_shapes.with_payoffs(tree, iter(filling.leaves))
+
+    tries = _TRIES if end is None else _TRIES_IN_A_CHAIN
+    return filled(closest(attempt, distance, tries, lambda each: not options.threat or confirms(options, filled(each))))
+
+
+def confirms(options: Options, tree: Tree) -> bool:
+    perfect = perfect_profiles(tree)
+    if len(perfect) != 1 + options.ties:
+        return False
+    found = threat(tree) if options.threat else None
+    return not options.threat or bool(found and all(path(tree, found) != path(tree, each) for each in perfect))
