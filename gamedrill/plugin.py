@@ -1,7 +1,7 @@
 """What a family of your own may import. These names are public; docs/families.md walks through their use."""
 
 from generator.family import Family
-from generator.planting import first_found, random_matrix, shuffled_game
+from generator.planting.pieces import first_found, random_matrix, shuffled_game
 from generator.settings import Range, Size, flag, one_of, payoff_range, setting, size, whole
 from grader.kinds.general import Choice, Strategies, Value
 from solver.errors import InputError

@@ -50,7 +50,7 @@ class Family(Generic[Table, Drawn]):
     candidates: Callable[[Table, Stream], Iterator[Drawn]] | None = None
     # By part, whether each shortcut or named mistake gives the right answer. A theorem is not a shortcut.
     shortcuts: Callable[[Drawn], Shortcuts] = lambda drawn: {}
-    # About how many answers a blind guess has to choose from.
+    # About how many answers a blind guess has to choose from. With 1, games are taken as they are planted.
     outcomes: Callable[[Drawn], int] = lambda drawn: len(drawn.cells) if isinstance(drawn, Game) else 16
     # Counts that say how much work it is, by name.
     difficulty: Callable[[Drawn], Mapping[str, int]] = lambda drawn: {}

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from functools import lru_cache
 
-from generator import tree_shapes
 from generator.family import Family, Shortcuts
-from generator.odds import as_planted
+from generator.planting import tree_shapes
+from generator.planting.odds import as_planted
+from generator.planting.trees import Options, check, confirms, perfect_profiles, plant
 from generator.prose.document import TreeFigure
 from generator.style import Style
-from generator.tree_planting import Options, check, confirms, perfect_profiles, plant
 from grader.follow_through import Link
 from grader.kinds import AnyQuestion
 from grader.kinds.trees import PerfectProfiles, PlayPath, Threat, TreePayoffs, action_labels, as_plan

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from math import prod
 
-from generator.class_planting import Options, as_matrix, bent, check, planter
 from generator.family import Family, Shortcuts
-from generator.odds import as_planted, closest, lot, misses
-from generator.shortcuts import best_joint_cells
+from generator.planting.classes import Options, as_matrix, bent, check, planter
+from generator.planting.odds import as_planted, closest, lot, misses
+from generator.planting.shortcuts import best_joint_cells
 from generator.stream import Stream
 from generator.style import Style
 from grader.board import Board

@@ -6,11 +6,12 @@ from itertools import product
 from string import ascii_lowercase
 from typing import Any
 
-from generator import deletion_planting, settings
-from generator.class_planting import classic_game
+from generator import settings
 from generator.family import Family, Shortcuts
-from generator.odds import closest
-from generator.planting import first_found, random_matrix
+from generator.planting import deletions
+from generator.planting.classes import classic_game
+from generator.planting.odds import closest
+from generator.planting.pieces import first_found, random_matrix
 from generator.prose.document import Span
 from generator.settings import Range, Size, setting
 from generator.stream import Stream
@@ -120,7 +121,7 @@ def _game(options: Options, stream: Stream) -> Game:
     if options.goal == "dilemma":
         return classic_game("dilemma", payoffs, stream)
     if options.goal == "solvable":
-        return deletion_planting.plant(deletion_planting.Options(size, payoffs), stream)
+        return deletions.plant(deletions.Options(size, payoffs), stream)
     return first_found(
         lambda: Game.numbered(*(tuple(map(tuple, random_matrix(size, payoffs, stream))) for _ in PLAYERS)),
         lambda game: len(pure_equilibria(game)) == (options.goal == "equilibrium"),

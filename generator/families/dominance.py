@@ -1,8 +1,8 @@
 """Iterated deletion of strictly dominated strategies."""
 
-from generator.deletion_planting import Options, candidates, check, confirms, plant
 from generator.family import Family, Shortcuts
-from generator.shortcuts import best_joint_cells, cell_shortcuts, lucky_mistakes
+from generator.planting.deletions import Options, candidates, check, confirms, plant
+from generator.planting.shortcuts import best_joint_cells, cell_shortcuts, lucky_mistakes
 from generator.style import Style
 from grader.board import Board
 from grader.follow_through import Link

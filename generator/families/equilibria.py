@@ -8,11 +8,11 @@ from dataclasses import dataclass
 
 from generator import settings
 from generator.family import Family, Shortcuts
-from generator.hiding import hide
-from generator.planting import every_game, stars_around
+from generator.planting.hiding import hide
+from generator.planting.pieces import every_game, stars_around
+from generator.planting.shortcuts import best_joint_cells, cell_shortcuts, lucky_mistakes
+from generator.planting.sketch import Sketch
 from generator.settings import Range, Size, setting
-from generator.shortcuts import best_joint_cells, cell_shortcuts, lucky_mistakes
-from generator.sketch import Sketch
 from generator.stream import Stream
 from generator.style import Style
 from grader.board import Board

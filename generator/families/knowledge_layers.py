@@ -6,10 +6,10 @@ and the players alternate down the chain.
 
 from dataclasses import dataclass
 
-from generator import deletion_planting as planting
 from generator.family import Family, Shortcuts
-from generator.odds import as_planted, closest, lot, misses
-from generator.payoff_sums import are_weakest, averages
+from generator.planting import deletions as planting
+from generator.planting.odds import as_planted, closest, lot, misses
+from generator.planting.payoff_sums import are_weakest, averages
 from generator.stream import Stream
 from generator.style import Style
 from grader import reasons

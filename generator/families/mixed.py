@@ -1,16 +1,17 @@
 """Equilibria in mixed strategies, their payoffs, and the best response to a given mix."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 from math import lcm
 from operator import itemgetter
 
 from generator.family import Family, Shortcuts
-from generator.mix_planting import Options, attempt, check, random_weights
 from generator.mix_plots import plot_of
-from generator.odds import as_planted, closest, lot, misses
-from generator.planting import first_found
+from generator.planting.mixes import Options, attempt, check, random_weights
+from generator.planting.odds import as_planted, closest, lot, misses
+from generator.planting.pieces import every_game, first_found
 from generator.stream import Stream
 from generator.style import Style
 from grader.follow_through import Link
@@ -27,6 +28,7 @@ from solver.nash import Equilibrium, extreme_equilibria, nash_subsets
 from solver.saddle import maximin, minimax
 
 _LARGEST_OWN = 6
+_MOST_SIFTED = 100_000
 _GAMES_TRIED = 8
 _GAMES_TRIED_FOR_LOTS = 2
 _GIVEN_MIXES_TRIED = 3  # times the square of the number of columns
@@ -125,6 +127,11 @@ def plant(options: Options, stream: Stream) -> Mixing:
         )
 
     return closest(lambda: _with_given_mix(planted(), wanted, options, stream), itemgetter(0), _GAMES_TRIED_FOR_LOTS)[1]
+
+
+def candidates(options: Options, stream: Stream) -> Iterator[Mixing]:
+    games = every_game(options.size, options.payoffs, options.zero_sum, stream)
+    return (around(game, options, stream) for game in islice(games, _MOST_SIFTED) if _fits(options, game))
 
 
 def read(source: Source) -> Game:
@@ -285,6 +292,7 @@ FAMILY = Family(
     check=check,
     plant=plant,
     confirms=lambda options, drawn: _fits(options, drawn.game),
+    candidates=candidates,
     shortcuts=shortcuts,
     outcomes=as_planted,
     difficulty=difficulty,

@@ -8,9 +8,9 @@ from operator import lt
 
 from generator import settings
 from generator.family import Family, Shortcuts
-from generator.odds import as_planted, closest, lot, misses
-from generator.payoff_sums import are_each_players_weakest, are_weakest
-from generator.planting import first_found, random_matrix, shuffled_game
+from generator.planting.odds import as_planted, closest, lot, misses
+from generator.planting.payoff_sums import are_each_players_weakest, are_weakest
+from generator.planting.pieces import every_game, first_found, random_matrix, shuffled_game
 from generator.settings import Range, Size, setting
 from generator.stream import Stream
 from generator.style import Style
@@ -226,6 +226,7 @@ FAMILY = Family(
     check=check,
     plant=plant,
     confirms=confirms,
+    candidates=lambda options, stream: every_game(options.size, options.payoffs, False, stream),
     shortcuts=shortcuts,
     outcomes=as_planted,
     difficulty=difficulty,

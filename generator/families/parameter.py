@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from generator.family import Family, Shortcuts
-from generator.parameter_planting import Asked, Options, check, plant
+from generator.planting.parameters import Asked, Options, check, plant
 from generator.prose.document import Span
 from generator.prose.formulas import linear_tex
 from generator.stream import Stream

@@ -9,8 +9,8 @@ from typing import Any
 
 from generator import settings
 from generator.family import Family, Shortcuts
-from generator.odds import as_planted, closest, lot, misses
-from generator.planting import first_found
+from generator.planting.odds import as_planted, closest, lot, misses
+from generator.planting.pieces import first_found
 from generator.prose.document import MatrixFigure, Span
 from generator.settings import Range, Size, setting
 from generator.stream import Stream

@@ -4,9 +4,10 @@ from dataclasses import dataclass, replace
 from math import prod
 from string import ascii_lowercase
 
-from generator import settings, tree_shapes
+from generator import settings
 from generator.family import Family, Shortcuts
-from generator.odds import as_planted, closest
+from generator.planting import tree_shapes
+from generator.planting.odds import as_planted, closest
 from generator.prose.document import TreeFigure
 from generator.settings import Range, setting
 from generator.stream import Stream

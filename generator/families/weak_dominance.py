@@ -6,11 +6,11 @@ from operator import le
 
 from generator import settings
 from generator.family import Family, Shortcuts
-from generator.odds import as_planted, closest, lot
-from generator.payoff_sums import are_each_players_weakest, are_weakest
-from generator.planting import random_matrix, shuffled_game
+from generator.planting.odds import as_planted, closest, lot
+from generator.planting.payoff_sums import are_each_players_weakest, are_weakest
+from generator.planting.pieces import every_game, random_matrix, shuffled_game
+from generator.planting.shortcuts import best_joint_cells
 from generator.settings import Range, Size, setting
-from generator.shortcuts import best_joint_cells
 from generator.stream import Stream
 from generator.style import Style
 from grader import reasons
@@ -197,6 +197,7 @@ FAMILY = Family(
     check=check,
     plant=plant,
     confirms=confirms,
+    candidates=lambda options, stream: every_game(options.size, options.payoffs, False, stream),
     shortcuts=shortcuts,
     outcomes=as_planted,
     difficulty=difficulty,

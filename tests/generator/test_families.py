@@ -2,12 +2,13 @@
 
 import json
 from collections import Counter
-from itertools import product
+from itertools import islice, product
 
 import pytest
 
 import gamedrill
 from gamedrill import InputError
+from generator.checking import Trial
 from generator.drawn import decode, encode
 from generator.family import all_families
 from generator.stream import Stream
@@ -225,3 +226,17 @@ def test_the_stream_is_even_also_past_one_word():
     assert all(900 < times < 1100 for times in Counter(stream.below(6) for _ in range(6000)).values())
     assert max(stream.below(2**100) for _ in range(20)) > 2**95
     assert Stream("a", "bc").below(2**60) != Stream("ab", "c").below(2**60)
+
+
+@pytest.mark.parametrize("name", [name for name, family in all_families().items() if family.candidates])
+def test_games_that_are_sifted_and_not_planted_make_sound_problems(name):
+    family = all_families()[name]
+    options = family.options(family.choices({"size": "3x2", "payoffs": "0..6"}), Stream())
+    sifted = (drawn for drawn in family.candidates(options, Stream()) if family.confirms(options, drawn))
+    found = list(islice(sifted, 15))
+    assert len(set(found)) == 15
+    for drawn in found:
+        trial, asked = Trial(0), family.questions(drawn, Style())
+        trial.mark([Part(f"p.{part}", part, question, 1, Rules()) for part, question in asked.items()])
+        assert trial.faults == []
+        assert family.working(drawn, Style())

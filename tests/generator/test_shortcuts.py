@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks.shortcuts import CASES, MOST, generated, lucky_guesses, rates
 from generator.family import family_named
-from generator.shortcuts import cell_shortcuts
+from generator.planting.shortcuts import cell_shortcuts
 from generator.stream import Stream
 from solver.dominance import dominated_strategies
 from solver.equilibria import pure_equilibria
@@ -20,7 +20,7 @@ def test_no_guess_is_right_often(case):
 
 
 def test_the_measure_shows_games_that_are_not_hidden(monkeypatch):
-    monkeypatch.setattr("generator.deletion_planting.hide", lambda sketch, answer: None)
+    monkeypatch.setattr("generator.planting.deletions.hide", lambda sketch, answer: None)
     family = family_named("dominance")
     games = [game_to_json(family.plant(family.defaults, Stream(seed))) for seed in range(100)]
     measured = rates("dominance", games)

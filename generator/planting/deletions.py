@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from generator import settings
-from generator.hiding import hide, lines_ahead
-from generator.planting import every_game
+from generator.planting.hiding import hide, lines_ahead
+from generator.planting.pieces import every_game
+from generator.planting.sketch import Inequality, Sketch
 from generator.settings import Range, Size, setting
-from generator.sketch import Inequality, Sketch
 from generator.stream import Stream
 from solver.dominance import iterated_deletion
 from solver.errors import InputError, counted

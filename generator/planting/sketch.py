@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from generator.planting import shuffled_game
+from generator.planting.pieces import shuffled_game
 from generator.settings import Range, Size
 from generator.stream import Stream
 from solver.game import Game, Player

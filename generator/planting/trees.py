@@ -6,9 +6,10 @@ from itertools import islice
 from operator import add
 from typing import NamedTuple
 
-from generator import settings, tree_shapes
-from generator.odds import closest, lot
-from generator.planting import first_found
+from generator import settings
+from generator.planting import tree_shapes
+from generator.planting.odds import closest, lot
+from generator.planting.pieces import first_found
 from generator.settings import Range, setting
 from generator.stream import Stream
 from solver.errors import InputError

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
 from generator import settings
-from generator.odds import closest
+from generator.planting.odds import closest
 from generator.settings import Range, Size, setting
 from generator.stream import Stream
 from solver.errors import InputError

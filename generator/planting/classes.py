@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from generator import settings
-from generator.odds import closest, different, lot
-from generator.planting import first_found, random_matrix, shuffled_game
+from generator.planting.odds import closest, different, lot
+from generator.planting.pieces import first_found, random_matrix, shuffled_game
 from generator.settings import Range, Size, setting
 from generator.stream import Stream
 from solver.classes import kind_of

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from operator import ne
 from typing import TypeVar
 
-from generator.planting import first_found
+from generator.planting.pieces import first_found
 from generator.settings import Range
 from generator.stream import Stream
 

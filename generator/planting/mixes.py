@@ -9,7 +9,7 @@ from math import gcd
 from operator import mul, sub
 
 from generator import settings
-from generator.planting import shuffled_game
+from generator.planting.pieces import shuffled_game
 from generator.settings import Range, Size, setting
 from generator.stream import Stream
 from solver.errors import InputError
