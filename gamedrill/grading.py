@@ -81,6 +81,7 @@ def grade(
     lists = [read_roster(Path(roster), warnings)] if roster else []
     attributor = Attributor(papers, _class_list(papers, lists + ([book.students()] if book else [])))
     with output_to(folder, "results") as output, Workers(progress) as workers:
+        workers.expect(len(papers.papers))
         earlier = _earlier_results(folder, papers)
         ours = [Path(build, "instructor"), Path(build, "students"), *(Path(p) for p in (roster, gradebook) if p)]
         ours += [folder, Path(build, ".gamedrill"), *output.earlier_files()]

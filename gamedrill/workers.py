@@ -8,6 +8,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future
+from importlib import import_module
 from typing import Self
 
 from gamedrill.progress import tracked
@@ -35,10 +36,14 @@ class Workers:
         if self._pool:
             self._pool.shutdown(kill_workers=True)  # type: ignore[call-arg]
 
-    def __call__(self, job: Callable[[Item], Result], items: Sequence[Item], description: str) -> Iterator[Result]:
-        if len(items) >= FEWEST_ITEMS and not self._count:
+    def expect(self, items: int) -> None:
+        """Start the processes, if that many items are worth it. They get ready while the caller goes on."""
+        if items >= FEWEST_ITEMS and not self._count:
             self._count = _wanted()
             self._pool = _started(self._count) if self._count > 1 else None
+
+    def __call__(self, job: Callable[[Item], Result], items: Sequence[Item], description: str) -> Iterator[Result]:
+        self.expect(len(items))
         results = self._shared(self._pool, job, items) if self._pool else map(job, items)
         return tracked(results, description, self._progress, len(items))
 
@@ -77,6 +82,7 @@ def _started(count: int) -> Executor | None:
         pool: Executor = ProcessPoolExecutor(
             count, initializer=_prepare, initargs=(os.getpid(),), env={"RAYON_NUM_THREADS": "1"}
         )
+        pool.submit(int)  # they start with the first job
     except (OSError, NotImplementedError):
         return None
     return pool
@@ -92,7 +98,8 @@ def _prepare(parent: int) -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
-    gc.set_threshold(50_000)
+    import_module("gamedrill.grading")
+    gc.set_threshold(50_000)  # as the command does
 
 
 def _each(job: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:

@@ -2,10 +2,11 @@
 
 import hashlib
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import fields, is_dataclass, replace
 from fractions import Fraction
-from typing import Any, TypeVar
+from functools import lru_cache
+from typing import Any, TypeVar, cast
 
 import msgspec
 
@@ -22,15 +23,24 @@ def encode(value: object) -> bytes:
 
 
 def decode(data: bytes, kind: type[T]) -> T:
-    return msgspec.json.decode(data, type=kind, dec_hook=_exact)
+    decoded: T = _decoder(cast(Hashable, kind)).decode(data)
+    return decoded
+
+
+@lru_cache(maxsize=64)
+def _decoder(kind: Any) -> msgspec.json.Decoder[Any]:
+    return msgspec.json.Decoder(kind, dec_hook=_exact)
 
 
 def _exact(kind: type, value: object) -> Exact:
-    if type(value) is int:
-        return value
-    if not re.fullmatch(r"-?[0-9]+(/[1-9][0-9]*)?", str(value)):
+    return value if type(value) is int else _fraction(str(value))
+
+
+@lru_cache(maxsize=1024)
+def _fraction(text: str) -> Exact:
+    if not re.fullmatch(r"-?[0-9]+(/[1-9][0-9]*)?", text):
         raise ValueError("Expected a fraction")
-    return simplest(Fraction(str(value)))
+    return simplest(Fraction(text))
 
 
 def fingerprint(drawn: object) -> bytes:

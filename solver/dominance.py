@@ -31,6 +31,10 @@ class Remaining(NamedTuple):
     def strategies(self) -> list[Strategy]:
         return [Strategy(player, position) for player in PLAYERS for position in self[player]]
 
+    def beyond(self, other: "Remaining") -> list[Strategy]:
+        """The strategies that are here and not in `other`."""
+        return [Strategy(player, i) for player in PLAYERS for i in self[player] if i not in other[player]]
+
     def without(self, deleted: Iterable[Strategy]) -> "Remaining":
         kept = list(self.rows), list(self.cols)
         for player, position in deleted:

@@ -17,7 +17,7 @@ def as_mix(weights: Sequence[Exact]) -> Mix:
 
 
 def dot(first: Sequence[Exact], second: Sequence[Exact]) -> Exact:
-    return simplest(sum(a * b for a, b in zip(first, second, strict=True)))
+    return simplest(sum([a * b for a, b in zip(first, second, strict=True) if a and b]))
 
 
 def support(mix: Sequence[Exact]) -> list[int]:
@@ -35,8 +35,6 @@ def expected_payoff(game: Game, player: Player, mixes: Sequence[Sequence[Exact]]
 
 def optimal_mix(matrix: Sequence[Sequence[Exact]]) -> tuple[Exact, Mix]:
     """The most that a mix of rows can guarantee against every column, and such a mix. By the simplex method."""
-    if len(matrix) == 1:
-        return min(matrix[0]), (1,)
     dictionary = Dictionary.at_origin(positive_integers(matrix))
     width = len(dictionary.nonbasic)
     dictionary.rows.append([-1] * width + [0])

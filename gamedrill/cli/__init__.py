@@ -1,5 +1,6 @@
 """The `gamedrill` command. Each command imports what it needs when it runs, so that all start quickly."""
 
+import gc
 import io
 import signal
 import sys
@@ -46,6 +47,8 @@ def main() -> None:
 
     New here? Run `gamedrill demo`. Then `init` an assignment, `build` it, and `grade` the answers.
     """
+    # Sheets are many small objects with few cycles, so frequent collections only cost time.
+    gc.set_threshold(50_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -1,17 +1,25 @@
 """Prose as HTML, with maths as MathML and matrices as tables."""
 
 import re
+from collections.abc import Mapping
 from functools import lru_cache
 from html import escape, unescape
+from itertools import count
 
 from markupsafe import Markup
+from msgspec.structs import replace
 
 from gamedrill.render.svg import figure_html
 from gamedrill.render.symbols import as_symbol
 from generator.prose.document import Beside, Block, Items, MatrixFigure, Paragraph, Prose, Span, Spans
+from grader.board import Board
 from solver.exact import Exact
-from solver.game import COLUMN, PLAYERS, ROW, Cell, Strategy
+from solver.game import COLUMN, PLAYERS, ROW, Cell, Player, Strategy
 from solver.saddle import column_maxima, maximin, minimax, row_minima
+
+_NUMBER = re.compile(r"[0-9]+(?:\.[0-9]+)?")
+_SET_NUMBER = re.compile(r"(?<=<mn>)[0-9]+(?=</mn>)")
+_FIRST_STAND_IN = 100
 
 
 def finalize(value: object) -> object:
@@ -70,6 +78,16 @@ def _number(text: str) -> str:
 
 
 def _mathml(tex: str) -> str:
+    """The converter is slow, and students' formulas differ only in their numbers. So each form is converted once."""
+    numbers, stand_ins = _NUMBER.findall(tex), count(_FIRST_STAND_IN)
+    form = _converted(_NUMBER.sub(lambda _: str(next(stand_ins)), tex))
+    if _SET_NUMBER.findall(form) != [str(_FIRST_STAND_IN + n) for n in range(len(numbers))]:
+        return _converted(tex)
+    return _SET_NUMBER.sub(lambda stand_in: numbers[int(stand_in[0]) - _FIRST_STAND_IN], form)
+
+
+@lru_cache(maxsize=1024)
+def _converted(tex: str) -> str:
     from latex2mathml.converter import convert
 
     markup = re.sub(r' xmlns="[^"]*"| display="inline"', "", convert(tex))
@@ -80,21 +98,25 @@ def _mathml(tex: str) -> str:
 class _Table:
     def __init__(self, figure: MatrixFigure, clickable: bool) -> None:
         self.figure, self.board, self.game, self.clickable = figure, figure.board, figure.board.game, clickable
-        self.fates = dict.fromkeys(figure.gone, "gone") | dict.fromkeys(figure.struck, "struck")
-        self.payoffs = figure.payoffs
+        self.payoffs, self.starred = figure.payoffs, figure.starred
+        # By player and position: "gone", "struck" or nothing.
+        self.fates = [[""] * len(self.game.rows), [""] * len(self.game.cols)]
+        for fate, strategies in (("gone", figure.gone), ("struck", figure.struck)):
+            for player, position in strategies:
+                self.fates[player][position] = fate
+        self.answer_texts = _answer_texts(self.board, figure.third) if clickable else None
 
     def html(self) -> str:
         game, margins = self.game, self.figure.margins
         row_name, column_name = map(escape, self.board.players)
-        labels = (
-            "".join(map(self._heading, game.strategies(COLUMN))) + '<th scope="col" class="margin">min</th>' * margins
-        )
+        labels = "".join([self._heading(COLUMN, j) for j in range(len(game.cols))])
+        labels += '<th scope="col" class="margin">min</th>' * margins
         head = (
             f'<tr><td colspan="2"></td><th scope="col" colspan="{len(game.cols)}" class="player">{column_name}</th>'
             f'</tr><tr><td colspan="2"></td>{labels}</tr>'
         )
         name = f'<th scope="rowgroup" rowspan="{len(game.rows)}" class="player">{row_name}</th>'
-        body = "".join(f"<tr>{name * (i == 0)}{self._row(i)}</tr>" for i in range(len(game.rows)))
+        body = "".join([f"<tr>{name * (i == 0)}{self._row(i)}</tr>" for i in range(len(game.rows))])
         if margins:
             maxima = "".join(self._margin(value, value == minimax(game)) for value in column_maxima(game))
             body += f'<tr><td></td><th scope="row" class="margin">max</th>{maxima}</tr>'
@@ -109,40 +131,52 @@ class _Table:
         )
 
     def _row(self, i: int) -> str:
-        cells = "".join(self._cell((i, j)) for j in range(len(self.game.cols)))
+        cells = "".join([self._cell((i, j)) for j in range(len(self.game.cols))])
         least = row_minima(self.game)[i] if self.figure.margins else None
         margin = "" if least is None else self._margin(least, least == maximin(self.game))
-        return self._heading(Strategy(ROW, i)) + cells + margin
+        return self._heading(ROW, i) + cells + margin
 
     def _margin(self, value: Exact, best: bool) -> str:
         number = _number(self.board.number(value))
         return f'<td class="margin">{f"<mark>{number}</mark>" if best else number}</td>'
 
-    def _heading(self, strategy: Strategy) -> str:
-        label = _span(Span(self.game.label(strategy), "label"))
-        attributes = f' scope="{"row" if strategy.player is ROW else "col"}"'
+    def _heading(self, player: Player, position: int) -> str:
+        label = _span(Span(self.game.labels(player)[position], "label"))
+        attributes = ' scope="row"' if player is ROW else ' scope="col"'
         if self.clickable:
-            attributes += f' data-strategy="{escape(self.board.strategy(strategy))}" data-player="{strategy.player:d}"'
-        if strategy in self.fates:
-            return f'<th{attributes} class="{self.fates[strategy]}">{label}<span class="unseen"> (deleted)</span></th>'
+            name = self.board.strategy(Strategy(player, position))
+            attributes += f' data-strategy="{escape(name)}" data-player="{player:d}"'
+        if fate := self.fates[player][position]:
+            return f'<th{attributes} class="{fate}">{label}<span class="unseen"> (deleted)</span></th>'
         return f"<th{attributes}>{label}</th>"
 
     def _cell(self, cell: Cell) -> str:
-        figure, shown = self.figure, self.payoffs[cell]
-        classes = "cell boxed" if cell in figure.boxed else "cell"
-        for player, direction in ((ROW, "across"), (COLUMN, "down")) if self.fates else ():
-            if fate := self.fates.get(Strategy(player, cell[player])):
-                classes += f" {fate}-{direction}"
-        data = self._answer_text(cell) if self.clickable else ""
-        starred = tuple([player for player, at in figure.stars if at == cell]) if figure.stars else ()
-        return f'<td class="{classes}"{data}><span class="payoffs">{_entry(shown, starred)}</span></td>'
+        shown, across, down = self.payoffs[cell], self.fates[ROW][cell[ROW]], self.fates[COLUMN][cell[COLUMN]]
+        classes = "cell boxed" if cell in self.figure.boxed else "cell"
+        classes += (across and f" {across}-across") + (down and f" {down}-down")
+        data = ""
+        if self.answer_texts:
+            name, stars = self.answer_texts[cell]
+            data = f'{name} data-payoffs="{escape(", ".join([span.text for span in shown]))}"{stars}'
+        entry = _entry(shown, self.starred.get(cell, ()))
+        return f'<td class="{classes}"{data}><span class="payoffs">{entry}</span></td>'
 
-    def _answer_text(self, cell: Cell) -> str:
-        board, third = self.board, self.figure.third
-        name = board.cell(cell)[:-1] + (f", {third[1]})" if third else ")")
-        payoffs = ", ".join(span.text for span in self.payoffs[cell])
-        stars = "".join(f' data-star{player:d}="{escape(board.response(player, cell))}"' for player in PLAYERS)
-        return f' data-cell="{escape(name)}" data-payoffs="{escape(payoffs)}"{stars}'
+
+def _answer_texts(board: Board, third: tuple[str, str] | None) -> Mapping[Cell, tuple[str, str]]:
+    """The attributes that name each cell, and each star in it. They do not depend on the payoffs."""
+    return _attributes(replace(board, game=board.game.with_payoffs((), None)), third)
+
+
+@lru_cache(maxsize=64)
+def _attributes(board: Board, third: tuple[str, str] | None) -> Mapping[Cell, tuple[str, str]]:
+    ending = f", {third[1]})" if third else ")"
+    return {
+        cell: (
+            f' data-cell="{escape(board.cell(cell)[:-1] + ending)}"',
+            "".join(f' data-star{player:d}="{escape(board.response(player, cell))}"' for player in PLAYERS),
+        )
+        for cell in board.game.cells
+    }
 
 
 @lru_cache(maxsize=4096)

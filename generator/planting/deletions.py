@@ -11,6 +11,7 @@ from functools import lru_cache
 
 from generator import settings
 from generator.planting.hiding import hide, lines_ahead
+from generator.planting.odds import closest
 from generator.planting.pieces import every_game
 from generator.planting.sketch import Inequality, Sketch
 from generator.settings import Range, Size, setting
@@ -20,7 +21,7 @@ from solver.errors import InputError, counted
 from solver.game import PLAYERS, Cell, Game
 
 _TRIES_WITH_CHAINS = 4
-_ZERO_SUM_SKETCHES = 4
+_MORE_SKETCHES = 3
 
 
 @dataclass(frozen=True)
@@ -142,10 +143,13 @@ class _Plan:
 
 
 def plant(options: Options, stream: Stream) -> Game:
-    """A zero-sum solution is hard to push below second place in the payoff sums, so the lowest of a few is taken."""
     solution = (options.size.rows - 1, options.size.cols - 1)
-    sketches = [_sketch(options, solution, stream) for _ in range(_ZERO_SUM_SKETCHES if options.zero_sum else 1)]
-    return max(sketches, key=lambda sketch: lines_ahead(sketch, solution)).game()
+    if not options.zero_sum:
+        return _sketch(options, solution, stream).game()
+    # Here the solution is hard to push down, so it would often be best by one sum and second by the other.
+    return closest(
+        lambda: _sketch(options, solution, stream), lambda sketch: lines_ahead(sketch, solution) < 2, _MORE_SKETCHES
+    ).game()
 
 
 def _sketch(options: Options, solution: Cell, stream: Stream) -> Sketch:

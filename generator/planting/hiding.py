@@ -50,12 +50,15 @@ def _singly(lines: Groups) -> Groups:
 
 def _outrank(sketch: Sketch, own: Groups, rivals: Groups, sign: int, count: int) -> None:
     """Try to give the best `count` of `rivals` a better sum than any of `own`. With `sign` -1, less is better."""
-    value, stream = sketch.values.__getitem__, sketch.stream
+    value, below, push = sketch.values.__getitem__, sketch.stream.below, sketch.push
     longest = max(sketch.payoffs.levels // 4, 1)
-    for rival in sorted(rivals, key=lambda group: -sign * sum(map(value, group)))[:count]:
+    sums = [-sign * sum(map(value, group)) for group in rivals]
+    for index in sorted(range(len(sums)), key=sums.__getitem__)[:count]:
+        rival = rivals[index]
         for group in own:
             for attempt in range(_PUSHES * len(group)):
                 if sign * sum(map(value, rival)) > sign * sum(map(value, group)):
                     break
                 places, direction = (group, -sign) if attempt % 3 == 2 else (rival, sign)
-                sketch.push(stream.choice(places), direction * (1 + stream.below(longest)))
+                length, which = divmod(below(longest * len(places)), len(places))
+                push(places[which], direction * (1 + length))

@@ -55,6 +55,14 @@ class MatrixFigure(Struct, frozen=True, tag="matrix", omit_defaults=True):
     def payoffs(self) -> Mapping[Cell, Spans]:
         return _payoffs(self.board.game, self.entries)
 
+    @property
+    def starred(self) -> Mapping[Cell, tuple[int, ...]]:
+        """The players who have a star in each cell that has one."""
+        players: dict[Cell, tuple[int, ...]] = {}
+        for player, cell in self.stars:
+            players[cell] = (*players.get(cell, ()), player)
+        return players
+
 
 @lru_cache(maxsize=16)
 def _payoffs(game: Game, entries: tuple[Spans, ...]) -> Mapping[Cell, Spans]:

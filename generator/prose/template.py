@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import dropwhile
 from typing import Any
 
@@ -18,6 +18,7 @@ from generator.prose.formulas import linear_tex, number_tex
 from generator.prose.markdown import SLOT, parse
 from generator.templating import Templates
 from grader.board import Board
+from solver.dominance import Deletion
 from solver.game import COLUMN, PLAYERS, ROW, Cell, Game, Player, Strategy
 
 _NO_SLOT = (Markup, Undefined)
@@ -51,6 +52,7 @@ class Composer:
             "strategy": lambda player, position: Strategy(Player(player), position),
             "initials": initials(board.players),
             "listed": self.listed,
+            "comparisons": self.comparisons,
             "label": lambda text: Span(text, "label"),
             "fraction": lambda number: Span(str(number), "number"),
             "linear": lambda coefficients, symbols: Span(linear_tex(zip(coefficients, symbols, strict=True)), "maths"),
@@ -71,6 +73,15 @@ class Composer:
         joints = [*[", "] * (len(values) - 2), last, ""][-len(values) :] if values else []
         return self.phrase(*(piece for pair in zip(values, joints, strict=True) for piece in pair))
 
+    def comparisons(self, deletion: Deletion) -> Phrase:
+        """The printed numbers that show a strict domination, such as 5 > 3, 2 > 0."""
+        game, player = self.board.game, deletion.strategy.player
+        # In a zero-sum game the printed numbers are the negatives of Column's payoffs.
+        factor, sign = (-1, "<") if game.single_entry and player is COLUMN else (1, ">")
+        high, low = (game.tables[player][each.position] for each in (deletion.dominator, deletion.strategy))
+        pairs = ([number_tex(game.number_text(factor * line[j])) for line in (high, low)] for j in deletion.against)
+        return self.listed([Span(f"{better} {sign} {worse}", "maths") for better, worse in pairs], ", ")
+
     def phrase(self, *values: object) -> Phrase:
         return Phrase(tuple([span for value in values for span in self._spans(value)]))
 
@@ -87,9 +98,9 @@ class Composer:
             return (Span(self.board.number(value), "number"),)
         return (Span(str(value)),)
 
-    def slot(self, value: object) -> Markup:
+    def slot(self, value: object) -> str:
         self.values.append(value if isinstance(value, Figure) else self._spans(value))
-        return _slot_mark(len(self.values) - 1)
+        return f"\ue000{len(self.values) - 1}\ue001"
 
     def filled(self, prose: Prose) -> Prose:
         """A figure stands at the start of a paragraph. The rest of that paragraph goes beside it."""
@@ -127,11 +138,6 @@ class Composer:
         if not isinstance(value, tuple):
             raise ValueError("a figure has to start its paragraph")
         return value
-
-
-@cache
-def _slot_mark(number: int) -> Markup:
-    return Markup(f"\ue000{number}\ue001")
 
 
 @lru_cache(maxsize=4096)

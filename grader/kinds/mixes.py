@@ -40,6 +40,9 @@ def meant_by(typed: Typed, corners: Sequence[Mix], rules: Rules, gains: Sequence
     Meeting several linear conditions at once is guaranteeing 0 in a zero-sum game of corners against conditions.
     """
     bounds = [_bounds(number, rules) for number in typed]
+    if len(corners) == 1 and not gains:
+        is_within = all(low <= share <= high for share, (low, high) in zip(corners[0], bounds, strict=True))
+        return corners[0] if is_within else None
     slack = [
         [x for share, (low, high) in zip(corner, bounds, strict=True) for x in (share - low, high - share)]
         + [dot(corner, gain) - _HAIR for gain in gains]
@@ -174,6 +177,8 @@ class EquilibriumPayoffs(PayoffPair, frozen=True, kw_only=True, tag="equilibrium
 def _narrowed(corners: Sequence[Mix], typed: Typed | None, rules: Rules) -> Sequence[Mix]:
     if typed is None:
         return corners
+    if len(corners) == 1:
+        return corners if meant_by(typed, corners, rules) else []
     found = meant_by(typed, corners, replace(rules, decimal_places=None)) or meant_by(typed, corners, rules)
     # Rounded decimals on a continuum could be any of several points, so the likely ones are all allowed.
     values = _values(typed)

@@ -72,7 +72,7 @@ class Order(Question[Steps], frozen=True, kw_only=True, tag="order"):
         carried = False
         for number, step in enumerate(answer, 1):
             strategy = step.strategy
-            if strategy not in own.strategies:
+            if strategy.position not in own[strategy.player]:
                 said.append(f"Step {number}: {self.board.strategy(strategy)} is already deleted.")
                 continue
             is_sound = _is_dominated(game, strategy, sound)
@@ -87,7 +87,7 @@ class Order(Question[Steps], frozen=True, kw_only=True, tag="order"):
                 first_fault = first_fault or (step, own)
             own = own.without([strategy])
             # A deletion that came too early does no more harm once it has become valid.
-            while due := [s for s in sound.strategies if s not in own.strategies and _is_dominated(game, s, sound)]:
+            while due := [s for s in sound.beyond(own) if _is_dominated(game, s, sound)]:
                 sound = sound.without(due)
         if not said and len(answer) == len(self.key):
             return RIGHT

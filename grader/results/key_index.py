@@ -8,6 +8,7 @@ from typing import Any
 
 from grader.kinds.base import Question
 from grader.kinds.order import Order, Steps
+from grader.kinds.sets import SetQuestion
 from solver.game import PLAYERS
 
 # A set of sheets, one bit for each.
@@ -19,6 +20,8 @@ Answer = str | tuple[Steps, tuple[int, int]]
 
 def key_of(question: Question[Any]) -> Key:
     """Many orders are right, so for those it is what goes in the end, and where each strategy beats another."""
+    if isinstance(question, SetQuestion):
+        return [question.model_answer]
     if not isinstance(question, Order):
         return [question.show(question.read(question.model_answer))]
     game = question.board.game

@@ -28,6 +28,8 @@ class TableReader:
     warnings: list[str]
 
     def recognise(self, headings: Sequence[str]) -> int:
+        if len(headings) < 2:
+            return 0
         identity = IdentityColumns(headings)
         says_whose = identity.columns or {*map(heading_key, headings)} & {*_VARIANTS}
         return len(identity.used) + 10 * sum(bool(self.papers.part_headed(h)) for h in headings) if says_whose else 0

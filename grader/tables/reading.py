@@ -24,6 +24,7 @@ Recogniser = Callable[[Sequence[str]], int]
 
 _RULE = re.compile(r"[-=_`~ ]{3,}")
 _DELIMITERS = ",;\t|"
+_NO_PART_OF_A_KEY = re.compile(r"[\W_]+")
 _SEPARATOR_LINE = re.compile(r'\s*"?sep=(\\t|.)"?[,;\t ]*\n', re.IGNORECASE)
 
 
@@ -67,7 +68,7 @@ class Table:
 
 def heading_key(heading: str) -> str:
     """`Student ID`, `student_id` and ` STUDENT-ID ` are one heading."""
-    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", heading[:300]).casefold())
+    return _NO_PART_OF_A_KEY.sub("", unicodedata.normalize("NFKC", heading[:300]).casefold())
 
 
 def read_tables(path: Path, recognise: Recogniser) -> list[Table]:

@@ -11,7 +11,7 @@ from pypdf import PdfReader
 import gamedrill
 from gamedrill import InputError
 from gamedrill.banks import bank_names, bank_text
-from gamedrill.render import latex, typst
+from gamedrill.render import html, latex, typst
 from gamedrill.render.drawing import spans_width
 from gamedrill.render.layouts import drawing_of
 from generator.prose import maths
@@ -222,3 +222,20 @@ def test_a_faulty_template_is_named(course, name, source, message):
     with pytest.raises(InputError, match=message):
         course.build(DRAWN, ROSTER, HEAD + 'templates = "mine"\n', ALL)
     assert not course.out.exists()
+
+
+@pytest.mark.parametrize(
+    "tex",
+    [
+        "3p + 12(1 - p) = 0.25",
+        r"-\frac{12}{7} \le x",
+        r"\frac12 + \frac123",
+        "p_1 + p_{12} + p_12 + x^23",
+        r"\text{round 2} + 2",
+        r"\sqrt[3]{27} + \sqrt2",
+        "1.5.2 + .5 + 5. + 1,000",
+        r"\mathbf{12} + 100 + 101",
+    ],
+)
+def test_a_formula_is_the_same_whether_its_form_is_reused_or_not(tex):
+    assert html._mathml(tex) == html._converted(tex)

@@ -1,10 +1,12 @@
 """A payoff matrix, with its stars, struck lines and margins."""
 
-from typing import Literal
+from functools import lru_cache
+from itertools import chain
+from typing import Literal, NamedTuple
 
 from gamedrill.render.drawing import PAGE_WIDTH, STAR, Box, Drawing, Line, Text, spans_width, width_of
 from generator.prose.document import MatrixFigure, Span, Spans
-from solver.game import COLUMN, ROW, Cell
+from solver.game import COLUMN, ROW, Cell, Game, Strategy
 from solver.saddle import column_maxima, maximin, minimax, row_minima
 
 _LONGEST_NAME_LINE = 5.0
@@ -31,36 +33,64 @@ def _are_as_wide(first: Span, second: Span) -> bool:
     return len(first.text) == len(second.text) and (first.text + second.text).isdigit()
 
 
-class _Layout:
-    def __init__(self, figure: MatrixFigure) -> None:
-        self.figure, self.board, self.game = figure, figure.board, figure.board.game
-        game = self.game
-        self.corner = figure.corner and not game.single_entry
-        self.payoffs = figure.payoffs
-        shown = {span for spans in self.payoffs.values() for span in spans}
-        numbers = [span.text for span in shown]
-        # A matrix with no entries is to be filled in by hand.
-        widest = max((spans_width((span,)) for span in shown), default=1.6)
-        inside = widest + 1.9 if game.single_entry else 2 * widest + (2.0 if self.corner or figure.stars else 1.8)
-        inside += (widest + 1.2) * bool(figure.third)
-        inside = min(inside, widest + 3) if self.corner else inside
-        self.row_labels = [_wrapped(label, _LONGEST_LABEL_LINE + 3) for label in game.rows]
-        room = min(max((PAGE_WIDTH - 12) / len(game.cols), inside), _LONGEST_LABEL_LINE)
-        self.column_labels = [_wrapped(label, room) for label in game.cols]
-        self.cell_width = max(inside, 3.3 if self.corner else 2.6, _widest(self.column_labels) + 0.7)
-        self.cell_height = 2.9 if self.corner else 2.0 if any("/" in number for number in numbers) else 1.8
-        self.cell_height = max(self.cell_height, _LINE * max(map(len, self.row_labels)) + 0.5)
-        self.row_name = _wrapped(self.board.players[ROW], _LONGEST_NAME_LINE)
-        self.name_width = _widest([self.row_name]) + 0.6
-        self.left = self.name_width + max(_widest(self.row_labels), 1.8 * figure.margins) + 0.7
-        self.top = 1.75 + _LINE * max(map(len, self.column_labels))
-        self.top += 1.5 * bool(figure.third)
-        self.right, self.bottom = self.x(len(game.cols)), self.y(len(game.rows))
-        overhang = max(width_of(self.board.players[COLUMN]) - (self.right - self.left), 0) / 2
-        self.drawing = Drawing(
-            self.right + max(overhang, figure.margins * self.cell_width, 0.4),
-            self.bottom + max(figure.margins * self.cell_height, 0.4),
+class _Shape(NamedTuple):
+    """All that decides where a matrix's lines and headings go. Most students' matrices have the same."""
+
+    labels: tuple[tuple[str, ...], tuple[str, ...]]
+    players: tuple[str, str]
+    third: tuple[str, str] | None
+    widest_number: float
+    has_fractions: bool
+    has_stars: bool
+    single_entry: bool
+    corner: bool
+    margins: bool
+
+    @classmethod
+    def of(cls, figure: MatrixFigure) -> "_Shape":
+        game, shown = figure.board.game, set(chain(*figure.payoffs.values()))
+        return cls(
+            (game.rows, game.cols),
+            figure.board.players,
+            figure.third,
+            # A matrix with no entries is to be filled in by hand.
+            max(map(_width, shown), default=1.6),
+            any("/" in span.text for span in shown),
+            bool(figure.stars),
+            game.single_entry,
+            figure.corner and not game.single_entry,
+            figure.margins,
         )
+
+
+@lru_cache(maxsize=256)
+def _width(span: Span) -> float:
+    return spans_width((span,))
+
+
+class _Layout:
+    def __init__(self, shape: _Shape) -> None:
+        self.shape, (rows, cols), widest = shape, shape.labels, shape.widest_number
+        inside = widest + 1.9 if shape.single_entry else 2 * widest + (2.0 if shape.corner or shape.has_stars else 1.8)
+        inside += (widest + 1.2) * bool(shape.third)
+        inside = min(inside, widest + 3) if shape.corner else inside
+        self.row_labels = [_wrapped(label, _LONGEST_LABEL_LINE + 3) for label in rows]
+        room = min(max((PAGE_WIDTH - 12) / len(cols), inside), _LONGEST_LABEL_LINE)
+        self.column_labels = [_wrapped(label, room) for label in cols]
+        self.cell_width = max(inside, 3.3 if shape.corner else 2.6, _widest(self.column_labels) + 0.7)
+        self.cell_height = 2.9 if shape.corner else 2.0 if shape.has_fractions else 1.8
+        self.cell_height = max(self.cell_height, _LINE * max(map(len, self.row_labels)) + 0.5)
+        self.row_name = _wrapped(shape.players[ROW], _LONGEST_NAME_LINE)
+        self.name_width = _widest([self.row_name]) + 0.6
+        self.left = self.name_width + max(_widest(self.row_labels), 1.8 * shape.margins) + 0.7
+        self.top = 1.75 + _LINE * max(map(len, self.column_labels))
+        self.top += 1.5 * bool(shape.third)
+        self.right, self.bottom = self.x(len(cols)), self.y(len(rows))
+        overhang = max(width_of(shape.players[COLUMN]) - (self.right - self.left), 0) / 2
+        self.width = self.right + max(overhang, shape.margins * self.cell_width, 0.4)
+        self.height = self.bottom + max(shape.margins * self.cell_height, 0.4)
+        self.grid = [Line(((self.left, self.y(i)), (self.right, self.y(i)))) for i in range(len(rows) + 1)]
+        self.grid += [Line(((self.x(j), self.top), (self.x(j), self.bottom))) for j in range(len(cols) + 1)]
 
     def x(self, col: float) -> float:
         return self.left + col * self.cell_width
@@ -68,21 +98,13 @@ class _Layout:
     def y(self, row: float) -> float:
         return self.top + row * self.cell_height
 
-    def grid(self) -> None:
-        rows, cols = len(self.game.rows), len(self.game.cols)
-        self.drawing.boxes += [
-            Box(self.x(j), self.y(i), self.cell_width, self.cell_height) for i, j in self.figure.boxed
-        ]
-        self.drawing.lines += [Line(((self.left, self.y(i)), (self.right, self.y(i)))) for i in range(rows + 1)]
-        self.drawing.lines += [Line(((self.x(j), self.top), (self.x(j), self.bottom))) for j in range(cols + 1)]
-
-    def headings(self) -> None:
-        texts, gone = self.drawing.texts, self.figure.gone
+    def headings(self, gone: frozenset[Strategy]) -> list[Text]:
+        texts = []
         for n, line in enumerate(self.row_name):
             y = (self.top + self.bottom + _LINE * (2 * n + 1 - len(self.row_name))) / 2
             texts.append(Text(self.name_width / 2 - 0.2, y, (Span(line),)))
-        middle, third = (self.left + self.right) / 2, self.figure.third
-        texts.append(Text(middle, 0.6 + 1.5 * bool(third), (Span(self.board.players[COLUMN]),)))
+        middle, third = (self.left + self.right) / 2, self.shape.third
+        texts.append(Text(middle, 0.6 + 1.5 * bool(third), (Span(self.shape.players[COLUMN]),)))
         if third:
             texts.append(Text(middle, 0.6, (Span(f"{third[0]} plays ", bold=True), Span(third[1], "label"))))
         for i, lines in enumerate(self.row_labels):
@@ -93,12 +115,12 @@ class _Layout:
             for n, line in enumerate(reversed(lines)):
                 y = self.top - 0.8 - _LINE * n
                 texts.append(Text(self.x(j + 0.5), y, (Span(line, "label"),), 0.5, (COLUMN, j) in gone))
+        return texts
 
-    def entries(self, cell: Cell) -> list[Text]:
+    def entries(self, cell: Cell, shown: Spans, starred: tuple[int, ...], faint: bool) -> list[Text]:
         i, j = cell
-        faint = (ROW, i) in self.figure.gone or (COLUMN, j) in self.figure.gone
-        x, y, shown = self.x(j + 0.5), self.y(i + 0.5), self.payoffs[cell]
-        stars: list[Spans] = [(STAR,) * ((player, cell) in self.figure.stars) for player in range(3)]
+        x, y = self.x(j + 0.5), self.y(i + 0.5)
+        stars: list[Spans] = [(STAR,) * (player in starred) for player in range(3)]
         if len(shown) == 1:
             # Row's star goes to the left of the one entry, and Column's to the right.
             return [Text(x, y, (*stars[ROW], *shown, *stars[COLUMN]), faint=faint)]
@@ -106,7 +128,7 @@ class _Layout:
             listed = [each for span, star in zip(shown, stars, strict=False) for each in (Span(", "), span, *star)]
             return [Text(x, y, tuple(listed[1:]))]
         first, second = (shown[ROW], *stars[ROW]), (shown[COLUMN], *stars[COLUMN])
-        if self.corner:
+        if self.shape.corner:
             return [
                 Text(self.x(j) + 0.4, self.y(i + 1) - 0.75, first, 0, faint),
                 Text(self.x(j + 1) - 0.4, self.y(i) + 0.8, second, 1, faint),
@@ -115,37 +137,40 @@ class _Layout:
             return [Text(x, y, (*first, Span(", "), *second), faint=faint)]
         return [Text(x, y, (*first, Span(",")), 1, faint), Text(x + 0.3, y, second, 0, faint)]
 
-    def strikes(self) -> None:
-        for strategy in (*self.figure.gone, *self.figure.struck):
-            style: Literal["struck", "gone"] = "struck" if strategy in self.figure.struck else "gone"
-            # In a pair, a line down the middle runs between the two payoffs and hides neither.
-            x, y = (
-                self.x(strategy.position + 0.5) + (0.15 if not self.game.single_entry else 0),
-                self.y(strategy.position + 0.5),
-            )
-            across, down = ((self.left - 0.3, y), (self.right + 0.3, y)), ((x, self.top - 0.3), (x, self.bottom + 0.3))
-            self.drawing.lines.append(Line(across if strategy.player is ROW else down, style))
+    def strike(self, strategy: Strategy, style: Literal["struck", "gone"]) -> Line:
+        # In a pair, a line down the middle runs between the two payoffs and hides neither.
+        x = self.x(strategy.position + 0.5) + (0 if self.shape.single_entry else 0.15)
+        y = self.y(strategy.position + 0.5)
+        across, down = ((self.left - 0.3, y), (self.right + 0.3, y)), ((x, self.top - 0.3), (x, self.bottom + 0.3))
+        return Line(across if strategy.player is ROW else down, style)
 
-    def margins(self) -> None:
-        game, drawing = self.game, self.drawing
+    def add_margins(self, game: Game, drawing: Drawing) -> None:
         x, y = self.x(len(game.cols) + 0.5), self.y(len(game.rows) + 0.5)
         drawing.texts.append(Text(x, self.top - 0.8, (Span("min", italic=True),)))
         drawing.texts.append(Text(self.left - 0.45, y, (Span("max", italic=True),), 1))
         places = [(x, self.y(i + 0.5), value, maximin(game)) for i, value in enumerate(row_minima(game))]
         places += [(self.x(j + 0.5), y, value, minimax(game)) for j, value in enumerate(column_maxima(game))]
         for at_x, at_y, value, best in places:
-            number = self.board.number(value)
+            number = game.number_text(value)
             drawing.texts.append(Text(at_x, at_y, (Span(number, "number"),)))
             width = width_of(number) + 0.9
             drawing.boxes += [Box(at_x - width / 2, at_y - 0.65, width, 1.3)] if value == best else []
 
 
+_layout = lru_cache(maxsize=64)(_Layout)
+_headings = lru_cache(maxsize=1024)(_Layout.headings)
+_entries = lru_cache(maxsize=8192)(_Layout.entries)
+
+
 def matrix_drawing(figure: MatrixFigure) -> Drawing:
-    layout = _Layout(figure)
-    layout.grid()
-    layout.headings()
-    layout.drawing.texts += [text for cell in figure.board.game.cells for text in layout.entries(cell)]
-    layout.strikes()
+    layout, gone, starred = _layout(_Shape.of(figure)), frozenset(figure.gone), figure.starred
+    drawing = Drawing(layout.width, layout.height, lines=[*layout.grid], texts=[*_headings(layout, gone)])
+    drawing.boxes += [Box(layout.x(j), layout.y(i), layout.cell_width, layout.cell_height) for i, j in figure.boxed]
+    for cell, shown in figure.payoffs.items():
+        faint = (ROW, cell[ROW]) in gone or (COLUMN, cell[COLUMN]) in gone
+        drawing.texts += _entries(layout, cell, shown, starred.get(cell, ()), faint)
+    for strategy in (*figure.gone, *figure.struck):
+        drawing.lines.append(layout.strike(strategy, "struck" if strategy in figure.struck else "gone"))
     if figure.margins:
-        layout.margins()
-    return layout.drawing
+        layout.add_margins(figure.board.game, drawing)
+    return drawing
