@@ -1,6 +1,6 @@
 """False alarms and detections of the check for answers that fit another sheet.
 
-    python benchmarks/copying.py [CLASSES] [STUDENTS]
+    python -m benchmarks.copying [CLASSES] [STUDENTS]
 
 Each class is drawn at random from a pool of sheets of the starter bank, four times its size. Honest students
 err as those of the demo do. Then one student is replaced by a copier, who hands in another's key.

@@ -53,16 +53,18 @@ def _runs(students, folder, workers=2):
 def figures():
     with TemporaryDirectory() as scratch:
         folder = Path(scratch, "class")
-        small, digest = _runs(SMALL, folder)
+        repeats, (digest, *_) = zip(*(_runs(SMALL, folder) for _ in range(3)), strict=True)
+        small = {}
         for job, most in TARGETS.items():
-            taken = small[job].seconds
-            yield Figure(f"{job}, {SMALL} students", f"{taken:.1f} s", f"{most} s", taken <= most)
+            least, small[job], greatest = sorted(runs[job].seconds for runs in repeats)
+            measured = f"{small[job]:.1f} s (median of three, {least:.1f} to {greatest:.1f})"
+            yield Figure(f"{job}, {SMALL} students", measured, f"{most} s", small[job] <= most)
         alone, same = _runs(SMALL, folder, workers=1)
         times = ", ".join(f"{run.seconds:.1f} s" for run in alone.values())
         measured = f"{times}; {'the same' if same == digest else 'DIFFERENT'} bytes"
         yield Figure("Those three with one worker", measured, "the same bytes", same == digest)
         for job, run in _runs(LARGE, folder)[0].items():
-            times = run.seconds / small[job].seconds
+            times = run.seconds / small[job]
             yield Figure(
                 f"{job}, {LARGE:,} students",
                 f"{run.seconds:.0f} s ({times:.1f}x), {run.megabytes:.0f} MB",

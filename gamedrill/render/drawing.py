@@ -79,5 +79,6 @@ def width_of(text: str) -> float:
 
 
 @lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def spans_width(spans: Spans) -> float:
     return sum(width_of(re.sub(r"\\frac|[{}]", "", span.text)) for span in spans)

@@ -1,5 +1,6 @@
 """Trees and plots as SVG, each with the same in words for a screen reader."""
 
+from functools import lru_cache
 from html import escape
 from string import ascii_lowercase
 
@@ -38,6 +39,7 @@ def _svg(drawing: Drawing) -> str:
     )
 
 
+@lru_cache(maxsize=4096)
 def _text(text: Text) -> str:
     anchor = {0.0: "start", 1.0: "end"}.get(text.anchor, "middle")
     place = f'x="{_UNIT * text.x:.1f}" y="{_UNIT * (text.y + 0.32):.1f}" text-anchor="{anchor}"'

@@ -87,6 +87,9 @@ def plant(options: Options, stream: Stream) -> Game:
             inequalities += sketch.beats(player, 0, line, [stream.below(shape[player.other])], 1)
     value = stream.between(low + bool(other_rows), high - bool(other_cols))
     sketch.fixed = {sketch.lines[ROW][row][col] for row, col in saddles}
+    if other_rows and other_cols and stream.below(16):
+        # A decoy, equal to the value and yet no saddle point.
+        sketch.fixed.add(sketch.lines[ROW][stream.choice(other_rows)][stream.choice(other_cols)])
     sketch.values[:] = [value] * len(sketch.values)
     sketch.hold_to(inequalities)
     sketch.loosen(place for place in range(len(sketch.values)) if place not in sketch.fixed)
@@ -133,7 +136,8 @@ def questions(game: Game, style: Style) -> dict[str, Margin | SecurityLevel | Ce
     minima, maxima = row_minima(game), column_maxima(game)
     row_maxima, column_minima = tuple(map(max, game.row_payoffs)), tuple(map(min, transposed(game.row_payoffs)))
     square = len(minima) == len(maxima)
-    at_a_level = tuple(cell for cell in game.cells if game.payoff(ROW, cell) in (maximin(game), minimax(game)))
+    lower, upper = maximin(game), minimax(game)
+    at_a_level = tuple(cell for cell in game.cells if game.payoff(ROW, cell) in (lower, upper))
     return {
         "row_minima": Margin(
             board=board,
@@ -153,9 +157,9 @@ def questions(game: Game, style: Style) -> dict[str, Margin | SecurityLevel | Ce
         "maximin": SecurityLevel(
             board=board,
             name="maximin",
-            key=maximin(game),
+            key=lower,
             slips=(
-                ("maximin-minimax-swapped", minimax(game)),
+                ("maximin-minimax-swapped", upper),
                 ("largest-entry", max(maxima)),
                 ("smallest-row-minimum", min(minima)),
                 ("minima-maxima-swapped", min(row_maxima)),
@@ -166,9 +170,9 @@ def questions(game: Game, style: Style) -> dict[str, Margin | SecurityLevel | Ce
         "minimax": SecurityLevel(
             board=board,
             name="minimax",
-            key=minimax(game),
+            key=upper,
             slips=(
-                ("maximin-minimax-swapped", maximin(game)),
+                ("maximin-minimax-swapped", lower),
                 ("largest-column-maximum", max(maxima)),
                 ("smallest-entry", min(minima)),
                 ("column-maximises", max(column_minima)),

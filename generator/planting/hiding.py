@@ -11,7 +11,7 @@ from solver.game import PLAYERS, Cell
 
 Groups = Sequence[Sequence[int]]
 
-_PUSHES = 5
+_PUSHES = 3
 _MOST_PLACES = 3
 
 

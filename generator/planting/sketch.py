@@ -79,6 +79,8 @@ class Sketch:
         """Move one value, and those that have to make way for it. If any cannot, nothing moves."""
         values, (low, high) = self.values, self.payoffs
         links, sign = (self._above, 1) if by > 0 else (self._below, -1)
+        if values[place] == (high if by > 0 else low):
+            return
         moved, waiting = {place: min(max(values[place] + by, low), high)}, [place]
         for at in waiting:
             if at in self.fixed or not low <= moved[at] <= high:

@@ -54,18 +54,13 @@ class _Shape(NamedTuple):
             figure.board.players,
             figure.third,
             # A matrix with no entries is to be filled in by hand.
-            max(map(_width, shown), default=1.6),
+            max((spans_width((span,)) for span in shown), default=1.6),
             any("/" in span.text for span in shown),
             bool(figure.stars),
             game.single_entry,
             figure.corner and not game.single_entry,
             figure.margins,
         )
-
-
-@lru_cache(maxsize=256)
-def _width(span: Span) -> float:
-    return spans_width((span,))
 
 
 class _Layout:
