@@ -3,7 +3,7 @@
 import importlib
 import pkgutil
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import product
 from math import prod
@@ -41,6 +41,8 @@ class Family(Generic[Table, Drawn]):
     # Each part with a line about it. Of defaults such as "value|payoffs", the first that can be asked is.
     parts: Mapping[str, str]
     default_parts: tuple[str, ...]
+    # For practice, from the easiest: each level's name, with its options and perhaps its `parts`.
+    levels: Mapping[str, Mapping[str, object]] = field(default_factory=lambda: {"standard": {}})
     # Raises InputError if no game can meet the options.
     check: Callable[[Table], None] = lambda options: None
     plant: Callable[[Table, Stream], Drawn]
