@@ -127,6 +127,11 @@ FAMILY = Family(
         "threat": "Any Nash equilibrium that is not subgame perfect; needs a tree that has one, as with threat = true",
     },
     default_parts=("strategies", "path", "payoffs"),
+    levels={
+        "easy": {"leaves": 4, "parts": ["path", "payoffs"]},
+        "medium": {"leaves": 6, "shape": ["random", "random", "centipede"]},
+        "hard": {"leaves": [7, 8], "ties": [False, True], "threat": True, "parts": ["strategies", "threat"]},
+    },
     check=check,
     plant=plant,
     confirms=confirms,

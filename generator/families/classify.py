@@ -222,6 +222,11 @@ FAMILY = Family(
         "same": "Whether a second matrix is the same game on other scales",
     },
     default_parts=("dominant", "pareto", "kind|competitive", "same"),
+    levels={
+        "easy": {"parts": ["dominant", "pareto", "kind"]},
+        "medium": {"size": ["2x3", "3x2"], "kind": "opposed", "parts": ["dominant", "competitive", "same"]},
+        "hard": {"size": ["3x4", "4x3"], "payoffs": "-9..9", "parts": ["dominant", "pareto", "same"]},
+    },
     check=check,
     plant=plant,
     confirms=confirms,

@@ -180,6 +180,11 @@ FAMILY = Family(
     drawn=Puzzle,
     parts={"payoffs": "Any numbers for the blanks that give the game the property"},
     default_parts=("payoffs",),
+    levels={
+        "easy": {"size": "2x2", "goal": ["equilibrium", "dilemma"], "blanks": 3},
+        "medium": {"size": "3x3", "goal": ["equilibrium", "no-equilibrium"], "blanks": 4},
+        "hard": {"size": "4x4", "goal": ["no-equilibrium", "solvable"], "blanks": 6},
+    },
     check=check,
     plant=lambda options, stream: around(_game(options, stream), options, stream),
     confirms=lambda options, puzzle: (

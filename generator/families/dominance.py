@@ -120,6 +120,11 @@ FAMILY = Family(
         "payoffs": "The payoffs at the solution; needs a game in which one cell survives",
     },
     default_parts=("order", "solution"),
+    levels={
+        "easy": {"size": ["2x3", "3x2"], "rounds": [2, 3], "parts": ["dominated", "solution", "payoffs"]},
+        "medium": {"size": "4x4", "rounds": [3, 4], "parts": ["order", "solution"]},
+        "hard": {"size": "5x5", "rounds": [6, 7, 8], "parts": ["steps", "solution"]},
+    },
     check=check,
     plant=plant,
     confirms=confirms,

@@ -150,6 +150,11 @@ FAMILY = Family(
         "equilibria": "All pure Nash equilibria",
     },
     default_parts=("equilibria",),
+    levels={
+        "easy": {"size": ["2x3", "3x2"], "count": [0, 1, 2], "parts": ["best_responses", "equilibria"]},
+        "medium": {"size": "4x4", "count": [0, 1, 2, 3]},
+        "hard": {"size": "5x5", "count": [0, 1, 2, 3, 4], "ties": True},
+    },
     check=check,
     plant=plant,
     confirms=confirms,

@@ -152,6 +152,11 @@ FAMILY = Family(
         "ruled_out": "What a given number of layers rules out",
     },
     default_parts=("layers", "whose", "ruled_out"),
+    levels={
+        "easy": {"size": "3x3", "rounds": [2, 3]},
+        "medium": {"size": "4x4", "rounds": [4, 5]},
+        "hard": {"size": "5x5", "rounds": [6, 7]},
+    },
     check=planting.check,
     plant=plant,
     confirms=lambda options, drawn: planting.confirms(options, drawn.game),

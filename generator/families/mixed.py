@@ -289,6 +289,11 @@ FAMILY = Family(
         "best_response": "The row player's best responses to a given mix",
     },
     default_parts=("row_mix", "column_mix", "value|payoffs"),
+    levels={
+        "easy": {"denominator": 5, "parts": ["best_response", "row_mix", "column_mix"]},
+        "medium": {"size": ["2x3", "3x2"], "parts": ["row_mix", "column_mix", "payoffs"]},
+        "hard": {"size": "3x3", "zero_sum": True},
+    },
     check=check,
     plant=plant,
     confirms=lambda options, drawn: _fits(options, drawn.game),

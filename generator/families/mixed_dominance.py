@@ -171,7 +171,7 @@ def shortcuts(game: Game) -> Shortcuts:
 
 def difficulty(game: Game) -> dict[str, int]:
     rounds = _deleted(game)[0]
-    return {"rounds": len(rounds), "deletions": sum(map(len, rounds))}
+    return {"cells": len(game.cells), "rounds": len(rounds), "deletions": sum(map(len, rounds))}
 
 
 def questions(game: Game, style: Style) -> dict[str, AnyQuestion]:
@@ -223,6 +223,11 @@ FAMILY = Family(
         "rationalizable": "What survives iterated deletion with mixes as dominators",
     },
     default_parts=("dominated", "mix", "rationalizable"),
+    levels={
+        "easy": {"size": ["3x2", "2x3"], "parts": ["dominated", "mix"]},
+        "medium": {"size": ["4x3", "3x4"], "parts": ["dominated", "mix"]},
+        "hard": {"size": "4x4"},
+    },
     check=check,
     plant=plant,
     confirms=confirms,

@@ -61,7 +61,7 @@ def difficulty(drawn: Asked) -> dict[str, int]:
     game = drawn.game
     return {
         "payoffs with x": sum(bool(slope) for matrix in game.slopes for line in matrix for slope in line),
-        "ends": _ends(_equilibrium(game, drawn.cell)) + _ends(_dominated(game, drawn.strategy)),
+        "endpoints in the answers": _ends(_equilibrium(game, drawn.cell)) + _ends(_dominated(game, drawn.strategy)),
     }
 
 
@@ -169,6 +169,11 @@ FAMILY = Family(
         "dominated": "For which x a given strategy is dominated",
     },
     default_parts=("equilibrium", "dominated"),
+    levels={
+        "easy": {"size": "2x2", "unknowns": 4},
+        "medium": {"size": "3x3", "unknowns": 4},
+        "hard": {"size": "4x4", "unknowns": 6},
+    },
     check=check,
     plant=plant,
     confirms=confirms,

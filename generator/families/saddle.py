@@ -220,6 +220,11 @@ FAMILY = Family(
         "saddles": "All saddle points",
     },
     default_parts=("maximin", "minimax", "saddles"),
+    levels={
+        "easy": {"size": "3x3", "saddles": [0, 1, 1], "parts": ["row_minima", "column_maxima", "saddles"]},
+        "medium": {"size": "4x4", "saddles": [0, 1, 1, 2]},
+        "hard": {"size": "5x5", "payoffs": "-9..9", "saddles": [0, 1, 2, 3, 4]},
+    },
     check=check,
     plant=plant,
     confirms=confirms,

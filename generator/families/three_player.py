@@ -210,6 +210,11 @@ FAMILY = Family(
     drawn=ThreePlayerGame,
     parts={"equilibria": "All pure Nash equilibria"},
     default_parts=("equilibria",),
+    levels={
+        "easy": {"size": "2x2", "count": [1, 2]},
+        "medium": {"size": ["2x3", "3x2"], "count": [0, 1, 2]},
+        "hard": {"size": "3x3", "count": [0, 1, 2, 3]},
+    },
     check=check,
     plant=plant,
     confirms=confirms,

@@ -239,6 +239,11 @@ FAMILY = Family(
         "leaves": 'Fill in the tree\'s payoffs; needs given = "matrix"',
     },
     default_parts=("matrix|leaves|row_count", "subgames"),
+    levels={
+        "easy": {"moves": 2, "hidden": False, "given": "matrix", "parts": ["leaves"]},
+        "medium": {"moves": 2, "hidden": [False, True], "parts": ["matrix", "subgames"]},
+        "hard": {"moves": 3, "parts": ["row_count", "column_count", "subgames"]},
+    },
     check=check,
     plant=plant,
     confirms=confirms,

@@ -142,7 +142,11 @@ def shortcuts(game: Game) -> Shortcuts:
 
 
 def difficulty(game: Game) -> dict[str, int]:
-    return {"weakly dominated": len(dominated(game, weak=True)), "endings": len(weak_endings(game))}
+    return {
+        "cells": len(game.cells),
+        "weakly dominated strategies": len(dominated(game, weak=True)),
+        "different results of weak deletion": len(weak_endings(game)),
+    }
 
 
 def questions(game: Game, style: Style) -> dict[str, AnyQuestion]:
@@ -194,6 +198,11 @@ FAMILY = Family(
         "lost": "The pure equilibria that weak deletion loses",
     },
     default_parts=("strictly_dominated", "weakly_dominated", "order", "other_order", "lost"),
+    levels={
+        "easy": {"size": ["2x3", "3x2"], "parts": ["strictly_dominated", "weakly_dominated"]},
+        "medium": {"size": "3x3", "parts": ["weakly_dominated", "order", "lost"]},
+        "hard": {"size": "4x4", "parts": ["order", "other_order", "lost"]},
+    },
     check=check,
     plant=plant,
     confirms=confirms,
