@@ -60,6 +60,7 @@ def shortcuts(drawn: Asked) -> Shortcuts:
 def difficulty(drawn: Asked) -> dict[str, int]:
     game = drawn.game
     return {
+        "cells": len(game.game.cells),
         "payoffs with x": sum(bool(slope) for matrix in game.slopes for line in matrix for slope in line),
         "endpoints in the answers": _ends(_equilibrium(game, drawn.cell)) + _ends(_dominated(game, drawn.strategy)),
     }
