@@ -2,8 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from typing import Any
 
 from generator.checking import Trial
+from generator.family import Family, all_families
 from generator.problem import Problem
 from grader.mistakes import EXPLANATIONS
 from solver.errors import counted, listed, quoted
@@ -16,14 +18,25 @@ _GUESSABLE = 0.7
 
 
 def report(problem: Problem, trials: Sequence[Trial]) -> Iterator[str]:
-    failures = [f"  seed {trial.seed}: {fault}" for trial in trials for fault in trial.faults]
-    verdict = (
-        f"FAILED, with {counted(len(failures), 'fault')}" if failures else f"passed on {counted(len(trials), 'seed')}"
-    )
-    yield f"{problem.id}: {verdict}"
-    yield from failures[:_FAILURES_SHOWN]
-    if problem.family and not failures:
-        yield from (f"  {line}" for line in _described(problem, trials))
+    seeds: dict[str, list[int]] = defaultdict(list)
+    for trial in trials:
+        for fault in trial.faults:
+            seeds[fault].append(trial.seed)
+    if not (failed := [trial for trial in trials if trial.faults]):
+        yield f"{problem.id}: passed on {counted(len(trials), 'seed')}"
+        yield from (f"  {line}" for line in (_described(problem, trials) if problem.family else ()))
+        return
+    yield f"{problem.id}: FAILED on {len(failed)} of {counted(len(trials), 'seed')}"
+    for fault, (first, *others) in list(seeds.items())[:_FAILURES_SHOWN]:
+        yield f"  seed {first}: {fault}" + f" (and on {len(others)} more)" * bool(others)
+    if problem.family and not problem.own_games:
+        yield f"  To draw that game again: {_command(problem.family, failed[0])}"
+
+
+def _command(family: Family[Any, Any], trial: Trial) -> str:
+    settings = "".join(f" --set {name}={value}" for name, value in trial.options.items() if value != "None")
+    plugin = " --plugin YOUR-FILE.py" * (family.name not in all_families())
+    return f"gamedrill generate {family.name} --seed {trial.seed}{settings}{plugin}"
 
 
 def _described(problem: Problem, trials: Sequence[Trial]) -> Iterator[str]:
@@ -32,10 +45,14 @@ def _described(problem: Problem, trials: Sequence[Trial]) -> Iterator[str]:
         yield f"Games: your own {counted(len(problem.own_games), 'game')}"
     else:
         yield f"Games: {len(trials) - repeats} different, {counted(repeats, 'duplicate')}"
-    if any(trial.options for trial in trials):
-        yield f"Drawn with: {_shares((trial.options for trial in trials), '; ')}"
-    if measures := [f"{name} {_spread([t.difficulty[name] for t in trials])}" for name in trials[0].difficulty]:
-        yield f"Difficulty: {'; '.join(measures)}"
+    if varied := [name for name, values in problem.choices.items() if len(values) > 1]:
+        drawn = (", ".join(f"{name} = {trial.options[name]}" for name in varied) for trial in trials)
+        yield f"Drawn with: {_shares(drawn, '; ')}"
+    measures: dict[str, list[int]] = defaultdict(list)
+    for name, count in (each for trial in trials for each in trial.difficulty.items()):
+        measures[name].append(count)
+    if measures:
+        yield f"Difficulty: {'; '.join(f'{name} {_spread(counts)}' for name, counts in measures.items())}"
     if recognised := sorted(set().union(*(trial.recognised for trial in trials))):
         yield f"Mistakes recognised: {', '.join(recognised)}"
     for part in () if problem.own_games else trials[0].keys:
@@ -55,6 +72,9 @@ def _part(part: str, trials: Sequence[Trial]) -> Iterator[str]:
         best = (f"{name} {rate:.0%}" for name, rate in list(rates.items())[:_SHORTCUTS_SHOWN])
         more = f" (the best of {len(rates)})" * (len(rates) > _SHORTCUTS_SHOWN)
         yield f"  Shortcuts and mistakes that give the right answer: {', '.join(best)}{more}"
+        # With few seeds for each key, most keys have not come up.
+        if 1 < len(keys) <= len(trials) / 3:
+            yield f"  A blind guess among those keys: {1 / len(keys):.0%}"
     if unseen:
         yield f"  These games cannot show: {listed(unseen)}"
     if len(trials) >= _ENOUGH_SEEDS and max([times / len(trials), *rates.values()]) > _GUESSABLE:

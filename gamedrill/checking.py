@@ -8,11 +8,14 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from msgspec import Raw
 
 from gamedrill.banks import bank_names, bank_text
 from gamedrill.render.formats import FORMATS, Renderer
+from gamedrill.render.results import ResultPages
+from gamedrill.simulation import answers_to
 from generator.assignment import Assignment, parse_assignment
 from generator.checking import Trial
 from generator.drawn import encode
@@ -21,8 +24,15 @@ from generator.issued import Issued, Sheet
 from generator.issuing import Issuer
 from generator.posing import posed_sheet
 from generator.problem import Problem
+from generator.stream import Stream
+from grader.policy import Policy
+from grader.results.batch import Batch
+from grader.results.overrides import Overrides
+from grader.results.scoring import Scorer
 from grader.roster import Student
 from grader.spread import Spread, in_turn
+from grader.submissions.attribution import Attempt
+from grader.submissions.model import Origin, Submission
 from solver.errors import CheckError, InputError
 
 _LATEX_SECONDS = 300
@@ -69,11 +79,38 @@ def _in_words(error: Exception) -> str:
     return str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {str(error)[:200]}"
 
 
-def latex_check(assignment: Assignment) -> tuple[bool, str]:
-    """Whether nothing is wrong with a whole sheet and its solutions in pdflatex, and the outcome in words."""
+class Finding(NamedTuple):
+    """What a check of a whole sheet showed. `passed` is None if it could not be made."""
+
+    name: str
+    passed: bool | None
+    detail: str
+
+
+def whole_sheet_checks(assignment: Assignment) -> Iterator[Finding]:
+    issued = Issuer(replace(assignment, seed="check", policy=Policy())).issue([Student("A")])
+    yield Finding("Feedback and report", *_results_check(issued))
+    yield Finding("LaTeX", *_latex_check(issued))
+
+
+def _results_check(issued: Issued) -> tuple[bool, str]:
+    """These pages are first needed after the class has handed in, so they are tried now, on a mistaken student."""
+    papers = issued.papers()
+    (paper,), scorer = papers.papers, Scorer(papers, Overrides(), {})
+    submission = Submission(Origin("a trial"), answers_to(paper.parts, 50, Stream("check")))
+    result = Batch(scorer, []).grade([paper.student], [Attempt(submission, paper.student, paper)], in_turn)
+    try:
+        for solutions in (False, True):
+            list(ResultPages(issued, result, solutions).feedback(in_turn))
+        ResultPages(issued, result, False).report(in_turn)
+    except InputError as error:
+        return False, f"FAILED: {error}"
+    return True, "both render"
+
+
+def _latex_check(issued: Issued) -> tuple[bool | None, str]:
     if not (pdflatex := shutil.which("pdflatex")):
-        return True, "not compiled, as pdflatex is not installed"
-    issued = Issuer(replace(assignment, seed="check")).issue([Student("A")], in_versions=True)
+        return None, "not compiled, as pdflatex is not installed"
     rendered = Renderer(issued, ["tex"])(issued.sheets[0])
     for source in (rendered.sheets["tex"], rendered.solutions["tex"]):
         with TemporaryDirectory(prefix="gamedrill-") as folder:
@@ -86,6 +123,6 @@ def latex_check(assignment: Assignment) -> tuple[bool, str]:
         if run.returncode:
             error = " ".join(re.findall(r"^(?:! |l\.\d+ ).*", run.stdout.decode(errors="replace"), re.MULTILINE)[:2])
             if "not found" in error:
-                return True, f"not compiled, as this TeX lacks a file: {error}"
+                return None, f"not compiled, as this TeX lacks a file: {error}"
             return False, f"FAILED in pdflatex: {error}"
     return True, "a whole sheet and its solutions compile in pdflatex"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from generator.drawn import fingerprint
 from generator.problem import Problem
@@ -9,12 +10,14 @@ from generator.stream import Stream
 from grader.kinds.sets import Cells
 from grader.kinds.written import Essay
 from grader.marking import Mark, Part, Status, mark_parts
+from grader.mistakes import EXPLANATIONS
 from solver.errors import quoted
 from solver.game import Cell
 
 _JUNK = ("", " ", "qwerty", "?", "1e999999999", "see my notes")
 # These are made up to see that they are recognised. No student's method leads to them.
 _NOT_METHODS = ("deleted-too-early", "negative-probability", "payoffs-for-strategies")
+_SEEDS_DRAWN_TWICE = 5
 
 
 @dataclass
@@ -24,7 +27,7 @@ class Trial:
     seed: int
     faults: list[str] = field(default_factory=list)
     game: bytes = b""
-    options: str = ""
+    options: dict[str, str] = field(default_factory=dict)
     difficulty: dict[str, int] = field(default_factory=dict)
     keys: dict[str, str] = field(default_factory=dict)
     cells: dict[str, tuple[Cell, ...]] = field(default_factory=dict)
@@ -35,13 +38,16 @@ class Trial:
         """The game that `generate --seed` gives, so a failure can be seen again without the assignment's secret."""
         if (family := problem.family) is None:
             return None
-        stream = Stream(str(self.seed), family.name, 0)
-        options = family.options(problem.choices, stream)
-        varied = (name for name, values in problem.choices.items() if len(values) > 1)
-        self.options = ", ".join(f"{name} = {getattr(options, name)}" for name in varied)
-        drawn = problem.draw(options, stream)
+        options = family.options(problem.choices, Stream(self.seed))
+        self.options = {name: _as_typed(getattr(options, name)) for name in problem.choices}
+        draw = partial(problem.draw, options)
+        drawn = draw(Stream(str(self.seed), family.name, 0))
+        if self.seed < _SEEDS_DRAWN_TWICE and draw(Stream(str(self.seed), family.name, 0)) != drawn:
+            self.faults.append("the same seed gave two different games. Take all chance from the stream")
         self.game, self.difficulty = fingerprint(drawn), dict(family.difficulty(drawn))
-        self.lucky = {part: dict(each) for part, each in family.shortcuts(drawn).items() if part in problem.points}
+        shortcuts = family.shortcuts(drawn)
+        self.faults += [f"its shortcuts name {quoted(n)}, which is no part" for n in shortcuts if n not in family.parts]
+        self.lucky = {part: dict(each) for part, each in shortcuts.items() if part in problem.points}
         return drawn
 
     def mark(self, parts: Sequence[Part]) -> None:
@@ -62,6 +68,9 @@ class Trial:
         assert not isinstance(part.question, Essay)
         answers, lucky = part.question.mistaken_answers(), self.lucky.setdefault(name, {})
         for mistake, text in answers:
+            if mistake not in EXPLANATIONS:
+                yield f"{name} has the slip {quoted(mistake)}, which is not one of the named mistakes in the manual"
+                continue
             mark = _marked(part, text)
             if mistake not in _NOT_METHODS:
                 lucky[mistake] = lucky.get(mistake, False) or mark.status is Status.CORRECT
@@ -74,6 +83,10 @@ class Trial:
                 yield f"{mistake} is taken for {mark.mistake} in {name}, answered {quoted(text)}"
             else:
                 self.recognised.add(mark.mistake)
+
+
+def _as_typed(option: object) -> str:
+    return str(option).lower() if isinstance(option, bool) else str(option)
 
 
 def _marked(part: Part, text: str) -> Mark:

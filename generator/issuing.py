@@ -53,8 +53,8 @@ class Issuer:
         posed = spread(partial(posed_sheet, assignment, outlines), list(drawer.completed(spread)), "Solving games")
         done = {sheet.student.id: sheet for sheet in posed}
         self.warnings += [
-            f"Problem {quoted(problem)} has too few different games: {counted(count, 'student')} got one that "
-            "another has too. A larger size or a wider range of payoffs gives more."
+            f"Problem {quoted(problem)} has too few different games: {counted(count, 'student')} had to take one "
+            "that was already dealt. A larger size or a wider range of payoffs gives more."
             for problem, count in drawer.repeats.items()
         ]
         return Issued(

@@ -19,7 +19,7 @@ _OURS = "override:"
 
 
 def template_names() -> list[str]:
-    return [name for name in _BUILT_IN.list_templates() if "/" in name and "__pycache__" not in name]
+    return [name for name in _BUILT_IN.list_templates() if name.startswith(("families/", "pages/"))]
 
 
 def built_in_source(name: str) -> str:
@@ -40,6 +40,11 @@ def read_overrides(folder: Path) -> dict[str, str]:
                 if path.name not in names:
                     raise unknown("template", path.name, names)
             overrides[names[path.name]] = read_text(path, MEGABYTE)
+    # The pages of results are first needed after the class has handed in, which is late to find a slip.
+    templates = Templates(overrides)
+    for name in overrides:
+        with templates.blamed(name):
+            templates.environment(str).get_template(name)
     return overrides
 
 

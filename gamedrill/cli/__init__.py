@@ -25,7 +25,7 @@ class _Group(click.Group):
             raise _BadInput(str(error)) from None
         except CheckError as error:
             raise click.ClickException(
-                f"{error}. Nothing was written. This is a fault in the family: `gamedrill check` shows more."
+                f"{error}. Nothing was written. This is a fault in the family: `gamedrill check` shows how often."
             ) from None
         except BrokenPipeError:
             raise

@@ -105,6 +105,7 @@ def check(assignment: Path | None, everything: bool, seeds: int) -> None:
 
     Each game has to meet its options and render in every format. Its key has to score full marks, junk nothing, and
     each named mistake has to be recognised. The report shows how alike, how hard and how guessable the games are.
+    The manual's page on marking explains each mistake's name.
     """
     from gamedrill import checking
     from gamedrill.check_report import report
@@ -113,7 +114,7 @@ def check(assignment: Path | None, everything: bool, seeds: int) -> None:
 
     if (assignment is None) != everything:
         raise InputError("give either an assignment file or --all.")
-    failed: list[str] = []
+    failed, unchecked = list[str](), set[str]()
     with Workers(progress=True) as workers:
         for each in [read_assignment(assignment)] if assignment else checking.everything_built_in():
             click.secho(f"{each.title}\n", bold=True)
@@ -121,12 +122,13 @@ def check(assignment: Path | None, everything: bool, seeds: int) -> None:
             for problem, trials in checking.check(each, seeds, workers):
                 click.echo("\n".join(report(problem, trials)) + "\n")
                 faulty += [problem.id] * any(trial.faults for trial in trials)
-            if not faulty:
-                compiles, outcome = checking.latex_check(each)
-                click.echo(f"LaTeX: {outcome}\n")
-                faulty += ["LaTeX"] * (not compiles)
+            for finding in () if faulty else checking.whole_sheet_checks(each):
+                click.echo(f"{finding.name}: {finding.detail}\n")
+                faulty += [finding.name] * (finding.passed is False)
+                unchecked |= {finding.name} if finding.passed is None else set()
             failed += [f"{name} of {each.id}" if everything else name for name in faulty]
-    click.echo(f"FAILED: {listed(failed)}. Do not hand this out yet." if failed else "All checks passed.")
+    passed = "All checks passed" + f", but {listed(sorted(unchecked))} could not be compiled here" * bool(unchecked)
+    click.echo(f"FAILED: {listed(failed)}. Do not hand this out yet." if failed else f"{passed}.")
     click.get_current_context().exit(1 if failed else 0)
 
 

@@ -42,7 +42,9 @@ class SetQuestion(Question[tuple[Item, ...]], frozen=True, kw_only=True):
 
     def mistaken_answers(self) -> list[tuple[str, str]]:
         answers = [*self.slips, *((name, tuple(dict.fromkeys(trap))) for name, trap in self.traps if trap)]
-        return [(name, self.show(each)) for name, each in answers if each or (name in _FIND_NOTHING and self.show(()))]
+        # Finding nothing is seldom a misconception, but it is lucky where there is nothing to find.
+        shown = ((name, self.show(each)) for name, each in answers if each or name in _FIND_NOTHING or not self.key)
+        return [(name, text) for name, text in shown if text]
 
     def why_not(self, item: Item) -> str:
         raise NotImplementedError

@@ -4,14 +4,22 @@ import json
 import re
 import shutil
 from dataclasses import replace
+from itertools import count
 
 import pytest
 
+from gamedrill import load
+from gamedrill.checking import check
+from gamedrill.plugin import Game, Value
 from generator.family import all_families
 from grader.kinds.base import RIGHT
 from grader.kinds.sets import Cells
 from grader.marking import Mark, Status
+from grader.spread import in_turn
+from solver.formats.json_games import game_from_json
 from tests.support import DRAWN, HEAD, run
+
+COUNT = count()
 
 
 def checked(course, status, body=DRAWN, seeds=6):
@@ -32,7 +40,7 @@ def test_a_sound_assignment_passes_and_is_described(course):
     assert "Difficulty: rounds always 4; " in output
     assert re.search(r"Mistakes recognised: .*stopped-too-soon", output)
     assert re.search(r"Where it falls:\n( +\d+%){2,4}\n", output)
-    assert output.endswith("All checks passed.\n")
+    assert "\nAll checks passed" in output
 
 
 def test_it_reports_duplicates_and_parts_that_can_be_guessed(course):
@@ -80,6 +88,51 @@ def test_a_fault_on_one_seed_is_found_and_generate_gives_its_game(course, monkey
 
     monkeypatch.setattr(Cells, "judge", too_kind)
     assert re.findall(r"seed (\d+): ", checked(course, 1, one_problem("equilibria"))) == ["4"]
+
+
+def test_a_failure_gives_a_command_that_draws_its_game_again(course, monkeypatch):
+    seen = []
+    monkeypatch.setattr(Cells, "judge", lambda self, *_: seen.append(self.board.game) or RIGHT._replace(credit=0))
+    output = checked(course, 1, one_problem("equilibria", size=["3x3", "3x4", "5x4"], count=[1, 2]), seeds=1)
+    monkeypatch.undo()
+    arguments = re.search("again: gamedrill (.*)", output)[1].split()
+    assert game_from_json(json.loads(run(*arguments, "--json").stdout)["game"]) == seen[0]
+
+
+def test_a_mistake_that_finds_nothing_is_lucky_where_there_is_nothing_to_find(course):
+    cycle = "game = { row_payoffs = [[1, 0], [0, 1]], col_payoffs = [[0, 1], [1, 0]] }"
+    ((_, (trial,)),) = check(load(course.write("hw.toml", HEAD + one_problem("equilibria") + cycle)), 1, in_turn)
+    assert trial.lucky["equilibria"]["tie-rules-out"]
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"plant": lambda *_: Game.numbered(((next(COUNT), 0), (0, 1))), "confirms": lambda *_: True}, "two different"),
+        ({"shortcuts": lambda game: {"sadles": {}}}, 'name "sadles", which is no part'),
+        (
+            {"questions": lambda *_: {"maximin": Value(key=1, hint="", slips=(("mine", 2),))}},
+            'the slip "mine", which is not',
+        ),
+    ],
+)
+def test_a_familys_own_slips_are_named(course, monkeypatch, change, message):
+    monkeypatch.setitem(all_families(), "saddle", replace(all_families()["saddle"], **change))
+    assert message in checked(course, 1, one_problem("saddle", parts=["maximin"]), seeds=1)
+
+
+@pytest.mark.parametrize("name", ["feedback.html", "report.html"])
+def test_a_fault_in_a_page_of_results_shows_before_grading(course, name):
+    assignment = course.write("hw.toml", 'templates = "mine"\n' + HEAD + DRAWN)
+    course.write(f"mine/{name}", "\n<< nothing >>")
+    assert f"FAILED: your template pages/{name}, line 2" in run("check", assignment, "--seeds", 1, status=1).stdout
+    course.write(f"mine/{name}", "<% if %>")
+    assert f"{name}, line 1" in run("build", assignment, "--versions", 1, "--out", course.out, status=2).stderr
+
+
+def test_the_last_line_says_if_latex_was_not_tried(course, monkeypatch):
+    monkeypatch.setattr("shutil.which", lambda name: None)
+    assert checked(course, 0, seeds=1).endswith("but LaTeX could not be compiled here.\n")
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
