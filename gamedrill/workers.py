@@ -6,8 +6,9 @@ import signal
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future
+from contextlib import contextmanager
 from importlib import import_module
 from typing import Self
 
@@ -19,6 +20,8 @@ MOST_WORKERS = 8
 # For fewer items, starting the processes costs more than they save.
 FEWEST_ITEMS = 60
 _CHUNK = 8
+# The current folder may hold students' files, so no module is looked for there. Typst keeps to one thread.
+_ENVIRONMENT = {"PYTHONSAFEPATH": "1", "RAYON_NUM_THREADS": "1"}
 
 
 class Workers:
@@ -34,7 +37,8 @@ class Workers:
 
     def __exit__(self, *error: object) -> None:
         if self._pool:
-            self._pool.shutdown(kill_workers=True)  # type: ignore[call-arg]
+            with _ctrl_c_ignored():
+                self._pool.shutdown(kill_workers=True)  # type: ignore[call-arg]
 
     def expect(self, items: int) -> None:
         """Start the processes, if that many items are worth it. They get ready while the caller goes on."""
@@ -76,16 +80,43 @@ def _wanted() -> int:
 
 def _started(count: int) -> Executor | None:
     """Loky's workers do not run the caller's script again. Where the system refuses them, there are none."""
+    from multiprocessing import current_process
+
     from loky import ProcessPoolExecutor
 
+    if current_process().daemon:
+        return None
     try:
-        pool: Executor = ProcessPoolExecutor(
-            count, initializer=_prepare, initargs=(os.getpid(),), env={"RAYON_NUM_THREADS": "1"}
-        )
-        pool.submit(int)  # they start with the first job
+        with _ctrl_c_ignored(), _inheriting(_ENVIRONMENT):
+            pool: Executor = ProcessPoolExecutor(count, initializer=_prepare, initargs=(os.getpid(),), env=_ENVIRONMENT)
+            pool.submit(int)  # they start with the first job
     except (OSError, NotImplementedError):
         return None
     return pool
+
+
+@contextmanager
+def _ctrl_c_ignored() -> Iterator[None]:
+    """Processes that start meanwhile ignore it from their first moment."""
+    is_main = threading.current_thread() is threading.main_thread()
+    before = signal.signal(signal.SIGINT, signal.SIG_IGN) if is_main else None
+    try:
+        yield
+    finally:
+        if before is not None:
+            signal.signal(signal.SIGINT, before)
+
+
+@contextmanager
+def _inheriting(variables: Mapping[str, str]) -> Iterator[None]:
+    """For the pool's own helper processes, which cannot be given an environment."""
+    added = {name: value for name, value in variables.items() if name not in os.environ}
+    os.environ.update(added)
+    try:
+        yield
+    finally:
+        for name in added:
+            os.environ.pop(name, None)
 
 
 def _prepare(parent: int) -> None:

@@ -10,7 +10,7 @@ from msgspec import Raw
 from msgspec.structs import replace
 
 from generator.assignment import Assignment
-from generator.drawn import decode, encode, fingerprint, with_games
+from generator.drawn import encode, fingerprint, with_games
 from generator.issued import Sheet
 from generator.problem import Problem
 from generator.stream import Stream
@@ -68,7 +68,7 @@ class Drawer:
         self.problems = {problem.id: problem for problem in assignment.problems}
         self.codes = {code for sheet in sheets for code in (sheet.variant, *sheet.former_variants)}
         self.holders = Counter(
-            (problem.id, fingerprint(decode(bytes(sheet.games[problem.id]), problem.family.drawn)))
+            (problem.id, fingerprint(sheet.drawn(problem.id, problem.family.drawn)))
             for sheet in sheets
             for problem in assignment.problems
             if problem.family and problem.id in sheet.games

@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache, partial
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -82,6 +82,10 @@ class Sheet(Struct, frozen=True):
     def problems(self) -> dict[str, Posed]:
         return _problems(self.packed) if self.packed else {}
 
+    def drawn(self, problem_id: str, kind: type[T]) -> T:
+        with _in_the_build():
+            return decode(bytes(self.games[problem_id]), kind)
+
 
 def pack(problems: dict[str, Posed]) -> bytes:
     return zlib.compress(encode(problems), 3)
@@ -93,7 +97,7 @@ def _problems(packed: bytes) -> dict[str, Posed]:
 
 
 def _unpacked(packed: bytes, kind: type[T]) -> T:
-    with at("issued.json"), _unless_damaged():
+    with _in_the_build():
         return decode(zlib.decompressobj().decompress(packed, _MAX_SHEET), kind)
 
 
@@ -113,12 +117,14 @@ def _asked(packed: bytes) -> dict[str, _Asked]:
 
 
 def _parts(outlines: Sequence[Outline], packed: bytes) -> tuple[Part, ...]:
-    return tuple(
-        Part(f"{o.id}.{part.id}", f"{o.number}{part.letter}", asked[part.id].question, part.points, o.rules)
-        for o in outlines
-        for part in o.parts
-        if part.id in (asked := _asked(packed)[o.id].parts)
-    )
+    problems = _asked(packed)
+    with _in_the_build():
+        return tuple(
+            Part(f"{o.id}.{part.id}", f"{o.number}{part.letter}", asked[part.id].question, part.points, o.rules)
+            for o in outlines
+            for part in o.parts
+            if part.id in (asked := problems[o.id].parts)
+        )
 
 
 class Issued(Struct, frozen=True, kw_only=True):
@@ -131,6 +137,9 @@ class Issued(Struct, frozen=True, kw_only=True):
     seed_digest: str
     in_versions: bool
     paper: str
+    # The course's conventions, which practice follows.
+    cells: Literal["pair", "corner"] = "pair"
+    dominated: Literal["strictly", "strongly"] = "strictly"
     instructions: Prose
     policy: Policy
     outlines: tuple[Outline, ...]
@@ -173,11 +182,19 @@ def from_json(data: bytes) -> Issued:
 
 
 @contextmanager
+def _in_the_build() -> Iterator[None]:
+    """For what is decoded only when it is needed, long after the file was opened."""
+    with at("the build's instructor/issued.json"), _unless_damaged():
+        yield
+
+
+@contextmanager
 def _unless_damaged() -> Iterator[None]:
     try:
         yield
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError, zlib.error) as error:
+    except (msgspec.DecodeError, UnicodeDecodeError, KeyError, RecursionError, zlib.error) as error:
         raise InputError(
-            f"it is damaged ({error}). Restore it from a backup, or build the same assignment and roster "
-            "into a new folder, which gives the same games."
+            f"it is damaged ({error}). Restore it from a backup. Failing that, build the same assignment and roster "
+            "into a new folder, and compare its answers.csv with the old one: a student who was added later or "
+            "redrawn may have other games."
         ) from None

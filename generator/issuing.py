@@ -64,6 +64,8 @@ class Issuer:
             seed_digest=_digest(assignment),
             in_versions=in_versions,
             paper=assignment.style.paper,
+            cells=assignment.style.cells,
+            dominated=assignment.style.dominated,
             instructions=parse(assignment.instructions),
             policy=assignment.policy if in_versions else _with_roster_ids(assignment.policy, sheets),
             outlines=outlines,

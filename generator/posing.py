@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from generator.assignment import Assignment
-from generator.drawn import decode, first_game
+from generator.drawn import first_game
 from generator.issued import Outline, PartOutline, Posed, PosedPart, Sheet, pack
 from generator.problem import Problem, cannot_ask
 from generator.prose.markdown import parse
@@ -23,7 +23,7 @@ def posed_sheet(assignment: Assignment, outlines: Sequence[Outline], sheet: Shee
     templates, parts = Templates(assignment.templates), {outline.id: outline.parts for outline in outlines}
     problems = {name: posed for name, posed in sheet.problems.items() if name in parts}
     for problem in assignment.problems:
-        drawn = problem.family and decode(bytes(sheet.games[problem.id]), problem.family.drawn)
+        drawn = problem.family and sheet.drawn(problem.id, problem.family.drawn)
         problems[problem.id] = pose(problem, drawn, parts[problem.id], templates)
     return replace(sheet, packed=pack(dict(sorted(problems.items()))))
 
@@ -35,23 +35,28 @@ def pose(problem: Problem, drawn: object, parts: Sequence[PartOutline], template
         for part in problem.written.values()
     }
     if problem.family:
-        board = problem.style.board(first_game(drawn))
         questions = problem.family.questions(drawn, problem.style)
         for name in problem.points.keys() - questions.keys() - posed.keys():
             with at(f"problem {quoted(problem.id)}"):
                 raise cannot_ask(problem.family, name)
-        values = {
-            **problem.family.working(drawn, problem.style),
-            "parts": [part.id for part in parts if not part.dropped],
-            "renamed": next((own.renamed for own in problem.own_games if first_game(own.game) == board.game), None),
-        }
-        prose = FamilyProse(templates, problem.family.name, board, problem.style.cells == "corner", values)
+        prose = family_prose(problem, drawn, [part.id for part in parts if not part.dropped], templates)
         statement += prose("statement")
         for part in parts:
             if part.id in questions:
                 posed[part.id] = PosedPart(questions[part.id], prose(f"ask_{part.id}"), prose(f"solve_{part.id}"))
     _check_keys(problem, posed)
     return Posed(statement, posed)
+
+
+def family_prose(problem: Problem, drawn: object, asked: Sequence[str], templates: Templates) -> FamilyProse:
+    assert problem.family
+    board = problem.style.board(first_game(drawn))
+    values = {
+        **problem.family.working(drawn, problem.style),
+        "parts": asked,
+        "renamed": next((own.renamed for own in problem.own_games if first_game(own.game) == board.game), None),
+    }
+    return FamilyProse(templates, problem.family.name, board, problem.style.cells == "corner", values)
 
 
 def _check_keys(problem: Problem, posed: dict[str, PosedPart]) -> None:

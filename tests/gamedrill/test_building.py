@@ -186,6 +186,18 @@ def test_every_game_is_dealt_before_any_is_dealt_twice(course, options, games):
     assert "too few different games: 1 student " in course.build(body, versions=games + 1).warnings[0]
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "job"),
+    [('"rows"', '"rpws"', "build"), ('{"id":"dom"', '{"id":"dpm"', "grade"), ('"packed":"e', '"packed":"f', "grade")],
+)
+def test_damage_deep_in_a_build_is_reported(course, old, new, job):
+    course.build()
+    stored = course.out / "instructor/issued.json"
+    stored.write_text(stored.read_text().replace(old, new, 1))
+    with pytest.raises(InputError, match=r"instructor/issued\.json: it is damaged"):
+        getattr(course, job)()
+
+
 def test_numbers_as_labels_are_replaced(course):
     game = 'game = { rows = ["1", "$2"], cols = ["a", "b"], row_payoffs = [[1, 0], [0, 1]] }'
     assert "relabelled" in course.build(EXTRA + game).warnings[0]

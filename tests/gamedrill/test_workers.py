@@ -1,5 +1,6 @@
 """A class that is shared between processes gets the same files, and no process is left behind."""
 
+import multiprocessing
 import os
 import signal
 import subprocess
@@ -62,6 +63,20 @@ def test_a_bad_number_of_workers_is_refused(monkeypatch, count):
     monkeypatch.setenv("GAMEDRILL_WORKERS", count)
     with Workers(progress=False) as workers, pytest.raises(InputError, match="a number from 1 to 64"):
         workers(str, MANY, "")
+
+
+def test_workers_import_nothing_from_the_current_folder(tmp_path):
+    for name in ("random", "select", "copy"):
+        (tmp_path / f"{name}.py").write_text("open('ran', 'w')")
+    script = "from gamedrill.workers import Workers\nwith Workers(False) as w: print(sum(w(abs, range(99), '')))"
+    done = subprocess.run([sys.executable, "-P", "-c", script], cwd=tmp_path, capture_output=True, text=True)
+    assert (done.stdout, done.stderr, (tmp_path / "ran").exists()) == ("4851\n", "", False)
+
+
+def test_a_process_that_may_have_no_children_works_alone(monkeypatch):
+    monkeypatch.setitem(multiprocessing.current_process()._config, "daemon", True)
+    with Workers(progress=False) as workers:
+        assert set(workers(lambda item: os.getpid(), MANY, "")) == {os.getpid()}
 
 
 SCRIPT = """
