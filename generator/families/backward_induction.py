@@ -1,6 +1,7 @@
 """Trees solved from the leaves back, and the Nash equilibria that rest on a threat."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from fractions import Fraction
 from functools import lru_cache
 
 from generator.family import Family, Shortcuts
@@ -20,9 +21,10 @@ from solver.trees import Node, Pair, Tree, outcome, path
 
 _MOST_EQUILIBRIA = 8
 _WORTHS: dict[str, Callable[[Pair], Exact]] = {
-    "best joint payoff": sum,
-    "row player's largest payoff": lambda leaf: leaf[0],
-    "column player's largest payoff": lambda leaf: leaf[1],
+    "the leaf with the best joint payoff": sum,
+    "the leaf with the best minimum payoff": min,
+    "the leaf with the row player's largest payoff": lambda leaf: leaf[0],
+    "the leaf with the column player's largest payoff": lambda leaf: leaf[1],
 }
 
 
@@ -35,7 +37,8 @@ def shortcuts(tree: Tree) -> Shortcuts:
     plans = {
         "always the first action": dict.fromkeys(tree.infosets, 0),
         "always the last action": {infoset: len(node.actions) - 1 for infoset, node in tree.infosets.items()},
-        "each heads for her largest payoff": {infoset: _hopeful(node) for infoset, node in tree.infosets.items()},
+        "each heads for her largest payoff": _plan_by(tree, max),
+        "each takes the branch with her best average payoff": _plan_by(tree, lambda own: Fraction(sum(own), len(own))),
     }
     by_leaf = {name: max(map(worth, results)) == max(map(worth, tree.leaves)) for name, worth in _WORTHS.items()}
     by_leaf |= {name: outcome(tree.root, plan) in results for name, plan in plans.items()}
@@ -44,10 +47,15 @@ def shortcuts(tree: Tree) -> Shortcuts:
     return {"strategies": by_plan, "path": by_leaf, "payoffs": by_leaf, "threat": as_threat}
 
 
-def _hopeful(node: Node) -> int:
-    assert node.player is not None
-    hopes = [max(leaf[node.player] for leaf in Tree(child).leaves) for child in node.children]
-    return hopes.index(max(hopes))
+def _plan_by(tree: Tree, worth: Callable[[Sequence[Exact]], Exact]) -> dict[int, int]:
+    """Each player judges a branch by her payoffs at its leaves, whoever moves in between."""
+
+    def action(node: Node) -> int:
+        assert node.player is not None
+        worths = [worth([leaf[node.player] for leaf in Tree(child).leaves]) for child in node.children]
+        return worths.index(max(worths))
+
+    return {infoset: action(node) for infoset, node in tree.infosets.items()}
 
 
 def read(source: Source) -> Tree:
@@ -137,7 +145,7 @@ FAMILY = Family(
     confirms=confirms,
     shortcuts=shortcuts,
     outcomes=as_planted,
-    difficulty=lambda tree: {"choices": len(tree.infosets), "equilibria": len(perfect_profiles(tree))},
+    difficulty=lambda tree: {"decision nodes": len(tree.infosets), "equilibria": len(perfect_profiles(tree))},
     questions=questions,
     working=working,
     read=read,

@@ -41,7 +41,7 @@ _SPELLINGS = {
 
 @dataclass(frozen=True)
 class Pair:
-    """`twin` ranks the cells as `game` does. Half the time it is a positive linear change of it."""
+    """`twin` ranks the cells as `game` does. One time in three it is a positive linear change of it."""
 
     game: Game
     twin: Game
@@ -51,7 +51,8 @@ class Pair:
 
 def around(game: Game, options: Options, stream: Stream) -> Pair:
     game = game.with_payoffs(game.row_payoffs, transposed(game.tables[COLUMN]))
-    bent_player = stream.below(2 * len(PLAYERS))
+    # At these odds, "no" and checking either player alone are each right two times in three. No odds lower all three.
+    bent_player = stream.choice([*PLAYERS, None])
     sides = []
     for player in PLAYERS:
         slope, shift, side = stream.between(2, 3), stream.between(-4, 3), payoff_list(game, player)
@@ -66,10 +67,12 @@ def _pareto_shortcuts(game: Game) -> dict[str, bool]:
     others = joint.keys() - optimal
     largest = {p: max(payoff_list(game, p)) for p in PLAYERS}
     return {
-        "all cells": not others,
+        "naming every cell": not others,
         "best-joint-cell": optimal == set(best_joint_cells(game)),
-        "each player's largest payoff": all(any(game.payoff(p, c) == largest[p] for p in PLAYERS) for c in optimal),
-        "all but the worst joint payoff": [joint[cell] for cell in others] == [min(joint.values())],
+        "the cells with a player's largest payoff": all(
+            any(game.payoff(p, c) == largest[p] for p in PLAYERS) for c in optimal
+        ),
+        "every cell but the one with the worst joint payoff": [joint[cell] for cell in others] == [min(joint.values())],
     }
 
 
@@ -82,10 +85,19 @@ def plant(options: Options, stream: Stream) -> Pair:
     return replace(around(game, options, stream), settled=settled)
 
 
+def _is_off(drawn: Pair, player: Player) -> bool:
+    return classes.off_the_line(payoff_list(drawn.game, player), payoff_list(drawn.twin, player)) is not None
+
+
 def shortcuts(drawn: Pair) -> Shortcuts:
     game = drawn.game
     is_competitive = classes.is_strictly_competitive(game)
     has_one_sum = len({sum(game.payoffs(cell)) for cell in game.cells}) == 1
+    is_same = classes.is_same_game(game, drawn.twin)
+    by_one_player = {
+        f"checking only the {whose} player's payoffs": _is_off(drawn, player) != is_same
+        for player, whose in zip(PLAYERS, ("row", "column"), strict=True)
+    }
     return {
         # A dominant strategy always has its player's best sum. The shortcut is to take it that both have one.
         "dominant": {"each player's best payoff sum": len(dominant(game)) == len(PLAYERS)},
@@ -94,7 +106,7 @@ def shortcuts(drawn: Pair) -> Shortcuts:
             "rankings-only": _ranks_are_opposed(game) == is_competitive,
             "whether all cells have one sum": has_one_sum == is_competitive,
         },
-        "same": {"rankings-only": classes.is_same_game(game, drawn.twin)},
+        "same": {"rankings-only": is_same, **by_one_player},
     }
 
 
@@ -155,9 +167,7 @@ def _kind_question(board: Board) -> Choice:
 def questions(drawn: Pair, style: Style) -> dict[str, AnyQuestion]:
     game, twin, board = drawn.game, drawn.twin, style.board(drawn.game)
     own, other = (payoff_list(game, player) for player in PLAYERS)
-    changed: Player = max(
-        PLAYERS, key=lambda p: classes.off_the_line(payoff_list(game, p), payoff_list(twin, p)) is not None
-    )
+    changed = max(PLAYERS, key=lambda player: _is_off(drawn, player))
     asked: dict[str, AnyQuestion] = {
         "competitive": _yes_or_no(
             classes.is_strictly_competitive(game),

@@ -4,12 +4,14 @@ A strategy that goes in round 1 needs only its player's rationality. Each later 
 and the players alternate down the chain.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from generator import settings
 from generator.family import Family, Shortcuts
 from generator.planting import deletions as planting
 from generator.planting.odds import as_planted, closest, lot, misses
 from generator.planting.payoff_sums import are_weakest, averages
+from generator.settings import Range, setting
 from generator.stream import Stream
 from generator.style import Style
 from grader import reasons
@@ -20,9 +22,24 @@ from solver.dominance import Remaining, iterated_deletion
 from solver.errors import InputError
 from solver.formats.game_files import Source, as_game
 from solver.formats.json_games import game_to_json
-from solver.game import PLAYERS, Game, Player, Strategy
+from solver.game import COLUMN, PLAYERS, Game, Player, Strategy
 
-_GAMES_TRIED = 6
+_GAMES_TRIED = 9
+_NUDGES = 50
+
+
+@dataclass(frozen=True)
+class Options(planting.Options):
+    rounds: int | None = setting(
+        None,
+        settings.whole(1, 10**6),
+        "Rounds of deletion, up to 2n-2. By default, the longer side's length, or 2 if a side is 2",
+    )
+
+    @property
+    def rounds_wanted(self) -> int:
+        """Against two strategies, a third round would always trace back to the player with more."""
+        return self.rounds or (2 if min(self.size) == 2 else super().rounds_wanted)
 
 
 @dataclass(frozen=True)
@@ -45,18 +62,47 @@ def _asked(game: Game, depth: int, known: int, stream: Stream) -> Layers:
     return Layers(game, stream.choice(iterated_deletion(game).rounds[depth]).strategy, known)
 
 
-def around(game: Game, options: planting.Options, stream: Stream) -> Layers:
+def around(game: Game, options: Options, stream: Stream) -> Layers:
     return _asked(game, *_depths(len(iterated_deletion(game).rounds), stream), stream)
 
 
-def plant(options: planting.Options, stream: Stream) -> Layers:
+def _schedule(game: Game) -> list[set[Strategy]]:
+    return [{deletion.strategy for deletion in deletions} for deletions in iterated_deletion(game).rounds]
+
+
+def _reranked(drawn: Layers, rank: int, payoffs: Range, stream: Stream) -> Layers:
+    """Nudges the owner's payoffs until the target has that rank, while every strategy keeps its round."""
+    player, schedule = drawn.target.player, _schedule(drawn.game)
+    sign = -1 if drawn.game.single_entry and player is COLUMN else 1
+    for _ in range(_NUDGES):
+        if (now := _rank(drawn)) == rank:
+            break
+        game = drawn.game
+        matrices = [[list(line) for line in matrix] for matrix in (game.row_payoffs, game.col_payoffs) if matrix]
+        matrix, (i, j) = matrices[player % len(matrices)], stream.choice(game.cells)
+        rises = ((i, j)[player] == drawn.target.position) == (now < rank)
+        matrix[i][j] += (sign if rises else -sign) * stream.between(1, max(payoffs.levels // 3, 1))
+        if payoffs.low <= matrix[i][j] <= payoffs.high:
+            nudged = Game.numbered(*(tuple(map(tuple, each)) for each in matrices))
+            drawn = replace(drawn, game=nudged) if _schedule(nudged) == schedule else drawn
+    return drawn
+
+
+def plant(options: Options, stream: Stream) -> Layers:
     depth, known = _depths(options.rounds_wanted, stream)
-    wanted = [lot(1, odds, stream) for odds in (options.rounds_wanted, 2, 2 * sum(options.size))]
-    return closest(
-        lambda: _asked(planting.plant(options, stream), depth, known, stream),
-        lambda drawn: misses(wanted, _by_sums(drawn)),
-        _GAMES_TRIED,
-    )
+    wanted = [lot(1, odds, stream) for odds in (options.rounds_wanted, 2, 3 * sum(options.size))]
+    # The target's rank is drawn apart from its depth. It is not the top, which round 1 never deletes.
+    whose, ranks = stream.choice(PLAYERS), [stream.below(count - 1) for count in options.size]
+
+    def attempt() -> Layers:
+        drawn = _asked(planting.plant(options, stream), depth, known, stream)
+        return _reranked(drawn, ranks[drawn.target.player], options.payoffs, stream)
+
+    def distance(drawn: Layers) -> int:
+        is_out_of_rank = _rank(drawn) != ranks[drawn.target.player]
+        return 3 * (_deepest(drawn) != whose) + is_out_of_rank + misses(wanted, _by_sums(drawn))
+
+    return closest(attempt, distance, _GAMES_TRIED)
 
 
 def read(source: Source) -> Game:
@@ -79,6 +125,12 @@ def _deepest(drawn: Layers) -> Player:
     return PLAYERS[(drawn.target.player + _layers(drawn)) % 2]
 
 
+def _rank(drawn: Layers) -> int:
+    """How many of its owner's strategies have a lower payoff sum than the target."""
+    sums = list(map(sum, drawn.game.tables[drawn.target.player]))
+    return sum(each < sums[drawn.target.position] for each in sums)
+
+
 def _by_sums(drawn: Layers) -> tuple[bool, bool, bool]:
     """For each part, whether it is right to take it that strategies go in the order of their payoff sums."""
     game, worth = drawn.game, averages(drawn.game)
@@ -93,9 +145,15 @@ def _by_sums(drawn: Layers) -> tuple[bool, bool, bool]:
 def shortcuts(drawn: Layers) -> Shortcuts:
     layers, whose, ruled_out = _by_sums(drawn)
     return {
-        "layers": {"the target's place by payoff sum": layers},
-        "whose": {"the target's owner": _deepest(drawn) == drawn.target.player, "the lowest payoff sum's owner": whose},
-        "ruled_out": {"the lowest payoff sums": ruled_out},
+        "layers": {
+            "the strategy's rank by payoff sum among all strategies": layers,
+            "the strategy's rank by payoff sum among its owner's": _rank(drawn) == _layers(drawn),
+        },
+        "whose": {
+            "naming the strategy's owner": _deepest(drawn) == drawn.target.player,
+            "naming the player with the lowest payoff sum": whose,
+        },
+        "ruled_out": {"the strategies with the lowest payoff sums": ruled_out},
     }
 
 
@@ -144,7 +202,7 @@ def questions(drawn: Layers, style: Style) -> dict[str, AnyQuestion]:
 FAMILY = Family(
     name="knowledge-layers",
     summary="The layers of knowledge of rationality that a deletion needs",
-    defaults=planting.Options(),
+    defaults=Options(),
     drawn=Layers,
     parts={
         "layers": "How many layers one deletion needs",

@@ -25,14 +25,17 @@ from solver.game import PLAYERS, ROW, Game, Strategy
 from solver.mixes import Mix, as_mix, deletion_by_mixes, dominating_mix, dot, optimal_mix, support
 
 _MIX_WORDS = ("mix", "mixed", "mixture")
-_WEIGHTS = ((1, 1), (1, 2), (1, 3), (2, 3))
-_LINES_TRIED = 150
-_GAMES_TRIED = 30
+# The mixes of two strategies that a student would try.
+_WEIGHTS = ((1, 1), (1, 2), (2, 1), (1, 3), (3, 1), (1, 4), (4, 1), (2, 3), (3, 2))
+_LINES_TRIED = 300
+_GAMES_TRIED = 12
+
+Lines = Sequence[Sequence[Exact]]
 
 
 @dataclass(frozen=True)
 class Options:
-    size: Size = setting(Size(3, 3), settings.size, "From 3x2 or 2x3 to 4x4")
+    size: Size = setting(Size(4, 3), settings.size, "From 3x2 or 2x3 to 4x4")
     payoffs: Range = setting(Range(0, 9), settings.payoff_range, "The whole numbers that payoffs are drawn from")
 
 
@@ -46,58 +49,120 @@ def check(options: Options) -> None:
 _deleted = lru_cache(maxsize=16)(deletion_by_mixes)
 
 
-def _lines(size: Size, payoffs: Range, stream: Stream) -> list[list[int]] | None:
-    """The first lies just below a mix of the next two, and no line is below another."""
-    (a, b), lines = stream.choice(_WEIGHTS), random_matrix(Size(size.rows - 1, size.cols), payoffs, stream)
-    lines.insert(0, [(a * x + b * y - 1) // (a + b) for x, y in zip(lines[0], lines[1], strict=True)])
+def _trio(weights: tuple[int, int], length: int, payoffs: Range, stream: Stream) -> Lines | None:
+    """The first lies just below a mix of the next two. They cross steeply, so that few other mixes will do."""
+    (a, b), two = weights, random_matrix(Size(2, length), payoffs, stream)
+    for j in range(2):
+        two[j][j] = payoffs.high - stream.below(payoffs.levels // 2)
+        two[1 - j][j] = payoffs.low + stream.below(payoffs.levels // 2)
+    two.sort(key=sum)
+    lines = [[(a * x + b * y - 1) // (a + b) for x, y in zip(*two, strict=True)], *two]
     return lines if min(lines[0]) >= payoffs.low and not _has_dominated(lines) else None
 
 
-def _has_dominated(lines: Sequence[Sequence[int]]) -> bool:
+def _has_dominated(lines: Lines) -> bool:
     return any(all(map(lt, low, high)) for low, high in permutations(lines, 2))
 
 
-def _has_just_one_dominated(lines: list[list[int]]) -> bool:
+def _has_just_one_dominated(lines: Lines) -> bool:
     game = Game.numbered(tuple(map(tuple, lines)))
     return not any(dominating_mix(game, strategy, Remaining.all_of(game)) for strategy in game.strategies(ROW)[1:])
 
 
-def _tells(lines: Sequence[Sequence[Exact]], position: int) -> tuple[bool, bool, bool]:
+def _has_hedge(lines: Lines) -> bool:
+    """Whether some line is a best response to a simple mix, but to no pure strategy."""
+    columns = list(zip(*lines, strict=True))
+    return any(
+        all(a * x + b * y <= a * first[i] + b * second[i] for x, y in zip(first, second, strict=True))
+        for i in range(len(lines))
+        if all(column[i] < max(column) for column in columns)
+        for first, second in combinations(columns, 2)
+        for a, b in _WEIGHTS
+    )
+
+
+def _is_below(own: Sequence[Exact], two: Lines, weights: tuple[int, int]) -> bool:
+    a, b = weights
+    return all(a * x + b * y > (a + b) * z for x, y, z in zip(*two, own, strict=True))
+
+
+def _tells(lines: Lines, position: int) -> tuple[bool, bool, bool]:
     """Whether a line has the lowest sum, has the lowest best payoff, and lies below an even mix of two others."""
     own, others = lines[position], [*lines[:position], *lines[position + 1 :]]
-    by_halves = any(all(x + y > 2 * z for x, y, z in zip(*two, own, strict=True)) for two in combinations(others, 2))
+    by_halves = any(_is_below(own, two, (1, 1)) for two in combinations(others, 2))
     return sum(own) <= min(map(sum, others)), max(own) <= min(map(max, others)), by_halves
 
 
-def plant(options: Options, stream: Stream) -> Game:
-    """Where it can, the first deletion leads on to just as many more as in other games of its size."""
-    size, payoffs = options.size, options.payoffs
-    player = stream.choice([player for player in PLAYERS if size[player] > 2])
-    # It cannot have the highest sum, so the lowest is one of fewer possibilities than it seems.
-    wanted = [lot(2, 2 * size[player] - 1, stream), lot(1, size[player], stream), lot(1, 10, stream)]
-    shape = Size(size[player], size[player.other])
-    own = closest(
-        lambda: _lines(shape, payoffs, stream),
-        lambda lines: misses(wanted, _tells(lines, 0)),
+def _own_lines(shape: Size, payoffs: Range, stream: Stream, *, lowest: bool, hedged: bool) -> Lines:
+    """Only the first is dominated, and by just one of the mixes that a student would try. A fourth is the hedge."""
+    weights = stream.choice(_WEIGHTS)
+    wanted = [lowest, lot(1, shape.rows, stream), weights == (1, 1)]
+
+    def distance(lines: Lines) -> int:
+        return sum(_is_below(lines[0], lines[1:], each) for each in _WEIGHTS) - 1 + 2 * misses(wanted, _tells(lines, 0))
+
+    trio = closest(lambda: _trio(weights, shape.cols, payoffs, stream), distance, _LINES_TRIED, _has_just_one_dominated)
+    if shape.rows == len(trio):
+        return trio
+
+    def with_fourth() -> Lines | None:
+        lines = [*trio, *random_matrix(Size(1, shape.cols), payoffs, stream)]
+        return None if _has_dominated(lines) else lines
+
+    return closest(
+        with_fourth,
+        lambda lines: 3 * (_has_hedge(lines) != hedged) + misses(wanted, _tells(lines, 0)),
         _LINES_TRIED,
         _has_just_one_dominated,
     )
 
+
+def plant(options: Options, stream: Stream) -> Game:
+    """Where there is room, a hedge outlasts a second round, so that pure best responses do not settle the game."""
+    size, payoffs = options.size, options.payoffs
+    player = stream.choice([player for player in PLAYERS if size[player] > 2])
+    shape = Size(size[player], size[player.other])
+    # It cannot have the highest sum, so the lowest is one of fewer possibilities than it seems.
+    lowest, hedged = lot(2, 2 * shape.rows - 1, stream), lot(11, 12, stream)
+    own = _own_lines(shape, payoffs, stream, lowest=lowest, hedged=hedged)
+    is_other_hedged = hedged and shape.cols >= max(shape.rows, 3)
+    # A 3x3 game has room for a hedge that survives or for a second round, but not for both.
+    length = 3 if min(size) == 2 else stream.between(1, 2) if size == (3, 3) else 2
+    by_sums = lowest and lot(1, shape.cols, stream)
+
+    def fits(lines: Lines) -> bool:
+        leads_on = _has_dominated([line[1:] for line in lines])
+        return leads_on == (length > 1) and not _has_dominated(lines) and (not is_other_hedged or _has_hedge(lines))
+
     def attempt() -> Game:
-        other = first_found(
-            lambda: random_matrix(Size(shape.cols, shape.rows), payoffs, stream), lambda each: not _has_dominated(each)
-        )
+        other = first_found(lambda: random_matrix(Size(shape.cols, shape.rows), payoffs, stream), fits)
         rows, columns = (own, other) if player is ROW else (other, own)
         return shuffled_game(size, stream, rows, list(zip(*columns, strict=True)))
 
-    by_sums = wanted[0] and lot(1, size[player.other], stream)
-
     def distance(game: Game) -> int:
-        rounds = _deleted(game)[0]
+        rounds, survivors = _deleted(game)
         is_telling = are_each_players_weakest(game, [strategy for deletions in rounds for strategy in deletions])
-        return 2 * abs(len(rounds) - (2 if min(size) > 2 else 3)) + (is_telling != by_sums)
+        is_settled = hedged and sum(size) > 6 and _left_by_pure_responses(game) == survivors
+        return 3 * is_settled + 2 * abs(len(rounds) - length) + (is_telling != by_sums)
 
     return closest(attempt, distance, _GAMES_TRIED, lambda game: confirms(options, game))
+
+
+def _never_best(game: Game, remaining: Remaining) -> list[Strategy]:
+    """Those that are a best response to no pure strategy."""
+
+    def is_best(strategy: Strategy, j: int) -> bool:
+        table = game.tables[strategy.player]
+        return all(table[strategy.position][j] >= table[i][j] for i in remaining[strategy.player])
+
+    return [s for s in remaining.strategies if not any(is_best(s, j) for j in remaining[s.player.other])]
+
+
+def _left_by_pure_responses(game: Game) -> Remaining:
+    remaining = Remaining.all_of(game)
+    while gone := _never_best(game, remaining):
+        remaining = remaining.without(gone)
+    return remaining
 
 
 def confirms(options: Options, game: Game) -> bool:
@@ -153,18 +218,37 @@ def _targets(game: Game) -> dict[Strategy, Mix]:
     return {s: _simple_mix(game, s, found[s], everything) for s in only_by_mix if s.player is only_by_mix[0].player}
 
 
+def _favours_the_largest_sum(game: Game, strategy: Strategy, weights: tuple[int, int]) -> bool:
+    """Whether those weights on the two other strategies with the largest sums dominate it, the larger taken first."""
+    others = list(game.tables[strategy.player])
+    own = others.pop(strategy.position)
+    return len(others) > 1 and _is_below(own, sorted(others, key=sum, reverse=True)[:2], weights)
+
+
 def shortcuts(game: Game) -> Shortcuts:
-    rounds = _deleted(game)[0]
+    rounds, survivors = _deleted(game)
     first = list(rounds[0]) if rounds else []
     tells = [_tells(game.tables[s.player], s.position) for s in first] or [(False, False, False)]
     lowest_sum, lowest_best, by_halves = map(all, zip(*tells, strict=True))
     gone = [strategy for deletions in rounds for strategy in deletions]
+    by_sums = {
+        f"{a}/{a + b} on the largest payoff sum and the rest on the next": any(
+            _favours_the_largest_sum(game, strategy, (a, b)) for strategy in first
+        )
+        for a, b in ((2, 1), (3, 1))
+    }
     return {
-        "dominated": {"its player's lowest payoff sum": lowest_sum, "its player's lowest best payoff": lowest_best},
-        "mix": {"half and half": by_halves},
+        "dominated": {
+            "its player's lowest payoff sum": lowest_sum,
+            "its player's lowest best payoff": lowest_best,
+            "whatever is a best response to no pure strategy": _never_best(game, Remaining.all_of(game)) == first,
+        },
+        "mix": {"half and half": by_halves, **by_sums},
         "rationalizable": {
             "all but the lowest payoff sums": are_weakest(game, gone),
             "all but each player's lowest payoff sum": are_each_players_weakest(game, gone),
+            "deleting whatever is a best response to no pure strategy": _left_by_pure_responses(game) == survivors,
+            "stopped-too-soon": len(rounds) < 2,
         },
     }
 
@@ -225,7 +309,7 @@ FAMILY = Family(
     default_parts=("dominated", "mix", "rationalizable"),
     levels={
         "easy": {"size": ["3x2", "2x3"], "parts": ["dominated", "mix"]},
-        "medium": {"size": ["4x3", "3x4"], "parts": ["dominated", "mix"]},
+        "medium": {"size": ["4x3", "3x4"]},
         "hard": {"size": "4x4"},
     },
     check=check,

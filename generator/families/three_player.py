@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, product
+from itertools import chain, combinations, product
 from math import prod
 from typing import Any
 
@@ -24,7 +24,7 @@ from solver.formats.game_files import Source
 from solver.game import Game, numbered_labels
 from solver.three_players import ThreePlayerGame, Triple, switched
 
-_STARS_TRIED = 60
+_STARS_TRIED = 400
 _PAYOFFS_TRIED = 20
 _STEMS = {"rows": "R", "cols": "C", "matrices": "M"}
 _EXAMPLE = (
@@ -89,7 +89,7 @@ def plant(options: Options, stream: Stream) -> ThreePlayerGame:
     )
     stars = closest(
         lambda: [{stream.choice([p for p in line if p in equilibria] or line) for line in own} for own in lines],
-        lambda stars: stars[0] & stars[1] <= stars[2],  # the third player would not matter
+        lambda stars: sum(a & b == equilibria for a, b in combinations(stars, 2)),  # players who could be ignored
         _STARS_TRIED,
         lambda stars: stars[0] & stars[1] & stars[2] == equilibria,
     )
@@ -127,10 +127,16 @@ def shortcuts(game: ThreePlayerGame) -> Shortcuts:
     """A shortcut that picks one profile works if that is any of the equilibria."""
     equilibria = game.equilibria
     tables = [{profile: game.payoff(player, profile) for profile in game.profiles} for player in range(3)]
-    names = [f"{whose} player's largest payoff" for whose in ("row", "column", "third")]
-    picks = zip([*names, "best joint payoff", "best payoff sums"], [*tables, *_joint_and_sums(tables)], strict=True)
-    found = {f"one by {name}": _has_best(table, equilibria) for name, table in picks}
-    return {"equilibria": found | {"third-player-ignored": game.stable_for(0, 1) == equilibria}}
+    names = [f"the {whose} player's largest payoff" for whose in ("row", "column", "third")]
+    names += ["the best joint payoff", "each player's best payoff sum"]
+    picks = zip(names, [*tables, *_joint_and_sums(tables)], strict=True)
+    found = {f"finding an equilibrium at {name}": _has_best(table, equilibria) for name, table in picks}
+    ignoring = {
+        "ignoring the row player's payoffs": (1, 2),
+        "ignoring the column player's payoffs": (0, 2),
+        "third-player-ignored": (0, 1),
+    }
+    return {"equilibria": found | {name: game.stable_for(*two) == equilibria for name, two in ignoring.items()}}
 
 
 def read(source: Source) -> ThreePlayerGame:
@@ -220,7 +226,7 @@ FAMILY = Family(
     confirms=confirms,
     shortcuts=shortcuts,
     outcomes=as_planted,
-    difficulty=lambda game: {"profiles": len(game.profiles), "equilibria": len(game.equilibria)},
+    difficulty=lambda game: {"cells": len(game.profiles), "equilibria": len(game.equilibria)},
     questions=questions,
     working=lambda game, style: {
         "third": style.third_player,

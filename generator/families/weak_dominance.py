@@ -1,12 +1,11 @@
 """Games in which deleting weakly dominated strategies depends on the order, and loses an equilibrium."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
 from operator import le
 
 from generator import settings
 from generator.family import Family, Shortcuts
-from generator.planting.odds import as_planted, closest, lot
+from generator.planting.odds import as_planted, closest, lot, misses
 from generator.planting.payoff_sums import are_each_players_weakest, are_weakest
 from generator.planting.pieces import every_game, random_matrix, shuffled_game
 from generator.planting.shortcuts import best_joint_cells
@@ -24,12 +23,12 @@ from solver.dominance import Deletion, Remaining, dominated, dominated_strategie
 from solver.equilibria import pure_equilibria
 from solver.errors import InputError
 from solver.formats.game_files import Source, as_game
-from solver.game import PLAYERS, Cell, Game
+from solver.game import PLAYERS, Cell, Game, Player
 
 _LONGEST_SIDE = 5
 _LARGEST_OWN = 6
 _LINES_TRIED = 30
-_GAMES_TRIED = 15
+_GAMES_TRIED = 50
 
 
 @dataclass(frozen=True)
@@ -70,23 +69,40 @@ def plant(options: Options, stream: Stream) -> Game:
     size = options.size
     strict = stream.choice(PLAYERS) if lot(5, 6, stream) else None
     lowest = [lot(1, size[player], stream) for player in PLAYERS]
-    is_joint_best = lot(1, size.rows * size.cols, stream)
+    wanted = [lot(1, 2 * size.rows * size.cols, stream) for _ in range(5)]
+
+    def fresh(p: Player) -> list[list[int]]:
+        return _lines(Size(size[p], size[p.other]), options.payoffs, stream, strict=p is strict, lowest=lowest[p])
+
+    tables = list(map(fresh, PLAYERS))
 
     def attempt() -> Game:
-        rows, columns = (
-            _lines(Size(size[p], size[p.other]), options.payoffs, stream, strict=p is strict, lowest=lowest[p])
-            for p in PLAYERS
-        )
+        """Lines are slow to draw, so mostly the same ones are laid across each other in a new way."""
+        if lot(1, 2, stream):
+            player = stream.choice(PLAYERS)
+            tables[player] = fresh(player)
+        rows, columns = (stream.shuffled(lines) for lines in tables)
         return shuffled_game(size, stream, rows, list(zip(*columns, strict=True)))
 
     def distance(game: Game) -> int:
-        return _survives_misreading(game) + (_is_joint_best(game, _lost(game)) != is_joint_best)
+        found = list(_lost_shortcuts(game).values())
+        # A loss after round 1 is the hardest to come by, so it counts twice.
+        return _survives_misreading(game) + misses(wanted, found) + (wanted[-1] != found[-1])
 
     return closest(attempt, distance, _GAMES_TRIED, lambda game: confirms(options, game))
 
 
-def _is_joint_best(game: Game, cells: Collection[Cell]) -> bool:
-    return bool(cells) and set(cells) <= set(best_joint_cells(game))
+def _lost_shortcuts(game: Game) -> dict[str, bool]:
+    lost, weakly = set(_lost(game)), dominated_strategies(game, weak=True)
+    joint = {cell: sum(game.payoffs(cell)) for cell in pure_equilibria(game)}
+    kept = [joint[cell] for cell in joint.keys() - lost]
+    return {
+        "the cell with the best joint payoff": bool(lost) and lost <= set(best_joint_cells(game)),
+        "every pure equilibrium": not kept,
+        "every equilibrium but the one with the best joint payoff": kept == sorted(joint.values())[-1:],
+        "the equilibrium with the worst joint payoff": [joint[cell] for cell in lost] == sorted(joint.values())[:1],
+        "stopping after round 1": lost.isdisjoint(Remaining.all_of(game).without(weakly).cells),
+    }
 
 
 def _survives_misreading(game: Game) -> bool:
@@ -119,11 +135,12 @@ def _orders(game: Game) -> list[tuple[Remaining, tuple[Deletion, ...]]]:
 
 def shortcuts(game: Game) -> Shortcuts:
     weakly, strictly = dominated_strategies(game, weak=True), dominated_strategies(game, weak=False)
-    lost = _lost(game)
     endings = [[deletion.strategy for deletion in order] for order in weak_endings(game).values()]
     by_order = {
-        "the lowest payoff sum alone": any(len(gone) == 1 and are_weakest(game, gone) for gone in endings),
-        "each player's lowest payoff sum": any(are_each_players_weakest(game, gone) for gone in endings),
+        "deleting only the strategy with the lowest payoff sum": any(
+            len(gone) == 1 and are_weakest(game, gone) for gone in endings
+        ),
+        "deleting each player's lowest payoff sum": any(are_each_players_weakest(game, gone) for gone in endings),
     }
     return {
         "strictly_dominated": {"the lowest payoff sums": are_weakest(game, strictly)},
@@ -134,10 +151,7 @@ def shortcuts(game: Game) -> Shortcuts:
         },
         "order": by_order,
         "other_order": by_order,
-        "lost": {
-            "best joint payoff": _is_joint_best(game, lost),
-            "every pure equilibrium": lost == pure_equilibria(game),
-        },
+        "lost": _lost_shortcuts(game),
     }
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from generator import settings
 from generator.planting import tree_shapes
-from generator.planting.odds import closest, lot
+from generator.planting.odds import closest, lot, misses
 from generator.planting.pieces import first_found
 from generator.settings import Range, setting
 from generator.stream import Stream
@@ -56,28 +56,34 @@ class _Filling(NamedTuple):
     ends: list[int]
     # Where each player heads for her largest payoff.
     hoped: int
+    # Where each player takes the branch whose leaves have the best average.
+    averaged: int
 
-    def lucky(self) -> tuple[bool, bool, bool, bool]:
-        """Whether play can end at the best joint payoff, at each player's largest, and where hope leads."""
-        joint, row, column = map(max, (map(sum, self.leaves), *zip(*self.leaves, strict=True)))
-        rows, columns = zip(*[self.leaves[end] for end in self.ends], strict=True)
-        return joint in map(add, rows, columns), row in rows, column in columns, self.hoped in self.ends
+    def lucky(self) -> tuple[bool, ...]:
+        """Whether play can end at the best joint payoff, the best minimum, each player's largest, or where led."""
+        rows, columns = zip(*self.leaves, strict=True)
+        worths = (list(map(add, rows, columns)), list(map(min, rows, columns)), rows, columns)
+        at_best = [max(worth) in map(worth.__getitem__, self.ends) for worth in worths]
+        return *at_best, self.hoped in self.ends, self.averaged in self.ends
 
 
 def _solved(root: Node, leaves: list[Pair]) -> _Filling:
     """Backward induction without the cost of building the tree."""
     sides = list(zip(*leaves, strict=True))
 
-    def solved(node: Node, start: int) -> tuple[list[int], int, int]:
+    def solved(node: Node, start: int) -> tuple[list[int], int, int, int]:
         if node.player is None:
-            return [start], start, start + 1
+            return [start], start, start, start + 1
         own = sides[node.player]
-        left, left_hope, middle = solved(node.children[0], start)
-        right, right_hope, stop = solved(node.children[1], middle)
+        left, left_hope, left_mean, middle = solved(node.children[0], start)
+        right, right_hope, right_mean, stop = solved(node.children[1], middle)
         ends = [i for a in left for b in right for i, j in ((a, b), (b, a)) if own[i] >= own[j]]
-        return ends, left_hope if max(own[start:middle]) >= max(own[middle:stop]) else right_hope, stop
+        first, second = own[start:middle], own[middle:stop]
+        hoped = left_hope if max(first) >= max(second) else right_hope
+        averaged = left_mean if sum(first) * len(second) >= sum(second) * len(first) else right_mean
+        return ends, hoped, averaged, stop
 
-    return _Filling(leaves, *solved(root, 0)[:2])
+    return _Filling(leaves, *solved(root, 0)[:3])
 
 
 def _sign(x: Pair, y: Pair, player: int) -> int:
@@ -87,7 +93,8 @@ def _sign(x: Pair, y: Pair, player: int) -> int:
 def _entry(options: Options, stream: Stream) -> Tree:
     """A fight hurts the entrant, and the incumbent is best off alone."""
     gains = (1, 1) if options.threat else stream.choice(_TIED_ENTRY_GAINS if options.ties else _ENTRY_GAINS)
-    pairs, is_joint_best = tree_shapes.random_pairs(options.payoffs, stream), lot(2, 5, stream)
+    pairs = tree_shapes.random_pairs(options.payoffs, stream)
+    wanted = [lot(2, 5, stream), lot(2, 5, stream)]  # at the best joint payoff, and at the best minimum
 
     def attempt() -> _Filling | None:
         rows, columns = map(sorted, zip(*islice(pairs, 3), strict=True))
@@ -102,7 +109,7 @@ def _entry(options: Options, stream: Stream) -> Tree:
         return fight[0] < min(out[0], peace[0]) and out[1] > max(fight[1], peace[1])
 
     shape = tree_shapes.chain_shape(3)
-    filling = closest(lambda: first_found(attempt, is_entry), lambda each: each.lucky()[0] != is_joint_best, _TRIES)
+    filling = closest(lambda: first_found(attempt, is_entry), lambda each: misses(wanted, each.lucky()), _TRIES)
     tree = tree_shapes.with_actions(
         tree_shapes.numbered(shape), lambda place, _: [("Out", "In"), ("Fight", "Yield")][place - 1]
     )
@@ -119,8 +126,8 @@ def plant(options: Options, stream: Stream) -> Tree:
     else:
         tree = tree_shapes.lettered(tree_shapes.numbered(tree_shapes.random_shape(count, stream)))
     pairs = tree_shapes.random_pairs(options.payoffs, stream)
-    # Left alone, a shortcut works about twice in three, so this share of such trees brings it down to a guess.
-    as_it_comes = lot(3 + options.ties - options.threat, 2 * count, stream)
+    # Left alone, a shortcut works about twice in three. Some shapes cannot beat them all, and this share tops that up.
+    as_it_comes = lot((8 if is_centipede else 3) + 2 * options.ties - options.threat, 4 * count, stream)
     # A chain's leaves are far from equally likely, so its end is drawn. Hope always leads to the last two.
     end = stream.choice([*range(count), *list(range(count - 2)) * 3]) if is_centipede else None
 

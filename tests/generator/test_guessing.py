@@ -2,9 +2,10 @@
 
 from collections import Counter
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from itertools import combinations, product
 from math import sqrt
+from operator import ge
 
 import pytest
 
@@ -23,17 +24,18 @@ CASES = {
     "entry": ("backward-induction", {"shape": "entry"}, 300, {"strategies": 3, "path": 2, "payoffs": 16}),
     "tie": ("backward-induction", {"leaves": 5, "ties": True}, 100, {"strategies": 16}),
     # A dominant strategy has its player's best sum, so the answer is in effect which players have one.
-    "classify": ("classify", {}, 300, {"dominant": 4, "pareto": 15, "kind": 4, "same": 2}),
-    "opposed": ("classify", {"kind": "opposed", "size": "2x3"}, 300, {"dominant": 4, "competitive": 2, "same": 2}),
+    "classify": ("classify", {}, 300, {"dominant": 4, "pareto": 15, "kind": 4}),
+    "opposed": ("classify", {"kind": "opposed", "size": "2x3"}, 300, {"dominant": 4, "competitive": 2}),
     "dilemma": ("classify", {"kind": "dilemma"}, 100, {"dominant": 4, "pareto": 4}),
     "construct": ("construct", {}, 150, {"payoffs": 16}),
     "layers": ("knowledge-layers", {}, 150, {"layers": 4, "whose": 2, "ruled_out": 16}),
     "few layers": ("knowledge-layers", {"size": "3x3", "rounds": 4}, 150, {"layers": 4, "whose": 2, "ruled_out": 16}),
+    "narrow": ("knowledge-layers", {"size": "2x5"}, 150, {"layers": 2, "whose": 2}),
     "mixed": ("mixed", {}, 300, {"row_mix": 16, "column_mix": 16, "payoffs": 16, "best_response": 2}),
     "pure too": ("mixed", {"pure": True}, 100, {"row_mix": 16, "column_mix": 16, "payoffs": 16}),
     "envelope": ("mixed", {"size": "2x4", "zero_sum": True}, 100, {"row_mix": 16, "column_mix": 16, "value": 16}),
     "square": ("mixed", {"size": "3x3", "zero_sum": True}, 80, {"row_mix": 16, "value": 16, "best_response": 3}),
-    "by a mix": ("mixed-dominance", {}, 200, {"dominated": 6, "mix": 16, "rationalizable": 9}),
+    "by a mix": ("mixed-dominance", {}, 200, {"dominated": 7, "mix": 16, "rationalizable": 12}),
     "parameter": ("parameter", {}, 60, {"equilibrium": 16, "dominated": 16}),
     "three": ("three-player", {}, 300, {"equilibria": 16}),
     "form": ("tree-matrix", {}, 200, {"matrix": 16, "subgames": 2}),
@@ -90,6 +92,64 @@ def hoped_for(node):
     return hoped_for(node.children[best(hopes)])
 
 
+def by_averages(node):
+    """The leaf that is reached if each player takes the branch with her best average."""
+    if node.payoffs:
+        return node.payoffs
+    branches = [[n.payoffs[node.player] for n in child.walk() if n.payoffs] for child in node.children]
+    return by_averages(node.children[best([Fraction(sum(own), len(own)) for own in branches])])
+
+
+def starred(game, times):
+    """What is left after deleting, that many times, whatever is a best response to no pure strategy."""
+    left = [range(len(table)) for table in game.tables]
+    for _ in range(times):
+        left = [
+            {i for j in left[1 - p] for i in left[p] if table[i][j] == max(table[k][j] for k in left[p])}
+            for p, table in enumerate(game.tables)
+        ]
+    return {Strategy(player, i) for player in PLAYERS for i in left[player]}
+
+
+def mixes_by_sums(share, game, question):
+    """Whether that share on the other strategy with the largest sum, and the rest on the next, dominates."""
+    lines = list(game.tables[question.player])
+    own = lines.pop(question.targets[0])
+    *_, second, first = sorted(lines, key=sum)
+    return all(share * x + (1 - share) * y > z for x, y, z in zip(first, second, own, strict=True))
+
+
+def rank(drawn):
+    return by_sums(drawn.game, [drawn.target.player]).index(drawn.target)
+
+
+def ignores(ignored, game, question):
+    def is_stable(profile, player):
+        other = tuple(1 - i if p == player else i for p, i in enumerate(profile))
+        return game.payoff(player, profile) >= game.payoff(player, other)
+
+    return set(question.key) == {c for c in game.profiles if all(is_stable(c, p) for p in {0, 1, 2} - {ignored})}
+
+
+def equilibria(game):
+    """The worst joint payoff first."""
+    rows, cols = game.tables
+    found = [(i, j) for i, j in game.cells if all(rows[i][j] >= row[j] for row in rows)]
+    found = [(i, j) for i, j in found if all(cols[j][i] >= col[i] for col in cols)]
+    return sorted(found, key=lambda cell: sum(game.payoffs(cell)))
+
+
+def is_lost_at_once(game, cell):
+    owns = [(table[i], table) for table, i in zip(game.tables, cell, strict=True)]
+    return any(line != own and all(map(ge, line, own)) for own, table in owns for line in table)
+
+
+def is_rescaled(drawn, player):
+    old, new = ([game.payoff(player, cell) for cell in game.cells] for game in (drawn.game, drawn.twin))
+    points = combinations(zip(old, new, strict=True), 3)
+    return all((b - a) * (z - x) == (c - a) * (y - x) for (a, x), (b, y), (c, z) in points)
+
+
 def best_profiles(game, worth, count=2):
     return set(sorted(game.profiles, key=lambda p: -worth([game.payoff(player, p) for player in range(3)]))[:count])
 
@@ -125,6 +185,15 @@ LEAVES = {
     "the first leaf": lambda tree, q: tree.leaves[0] in q.keys,
     "the last leaf": lambda tree, q: tree.leaves[-1] in q.keys,
 }
+CAUTIOUS = {
+    "best minimum payoff": lambda tree, q: max(tree.leaves, key=lambda leaf: (min(leaf), sum(leaf))) in q.keys,
+    "best average branch": lambda tree, q: by_averages(tree.root) in q.keys,
+}
+RANKS = {
+    "rank among its owner's": lambda d, q: q.key == rank(d),
+    "one more than its rank": lambda d, q: q.key == rank(d) + 1,
+    "its rank, stretched": lambda d, q: q.key == (0, 2, 3, 3)[rank(d)],
+}
 RESPONSES = {
     "best sum": lambda d, q: responds([sum(row) for row in d.game.row_payoffs], q),
     "largest payoff": lambda d, q: responds([max(row) for row in d.game.row_payoffs], q),
@@ -137,8 +206,8 @@ WHOSE = {
 LOWEST = {"lowest sums": lambda d, q: set(q.key) == set(by_sums(d.game)[: len(q.key)])}
 # The case, the part, how many answers a student picks from, and whether each shortcut finds the key.
 SHORTCUTS = [
-    *((case, "payoffs", 6, LEAVES) for case in ("tree", "threat", "centipede")),
-    ("entry", "payoffs", 2, LEAVES),
+    *((case, "payoffs", 6, LEAVES | CAUTIOUS) for case in ("tree", "threat", "centipede")),
+    ("entry", "payoffs", 2, LEAVES | CAUTIOUS),
     ("classify", "dominant", 4, {"best sums": lambda d, q: set(q.key) == each_players(d.game, -1)}),
     ("classify", "pareto", 15, {"best joint cell": lambda d, q: set(q.key) == best_cells(d.game, 1)}),
     # In chicken this is a theorem, so it gets more room.
@@ -160,7 +229,8 @@ SHORTCUTS = [
             "high in its lines": lambda d, q: fills(d, q, lambda player, cell: cell[player] == d.cell[player]),
         },
     ),
-    *((case, "whose", 2, WHOSE) for case in ("layers", "few layers")),
+    *((case, "whose", 2, WHOSE) for case in ("layers", "few layers", "narrow")),
+    *((case, "layers", 4, RANKS) for case in ("layers", "few layers")),
     *((case, "ruled_out", 16, LOWEST) for case in ("layers", "few layers")),
     ("mixed", "best_response", 2, RESPONSES),
     ("square", "best_response", 3, RESPONSES),
@@ -170,9 +240,15 @@ SHORTCUTS = [
     (
         "by a mix",
         "rationalizable",
-        9,
-        {"lowest sums go": lambda game, q: set(q.key) == set(by_sums(game)) - each_players(game, 0)},
+        12,
+        {
+            "lowest sums go": lambda game, q: set(q.key) == set(by_sums(game)) - each_players(game, 0),
+            "pure responses only": lambda game, q: set(q.key) == starred(game, 7),
+        },
     ),
+    ("by a mix", "dominated", 16, {"unstarred": lambda game, q: set(q.key) == set(by_sums(game)) - starred(game, 1)}),
+    ("by a mix", "mix", 16, {f"{n}/12": partial(mixes_by_sums, Fraction(n, 12)) for n in (3, 4, 6, 8, 9)}),
+    ("three", "equilibria", 16, {f"ignoring player {player}": partial(ignores, player) for player in range(3)}),
     (
         "three",
         "equilibria",
@@ -186,7 +262,18 @@ SHORTCUTS = [
     ("counts", "row_count", 12, {"actions added": lambda d, q: q.key == actions(d.tree, ROW)}),
     ("weak", "strictly_dominated", 7, {"lowest sum": lambda game, q: list(q.key) == by_sums(game)[:1]}),
     ("weak", "weakly_dominated", 9, {"lowest sums": lambda game, q: set(q.key) == each_players(game, 0)}),
-    ("weak", "lost", 9, {"best joint cell": lambda game, q: set(q.key) == best_cells(game, 1)}),
+    (
+        "weak",
+        "lost",
+        9,
+        {
+            "best joint cell": lambda game, q: set(q.key) == best_cells(game, 1),
+            "round 1 only": lambda game, q: set(q.key) == {c for c in equilibria(game) if is_lost_at_once(game, c)},
+            "all but the best": lambda game, q: set(q.key) == set(equilibria(game)[:-1]),
+            "the worst": lambda game, q: set(q.key) == set(equilibria(game)[:1]),
+            "every equilibrium": lambda game, q: set(q.key) == set(equilibria(game)),
+        },
+    ),
 ]
 PARTS = [(case, part, answers) for case, (*_, parts) in CASES.items() for part, answers in parts.items()]
 
@@ -220,6 +307,15 @@ def test_a_family_reports_shortcuts_for_its_own_parts_and_its_difficulty(case):
     for drawn, _ in sample(case)[:10]:
         assert set() < family.shortcuts(drawn).keys() <= family.parts.keys()
         assert min(family.difficulty(drawn).values()) > 0
+
+
+@pytest.mark.parametrize("case", ["classify", "opposed"])
+def test_a_second_game_is_the_same_or_differs_for_either_player_a_third_of_the_time_each(case):
+    """Then "no" and checking either player alone are each right two times in three, the least that all can be."""
+    found = [tuple(is_rescaled(drawn, player) for player in PLAYERS) for drawn, _ in sample(case)]
+    assert [asked["same"].key == "yes" for _, asked in sample(case)] == list(map(all, found))
+    for rescaled in ((True, True), (True, False), (False, True)):
+        assert found.count(rescaled) / len(found) == pytest.approx(1 / 3, abs=0.07)
 
 
 def test_three_players_can_have_any_two_equilibria_that_share_no_line():
