@@ -24,6 +24,8 @@ from solver.formats.text import MEGABYTE, read_bytes
 AnyPath = str | PathLike[str]
 
 ISSUED = "instructor/issued.json"
+SITE = "site"
+DATABASE = f"{SITE}/site.db"
 MAX_ISSUED = 4000 * MEGABYTE
 
 

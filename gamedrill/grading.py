@@ -8,7 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Literal
 
-from gamedrill.building import AnyPath, read_build
+from gamedrill.building import DATABASE, SITE, AnyPath, read_build
 from gamedrill.output import Output, output_to
 from gamedrill.progress import tracked
 from gamedrill.render.results import ResultPages
@@ -22,14 +22,16 @@ from grader.results.model import ClassResult, StudentResult
 from grader.results.overrides import Overrides
 from grader.results.review import review_rows
 from grader.results.scoring import Scorer
+from grader.results.site_decisions import add_decisions
 from grader.roster import Student, read_roster
 from grader.submissions.attribution import Attempt, Attributor
 from grader.submissions.collecting import collect
 from grader.submissions.files import files_in
 from grader.submissions.model import Receipt, Submission
+from grader.submissions.site_database import Contents, is_database, read_database
 from grader.tables.reading import MAX_FILE
 from grader.tables.writing import to_csv
-from solver.errors import InputError, at, counted, quoted, some_of
+from solver.errors import InputError, at, counted, listed, quoted, some_of
 from solver.formats.text import MEGABYTE, read_bytes
 
 MAX_RESULTS = 2000 * MEGABYTE
@@ -71,7 +73,7 @@ def grade(
     date_order: Literal["dmy", "mdy"] | None = None,
     progress: bool = False,
 ) -> Graded:
-    """Grade files, folders and zips against a build. What was typed into `out`/review.csv is applied and kept."""
+    """Grade files, folders, zips and a site's database. What was typed into `out`/review.csv is applied and kept."""
     paths = [Path(submissions)] if isinstance(submissions, str | PathLike) else [Path(each) for each in submissions]
     folder, warnings = Path(out), list[str]()
     issued = read_build(Path(build))
@@ -84,9 +86,10 @@ def grade(
         workers.expect(len(papers.papers))
         earlier = _earlier_results(folder, papers)
         ours = [Path(build, "instructor"), Path(build, "students"), *(Path(p) for p in (roster, gradebook) if p)]
-        ours += [folder, Path(build, ".gamedrill"), *output.earlier_files()]
+        ours += [folder, Path(build, ".gamedrill"), Path(build, SITE), *output.earlier_files()]
+        site, paths = _from_the_site(paths, Path(build), papers, warnings)
         files = tracked(files_in(paths, leave_out=ours), "Reading submissions", progress)
-        items = list(collect(files, papers, date_order, warnings))
+        items = [*(each.submission() for each in site.attempts), *collect(files, papers, date_order, warnings)]
         if papers.policy.deadline.due:
             for table in filter(None, (Gradebook(Path(roster)) if roster else None, book)):
                 read = [item for item in items if isinstance(item, Submission)]
@@ -94,6 +97,8 @@ def grade(
         inputs = [attributor.attribute(item) for item in items]
         directory = Directory([*attributor.directory.students.values(), *attributor.walk_ins.values()])
         overrides = _overrides(output, papers, directory, warnings)
+        if overruled := add_decisions(overrides, site.decisions, site.attempts, papers):
+            warnings.append(f"review.csv overrules the site's marks for {some_of(overruled)}. The site shows its own.")
         scorer = Scorer(papers, overrides, earlier.answer_digests if earlier else {})
         students = list(directory.students.values())
         result = Batch(scorer, warnings).grade(students, inputs, workers)
@@ -129,6 +134,23 @@ def grade(
         upload=upload,
         warnings=tuple(warnings),
     )
+
+
+def _from_the_site(paths: list[Path], build: Path, papers: Papers, warnings: list[str]) -> tuple[Contents, list[Path]]:
+    """What the site's database holds, if it is among `paths`, and the other paths."""
+    own = build / DATABASE
+    paths = [own if path.resolve() == own.parent.resolve() else path for path in paths]
+    databases = list({path.resolve(): path for path in paths if is_database(path)}.values())
+    if len(databases) > 1:
+        raise InputError(f"{listed(databases)} are all databases. Give only the latest: it keeps every attempt.")
+    if not databases:
+        if is_database(own) and (waiting := len(read_database(own).attempts)):
+            warnings.append(f"The site holds {counted(waiting, 'attempt')}, which this leaves out. Add {own}")
+        return Contents(papers.assignment, [], []), paths
+    site = read_database(databases[0])
+    if site.assignment != papers.assignment:
+        raise InputError(f"{databases[0]}: it is for {quoted(site.assignment)}. Give that assignment's build.")
+    return site, [path for path in paths if not is_database(path)]
 
 
 def _class_list(papers: Papers, lists: Sequence[Sequence[Student]]) -> Directory:

@@ -36,6 +36,10 @@ class Family(Generic[Table, Drawn]):
 
     name: str
     summary: str
+    # How students find it in practice: by its title, under its topic, in the order of a course.
+    title: str = ""
+    topic: str = "Other"
+    order: int = 0
     defaults: Table
     drawn: type[Drawn]
     # Each part with a line about it. Of defaults such as "value|payoffs", the first that can be asked is.
@@ -121,6 +125,13 @@ Families = Mapping[str, Family[Any, Any]]
 def all_families() -> Families:
     names = (f"{families.__name__}.{module.name}" for module in pkgutil.iter_modules(families.__path__))
     return {module.FAMILY.name: module.FAMILY for module in map(importlib.import_module, names)}
+
+
+def families_by_topic() -> dict[str, list[Family[Any, Any]]]:
+    topics: dict[str, list[Family[Any, Any]]] = {}
+    for family in sorted(all_families().values(), key=lambda family: family.order):
+        topics.setdefault(family.topic, []).append(family)
+    return topics
 
 
 def family_named(name: object, extra: Families | None = None) -> Family[Any, Any]:

@@ -8,13 +8,13 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from generator import settings
 from generator.settings import setting
-from grader.policy import Deadline, Policy
+from grader.policy import MAX_ATTEMPTS, Deadline, Policy
 from grader.rules import Rules
 from grader.submissions.timestamps import possible_orders, read_time
 from solver.errors import InputError, at, quoted
 from solver.exact import Exact
 
-WHOLE_SUBMISSION = ("attempt", "round_total_to", "round_total")
+WHOLE_SUBMISSION = ("attempt", "max_attempts", "round_total_to", "round_total")
 
 
 def _places(value: object) -> int | None:
@@ -69,6 +69,7 @@ class MarkingTable:
     payoffs_credit: Exact | None = setting(None, settings.share)
     decimal_places: int | None = setting(2, _places)
     attempt: Literal["latest", "best", "first"] = setting("latest", settings.one_of("latest", "best", "first"))
+    max_attempts: int | None = setting(None, settings.whole(1, MAX_ATTEMPTS))
     round_total_to: Exact | None = setting(None, settings.amount)
     round_total: Literal["nearest", "up", "down"] = setting("nearest", settings.one_of("nearest", "up", "down"))
 
@@ -93,4 +94,4 @@ def policy_of(marking: MarkingTable, table: DeadlineTable) -> Policy:
     deadline = Deadline(
         table.due, table.timezone, table.penalty, table.per, table.grace_minutes, dict(table.extensions)
     )
-    return Policy(marking.attempt, marking.round_total_to, marking.round_total, deadline)
+    return Policy(marking.attempt, marking.round_total_to, marking.round_total, deadline, marking.max_attempts)

@@ -10,6 +10,8 @@ from msgspec import Struct
 
 from solver.exact import Exact, simplest
 
+MAX_ATTEMPTS = 100
+
 _PERIODS = {"day": timedelta(days=1), "hour": timedelta(hours=1)}
 
 
@@ -52,6 +54,8 @@ class Policy(Struct, frozen=True):
     round_to: Exact | None = None
     rounding: Literal["nearest", "up", "down"] = "nearest"
     deadline: Deadline = Deadline()
+    # Only the site can hold a student to this.
+    max_attempts: int | None = None
 
     def total(self, score: Exact, most: Exact) -> Exact:
         """Rounding never takes a total past full marks, nor takes anything from full marks."""

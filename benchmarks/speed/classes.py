@@ -18,6 +18,12 @@ MOST_TIMES, MOST_MEGABYTES = 11, 500
 TARGETS = {"Build, HTML and LaTeX": 10, "Build, with PDF": 30, "Grade, with feedback and report": 5}
 
 
+def write_roster(folder, students):
+    roster = folder / "roster.csv"
+    roster.write_text("student_id,name\n" + "".join(f"s{n:05},Student {n}\n" for n in range(students)))
+    return roster
+
+
 def hand_in(build, folder):
     papers, stream = read_build(build).papers(), Stream("benchmark")
     folder.mkdir()
@@ -39,9 +45,8 @@ def _digest(*folders):
 def _runs(students, folder, workers=2):
     """The run of each job, and a digest of all that they wrote."""
     folder.mkdir()
-    roster, plain, full, answers, results = (folder / n for n in ("roster.csv", "plain", "full", "answers", "results"))
-    roster.write_text("student_id,name\n" + "".join(f"s{n:05},Student {n}\n" for n in range(students)))
-    build = ("build", ASSIGNMENT, "--roster", roster, "--out")
+    plain, full, answers, results = (folder / name for name in ("plain", "full", "answers", "results"))
+    build = ("build", ASSIGNMENT, "--roster", write_roster(folder, students), "--out")
     runs = [watched(*build, plain, "--format", "html,tex", workers=workers), watched(*build, full, workers=workers)]
     hand_in(plain, answers)
     runs.append(watched("grade", plain, answers, "--out", results, workers=workers))

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from gamedrill.cli import assignments, games, grades
+from gamedrill.cli import assignments, games, grades, site
 from solver.errors import CheckError, InputError
 
 
@@ -62,6 +62,7 @@ for command in (
     assignments.check,
     assignments.build,
     grades.grade,
+    site.serve,
     games.list_,
     games.generate,
     games.solve,

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from markupsafe import Markup
 from msgspec.structs import replace
 
 from gamedrill.render import html, latex, pdf, typst
@@ -66,7 +65,7 @@ class Renderer:
                     sheet=view,
                     answer_format=ANSWER_FORMAT,
                     typeset=answer_spans,
-                    clickable=lambda prose: Markup(html.prose(prose, clickable=True)),
+                    clickable=html.clickable,
                 )
             )
             return pdf.compiled(source) if format_name == "pdf" else source.encode(errors="replace")

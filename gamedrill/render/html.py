@@ -34,6 +34,10 @@ def prose(blocks: Prose, *, clickable: bool = False) -> str:
     return "\n".join(_block(block, clickable) for block in blocks)
 
 
+def clickable(blocks: Prose) -> Markup:
+    return Markup(prose(blocks, clickable=True))
+
+
 @lru_cache(maxsize=512)
 def _block(block: Block, clickable: bool) -> str:
     """Most paragraphs are the same for every student, and a solution repeats its sheet."""

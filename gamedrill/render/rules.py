@@ -15,7 +15,7 @@ from grader.rules import Rules
 from solver.exact import Exact, rounded
 
 
-def _percent(share: Exact) -> str:
+def percent(share: Exact) -> str:
     return f"{rounded(share * 100, 1)}%"
 
 
@@ -31,11 +31,11 @@ def marking_line(rules: Rules, questions: Sequence[AnyQuestion]) -> str:
         "Each part is marked all or nothing.": not partial,
         "In a list, each wrong item cancels a right one.": partial and asks(SetQuestion),
         f"Any valid order of deletion is right{', and each valid step counts' * partial}.": asks(Order),
-        f"Work that follows from your own earlier error wins back {_percent(rules.follow_through)} of what it loses.": (
+        f"Work that follows from your own earlier error wins back {percent(rules.follow_through)} of what it loses.": (
             partial and can_follow and rules.follow_through
         ),
         "Name strategies, not payoffs.": asks(Cells) and not (partial and rules.payoffs_credit),
-        f"Payoffs in place of strategies earn {_percent(rules.payoffs_credit or 0)}.": (
+        f"Payoffs in place of strategies earn {percent(rules.payoffs_credit or 0)}.": (
             asks(Cells) and partial and rules.payoffs_credit
         ),
         "Give numbers exactly"
@@ -53,5 +53,5 @@ def due_line(deadline: Deadline, student_id: str) -> str:
         return ""
     zone = due.tzname() or (deadline.timezone and deadline.timezone.rpartition("/")[2].replace("_", " ") + " time")
     each = "" if deadline.per == "once" else f" for each {deadline.per} begun"
-    penalty = f" Late work loses {_percent(deadline.penalty)} of its score{each}." if deadline.penalty else ""
+    penalty = f" Late work loses {percent(deadline.penalty)} of its score{each}." if deadline.penalty else ""
     return f"Due {due:%A} {due.day} {due:%B %Y, %H:%M}{f' ({zone})' if zone else ''}.{penalty}"

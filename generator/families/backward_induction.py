@@ -126,6 +126,9 @@ def working(tree: Tree, style: Style) -> dict[str, object]:
 FAMILY = Family(
     name="backward-induction",
     summary="Subgame-perfect equilibria of trees, and threats that are not credible",
+    title="Backward induction",
+    topic="Trees",
+    order=120,
     defaults=Options(),
     drawn=Tree,
     parts={

@@ -222,6 +222,9 @@ def working(drawn: Pair, style: Style) -> dict[str, object]:
 FAMILY = Family(
     name="classify",
     summary="Kinds of game, Pareto optimality, and changes of scale",
+    title="Kinds of game",
+    topic="Equilibrium",
+    order=50,
     defaults=Options(),
     drawn=Pair,
     parts={

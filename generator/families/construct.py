@@ -176,6 +176,9 @@ def export(puzzle: Puzzle) -> dict[str, Any]:
 FAMILY = Family(
     name="construct",
     summary="Fill in payoffs so that a game has a stated property",
+    title="Build a game",
+    topic="Equilibrium",
+    order=80,
     defaults=Options(),
     drawn=Puzzle,
     parts={"payoffs": "Any numbers for the blanks that give the game the property"},

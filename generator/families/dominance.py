@@ -110,6 +110,9 @@ def working(game: Game, style: Style) -> dict[str, object]:
 FAMILY = Family(
     name="dominance",
     summary="Games that iterated deletion of dominated strategies solves",
+    title="Iterated deletion",
+    topic="Dominance",
+    order=10,
     defaults=Options(),
     drawn=Game,
     parts={

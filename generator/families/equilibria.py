@@ -143,6 +143,9 @@ def working(game: Game, style: Style) -> dict[str, object]:
 FAMILY = Family(
     name="equilibria",
     summary="Games with no pure Nash equilibrium, one or several",
+    title="Pure Nash equilibria",
+    topic="Equilibrium",
+    order=40,
     defaults=Options(),
     drawn=Game,
     parts={

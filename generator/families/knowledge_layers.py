@@ -202,6 +202,9 @@ def questions(drawn: Layers, style: Style) -> dict[str, AnyQuestion]:
 FAMILY = Family(
     name="knowledge-layers",
     summary="The layers of knowledge of rationality that a deletion needs",
+    title="Layers of knowledge",
+    topic="Dominance",
+    order=20,
     defaults=Options(),
     drawn=Layers,
     parts={

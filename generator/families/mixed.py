@@ -279,6 +279,9 @@ def working(drawn: Mixing, style: Style) -> dict[str, object]:
 FAMILY = Family(
     name="mixed",
     summary="Equilibria in mixed strategies",
+    title="Mixed equilibria",
+    topic="Zero-sum games and mixing",
+    order=100,
     defaults=Options(),
     drawn=Mixing,
     parts={

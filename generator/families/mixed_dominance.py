@@ -299,6 +299,9 @@ def questions(game: Game, style: Style) -> dict[str, AnyQuestion]:
 FAMILY = Family(
     name="mixed-dominance",
     summary="Domination by a mix, and rationalizable strategies",
+    title="Domination by a mix",
+    topic="Zero-sum games and mixing",
+    order=110,
     defaults=Options(),
     drawn=Game,
     parts={

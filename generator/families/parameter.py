@@ -163,6 +163,9 @@ def export(drawn: Asked) -> dict[str, Any]:
 FAMILY = Family(
     name="parameter",
     summary="For which x a cell is an equilibrium, or a strategy is dominated",
+    title="Games with an unknown",
+    topic="Equilibrium",
+    order=70,
     defaults=Options(),
     drawn=Asked,
     parts={

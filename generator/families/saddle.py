@@ -210,6 +210,9 @@ def working(game: Game, style: Style) -> dict[str, object]:
 FAMILY = Family(
     name="saddle",
     summary="Zero-sum games with no saddle point, one or several",
+    title="Saddle points",
+    topic="Zero-sum games and mixing",
+    order=90,
     defaults=Options(),
     drawn=Game,
     parts={

@@ -212,6 +212,9 @@ def export(game: ThreePlayerGame) -> dict[str, Any]:
 FAMILY = Family(
     name="three-player",
     summary="Pure equilibria of three players, shown as two matrices",
+    title="Three players",
+    topic="Equilibrium",
+    order=60,
     defaults=Options(),
     drawn=ThreePlayerGame,
     parts={"equilibria": "All pure Nash equilibria"},

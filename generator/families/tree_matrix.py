@@ -229,6 +229,9 @@ def working(drawn: Forms, style: Style) -> dict[str, object]:
 FAMILY = Family(
     name="tree-matrix",
     summary="From a tree to its matrix and back; counting strategies and subgames",
+    title="Trees and matrices",
+    topic="Trees",
+    order=130,
     defaults=Options(),
     drawn=Forms,
     parts={

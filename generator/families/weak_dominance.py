@@ -202,6 +202,9 @@ def working(game: Game, style: Style) -> dict[str, object]:
 FAMILY = Family(
     name="weak-dominance",
     summary="Weak against strict domination, and what weak deletion gets wrong",
+    title="Weak dominance",
+    topic="Dominance",
+    order=30,
     defaults=Options(),
     drawn=Game,
     parts={

@@ -128,6 +128,8 @@ class Batch:
             source = other.submission.origin.source
             if other.paper is not chosen.paper:
                 yield f"This id is also on {source}, for version {other.paper.variant}. One may be mistyped."
+            elif chosen.submission.confirmed and other.submission.confirmed:
+                continue
             elif lost := answered(other.submission).keys() - answered(chosen.submission).keys():
                 numbers = listed(sorted(papers.numbers[part] for part in lost))
                 yield f"It leaves {numbers} blank, but {source}, which does not count, answers that."

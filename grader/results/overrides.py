@@ -32,14 +32,22 @@ def digest(*texts: str) -> str:
 
 @dataclass(frozen=True)
 class Entry:
-    """A row that a person has written in. `share` is the score as a share of the part's points."""
+    """A row that a person has written in. `share` is the score as a share of the part's points.
+
+    The cells `from_site` were filled in on the site, which keeps them. They are not copied into `review.csv`.
+    """
 
     cells: Mapping[str, str]
     share: Exact | None = None
     out_of: str = ""
+    from_site: frozenset[str] = frozenset()
 
     def __getitem__(self, column: str) -> str:
         return self.cells.get(column, "")
+
+    @property
+    def typed(self) -> dict[str, str]:
+        return {column: text for column, text in self.cells.items() if column not in self.from_site}
 
     @property
     def decides(self) -> bool:
@@ -113,10 +121,7 @@ class Overrides:
                 warnings.append(f"review.csv, {place}: {fault}, so the row is kept but not applied.")
             self.loose += [] if entry in self.loose else [entry]
             return
-        if part == LATE:
-            entry = Entry(cells, _number(entry["score"], None) if entry["score"] else None)
-        else:
-            entry = _scored(entry, points[part])
+        entry = scored(entry, None if part == LATE else points[part])
         key = (student_id, part)
         earlier = self.entries.get(key) if key in lines else None
         if earlier and earlier.decides and entry.decides and earlier.decision != entry.decision:
@@ -144,10 +149,12 @@ def _student_id(entry: Entry, part: str, directory: Directory) -> str:
     return match.student.id if match else ""
 
 
-def _scored(entry: Entry, points: Exact) -> Entry:
-    """A score keeps its share of the part if the part is reweighted later."""
+def scored(entry: Entry, points: Exact | None) -> Entry:
+    """A score keeps its share of the part if the part is reweighted later. Lateness has no points."""
     if not entry["score"]:
         return entry
+    if points is None:
+        return Entry(entry.cells, _number(entry["score"], None))
     with at("out_of"):
         out_of = _number(entry["out_of"], None) if entry["out_of"] else points
     if rounded(out_of, PLACES) == rounded(points, PLACES) or not out_of:

@@ -67,18 +67,22 @@ def _part_rows(
             "out_of": entry.out_of or rounded(mark.max, PLACES),
             "check": "-".join(check),
         }
-        yield outdated or mark.score is None, {**entry.cells, **who, **cells}
+        yield outdated or mark.score is None, {**entry.typed, **who, **cells}
     if entry := overrides.entries.get((student.id, LATE)):
         yield (
             False,
             {
-                **entry.cells,
+                **entry.typed,
                 **who,
                 "part": LATE,
-                "reason": f"{SETTLED}: how late it is.",
+                "reason": f"{_settled(entry)}: how late it is.",
                 "check": digest(student.id, LATE),
             },
         )
+
+
+def _settled(entry: Entry) -> str:
+    return f"{SETTLED} on the site" if entry.from_site else SETTLED
 
 
 def _reason(mark: Mark, entry: Entry) -> str:
@@ -86,4 +90,4 @@ def _reason(mark: Mark, entry: Entry) -> str:
         unread = 'What was typed under "meant" is unreadable too' if entry["meant"] else "Unreadable"
         return "A written answer." if mark.status is Status.PENDING else f"{unread}: {mark.feedback}"
     outcome = f"{rounded(mark.score, PLACES)} of {rounded(mark.max, PLACES)}"
-    return f"{SETTLED}: {outcome}." if entry.decides else f"Marked automatically: {outcome}."
+    return f"{_settled(entry)}: {outcome}." if entry.decides else f"Marked automatically: {outcome}."

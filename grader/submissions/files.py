@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from grader.archives import MAX_MEMBERS, Archive, is_zip
 from grader.identity import Claim, clean
+from grader.submissions import site_database
 from grader.submissions.documents import is_document
 from grader.submissions.model import Origin, Outcome, Refusal
 from grader.tables.reading import MAX_FILE
@@ -101,6 +102,9 @@ class _Unpacker:
             refuse_other_office_formats(data)
             if _PICTURE_DATA.match(data):
                 yield _picture(origin)
+            elif data.startswith(site_database.MAGIC):
+                # It speaks for every student and holds marks, so it is never taken from among students' files.
+                raise InputError("it is a database. If it is your site's, give its own name in the command.")
             elif is_zip(data) and not is_workbook(data) and not is_document(data):
                 yield from self._members(origin, Archive(data), depth + 1)
             else:

@@ -51,6 +51,8 @@ class Submission:
     time: datetime | None = None
     saved: datetime | None = None
     unread_time: str = ""
+    # Whether the student was shown its blanks, and handed it in all the same.
+    confirmed: bool = False
     # What a person has to look at before the total is final.
     doubts: list[str] = field(default_factory=list)
 

@@ -248,7 +248,15 @@ function actions(field, nodes) {
   return element("div", { className: "actions" }, ...groups, ...another);
 }
 
+function fit(field) {
+  if (field.tagName !== "TEXTAREA") return;
+  field.style.height = "auto";
+  field.style.height = `${field.scrollHeight + 2}px`;
+}
+
 function addControls() {
+  for (const type of ["input", "refresh"]) document.addEventListener(type, ({ target }) => fit(target));
+  window.addEventListener("resize", () => all("textarea").forEach(fit));
   for (const problem of all(".problem")) {
     for (const table of all(".matrix", problem).filter((each) => each.querySelector("[data-cell]"))) new Matrix(problem, table);
   }

@@ -3,7 +3,6 @@ const sheet = document.body.dataset;
 const fields = all("[data-field]");
 const storageKey = JSON.stringify(["gamedrill", sheet.assignment, sheet.variant, sheet.student]);
 
-
 const say = (message) => { document.getElementById("status").textContent = message; };
 
 // Saving
@@ -31,12 +30,6 @@ function load() {
     if (typeof values[field.dataset.field] === "string") field.value = values[field.dataset.field];
     field.dispatchEvent(new Event("refresh", { bubbles: true }));
   }
-}
-
-function fit(field) {
-  if (field.tagName !== "TEXTAREA") return;
-  field.style.height = "auto";
-  field.style.height = `${field.scrollHeight + 2}px`;
 }
 
 // Handing in
@@ -93,14 +86,11 @@ addControls();
 document.addEventListener("input", ({ target }) => {
   if (!target.dataset.field) return;
   save(target);
-  fit(target);
   // Text that was shown for copying is out of date now.
   document.getElementById("text").parentElement.hidden = true;
   say("");
 });
-document.addEventListener("refresh", ({ target }) => fit(target));
 window.addEventListener("storage", load);
-window.addEventListener("resize", () => fields.forEach(fit));
 document.getElementById("download").onclick = () => handIn(download);
 document.getElementById("copy").onclick = () => handIn(copy);
 load();

@@ -1,7 +1,6 @@
 """The pages in a real browser, from click to grade."""
 
 import json
-import shutil
 
 import pytest
 
@@ -28,16 +27,6 @@ parts = ["maximin", "saddles"]
 game = { row_payoffs = [[1, 0], [0, 1]] }
 written = { id = "why", prompt = "Why?" }
 """
-
-
-@pytest.fixture(scope="module")
-def browser():
-    playwright = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
-    chromium = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if not chromium:
-        pytest.skip("Chromium is not installed")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture

@@ -1,0 +1,1 @@
+"""Methods that a student can walk through a step at a time, making each step herself if she likes."""

@@ -1,0 +1,1 @@
+"""The site: practice, the lab, students' sheets and the staff's pages, each a blueprint."""

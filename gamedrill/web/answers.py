@@ -1,0 +1,42 @@
+"""Answers as a request carries them, and how each is being read."""
+
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any, NamedTuple
+
+from flask import abort, request
+
+from gamedrill.web.context import page
+from grader.kinds.base import Question
+from grader.kinds.written import Essay
+from grader.marking import Part, is_blank
+from grader.reading.errors import UnreadableError
+
+
+class Reading(NamedTuple):
+    """Nothing in it tells whether the answer is right. A blank or a written answer has neither field."""
+
+    read_as: str = ""
+    fault: str = ""
+
+
+def posted(known: Collection[str]) -> dict[str, str]:
+    """The fields of the posted form that are `known`, with plain line ends."""
+    if request.mimetype not in ("application/x-www-form-urlencoded", "multipart/form-data"):
+        abort(415, "Send the answers as a form.")
+    return {name: text.replace("\r\n", "\n").strip() for name, text in request.form.items() if name in known}
+
+
+def reading(part: Part, text: str) -> Reading:
+    if is_blank(text) or isinstance(part.question, Essay):
+        return Reading()
+    question: Question[Any] = part.question
+    try:
+        return Reading(read_as=question.show(question.read(text)))
+    except UnreadableError as error:
+        return Reading(fault=str(error))
+
+
+def readings_html(parts: Iterable[Part], answers: Mapping[str, str]) -> dict[str, str]:
+    return {
+        part.name: page("reading", reading=reading(part, answers[part.name])) for part in parts if part.name in answers
+    }

@@ -1,0 +1,78 @@
+"""What every view has at hand: the site, its course, and a way to make a page."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import NoReturn
+
+from flask import abort, current_app, g, request, url_for
+
+from gamedrill.hand_in.course import Course, Courses
+from gamedrill.render import html
+from gamedrill.render.rules import percent
+from gamedrill.render.symbols import answer_spans
+from gamedrill.web.limits import WRONG_LINKS, Meter
+from generator.prose.document import Span
+from generator.style import Style
+from generator.templating import Templates
+from grader.results.model import PLACES
+from solver.errors import counted
+from solver.exact import rounded
+
+
+@dataclass
+class Site:
+    """Without a build there are no `courses`."""
+
+    courses: Courses | None
+    typed_games: bool
+    meter: Meter = field(default_factory=Meter)
+
+
+def site() -> Site:
+    found: Site = current_app.extensions["gamedrill"]
+    return found
+
+
+def course() -> Course:
+    """The same throughout a request."""
+    courses = site().courses
+    if not courses:
+        abort(404, "This site is for practice only. It was started without a build.")
+    if "course" not in g:
+        g.course = courses()
+    current: Course = g.course
+    return current
+
+
+def style() -> Style:
+    return Style(cells=course().issued.cells, dominated=course().issued.dominated) if site().courses else Style()
+
+
+def refuse_link(message: str) -> NoReturn:
+    site().meter.admit(WRONG_LINKS, request.remote_addr or "")
+    abort(404, message)
+
+
+def _when(time: datetime) -> str:
+    shown = course().clock(time)
+    return f"{shown:%A} {shown.day} {shown:%B %Y, %H:%M:%S} ({shown.tzname()})"
+
+
+def page(name: str, /, **values: object) -> str:
+    return (
+        Templates({})
+        .environment(html.finalize)
+        .get_template(f"site/{name}.html")
+        .render(
+            url=url_for,
+            section=request.blueprint,
+            typeset=answer_spans,
+            label=lambda text: (Span(text, "label"),),
+            clickable=html.clickable,
+            number=lambda value: rounded(value, PLACES),
+            percent=percent,
+            counted=counted,
+            when=_when,
+            **values,
+        )
+    )

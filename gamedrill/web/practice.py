@@ -1,0 +1,112 @@
+"""Practice, which needs no account and stores nothing."""
+
+import re
+import secrets
+import tomllib
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from flask import Blueprint, abort, redirect, request, url_for
+from werkzeug import Response
+
+from gamedrill.catalogue import describe
+from gamedrill.exercises import MAX_SIDE, Exercise, Recipe, exercise
+from gamedrill.lab.methods import METHODS
+from gamedrill.web.answers import posted, readings_html
+from gamedrill.web.context import page, site, style
+from gamedrill.web.limits import PRACTICE
+from generator.family import Family, all_families, families_by_topic
+from generator.prose.document import Prose
+from generator.prose.markdown import parse
+from generator.settings import settings_of
+from grader.marking import mark_parts
+from solver.errors import InputError
+
+blueprint = Blueprint("practice", __name__)
+
+
+@blueprint.before_request
+def meter() -> None:
+    site().meter.admit(PRACTICE, request.remote_addr or "")
+
+
+def new_seed() -> str:
+    return secrets.token_hex(5)
+
+
+def recipe_for(family: Family[Any, Any], seed: str) -> Recipe:
+    """From the address. Whatever else is in that, such as a chat program's tracking code, is passed over."""
+    if not re.fullmatch(r"[\w-]{1,40}", seed):
+        abort(404, "This link to a game is not whole. Copy it again.")
+    known = ("level", *settings_of(family.defaults))
+    return Recipe.of(family, {name: request.args[name][:100] for name in known if name in request.args}, style())
+
+
+def _family(name: str) -> Family[Any, Any]:
+    return all_families().get(name) or abort(404, "There is no such topic. Choose one from the first page.")
+
+
+def _exercise(family: str, seed: str) -> Exercise:
+    return exercise(recipe_for(_family(family), seed), seed)
+
+
+@blueprint.get("/")
+def home() -> str:
+    return page("home", topics=families_by_topic(), has_course=bool(site().courses))
+
+
+@cache
+def _terms() -> list[tuple[str, Prose]]:
+    terms = tomllib.loads(files("templates").joinpath("site/glossary.toml").read_text("utf-8"))["term"]
+    return [(term["name"], parse(term["meaning"])) for term in terms]
+
+
+@blueprint.get("/glossary")
+def glossary() -> str:
+    return page("glossary", terms=_terms())
+
+
+@blueprint.get("/practice/<family>")
+def new_game(family: str) -> Response:
+    settings: Mapping[str, Any] = dict(recipe_for(_family(family), seed := new_seed()).settings)
+    return redirect(url_for(".game", family=family, seed=seed, **settings))
+
+
+@blueprint.get("/practice/<family>/<seed>")
+def game(family: str, seed: str) -> tuple[str, int]:
+    chosen = _family(family)
+    recipe = recipe_for(chosen, seed)
+    values = {
+        "family": chosen,
+        "options": describe(chosen)["options"],
+        "level": recipe.level,
+        "settings": dict(recipe.settings),
+        "seed": seed,
+        "largest": f"{MAX_SIDE}x{MAX_SIDE}",
+        "method": next((method for method in METHODS.values() if method.family == family), None),
+    }
+    try:
+        return page("practice", exercise=exercise(recipe, seed), error="", **values), 200
+    except InputError as error:
+        return page("practice", exercise=None, error=str(error), **values), 400
+
+
+@blueprint.post("/practice/<family>/<seed>/read")
+def read(family: str, seed: str) -> dict[str, object]:
+    parts = _exercise(family, seed).parts
+    return {"readings": readings_html(parts, posted([part.name for part in parts]))}
+
+
+@blueprint.post("/practice/<family>/<seed>/check")
+def check(family: str, seed: str) -> dict[str, object]:
+    parts = _exercise(family, seed).parts
+    marks = mark_parts(parts, posted([part.name for part in parts]))
+    return {"marks": {name: {"status": m.status, "html": page("mark", mark=m)} for name, m in marks.items()}}
+
+
+@blueprint.post("/practice/<family>/<seed>/solution")
+def solution(family: str, seed: str) -> dict[str, object]:
+    parts = _exercise(family, seed).solved.problems[0].parts
+    return {"solutions": {part.name: page("solution", part=part) for part in parts}}

@@ -1,0 +1,41 @@
+// The lab works as a plain form. This sends it without leaving the page, so the focus and the scroll stay put.
+"use strict";
+
+let pending = Promise.resolve();
+
+async function send(name, value, id) {
+  const bench = document.getElementById("bench");
+  const address = (form, more = {}) => `${form.getAttribute("action")}?${new URLSearchParams({ ...Object.fromEntries(new FormData(form)), ...more })}`;
+  const wanted = address(bench, { [name]: value });
+  const text = await fetch(wanted).then((response) => response.text(), () => null);
+  const said = document.getElementById("said");
+  if (text === null) {
+    said.className = "note bad";
+    said.textContent = "The site cannot be reached. Check your connection, and try again.";
+    return;
+  }
+  const next = new DOMParser().parseFromString(text, "text/html").getElementById("bench");
+  if (!next) return location.assign(wanted);
+  const [task, scroll] = [document.getElementById("task").textContent, bench.querySelector(".figure").scrollLeft];
+  bench.replaceWith(next);
+  next.querySelector(".figure").scrollLeft = scroll;
+  history.replaceState(null, "", address(next));
+  const [latest, now] = ["latest", "task"].map((each) => document.getElementById(each));
+  (document.getElementById(id) || now).focus({ preventScroll: true });
+  said.className = "unseen";
+  said.textContent = `${latest?.textContent ?? ""} ${now.textContent === task ? "" : now.textContent}`;
+  latest?.scrollIntoView({ block: "nearest" });
+}
+
+// Quick presses are taken in turn, each from where the last one led.
+document.addEventListener("submit", (event) => {
+  if (event.target.id !== "bench") return;
+  event.preventDefault();
+  const { name, value, id } = event.submitter;
+  pending = pending.then(() => send(name, value, id));
+});
+
+document.addEventListener("click", ({ target }) => {
+  const action = target.closest("[data-action]")?.dataset.action;
+  [...document.querySelectorAll("[data-branch]")].find((button) => button.dataset.branch === action)?.click();
+});
