@@ -44,9 +44,9 @@ class Induction(Walk):
         return TreeFigure(self.tree, self.players, chosen=tuple(self.chosen.items()))
 
     @property
-    def open_choices(self) -> list[Choice]:
-        """From the root down, so that their order gives nothing away."""
-        return sorted(self._open(), key=lambda choice: len(choice.after))
+    def from_the_root(self) -> list[Choice]:
+        """An order that gives nothing away."""
+        return sorted(self._choices, key=lambda choice: len(choice.after))
 
     def _open(self) -> list[Choice]:
         return [choice for choice in self._choices if choice.node.infoset not in self.chosen]
@@ -74,10 +74,12 @@ class Induction(Walk):
         return None
 
     def take(self, step: str) -> str:
-        steps = [(choice, action) for choice in self._open() for action in range(len(choice.node.actions))]
+        steps = [(choice, action) for choice in self._choices for action in range(len(choice.node.actions))]
         choice, action = named(step, steps, lambda each: each[0].code(each[1]))
         node = choice.node
         assert node.player is not None
+        if node.infoset in self.chosen:
+            raise WrongStepError("That choice is settled. To change it, go back.")
         mover, name = self.players[node.player], node.actions[action]
         if later := [
             each for each in self._open() if each is not choice and each.node.infoset in node.subtree.infosets

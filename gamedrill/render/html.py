@@ -20,6 +20,7 @@ from solver.saddle import column_maxima, maximin, minimax, row_minima
 _NUMBER = re.compile(r"[0-9]+(?:\.[0-9]+)?")
 _SET_NUMBER = re.compile(r"(?<=<mn>)[0-9]+(?=</mn>)")
 _FIRST_STAND_IN = 100
+_LONGEST_FORMULA = 36
 
 
 def finalize(value: object) -> object:
@@ -63,7 +64,7 @@ def spans(items: Spans) -> str:
 def _span(span: Span) -> str:
     text = escape(span.text)
     if span.kind == "maths":
-        text = _mathml(span.text)
+        text = " = ".join(map(_mathml, _sides(span.text)))
     elif span.kind == "number":
         text = _number(span.text)
     elif span.kind == "code":
@@ -79,6 +80,15 @@ def _number(text: str) -> str:
     if not below:
         return above.replace("-", "−")
     return f"{'−' * above.startswith('-')}<math><mfrac><mn>{above.lstrip('-')}</mn><mn>{below}</mn></mfrac></math>"
+
+
+def _sides(tex: str) -> list[str]:
+    """A browser never breaks a formula, so a long equation is set in pieces that fit a phone."""
+    sides = tex.split(" = ")
+    are_whole = all(
+        side.count("{") == side.count("}") and "\\left" not in side and "\\begin" not in side for side in sides
+    )
+    return sides if len(tex) > _LONGEST_FORMULA and are_whole else [tex]
 
 
 def _mathml(tex: str) -> str:

@@ -65,7 +65,10 @@ function praise() {
 async function check() {
   const { marks } = await ask(form.dataset.check, valuesOf(boxes));
   const numbers = (...statuses) => boxes.filter((box) => statuses.includes(marks[box.name].status)).map((box) => box.dataset.number).join(", ");
-  for (const box of boxes) box.marks.innerHTML = marks[box.name].html;
+  for (const box of boxes) {
+    box.marks.innerHTML = marks[box.name].html;
+    if (marks[box.name].status === "unreadable") box.reading.replaceChildren(); // the mark says the same
+  }
   const [wrong, open] = [numbers("wrong", "partial"), numbers("blank", "unreadable")];
   if (!wrong && !open) return praise();
   if (wrong) Stars.settle(family, game, false);

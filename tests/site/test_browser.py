@@ -253,7 +253,9 @@ def test_from_a_students_link_to_her_marks_by_way_of_the_ta(course, new_page, au
         for address in ("staff/report.html", "staff/students/s002", "staff"):
             ta.goto(f"{server.address}/{address}")
             audit(ta)
-        for release in ("Release the marks", "Release the solutions"):
+        tab_to(ta, ta.get_by_label("close handing in"))
+        ta.keyboard.press("Space")
+        for release in ("Release the solutions", "Release the marks"):
             follow(ta, release)
 
         follow(student, "Back to my sheet", "link")
