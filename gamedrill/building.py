@@ -16,9 +16,9 @@ from generator.assignment import Assignment, read_assignment
 from generator.issued import Issued
 from generator.issuing import Issuer
 from grader.roster import MAX_STUDENTS, Student, read_roster
-from grader.spread import Spread
+from grader.submissions.site_database import is_database, read_database
 from grader.tables.writing import to_csv
-from solver.errors import InputError, at, listed, unknown
+from solver.errors import InputError, at, listed, some_of, unknown
 from solver.formats.text import MEGABYTE, read_bytes
 
 AnyPath = str | PathLike[str]
@@ -71,6 +71,7 @@ def build(
         issued = issuer.issue(students, in_versions=roster is None, redraw=redraw, spread=workers)
         if earlier and (gone := [n for n in FORMATS if n not in formats and any(folder.glob(f"students/*.{n}"))]):
             warnings.append(f"The earlier {listed(gone)} files could be out of date now, so they are removed.")
+        warnings += _voided_attempts(folder, earlier, issued) if earlier else []
         warnings += _write(issued, output, [name for name in FORMATS if name in formats], workers)
     known = {sheet.student.id for sheet in earlier.sheets} if earlier else set()
     return Built(folder, len(students), sum(s.student.id not in known for s in issued.sheets), tuple(warnings))
@@ -82,6 +83,15 @@ def read_build(folder: Path) -> Issued:
         raise InputError(f"{folder}: this is not a build, as it has no {ISSUED}. Give the --out of `gamedrill build`.")
     with at(folder / ISSUED):
         return issued_format.from_json(read_bytes(folder / ISSUED, MAX_ISSUED))
+
+
+def _voided_attempts(folder: Path, earlier: Issued, issued: Issued) -> list[str]:
+    replaced = {sheet.variant for sheet in earlier.current_sheets} - {sheet.variant for sheet in issued.sheets}
+    attempts = read_database(folder / DATABASE).attempts if replaced and is_database(folder / DATABASE) else []
+    students = sorted({each.student for each in attempts if each.variant in replaced})
+    return [f"What {some_of(students)} handed in on the site no longer counts. Ask them to hand in again."] * bool(
+        students
+    )
 
 
 def _students(roster: AnyPath | None, versions: int | None, warnings: list[str]) -> list[Student]:
@@ -100,17 +110,18 @@ def _version_name(index: int) -> str:
     return (_version_name(earlier - 1) if earlier else "") + ascii_uppercase[last]
 
 
-def _write(issued: Issued, output: Output, formats: Sequence[str], spread: Spread) -> Iterator[str]:
+def _write(issued: Issued, output: Output, formats: Sequence[str], workers: Workers) -> Iterator[str]:
     """Gives the warnings."""
     sheets, for_printing, characters = issued.current_sheets, [], {}
     answers = [["student_id", "variant", *(part.name for part in issued.paper_of(sheets[0]).parts)]]
-    for sheet, rendered in zip(sheets, spread(Renderer(issued, formats), sheets, "Writing sheets"), strict=True):
+    for sheet, rendered in zip(sheets, workers(Renderer(issued, formats), sheets, "Writing sheets"), strict=True):
         for name in formats:
             path = output.write(f"students/{sheet.file}.{name}", rendered.sheets[name])
             output.write(f"instructor/solutions/{sheet.file}.{name}", rendered.solutions[name])
             for_printing += [path] if name == "pdf" else []
         answers.append([sheet.student.id, sheet.variant, *rendered.answers])
         characters[sheet.student.id] = rendered.characters
+    workers.close()  # what follows needs their memory
     if for_printing:
         join(for_printing, output.stage("instructor/all-sheets.pdf"))
     output.write("instructor/answers.csv", to_csv(answers))

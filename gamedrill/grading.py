@@ -22,7 +22,7 @@ from grader.results.model import ClassResult, StudentResult
 from grader.results.overrides import Overrides
 from grader.results.review import review_rows
 from grader.results.scoring import Scorer
-from grader.results.site_decisions import add_decisions
+from grader.results.site_decisions import add_decisions, overruled
 from grader.roster import Student, read_roster
 from grader.submissions.attribution import Attempt, Attributor
 from grader.submissions.collecting import collect
@@ -97,12 +97,13 @@ def grade(
         inputs = [attributor.attribute(item) for item in items]
         directory = Directory([*attributor.directory.students.values(), *attributor.walk_ins.values()])
         overrides = _overrides(output, papers, directory, warnings)
-        if overruled := add_decisions(overrides, site.decisions, site.attempts, papers):
-            warnings.append(f"review.csv overrules the site's marks for {some_of(overruled)}. The site shows its own.")
+        add_decisions(overrides, site.decisions)
         scorer = Scorer(papers, overrides, earlier.answer_digests if earlier else {})
         students = list(directory.students.values())
         result = Batch(scorer, warnings).grade(students, inputs, workers)
         warnings += _untimed(inputs, papers)
+        if differing := list(overruled(overrides, result)):
+            warnings.append(f"review.csv overrules the site's marks for {some_of(differing)}. The site shows its own.")
 
         record = records.record_of(papers.assignment, result)
         changes = records.changes_between(earlier, record) if earlier else []

@@ -36,9 +36,13 @@ class Workers:
         return self
 
     def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         if self._pool:
             with _ctrl_c_ignored():
                 self._pool.shutdown(kill_workers=True)  # type: ignore[call-arg]
+            self._pool = None
 
     def expect(self, items: int) -> None:
         """Start the processes, if that many items are worth it. They get ready while the caller goes on."""

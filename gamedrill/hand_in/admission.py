@@ -24,7 +24,9 @@ def on_the_course_clock(deadline: Deadline, time: datetime | None = None) -> dat
     return (time or datetime.now()).astimezone(zone)
 
 
-def admission(policy: Policy, student: str, attempts_made: int, solutions_out: bool, now: datetime) -> Admission:
+def admission(
+    policy: Policy, student: str, attempts_made: int, solutions_out: bool, now: datetime, key_seen: bool = False
+) -> Admission:
     """Late work is taken only where a penalty is set, and while it can still earn something."""
     deadline, limit = policy.deadline, 1 if policy.attempt == "first" else policy.max_attempts
     late = deadline.lateness(student, now)
@@ -33,6 +35,8 @@ def admission(policy: Policy, student: str, attempts_made: int, solutions_out: b
         closed = "The due time has passed."
     elif solutions_out and (late or student not in deadline.extensions):
         closed = "The solutions are out."
+    elif key_seen:
+        closed = "You have opened the solutions to this sheet."
     elif attempts_made >= (most := limit or MAX_ATTEMPTS):
         closed = f"You have used your {counted(most, 'attempt')}."
     else:

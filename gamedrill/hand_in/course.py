@@ -2,7 +2,7 @@
 
 import logging
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import datetime
 from pathlib import Path
 
@@ -45,20 +45,48 @@ class Course:
         """Those at her current sheet."""
         return [each for each in self.store.attempts(sheet.student.id) if each.variant == sheet.variant]
 
+    def _admission_after(self, sheet: Sheet, now: datetime) -> Callable[[int], Admission]:
+        """As it depends on the number of her attempts."""
+        solutions_out, key_seen = (
+            self.is_on("solutions_out"),
+            bool(self.store.key_seen(sheet.student.id, sheet.variant)),
+        )
+        return lambda made: admission(self.issued.policy, sheet.student.id, made, solutions_out, now, key_seen)
+
     def admission(self, sheet: Sheet) -> Admission:
-        made, solutions_out = len(self.attempts(sheet)), self.is_on("solutions_out")
-        return admission(self.issued.policy, sheet.student.id, made, solutions_out, self.clock())
+        return self._admission_after(sheet, self.clock())(len(self.attempts(sheet)))
 
     def may_see_solutions(self, sheet: Sheet) -> bool:
         return self.is_on("solutions_out") and bool(self.admission(sheet).closed)
 
+    def shows_solutions(self, sheet: Sheet) -> bool:
+        """If so, that is recorded, and no later extension reopens her sheet."""
+        if may := self.may_see_solutions(sheet):
+            self.store.see_key(sheet.student.id, sheet.variant, self.clock())
+        return may
+
+    def save_draft(self, sheet: Sheet, fields: Mapping[str, str], page: str) -> None:
+        self.store.save_draft(sheet.student.id, sheet.variant, fields, self.clock(), page)
+
+    def saved_elsewhere(self, sheet: Sheet, fields: Mapping[str, str], page: str) -> dict[str, str]:
+        """The text of those `fields` that another page has changed since `page` was opened."""
+        try:
+            opened = datetime.fromisoformat(page).astimezone()
+        except (ValueError, OverflowError):
+            return {}
+        draft = self.store.draft(sheet.student.id, sheet.variant)
+        newer = {name: saved.text for name, saved in draft.items() if saved.page != page and saved.time > opened}
+        return {name: text for name, text in newer.items() if text and fields.get(name, text) != text}
+
     def hand_in(self, sheet: Sheet, answers: Mapping[str, str]) -> HandedIn:
-        now, solutions_out = self.clock(), self.is_on("solutions_out")
+        """Her answer to a part that has been dropped is carried along, in case it is put back."""
+        earlier, admission_after = self.attempts(sheet), self._admission_after(sheet, now := self.clock())
 
         def admit(made: int) -> None:
-            if closed := admission(self.issued.policy, sheet.student.id, made, solutions_out, now).closed:
+            if closed := admission_after(made).closed:
                 raise ClosedError(closed)
 
+        answers = {**(earlier[-1].answers if earlier else {}), **answers}
         return self.store.hand_in(sheet.student.id, sheet.variant, answers, now, admit)
 
     def marked(self, student: str) -> Marked:

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from grader.directory import Directory
 from grader.papers import Papers
-from grader.results.batch import Batch
+from grader.results.batch import COULD_BE_BEST, Batch
 from grader.results.model import ClassResult, Notice, StudentResult
 from grader.results.overrides import Overrides
 from grader.results.scoring import Scorer
 from grader.results.site_decisions import add_decisions
 from grader.spread import in_turn
-from grader.submissions.attribution import Attributor
+from grader.submissions.attribution import Attempt, Attributor
 from grader.submissions.model import Receipt
 from grader.submissions.site_database import Decision, HandedIn
 
@@ -26,15 +26,29 @@ class Record(NamedTuple):
 
 
 class Marked(NamedTuple):
+    """`rivals` are the results of other attempts that could still turn out best."""
+
     record: Record
     result: StudentResult
+    rivals: list[StudentResult]
     receipts: list[Receipt]
     open_notices: list[Notice]
 
     @property
-    def unsettled(self) -> list[str]:
-        result = self.result
-        return [name for name, mark in result.marks.items() if mark.score is None or name in result.outdated]
+    def attempts(self) -> list[HandedIn]:
+        """Those at her current sheet."""
+        return [each for each in self.record.attempts if each.variant == self.result.paper.variant]
+
+    @property
+    def unsettled(self) -> list[tuple[str, str]]:
+        """Each part and answer that awaits a person."""
+        marks = (each for result in (self.result, *self.rivals) for each in result.marks.items())
+        return list(dict.fromkeys((name, mark.answer) for name, mark in marks if mark.score is None))
+
+    @property
+    def notices(self) -> list[Notice]:
+        """Without those that marking her rivals' answers settles."""
+        return [notice for notice in self.open_notices if not notice.reason.endswith(COULD_BE_BEST)]
 
 
 class Marks:
@@ -60,11 +74,16 @@ class Marks:
 
     def _marked(self, records: dict[str, Record]) -> dict[str, Marked]:
         attempts, overrides = [each for record in records.values() for each in record.attempts], Overrides()
-        add_decisions(overrides, [each for r in records.values() for each in r.decisions], attempts, self._papers)
+        add_decisions(overrides, [each for record in records.values() for each in record.decisions])
         inputs = [self._attributor.attribute(attempt.submission()) for attempt in attempts]
-        students = [self._directory.students[each] for each in records]
-        graded = Batch(Scorer(self._papers, overrides, {}), []).grade(students, inputs, in_turn)
-        marked = {each.student.id: Marked(records[each.student.id], each, [], []) for each in graded.students}
+        students, scorer = [self._directory.students[each] for each in records], Scorer(self._papers, overrides, {})
+        graded = Batch(scorer, []).grade(students, inputs, in_turn)
+        marked = {each.student.id: Marked(records[each.student.id], each, [], [], []) for each in graded.students}
+        if self._papers.policy.attempt == "best":
+            for other in scorer.results([each for each in inputs if isinstance(each, Attempt)], in_turn):
+                own = marked[other.student.id]
+                if other.source != own.result.source and other.total + other.unsettled > own.result.total:
+                    own.rivals.append(other)
         for receipt in graded.receipts:
             marked[receipt.student_id].receipts.append(receipt)
         for notice in graded.open_notices:

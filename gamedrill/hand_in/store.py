@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from datetime import datetime, timedelta
 from pathlib import Path
+from typing import NamedTuple
 
 from grader.submissions import site_database as stored
 from grader.submissions.site_database import Decision, HandedIn
@@ -17,6 +18,14 @@ from solver.errors import InputError, quoted
 def new_secret() -> str:
     """128 bits, in letters and digits that no mail program or spreadsheet breaks up."""
     return secrets.token_hex(16)
+
+
+class Saved(NamedTuple):
+    """A field of a draft. A `page` is known by the time at which it was opened."""
+
+    text: str
+    time: datetime
+    page: str
 
 
 class Store:
@@ -90,15 +99,27 @@ class Store:
         with self._reading() as database:
             return dict(database.execute("SELECT token, student FROM links WHERE token = ?", (token,))).get(token)
 
-    def draft(self, student: str, variant: str) -> dict[str, str]:
-        query = "SELECT field, text FROM drafts WHERE student = ? AND variant = ?"
+    def draft(self, student: str, variant: str) -> dict[str, Saved]:
+        query = "SELECT field, text, time, page FROM drafts WHERE student = ? AND variant = ?"
         with self._reading() as database:
-            return dict(database.execute(query, (student, variant)))
+            rows = database.execute(query, (student, variant))
+            return {field: Saved(text, datetime.fromisoformat(time), page) for field, text, time, page in rows}
 
-    def save_draft(self, student: str, variant: str, fields: Mapping[str, str]) -> None:
+    def save_draft(self, student: str, variant: str, fields: Mapping[str, str], now: datetime, page: str) -> None:
         """Fields that are not given stay, so a second tab never wipes the first one's work."""
         with self._writing() as database:
-            _save_draft(database, student, variant, fields)
+            _save_draft(database, student, variant, fields, now, page)
+
+    def key_seen(self, student: str, variant: str) -> datetime | None:
+        """When she first opened the solutions to that sheet."""
+        query = "SELECT time FROM keys_seen WHERE student = ? AND variant = ?"
+        with self._reading() as database:
+            row = database.execute(query, (student, variant)).fetchone()
+        return datetime.fromisoformat(row[0]) if row else None
+
+    def see_key(self, student: str, variant: str, now: datetime) -> None:
+        with self._writing() as database:
+            database.execute("INSERT OR IGNORE INTO keys_seen VALUES (?, ?, ?)", (student, variant, now.isoformat()))
 
     def attempts(self, student: str | None = None) -> list[HandedIn]:
         with self._reading() as database:
@@ -121,7 +142,7 @@ class Store:
             attempt = HandedIn(student, variant, len(earlier) + 1, time, dict(answers))
             row = (*attempt[:3], time.isoformat(), json.dumps(answers))
             database.execute("INSERT INTO attempts VALUES (?, ?, ?, ?, ?)", row)
-            _save_draft(database, student, variant, answers)
+            _save_draft(database, student, variant, answers, now, "")
         return attempt
 
     def decisions(self, student: str | None = None) -> list[Decision]:
@@ -140,5 +161,12 @@ class Store:
             return copy.serialize()
 
 
-def _save_draft(database: sqlite3.Connection, student: str, variant: str, fields: Mapping[str, str]) -> None:
-    database.executemany("REPLACE INTO drafts VALUES (?, ?, ?, ?)", ((student, variant, *f) for f in fields.items()))
+def _save_draft(
+    database: sqlite3.Connection, student: str, variant: str, fields: Mapping[str, str], now: datetime, page: str
+) -> None:
+    """Text that has not changed keeps its time."""
+    database.executemany(
+        """INSERT INTO drafts VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (student, variant, field)
+        DO UPDATE SET text = excluded.text, time = excluded.time, page = excluded.page WHERE text != excluded.text""",
+        ((student, variant, field, text, now.isoformat(), page) for field, text in fields.items()),
+    )

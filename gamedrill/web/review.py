@@ -1,6 +1,7 @@
 """Marking by hand: the queue of what needs a person, and each student's own page."""
 
 from collections.abc import Mapping
+from itertools import product
 from typing import NamedTuple
 
 from flask import Blueprint, abort, flash, redirect, request, url_for
@@ -20,18 +21,18 @@ from grader.marking import Mark
 from grader.results.model import PLACES
 from grader.results.overrides import LATE, Entry, digest, scored
 from grader.submissions.site_database import Decision
-from solver.errors import InputError
+from solver.errors import InputError, quoted
 from solver.exact import rounded
 
 blueprint = Blueprint("review", __name__, url_prefix="/staff")
 blueprint.before_request(only_staff)
 
 _ON_A_PAGE = 10
-_FIELDS = ("part", "about", "score", "meant", "comment", "back")
+_FIELDS = ("part", "about", "was", "score", "meant", "comment", "back")
 
 
 class Item(NamedTuple):
-    """One answer to mark. `about` ties a decision to it, and `form` holds what was decided or typed."""
+    """One answer to mark. `about` is its digest, and `form` holds what was decided or typed."""
 
     sheet: Sheet
     problem: ProblemView
@@ -39,21 +40,28 @@ class Item(NamedTuple):
     mark: Mark
     about: str
     form: Mapping[str, str]
+    is_rival: bool
+
+    @property
+    def was(self) -> str:
+        """Tells whether someone else has decided it since the page was opened."""
+        return digest(*self.form.values())
 
 
 def _items(marked: Marked) -> list[Item]:
+    """The answers of the attempt that counts, and then the other answers of its rivals."""
     sheet = course().sheets[marked.result.student.id]
     decisions = {(each.part, each.about): each for each in marked.record.decisions}
-    items = []
-    for problem in sheet_view(course().issued, sheet, solved=True).problems:
-        for part in problem.parts:
-            mark = marked.result.marks[part.name]
-            about = digest(sheet.variant, mark.answer)
-            decided = decisions.get((part.name, about), Decision("", "", ""))
-            score = "" if decided.share is None else rounded(decided.share * mark.max, PLACES)
-            form = {"score": score, "meant": decided.meant, "comment": decided.comment}
-            items.append(Item(sheet, problem, part, mark, about, form))
-    return items
+    parts = [(each, part) for each in sheet_view(course().issued, sheet, solved=True).problems for part in each.parts]
+    items: dict[tuple[str, str], Item] = {}
+    for result, (problem, part) in product((marked.result, *marked.rivals), parts):
+        mark = result.marks[part.name]
+        key = (part.name, about := digest(sheet.variant, mark.answer))
+        decided = decisions.get(key, Decision("", "", ""))
+        score = "" if decided.share is None else rounded(decided.share * mark.max, PLACES)
+        form = {"score": score, "meant": decided.meant, "comment": decided.comment}
+        items.setdefault(key, Item(sheet, problem, part, mark, about, form, result is not marked.result))
+    return list(items.values())
 
 
 @blueprint.get("/review")
@@ -61,15 +69,16 @@ def queue() -> str:
     """Part by part, so that one question is marked for the whole class before the next."""
     everyone = course().everyone()
     order = list(everyone[0].result.marks)
-    waiting = sorted(((each, part) for each in everyone for part in each.unsettled), key=lambda w: order.index(w[1]))
+    waiting = [(each, part, answer) for each in everyone for part, answer in each.unsettled]
+    waiting.sort(key=lambda each: order.index(each[1]))
     start = min(max(request.args.get("skip", 0, type=int), 0), max(len(waiting) - 1, 0))
     shown = waiting[start : start + _ON_A_PAGE]
     return staff_page(
         "review",
-        items=[item for each, part in shown for item in _items(each) if item.part.name == part],
+        items=[i for each, *key in shown for i in _items(each) if [i.part.name, i.mark.answer] == key],
         start=start,
         waiting=len(waiting),
-        notices=[notice for each in everyone for notice in each.open_notices],
+        notices=[notice for each in everyone for notice in each.notices],
     )
 
 
@@ -81,7 +90,8 @@ def student(file: str) -> str:
         "staff-student",
         sheet=sheet,
         result=marked.result,
-        items=_items(marked),
+        items=[item for item in _items(marked) if not item.is_rival],
+        key_seen=current.store.key_seen(sheet.student.id, sheet.variant),
         attempts=[(each, receipt_code(each)) for each in marked.record.attempts],
         draft=current.store.draft(sheet.student.id, sheet.variant),
         link=current.links()[sheet.student.id],
@@ -94,8 +104,8 @@ def student(file: str) -> str:
 def decide(file: str) -> Response | tuple[str, int]:
     """A form with nothing in it withdraws the decision."""
     sheet, form = sheet_named(file), dict.fromkeys(_FIELDS, "") | posted(_FIELDS)
-    marked = course().marked(sheet.student.id)
-    item = next((item for item in _items(marked) if item.part.name == form["part"]), None)
+    items = [item for item in _items(course().marked(sheet.student.id)) if item.part.name == form["part"]]
+    item = next((each for each in items if each.about == form["about"]), items[0] if items else None)
     if not item and form["part"] not in ("", LATE):
         abort(404, "That part is no longer on the sheet. Open the page again.")
     try:
@@ -103,18 +113,10 @@ def decide(file: str) -> Response | tuple[str, int]:
     except InputError as error:
         if not item:
             raise
-        return staff_page("review-one", item=item._replace(form=form), error=str(error), back=form["back"]), 400
+        return staff_page("review-one", item=item, typed=form, error=str(error)), 400
     course().store.decide(decision, course().clock())
-    if item:
-        mark = course().marked(sheet.student.id).result.marks[item.part.name]
-        outcome = (
-            "still awaits a score"
-            if mark.score is None
-            else f"has {rounded(mark.score, PLACES)} of {rounded(mark.max, PLACES)}"
-        )
-        flash(f"Saved: {item.part.number} of {sheet.student.name or sheet.student.id} {outcome}.")
-    else:
-        flash("Saved.")
+    total = rounded(course().marked(sheet.student.id).result.total, PLACES)
+    flash(f"Saved. {sheet.student.name or sheet.student.id} now has a total of {total}.")
     skip = form["back"].removeprefix("queue")
     is_queue = form["back"].startswith("queue") and skip.isdecimal()
     return redirect(url_for(".queue", skip=skip) if is_queue else url_for(".student", file=file), 303)
@@ -125,6 +127,9 @@ def _decision(sheet: Sheet, item: Item | None, form: Mapping[str, str]) -> Decis
         raise InputError(f"a box can hold {MAX_ANSWER:,} characters. Shorten it.")
     if item and item.about != form["about"]:
         raise InputError("the student has handed in another answer since that page was opened. This is the new one.")
+    if item and form["was"] not in ("", item.was):
+        theirs = ", ".join(f"{name} {quoted(text, 200)}" for name, text in item.form.items() if text) or "nothing"
+        raise InputError(f"someone else has just saved {theirs} here. To replace that, save again.")
     if item and form["meant"]:
         (part,) = (part for part in course().issued.paper_of(sheet).parts if part.name == item.part.name)
         if not (meant := reading(part, form["meant"])).read_as:

@@ -23,6 +23,7 @@ from grader.submissions.site_database import HandedIn
 
 blueprint = Blueprint("student", __name__, url_prefix="/s/<token>")
 
+_CHANGED = "Your draft has changed in another tab or on another device. Look over the newer text, and hand in again."
 _REPLACED = "Your sheet has been replaced since this page was opened. Reload the page to see the new one."
 
 
@@ -67,11 +68,14 @@ def _pdf() -> Path:
     return (course().folder / "students" / f"{_sheet().file}.pdf").absolute()
 
 
-def _sheet_page(unsent: Mapping[str, str] | None = None, refusal: str = "") -> str:
+def _sheet_page(
+    unsent: Mapping[str, str] | None = None, refusal: str = "", displaced: Mapping[str, str] | None = None
+) -> str:
     """Once it is closed, the page shows what she handed in last."""
     current, sheet = course(), _sheet()
     attempts, admission = current.attempts(sheet), current.admission(sheet)
-    answers = current.store.draft(sheet.student.id, sheet.variant)
+    opened, draft = current.clock().isoformat(), current.store.draft(sheet.student.id, sheet.variant)
+    answers = {name: saved.text for name, saved in draft.items()}
     answers |= (attempts[-1].answers if attempts and admission.closed else {}) | dict(unsent or {})
     return page(
         "sheet",
@@ -82,6 +86,9 @@ def _sheet_page(unsent: Mapping[str, str] | None = None, refusal: str = "") -> s
         admission=admission,
         counting=current.issued.policy.attempt,
         refusal=refusal,
+        opened=opened,
+        displaced=displaced or {},
+        was_replaced=not attempts and bool(current.store.attempts(sheet.student.id)),
         marks_out=current.is_on("marks_out"),
         solutions_out=current.may_see_solutions(sheet),
         has_pdf=_pdf().is_file(),
@@ -105,11 +112,14 @@ def draft() -> dict[str, object]:
     fields = _posted(parts)
     if request.form.get("variant") != own.variant:
         abort(409, _REPLACED)
+    displaced, opened = {}, request.form.get("opened", "")[:40]
+    if request.form.get("save"):
+        fitting = {name: text for name, text in fields.items() if len(text) <= MAX_ANSWER}
+        displaced = course().saved_elsewhere(own, fitting, opened)
+        course().save_draft(own, fitting, opened)
     if fault := _too_long(parts, fields):
         abort(413, fault)
-    if request.form.get("save"):
-        course().store.save_draft(own.student.id, own.variant, fields)
-    return {"readings": readings_html(parts, fields)}
+    return {"readings": readings_html(parts, fields), "displaced": displaced}
 
 
 @blueprint.post("/hand-in")
@@ -122,15 +132,17 @@ def hand_in() -> Response | str | tuple[str, int]:
         return _sheet_page(refusal="Your sheet was replaced after you opened it. This is the new one."), 409
     if fault := _too_long(parts, fields):
         return _sheet_page(fields, fault), 413
+    if newer := current.saved_elsewhere(own, answers, opened := request.form.get("opened", "")[:40]):
+        return _sheet_page(fields | newer, _CHANGED, {name: answers[name] for name in newer}), 409
     if all(map(is_blank, answers.values())):
         return _sheet_page(refusal="Every part is blank. Answer at least one."), 400
     try:
         if not request.form.get("confirmed") and (warning := _warning(parts, answers)):
-            current.store.save_draft(own.student.id, own.variant, fields)
+            current.save_draft(own, fields, opened)
             return warning
         attempt = current.hand_in(own, answers)
     except ClosedError as error:
-        current.store.save_draft(own.student.id, own.variant, fields)
+        current.save_draft(own, fields, opened)
         return _sheet_page(fields, f"{error} These answers are kept as a draft, which your instructor can see."), 403
     except sqlite3.Error as error:
         logging.error("An attempt could not be stored: %s", error)
@@ -147,7 +159,7 @@ def _warning(parts: list[Part], answers: Mapping[str, str]) -> str | None:
     if admission.closed or not (doubtful or admission.share_lost):
         return None
     values = {"attempts": course().attempts(_sheet()), "counting": course().issued.policy.attempt}
-    return page("confirm", doubtful=doubtful, admission=admission, answers=answers, variant=_sheet().variant, **values)
+    return page("confirm", doubtful=doubtful, admission=admission, answers=answers, form=request.form, **values)
 
 
 def receipt_code(attempt: HandedIn) -> str:
@@ -179,11 +191,11 @@ def marks() -> str:
     current, own = course(), _sheet()
     if not current.is_on("marks_out"):
         abort(403, "The marks are not out yet. Your sheet will link to them when they are.")
-    return feedback_page(current.issued, current.may_see_solutions(own), (current.marked(own.student.id).result, own))
+    return feedback_page(current.issued, current.shows_solutions(own), (current.marked(own.student.id).result, own))
 
 
 @blueprint.get("/solutions")
 def solutions() -> bytes:
-    if not course().may_see_solutions(_sheet()):
+    if not course().shows_solutions(_sheet()):
         abort(403, "The solutions are not out yet. Your sheet will link to them when they are.")
     return Renderer(course().issued, ["html"])(_sheet()).solutions["html"]

@@ -19,7 +19,9 @@ from grader.spread import Spread
 from grader.submissions.attribution import Attempt
 from grader.submissions.model import Outcome, Receipt
 from solver.errors import listed, quoted, some_of
-from solver.exact import Exact, rounded
+from solver.exact import rounded
+
+COULD_BE_BEST = "could be the best submission, once its unreadable or written answers are marked."
 
 _MOST_VERSIONS_TRIED = 10
 _BETTER_BY = Fraction(2, 5)
@@ -99,9 +101,9 @@ class Batch:
         chosen, result = max(zip(candidates, results, strict=True), key=lambda pair: pair[1].total)
         doubts = [*chosen.submission.doubts, *self._doubts_on_choice(chosen, in_order, rivals)]
         doubts += [
-            f"{other.source} could be the best submission, once its unreadable or written answers are marked."
+            f"{other.source} {COULD_BE_BEST}"
             for other in results
-            if other.total + _unsettled(other) > result.total + _unsettled(result)
+            if other.total + other.unsettled > result.total + result.unsettled
         ]
         doubts += self._doubts_on_version(chosen, result)
         self.result.notices += [Notice(chosen.student.id, result.source, doubt) for doubt in doubts]
@@ -145,7 +147,7 @@ class Batch:
 
     def _notices_on_lateness(self, attempt: Attempt) -> list[Notice]:
         deadline, submission, student = self.scorer.papers.policy.deadline, attempt.submission, attempt.student.id
-        if not deadline.penalty or (student, LATE) in self.scorer.overrides.entries or submission.time:
+        if not deadline.penalty or self.scorer.overrides.entry(student, LATE) or submission.time:
             return []
         unit = "hour" if deadline.per == "hour" else "day"
         if submission.unread_time:
@@ -158,7 +160,3 @@ class Batch:
             return []
         reason = f"{doubt} To charge otherwise, type the {unit}s late as the score."
         return [Notice(student, submission.origin.source, reason, holds=bool(submission.unread_time), part=LATE)]
-
-
-def _unsettled(result: StudentResult) -> Exact:
-    return sum(mark.max for mark in result.marks.values() if mark.score is None)

@@ -41,6 +41,11 @@ class StudentResult:
     # Parts whose answer has changed since a person marked them.
     outdated: tuple[str, ...] = ()
 
+    @property
+    def unsettled(self) -> Exact:
+        """The points that await a person."""
+        return sum(mark.max for mark in self.marks.values() if mark.score is None)
+
 
 @dataclass
 class ClassResult:

@@ -63,11 +63,23 @@ class Entry:
 
 @dataclass
 class Overrides:
-    """`loose` rows name no part of a current student. They are kept, and not applied."""
+    """`loose` rows name no part of a current student. They are kept, and not applied.
+
+    An entry `from_site` holds for one answer alone, so its key ends with that answer's digest.
+    """
 
     entries: dict[tuple[str, str], Entry] = field(default_factory=dict)
     loose: list[Entry] = field(default_factory=list)
     extra_columns: list[str] = field(default_factory=list)
+    from_site: dict[tuple[str, str, str], Entry] = field(default_factory=dict)
+
+    def entry(self, student_id: str, part: str, seen: str = "") -> Entry | None:
+        """A mark in `review.csv` goes before the site's. A comment there is added to the site's mark."""
+        typed, site = self.entries.get((student_id, part)), self.from_site.get((student_id, part, seen))
+        if not (typed and site) or typed.decides:
+            return typed or site
+        cells = {**typed.cells, **site.cells, "comment": typed["comment"] or site["comment"]}
+        return Entry(cells, site.share, from_site=site.from_site - typed.cells.keys())
 
     def read(self, path: Path, papers: Papers, directory: Directory, warnings: list[str]) -> None:
         """Add the rows of `path`. They replace those of any file read before."""

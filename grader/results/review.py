@@ -54,7 +54,7 @@ def _part_rows(
     student = result.student
     who = {"student_id": student.id, "name": student.name}
     for part, mark in result.marks.items():
-        entry = overrides.entries.get((student.id, part))
+        entry = overrides.entry(student.id, part, digest(result.paper.variant, mark.answer))
         if entry is None and mark.score is not None:
             continue
         entry, outdated = entry or Entry({}), part in result.outdated
@@ -68,7 +68,7 @@ def _part_rows(
             "check": "-".join(check),
         }
         yield outdated or mark.score is None, {**entry.typed, **who, **cells}
-    if entry := overrides.entries.get((student.id, LATE)):
+    if entry := overrides.entry(student.id, LATE):
         yield (
             False,
             {

@@ -28,23 +28,28 @@ class Scorer:
     seen: dict[tuple[str, str], str] = field(default_factory=dict)
 
     def results(self, attempts: Sequence[Attempt], spread: Spread) -> Iterator[StudentResult]:
-        jobs = [(each.paper, self._meant(each.student, each.submission.answers)) for each in attempts]
+        jobs = [(each.paper, self._meant(each.student, each.paper, each.submission.answers)) for each in attempts]
         for attempt, marks in zip(attempts, spread(_marked, jobs, "Marking"), strict=True):
             yield self._result(attempt.student, attempt.paper, attempt.submission, marks)
 
     def without_submission(self, student: Student, paper: Paper) -> StudentResult:
-        return self._result(student, paper, None, _marked((paper, self._meant(student, {}))))
+        return self._result(student, paper, None, _marked((paper, self._meant(student, paper, {}))))
 
-    def _entries(self, student: Student) -> dict[str, Entry]:
-        return {p.name: e for p in self.papers.parts if (e := self.overrides.entries.get((student.id, p.name)))}
+    def _entries(self, student: Student, paper: Paper, answers: Mapping[str, str]) -> dict[str, Entry]:
+        if not self.overrides.entries and not self.overrides.from_site:
+            return {}
+        seen = {part.name: digest(paper.variant, answers.get(part.name, "")) for part in self.papers.parts}
+        return {name: entry for name in seen if (entry := self.overrides.entry(student.id, name, seen[name]))}
 
-    def _meant(self, student: Student, answers: Mapping[str, str]) -> dict[str, str]:
-        return {**answers, **{name: entry["meant"] for name, entry in self._entries(student).items() if entry["meant"]}}
+    def _meant(self, student: Student, paper: Paper, answers: Mapping[str, str]) -> dict[str, str]:
+        entries = self._entries(student, paper, answers)
+        return {**answers, **{name: entry["meant"] for name, entry in entries.items() if entry["meant"]}}
 
     def _result(
         self, student: Student, paper: Paper, submission: Submission | None, marks: dict[str, Mark]
     ) -> StudentResult:
-        answers, entries = submission.answers if submission else {}, self._entries(student)
+        answers = submission.answers if submission else {}
+        entries = self._entries(student, paper, answers)
         marks |= {name: _decided(marks[name], answers.get(name, ""), entry) for name, entry in entries.items()}
         outdated = tuple(
             n for n, e in entries.items() if e.decides and self._is_outdated(student, paper, n, marks[n], e)
@@ -82,7 +87,7 @@ class Scorer:
     def _lateness(self, student: Student, submission: Submission | None) -> tuple[Exact, str]:
         """The share of the score that is lost, and the reason in words."""
         deadline = self.papers.policy.deadline
-        entry = self.overrides.entries.get((student.id, LATE))
+        entry = self.overrides.entry(student.id, LATE)
         if entry and entry.share is not None:
             periods = min(entry.share, 1) if deadline.per == "once" else entry.share
             unit = "" if deadline.per == "once" else f" by {plain(periods)} {deadline.per}{'s' * (periods != 1)}"

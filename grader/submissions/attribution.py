@@ -174,7 +174,8 @@ class Attributor:
             reason = f"Its variant {shown} is an earlier sheet of {quoted(student.id)}, which has been replaced."
         else:
             reason = f"Its variant {shown} is not in this build: {quoted(student.id)} has {quoted(own.variant)}."
-        raise _RefusedError(Outcome.OTHER_VARIANT, f"{reason} If only the code is wrong, correct or remove it.")
+        remedy = " If only the code is wrong, correct or remove it." * (not submission.confirmed)
+        raise _RefusedError(Outcome.OTHER_VARIANT, reason + remedy)
 
 
 def _variant_key(variant: str) -> str:

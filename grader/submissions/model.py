@@ -51,7 +51,7 @@ class Submission:
     time: datetime | None = None
     saved: datetime | None = None
     unread_time: str = ""
-    # Whether the student was shown its blanks, and handed it in all the same.
+    # Whether it came through the site, which knows its variant and showed the student its blanks.
     confirmed: bool = False
     # What a person has to look at before the total is final.
     doubts: list[str] = field(default_factory=list)

@@ -22,7 +22,9 @@ MAGIC = b"SQLite format 3\0"
 TABLES = (
     "settings (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
     "links (student TEXT PRIMARY KEY, token TEXT UNIQUE)",
-    "drafts (student TEXT, variant TEXT, field TEXT, text TEXT NOT NULL, PRIMARY KEY (student, variant, field))",
+    """drafts (student TEXT, variant TEXT, field TEXT, text TEXT NOT NULL, time TEXT NOT NULL, page TEXT NOT NULL,
+        PRIMARY KEY (student, variant, field))""",
+    "keys_seen (student TEXT, variant TEXT, time TEXT NOT NULL, PRIMARY KEY (student, variant))",
     """attempts (student TEXT, variant TEXT, number INTEGER, time TEXT NOT NULL, answers TEXT NOT NULL,
         PRIMARY KEY (student, variant, number))""",
     """decisions (id INTEGER PRIMARY KEY, student TEXT NOT NULL, part TEXT NOT NULL, about TEXT NOT NULL,

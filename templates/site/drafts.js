@@ -37,12 +37,28 @@ function recoverUnsent() {
   keepUnsent();
 }
 
+// Where two pages have changed one answer, the text that lost is offered back.
+function offer(name, text) {
+  const box = boxNamed(name);
+  const note = element("div", { className: "note bad" }, element("p", {}, "In another tab or on another device, you had:"), element("p", { className: "typed" }, text));
+  note.setAttribute("role", "alert");
+  const settle = (chosen) => () => {
+    note.remove();
+    write(box, chosen());
+    box.focus();
+  };
+  note.append(element("div", { className: "actions" }, pill("Use that", settle(() => text)), pill("Keep this", settle(() => box.value))));
+  box?.reading.after(note);
+}
+
 async function save(options) {
   if (!unsent.size || (isSaving && !options)) return;
   const sent = valuesOf([...unsent.keys()]);
   isSaving = true;
   try {
-    showReadings((await ask(form.dataset.draft, { ...sent, variant, save: "yes" }, options)).readings, sent);
+    const reply = await ask(form.dataset.draft, { ...sent, variant, opened: form.elements.opened.value, save: "yes" }, options);
+    showReadings(reply.readings, sent);
+    for (const [name, text] of Object.entries(reply.displaced)) offer(name, text);
     Object.assign(saved, sent);
     for (const field of unsent.keys()) {
       if (field.value === saved[field.name]) unsent.delete(field);
@@ -74,6 +90,7 @@ window.addEventListener("online", () => save());
 // A page from the browser's history may be behind the draft.
 window.addEventListener("pageshow", (event) => event.persisted && location.reload());
 
+for (const each of all("[data-displaced]")) offer(each.dataset.displaced, each.value);
 recoverUnsent();
 refresh();
 save();

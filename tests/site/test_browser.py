@@ -239,9 +239,12 @@ def test_from_a_students_link_to_her_marks_by_way_of_the_ta(course, new_page, au
         audit(ta)
         follow(ta, "to review", "link")
         audit(ta)
+        ta.get_by_label("Comment").last.fill("Typed early")
+        ta.locator(".skip").focus()
         type_into(ta, ta.get_by_label("what was meant"), "R2 C2")
         follow(ta, "Save 1b of s002")
-        sees(ta, "Saved: 1b of Student Two has 5 of 5")
+        sees(ta, "Saved. Student Two now has a total of 12.5")
+        assert ta.get_by_label("Comment").input_value() == "Typed early"
         type_into(ta, ta.get_by_label("Score"), "9")
         type_into(ta, ta.get_by_label("Comment"), "Say why it is safe.")
         follow(ta, "Save 2b of s002")
@@ -272,7 +275,7 @@ def test_from_a_students_link_to_her_marks_by_way_of_the_ta(course, new_page, au
     assert (graded.grades[1].total, graded.to_review) == (14, 0)
 
 
-def test_a_draft_typed_while_offline_is_saved_later(course, new_page):
+def test_a_draft_typed_while_offline_is_saved_later_and_two_devices_lose_nothing(course, new_page):
     course.build()
     with serving(course.out):
         page, link = new_page(), links_of(course.out)["s001"]
@@ -287,3 +290,8 @@ def test_a_draft_typed_while_offline_is_saved_later(course, new_page):
         elsewhere = new_page()
         elsewhere.goto(link)
         assert elsewhere.locator("[name='zero.maximin']").input_value() == "-3"
+        elsewhere.locator("[name='zero.maximin']").fill("4")
+        sees(elsewhere, "Draft saved")
+        page.locator("[name='zero.maximin']").fill("5")
+        page.get_by_role("button", name="Use that").tap()
+        assert page.locator("[name='zero.maximin']").input_value() == "4"

@@ -93,7 +93,7 @@ def test_attempts_are_limited_and_all_are_kept(open_site):
     assert replies[-1].status_code == 403
     assert "You have used your 2 attempts" in replies[-1].text
     assert [each.answers["zero.maximin"] for each in site.attempts("s001")] == ["1", "2"]
-    assert site.courses.store.draft("s001", site.course.sheets["s001"].variant)["zero.maximin"] == "3"
+    assert site.courses.store.draft("s001", site.course.sheets["s001"].variant)["zero.maximin"].text == "3"
     assert " readonly>2</textarea>" in site.client.get(site.link("s001")).text
 
 
@@ -161,10 +161,51 @@ def test_answers_to_a_replaced_sheet_are_not_taken_for_the_new_one(course, open_
     site = open_site("[marking]\nmax_attempts = 1\n")
     site.hand_in("s001")
     old = site.form("s001", RIGHT) | {"confirmed": "yes", "save": "yes"}
-    course.build(head=HEAD + "[marking]\nmax_attempts = 1\n", redraw=["s001"])
+    built = course.build(head=HEAD + "[marking]\nmax_attempts = 1\n", redraw=["s001", "s002"])
+    assert "What s001 handed in on the site no longer counts. Ask them to hand in again." in built.warnings
+    assert "has replaced your sheet" in site.client.get(site.link("s001")).text
+    assert "0 handed in" in text_of(site.staff.get("/staff"))
     assert {site.client.post(f"{site.link('s001')}/{to}", data=old).status_code for to in ("hand-in", "draft")} == {409}
     assert site.hand_in("s001").status_code == 303
     assert len(site.attempts("s001")) == 2
+
+
+def test_an_extension_does_not_reopen_a_sheet_whose_key_was_seen(course, open_site):
+    site = open_site(f"[deadline]\ndue = {PAST}\n")
+    site.act("switches/solutions_out", to="on")
+    site.client.get(f"{site.link('s001')}/solutions")
+    extended = f"{HEAD}[deadline]\ndue = {PAST}\nextensions = {{ s001 = {FUTURE}, s002 = {FUTURE} }}\n"
+    course.build(head=extended)
+    assert [site.hand_in(student).status_code for student in ("s001", "s002")] == [403, 303]
+    assert "Opened the solutions on" in site.staff.get("/staff/students/s001").text
+    course.build(head=extended, redraw=["s001"])
+    assert site.hand_in("s001").status_code == 303
+
+
+def test_a_stale_page_never_wipes_newer_work(open_site):
+    site = open_site(body=ESSAY)
+    link = site.link("s001")
+    stale, busy = (re.search('name="opened" value="(.*?)"', site.client.get(link).text)[1] for _ in range(2))
+
+    def post(to, page, essay):
+        form = site.form("s001", RIGHT | {"2b": essay}) | {"opened": page, "save": "yes", "confirmed": "yes"}
+        return site.client.post(f"{link}/{to}", data=form)
+
+    assert [post("draft", busy, text).json["displaced"] for text in ("A start", "The essay")] == [{}, {}]
+    page = post("hand-in", stale, "Old words")
+    assert (page.status_code, site.attempts("s001")) == (409, [])
+    assert ">The essay</textarea>" in page.text
+    assert 'data-displaced="zero.why" value="Old words"' in page.text
+    assert post("draft", stale, "Other words").json["displaced"] == {"zero.why": "The essay"}
+    assert post("hand-in", stale, "Other words, and more").status_code == 303
+
+
+def test_a_dropped_parts_answer_is_there_if_it_is_put_back(course, open_site):
+    site = open_site(body=ESSAY)
+    site.hand_in("s001", RIGHT | {"2b": "Because."})
+    course.build(ESSAY + 'drop = ["why"]')
+    site.hand_in("s001", RIGHT | {"2a": "4"})
+    assert site.attempts("s001")[1].answers["zero.why"] == "Because."
 
 
 def test_an_answer_that_is_too_long_is_given_back(open_site):

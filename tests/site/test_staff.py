@@ -150,6 +150,32 @@ def test_the_best_attempt_can_count(course, open_site):
     assert "Attempt 2" in re.search("<summary>(.*?)this one counts", site.staff.get("/staff/students/s001").text)[1]
 
 
+def test_the_best_attempt_is_found_with_each_essay_marked_by_itself(course, open_site):
+    site = open_site('[marking]\nattempt = "best"\n', ESSAY)
+    for answers in ({"2b": "Good"}, {"2b": "Junk"}, {"2b": "Hopeless", "1a": "", "1b": ""}, {}):
+        site.hand_in("s001", RIGHT | answers)
+    for essay, score, left in (("Junk", "0", ["Good"]), ("Good", "2.5", [])):
+        queue = site.staff.get("/staff/review").text
+        about = re.search(rf'(?s)>{essay}<.*?name="about" value="(\w+)"', queue)[1]
+        assert graded(site)[0].grades[0].status == "provisional"
+        site.act("students/s001/decide", part="zero.why", about=about, score=score)
+        assert re.findall('class="typed">(.*?)<', site.staff.get("/staff/review").text) == left
+    assert (graded(site)[1], course.grades["s001"]) == (course.table("grades.csv"), ("15", "graded"))
+
+
+def test_two_tas_do_not_overwrite_each_other_unawares(open_site):
+    site = open_site(body=ESSAY)
+    site.hand_in("s001", WRITTEN)
+    was = re.search(r'name="was" value="(\w+)"', site.staff.get("/staff/review").text)[1]
+    assert site.decide("s001", "2b", score="2", was=was).status_code == 303
+    page = site.decide("s001", "2b", score="1", was=was)
+    assert 'someone else has just saved score "2"' in text_of(page)
+    assert (
+        site.decide("s001", "2b", score="1", was=re.search(r'name="was" value="(\w+)"', page.text)[1]).status_code
+        == 303
+    )
+
+
 def test_a_backup_is_graded_beside_other_files_but_only_by_name(course, open_site):
     site = open_site()
     site.hand_in("s001")
