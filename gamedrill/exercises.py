@@ -49,6 +49,10 @@ class Recipe(NamedTuple):
     def level(self) -> str | None:
         return dict(self.settings).get("level")
 
+    def name(self, seed: str) -> str:
+        """One game's, however its address is written."""
+        return " ".join((self.family, seed, *map("=".join, self.settings)))
+
 
 @dataclass(frozen=True)
 class Exercise:

@@ -106,5 +106,5 @@ def not_dominated(board: Board, strategy: Strategy, remaining: Remaining, when: 
             given = board.strategy(Strategy(player.other, j))
             return f"{start}: against {given} it gives {_entry(board, strategy, j)}, which nothing beats{reminder}."
     failures = [failed_domination(board, rival, strategy, against) for rival in rivals[:_RIVALS_SHOWN]]
-    others = listed(board.game.label(rival) for rival in rivals[_RIVALS_SHOWN:])
-    return f"{start}: {'; '.join(failures)}{reminder}." + (f" So it goes with {others} too." if others else "")
+    others = listed((board.game.label(rival) for rival in rivals[_RIVALS_SHOWN:]), "or")
+    return f"{start}: {'; '.join(failures)}{reminder}." + (f" Nor does {others} dominate it." if others else "")

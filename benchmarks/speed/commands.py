@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from itertools import count, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -33,14 +34,16 @@ def seconds(*arguments):
 
 
 def watched(*arguments, workers=2):
-    """Memory is the greatest sum of the resident sizes of the command and its workers, read ten times a second."""
-    start, most = time.perf_counter(), 0
+    """Memory is the greatest sum of the resident sizes of the command and its workers, read twenty times a second."""
+    start, most, family = time.perf_counter(), 0, []
     environment = os.environ | {"GAMEDRILL_WORKERS": str(workers)}
     process = psutil.Popen([COMMAND, *map(str, arguments)], stdout=subprocess.DEVNULL, env=environment)
-    while process.poll() is None:
+    for tick in takewhile(lambda _: process.poll() is None, count()):
         with suppress(psutil.NoSuchProcess):
-            most = max(most, sum(each.memory_info().rss for each in (process, *process.children(recursive=True))))
-        time.sleep(0.1)
+            # Finding the workers is slow enough to take time from them, so it is done less often.
+            family = family if tick % 20 else [process, *process.children(recursive=True)]
+            most = max(most, sum(each.memory_info().rss for each in family if each.is_running()))
+        time.sleep(0.05)
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, process.args)
     return Run(time.perf_counter() - start, most / 1e6)

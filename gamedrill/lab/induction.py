@@ -51,6 +51,10 @@ class Induction(Walk):
     def _open(self) -> list[Choice]:
         return [choice for choice in self._choices if choice.node.infoset not in self.chosen]
 
+    def payoffs_from(self, node: Node) -> str:
+        """What a settled node carries back."""
+        return "({}, {})".format(*map(plain, outcome(node, self.chosen)))
+
     def _worths(self, node: Node) -> list[Exact]:
         assert node.player is not None
         return [outcome(child, self.chosen)[node.player] for child in node.children]
@@ -59,13 +63,13 @@ class Induction(Walk):
     def task(self) -> str:
         if self._open():
             return "Choose the best action at a node whose later choices are all settled."
-        payoffs, node, path = ", ".join(map(plain, outcome(self.tree.root, self.chosen))), self.tree.root, []
+        payoffs, node, path = self.payoffs_from(self.tree.root), self.tree.root, []
         if self.tree.has_chance:
-            return f"Every choice is settled. The expected payoffs are ({payoffs})."
+            return f"Every choice is settled. The expected payoffs are {payoffs}."
         while node.children:
             path.append(node.actions[self.chosen[node.infoset]])
             node = node.children[self.chosen[node.infoset]]
-        return f"Every choice is settled. Play goes {', then '.join(path)}, and the payoffs are ({payoffs})."
+        return f"Every choice is settled. Play goes {', then '.join(path)}, and the payoffs are {payoffs}."
 
     def right_step(self) -> str | None:
         for choice in self._open():
@@ -98,5 +102,6 @@ class Induction(Walk):
         options = listed(f"{plain(worth)} from {each}" for each, worth in zip(node.actions, worths, strict=True))
         tie = " This is a tie, so the other choice leads to an equilibrium too." * (worths.count(max(worths)) > 1)
         return (
-            f"{choice.place[0].upper()}{choice.place[1:]}, {mover} gets {options}{on_average}, and chooses {name}.{tie}"
+            f"{choice.place[0].upper()}{choice.place[1:]}, {mover} gets {options}{on_average}, and chooses {name}. "
+            f"So the node is worth {self.payoffs_from(node)}.{tie}"
         )

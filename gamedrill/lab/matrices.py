@@ -60,7 +60,7 @@ class Deletion(MatrixWalk):
     def task(self) -> str:
         if not self.is_done:
             low = f" {self.board.players[COLUMN]} wants the entries low." * self.game.single_entry
-            return f"Choose the label of a {self.board.strictly} dominated strategy, to delete it.{low}"
+            return f"To delete a strategy that a pure one {self.board.strictly} dominates, choose its label.{low}"
         if len(self.boxed) == 1:
             return f"Only {self.board.cell(self.boxed[0])} is left, so that is the solution."
         return f"Deletion stops here. What survives is {self.board.strategies(self.remaining.strategies)}."
@@ -80,7 +80,7 @@ class Deletion(MatrixWalk):
             return "No strategy that is left is worse than another throughout."
         strategy = named(step, remaining.strategies, strategy_code)
         if strategy not in deletions:
-            raise WrongStepError(reasons.not_dominated(board, strategy, remaining, " now" * bool(self.struck)))
+            raise WrongStepError(reasons.not_dominated(board, strategy, remaining, " by a pure strategy"))
         better, player = deletions[strategy].dominator, strategy.player
         sign = "<" if self.game.single_entry and player is COLUMN else ">"
         pairs = ((self.entry(player, each.against(j)) for each in (better, strategy)) for j in remaining[player.other])

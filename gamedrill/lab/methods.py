@@ -6,7 +6,7 @@ from typing import Any
 
 from gamedrill.lab.induction import Induction
 from gamedrill.lab.matrices import Deletion, Margins, Starring
-from gamedrill.lab.typed import typed_matrix, typed_tree
+from gamedrill.lab.typed import NamedTree, typed_matrix, typed_tree
 from gamedrill.lab.walk import Walk, WrongStepError
 from generator.style import Style
 
@@ -58,9 +58,9 @@ _METHODS = (
         "Backward induction",
         "Solve a tree from its last choices back to its first.",
         "backward-induction",
-        lambda tree, style: Induction(tree, (style.row_player, style.column_player)),
+        lambda tree, style: Induction(*(tree if isinstance(tree, NamedTree) else NamedTree(tree))),
         typed_tree,
-        "Row\n  Out: 0, 2\n  In: Column\n    Fight: -1, -1\n    Yield: 1, 1",
+        "Entrant\n  Out: 0, 2\n  In: Incumbent\n    Fight: -1, -1\n    Yield: 1, 1",
     ),
 )
 METHODS = {method.name: method for method in _METHODS}

@@ -52,10 +52,10 @@ def typed(method: str) -> Response | tuple[str, int]:
 def generated(method: str, seed: str) -> str:
     chosen = _method(method)
     recipe = recipe_for(all_families()[chosen.family], seed)
-    return _bench(chosen, drawn(recipe, seed), dict(recipe.settings))
+    return _bench(chosen, drawn(recipe, seed), dict(recipe.settings), recipe.name(seed))
 
 
-def _bench(method: Method, game: object, settings: Mapping[str, str]) -> str:
+def _bench(method: Method, game: object, settings: Mapping[str, str], name: str = "") -> str:
     steps, go = list(filter(None, request.args.get("steps", "").split("."))), request.args.get("go")
     at = min(request.args.get("at", len(steps), type=int), len(steps))
     place = Place(method.start(game, style()), steps, 0 if go == "start" else at - (go == "back"))
@@ -63,7 +63,7 @@ def _bench(method: Method, game: object, settings: Mapping[str, str]) -> str:
         place.attempt(request.args["step"])
     while go in ("next", "end") and place.forward() and go == "end":
         pass
-    return _page(method, settings, place=place, error="", is_matrix=isinstance(place.walk, MatrixWalk))
+    return _page(method, settings, place=place, game_name=name, error="", is_matrix=isinstance(place.walk, MatrixWalk))
 
 
 def _page(method: Method, settings: Mapping[str, str], **values: object) -> str:

@@ -12,7 +12,7 @@ from flask import Blueprint, abort, redirect, request, url_for
 from werkzeug import Response
 
 from gamedrill.catalogue import describe
-from gamedrill.exercises import MAX_SIDE, Exercise, Recipe, exercise
+from gamedrill.exercises import MAX_SIDE, Exercise, Recipe, exercise, problem_of
 from gamedrill.lab.methods import METHODS
 from gamedrill.web.answers import posted, readings_html
 from gamedrill.web.context import page, site, style
@@ -84,13 +84,16 @@ def game(family: str, seed: str) -> tuple[str, int]:
         "level": recipe.level,
         "settings": dict(recipe.settings),
         "seed": seed,
+        "game_name": recipe.name(seed),
         "largest": f"{MAX_SIDE}x{MAX_SIDE}",
         "method": next((method for method in METHODS.values() if method.family == family), None),
     }
     try:
-        return page("practice", exercise=exercise(recipe, seed), error="", **values), 200
+        # Of a level's lists, the first: the one that was drawn could give an answer away.
+        shown = {name: choices[0] for name, choices in problem_of(recipe).choices.items()}
+        return page("practice", exercise=exercise(recipe, seed), shown=shown, error="", **values), 200
     except InputError as error:
-        return page("practice", exercise=None, error=str(error), **values), 400
+        return page("practice", exercise=None, shown=dict(recipe.settings), error=str(error), **values), 400
 
 
 @blueprint.post("/practice/<family>/<seed>/read")

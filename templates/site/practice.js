@@ -1,8 +1,7 @@
 // A practice game: reading, hints, marks and the solution.
 "use strict";
 
-const { family } = form.dataset;
-const game = location.pathname + location.search;
+const { family, game } = form.dataset;
 const status = document.getElementById("status");
 const fields = all("[data-field]", form);
 

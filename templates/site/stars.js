@@ -14,6 +14,14 @@ const Stars = {
     return { version: 1, stars: {}, streaks: {}, settled: [], ...kept };
   },
 
+  // From now on the game can earn nothing.
+  spoil(game, record = this.read()) {
+    this.inMemory = { ...record, settled: [...new Set([...record.settled, game])].slice(-this.GAMES_KEPT) };
+    try {
+      localStorage.setItem("gamedrill-stars", JSON.stringify(this.inMemory));
+    } catch { /* as above */ }
+  },
+
   // A game counts once: it adds to its topic's streak, or ends it. Gives what came of it.
   settle(family, game, isSolved) {
     const record = this.read();
@@ -22,11 +30,7 @@ const Stars = {
     const earnsStar = streak > 0 && streak % this.STREAK === 0;
     record.streaks[family] = streak;
     record.stars[family] = (record.stars[family] || 0) + earnsStar;
-    record.settled = [...record.settled, game].slice(-this.GAMES_KEPT);
-    this.inMemory = record;
-    try {
-      localStorage.setItem("gamedrill-stars", JSON.stringify(record));
-    } catch { /* as above */ }
+    this.spoil(game, record);
     this.show();
     return earnsStar ? "star" : isSolved ? "streak" : "ended";
   },

@@ -1,11 +1,13 @@
 """What a release stored opens whole in every later one."""
 
 import shutil
+from contextlib import closing
 
 import pytest
 
 import gamedrill
 from gamedrill.building import read_build
+from gamedrill.hand_in.course import Courses
 from tests.support import DATA, rows_of
 
 
@@ -33,3 +35,15 @@ def test_a_stored_assignment_builds_again_with_the_same_games(stored, tmp_path):
         for folder in (tmp_path, stored)
     )
     assert now == then
+
+
+def test_a_stored_site_has_its_links_drafts_and_marks(stored, tmp_path):
+    shutil.copytree("site", "build/site")
+    gamedrill.grade("build", "build/site/site.db", "from-site")
+    assert rows_of(tmp_path / "from-site/grades.csv") == rows_of(stored / "site/grades.csv")
+    course = Courses(tmp_path / "build", "http://localhost")()
+    with closing(course.store) as store:
+        assert course.links() == {row["student_id"]: row["link"] for row in rows_of(stored / "site/links.csv")}
+        assert store.draft("s2", course.sheets["s2"].variant)["ne.why"].text == "Zoë’s draft"
+        assert store.key_seen("s1", course.sheets["s1"].variant)
+        assert course.is_on("marks_out")

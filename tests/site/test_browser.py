@@ -129,7 +129,7 @@ def test_practice_from_the_first_page_to_a_star(practice_site, new_page, audit):
 
 
 @pytest.mark.parametrize("spoiler", ["Show the solution", "Check"])
-def test_a_revealed_solution_or_a_wrong_answer_ends_the_streak_even_after_a_reload(
+def test_a_revealed_solution_or_a_wrong_answer_ends_the_streak_under_any_address(
     practice_site, new_page, audit, spoiler
 ):
     page = new_page()
@@ -141,8 +141,12 @@ def test_a_revealed_solution_or_a_wrong_answer_ends_the_streak_even_after_a_relo
     page.get_by_role("button", name=spoiler).tap()
     sees(page, "Not right yet: 1a" if spoiler == "Check" else "Answer:")
     audit(page)
-    page.reload()
+    page.goto(f"{page.url}&from=chat")
     assert page.locator("[name='game.maximin']").input_value() == "77"
+    solve(page)
+    sees(page, "Only a first try")
+    page.goto(f"{practice_site}/lab/margins/three?level=medium")
+    page.goto(f"{practice_site}/practice/saddle/three?level=medium")
     solve(page)
     sees(page, "Only a first try")
     assert page.locator("#streak").inner_text() == ""

@@ -70,14 +70,19 @@ def bench(client, method, game=None, **query):
 @pytest.mark.parametrize(
     ("method", "steps", "step", "objection"),
     [
-        ("deletion", "", "r1", "Down is not strictly dominated: against Right it gives 2, which nothing beats"),
+        (
+            "deletion",
+            "",
+            "r1",
+            "Down is not strictly dominated by a pure strategy: against Right it gives 2, which nothing beats",
+        ),
         ("deletion", "", "done", "Column still has a strictly dominated strategy"),
         ("stars", "", "r1c0", "At (Down, Left), Row would switch to Up, for 1 instead of 0"),
         ("stars", "r0c0.r0c1.r1c2.r0c1.r1c0", "r0c0", "Column would switch to Middle, for 2 instead of 0"),
         ("stars", "r0c0.r0c1.r1c2.r0c1.r1c0", "done", "There is a pure equilibrium"),
         ("margins", "", "r0c1", "1 is not the smallest entry in R1, which holds −3"),
-        ("induction", "", "n1a0", "It is too early. What Row gets here depends on the choice after In"),
-        ("induction", "", "n3a0", "Fight brings Column −1, but Yield brings 1"),
+        ("induction", "", "n1a0", "It is too early. What Entrant gets here depends on the choice after In"),
+        ("induction", "", "n3a0", "Fight brings Incumbent −1, but Yield brings 1"),
         ("induction", "", "r9c9", "not a step that can be made here"),
     ],
 )
@@ -119,6 +124,13 @@ def test_generated_games_can_be_walked_to_their_end(client, method, level):
         "(3,1),(0,0)\n(0,0),(1/2,-3)",
         "   L    R\nU  3, 1  0, 0\nD  0, 0  1/2, -3",
         "\tL\tR\nU\t3, 1\t0, 0\nD\t0, 0\t1/2, -3",
+        "3,1, 0,0\n0,0, 1/2,-3",
+        "3 1  0 0\n0 0  1/2 -3",
+        "  Stay quiet  Own up\nStay quiet  3, 1  0, 0\nOwn up  0, 0  1/2, -3",
+        "1 2\n1 3,1 0,0\n2 0,0 1/2,-3",
+        "L\tR\nU 3,1 0,0\nD 0,0 1/2,-3",
+        "|   | L | R |\n|---|:-:|---|\n| U | 3, 1 | 0, 0 |\n| D | 0, 0 | 1/2, -3 |",
+        "[[(3, 1), (0, 0)], [(0, 0), (1/2, -3)]]",
         "3,1 | 0,0\n0,0 | .5,-3",
         '{"row_payoffs": [[3, 0], [0, "1/2"]], "col_payoffs": [[1, 0], [0, -3]]}',
     ],
@@ -128,16 +140,20 @@ def test_a_matrix_as_people_type_it(text):
     assert (game.row_payoffs, game.col_payoffs) == (((3, 0), (0, Fraction(1, 2))), ((1, 0), (0, -3)))
 
 
-@pytest.mark.parametrize("text", ["1 -2\n3 4", "1,-2\n3,4", "1, -2\n3, 4", "  A B\nX 1 -2\nY 3 4"])
+@pytest.mark.parametrize(
+    "text", ["1 -2\n3 4", "1,-2\n3,4", "1, -2\n3, 4", "1 -2\n3  4", "[[1,-2],[3,4]]", "  A B\nX 1 -2\nY 3 4"]
+)
 def test_a_zero_sum_matrix_as_people_type_it(text):
     game = typed_matrix(text)
     assert (game.row_payoffs, game.col_payoffs) == (((1, -2), (3, 4)), None)
 
 
 def test_a_tree_as_people_type_it():
-    tree = typed_tree(METHODS["induction"].example)
-    assert tree.leaves == [(0, 2), (-1, -1), (1, 1)]
-    assert typed_tree("player 1:\nOut: (0, 2)\nIn : Player 2\n\tFight: -1 -1\n\n\tYield: [1,1]") == tree
+    tree, players = typed_tree(METHODS["induction"].example)
+    assert (tree.leaves, players) == ([(0, 2), (-1, -1), (1, 1)], ("Entrant", "Incumbent"))
+    second_first = typed_tree("Column\n A: 0 1\n B: Row\n  D: 1 2\n  E: 3 4")
+    assert (second_first.tree.root.player, second_first.players) == (1, ("Row", "Column"))
+    assert typed_tree("player 1:\nOut: (0, 2)\nIn : Player 2\n\tFight: -1 -1\n\n\tYield: [1,1]").tree == tree
 
 
 @pytest.mark.parametrize(
@@ -152,6 +168,9 @@ def test_a_tree_as_people_type_it():
         (typed_tree, "Row\n A: 1, 2\n B: Column", "line 3: this player has no actions"),
         (typed_tree, "Row\n A: Column\n B: 1, 2", "line 2: this player has no actions"),
         (typed_tree, "Row\n A: 1, 2\n A: 3, 4", "line 3: this node has an action"),
+        (typed_tree, "Row\n A: 1, 2\n B: 3, 4", "only one player moves"),
+        (typed_tree, "Al\n A: Bo\n  B: Cy\n   D: 1, 2", 'line 3: "Cy" would be a third player'),
+        (typed_tree, "Row\n" + "".join(f" a{n}: 1 2\n" for n in range(17)), "up to 16 leaves"),
         (typed_tree, "Row\n A 1 2", 'line 2: "A 1 2" is no action'),
     ],
 )

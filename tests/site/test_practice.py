@@ -86,6 +86,10 @@ def test_options_past_the_limits_are_refused_with_the_form_still_filled(client, 
     assert message in client.post(f"/practice/dominance/x/check?{query}", data={"a": ""}, headers=JSON).json["error"]
 
 
+def test_the_form_of_options_starts_from_the_level(client):
+    assert 'name="size" value="5x5"' in client.get("/practice/dominance/x?level=hard").text
+
+
 def test_an_address_cannot_name_a_file_or_anything_but_options(client):
     plain, tried = (
         client.get(f"/practice/dominance/x?size=3x3{more}") for more in ("", "&game=pyproject.toml&story=Hi")
