@@ -72,7 +72,9 @@ def listening(build: Path | None, host: str, port: int, url: str | None, typed_g
         proxy = (
             {"trusted_proxy": bound_to, "trusted_proxy_headers": "x-forwarded-for"} if url and ip.is_loopback else {}
         )
-        server = create_server(app, sockets=[listener], url_scheme=scheme, url_prefix=prefix, **_SETTINGS | proxy)
+        server: Any = create_server(app, sockets=[listener], url_scheme=scheme, url_prefix=prefix, **_SETTINGS | proxy)
+        # Replies are left to waitress's own loop to send. While another thread sends, that loop spins and starves it.
+        server.adj.send_bytes = MAX_BODY
         yield Listening(address, port, not ip.is_loopback and scheme != "https", courses() if courses else None, server)
 
 
