@@ -85,13 +85,11 @@ def read_build(folder: Path) -> Issued:
         return issued_format.from_json(read_bytes(folder / ISSUED, MAX_ISSUED))
 
 
-def _voided_attempts(folder: Path, earlier: Issued, issued: Issued) -> list[str]:
+def _voided_attempts(folder: Path, earlier: Issued, issued: Issued) -> Iterator[str]:
     replaced = {sheet.variant for sheet in earlier.current_sheets} - {sheet.variant for sheet in issued.sheets}
     attempts = read_database(folder / DATABASE).attempts if replaced and is_database(folder / DATABASE) else []
-    students = sorted({each.student for each in attempts if each.variant in replaced})
-    return [f"What {some_of(students)} handed in on the site no longer counts. Ask them to hand in again."] * bool(
-        students
-    )
+    if students := sorted({each.student for each in attempts if each.variant in replaced}):
+        yield f"What {some_of(students)} handed in on the site no longer counts. Ask them to hand in again."
 
 
 def _students(roster: AnyPath | None, versions: int | None, warnings: list[str]) -> list[Student]:

@@ -26,7 +26,7 @@ from solver.exact import Exact, rounded
 _ANSWER_SHOWN = 20_000
 
 
-def _number(value: Exact) -> str:
+def score_text(value: Exact) -> str:
     return rounded(value, PLACES)
 
 
@@ -43,7 +43,7 @@ def _page(issued: Issued, name: str, **values: object) -> str:
     templates = Templates(issued.templates)
     with templates.blamed(name):
         template = templates.environment(html.finalize).get_template(name)
-        return template.render(title=issued.title, course=issued.course, number=_number, **values)
+        return template.render(title=issued.title, course=issued.course, number=score_text, **values)
 
 
 def feedback_page(issued: Issued, solutions: bool, graded: tuple[StudentResult, Sheet | None]) -> str:

@@ -8,15 +8,14 @@ from flask import abort, current_app, g, request, url_for
 
 from gamedrill.hand_in.course import Course, Courses
 from gamedrill.render import html
+from gamedrill.render.results import score_text
 from gamedrill.render.rules import percent
 from gamedrill.render.symbols import answer_spans
 from gamedrill.web.limits import WRONG_LINKS, Meter
 from generator.prose.document import Span
 from generator.style import Style
 from generator.templating import Templates
-from grader.results.model import PLACES
 from solver.errors import counted
-from solver.exact import rounded
 
 
 @dataclass
@@ -69,7 +68,7 @@ def page(name: str, /, **values: object) -> str:
             typeset=answer_spans,
             label=lambda text: (Span(text, "label"),),
             clickable=html.clickable,
-            number=lambda value: rounded(value, PLACES),
+            number=score_text,
             percent=percent,
             counted=counted,
             when=_when,

@@ -8,6 +8,7 @@ from flask import Blueprint, abort, flash, redirect, request, url_for
 from werkzeug import Response
 
 from gamedrill.hand_in.marks import Marked
+from gamedrill.render.results import score_text
 from gamedrill.render.rules import due_line
 from gamedrill.render.view import PartView, ProblemView, sheet_view
 from gamedrill.web.answers import posted, reading
@@ -18,11 +19,9 @@ from gamedrill.web.staff_entry import only_staff
 from gamedrill.web.student import receipt_code
 from generator.issued import Sheet
 from grader.marking import Mark
-from grader.results.model import PLACES
 from grader.results.overrides import LATE, Entry, digest, scored
 from grader.submissions.site_database import Decision
 from solver.errors import InputError, quoted
-from solver.exact import rounded
 
 blueprint = Blueprint("review", __name__, url_prefix="/staff")
 blueprint.before_request(only_staff)
@@ -58,7 +57,7 @@ def _items(marked: Marked) -> list[Item]:
         mark = result.marks[part.name]
         key = (part.name, about := digest(sheet.variant, mark.answer))
         decided = decisions.get(key, Decision("", "", ""))
-        score = "" if decided.share is None else rounded(decided.share * mark.max, PLACES)
+        score = "" if decided.share is None else score_text(decided.share * mark.max)
         form = {"score": score, "meant": decided.meant, "comment": decided.comment}
         items.setdefault(key, Item(sheet, problem, part, mark, about, form, result is not marked.result))
     return list(items.values())
@@ -115,7 +114,7 @@ def decide(file: str) -> Response | tuple[str, int]:
             raise
         return staff_page("review-one", item=item, typed=form, error=str(error)), 400
     course().store.decide(decision, course().clock())
-    total = rounded(course().marked(sheet.student.id).result.total, PLACES)
+    total = score_text(course().marked(sheet.student.id).result.total)
     flash(f"Saved. {sheet.student.name or sheet.student.id} now has a total of {total}.")
     skip = form["back"].removeprefix("queue")
     is_queue = form["back"].startswith("queue") and skip.isdecimal()

@@ -52,7 +52,7 @@ def _plan_by(tree: Tree, worth: Callable[[Sequence[Exact]], Exact]) -> dict[int,
 
     def action(node: Node) -> int:
         assert node.player is not None
-        worths = [worth([leaf[node.player] for leaf in Tree(child).leaves]) for child in node.children]
+        worths = [worth([leaf[node.player] for leaf in child.subtree.leaves]) for child in node.children]
         return worths.index(max(worths))
 
     return {infoset: action(node) for infoset, node in tree.infosets.items()}

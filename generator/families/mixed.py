@@ -12,6 +12,7 @@ from generator.mix_plots import plot_of
 from generator.planting.mixes import Options, attempt, check, random_weights
 from generator.planting.odds import as_planted, closest, lot, misses
 from generator.planting.pieces import every_game, first_found
+from generator.planting.shortcuts import best_positions
 from generator.stream import Stream
 from generator.style import Style
 from grader.follow_through import Link
@@ -142,8 +143,7 @@ def read(source: Source) -> Game:
 
 
 def _best_rows(worths: Sequence[Exact]) -> tuple[Strategy, ...]:
-    best = max(worths)
-    return tuple(Strategy(ROW, position) for position, worth in enumerate(worths) if worth == best)
+    return tuple(Strategy(ROW, position) for position in best_positions(worths))
 
 
 def _responses(game: Game, given: Sequence[Exact]) -> tuple[Strategy, ...]:

@@ -8,19 +8,19 @@ from solver.exact import Exact
 from solver.game import Cell, Game, negated
 
 
-def _best(worths: Sequence[Exact]) -> list[int]:
+def best_positions(worths: Sequence[Exact]) -> list[int]:
     best = max(worths)
     return [index for index, worth in enumerate(worths) if worth == best]
 
 
 def _best_cells(game: Game, worths: Iterable[Exact]) -> tuple[Cell, ...]:
     """`worths` go row by row."""
-    return tuple(divmod(index, len(game.cols)) for index in _best(list(worths)))
+    return tuple(divmod(index, len(game.cols)) for index in best_positions(list(worths)))
 
 
 def _best_lines(game: Game, worth: Callable[[Sequence[Exact]], Exact]) -> Iterable[Cell]:
     """Where each player takes the strategy whose payoffs are worth most."""
-    rows, cols = (_best(list(map(worth, table))) for table in game.tables)
+    rows, cols = (best_positions(list(map(worth, table))) for table in game.tables)
     return product(rows, cols)
 
 
