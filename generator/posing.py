@@ -54,6 +54,7 @@ def family_prose(problem: Problem, drawn: object, asked: Sequence[str], template
     values = {
         **problem.family.working(drawn, problem.style),
         "parts": asked,
+        "typed": problem.typed,
         "renamed": next((own.renamed for own in problem.own_games if first_game(own.game) == board.game), None),
     }
     return FamilyProse(templates, problem.family.name, board, problem.style.cells == "corner", values)

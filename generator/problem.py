@@ -35,7 +35,10 @@ class WrittenPart:
 
 @dataclass(frozen=True)
 class Problem:
-    """`points` holds every part in order. A dropped part stays in it, with none."""
+    """`points` holds every part in order. A dropped part stays in it, with none.
+
+    Where answers are ticked or chosen, and not `typed`, its prompts say nothing of how to write them.
+    """
 
     id: str
     title: str
@@ -48,6 +51,7 @@ class Problem:
     dropped: tuple[str, ...]
     style: Style
     rules: Rules
+    typed: bool = True
 
     def draw(self, options: object, stream: Stream, *, choosy: bool = True) -> object:
         """One of the instructor's games, or a planted one with the course's labels."""

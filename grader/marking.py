@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from enum import StrEnum
 from typing import Any
 
 from grader.kinds import AnyQuestion
@@ -13,11 +12,12 @@ from grader.mistakes import explanation
 from grader.reading.cells import NumbersGivenError
 from grader.reading.errors import UnreadableError
 from grader.rules import Rules
+from grader.words import Word
 from solver.errors import listed
 from solver.exact import Exact, simplest
 
 
-class Status(StrEnum):
+class Status(Word):
     CORRECT = "correct"
     PARTIAL = "partial"
     WRONG = "wrong"

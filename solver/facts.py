@@ -1,6 +1,6 @@
 """Everything that the solver knows about a game, as data for other programs."""
 
-from typing import NotRequired, TypedDict
+from typing import TypedDict
 
 from solver.dominance import iterated_deletion
 from solver.equilibria import pure_equilibria
@@ -12,20 +12,23 @@ from solver.subgames import subgame_perfect, subgames
 from solver.trees import Tree, strategic_form
 
 
-class Facts(TypedDict):
-    """Numbers other than `rounds` and `subgames` are exact texts, such as `"3"` and `"-1/3"`."""
-
+class _Always(TypedDict):
     pure_equilibria: list[list[str]]
     pure_equilibrium_payoffs: list[list[str]]
     survivors: list[list[str]]
     rounds: int
-    maximin: NotRequired[str]
-    minimax: NotRequired[str]
-    extreme_equilibria: NotRequired[list[list[list[str]]]]
-    survivors_mixed: NotRequired[list[list[str]]]
-    value: NotRequired[str]
-    subgames: NotRequired[int]
-    subgame_perfect_equilibria: NotRequired[list[list[str]]]
+
+
+class Facts(_Always, total=False):
+    """Numbers other than `rounds` and `subgames` are exact texts, such as `"3"` and `"-1/3"`."""
+
+    maximin: str
+    minimax: str
+    extreme_equilibria: list[list[list[str]]]
+    survivors_mixed: list[list[str]]
+    value: str
+    subgames: int
+    subgame_perfect_equilibria: list[list[str]]
 
 
 def facts_of(game: Game | Tree, *, mixed: bool = False) -> Facts:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
+from itertools import combinations
 
 from solver.exact import Exact, simplest
 from solver.game import PLAYERS, Cell, Game, Matrix, Player, Strategy
@@ -29,6 +30,11 @@ class ParameterGame:
         return self.game.with_payoffs(
             *(tuple(tuple(simplest(a + b * x) for a, b in line) for line in m) for m in lines)
         )
+
+    def ties(self) -> list[Exact]:
+        """Each x at which a payoff of a player overtakes another of hers."""
+        pairs = (pair for p in PLAYERS for pair in combinations([self.payoff(p, c) for c in self.game.cells], 2))
+        return sorted({simplest(Fraction(c - a) / (b - d)) for (a, b), (c, d) in pairs if b != d})
 
     def where(self, comparison: Comparison, *, strict: bool) -> Interval | None:
         """Where a player gets more in the first cell than in the second, or with `strict` off, no less."""

@@ -32,7 +32,7 @@ class Node:
     player: Player | None = None
     infoset: int = -1
     actions: tuple[str, ...] = ()
-    children: tuple["Node", ...] = ()
+    children: "tuple[Node, ...]" = ()
     chances: tuple[Exact, ...] = ()
 
     def walk(self) -> Iterator["Node"]:

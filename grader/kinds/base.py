@@ -1,14 +1,18 @@
 """What every kind of question on a game can do."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Generic, NamedTuple, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from msgspec import Struct
 
 from grader.board import Board
 from grader.follow_through import RULES, Link
+from grader.kinds.forms import Chance, Form, UnfairError
 from grader.rules import Rules
 from solver.exact import Exact
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
 
 Answer = TypeVar("Answer")
 
@@ -44,11 +48,15 @@ class Question(Struct, Generic[Answer], frozen=True, kw_only=True, omit_defaults
     def control(self) -> Control:
         return Control()
 
+    def form(self, chance: Chance) -> Form:
+        """How Moodle and Canvas ask it."""
+        raise UnfairError("it has many right answers, which no list of choices holds")
+
     def mistaken_answers(self) -> list[tuple[str, str]]:
         """Each named mistake, with the answer that it gives on this game. By luck that may be the right one."""
         return []
 
-    def after(self, read: Mapping[str, Any], right: Mapping[str, Any]) -> Self:
+    def after(self, read: Mapping[str, Any], right: Mapping[str, Any]) -> "Self":
         """The question that is left, given the earlier parts' answers and the right ones among them."""
         return self
 

@@ -1,6 +1,7 @@
 """Questions with blanks to fill."""
 
 from fractions import Fraction
+from functools import partial
 from typing import Literal
 
 from msgspec.structs import replace
@@ -8,6 +9,7 @@ from msgspec.structs import replace
 from grader import reasons
 from grader.board import Board
 from grader.kinds.base import RIGHT, Control, Question, Verdict
+from grader.kinds.forms import CANDIDATES, Chance, Form, Number, candidates
 from grader.kinds.numbers import matches
 from grader.reading.blanks import Filling, read_blanks
 from grader.rules import Rules
@@ -21,6 +23,8 @@ from solver.game import COLUMN, ROW, Cell, Game, Player
 Goal = Literal["equilibrium", "no-equilibrium", "solvable", "dilemma"]
 
 _REASONS_SHOWN = 3
+_WALKS = 60
+_STEPS_FOR_EACH_BLANK = 6
 
 
 class BlanksQuestion(Question[Filling], frozen=True, kw_only=True):
@@ -54,6 +58,11 @@ class Fill(BlanksQuestion, frozen=True, kw_only=True, tag="fill"):
 
     hints: tuple[str, ...]
 
+    def form(self, chance: Chance) -> Form:
+        details = ("first payoff", "second payoff") if len(self.key[0]) == 2 else ("",)
+        blanks = zip(self.all_names, self.key, strict=True)
+        return Form(tuple(number for name, key in blanks for number in map(partial(Number, name), key, details)))
+
     def mistaken_answers(self) -> list[tuple[str, str]]:
         return [("payoffs-swapped", self.show(tuple(pair[::-1] for pair in self.key)))] * (len(self.key[0]) == 2)
 
@@ -79,6 +88,35 @@ class Construction(BlanksQuestion, frozen=True, kw_only=True, tag="construction"
     blanks: tuple[tuple[Player, Cell], ...]
     goal: Goal
     cell: Cell
+
+    def form(self, chance: Chance) -> Form:
+        """Each candidate is a walk of its own away from the key. A wrong one then takes one step too far."""
+        payoffs = [payoff for cell in self.board.game.cells for payoff in self.board.game.payoffs(cell)]
+        low, high = min(payoffs) // 1, max(payoffs) // 1
+
+        def step(filling: list[Exact]) -> list[Exact]:
+            changed = chance(len(filling))
+            return [low + chance(high - low + 1) if n == changed else x for n, x in enumerate(filling)]
+
+        def fault(filling: list[Exact]) -> str | None:
+            game = filled(self.board.game, dict(zip(self.blanks, filling, strict=True)))
+            return shortfall(replace(self.board, game=game), self.goal, self.cell)
+
+        def shown(filling: list[Exact]) -> str:
+            return ", ".join(f"{name} = {x}" for name, x in zip(self.all_names, filling, strict=True))
+
+        right, wrong = [], {}
+        for _ in range(_WALKS):
+            filling = [x for (x,) in self.key]
+            for _ in range(_STEPS_FOR_EACH_BLANK * len(filling)):
+                filling = filling if fault(moved := step(filling)) else moved
+            if reason := fault(moved := step(filling)):
+                wrong[shown(moved)] = reason
+            else:
+                right.append(shown(moved))
+            if min(len(right), len(wrong)) >= CANDIDATES:
+                break
+        return candidates(right, wrong, chance, "Which of these numbers for the letters do so?")
 
     def judge(self, answer: Filling, rules: Rules) -> Verdict:
         if missing := [name for name, given in zip(self.all_names, answer, strict=True) if not given]:

@@ -4,12 +4,14 @@ from fractions import Fraction
 
 from grader.board import NO_GAME, Board
 from grader.kinds.base import RIGHT, Control, Question, Verdict
+from grader.kinds.forms import Chance, Form, UnfairError, menu, ticks
 from grader.kinds.numbers import NumberQuestion, PairQuestion, Several, matches, too_coarse
 from grader.kinds.sets import SetQuestion
 from grader.reading.deletions import read_deletions
 from grader.reading.numbers import Written, read_number
 from grader.reading.topics import read_choice, read_strategies
 from grader.rules import Rules
+from solver.dominance import Remaining
 from solver.exact import Exact
 from solver.game import Player, Strategy
 
@@ -33,6 +35,9 @@ class Choice(Question[str], frozen=True, kw_only=True, tag="choice"):
     @property
     def control(self) -> Control:
         return Control("choice", (tuple(self.options),))
+
+    def form(self, chance: Chance) -> Form:
+        return menu(self.options, self.key)
 
     def mistaken_answers(self) -> list[tuple[str, str]]:
         return list(self.slips)
@@ -76,6 +81,11 @@ class PayoffPair(PairQuestion, frozen=True, kw_only=True, tag="payoff_pair"):
     def model_answer(self) -> str:
         return str(self.keys[0][0]) if self.board.game.single_entry else "({}, {})".format(*self.keys[0])
 
+    def form(self, chance: Chance) -> Form:
+        if len(set(self.keys)) > 1:
+            raise UnfairError("several pairs of payoffs are right")
+        return self.pair_form(self.keys[0])
+
     def judge(self, answer: Several, rules: Rules) -> Verdict:
         if any(self.agrees(answer, key, rules) for key in self.keys):
             return RIGHT
@@ -99,6 +109,10 @@ class Strategies(SetQuestion[Strategy], frozen=True, kw_only=True, tag="strategi
     @property
     def control(self) -> Control:
         return Control("strategies")
+
+    def form(self, chance: Chance) -> Form:
+        possible = (s for s in Remaining.all_of(self.board.game).strategies if self.player in (None, s.player))
+        return ticks(possible, self.key, self.board.strategy)
 
     def read(self, text: str) -> tuple[Strategy, ...]:
         if self.dominators:

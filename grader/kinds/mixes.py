@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from typing import Any, Self
+from itertools import product
+from typing import Any
 
 from msgspec.structs import replace
 
 from grader.kinds.base import RIGHT, Control, Question, Verdict
+from grader.kinds.forms import Chance, Form, UnfairError, numbers
 from grader.kinds.general import PayoffPair, Value
 from grader.kinds.numbers import Several
 from grader.reading.numbers import Written
@@ -22,6 +24,7 @@ Typed = tuple[Written, ...]
 Subset = tuple[tuple[Mix, ...], tuple[Mix, ...]]
 
 MIX_PARTS = ("row_mix", "column_mix")
+_SEVERAL = "the game has several equilibria, and any of them is right"
 _SIMPLE = 12
 _HAIR = Fraction(1, 10**40)
 
@@ -98,8 +101,13 @@ class EquilibriumMix(MixQuestion, frozen=True, kw_only=True, tag="equilibrium_mi
     slips: tuple[tuple[str, Mix], ...] = ()
     partner: Typed | None = None
 
-    def after(self, read: Mapping[str, Any], right: Mapping[str, Any]) -> Self:
+    def after(self, read: Mapping[str, Any], right: Mapping[str, Any]) -> "EquilibriumMix":
         return replace(self, partner=right.get(MIX_PARTS[self.player.other]))
+
+    def form(self, chance: Chance) -> Form:
+        if {mix for subset in self.subsets for mix in subset[self.player]} != {self.key}:
+            raise UnfairError(_SEVERAL)
+        return numbers((f"Probability of {label}" for label in self.board.game.labels(self.player)), self.key)
 
     def mistaken_answers(self) -> list[tuple[str, str]]:
         forced = ("negative-probability", (2, -1, *(0 for _ in self.key[2:])))
@@ -155,8 +163,14 @@ class EquilibriumPayoffs(PayoffPair, frozen=True, kw_only=True, tag="equilibrium
     subsets: tuple[Subset, ...]
     mixes: tuple[Typed | None, Typed | None] = (None, None)
 
-    def after(self, read: Mapping[str, Any], right: Mapping[str, Any]) -> Self:
+    def after(self, read: Mapping[str, Any], right: Mapping[str, Any]) -> "EquilibriumPayoffs":
         return replace(self, mixes=(right.get(MIX_PARTS[ROW]), right.get(MIX_PARTS[COLUMN])))
+
+    def form(self, chance: Chance) -> Form:
+        game, corners = self.board.game, [mixes for subset in self.subsets for mixes in product(*subset)]
+        if any(expected_payoff(game, p, mixes) != self.keys[0][p] for mixes in corners for p in PLAYERS):
+            raise UnfairError(_SEVERAL)
+        return self.pair_form(self.keys[0])
 
     def judge(self, answer: Several, rules: Rules) -> Verdict:
         keys = []
@@ -200,7 +214,7 @@ def _worked_from(game: Game, mixes: tuple[Typed | None, Typed | None]) -> list[t
 class EquilibriumValue(Value, frozen=True, kw_only=True, tag="equilibrium_value"):
     mixes: tuple[Typed | None, Typed | None] = (None, None)
 
-    def after(self, read: Mapping[str, Any], right: Mapping[str, Any]) -> Self:
+    def after(self, read: Mapping[str, Any], right: Mapping[str, Any]) -> "EquilibriumValue":
         return replace(self, mixes=(right.get(MIX_PARTS[ROW]), right.get(MIX_PARTS[COLUMN])))
 
     def judge(self, answer: Written, rules: Rules) -> Verdict:

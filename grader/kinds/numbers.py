@@ -4,6 +4,7 @@ from fractions import Fraction
 from typing import Any, Literal
 
 from grader.kinds.base import RIGHT, Question, Verdict
+from grader.kinds.forms import Chance, Form, numbers
 from grader.reading.numbers import Written, read_list, read_number, read_payoffs
 from grader.rules import Rules
 from solver.exact import Exact
@@ -36,6 +37,9 @@ class NumberQuestion(Question[Written], frozen=True, kw_only=True):
     key: Exact
     slips: tuple[tuple[str, Exact], ...] = ()
 
+    def form(self, chance: Chance) -> Form:
+        return numbers([""], [self.key])
+
     def mistaken_answers(self) -> list[tuple[str, str]]:
         return [(name, str(slip)) for name, slip in self.slips]
 
@@ -57,6 +61,10 @@ class NumberQuestion(Question[Written], frozen=True, kw_only=True):
 
 class PairQuestion(Question[Several], frozen=True, kw_only=True):
     """A payoff for each player."""
+
+    def pair_form(self, key: tuple[Exact, Exact]) -> Form:
+        asked = PLAYERS[: 2 - self.board.game.single_entry]
+        return numbers((f"{self.board.owned_by(player)} payoff" for player in asked), key)
 
     def mistaken_answers(self) -> list[tuple[str, str]]:
         given = self.read(self.model_answer)
@@ -111,6 +119,9 @@ class Margin(Question[Several], frozen=True, kw_only=True, tag="margin"):
     def model_answer(self) -> str:
         return ", ".join(map(self.board.number, self.key))
 
+    def form(self, chance: Chance) -> Form:
+        return numbers(self.board.game.labels(self.player), self.key)
+
     def mistaken_answers(self) -> list[tuple[str, str]]:
         return [(name, ", ".join(map(str, slip))) for name, slip in self.slips]
 
@@ -150,6 +161,9 @@ class Payoffs(PairQuestion, frozen=True, kw_only=True, tag="payoffs"):
     def model_answer(self) -> str:
         row, column = map(self.board.number, self.key)
         return row if self.board.game.single_entry else f"({row}, {column})"
+
+    def form(self, chance: Chance) -> Form:
+        return self.pair_form(self.key)
 
     def judge(self, answer: Several, rules: Rules) -> Verdict:
         if self.agrees(answer, self.key, rules):

@@ -1,11 +1,13 @@
 """For which x something holds. A wrong answer is shown an x at which it fails."""
 
 from fractions import Fraction
+from itertools import pairwise
 
 from msgspec.structs import replace
 
 from grader import reasons
 from grader.kinds.base import RIGHT, Control, Question, Verdict
+from grader.kinds.forms import Chance, Form, ticks
 from grader.reading.intervals import Range, read_range
 from grader.reading.numbers import Written
 from grader.rules import Rules
@@ -14,6 +16,8 @@ from solver.exact import Exact
 from solver.game import Cell, Strategy
 from solver.intervals import Interval, Intervals, holds, samples
 from solver.parameter import ParameterGame
+
+_CUTS = 5
 
 
 def range_text(intervals: Intervals) -> str:
@@ -43,6 +47,21 @@ class ParameterRange(Question[Range], frozen=True, kw_only=True, tag="range"):
     @property
     def control(self) -> Control:
         return Control("keys", (("x", "<", "≤", ">", "≥", "or"),))
+
+    def form(self, chance: Chance) -> Form:
+        """The line is cut at the key's ends, and at other points of the same sort, which hide them."""
+        cuts, ties = set(samples(self.key)[1::2]), self.game.ties()
+        nearby = sorted({x + step for x in (*ties, 0) for step in (-2, -1, 1, 2)})
+        for spare in (ties, nearby):
+            while len(cuts) < _CUTS and (unused := [x for x in spare if x not in cuts]):
+                cuts.add(unused[chance(len(unused))])
+        pieces = []
+        for low, high in pairwise([None, *sorted(cuts), None]):
+            pieces += [Interval(low, high)] + [Interval(high, high, True, True)] * (high is not None)
+        right = [piece for piece, x in zip(pieces, samples(pieces), strict=True) if holds(self.key, x)]
+        return ticks(
+            pieces, right, lambda piece: range_text((piece,)), "Choose every piece of the number line where that holds."
+        )
 
     def mistaken_answers(self) -> list[tuple[str, str]]:
         ends = [end for interval in self.key for end in interval[:2] if end is not None]

@@ -2,12 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from itertools import product
 from typing import Literal, TypeVar
 
 from grader import reasons
 from grader.kinds.base import RIGHT, Control, Question, Verdict
+from grader.kinds.forms import NONE, Chance, Form, menu, ticks
 from grader.reading.cells import read_cells
 from grader.reading.deletions import read_deletions
 from grader.reading.errors import UnreadableError
@@ -82,6 +84,15 @@ class Cells(SetQuestion[Cell], frozen=True, kw_only=True, tag="cells"):
     def control(self) -> Control:
         return Control("cells" if self.concept != "survivors" else "cell" if self.just_one else "survivors")
 
+    def form(self, chance: Chance) -> Form:
+        board, cells = self.board, self.board.game.cells
+        if self.just_one:
+            return menu([*map(board.cell, cells), NONE], board.cell(self.key[0]))
+        if self.concept != "survivors":
+            return ticks(cells, self.key, board.cell)
+        surviving = {Strategy(player, cell[player]) for cell in self.key for player in PLAYERS}
+        return ticks(Remaining.all_of(board.game).strategies, surviving, board.strategy)
+
     def mistaken_answers(self) -> list[tuple[str, str]]:
         game, answers = self.board.game, SetQuestion.mistaken_answers(self)
         if len(self.key) > 1 and self.concept != "survivors":
@@ -155,6 +166,9 @@ class Dominated(SetQuestion[Strategy], frozen=True, kw_only=True, tag="dominated
     def control(self) -> Control:
         return Control("strategies")
 
+    def form(self, chance: Chance) -> Form:
+        return ticks(Remaining.all_of(self.board.game).strategies, self.key, self.board.strategy)
+
     def read(self, text: str) -> tuple[Strategy, ...]:
         return tuple(sorted({step.strategy for step in read_deletions(text, self.board)}))
 
@@ -170,17 +184,24 @@ class Dominated(SetQuestion[Strategy], frozen=True, kw_only=True, tag="dominated
         return f"{lead} Compare {self.board.owned_by(player)} strategies again, two at a time."
 
 
+def _in_passes(stars: Iterable[Star]) -> list[Star]:
+    return sorted(stars, key=lambda star: (star[0], star[1][star[0].other], star[1]))
+
+
 class BestResponses(SetQuestion[Star], frozen=True, kw_only=True, tag="best_responses"):
     @property
     def control(self) -> Control:
         return Control("stars", lines=(len(self.board.game.rows) + len(self.board.game.cols)) // 2)
 
+    def form(self, chance: Chance) -> Form:
+        stars = _in_passes(product(PLAYERS, self.board.game.cells))
+        return ticks(stars, self.key, lambda star: self.board.response(*star))
+
     def read(self, text: str) -> tuple[Star, ...]:
         return read_responses(text, self.board)
 
     def show(self, answer: tuple[Star, ...]) -> str:
-        in_passes = sorted(answer, key=lambda star: (star[0], star[1][star[0].other], star[1]))
-        return "; ".join(self.board.response(*star) for star in in_passes)
+        return "; ".join(self.board.response(*star) for star in _in_passes(answer))
 
     def why_not(self, item: Star) -> str:
         return reasons.switch(self.board, *item) or ""

@@ -1,11 +1,13 @@
 """Questions on a tree. Its actions have labels of their own, so an answer is just a list of them."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
 from grader.board import Board
 from grader.follow_through import Link
 from grader.kinds.base import RIGHT, Control, Question, Verdict
+from grader.kinds.forms import NONE, Chance, Form, Menu, candidates, menu, ticks
 from grader.kinds.general import PayoffPair
 from grader.kinds.sets import set_credit
 from grader.reading.errors import UnreadableError
@@ -18,6 +20,8 @@ from solver.trees import Node, Tree, outcome, path
 
 # Pairs of an information set and the action taken there, in the tree's order. Some sets may be missing.
 Plan = tuple[tuple[int, int], ...]
+
+_PROFILES_TRIED = 150
 
 
 def action_labels(tree: Tree) -> Game:
@@ -32,6 +36,11 @@ def as_plan(tree: Tree, profile: dict[int, int]) -> Plan:
 
 def _place(node: Node) -> str:
     return f"the choice between {listed(node.actions)}"
+
+
+def _paths(node: Node) -> list[dict[int, int]]:
+    ways = ({node.infoset: action} | rest for action, child in enumerate(node.children) for rest in _paths(child))
+    return list(ways) or [{}]
 
 
 def _objection(board: Board, node: Node, plan: Plan) -> str | None:
@@ -102,6 +111,15 @@ class PerfectProfiles(TreeQuestion, frozen=True, kw_only=True, tag="perfect_prof
     def several(self) -> bool:
         return len(self.key) != 1
 
+    def form(self, chance: Chance) -> Form:
+        nodes = self.tree.infosets
+        if self.several:
+            actions = [(infoset, action) for infoset, node in nodes.items() for action in range(len(node.actions))]
+            task = "Which actions does at least one of them choose, whether or not play reaches them?"
+            return ticks(actions, set(chain(*self.key)), lambda each: nodes[each[0]].actions[each[1]], task)
+        chosen = ((nodes[infoset].actions, action) for infoset, action in self.key[0])
+        return Form(tuple(Menu(listed(actions, "or"), actions, actions[action]) for actions, action in chosen))
+
     def mistaken_answers(self) -> list[tuple[str, str]]:
         tree = self.tree
         plans = {"path-for-strategy": path(tree, dict(self.key[0])), "non-credible-threat": threat(tree)}
@@ -136,6 +154,15 @@ class PerfectProfiles(TreeQuestion, frozen=True, kw_only=True, tag="perfect_prof
 class Threat(TreeQuestion, frozen=True, kw_only=True, tag="threat"):
     """Any Nash equilibrium that is not subgame perfect. `key` holds one."""
 
+    def form(self, chance: Chance) -> Form:
+        nodes = self.tree.infosets.items()
+        drawn = (tuple((i, chance(len(node.actions))) for i, node in nodes) for _ in range(_PROFILES_TRIED))
+        verdicts = {self.show((plan,)): self.judge((plan,), Rules()) for plan in (*self.key, *drawn)}
+        right = [answer for answer, verdict in verdicts.items() if verdict == RIGHT]
+        wrong = {answer: verdict.reasons[0] for answer, verdict in verdicts.items() if verdict != RIGHT}
+        task = "Which of these pairs of strategies are Nash equilibria that are not subgame perfect?"
+        return candidates(right, wrong, chance, task)._replace(instead=True)
+
     def judge(self, answer: tuple[Plan, ...], rules: Rules) -> Verdict:
         if not answer:
             return Verdict(0, ("There is one. Let a player threaten something bad at a node that is not reached.",))
@@ -158,6 +185,15 @@ def _played_out(tree: Tree, readings: Sequence[tuple[Plan, ...]]) -> dict[int, i
 
 class PlayPath(TreeQuestion, frozen=True, kw_only=True, tag="path"):
     """The actions really taken in a subgame-perfect equilibrium. Any of `key` is right."""
+
+    def form(self, chance: Chance) -> Form:
+        paths = [self.show((as_plan(self.tree, each),)) for each in _paths(self.tree.root)]
+        right = {self.show((plan,)) for plan in self.key}
+        if len(right) == 1:
+            return menu([*paths, NONE], right.pop())
+        return ticks(paths, right, task="Which of these paths does some subgame-perfect equilibrium take?")._replace(
+            instead=True
+        )
 
     def show(self, answer: tuple[Plan, ...]) -> str:
         return ", ".join(self.tree.infosets[i].actions[action] for plan in answer for i, action in plan) or "none"
@@ -182,6 +218,12 @@ class PlayPath(TreeQuestion, frozen=True, kw_only=True, tag="path"):
 
 class TreePayoffs(PayoffPair, frozen=True, kw_only=True, tag="tree_payoffs"):
     tree: Tree
+
+    def form(self, chance: Chance) -> Form:
+        if len(set(self.keys)) == 1 or self.tree.has_chance:
+            return PayoffPair.form(self, chance)
+        task = "Which of these pairs of payoffs does some subgame-perfect equilibrium give?"
+        return ticks(self.tree.leaves, self.keys, lambda pair: "({}, {})".format(*pair), task)._replace(instead=True)
 
     def followed(self, link: Link, readings: Sequence[Any]) -> Any:
         profile = _played_out(self.tree, readings)

@@ -1,6 +1,9 @@
 """The pure equilibria of a three-player game."""
 
+from itertools import product
+
 from grader.kinds.base import Control
+from grader.kinds.forms import Chance, Form, ticks
 from grader.kinds.sets import SetQuestion
 from grader.reading.errors import UnreadableError
 from grader.reading.topics import read_labels
@@ -21,6 +24,10 @@ class Triples(SetQuestion[Triple], frozen=True, kw_only=True, tag="triples"):
     @property
     def control(self) -> Control:
         return Control("cells")
+
+    def form(self, chance: Chance) -> Form:
+        rows, cols, matrices = (range(len(labels)) for labels in self.game.labels)
+        return ticks(product(rows, cols, matrices), self.key, lambda triple: self.show((triple,)))
 
     def read(self, text: str) -> tuple[Triple, ...]:
         advice, width = 'Write each as (row, column, matrix), or write "none".', len(self.game.labels[1])

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
-from typing import Any, Self
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -34,7 +34,7 @@ class WeakOrder(Question[Steps], frozen=True, kw_only=True, tag="weak_order"):
     def mistaken_answers(self) -> list[tuple[str, str]]:
         return [("stopped-too-soon", self.show(self.key[:-1]))] * (len(self.key) > 1)
 
-    def after(self, read: Mapping[str, Any], right: Mapping[str, Any]) -> Self:
+    def after(self, read: Mapping[str, Any], right: Mapping[str, Any]) -> "WeakOrder":
         return replace(self, earlier=read.get(self.unlike))
 
     def read(self, text: str) -> Steps:

@@ -117,7 +117,7 @@ class Attributor:
     def _student_without_id(self, submission: Submission, notes: list[str]) -> Student:
         """An id that is not on the roster is never overruled by a guess."""
         texts = [claim.text for claim in submission.claims]
-        paper = None if self.papers.in_versions else self.by_variant.get(_variant_key(submission.variant))
+        paper = None if self.papers.in_versions else self.by_variant.get(variant_key(submission.variant))
         if len(texts) == 1 and (student := self.directory.named(texts[0])):
             notes.append(f"It is matched to {quoted(student.id)} by name alone.")
             return student
@@ -153,7 +153,7 @@ class Attributor:
         return f"{quoted(claims[0].text)} is not one student on the roster.{hint} Correct the id, or add the student."
 
     def _paper(self, submission: Submission, student: Student) -> Paper:
-        key, shown = _variant_key(submission.variant), quoted(submission.variant)
+        key, shown = variant_key(submission.variant), quoted(submission.variant)
         paper = self.by_variant.get(key)
         if self.papers.in_versions:
             if paper:
@@ -178,5 +178,5 @@ class Attributor:
         raise _RefusedError(Outcome.OTHER_VARIANT, reason + remedy)
 
 
-def _variant_key(variant: str) -> str:
+def variant_key(variant: str) -> str:
     return re.sub(r"^(?:version|variant)", "", heading_key(variant))

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
-from enum import StrEnum
 
 from grader.identity import Claim
+from grader.words import Word
 
 
-class Outcome(StrEnum):
+class Outcome(Word):
     GRADED = "graded"
     SUPERSEDED = "superseded"
     UNKNOWN_STUDENT = "unknown-student"

@@ -15,7 +15,7 @@ from solver.errors import InputError, at
 from solver.exact import Exact, simplest
 
 FORMAT = 1
-APPLICATION_ID = int.from_bytes(b"gdrl")
+APPLICATION_ID = int.from_bytes(b"gdrl", "big")
 MAGIC = b"SQLite format 3\0"
 
 # Attempts and decisions are only ever added to. A link that was revoked has no token.

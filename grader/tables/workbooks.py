@@ -36,7 +36,8 @@ def sheets_of(data: bytes) -> dict[str, Grid]:
     sheets = [member for member in archive.members if member.name.startswith("xl/worksheets/")]
     has_formulas = any(re.search(rb"<(?:\w+:)?f[ >]", archive.read(sheet, MAX_UNPACKED)) for sheet in sheets)
     try:
-        with warnings.catch_warnings(action="ignore"):
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
             values, typed = (_workbook(data, results=True), _workbook(data, results=not has_formulas))
             return {v.title: list(_rows(v, t)) for v, t in zip(values.worksheets, typed.worksheets, strict=True)}
     except InputError:
