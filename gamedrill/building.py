@@ -27,6 +27,7 @@ ISSUED = "instructor/issued.json"
 SITE = "site"
 DATABASE = f"{SITE}/site.db"
 MAX_ISSUED = 4000 * MEGABYTE
+PUBLIC_SEED_WARNING = "The seed is the bank's public one, so students could rebuild the key. Write your own."
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ def build(
             raise unknown("format", name, FORMATS)
     warnings = []
     if assignment.seed == PUBLIC_SEED:
-        warnings.append("The seed is the bank's public one, so students could rebuild the key. Write your own.")
+        warnings.append(PUBLIC_SEED_WARNING)
     students = _students(roster, versions, warnings)
     folder = Path(out)
     with output_to(folder, "build") as output, Workers(progress) as workers:

@@ -119,6 +119,22 @@ def output_to(folder: Path, job: str) -> Iterator[Output]:
                 folder.rmdir()
 
 
+def write_whole(path: Path, content: bytes) -> None:
+    """One file. An earlier one stays until the new one is complete."""
+    draft = path.with_name(f".gamedrill-{os.getpid()}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft.write_bytes(content)
+        draft.replace(path)
+    except OSError as error:
+        raise InputError(
+            f"{path}: it could not be written ({error.strerror}). Close it, check the free space, or choose another."
+        ) from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
 def restore(folder: Path) -> None:
     """Undo a change that a crash cut short, before the folder is read."""
     if (folder / _CONTROL / "old").is_dir():

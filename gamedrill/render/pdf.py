@@ -1,4 +1,4 @@
-"""PDF from Typst source, with no TeX installed."""
+"""PDF and PNG from Typst source, with no TeX installed."""
 
 from collections.abc import Iterable
 from functools import cache
@@ -29,6 +29,13 @@ def compiled(source: str) -> bytes:
     pdf = _compiler().compile(input=f'#eval({quoted(source)}, mode: "markup")'.encode(), format="pdf")
     assert isinstance(pdf, bytes)
     return pdf
+
+
+def picture(source: str) -> bytes:
+    """One page as PNG, a little finer than a screen."""
+    png = _compiler().compile(input=source.encode(), format="png", ppi=144)
+    assert isinstance(png, bytes)
+    return png
 
 
 def compiles(source: str) -> bool:

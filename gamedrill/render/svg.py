@@ -2,22 +2,19 @@
 
 from functools import lru_cache
 from html import escape
-from string import ascii_lowercase
 
 from gamedrill.render.drawing import Drawing, Text
 from gamedrill.render.layouts import drawing_of
 from gamedrill.render.symbols import as_symbol
+from gamedrill.render.words import words_html
 from generator.prose.document import PlotFigure, Span, TreeFigure
-from solver.trees import Node
 
 _UNIT = 16
 
 
 def figure_html(figure: TreeFigure | PlotFigure) -> str:
-    name, words = (
-        ("Plot", escape(figure.description)) if isinstance(figure, PlotFigure) else ("Game tree", _in_words(figure))
-    )
-    content = f'{_svg(drawing_of(figure))}<div class="unseen">{words}</div>'
+    name = "Plot" if isinstance(figure, PlotFigure) else "Game tree"
+    content = f'{_svg(drawing_of(figure))}<div class="unseen">{words_html(figure)}</div>'
     return f'<div class="figure" tabindex="0" role="group" aria-label="{name}">{content}</div>'
 
 
@@ -52,24 +49,3 @@ def _span(span: Span) -> str:
         text = f'<tspan font-style="italic">{symbol[0]}</tspan>'
         text += f'<tspan font-size="70%" dy="3">{symbol[1]}</tspan>' if symbol[1] else ""
     return f'<tspan font-weight="bold">{text}</tspan>' if span.bold else text
-
-
-def _in_words(figure: TreeFigure) -> str:
-    tree, letters = figure.tree, iter(ascii_lowercase)
-
-    def described(node: Node) -> str:
-        if node.payoffs:
-            return f"leaf {next(letters)}." if figure.lettered else "payoffs {}, {}.".format(*node.payoffs)
-        mover = "Chance" if node.player is None else escape(figure.players[node.player])
-        hidden = ", not knowing at which of the nodes with these actions" * (tree.sizes[node.infoset] > 1)
-        items = []
-        for index, (action, child) in enumerate(zip(node.actions, node.children, strict=True)):
-            note = (
-                f", with chance {node.chances[index]}"
-                if node.chances
-                else " (chosen)" * ((node.infoset, index) in figure.chosen)
-            )
-            items.append(f"<li>{escape(action)}{note}: {described(child)}</li>")
-        return f"{mover} chooses{hidden}:<ul>{''.join(items)}</ul>"
-
-    return described(tree.root)

@@ -103,6 +103,10 @@ def _maths(tex: str) -> str:
     return f"[{source}]" if source and compiles(source) else _string(f"${tex}$")
 
 
+def at_full_size(drawing: Drawing) -> Markup:
+    return Markup(_drawn(drawing, 1))
+
+
 def _drawn(drawing: Drawing, scale: float) -> str:
     """Typst reuses a layer that it has seen, so the grid and the headings are kept apart from the numbers."""
     texts = drawing.texts

@@ -1,0 +1,222 @@
+"""A QTI 1.2 package for Canvas. A question there has one type of field, so each part is a group of its own."""
+
+import hashlib
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from html import escape
+from itertools import accumulate, count, pairwise
+from xml.etree.ElementTree import Element
+
+from gamedrill.lms.fields import TICK_ALL, caption, how_to_type, solution_html, target
+from gamedrill.lms.files import document, tag, zipped
+from gamedrill.lms.markup import Markup
+from gamedrill.lms.quiz import Item, Pool
+from generator.assignment import Assignment
+from generator.prose.markdown import parse
+from grader.kinds.forms import Field, Menu, Number, Ticks
+from solver.errors import InputError
+from solver.exact import rounded
+
+MAX_TEXT = 16_384
+_LONGEST_TITLE = 250
+_MOST_NUMBERS_LISTED = 60
+_ONE = "response1"
+_OWN_GAMES = "<p>Each question comes with a game of its own. Read it afresh, even where it looks familiar.</p>"
+
+
+class Package:
+    def __init__(self, assignment: Assignment, warnings: list[str]) -> None:
+        self.assignment, self.warnings = assignment, warnings
+        self.markup, self.choice_numbers = Markup("%24IMS-CC-FILEBASE%24/images"), count(1001)
+
+    def zip(self, pools: Sequence[Pool]) -> bytes:
+        quiz, title = self._ident("quiz"), self.assignment.title[:_LONGEST_TITLE]
+        # Rounding the running total keeps the sum of the points right.
+        totals = [
+            Fraction(rounded(total, 2)) for total in accumulate((pool.points for pool in pools), initial=Fraction())
+        ]
+        groups = map(self._group, pools, (rounded(after - before, 2) for before, after in pairwise(totals)))
+        assessment = tag("assessment", tag("section", *groups, ident="root_section"), ident=quiz, title=title)
+        settings = tag(
+            "quiz",
+            tag("title", title),
+            tag("description", self.markup.prose(parse(self.assignment.instructions)) + _OWN_GAMES),
+            tag("quiz_type", "assignment"),
+            tag("points_possible", rounded(totals[-1], 2)),
+            tag("allowed_attempts", "1"),
+            tag("shuffle_answers", "false"),
+            tag("hide_results", "always"),
+            identifier=quiz,
+            xmlns="http://canvas.instructure.com/xsd/cccv1p0",
+        )
+        pictures = {f"images/{name}": picture for name, picture in self.markup.pictures.items()}
+        questions = tag("questestinterop", assessment, xmlns="http://www.imsglobal.org/xsd/ims_qtiasiv1p2")
+        files = {
+            "imsmanifest.xml": self._manifest(quiz, pictures),
+            f"{quiz}/{quiz}.xml": questions,
+            f"{quiz}/assessment_meta.xml": settings,
+        }
+        return zipped({name: document(root) for name, root in files.items()} | pictures)
+
+    def _ident(self, *names: str) -> str:
+        return "g" + hashlib.sha256("\n".join((self.assignment.id, *names)).encode()).hexdigest()[:24]
+
+    def _manifest(self, quiz: str, pictures: Iterable[str]) -> Element:
+        settings = f"{quiz}/assessment_meta.xml"
+        resources = [
+            tag(
+                "resource",
+                tag("file", href=f"{quiz}/{quiz}.xml"),
+                tag("dependency", identifierref=f"{quiz}meta"),
+                identifier=quiz,
+                type="imsqti_xmlv1p2",
+            ),
+            tag(
+                "resource",
+                tag("file", href=settings),
+                identifier=f"{quiz}meta",
+                href=settings,
+                type="associatedcontent/imscc_xmlv1p1/learning-application-resource",
+            ),
+            *(
+                tag("resource", tag("file", href=name), identifier=self._ident(name), type="webcontent", href=name)
+                for name in pictures
+            ),
+        ]
+        return tag(
+            "manifest",
+            tag("metadata", tag("schema", "IMS Content"), tag("schemaversion", "1.1.3")),
+            tag("organizations"),
+            tag("resources", *resources),
+            identifier=self._ident("manifest"),
+            xmlns="http://www.imsglobal.org/xsd/imsccv1p1/imscp_v1p1",
+        )
+
+    def _group(self, pool: Pool, points: str) -> Element:
+        selection = tag(
+            "selection", tag("selection_number", "1"), tag("selection_extension", tag("points_per_item", points))
+        )
+        items = (
+            self._item(pool, item, fields, points) for item, fields in zip(pool.items, self._fields(pool), strict=True)
+        )
+        title = pool.title[:_LONGEST_TITLE]
+        return tag(
+            "section", tag("selection_ordering", selection), *items, ident=self._ident("group", pool.name), title=title
+        )
+
+    def _fields(self, pool: Pool) -> list[tuple[Field, ...]]:
+        """A question has room for one number. Several become menus if they are small and whole, or else take turns."""
+        forms = [item.parts[0].form.fields if item.parts[0].form else () for item in pool.items]
+        several = [fields for fields in forms if len(fields) > 1 and isinstance(fields[0], Number)]
+        keys = [field.key for fields in several for field in fields if isinstance(field, Number)]
+        if not keys:
+            return forms
+        # The list runs to round numbers, so that its ends tell nothing.
+        low, high = min(0, (min(keys) - 1) // 10 * 10 * (min(keys) < 0)), max(keys) // 10 * 10 + 10
+        if all(key.denominator == 1 for key in keys) and high - low <= _MOST_NUMBERS_LISTED:
+            options = tuple(map(str, range(low, high + 1)))
+            return [
+                tuple(Menu(caption(f), options, str(f.key)) for f in fields if isinstance(f, Number))
+                if fields in several
+                else fields
+                for fields in forms
+            ]
+        self.warnings.append(
+            f"Part {pool.items[0].parts[0].number} ({pool.name}) is recast, as a Canvas question has room for one "
+            "decimal. Each variant asks for one of its numbers."
+        )
+        return [(fields[n % len(fields)],) if fields in several else fields for n, fields in enumerate(forms)]
+
+    def _item(self, pool: Pool, item: Item, fields: tuple[Field, ...], points: str) -> Element:
+        (part,), ident = item.parts, self._ident("item", pool.name, item.code)
+        kind, ask, responses, conditions = self._answering(fields, ident[:8], pool.decimal_places)
+        text = f"<p>Part {part.number}, variant {item.code}</p>{self.markup.prose(item.statement + part.prompt)}{ask}"
+        if len(text) > MAX_TEXT:
+            raise InputError(
+                f"part {part.number} ({pool.name}) takes {len(text):,} characters of HTML, and Canvas drops a question "
+                f"of more than {MAX_TEXT:,}. Shorten its story, or make its game smaller."
+            )
+        metadata = (
+            tag("qtimetadatafield", tag("fieldlabel", label), tag("fieldentry", entry))
+            for label, entry in (("question_type", f"{kind}_question"), ("points_possible", points))
+        )
+        score = tag("decvar", varname="SCORE", vartype="Decimal", minvalue="0", maxvalue="100")
+        shown = tag("displayfeedback", feedbacktype="Response", linkrefid="general_fb")
+        always = tag("respcondition", tag("conditionvar", tag("other")), shown, **{"continue": "Yes"})
+        feedback = _material(solution_html(part, fields, self.markup), "text/html")
+        return tag(
+            "item",
+            tag("itemmetadata", tag("qtimetadata", *metadata)),
+            tag("presentation", _material(text, "text/html"), *responses),
+            tag("resprocessing", tag("outcomes", score), always, *conditions),
+            tag("itemfeedback", tag("flow_mat", feedback), ident="general_fb"),
+            ident=ident,
+            title=f"{pool.title[: _LONGEST_TITLE - 20]}, variant {item.code}",
+        )
+
+    def _answering(
+        self, fields: tuple[Field, ...], stem: str, places: int | None
+    ) -> tuple[str, str, list[Element], list[Element]]:
+        """The question's type, the end of its text, its controls, and its key."""
+        match fields:
+            case ():
+                return (
+                    "essay",
+                    "",
+                    [_box()],
+                    [tag("respcondition", tag("conditionvar", tag("other")), **{"continue": "No"})],
+                )
+            case (Number() as number,):
+                key = target(number.key, places)
+                within = tag("and", tag("vargte", key.low, respident=_ONE), tag("varlte", key.high, respident=_ONE))
+                ask = f"<p>Give only this number: <strong>{escape(caption(number))}</strong></p>" * bool(number.label)
+                ask += f"<p><em>{how_to_type(places)}</em></p>"
+                return "numerical", ask, [_box(fibtype="Decimal")], [_scores(tag("or", _is(key.value), within))]
+            case (Ticks(options, right),):
+                control, idents = self._choices(_ONE, options, "Multiple")
+                tests = (_is(idents[each]) if each in right else tag("not", _is(idents[each])) for each in options)
+                return "multiple_answers", f"<p><em>{TICK_ALL}</em></p>", [control], [_scores(tag("and", *tests))]
+            case (Menu("", options, chosen),):
+                control, idents = self._choices(_ONE, options, "Single")
+                return "multiple_choice", "", [control], [_scores(_is(idents[chosen]))]
+        ask, controls, conditions = "", [], []
+        for blank, menu in _blanks(fields, stem):
+            control, idents = self._choices(f"response_{blank}", menu.options, "Single")
+            control.insert(0, _material(blank, "text/plain"))
+            ask += f"<p>{escape(menu.label)}: [{blank}]</p>"
+            controls.append(control)
+            conditions.append(_scores(_is(idents[menu.right], f"response_{blank}"), len(fields)))
+        return "multiple_dropdowns", ask, controls, conditions
+
+    def _choices(self, response: str, options: Sequence[str], cardinality: str) -> tuple[Element, dict[str, str]]:
+        idents = {option: str(next(self.choice_numbers)) for option in options}
+        labels = (tag("response_label", _material(option, "text/plain"), ident=idents[option]) for option in options)
+        return tag("response_lid", tag("render_choice", *labels), ident=response, rcardinality=cardinality), idents
+
+
+def _blanks(fields: Sequence[Field], stem: str) -> Iterator[tuple[str, Menu]]:
+    """Names that no story's own brackets would hold."""
+    return ((f"{stem}_{number}", field) for number, field in enumerate(fields, 1) if isinstance(field, Menu))
+
+
+def _material(text: str, kind: str) -> Element:
+    return tag("material", tag("mattext", text, texttype=kind))
+
+
+def _box(**kind: str) -> Element:
+    return tag(
+        "response_str",
+        tag("render_fib", tag("response_label", ident="answer1"), **kind),
+        ident=_ONE,
+        rcardinality="Single",
+    )
+
+
+def _is(value: str, response: str = _ONE) -> Element:
+    return tag("varequal", value, respident=response)
+
+
+def _scores(test: Element, one_of: int | None = None) -> Element:
+    """Full marks, or the share of one blank among several."""
+    score = tag("setvar", rounded(Fraction(100, one_of or 1), 2), action="Add" if one_of else "Set", varname="SCORE")
+    return tag("respcondition", tag("conditionvar", test), score, **({} if one_of else {"continue": "No"}))

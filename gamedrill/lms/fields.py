@@ -1,0 +1,72 @@
+"""What Moodle and Canvas say about a form's fields, and the decimals that they take for a number."""
+
+from fractions import Fraction
+from html import escape
+from itertools import groupby
+from math import ceil
+from typing import NamedTuple
+
+from gamedrill.lms.markup import Markup
+from gamedrill.lms.quiz import Asked
+from grader.kinds.forms import Field, Number, Ticks
+from solver.exact import Exact, decimal_places, rounded
+
+TICK_ALL = "Tick all that apply. Each wrong tick cancels a right one."
+# Canvas keeps four decimal places of a key.
+_KEY_PLACES = 4
+
+
+class Target(NamedTuple):
+    """Decimals, as text."""
+
+    value: str
+    tolerance: str
+    low: str
+    high: str
+
+
+def _places(asked: int | None) -> int:
+    return min(asked or _KEY_PLACES, _KEY_PLACES - 1)
+
+
+def target(key: Exact, places: int | None) -> Target:
+    """It holds `key`, and all that `key` rounds or cuts to at `places` or more."""
+    value, tolerance, unit = Fraction(rounded(key, _KEY_PLACES)), Fraction(0), Fraction(1, 10**_KEY_PLACES)
+    if decimal_places(key, _places(places)) is None:
+        size, scale = abs(Fraction(key)), 10 ** _places(places)
+        written = (size, Fraction(size * scale // 1, scale), Fraction(rounded(size, _places(places))))
+        # Rounding at a further place moves a number by half of that place at most.
+        tolerance = ceil(max(Fraction(1, 20 * scale), *(abs(each - abs(value)) for each in written)) / unit + 1) * unit
+    return Target(*(rounded(x, _KEY_PLACES) for x in (value, tolerance, value - tolerance, value + tolerance)))
+
+
+def how_to_type(places: int | None) -> str:
+    return (
+        "Type whole numbers or decimals, since fractions cannot be read here. Work exactly, and round only at the end, "
+        f"to {_places(places)} or more decimal places."
+    )
+
+
+def caption(field: Field) -> str:
+    if isinstance(field, Ticks):
+        return ""
+    return ", ".join(filter(None, (field.label, field.detail if isinstance(field, Number) else "")))
+
+
+def solution_html(part: Asked, fields: tuple[Field, ...], markup: Markup) -> str:
+    """The worked solution, and then the key to `fields`."""
+    remarks = "".join(f"<li>{escape(remark)}</li>" for remark in (part.form.remarks if part.form else ()))
+    lines = groupby(fields, lambda field: "" if isinstance(field, Ticks) else field.label)
+    key = "; ".join(f"{label}: " * bool(label) + ", ".join(map(_key, together)) for label, together in lines)
+    return (
+        markup.prose(part.solution)
+        + f"<p>These choices fail:</p><ul>{remarks}</ul>" * bool(remarks)
+        + f"<p><strong>Answer:</strong> {escape(key)}</p>" * bool(key)
+    )
+
+
+def _key(field: Field) -> str:
+    if isinstance(field, Number):
+        sign = "=" if decimal_places(field.key, _KEY_PLACES) else "≈"
+        return str(field.key) + f" {sign} {rounded(field.key, _KEY_PLACES)}" * (field.key.denominator > 1)
+    return "; ".join(field.right) if isinstance(field, Ticks) else field.right

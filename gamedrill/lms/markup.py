@@ -1,0 +1,129 @@
+"""Prose in the plain HTML that course systems keep: no style sheet, no SVG and no MathML."""
+
+import hashlib
+from functools import lru_cache
+from html import escape
+
+from gamedrill.lms.maths import maths_html
+from gamedrill.render import pdf, typst
+from gamedrill.render.layouts import drawing_of
+from gamedrill.render.symbols import as_symbol
+from gamedrill.render.words import plain_words
+from generator.prose.document import Beside, Block, Figure, Items, MatrixFigure, Paragraph, Prose, Span, Spans
+from generator.templating import Templates
+from solver.exact import Exact
+from solver.game import COLUMN, ROW, Cell, Strategy
+from solver.saddle import column_maxima, maximin, minimax, row_minima
+
+_PIXELS_IN_AN_EM = 16
+_PADDED = "padding:.3em .7em"
+_SHADED = ";background-color:#dde8f8"
+
+
+class Markup:
+    """`pictures` gathers the PNG files that the HTML names, in `folder`."""
+
+    def __init__(self, folder: str) -> None:
+        self.folder, self.pictures = folder, dict[str, bytes]()
+
+    def prose(self, blocks: Prose) -> str:
+        return "".join(map(self._block, blocks))
+
+    def _block(self, block: Block) -> str:
+        match block:
+            case Paragraph():
+                return f"<p>{_spans(block.spans)}</p>"
+            case Items():
+                items = "".join(f"<li>{self.prose(item)}</li>" for item in block.items)
+                return f"<ul>{items}</ul>" if block.start is None else f'<ol start="{block.start}">{items}</ol>'
+            case Beside():
+                return self._block(block.figure) + self.prose(block.prose)
+            case MatrixFigure():
+                return _table(block)
+            case _:
+                picture, width = _picture(block), round(drawing_of(block).width * _PIXELS_IN_AN_EM)
+                name = f"{hashlib.sha256(picture).hexdigest()[:20]}.png"
+                self.pictures[name] = picture
+                return (
+                    f'<p><img src="{self.folder}/{name}" alt="{escape(plain_words(block))}" width="{width}" '
+                    'style="max-width:100%;height:auto"></p>'
+                )
+
+
+@lru_cache(maxsize=1024)
+def _picture(figure: Figure) -> bytes:
+    shell = Templates({}).environment(typst.finalize).get_template("lms/picture.typ")
+    return pdf.picture(shell.render(figure=typst.at_full_size(drawing_of(figure))))
+
+
+def _spans(spans: Spans) -> str:
+    return "".join(map(_span, spans))
+
+
+def _span(span: Span) -> str:
+    text = escape(span.text, quote=False)
+    if span.kind == "maths":
+        text = maths_html(span.text)
+    elif span.kind == "number":
+        text = text.replace("-", "−")
+    elif span.kind == "code":
+        text = f"<code>{text}</code>"
+    elif span.kind == "label" and (symbol := as_symbol(span.text)):
+        text = f"<i>{symbol[0]}</i>" + f"<sub>{symbol[1]}</sub>" * bool(symbol[1])
+    text = f"<em>{text}</em>" if span.italic else text
+    return f"<strong>{text}</strong>" if span.bold else text
+
+
+def _table(figure: MatrixFigure) -> str:
+    game, (row, column) = figure.board.game, map(escape, figure.board.players)
+    rows, cols = game.strategies(ROW), game.strategies(COLUMN)
+
+    def heading(text: str, scope: str, span: str = "") -> str:
+        return f'<th scope="{scope}"{span} style="{_PADDED};text-align:center">{text}</th>'
+
+    def label(strategy: Strategy) -> str:
+        text = _fated(figure, [strategy], _span(Span(game.label(strategy), "label")))
+        return heading(text, "row" if strategy.player is ROW else "col")
+
+    def margin(value: Exact, best: Exact) -> str:
+        number = _span(Span(game.number_text(value), "number"))
+        return f'<td style="{_PADDED}{_SHADED * (value == best)}">{number}</td>'
+
+    corner = '<td colspan="2"></td>'
+    lines = [
+        corner + heading(column, "colgroup", f' colspan="{len(cols)}"'),
+        corner + "".join(map(label, cols)) + heading("min", "col") * figure.margins,
+    ]
+    for i, strategy in enumerate(rows):
+        line = heading(row, "rowgroup", f' rowspan="{len(rows)}"') * (i == 0) + label(strategy)
+        line += "".join(_cell(figure, (i, j)) for j in range(len(cols)))
+        lines.append(line + (margin(row_minima(game)[i], maximin(game)) if figure.margins else ""))
+    if figure.margins:
+        maxima = (margin(value, minimax(game)) for value in column_maxima(game))
+        lines.append(f"<td></td>{heading('max', 'row')}{''.join(maxima)}")
+    third = figure.third and f"{escape(figure.third[0])} plays {_span(Span(figure.third[1], 'label'))}"
+    # Some themes put a caption under its table.
+    return (f"<p><strong>{third}</strong></p>" if third else "") + (
+        '<table style="border-collapse:collapse;text-align:center;white-space:nowrap;margin:.5em 0 1em">'
+        f"<tbody><tr>{'</tr><tr>'.join(lines)}</tr></tbody></table>"
+    )
+
+
+def _cell(figure: MatrixFigure, cell: Cell) -> str:
+    starred, strategies = figure.starred.get(cell, ()), [Strategy(ROW, cell[ROW]), Strategy(COLUMN, cell[COLUMN])]
+    shown = [_span(span) for span in figure.payoffs[cell]]
+    if len(shown) == 1:
+        text = "*" * (ROW in starred) + shown[0] + "*" * (COLUMN in starred)
+    else:
+        shown = [payoff + "*" * (player in starred) for player, payoff in enumerate(shown)]
+        in_corners = figure.corner and len(shown) == 2
+        text = f"\u2003\u2003{shown[COLUMN]}<br>{shown[ROW]}\u2003\u2003" if in_corners else ", ".join(shown)
+    style = f"border:1px solid;{_PADDED}{_SHADED * (cell in figure.boxed)}"
+    return f'<td style="{style}">{_fated(figure, strategies, text)}</td>'
+
+
+def _fated(figure: MatrixFigure, strategies: list[Strategy], text: str) -> str:
+    for deleted, colour in ((figure.gone, "#707078"), (figure.struck, "#b3261e")):
+        if set(strategies) & set(deleted):
+            return f'<del style="color:{colour}">{text}</del>'
+    return text

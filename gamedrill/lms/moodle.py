@@ -1,0 +1,117 @@
+"""Moodle XML: a category for each pool, of Cloze questions or of essays."""
+
+import re
+from base64 import b64encode
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from html import escape
+from itertools import groupby
+from math import gcd, lcm
+from xml.etree.ElementTree import Element
+
+from gamedrill.lms.fields import TICK_ALL, how_to_type, solution_html, target
+from gamedrill.lms.files import document, tag
+from gamedrill.lms.markup import Markup
+from gamedrill.lms.quiz import Asked, Item, Pool
+from gamedrill.render.view import points_text
+from generator.assignment import Assignment
+from generator.prose.markdown import parse
+from grader.kinds.forms import Field, Menu, Number, Ticks
+from solver.exact import Exact, rounded
+
+_FOLDER = "@@PLUGINFILE@@"
+_LONGEST_NAME = 200
+_MOST_WEIGHT = 10_000
+# A box is as wide as its longest answer. This wrong one hides the length of the key.
+_PADDING = "-987654321"
+
+
+def moodle_xml(assignment: Assignment, pools: Sequence[Pool]) -> bytes:
+    quiz = tag("quiz", _category(assignment.title))
+    if assignment.instructions:
+        markup = Markup(_FOLDER)
+        text = _html("questiontext", markup.prose(parse(assignment.instructions)), markup)
+        quiz.append(tag("question", tag("name", tag("text", "Instructions")), text, type="description"))
+    for pool in pools:
+        quiz.append(_category(assignment.title, f"{pool.title[:_LONGEST_NAME]} ({points_text(pool.points)})"))
+        quiz.extend([_question(pool, item) for item in pool.items])
+    return document(quiz)
+
+
+def _category(*names: str) -> Element:
+    """A slash would start a subcategory."""
+    path = "/".join(" ".join(name.replace("/", "∕").split())[:250] for name in names)
+    return tag("question", tag("category", tag("text", f"$course$/top/{path}")), type="category")
+
+
+def _html(name: str, html: str, markup: Markup) -> Element:
+    files = (
+        tag("file", b64encode(picture).decode(), name=file, path="/", encoding="base64")
+        for file, picture in markup.pictures.items()
+    )
+    return tag(name, tag("text", html), *files, format="html")
+
+
+def _question(pool: Pool, item: Item) -> Element:
+    asking, solving, is_cloze = Markup(_FOLDER), Markup(_FOLDER), item.parts[0].form is not None
+    text = _inert(f"<p>Variant {item.code}</p>{asking.prose(item.statement)}")
+    if any(isinstance(field, Number) for part in item.parts for field in _fields(part)):
+        text += f"<p><em>{how_to_type(pool.decimal_places)}</em></p>"
+    feedback = ""
+    for part, weight in zip(item.parts, _weights(item.parts), strict=True):
+        text += f"<p><strong>{part.number}</strong> ({points_text(part.points)})</p>{_inert(asking.prose(part.prompt))}"
+        text += "".join(_lines(_fields(part), weight, pool.decimal_places))
+        feedback += f"<p><strong>{part.number}</strong></p>{solution_html(part, _fields(part), solving)}"
+    as_essay = (tag("defaultgrade", rounded(pool.points, 5)), tag("responseformat", "editor"))
+    return tag(
+        "question",
+        tag("name", tag("text", f"{pool.title[:_LONGEST_NAME]}, variant {item.code}")),
+        _html("questiontext", text, asking),
+        _html("generalfeedback", feedback, solving),
+        tag("penalty", "0"),
+        tag("idnumber", f"{pool.name}-{item.code}"),
+        *(() if is_cloze else as_essay),
+        type="cloze" if is_cloze else "essay",
+    )
+
+
+def _fields(part: Asked) -> tuple[Field, ...]:
+    return part.form.fields if part.form else ()
+
+
+def _weights(parts: Sequence[Asked]) -> list[int]:
+    """For each part, the whole number that each of its fields weighs. They are points where that is possible."""
+    shares: list[Exact] = [Fraction(part.points) / (len(_fields(part)) or 1) for part in parts]
+    shares = shares if any(shares) else [1] * len(parts)
+    scale = Fraction(lcm(*(share.denominator for share in shares)))
+    scale /= gcd(*(int(share * scale) for share in shares)) if scale > 1 else 1
+    total = sum(share * len(_fields(part)) for share, part in zip(shares, parts, strict=True))
+    scale = min(scale, _MOST_WEIGHT / Fraction(total or 1))
+    return [max(round(share * scale), bool(share)) for share in shares]
+
+
+def _lines(fields: Sequence[Field], weight: int, places: int | None) -> Iterator[str]:
+    for label, together in groupby(fields, lambda field: TICK_ALL if isinstance(field, Ticks) else field.label):
+        joint = "<br>" if label == TICK_ALL else ": " * bool(label)
+        clozes = " , ".join(f"{{{weight}:{_cloze(field, places)}}}" for field in together)
+        yield f'<div style="margin-bottom:.5em">{_inert(escape(label))}{joint}{clozes}</div>'
+
+
+def _cloze(field: Field, places: int | None) -> str:
+    if isinstance(field, Number):
+        key = target(field.key, places)
+        return f"NUMERICAL:={key.value}:{key.tolerance}~{_PADDING}:0"
+    kind, right = ("MULTICHOICE", (field.right,)) if isinstance(field, Menu) else ("MULTIRESPONSE", field.right)
+    marks = ("=" if option in right else "%0%" * option.startswith(("=", "%")) for option in field.options)
+    return f"{kind}:" + "~".join(mark + _option(option) for mark, option in zip(marks, field.options, strict=True))
+
+
+def _inert(html: str) -> str:
+    """Text in which no field can start."""
+    return html.replace("{", "&#123;")
+
+
+def _option(text: str) -> str:
+    """Moodle decodes an option once, and then shows it as HTML."""
+    html = re.sub(r"[~\\]", lambda sign: f"&#{ord(sign[0])};", escape(text, quote=False))
+    return re.sub(r"[}#]", r"\\\g<0>", html.replace("&", "&amp;"))

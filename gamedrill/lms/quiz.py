@@ -1,0 +1,169 @@
+"""An assignment as pools of questions. The course system draws one question from each pool for each student."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import NamedTuple
+
+from generator.assignment import Assignment
+from generator.drawing import Drawer
+from generator.issued import Outline, PartOutline, Sheet
+from generator.outlining import outlines_of
+from generator.posing import pose
+from generator.problem import Problem
+from generator.prose.document import Paragraph, Prose, Span
+from generator.stream import Stream
+from generator.templating import Templates
+from grader.kinds.forms import Form, UnfairError
+from grader.kinds.written import Essay
+from grader.roster import Student
+from grader.spread import in_turn
+from solver.errors import InputError, counted, quoted
+from solver.exact import Exact
+
+
+class Asked(NamedTuple):
+    """A written part has no `form`."""
+
+    number: str
+    points: Exact
+    prompt: Prose
+    solution: Prose
+    form: Form | None
+
+
+class Item(NamedTuple):
+    code: str
+    statement: Prose
+    parts: tuple[Asked, ...]
+
+
+class Pool(NamedTuple):
+    """`name` is a problem's id, or a part's name."""
+
+    name: str
+    title: str
+    points: Exact
+    decimal_places: int | None
+    items: tuple[Item, ...]
+
+
+class _Variant(NamedTuple):
+    code: str
+    drawn: object
+    forms: dict[str, Form]
+
+
+@dataclass
+class Quiz:
+    """With `parts_apart`, each part has a pool of its own. A written part always has."""
+
+    assignment: Assignment
+    parts_apart: bool
+    warnings: list[str]
+
+    def pools(self, variants: int) -> list[Pool]:
+        assignment = self.assignment
+        # No roster's id holds a line break, so these are not the games of any printed sheet.
+        blank = [Sheet(Student(f"variant\n{number:04}"), "", "") for number in range(variants)]
+        drawer = Drawer(assignment, blank, in_versions=False)
+        sheets = list(drawer.completed(in_turn))
+        self.warnings += [
+            f"Problem {quoted(problem)} has only {counted(variants - repeats, 'different game')}."
+            for problem, repeats in drawer.repeats.items()
+        ]
+        outlined = zip(assignment.problems, outlines_of(assignment.problems, ()), strict=True)
+        pools = [pool for problem, outline in outlined for pool in self._pools(problem, outline, sheets)]
+        if not pools:
+            raise InputError(f"nothing is left to export. {' '.join(self.warnings)} Ask other parts.")
+        self.warnings += _rules_left_behind(assignment)
+        return pools
+
+    def _pools(self, problem: Problem, outline: Outline, sheets: Sequence[Sheet]) -> Iterator[Pool]:
+        family = problem.family
+        variants = [_Variant(sheet.variant, family and sheet.drawn(problem.id, family.drawn), {}) for sheet in sheets]
+        asked = [part for part in outline.parts if not part.dropped]
+        kept = [
+            part for part in asked if part.id in problem.written or self._add_forms(problem, outline, part, variants)
+        ]
+        total, left = (sum(part.points for part in parts) for parts in (asked, kept))
+        points = {part.id: Fraction(part.points * total) / (left or 1) for part in kept}
+        closed = [part for part in kept if part.id not in problem.written]
+        alone = [[part] for part in kept if self.parts_apart or part.id in problem.written]
+        for parts in alone if self.parts_apart or not closed else [closed, *alone]:
+            letter, part_id = (parts[0].letter, f".{parts[0].id}") if parts in alone else ("", "")
+            if parts[0].id in problem.written and problem.family and closed:
+                self.warnings.append(
+                    f"{_named(outline, parts[0])} is marked by a person. It is drawn apart from the other parts, with "
+                    "a game of its own, so its prompt must not rest on them."
+                )
+            yield Pool(
+                problem.id + part_id,
+                f"Problem {outline.number}{letter}" + f". {problem.title}" * bool(problem.title),
+                sum(points[part.id] for part in parts),
+                problem.rules.decimal_places,
+                _different(self._item(problem, outline.number, parts, points, variant) for variant in variants),
+            )
+
+    def _add_forms(self, problem: Problem, outline: Outline, part: PartOutline, variants: Sequence[_Variant]) -> bool:
+        """A part is kept only if it is fair in every variant, so that all variants are worth the same."""
+        assert problem.family
+        try:
+            forms = []
+            for variant in variants:
+                question = problem.family.questions(variant.drawn, problem.style).get(part.id)
+                if question is None or isinstance(question, Essay):
+                    raise UnfairError("it cannot be asked of every game")
+                stream = Stream(self.assignment.seed, self.assignment.id, problem.id, variant.code, part.id)
+                forms.append(question.form(stream.below))
+            if all(
+                form.instead and form in variant.forms.values() for form, variant in zip(forms, variants, strict=True)
+            ):
+                raise UnfairError("recast, it would repeat an earlier part")
+        except UnfairError as error:
+            self.warnings.append(f"{_named(outline, part)} is left out, as {error}. Any other parts share its points.")
+            return False
+        for form, variant in zip(forms, variants, strict=True):
+            variant.forms[part.id] = form
+        if task := next((form.task for form in forms if form.task), ""):
+            self.warnings.append(f"{_named(outline, part)} is recast, to be marked fairly. It now says: {task}")
+        return True
+
+    def _item(
+        self,
+        problem: Problem,
+        number: int,
+        parts: Sequence[PartOutline],
+        points: Mapping[str, Exact],
+        variant: _Variant,
+    ) -> Item:
+        posed = pose(replace(problem, typed=False), variant.drawn, parts, Templates(self.assignment.templates))
+        asked = []
+        for part in parts:
+            form, prompt = variant.forms.get(part.id), posed.parts[part.id].prompt
+            if form and form.task:
+                prompt = (*(() if form.instead else prompt), Paragraph((Span(form.task),)))
+            asked.append(Asked(f"{number}{part.letter}", points[part.id], prompt, posed.parts[part.id].solution, form))
+        return Item(variant.code, posed.statement, tuple(asked))
+
+
+def _different(items: Iterable[Item]) -> tuple[Item, ...]:
+    """An instructor's own game needs only one variant."""
+    found: dict[tuple[Prose, tuple[Asked, ...]], Item] = {}
+    for item in items:
+        found.setdefault((item.statement, item.parts), item)
+    return tuple(found.values())
+
+
+def _named(outline: Outline, part: PartOutline) -> str:
+    return f"Part {outline.number}{part.letter} ({outline.id}.{part.id})"
+
+
+def _rules_left_behind(assignment: Assignment) -> Iterator[str]:
+    rules, policy = [problem.rules for problem in assignment.problems], assignment.policy
+    if any(each.all_or_nothing for each in rules):
+        yield "Tick boxes, and parts with several boxes, earn partial credit there, although yours is all or nothing."
+    if any(each.decimal_places is None for each in rules):
+        yield "Its boxes cannot read fractions, so decimals of three places are taken where you ask for exact numbers."
+    if policy != type(policy)():
+        yield "The deadline, attempts and rounding are not exported. Set them in the quiz."
