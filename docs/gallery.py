@@ -10,7 +10,7 @@ from gamedrill.catalogue import describe
 from gamedrill.render import typst as writer
 from gamedrill.render.view import sheet_view
 from generator.assignment import parse_assignment
-from generator.family import all_families
+from generator.family import all_families, families_by_topic
 from generator.issuing import Issuer
 from generator.templating import Templates
 from grader.roster import Student
@@ -21,7 +21,7 @@ DOCS = Path(__file__).parent
 def section(family):
     entry = describe(family)
     lines = [
-        f"## {family.name}",
+        f"### {family.name}",
         "",
         f"{family.summary}.",
         "",
@@ -36,6 +36,8 @@ def section(family):
     lines += [
         f"| `{part}`{' *' * (part in entry['default_parts'])} | {about} |" for part, about in family.parts.items()
     ]
+    lines += ["", "| Mistake | Feedback |", "|---|---|"] * bool(family.mistakes)
+    lines += [f"| `{name}` | {explanation} |" for name, explanation in family.mistakes.items()]
     return "\n".join(lines)
 
 
@@ -45,7 +47,10 @@ def page():
         "the game "
         "allows it.\n`make gallery` writes this page from the code."
     )
-    return "\n\n".join([head, *map(section, all_families().values())]) + "\n"
+    topics = families_by_topic().items()
+    index = (f"| {topic} | {', '.join(f'[{f.name}](#{f.name})' for f in found)} |" for topic, found in topics)
+    body = (text for topic, found in topics for text in (f"## {topic}", *map(section, found)))
+    return "\n\n".join([head, "\n".join(["| Topic | Families |", "|---|---|", *index]), *body]) + "\n"
 
 
 def picture(name):

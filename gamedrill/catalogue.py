@@ -2,7 +2,7 @@
 
 from typing import Any, TypedDict
 
-from generator.family import Family
+from generator.family import Family, topic_of
 from generator.settings import settings_of
 
 
@@ -14,6 +14,7 @@ class OptionEntry(TypedDict):
 class FamilyEntry(TypedDict):
     name: str
     summary: str
+    topic: str
     options: dict[str, OptionEntry]
     parts: dict[str, str]
     default_parts: list[str]
@@ -28,6 +29,7 @@ def describe(family: Family[Any, Any]) -> FamilyEntry:
     return FamilyEntry(
         name=family.name,
         summary=family.summary,
+        topic=topic_of(family),
         options=options,
         parts=dict(family.parts),
         default_parts=[part for each in family.default_parts for part in each.split("|")],

@@ -1,13 +1,13 @@
 """What the trials of a problem show, in words for its instructor."""
 
+import shlex
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import Any
 
 from generator.checking import Trial
-from generator.family import Family, all_families
+from generator.family import Family, is_built_in
 from generator.problem import Problem
-from grader.mistakes import EXPLANATIONS
 from solver.errors import counted, listed, quoted
 
 _FAILURES_SHOWN = 5
@@ -34,8 +34,10 @@ def report(problem: Problem, trials: Sequence[Trial]) -> Iterator[str]:
 
 
 def _command(family: Family[Any, Any], trial: Trial) -> str:
-    settings = "".join(f" --set {name}={value}" for name, value in trial.options.items() if value != "None")
-    plugin = " --plugin YOUR-FILE.py" * (family.name not in all_families())
+    settings = "".join(
+        f" --set {shlex.quote(f'{name}={value}')}" for name, value in trial.options.items() if value != "None"
+    )
+    plugin = " --plugin YOUR-FILE.py" * (not is_built_in(family.name))
     return f"gamedrill generate {family.name} --seed {trial.seed}{settings}{plugin}"
 
 
@@ -87,7 +89,8 @@ def shortcut_rates(part: str, trials: Sequence[Trial]) -> tuple[dict[str, float]
     for trial in trials:
         for name, is_right in trial.lucky[part].items():
             outcomes[name].append(is_right)
-    unseen = [name for name, each in outcomes.items() if name in EXPLANATIONS and sum(each) == len(trials)]
+    mistakes = set().union(*(trial.mistakes for trial in trials))
+    unseen = [name for name, each in outcomes.items() if name in mistakes and sum(each) == len(trials)]
     rates = {name: sum(each) / len(trials) for name, each in outcomes.items() if name not in unseen}
     return dict(sorted(rates.items(), key=lambda rate: (-rate[1], rate[0]))), unseen
 

@@ -46,7 +46,7 @@ def generate(
 
     def problem(stream: Stream) -> Generated:
         game = chosen.draw(chosen.options(choices, stream), stream)
-        answers = {part: question.model_answer for part, question in chosen.questions(game, Style()).items()}
+        answers = {part: question.model_answer for part, question in chosen.ask(game, Style()).items()}
         return cast(Generated, {"family": chosen.name, **chosen.export(game), "answers": answers})
 
     return (problem(Stream(str(seed), chosen.name, index)) for index in range(count))

@@ -6,10 +6,13 @@ from typing import Any
 
 from generator.stream import Stream
 from grader.kinds import AnyQuestion
+from grader.kinds.blanks import Fill
 from grader.kinds.general import Choice, Value
 from grader.kinds.mixes import EquilibriumMix
+from grader.kinds.moves import PileMove
 from grader.kinds.numbers import Margin, Payoffs, SecurityLevel
 from grader.kinds.order import Order
+from grader.kinds.picks import PickOne, Selections
 from grader.kinds.sets import Cells, SetQuestion
 from grader.marking import Part
 from grader.reading.dominations import Step
@@ -47,6 +50,8 @@ def _wrong(question: AnyQuestion, stream: Stream) -> str:
         guesses += [str(slip) for _, slip in question.slips] * 3
     elif isinstance(question, EquilibriumMix):
         guesses += [", ".join(map(str, slip)) for _, slip in question.slips] * 3
+    elif isinstance(question, Fill | PickOne | PileMove | Selections):
+        guesses += [text for _, text in question.mistaken_answers()] * 3
     return stream.choice(guesses)
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from generator import settings
-from generator.family import Families, all_families
+from generator.family import Families, is_built_in
 from generator.marking_settings import DeadlineTable, MarkingTable, policy_of
 from generator.plugins import Plugins, load_plugins
 from generator.problem import Problem, read_problem
@@ -53,7 +53,7 @@ class Assignment:
 
     @property
     def uses_plugins(self) -> bool:
-        return any(problem.family and problem.family.name not in all_families() for problem in self.problems)
+        return any(problem.family and not is_built_in(problem.family.name) for problem in self.problems)
 
     @property
     def prose(self) -> list[str]:

@@ -33,6 +33,7 @@ class Trial:
     cells: dict[str, tuple[Cell, ...]] = field(default_factory=dict)
     lucky: dict[str, dict[str, bool]] = field(default_factory=dict)
     recognised: set[str] = field(default_factory=set)
+    mistakes: set[str] = field(default_factory=set)
 
     def draw(self, problem: Problem) -> object:
         """The game that `generate --seed` gives, so a failure can be seen again without the assignment's secret."""
@@ -68,9 +69,10 @@ class Trial:
         assert not isinstance(part.question, Essay)
         answers, lucky = part.question.mistaken_answers(), self.lucky.setdefault(name, {})
         for mistake, text in answers:
-            if mistake not in EXPLANATIONS:
-                yield f"{name} has the slip {quoted(mistake)}, which is not one of the named mistakes in the manual"
+            if mistake not in EXPLANATIONS | part.question.explanations:
+                yield f"{name} has the slip {quoted(mistake)}, which neither the manual nor the family's mistakes name"
                 continue
+            self.mistakes.add(mistake)
             mark = _marked(part, text)
             if mistake not in _NOT_METHODS:
                 lucky[mistake] = lucky.get(mistake, False) or mark.status is Status.CORRECT

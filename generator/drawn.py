@@ -12,6 +12,7 @@ import msgspec
 
 from grader.board import NO_GAME
 from solver.exact import Exact, simplest
+from solver.formats.json_games import game_to_json
 from solver.game import Game
 
 T = TypeVar("T")
@@ -58,6 +59,11 @@ def games_in(drawn: object) -> Iterator[Game]:
 
 def first_game(drawn: object) -> Game:
     return next(games_in(drawn), NO_GAME.game)
+
+
+def as_json(drawn: object) -> Any:
+    """Its matrix if it has one, or else its own fields."""
+    return next(map(game_to_json, games_in(drawn)), None) or msgspec.json.decode(encode(drawn))
 
 
 def with_games(drawn: Any, change: Callable[[Game], Game]) -> Any:

@@ -5,20 +5,24 @@ import pkgutil
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
-from itertools import product
+from itertools import groupby, product
 from math import prod
 from typing import Any, Generic, TypeVar
 
+import msgspec
+
 from generator import families
-from generator.drawn import first_game
+from generator.drawn import as_json
+from generator.prose.document import Figure
 from generator.settings import Table, parsed, settings_of
 from generator.stream import Stream
 from generator.style import Style
 from grader.kinds import AnyQuestion
+from grader.kinds.written import Essay
 from solver.errors import CheckError, InputError, unknown
 from solver.formats.game_files import Source, as_game
-from solver.formats.json_games import game_to_json
 from solver.game import Game
+from solver.turns.positions import Position
 
 MAX_COMBINATIONS = 10_000
 _MOST_CANDIDATES = 20
@@ -30,15 +34,26 @@ Shortcuts = Mapping[str, Mapping[str, bool]]
 Drawn = TypeVar("Drawn")
 
 
+@dataclass(frozen=True)
+class Play(Generic[Drawn]):
+    """How a game with turns is played against the solver. The template's macro `rules` explains it."""
+
+    start: Callable[[Drawn], Position]
+    shown: Callable[[Any], Figure]
+    # The name of the player who is to move in a position, if the players have names.
+    mover: Callable[[Any], str] = lambda position: ""
+    # How a position's value reads, if results are not just won, drawn or lost.
+    score: Callable[[Any], str] | None = None
+
+
 @dataclass(frozen=True, kw_only=True)
 class Family(Generic[Table, Drawn]):
     """What it draws is a frozen value of the type `drawn`: a game, a tree, or one with what is asked about it."""
 
     name: str
     summary: str
-    # How students find it in practice: by its title, under its topic, in the order of a course.
+    # How students find it in practice: by its title, in this order within its topic.
     title: str = ""
-    topic: str = "Other"
     order: int = 0
     defaults: Table
     drawn: type[Drawn]
@@ -47,6 +62,8 @@ class Family(Generic[Table, Drawn]):
     default_parts: tuple[str, ...]
     # For practice, from the easiest: each level's name, with its options and perhaps its `parts`.
     levels: Mapping[str, Mapping[str, object]] = field(default_factory=lambda: {"standard": {}})
+    # The mistakes that its questions name beyond those in `grader/mistakes.py`, each with its explanation.
+    mistakes: Mapping[str, str] = field(default_factory=dict)
     # Raises InputError if no game can meet the options.
     check: Callable[[Table], None] = lambda options: None
     plant: Callable[[Table, Stream], Drawn]
@@ -64,13 +81,15 @@ class Family(Generic[Table, Drawn]):
     questions: Callable[[Drawn, Style], Mapping[str, AnyQuestion]]
     # What the template needs.
     working: Callable[[Drawn, Style], Mapping[str, object]]
-    # An instructor's game, read and checked, and then what is drawn round it for one student.
-    read: Callable[[Source], Any] = as_game
+    # An instructor's game, read and checked, and then what is drawn round it for one student. With None,
+    # only options can fix a game.
+    read: Callable[[Source], Any] | None = as_game
     around: Callable[[Any, Table, Stream], Drawn] = lambda own, options, stream: own
     # The options that still apply to an instructor's game.
     own_options: tuple[str, ...] = ()
     # The fields of `generate --json` that describe it.
-    export: Callable[[Drawn], dict[str, Any]] = lambda drawn: {"game": game_to_json(first_game(drawn))}
+    export: Callable[[Drawn], dict[str, Any]] = lambda drawn: {"game": as_json(drawn)}
+    play: Play[Drawn] | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process finds a built-in family by its name."""
@@ -114,6 +133,15 @@ class Family(Generic[Table, Drawn]):
             raise CheckError(f"the solver refused a planted {self.name} game, as it does not meet its options")
         return drawn
 
+    def ask(self, drawn: Drawn, style: Style) -> Mapping[str, AnyQuestion]:
+        """The questions, each with the explanations that its feedback needs."""
+        questions = dict(self.questions(drawn, style))
+        for part, question in questions.items() if self.mistakes else ():
+            if not isinstance(question, Essay):
+                own = {name: self.mistakes[name] for name, _ in question.mistaken_answers() if name in self.mistakes}
+                questions[part] = msgspec.structs.replace(question, explanations=own)
+        return questions
+
     def giveaways(self, drawn: Drawn) -> int:
         return sum(sum(by_name.values()) for by_name in self.shortcuts(drawn).values())
 
@@ -122,21 +150,41 @@ Families = Mapping[str, Family[Any, Any]]
 
 
 @cache
+def _topics() -> dict[str, str]:
+    """Each built-in family's folder, found without importing it."""
+    folders = {topic: [f"{path}/{topic}" for path in families.__path__] for topic in families.TOPICS}
+    return {m.name.replace("_", "-"): topic for topic, paths in folders.items() for m in pkgutil.iter_modules(paths)}
+
+
+def _built_in(name: str) -> Family[Any, Any]:
+    family: Family[Any, Any] = importlib.import_module(
+        f"{families.__name__}.{_topics()[name]}.{name.replace('-', '_')}"
+    ).FAMILY
+    return family
+
+
+def is_built_in(name: str) -> bool:
+    return name in _topics()
+
+
+def topic_of(family: Family[Any, Any]) -> str:
+    return families.TOPICS[_topics()[family.name]] if is_built_in(family.name) else "Your own"
+
+
+@cache
 def all_families() -> Families:
-    names = (f"{families.__name__}.{module.name}" for module in pkgutil.iter_modules(families.__path__))
-    return {module.FAMILY.name: module.FAMILY for module in map(importlib.import_module, names)}
+    """In the order of a course."""
+    topics = list(families.TOPICS)
+    found = sorted(map(_built_in, _topics()), key=lambda family: (topics.index(_topics()[family.name]), family.order))
+    return {family.name: family for family in found}
 
 
 def families_by_topic() -> dict[str, list[Family[Any, Any]]]:
-    topics: dict[str, list[Family[Any, Any]]] = {}
-    for family in sorted(all_families().values(), key=lambda family: family.order):
-        topics.setdefault(family.topic, []).append(family)
-    return topics
+    return {topic: list(found) for topic, found in groupby(all_families().values(), topic_of)}
 
 
 def family_named(name: object, extra: Families | None = None) -> Family[Any, Any]:
-    known = {**all_families(), **(extra or {})}
-    found = known.get(str(name).strip().lower().replace("_", "-"))
-    if found is None:
-        raise unknown("family", str(name), known)
-    return found
+    spelling, extra = str(name).strip().lower().replace("_", "-"), extra or {}
+    if spelling not in extra and not is_built_in(spelling):
+        raise unknown("family", str(name), [*_topics(), *extra])
+    return extra.get(spelling) or _built_in(spelling)

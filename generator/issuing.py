@@ -54,7 +54,7 @@ class Issuer:
         done = {sheet.student.id: sheet for sheet in posed}
         self.warnings += [
             f"Problem {quoted(problem)} has too few different games: {counted(count, 'student')} had to take one "
-            "that was already dealt. A larger size or a wider range of payoffs gives more."
+            "that was already dealt. Wider options, such as a larger size or range, give more."
             for problem, count in drawer.repeats.items()
         ]
         return Issued(

@@ -26,6 +26,8 @@ class OwnGame:
 
 def read_own_games(value: object, family: Family[Any, Any], style: Style, folder: Path) -> tuple[OwnGame, ...]:
     """A file, a table, or a list of these. With several games, each student gets one."""
+    if family.read is None:
+        raise InputError(f"this family reads no game. `gamedrill list {family.name}` shows the options that shape one.")
     games = []
     for item in value if isinstance(value, list) else [value]:
         if isinstance(item, dict):
@@ -43,6 +45,7 @@ def read_own_games(value: object, family: Family[Any, Any], style: Style, folder
 
 
 def _own_game(source: Source, family: Family[Any, Any], style: Style) -> OwnGame:
+    assert family.read
     own = with_games(family.read(source), style.labelled)
     for game in games_in(own):
         if len(game.rows) not in SIZES or len(game.cols) not in SIZES:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from generator.family import Family, all_families
+from generator.family import Family, is_built_in
 from solver.errors import InputError, at, quoted
 from solver.formats.text import MEGABYTE, read_text
 
@@ -25,7 +25,7 @@ def load_plugins(paths: Iterable[Path]) -> Plugins:
         template = read_text(path.with_suffix(".md"), MEGABYTE) if path.is_file() else ""
         with at(path):
             family = _family_in(path)
-            if family.name in all_families() or family.name in plugins.families:
+            if is_built_in(family.name) or family.name in plugins.families:
                 raise InputError(f"there is a family named {quoted(family.name)} already. Give yours another name.")
         plugins.families[family.name], plugins.templates[f"families/{family.name}.md"] = family, template
     return plugins

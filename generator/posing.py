@@ -35,7 +35,7 @@ def pose(problem: Problem, drawn: object, parts: Sequence[PartOutline], template
         for part in problem.written.values()
     }
     if problem.family:
-        questions = problem.family.questions(drawn, problem.style)
+        questions = problem.family.ask(drawn, problem.style)
         for name in problem.points.keys() - questions.keys() - posed.keys():
             with at(f"problem {quoted(problem.id)}"):
                 raise cannot_ask(problem.family, name)

@@ -108,7 +108,8 @@ def _games(keys: Keys, family: Family[Any, Any], style: Style, folder: Path) -> 
         raise InputError(f'size: a list means "draw one". For rows and columns, write size = "{sides[0]}x{sides[1]}".')
     choices = family.choices(options, checked=not own_games)
     for size in () if own_games else choices.get("size", ()):
-        _check_labels(style, size)
+        if family.read:
+            _check_labels(style, size)
     return choices, own_games
 
 

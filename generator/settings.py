@@ -166,6 +166,28 @@ def payoff_range(value: object) -> Range:
     return Range(int(match[1]), int(match[2]))
 
 
+class Numbers(tuple[int, ...]):
+    def __str__(self) -> str:
+        return " ".join(map(str, self))
+
+
+def numbers(low: int, high: int, fewest: int, most: int) -> Parser[Numbers]:
+    """Whole numbers in one text, since an array means "draw one"."""
+
+    def parse(value: object) -> Numbers:
+        pieces = re.split(r"[\s,;]+", str(value)[:1000].replace("−", "-").strip(" ()[]{}"))
+        are_whole = all(re.fullmatch(r"-?[0-9]{1,9}", piece) and low <= int(piece) <= high for piece in pieces)
+        if not (are_whole and fewest <= len(pieces) <= most):
+            count = f"{fewest} to {most}" if fewest < most else str(most)
+            raise InputError(
+                f"{quoted(value)} will not do. Write {count} whole numbers from {low} to {high} in one pair of "
+                "quotes, with spaces between them."
+            )
+        return Numbers(map(int, pieces))
+
+    return parse
+
+
 class Keys:
     """A TOML table whose keys are taken one at a time. Errors name the key."""
 

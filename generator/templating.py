@@ -1,5 +1,6 @@
 """Jinja environments for the templates, any of which an instructor may override."""
 
+import re
 import traceback
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -8,18 +9,35 @@ from pathlib import Path
 from types import FrameType
 from typing import Any
 
-from jinja2 import ChoiceLoader, Environment, FunctionLoader, PackageLoader, StrictUndefined, TemplateSyntaxError
+from jinja2 import (
+    ChoiceLoader,
+    Environment,
+    FileSystemLoader,
+    FunctionLoader,
+    PrefixLoader,
+    StrictUndefined,
+    TemplateSyntaxError,
+)
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
+import templates
+from generator.families import TOPICS
 from solver.errors import InputError, at, listed, unknown
 from solver.formats.text import MEGABYTE, read_text
 
-_BUILT_IN = PackageLoader("templates", "")
+_FOLDER = Path(templates.__file__).parent
+# A family's template goes by its own name, whatever its topic's folder.
+_BUILT_IN = ChoiceLoader(
+    [
+        FileSystemLoader(_FOLDER),
+        PrefixLoader({"families": FileSystemLoader([_FOLDER / "families" / t for t in TOPICS])}),
+    ]
+)
 _OURS = "override:"
 
 
 def template_names() -> list[str]:
-    return [name for name in _BUILT_IN.list_templates() if name.startswith(("families/", "pages/"))]
+    return [name for name in _BUILT_IN.list_templates() if re.fullmatch("(families|pages)/[^/]+", name)]
 
 
 def built_in_source(name: str) -> str:
@@ -41,10 +59,10 @@ def read_overrides(folder: Path) -> dict[str, str]:
                     raise unknown("template", path.name, names)
             overrides[names[path.name]] = read_text(path, MEGABYTE)
     # The pages of results are first needed after the class has handed in, which is late to find a slip.
-    templates = Templates(overrides)
+    overridden = Templates(overrides)
     for name in overrides:
-        with templates.blamed(name):
-            templates.environment(str).get_template(name)
+        with overridden.blamed(name):
+            overridden.environment(str).get_template(name)
     return overrides
 
 

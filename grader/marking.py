@@ -91,7 +91,10 @@ def _mark(part: Part, text: str, readings: dict[str, Any]) -> Mark:
 
 def _judged(part: Part, question: Question[Any], text: str, read_as: str, verdict: Verdict) -> Mark:
     credit = 0 if part.rules.all_or_nothing and verdict.credit < 1 else verdict.credit
-    said = [*verdict.reasons, *([explanation(verdict.mistake, question.board)] if verdict.mistake else [])]
+    said = [
+        *verdict.reasons,
+        *([explanation(verdict.mistake, question.board, question.explanations)] if verdict.mistake else []),
+    ]
     score = simplest(credit * part.points)
     return Mark(text, status_for(credit), score, part.points, read_as, verdict.mistake, " ".join(said))
 

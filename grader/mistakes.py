@@ -1,5 +1,7 @@
 """The misconceptions that feedback recognises, and the games that a mistaken student is really solving."""
 
+from collections.abc import Mapping
+
 from grader.board import Board
 from solver.game import PLAYERS, Game, negated
 
@@ -55,11 +57,12 @@ EXPLANATIONS = {
 _CERTAIN = ("payoffs-for-strategies", "stopped-too-soon", "only-one-found", "deleted-too-early")
 
 
-def explanation(mistake: str, board: Board) -> str:
+def explanation(mistake: str, board: Board, own: Mapping[str, str]) -> str:
+    """`own` explains the mistakes that a family names for itself."""
     row, column = board.players
     row_s, column_s = (board.owned_by(player) for player in PLAYERS)
     words = {"row": row, "column": column, "row_s": row_s, "column_s": column_s, "strictly": board.strictly}
-    text = EXPLANATIONS[mistake].format_map(words)
+    text = own.get(mistake) or EXPLANATIONS[mistake].format_map(words)
     return text if mistake in _CERTAIN else f"A likely cause: {text[0].lower()}{text[1:]}"
 
 

@@ -53,7 +53,7 @@ def drawn_from(game, name):
 def questions_on(game, family):
     source = GAMES[game] if isinstance(game, str) else game
     drawn = source if family in ("dominance", "saddle", "equilibria") else drawn_from(source, family)
-    return family_named(family).questions(drawn, Style())
+    return family_named(family).ask(drawn, Style())
 
 
 def marked(game, family, answers, **rules):

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -37,11 +38,11 @@ def list_(family: str | None, plugins: tuple[Path, ...], as_json: bool) -> None:
     from gamedrill.cli.terminal import show_family, show_list
 
     if family:
-        show_family(families[0])
+        show_family(families[0], takes_games=family_named(family, extra).read is not None)
     else:
-        show_list(
-            "Families (gamedrill list FAMILY shows options and parts)", {f["name"]: f["summary"] for f in families}
-        )
+        click.echo("Families, by topic. `gamedrill list FAMILY` shows options and parts.\n")
+        for topic, together in groupby(families, lambda entry: entry["topic"]):
+            show_list(topic, {entry["name"]: entry["summary"] for entry in together})
         show_list("Banks (gamedrill init BANK starts from one)", {name: bank_summary(name) for name in bank_names()})
 
 

@@ -41,7 +41,7 @@ def show_list(heading: str, entries: Mapping[str, str]) -> None:
     _say()
 
 
-def show_family(family: "FamilyEntry") -> None:
+def show_family(family: "FamilyEntry", *, takes_games: bool) -> None:
     _say(f"{family['name']}: {family['summary']}\n")
     defaults = {
         name: "" if o["default"] is None else f" = {json.dumps(o['default'])}" for name, o in family["options"].items()
@@ -49,7 +49,8 @@ def show_family(family: "FamilyEntry") -> None:
     options = {name + defaults[name]: option["about"] for name, option in family["options"].items()}
     show_list(
         "Options (a list, such as [2, 3], draws one for each student)",
-        options | {"game": "A JSON file with a game of your own, in place of the other options"},
+        options
+        | ({"game": "A JSON file with a game of your own, in place of the other options"} if takes_games else {}),
     )
     marks = {part: " *" * (part in family["default_parts"]) for part in family["parts"]}
     show_list("Parts (* asked by default)", {part + marks[part]: about for part, about in family["parts"].items()})

@@ -4,6 +4,7 @@ What is visible at once says only how the upload was read. All that tells right 
 """
 
 import json
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -36,13 +37,10 @@ ISSUED = "issued.json"
 
 Json = dict[str, Any]
 
-_SHOWN = 5000
-_FILES_NAMED = 10
+_SHOWN = 20_000
+_MOST_NOTES = 20
 _SEND = "Upload the answer file that the Download button of your own sheet gives."
-_NOT_READ = {
-    Outcome.PDF_OR_PHOTO: "it is a PDF or a photo",
-    Outcome.NO_ANSWERS: 'it holds no answers, such as a line that starts with "1a:"',
-}
+_ADDRESS = re.compile(r"[^\s<>,;]+@[^\s<>,;]+")
 
 
 class _RefusedError(Exception):
@@ -50,23 +48,35 @@ class _RefusedError(Exception):
 
 
 def addresses_of(student: Student) -> set[str]:
-    return {claim.text.casefold() for claim in student.claims if "@" in claim.text}
+    return {address for claim in student.claims for address in _ADDRESS.findall(claim.text.casefold())}
 
 
 def results(papers: Papers, folder: Path, metadata: Json) -> Json:
     frame = {"output_format": "text", "test_output_format": "text", "test_name_format": "text"}
     frame |= {"visibility": "visible", "stdout_visibility": "hidden"}
     notes: list[str] = []
+    addresses = [str(user.get("email") or "").strip() for user in metadata.get("users") or []]
     try:
-        own = _own_papers(papers, [str(user.get("email") or "").strip() for user in metadata.get("users") or []])
+        own = _own_papers(papers, addresses)
         paper, upload = _upload(papers, own, folder, notes)
     except _RefusedError as error:
-        said = "\n".join([*notes, str(error)])
+        said = "\n".join([*notes[:_MOST_NOTES], str(error)])
         output = f"This upload was NOT marked, and counts as 0 until you replace it.\n\n{said}"
         return frame | {"score": 0, "output": output, "tests": [{"name": "Upload", "status": "failed", "output": said}]}
     if created := metadata.get("created_at"):
-        upload.time = datetime.fromisoformat(created.replace("Z", "+00:00"))
-    return frame | _marked(papers, paper, upload, notes)
+        upload.time = datetime.fromisoformat(re.sub(r"\.\d+", "", created).replace("Z", "+00:00"))
+    if papers.in_versions:
+        ids = [*addresses, *(claim.text for claim in upload.claims)]
+    else:
+        ids = [each.student.id for each in (own if addresses else [paper])]
+    return frame | _marked(papers, Attempt(upload, _due_last(papers, ids), paper), notes[:_MOST_NOTES])
+
+
+def _due_last(papers: Papers, ids: Sequence[str]) -> Student:
+    """An extension for any of an upload's students holds for the upload."""
+    deadline, known = papers.policy.deadline, set(map(str.casefold, ids))
+    extended = {name: deadline.instant(due) for name, due in deadline.extensions.items() if name.casefold() in known}
+    return Student(max(extended, key=extended.__getitem__, default=""))
 
 
 def _own_papers(papers: Papers, addresses: Sequence[str]) -> Sequence[Paper]:
@@ -77,95 +87,139 @@ def _own_papers(papers: Papers, addresses: Sequence[str]) -> Sequence[Paper]:
     if own := [found[0] for found in holders if len(found) == 1]:
         return own
     raise _RefusedError(
-        f"The class list has no student of its own for the address {listed(addresses, 'or')}. "
-        "Tell your instructor, who can add the address and have this upload marked again."
+        f"The address {listed(addresses, 'or')} is not on the class list, or is there twice. "
+        "Tell your instructor, who can mend the list and have this upload marked again."
     )
 
 
 def _upload(papers: Papers, own: Sequence[Paper], folder: Path, notes: list[str]) -> tuple[Paper, Submission]:
-    """All files of one upload are one set of answers."""
-    try:
-        items = list(collect(files_in([folder], leave_out=()), papers, "dmy", []))
-    except InputError as error:
-        raise _RefusedError(f"{error} {_SEND}") from None
-    refused = [item for item in items if isinstance(item, Refusal) and item.outcome is not Outcome.IGNORED]
-    for item in refused[:_FILES_NAMED]:
-        reason = _NOT_READ.get(item.outcome) or item.reason.rstrip(".")
-        notes.append(f"{_name(item.origin)} was not read: {reason}.")
-    pieces = [item for item in items if isinstance(item, Submission)]
+    """Of several downloads from the page, the last counts. Other files are joined, if they agree."""
+    pieces = _submissions(papers, folder, notes)
     answered = {_paper_of(piece, papers, own) for piece in pieces}
     if len(answered) > 1:
         raise _RefusedError(f"The upload answers several sheets. {_SEND}")
-    upload = Submission(Origin(""))
+    saved = {papers.policy.deadline.instant(piece.saved): piece for piece in pieces if piece.saved}
+    if len(saved) == len(pieces) > 1:
+        pieces = [saved[max(saved)]]
+        notes.append(f"Of several downloads, only the last one counts: {_name(pieces[0].origin)}.")
+    upload, asked = Submission(Origin("")), {part.name for part in papers.parts if part.points}
     for piece in pieces:
-        notes += piece.doubts
+        upload.doubts += piece.doubts
+        upload.claims += piece.claims
         for part, answer in piece.answers.items():
-            if not is_blank(answer) and upload.answers.setdefault(part, answer).split() != answer.split():
-                files = some_of([_name(each.origin) for each in pieces if part in each.answers])
-                raise _RefusedError(f"{files} answer {papers.numbers[part]} differently. Upload only the one you mean.")
+            if (
+                part in asked
+                and not is_blank(answer)
+                and _bare(upload.answers.setdefault(part, answer)) != _bare(answer)
+            ):
+                files = some_of(list(dict.fromkeys(_name(each.origin) for each in pieces if part in each.answers)))
+                raise _RefusedError(f"There are different answers to {papers.numbers[part]} in {files}. Keep just one.")
     if not upload.answers:
         raise _RefusedError(f"No answers were found. {_SEND}")
     return answered.pop(), upload
 
 
+def _bare(answer: str) -> str:
+    return re.sub(r" ?([;()]) ?|(,) (?=\D)", r"\1\2", " ".join(answer.split()))
+
+
+def _submissions(papers: Papers, folder: Path, notes: list[str]) -> list[Submission]:
+    warnings: list[str] = []
+    try:
+        items = list(collect(files_in([folder], leave_out=()), papers, "dmy", warnings))
+    except InputError as error:
+        raise _RefusedError(f"{error} {_SEND}") from None
+    notes += [warning.replace(f"{folder}/", "") for warning in warnings]
+    pieces = []
+    for item in items:
+        name = _name(item.origin)
+        if isinstance(item, Refusal):
+            # The reason's advice is for a TA.
+            reason = re.sub(r" (?:Ask for|Read it,) .*", "", item.reason)
+            notes += [f"{name} was not read. {reason}"] * (item.outcome is not Outcome.IGNORED)
+        elif item.assignment and heading_key(item.assignment) not in papers.spellings_of_assignment:
+            notes.append(
+                f"{name} was not read. It is for {quoted(item.assignment)}. If it is for this assignment, make its "
+                f'line say "assignment: {papers.assignment}".'
+            )
+        else:
+            pieces.append(item)
+    return pieces
+
+
 def _name(origin: Origin) -> str:
-    return quoted(origin.file_name.rpartition("/")[2], 80)
+    return quoted(origin.source.rpartition("/")[2], 80)
 
 
 def _paper_of(piece: Submission, papers: Papers, own: Sequence[Paper]) -> Paper:
     name, variant = _name(piece.origin), variant_key(piece.variant)
-    if piece.assignment and heading_key(piece.assignment) not in papers.spellings_of_assignment:
-        raise _RefusedError(
-            f"{name} is for {quoted(piece.assignment)}, and this is {quoted(papers.title, 80)}. {_SEND}"
-        )
     fitting = [paper for paper in own if variant in ("", paper.variant.casefold())]
+    if papers.in_versions and len(fitting) != 1:
+        versions = some_of([paper.variant for paper in own])
+        raise _RefusedError(f'{name} needs a line "variant:" with the version on your sheet. There are {versions}.')
     if not fitting:
         is_old = any(variant == old.casefold() for paper in own for old in paper.former_variants)
-        whose = "an earlier sheet of yours. Ask for the new one" if is_old else "not your sheet"
+        whose = "an earlier sheet of yours. Ask for the new one" if is_old else "not your sheet. Check the code"
         raise _RefusedError(f"{name} answers the variant {quoted(piece.variant)}, which is {whose}. {_SEND}")
-    if named := Directory([paper.student for paper in papers.papers]).only(piece.claims):
-        fitting = [paper for paper in fitting if papers.in_versions or paper.student == named]
-    if not fitting:
-        raise _RefusedError(f"{name} gives the id of another student. {_SEND}")
+    if papers.in_versions:
+        return fitting[0]
+    directory = Directory([paper.student for paper in papers.papers])
+    named = {match.student for claim in piece.claims if (match := directory.find(claim))}
+    named |= set(filter(None, map(directory.named, (piece.name, *(claim.text for claim in piece.claims)))))
+    if not named <= {paper.student for paper in own}:
+        raise _RefusedError(f"{name} gives the id or the name of another student. {_SEND}")
+    fitting = [paper for paper in fitting if paper.student in named] or fitting
     if len(fitting) > 1 or (fitting[0].former_variants and not variant):
         raise _RefusedError(f'{name} does not say which sheet it answers. Add a line "variant:" with its code.')
     return fitting[0]
 
 
-def _marked(papers: Papers, paper: Paper, upload: Submission, notes: list[str]) -> Json:
+def _marked(papers: Papers, attempt: Attempt, notes: list[str]) -> Json:
     """Written parts are marked by hand in Gradescope, so the total here is without them, and cannot be rounded."""
+    paper, upload = attempt.paper, attempt.submission
     parts = [part for part in paper.parts if part.points]
     written = [part for part in parts if isinstance(part.question, Essay)]
     automatic = tuple(part for part in paper.parts if not isinstance(part.question, Essay))
     if written:
         papers = replace(papers, policy=with_fields(papers.policy, round_to=None))
-    attempt = Attempt(upload, paper.student, replace(paper, load=partial(tuple, automatic)))
+    attempt = replace(attempt, paper=replace(paper, load=partial(tuple, automatic)))
     (result,) = Scorer(papers, Overrides(), {}).results([attempt], in_turn)
     marks = [(part, result.marks[part.name]) for part in parts if part not in written]
-    tests = [_reading(marks, [(part, upload.answers.get(part.name, "")) for part in written], notes)]
-    tests += [_test(part, mark) for part, mark in marks]
-    if result.penalty:
-        late = {"name": f"Handed in {result.lateness}", "score": -_number(result.penalty), "max_score": 0}
-        tests.append(late | {"status": "failed", "visibility": "after_published"})
+    tests = [_reading(marks, written, upload, notes), *(_test(part, mark) for part, mark in marks)]
+    rounding = result.total + result.penalty - sum(mark.score or 0 for _, mark in marks)
+    for name, change, applies in (
+        (f"Handed in {result.lateness}", -result.penalty, result.lateness),
+        ("Rounding of the total", rounding, papers.policy.round_to),
+    ):
+        if applies:
+            tests.append({"name": name, "score": _number(change), "max_score": 0, "visibility": "after_published"})
     unread = [part.number for part, mark in marks if mark.status is Status.UNREADABLE]
     output = f"Your answers to variant {paper.variant} were received. Marks appear once they are published."
     output += f"\nYour answer to {listed(unread)} could NOT be read, and earns nothing. See below." * bool(unread)
+    output += "\nSome of your text was NOT marked. See below." * bool(upload.doubts)
     output += f"\nThis upload is {result.lateness}." * bool(result.lateness)
     return {"score": _number(result.total), "output": output, "tests": tests}
 
 
-def _reading(marks: Sequence[tuple[Part, Mark]], written: Sequence[tuple[Part, str]], notes: Sequence[str]) -> Json:
+def _shown(answer: str) -> str:
+    return answer[:_SHOWN] + " [This is cut short. The whole is in the uploaded file.]" * (len(answer) > _SHOWN)
+
+
+def _reading(
+    marks: Sequence[tuple[Part, Mark]], written: Sequence[Part], upload: Submission, notes: Sequence[str]
+) -> Json:
     def lines() -> Iterator[str]:
-        yield from notes
+        yield from (*notes, *upload.doubts[:_MOST_NOTES])
         for part, mark in marks:
             if mark.status is Status.UNREADABLE:
-                yield f"{part.number}: NOT READ. {mark.feedback} Mend it, and upload again."
+                fault = "It is answered twice." if "\nor\n" in mark.answer else mark.feedback
+                yield f"{part.number}: NOT READ. {fault} Mend it, and upload again."
             else:
                 yield f"{part.number}: {mark.read_as or 'no answer'}"
-        for part, text in written:
-            yield f"{part.number}, for a person to mark: {text[:_SHOWN] or 'no answer'}"
+        for part in written:
+            yield f"{part.number}, for a person to mark: {_shown(upload.answers.get(part.name, '')) or 'no answer'}"
 
-    is_clear = all(mark.status is not Status.UNREADABLE for _, mark in marks)
+    is_clear = not upload.doubts and all(mark.status is not Status.UNREADABLE for _, mark in marks)
     return {
         "name": "How your answers were read",
         "status": "passed" if is_clear else "failed",
@@ -174,7 +228,7 @@ def _reading(marks: Sequence[tuple[Part, Mark]], written: Sequence[tuple[Part, s
 
 
 def _test(part: Part, mark: Mark) -> Json:
-    said = [f"Your answer: {mark.answer[:_SHOWN]}"] * (mark.status is not Status.BLANK)
+    said = [f"Your answer: {_shown(mark.answer)}"] * (mark.status is not Status.BLANK)
     return {
         "name": f"{part.number} ({part.name})",
         "score": _number(mark.score or 0),

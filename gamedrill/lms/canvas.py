@@ -15,13 +15,14 @@ from generator.assignment import Assignment
 from generator.prose.markdown import parse
 from grader.kinds.forms import Field, Menu, Number, Ticks
 from solver.errors import InputError
-from solver.exact import rounded
+from solver.exact import Exact, rounded
 
 MAX_TEXT = 16_384
 _LONGEST_TITLE = 250
-_MOST_NUMBERS_LISTED = 60
+_MOST_NUMBERS_LISTED = 130
+_DENOMINATORS = (1, 6, 12, 20)
 _ONE = "response1"
-_OWN_GAMES = "<p>Each question comes with a game of its own. Read it afresh, even where it looks familiar.</p>"
+_OWN_GAMES = "<p>The game can change from one question to the next. Read each afresh, even where it looks familiar.</p>"
 
 
 class Package:
@@ -96,40 +97,37 @@ class Package:
         selection = tag(
             "selection", tag("selection_number", "1"), tag("selection_extension", tag("points_per_item", points))
         )
-        items = (
-            self._item(pool, item, fields, points) for item, fields in zip(pool.items, self._fields(pool), strict=True)
-        )
+        typing = how_to_type(pool)
+        items = [self._item(pool, item, fields, points, typing) for item, fields in self._with_fields(pool)]
         title = pool.title[:_LONGEST_TITLE]
         return tag(
             "section", tag("selection_ordering", selection), *items, ident=self._ident("group", pool.name), title=title
         )
 
-    def _fields(self, pool: Pool) -> list[tuple[Field, ...]]:
-        """A question has room for one number. Several become menus if they are small and whole, or else take turns."""
-        forms = [item.parts[0].form.fields if item.parts[0].form else () for item in pool.items]
-        several = [fields for fields in forms if len(fields) > 1 and isinstance(fields[0], Number)]
-        keys = [field.key for fields in several for field in fields if isinstance(field, Number)]
-        if not keys:
-            return forms
-        # The list runs to round numbers, so that its ends tell nothing.
-        low, high = min(0, (min(keys) - 1) // 10 * 10 * (min(keys) < 0)), max(keys) // 10 * 10 + 10
-        if all(key.denominator == 1 for key in keys) and high - low <= _MOST_NUMBERS_LISTED:
-            options = tuple(map(str, range(low, high + 1)))
-            return [
-                tuple(Menu(caption(f), options, str(f.key)) for f in fields if isinstance(f, Number))
-                if fields in several
-                else fields
-                for fields in forms
-            ]
+    def _with_fields(self, pool: Pool) -> list[tuple[Item, tuple[Field, ...]]]:
+        """A question has room for one typed number. Several become menus if they are simple, or else take turns."""
+        asked = [(item, item.parts[0].form.fields if item.parts[0].form else ()) for item in pool.items]
+        several = {item.code: found for item, fields in asked if len(found := _numbers(fields)) > 1}
+        if not several:
+            return asked
+        if options := _listed([number.key for numbers in several.values() for number in numbers]):
+            menus = {code: tuple(Menu(caption(n), options, str(n.key)) for n in each) for code, each in several.items()}
+            return [(item, menus.get(item.code, fields)) for item, fields in asked]
         self.warnings.append(
-            f"Part {pool.items[0].parts[0].number} ({pool.name}) is recast, as a Canvas question has room for one "
-            "decimal. Each variant asks for one of its numbers."
+            f"Part {pool.items[0].parts[0].number} ({pool.name}) is recast. A Canvas question has one box, and these "
+            "numbers are too varied for menus, so each student is asked for just one of them."
         )
-        return [(fields[n % len(fields)],) if fields in several else fields for n, fields in enumerate(forms)]
+        turns: list[tuple[Item, tuple[Field, ...]]] = []
+        for turn in range(max(len(asked), *map(len, several.values()))):
+            item, fields = asked[turn % len(asked)]
+            telling = [number for number in several.get(item.code, ()) if number.key] or fields
+            turns.append((item, (telling[turn % len(telling)],) if item.code in several else fields))
+        return list(dict.fromkeys(turns))
 
-    def _item(self, pool: Pool, item: Item, fields: tuple[Field, ...], points: str) -> Element:
-        (part,), ident = item.parts, self._ident("item", pool.name, item.code)
+    def _item(self, pool: Pool, item: Item, fields: tuple[Field, ...], points: str, typing: str) -> Element:
+        (part,), ident = item.parts, self._ident("item", pool.name, item.code, *map(caption, fields))
         kind, ask, responses, conditions = self._answering(fields, ident[:8], pool.decimal_places)
+        ask += typing * (kind == "numerical")
         text = f"<p>Part {part.number}, variant {item.code}</p>{self.markup.prose(item.statement + part.prompt)}{ask}"
         if len(text) > MAX_TEXT:
             raise InputError(
@@ -169,8 +167,9 @@ class Package:
             case (Number() as number,):
                 key = target(number.key, places)
                 within = tag("and", tag("vargte", key.low, respident=_ONE), tag("varlte", key.high, respident=_ONE))
-                ask = f"<p>Give only this number: <strong>{escape(caption(number))}</strong></p>" * bool(number.label)
-                ask += f"<p><em>{how_to_type(places)}</em></p>"
+                ask = f"<p>Of that, give just this number: <strong>{escape(caption(number))}</strong></p>" * bool(
+                    number.label
+                )
                 return "numerical", ask, [_box(fibtype="Decimal")], [_scores(tag("or", _is(key.value), within))]
             case (Ticks(options, right),):
                 control, idents = self._choices(_ONE, options, "Multiple")
@@ -192,6 +191,21 @@ class Package:
         idents = {option: str(next(self.choice_numbers)) for option in options}
         labels = (tag("response_label", _material(option, "text/plain"), ident=idents[option]) for option in options)
         return tag("response_lid", tag("render_choice", *labels), ident=response, rcardinality=cardinality), idents
+
+
+def _numbers(fields: Sequence[Field]) -> list[Number]:
+    return [field for field in fields if isinstance(field, Number)]
+
+
+def _listed(keys: Sequence[Exact]) -> tuple[str, ...]:
+    """Every number as simple as the keys, between round ends that tell nothing. None, if those are too many."""
+    low = 0 if min(keys) >= 0 else min(keys) // 10 * 10
+    finest = next((bound for bound in _DENOMINATORS if all(key.denominator <= bound for key in keys)), None)
+    high = 1 if finest != 1 and low == 0 and max(keys) <= 1 else max(keys) // 10 * 10 + 10
+    if finest is None or high - low > _MOST_NUMBERS_LISTED:
+        return ()
+    values = {Fraction(top, below) for below in range(1, finest + 1) for top in range(low * below, high * below + 1)}
+    return tuple(map(str, sorted(values))) if len(values) <= _MOST_NUMBERS_LISTED else ()
 
 
 def _blanks(fields: Sequence[Field], stem: str) -> Iterator[tuple[str, Menu]]:

@@ -7,7 +7,7 @@ from math import ceil
 from typing import NamedTuple
 
 from gamedrill.lms.markup import Markup
-from gamedrill.lms.quiz import Asked
+from gamedrill.lms.quiz import Asked, Pool
 from grader.kinds.forms import Field, Number, Ticks
 from solver.exact import Exact, decimal_places, rounded
 
@@ -26,7 +26,7 @@ class Target(NamedTuple):
 
 
 def _places(asked: int | None) -> int:
-    return min(asked or _KEY_PLACES, _KEY_PLACES - 1)
+    return 2 if asked and asked <= 2 else 3
 
 
 def target(key: Exact, places: int | None) -> Target:
@@ -40,11 +40,13 @@ def target(key: Exact, places: int | None) -> Target:
     return Target(*(rounded(x, _KEY_PLACES) for x in (value, tolerance, value - tolerance, value + tolerance)))
 
 
-def how_to_type(places: int | None) -> str:
+def how_to_type(pool: Pool) -> str:
+    """The same in every variant, so that it tells nothing about one."""
+    fields = (field for item in pool.items for part in item.parts if part.form for field in part.form.fields)
     return (
-        "Type whole numbers or decimals, since fractions cannot be read here. Work exactly, and round only at the end, "
-        f"to {_places(places)} or more decimal places."
-    )
+        "<p><em>Type whole numbers or decimals, since fractions cannot be read here. Work exactly, and round only at "
+        f"the end, to {_places(pool.decimal_places)} or more decimal places.</em></p>"
+    ) * any(isinstance(field, Number) and field.key.denominator > 1 for field in fields)
 
 
 def caption(field: Field) -> str:
@@ -59,7 +61,8 @@ def solution_html(part: Asked, fields: tuple[Field, ...], markup: Markup) -> str
     lines = groupby(fields, lambda field: "" if isinstance(field, Ticks) else field.label)
     key = "; ".join(f"{label}: " * bool(label) + ", ".join(map(_key, together)) for label, together in lines)
     return (
-        markup.prose(part.solution)
+        "<p>The working shows one right answer, which need not be among the choices.</p>" * bool(remarks)
+        + markup.prose(part.solution)
         + f"<p>These choices fail:</p><ul>{remarks}</ul>" * bool(remarks)
         + f"<p><strong>Answer:</strong> {escape(key)}</p>" * bool(key)
     )

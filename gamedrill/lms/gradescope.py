@@ -71,6 +71,8 @@ def _rules_left_behind(issued: Issued) -> Iterator[str]:
     policy = issued.policy
     if policy.attempt != "latest" or policy.max_attempts:
         yield "Gradescope counts the latest upload, or one that the student picks, whatever your rule on attempts."
+    if policy.deadline.penalty:
+        yield "Late work is charged by your [deadline] and its extensions. Those granted in Gradescope do not count."
     if policy.deadline.penalty and not (
         policy.deadline.timezone or (policy.deadline.due and policy.deadline.due.tzinfo)
     ):

@@ -9,7 +9,18 @@ from gamedrill.render import pdf, typst
 from gamedrill.render.layouts import drawing_of
 from gamedrill.render.symbols import as_symbol
 from gamedrill.render.words import plain_words
-from generator.prose.document import Beside, Block, Figure, Items, MatrixFigure, Paragraph, Prose, Span, Spans
+from generator.prose.document import (
+    Beside,
+    Block,
+    Figure,
+    Items,
+    MatrixFigure,
+    Paragraph,
+    Prose,
+    Span,
+    Spans,
+    TableFigure,
+)
 from generator.templating import Templates
 from solver.exact import Exact
 from solver.game import COLUMN, ROW, Cell, Strategy
@@ -40,6 +51,8 @@ class Markup:
                 return self._block(block.figure) + self.prose(block.prose)
             case MatrixFigure():
                 return _table(block)
+            case TableFigure():
+                return _plain_table(block)
             case _:
                 picture, width = _picture(block), round(drawing_of(block).width * _PIXELS_IN_AN_EM)
                 name = f"{hashlib.sha256(picture).hexdigest()[:20]}.png"
@@ -74,6 +87,22 @@ def _span(span: Span) -> str:
     return f"<strong>{text}</strong>" if span.bold else text
 
 
+def _framed(lines: list[str]) -> str:
+    return (
+        '<table style="border-collapse:collapse;text-align:center;white-space:nowrap;margin:.5em 0 1em">'
+        f"<tbody><tr>{'</tr><tr>'.join(lines)}</tr></tbody></table>"
+    )
+
+
+def _plain_table(figure: TableFigure) -> str:
+    def cell(i: int, j: int, content: Spans) -> str:
+        name, scope = ("th", f' scope="{"row" if i else "col"}"') if content and not (i and j) else ("td", "")
+        style = f"border:1px solid;{_PADDED}{_SHADED * ((i, j) in figure.marked)}"
+        return f'<{name}{scope} style="{style}">{_spans(content)}</{name}>'
+
+    return _framed(["".join(cell(i, j, each) for j, each in enumerate(row)) for i, row in enumerate(figure.rows)])
+
+
 def _table(figure: MatrixFigure) -> str:
     game, (row, column) = figure.board.game, map(escape, figure.board.players)
     rows, cols = game.strategies(ROW), game.strategies(COLUMN)
@@ -103,10 +132,7 @@ def _table(figure: MatrixFigure) -> str:
         lines.append(f"<td></td>{heading('max', 'row')}{''.join(maxima)}")
     third = figure.third and f"{escape(figure.third[0])} plays {_span(Span(figure.third[1], 'label'))}"
     # Some themes put a caption under its table.
-    return (f"<p><strong>{third}</strong></p>" if third else "") + (
-        '<table style="border-collapse:collapse;text-align:center;white-space:nowrap;margin:.5em 0 1em">'
-        f"<tbody><tr>{'</tr><tr>'.join(lines)}</tr></tbody></table>"
-    )
+    return (f"<p><strong>{third}</strong></p>" if third else "") + _framed(lines)
 
 
 def _cell(figure: MatrixFigure, cell: Cell) -> str:

@@ -4,6 +4,7 @@ import re
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import partial
 from html import escape
 from itertools import groupby
 from math import gcd, lcm
@@ -34,7 +35,7 @@ def moodle_xml(assignment: Assignment, pools: Sequence[Pool]) -> bytes:
         quiz.append(tag("question", tag("name", tag("text", "Instructions")), text, type="description"))
     for pool in pools:
         quiz.append(_category(assignment.title, f"{pool.title[:_LONGEST_NAME]} ({points_text(pool.points)})"))
-        quiz.extend([_question(pool, item) for item in pool.items])
+        quiz.extend(map(partial(_question, pool, how_to_type(pool)), pool.items))
     return document(quiz)
 
 
@@ -52,11 +53,10 @@ def _html(name: str, html: str, markup: Markup) -> Element:
     return tag(name, tag("text", html), *files, format="html")
 
 
-def _question(pool: Pool, item: Item) -> Element:
+def _question(pool: Pool, typing: str, item: Item) -> Element:
     asking, solving, is_cloze = Markup(_FOLDER), Markup(_FOLDER), item.parts[0].form is not None
     text = _inert(f"<p>Variant {item.code}</p>{asking.prose(item.statement)}")
-    if any(isinstance(field, Number) for part in item.parts for field in _fields(part)):
-        text += f"<p><em>{how_to_type(pool.decimal_places)}</em></p>"
+    text += typing
     feedback = ""
     for part, weight in zip(item.parts, _weights(item.parts), strict=True):
         text += f"<p><strong>{part.number}</strong> ({points_text(part.points)})</p>{_inert(asking.prose(part.prompt))}"

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import NamedTuple
 
+from gamedrill.render.view import points_text
 from generator.assignment import Assignment
 from generator.drawing import Drawer
 from generator.issued import Outline, PartOutline, Sheet
@@ -82,20 +83,16 @@ class Quiz:
     def _pools(self, problem: Problem, outline: Outline, sheets: Sequence[Sheet]) -> Iterator[Pool]:
         family = problem.family
         variants = [_Variant(sheet.variant, family and sheet.drawn(problem.id, family.drawn), {}) for sheet in sheets]
-        asked = [part for part in outline.parts if not part.dropped]
-        kept = [
-            part for part in asked if part.id in problem.written or self._add_forms(problem, outline, part, variants)
-        ]
-        total, left = (sum(part.points for part in parts) for parts in (asked, kept))
-        points = {part.id: Fraction(part.points * total) / (left or 1) for part in kept}
+        points = self._points(problem, outline, variants)
+        kept = [part for part in outline.parts if part.id in points]
         closed = [part for part in kept if part.id not in problem.written]
         alone = [[part] for part in kept if self.parts_apart or part.id in problem.written]
         for parts in alone if self.parts_apart or not closed else [closed, *alone]:
             letter, part_id = (parts[0].letter, f".{parts[0].id}") if parts in alone else ("", "")
-            if parts[0].id in problem.written and problem.family and closed:
+            if parts[0].id in problem.written and problem.family:
                 self.warnings.append(
-                    f"{_named(outline, parts[0])} is marked by a person. It is drawn apart from the other parts, with "
-                    "a game of its own, so its prompt must not rest on them."
+                    f"{_named(outline, parts[0])} is marked by a person. It is drawn apart, with a game of its own, so "
+                    "its prompt must not rest on other parts."
                 )
             yield Pool(
                 problem.id + part_id,
@@ -105,29 +102,40 @@ class Quiz:
                 _different(self._item(problem, outline.number, parts, points, variant) for variant in variants),
             )
 
-    def _add_forms(self, problem: Problem, outline: Outline, part: PartOutline, variants: Sequence[_Variant]) -> bool:
-        """A part is kept only if it is fair in every variant, so that all variants are worth the same."""
+    def _points(self, problem: Problem, outline: Outline, variants: Sequence[_Variant]) -> dict[str, Exact]:
+        """Of the parts that are kept. One that is unfair in any variant is left out, so all are worth the same."""
+        asked = [part for part in outline.parts if not part.dropped]
+        points: dict[str, Exact] = {}
+        freed: Exact = 0
+        for part in (part for part in asked if part.id not in problem.written):
+            try:
+                forms = [self._form(problem, part.id, variant) for variant in variants]
+            except UnfairError as error:
+                self.warnings.append(f"{_named(outline, part)} is left out, as {error}.")
+                freed += part.points
+                continue
+            if forms[0].instead and (twins := [p for p in points if [v.forms[p] for v in variants] == forms]):
+                self.warnings.append(f"{_named(outline, part)} would repeat {twins[0]}, which takes its points.")
+                points[twins[0]] += part.points
+                continue
+            points[part.id] = part.points
+            for form, variant in zip(forms, variants, strict=True):
+                variant.forms[part.id] = form
+            if task := next((form.task for form in forms if form.task), ""):
+                self.warnings.append(f"{_named(outline, part)} is recast, to be marked fairly. It now says: {task}")
+        if freed:
+            fate = "its other parts share them" if points else "no part can take them, so the total falls"
+            self.warnings.append(f"Problem {outline.number} leaves out {points_text(freed)}: {fate}.")
+        weights = points if any(points.values()) else dict.fromkeys(points, 1)
+        shared = {p: points[p] + Fraction(freed * weights[p]) / sum(weights.values()) for p in points}
+        return {**shared, **{part.id: part.points for part in asked if part.id in problem.written}}
+
+    def _form(self, problem: Problem, part: str, variant: _Variant) -> Form:
         assert problem.family
-        try:
-            forms = []
-            for variant in variants:
-                question = problem.family.questions(variant.drawn, problem.style).get(part.id)
-                if question is None or isinstance(question, Essay):
-                    raise UnfairError("it cannot be asked of every game")
-                stream = Stream(self.assignment.seed, self.assignment.id, problem.id, variant.code, part.id)
-                forms.append(question.form(stream.below))
-            if all(
-                form.instead and form in variant.forms.values() for form, variant in zip(forms, variants, strict=True)
-            ):
-                raise UnfairError("recast, it would repeat an earlier part")
-        except UnfairError as error:
-            self.warnings.append(f"{_named(outline, part)} is left out, as {error}. Any other parts share its points.")
-            return False
-        for form, variant in zip(forms, variants, strict=True):
-            variant.forms[part.id] = form
-        if task := next((form.task for form in forms if form.task), ""):
-            self.warnings.append(f"{_named(outline, part)} is recast, to be marked fairly. It now says: {task}")
-        return True
+        question = problem.family.ask(variant.drawn, problem.style).get(part)
+        if question is None or isinstance(question, Essay):
+            raise UnfairError("it cannot be asked of every game")
+        return question.form(Stream(self.assignment.seed, self.assignment.id, problem.id, variant.code, part).below)
 
     def _item(
         self,

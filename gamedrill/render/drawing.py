@@ -32,6 +32,14 @@ class Circle(NamedTuple):
     fill: Literal["open", "shaded", "solid"]
 
 
+class Shape(NamedTuple):
+    """A polygon. A square of a board carries the `action` that a click on it chooses."""
+
+    points: tuple[Point, ...]
+    fill: Literal["open", "shaded", "solid"]
+    action: str = ""
+
+
 class Box(NamedTuple):
     x: float
     y: float
@@ -54,6 +62,7 @@ class Drawing:
     width: float = 0
     height: float = 0
     boxes: list[Box] = field(default_factory=list)
+    shapes: list[Shape] = field(default_factory=list)
     lines: list[Line] = field(default_factory=list)
     circles: list[Circle] = field(default_factory=list)
     texts: list[Text] = field(default_factory=list)
@@ -79,6 +88,5 @@ def width_of(text: str) -> float:
 
 
 @lru_cache(maxsize=4096)
-@lru_cache(maxsize=1024)
 def spans_width(spans: Spans) -> float:
-    return sum(width_of(re.sub(r"\\frac|[{}]", "", span.text)) for span in spans)
+    return sum(width_of(re.sub(r"\\frac|(?<=\\)[a-z]+|[{}]", "", span.text)) for span in spans)

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from gamedrill.render.svg import figure_html
 from gamedrill.render.symbols import as_symbol
-from generator.prose.document import Beside, Block, Items, MatrixFigure, Paragraph, Prose, Span, Spans
+from generator.prose.document import Beside, Block, Items, MatrixFigure, Paragraph, Prose, Span, Spans, TableFigure
 from grader.board import Board
 from solver.exact import Exact
 from solver.game import COLUMN, PLAYERS, ROW, Cell, Player, Strategy
@@ -52,8 +52,20 @@ def _block(block: Block, clickable: bool) -> str:
             return f'<div class="beside">{_block(block.figure, clickable)}<div>{prose(block.prose)}</div></div>'
         case MatrixFigure():
             return _Table(block, clickable).html()
+        case TableFigure():
+            return f'<div class="figure" tabindex="0" role="group" aria-label="Table">{_plain_table(block)}</div>'
         case _:
             return figure_html(block)
+
+
+def _plain_table(figure: TableFigure) -> str:
+    def cell(i: int, j: int, content: Spans) -> str:
+        name, scope = ("th", f' scope="{"row" if i else "col"}"') if content and not (i and j) else ("td", "")
+        shaded = ' class="boxed"' * ((i, j) in figure.marked)
+        return f"<{name}{scope}{shaded}>{spans(content)}</{name}>"
+
+    rows = ("".join(cell(i, j, content) for j, content in enumerate(row)) for i, row in enumerate(figure.rows))
+    return f'<table class="plain"><tr>{"</tr><tr>".join(rows)}</tr></table>'
 
 
 def spans(items: Spans) -> str:

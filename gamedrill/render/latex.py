@@ -102,6 +102,7 @@ def _tikz(drawing: Drawing, scale: float) -> str:
     lines = [f"\\begin{{tikzpicture}}[payoff matrix={scale:.3f}]"]
     lines.append(f"\\useasboundingbox (0,0) rectangle {_at(drawing.width, drawing.height)};")
     lines += [f"\\fill[shaded] {_at(b.x, b.y)} rectangle {_at(b.x + b.width, b.y + b.height)};" for b in drawing.boxes]
+    lines += [f"\\path[{s.fill} node] {' -- '.join(_at(*at) for at in s.points)} -- cycle;" for s in drawing.shapes]
     lines += map(_line, drawing.lines)
     lines += [f"\\path[{c.fill} node] {_at(c.x, c.y)} circle[radius={c.radius}em];" for c in drawing.circles]
     return "\n".join([*lines, *map(_node, drawing.texts), "\\end{tikzpicture}"])

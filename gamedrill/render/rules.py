@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from grader.kinds import AnyQuestion
-from grader.kinds.general import PayoffPair
+from grader.kinds.blanks import Fill
 from grader.kinds.mixes import MixQuestion
-from grader.kinds.numbers import Margin, Payoffs, SecurityLevel
+from grader.kinds.numbers import Margin, NumberQuestion, PairQuestion
 from grader.kinds.order import Order
 from grader.kinds.ranges import ParameterRange
 from grader.kinds.sets import Cells, SetQuestion
@@ -40,7 +40,7 @@ def marking_line(rules: Rules, questions: Sequence[AnyQuestion]) -> str:
         ),
         "Give numbers exactly"
         + (f", or to {rules.decimal_places} or more decimal places." if rules.decimal_places else "."): (
-            asks(Margin, Payoffs, SecurityLevel, MixQuestion, PayoffPair, ParameterRange)
+            asks(Fill, Margin, MixQuestion, NumberQuestion, PairQuestion, ParameterRange)
         ),
         "A blank is not read as “none”.": asks(SetQuestion),
     }

@@ -1,27 +1,34 @@
-"""Trees and plots as SVG, each with the same in words for a screen reader."""
+"""Drawn figures as SVG, each with the same in words for a screen reader."""
 
 from functools import lru_cache
 from html import escape
 
-from gamedrill.render.drawing import Drawing, Text
+from gamedrill.render.drawing import Drawing, Point, Text
 from gamedrill.render.layouts import drawing_of
 from gamedrill.render.symbols import as_symbol
 from gamedrill.render.words import words_html
-from generator.prose.document import PlotFigure, Span, TreeFigure
+from generator.prose.document import BoardFigure, GraphFigure, PlotFigure, Span, TreeFigure
 
 _UNIT = 16
+_NAMES = {BoardFigure: "Board", GraphFigure: "Diagram", PlotFigure: "Plot", TreeFigure: "Game tree"}
 
 
-def figure_html(figure: TreeFigure | PlotFigure) -> str:
-    name = "Plot" if isinstance(figure, PlotFigure) else "Game tree"
+def figure_html(figure: BoardFigure | GraphFigure | PlotFigure | TreeFigure) -> str:
     content = f'{_svg(drawing_of(figure))}<div class="unseen">{words_html(figure)}</div>'
-    return f'<div class="figure" tabindex="0" role="group" aria-label="{name}">{content}</div>'
+    return f'<div class="figure" tabindex="0" role="group" aria-label="{_NAMES[type(figure)]}">{content}</div>'
+
+
+def _points(points: tuple[Point, ...]) -> str:
+    return " ".join(f"{_UNIT * x:.1f},{_UNIT * y:.1f}" for x, y in points)
 
 
 def _svg(drawing: Drawing) -> str:
     shapes = []
+    for polygon in drawing.shapes:
+        square = f' data-square="{escape(polygon.action)}"' * bool(polygon.action)
+        shapes.append(f'<polygon class="{polygon.fill}" points="{_points(polygon.points)}"{square}/>')
     for line in drawing.lines:
-        points = " ".join(f"{_UNIT * x:.1f},{_UNIT * y:.1f}" for x, y in line.points)
+        points = _points(line.points)
         shape = f'<polyline class="{line.style}" points="{points}"/>'
         hit = f'<polyline class="hit" points="{points}"/>'
         shapes.append(f'<g data-action="{escape(line.action)}">{shape}{hit}</g>' if line.action else shape)
@@ -40,6 +47,7 @@ def _svg(drawing: Drawing) -> str:
 def _text(text: Text) -> str:
     anchor = {0.0: "start", 1.0: "end"}.get(text.anchor, "middle")
     place = f'x="{_UNIT * text.x:.1f}" y="{_UNIT * (text.y + 0.32):.1f}" text-anchor="{anchor}"'
+    place += ' class="faint"' * text.faint
     return f"<text {place}>{''.join(map(_span, text.spans))}</text>"
 
 

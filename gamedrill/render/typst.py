@@ -7,7 +7,7 @@ from operator import attrgetter
 
 from markupsafe import Markup
 
-from gamedrill.render.drawing import STAR, Drawing, Line, Text
+from gamedrill.render.drawing import STAR, Drawing, Line, Point, Text
 from gamedrill.render.layouts import drawing_of
 from gamedrill.render.pdf import compiles, quoted
 from gamedrill.render.symbols import as_symbol
@@ -113,6 +113,7 @@ def _drawn(drawing: Drawing, scale: float) -> str:
     first_number = next((n for n, text in enumerate(texts) if any(s.kind == "number" for s in text.spans)), 0)
     layers = [
         ";".join(f"shade({box.x:.2f},{box.y:.2f},{box.width:.2f},{box.height:.2f})" for box in drawing.boxes),
+        ";".join(f'shape("{shape.fill}",{_points(shape.points)})' for shape in drawing.shapes),
         *(_lines(tuple(lines)) for _, lines in groupby(drawing.lines, attrgetter("style"))),
         ";".join(f'disc({c.x:.2f},{c.y:.2f},{c.radius},"{c.fill}")' for c in drawing.circles),
         ";".join(map(_text, texts[:first_number])),
@@ -123,9 +124,13 @@ def _drawn(drawing: Drawing, scale: float) -> str:
     )
 
 
+def _points(points: tuple[Point, ...]) -> str:
+    return "".join(f"({x:.2f},{y:.2f})," for x, y in points)
+
+
 @lru_cache(maxsize=256)
 def _lines(lines: tuple[Line, ...]) -> str:
-    paths = ("".join(f"({x:.2f},{y:.2f})," for x, y in line.points) for line in lines)
+    paths = (_points(line.points) for line in lines)
     return f'lines("{lines[0].style}",{",".join(f"({path})" for path in paths)})'
 
 

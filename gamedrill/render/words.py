@@ -1,16 +1,31 @@
 """A drawn figure in words, for those who cannot see it."""
 
+from collections import defaultdict
 from html import escape, unescape
 from string import ascii_lowercase
 
-from generator.prose.document import Figure, MatrixFigure, TreeFigure
+from generator.prose.document import (
+    BLACK,
+    EMPTY,
+    GONE,
+    WHITE,
+    BoardFigure,
+    Figure,
+    MatrixFigure,
+    TableFigure,
+    TreeFigure,
+)
 from solver.trees import Node
+from solver.turns.squares import square_name
 
+_CONTENTS = {EMPTY: "Free", GONE: "Gone", BLACK: "Black", WHITE: "White"}
 _PLAIN = {"<ul>": " [", "</ul>": "]", "</li><li>": " ", "<li>": "", "</li>": ""}
 
 
 def words_html(figure: Figure) -> str:
-    assert not isinstance(figure, MatrixFigure)
+    assert not isinstance(figure, MatrixFigure | TableFigure)
+    if isinstance(figure, BoardFigure):
+        return escape(_board(figure))
     return _tree(figure) if isinstance(figure, TreeFigure) else escape(figure.description)
 
 
@@ -20,6 +35,16 @@ def plain_words(figure: Figure) -> str:
     for markup, plain in _PLAIN.items():
         words = words.replace(markup, plain)
     return "Game tree. " * isinstance(figure, TreeFigure) + unescape(words)
+
+
+def _board(figure: BoardFigure) -> str:
+    squares = defaultdict(list)
+    for i, row in enumerate(figure.rows):
+        for j, content in enumerate(row):
+            squares[_CONTENTS.get(content, f"Marked {content}")].append(square_name(i, j))
+    shape = "hexagons, each row half a cell to the right of the one above" if figure.hexagonal else "squares"
+    contents = (f"{name}: {', '.join(each)}." for name, each in (*squares.items(), ("Shaded", figure.marked)) if each)
+    return f"A board of {len(figure.rows)} rows of {len(figure.rows[0])} {shape}. {' '.join(contents)}"
 
 
 def _tree(figure: TreeFigure) -> str:

@@ -20,7 +20,7 @@ def first_found(attempt: Callable[[], T | None], fits: Callable[[T], bool] = lam
     for _ in range(MAX_TRIES):
         if (found := attempt()) is not None and fits(found):
             return found
-    raise InputError("no game with these options was found. Try a smaller size, or another range of payoffs.")
+    raise InputError("no game with these options was found. Try a smaller size, or a wider range of numbers.")
 
 
 def random_matrix(size: Size, payoffs: Range, stream: Stream) -> list[list[int]]:

@@ -108,7 +108,65 @@ class PlotFigure(Struct, frozen=True, tag="plot"):
     description: str
 
 
-Figure = MatrixFigure | TreeFigure | PlotFigure
+class TableFigure(Struct, frozen=True, tag="table", omit_defaults=True):
+    """The first row and the first column are headings. `marked` cells are shaded."""
+
+    rows: tuple[tuple[Spans, ...], ...]
+    marked: tuple[Cell, ...] = ()
+
+
+EMPTY, GONE, BLACK, WHITE = ".", "#", "●", "○"
+
+
+class BoardFigure(Struct, frozen=True, tag="board", omit_defaults=True):
+    """A character for each square: one of the four above, or a sign to print. `marked` names shaded squares.
+
+    On a hexagonal board each row starts half a cell further right. Its top and bottom are solid, and its sides dashed.
+    """
+
+    rows: tuple[str, ...]
+    hexagonal: bool = False
+    marked: tuple[str, ...] = ()
+
+
+class Vertex(Struct, frozen=True, omit_defaults=True):
+    """Its place is in ems, with y running down. `label` goes inside it, and has room for two characters."""
+
+    x: float
+    y: float
+    label: Spans = ()
+    shape: Literal["circle", "square", "dot", "none"] = "circle"
+    above: Spans = ()
+    below: Spans = ()
+    shaded: bool = False
+    faint: bool = False
+
+
+class Edge(Struct, frozen=True, omit_defaults=True):
+    """Between vertices, by their positions. `bend` bulges it to its left, by that share of its length.
+
+    The label lies a share `along` it, on its outer side. That is the left of a straight one, or the right with `below`.
+    """
+
+    start: int
+    end: int
+    label: Spans = ()
+    style: Literal["branch", "bold", "second", "gone", "dotted"] = "branch"
+    arrow: bool = True
+    bend: float = 0
+    along: float = 0.5
+    below: bool = False
+
+
+class GraphFigure(Struct, frozen=True, tag="graph"):
+    """Its spans hold no maths. `description` gives all that it shows, for those who cannot see it."""
+
+    vertices: tuple[Vertex, ...]
+    edges: tuple[Edge, ...]
+    description: str
+
+
+Figure = MatrixFigure | TreeFigure | PlotFigure | TableFigure | BoardFigure | GraphFigure
 
 
 class Beside(Struct, frozen=True, tag="beside"):

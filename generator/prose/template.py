@@ -16,6 +16,7 @@ from msgspec.structs import replace
 from generator.prose.document import Beside, Block, Figure, Items, MatrixFigure, Paragraph, Prose, Span, Spans, initials
 from generator.prose.formulas import linear_tex, number_tex
 from generator.prose.markdown import SLOT, parse
+from generator.prose.pieces import label, table
 from generator.templating import Templates
 from grader.board import Board
 from solver.dominance import Deletion
@@ -53,7 +54,8 @@ class Composer:
             "initials": initials(board.players),
             "listed": self.listed,
             "comparisons": self.comparisons,
-            "label": lambda text: Span(text, "label"),
+            "label": label,
+            "table": table,
             "fraction": lambda number: Span(str(number), "number"),
             "linear": lambda coefficients, symbols: Span(linear_tex(zip(coefficients, symbols, strict=True)), "maths"),
             "_composer": self,

@@ -37,8 +37,11 @@ class Control(NamedTuple):
 
 
 class Question(Struct, Generic[Answer], frozen=True, kw_only=True, omit_defaults=True, tag_field="kind"):
+    """`explanations` are those of its family's own mistakes, so that grading needs no family."""
+
     board: Board
     follows: tuple[Link, ...] = ()
+    explanations: dict[str, str] = {}
 
     @property
     def model_answer(self) -> str:

@@ -1,5 +1,6 @@
 """Questions with blanks to fill."""
 
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import partial
 from typing import Literal
@@ -7,7 +8,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from grader import reasons
-from grader.board import Board
+from grader.board import NO_GAME, Board
 from grader.kinds.base import RIGHT, Control, Question, Verdict
 from grader.kinds.forms import CANDIDATES, Chance, Form, Number, candidates
 from grader.kinds.numbers import matches
@@ -32,6 +33,7 @@ class BlanksQuestion(Question[Filling], frozen=True, kw_only=True):
 
     names: tuple[tuple[str, ...], ...]
     key: tuple[tuple[Exact, ...], ...]
+    words: tuple[str, ...] = ()
 
     @property
     def all_names(self) -> list[str]:
@@ -46,17 +48,40 @@ class BlanksQuestion(Question[Filling], frozen=True, kw_only=True):
         return Control("slots", self.names, lines=0 if len(self.names) > 1 else 2)
 
     def read(self, text: str) -> Filling:
-        return read_blanks(text, self.all_names, len(self.key[0]))
+        return read_blanks(text, self.all_names, len(self.key[0]), self.words)
 
     def show(self, answer: tuple[tuple[object, ...] | None, ...]) -> str:
         filled = zip(self.all_names, answer, strict=True)
         return "; ".join(f"{name}: {', '.join(map(str, numbers))}" for name, numbers in filled if numbers)
 
 
-class Fill(BlanksQuestion, frozen=True, kw_only=True, tag="fill"):
-    """Each right blank earns its share. `hints` says how to find each."""
+def named_numbers(
+    key: Mapping[str, Exact],
+    hints: Iterable[str],
+    slips: Iterable[tuple[str, Iterable[Exact]]] = (),
+    words: tuple[str, ...] = (),
+) -> "Fill":
+    """A number for each name. The hints and each slip's numbers are in the same order."""
+    return Fill(
+        names=(tuple(key),),
+        key=tuple((number,) for number in key.values()),
+        hints=tuple(hints),
+        slips=tuple((name, tuple((number,) for number in numbers)) for name, numbers in slips),
+        words=words,
+    )
 
+
+class Fill(BlanksQuestion, frozen=True, kw_only=True, tag="fill"):
+    """Each right blank earns its share. `hints` says how to find each. A slip is a mistake's whole answer."""
+
+    board: Board = NO_GAME
     hints: tuple[str, ...]
+    slips: tuple[tuple[str, tuple[tuple[Exact, ...], ...]], ...] = ()
+
+    @property
+    def _slips(self) -> list[tuple[str, tuple[tuple[Exact, ...], ...]]]:
+        swapped = ("payoffs-swapped", tuple(pair[::-1] for pair in self.key))
+        return [*self.slips, *[swapped] * (len(self.key[0]) == 2)]
 
     def form(self, chance: Chance) -> Form:
         details = ("first payoff", "second payoff") if len(self.key[0]) == 2 else ("",)
@@ -64,22 +89,18 @@ class Fill(BlanksQuestion, frozen=True, kw_only=True, tag="fill"):
         return Form(tuple(number for name, key in blanks for number in map(partial(Number, name), key, details)))
 
     def mistaken_answers(self) -> list[tuple[str, str]]:
-        return [("payoffs-swapped", self.show(tuple(pair[::-1] for pair in self.key)))] * (len(self.key[0]) == 2)
+        return [(name, self.show(slip)) for name, slip in self._slips]
 
     def judge(self, answer: Filling, rules: Rules) -> Verdict:
-        def right(order: int) -> list[bool]:
-            return [
-                bool(given) and all(matches(given or (), key[::order], rules))
-                for given, key in zip(answer, self.key, strict=True)
-            ]
+        def fits(wanted: tuple[tuple[Exact, ...], ...]) -> list[bool]:
+            pairs = zip(answer, wanted, strict=True)
+            return [bool(given) and all(matches(given or (), key, rules)) for given, key in pairs]
 
-        if all(right(1)):
+        if all(right := fits(self.key)):
             return RIGHT
-        said = [
-            f"{name}: {hint}" for name, hint, ok in zip(self.all_names, self.hints, right(1), strict=True) if not ok
-        ]
-        mistake = "payoffs-swapped" if all(right(-1)) else None
-        return Verdict(Fraction(sum(right(1)), len(answer)), tuple(said[:_REASONS_SHOWN]), mistake)
+        said = [f"{name}: {hint}" for name, hint, ok in zip(self.all_names, self.hints, right, strict=True) if not ok]
+        mistake = next((name for name, slip in self._slips if all(fits(slip))), None)
+        return Verdict(Fraction(sum(right), len(answer)), tuple(said[:_REASONS_SHOWN]), mistake)
 
 
 class Construction(BlanksQuestion, frozen=True, kw_only=True, tag="construction"):
@@ -114,9 +135,9 @@ class Construction(BlanksQuestion, frozen=True, kw_only=True, tag="construction"
                 wrong[shown(moved)] = reason
             else:
                 right.append(shown(moved))
-            if min(len(right), len(wrong)) >= CANDIDATES:
+            if min(len(right), len(wrong)) > CANDIDATES:
                 break
-        return candidates(right, wrong, chance, "Which of these numbers for the letters do so?")
+        return candidates(right, wrong, chance, "Which of the following choices achieve that?")
 
     def judge(self, answer: Filling, rules: Rules) -> Verdict:
         if missing := [name for name, given in zip(self.all_names, answer, strict=True) if not given]:

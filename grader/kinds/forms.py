@@ -54,11 +54,17 @@ class Form(NamedTuple):
     remarks: tuple[str, ...] = ()
 
 
+def none_beside(options: Collection[str]) -> str:
+    """A tree may have an action of that very name."""
+    return next(text for text in (NONE, "none of these", "(none of these)") if text not in options)
+
+
 def ticks(items: Iterable[Item], right: Collection[Item], show: Callable[[Item], str] = str, task: str = "") -> Form:
     """`items` have to be all that could be right, so that the list tells nothing."""
     shown = {item: show(item) for item in items}
+    none = none_beside(shown.values())
     return Form(
-        (Ticks((*shown.values(), NONE), tuple(shown[item] for item in shown if item in right) or (NONE,)),), task
+        (Ticks((*shown.values(), none), tuple(shown[item] for item in shown if item in right) or (none,)),), task
     )
 
 
@@ -72,8 +78,11 @@ def numbers(labels: Iterable[str], keys: Iterable[Exact]) -> Form:
 
 def candidates(right: Sequence[str], wrong: dict[str, str], chance: Chance, task: str) -> Form:
     """A few of very many answers to choose from. Any number of them up to three is right. `wrong` gives the reasons."""
-    shown = list(dict.fromkeys(right))[: chance(_MOST_RIGHT + 1)]
-    decoys = list(wrong)[: CANDIDATES - len(shown)]
+    shown, decoys = list(dict.fromkeys(right)), list(wrong)
+    # Among few, the ones that were left off the list would show.
+    if len(shown) + len(decoys) > 2 * CANDIDATES:
+        shown = shown[: chance(_MOST_RIGHT + 1)]
+        decoys = decoys[: CANDIDATES - len(shown)]
     if not decoys:
         raise UnfairError("nearly every answer to it is right")
     form = ticks(sorted([*shown, *decoys]), shown, task=task)

@@ -8,7 +8,7 @@ from grader.kinds.forms import Chance, Form, UnfairError, menu, ticks
 from grader.kinds.numbers import NumberQuestion, PairQuestion, Several, matches, too_coarse
 from grader.kinds.sets import SetQuestion
 from grader.reading.deletions import read_deletions
-from grader.reading.numbers import Written, read_number
+from grader.reading.numbers import Written, read_number, without_lower_bound
 from grader.reading.topics import read_choice, read_strategies
 from grader.rules import Rules
 from solver.dominance import Remaining
@@ -54,17 +54,19 @@ class Choice(Question[str], frozen=True, kw_only=True, tag="choice"):
 
 
 class Value(NumberQuestion, frozen=True, kw_only=True, tag="value"):
-    """One number. `hint` is the feedback on a wrong one."""
+    """One number. `hint` is the feedback on a wrong one. With `at_least` it is a threshold, so `x ≥ 1/3` will do."""
 
     board: Board = NO_GAME
     hint: str
     words: tuple[str, ...] = ()
+    at_least: bool = False
 
     @property
     def model_answer(self) -> str:
         return str(self.key)
 
     def read(self, text: str) -> Written:
+        text = without_lower_bound(text) if self.at_least else text
         return read_number(text, self.board, words=self.words)
 
     def why_not(self, answer: Written) -> str:

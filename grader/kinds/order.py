@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from grader import reasons
 from grader.kinds.base import RIGHT, Control, Question, Verdict
-from grader.kinds.forms import NONE, Chance, Form, Menu
+from grader.kinds.forms import Chance, Form, Menu
 from grader.mistakes import misread_dominations
 from grader.reading.deletions import read_deletions
 from grader.reading.dominations import Step
@@ -18,6 +18,7 @@ Steps = tuple[Step, ...]
 
 _WITHOUT_ITS_DOMINATOR = Fraction(1, 2)
 _REASONS_SHOWN = 3
+_SURVIVES = "none: it survives"
 
 
 def steps_of(elimination: Elimination) -> Steps:
@@ -44,12 +45,12 @@ class Order(Question[Steps], frozen=True, kw_only=True, tag="order"):
         board, strategies = self.board, Remaining.all_of(self.board.game).strategies
         rounds = enumerate(iterated_deletion(board.game).rounds, 1)
         goes_in = {deletion.strategy: f"round {number}" for number, deletions in rounds for deletion in deletions}
-        options = (*(f"round {number}" for number in range(1, len(strategies) - 1)), NONE)
+        options = (*(f"round {number}" for number in range(1, len(strategies) - 1)), _SURVIVES)
         task = (
             f"Delete in rounds: in each, all strategies of both players that are {board.strictly} dominated at its "
-            "start. In which round does each strategy go? Choose “none” for one that survives."
+            "start. In which round does each strategy go?"
         )
-        return Form(tuple(Menu(board.strategy(s), options, goes_in.get(s, NONE)) for s in strategies), task, True)
+        return Form(tuple(Menu(board.strategy(s), options, goes_in.get(s, _SURVIVES)) for s in strategies), task, True)
 
     def mistaken_answers(self) -> list[tuple[str, str]]:
         game = self.board.game

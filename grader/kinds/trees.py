@@ -7,7 +7,7 @@ from typing import Any
 from grader.board import Board
 from grader.follow_through import Link
 from grader.kinds.base import RIGHT, Control, Question, Verdict
-from grader.kinds.forms import NONE, Chance, Form, Menu, candidates, menu, ticks
+from grader.kinds.forms import Chance, Form, Menu, candidates, menu, none_beside, ticks
 from grader.kinds.general import PayoffPair
 from grader.kinds.sets import set_credit
 from grader.reading.errors import UnreadableError
@@ -15,7 +15,7 @@ from grader.reading.topics import read_labels
 from grader.rules import Rules
 from solver.errors import listed
 from solver.game import PLAYERS, Game
-from solver.subgames import best_deviation, is_equilibrium, subgames, threat
+from solver.subgames import best_deviation, is_equilibrium, subgame_perfect, subgames, threat
 from solver.trees import Node, Tree, outcome, path
 
 # Pairs of an information set and the action taken there, in the tree's order. Some sets may be missing.
@@ -156,8 +156,9 @@ class Threat(TreeQuestion, frozen=True, kw_only=True, tag="threat"):
 
     def form(self, chance: Chance) -> Form:
         nodes = self.tree.infosets.items()
+        perfect = [as_plan(self.tree, profile) for profile in subgame_perfect(self.tree)[:2]]
         drawn = (tuple((i, chance(len(node.actions))) for i, node in nodes) for _ in range(_PROFILES_TRIED))
-        verdicts = {self.show((plan,)): self.judge((plan,), Rules()) for plan in (*self.key, *drawn)}
+        verdicts = {self.show((plan,)): self.judge((plan,), Rules()) for plan in (*self.key, *perfect, *drawn)}
         right = [answer for answer, verdict in verdicts.items() if verdict == RIGHT]
         wrong = {answer: verdict.reasons[0] for answer, verdict in verdicts.items() if verdict != RIGHT}
         task = "Which of these pairs of strategies are Nash equilibria that are not subgame perfect?"
@@ -190,7 +191,7 @@ class PlayPath(TreeQuestion, frozen=True, kw_only=True, tag="path"):
         paths = [self.show((as_plan(self.tree, each),)) for each in _paths(self.tree.root)]
         right = {self.show((plan,)) for plan in self.key}
         if len(right) == 1:
-            return menu([*paths, NONE], right.pop())
+            return menu([*paths, none_beside(paths)], right.pop())
         return ticks(paths, right, task="Which of these paths does some subgame-perfect equilibrium take?")._replace(
             instead=True
         )

@@ -1,20 +1,23 @@
 """Numbers for named blanks: `a = 3, b = 1`, `(A, C): 3, 1`, or just the numbers in order."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from grader.board import NO_GAME
 from grader.reading.errors import UnreadableError
 from grader.reading.normalise import check_limits, normalise
 from grader.reading.numbers import Written, number_tokens
-from grader.reading.phrases import PUNCTUATION, allow_only, tagged
+from grader.reading.phrases import PUNCTUATION, about, allow_only, tagged
 from grader.reading.vocabulary import Tag
 from solver.errors import counted, quoted
+
+# A name that ends in a letter needs no colon, as in "A 3" and "the seller gets 5".
+_AFTER_A_WORD = r"(?<=[^\W\d])(?= (?:[a-z]+ ){0,2}-?\.?\d)"
 
 Filling = tuple[tuple[Written, ...] | None, ...]
 
 
-def read_blanks(text: str, names: Sequence[str], width: int) -> Filling:
+def read_blanks(text: str, names: Sequence[str], width: int, words: Collection[str] = ()) -> Filling:
     """`width` numbers for each blank. Named ones may come in any order, or be left out."""
     check_limits(text)
     text = normalise(text)
@@ -22,26 +25,28 @@ def read_blanks(text: str, names: Sequence[str], width: int) -> Filling:
     advice = f'Give {each} for each blank, in order or by name, as in "{names[0]}: ...".'
     patterns = (r"\W{0,3}".join(map(re.escape, re.findall(r"[^\W_]", normalise(name)))) for name in names)
     heading = re.compile(
-        "|".join(rf"(\(?(?<!\w){pattern}(?:\)? ?[:=→]|\)(?= ?[(\d-])))" for pattern in patterns), re.IGNORECASE
+        "|".join(rf"(\(?(?<!\w){pattern}(?:\)? ?[:=→]|\)(?= ?[(\d-])|{_AFTER_A_WORD}))" for pattern in patterns),
+        re.IGNORECASE,
     )
     headings = list(heading.finditer(text))
     if not headings:
-        numbers = _numbers(text, advice)
+        numbers = _numbers(text, advice, words)
         if len(numbers) != len(names) * width:
             raise UnreadableError(f"This gives {counted(len(numbers), 'number')}, not {len(names) * width}. {advice}")
         return tuple(numbers[start : start + width] for start in range(0, len(numbers), width))
-    if _numbers(text[: headings[0].start()], advice):
+    if _numbers(text[: headings[0].start()], advice, words):
         raise UnreadableError(f"The first numbers have no name. {advice}")
     given = {}
     for match, end in zip(headings, [*(later.start() for later in headings[1:]), len(text)], strict=True):
-        index, numbers = (match.lastindex or 1) - 1, _numbers(text[match.end() : end], advice, single=width == 1)
+        index, numbers = (match.lastindex or 1) - 1, _numbers(text[match.end() : end], advice, words, single=width == 1)
         if index in given or len(numbers) != width:
             raise UnreadableError(f"{quoted(names[index])} needs {each}, once. {advice}")
         given[index] = numbers
     return tuple(map(given.get, range(len(names))))
 
 
-def _numbers(text: str, advice: str, *, single: bool = False) -> tuple[Written, ...]:
-    tokens = number_tokens(text, NO_GAME, single=single, in_blanks=True)
-    allow_only(tokens, {Tag.NUMBER, Tag.FILLER, Tag.AND, *PUNCTUATION} - {Tag.DASH}, NO_GAME, advice)
+def _numbers(text: str, advice: str, words: Collection[str], *, single: bool = False) -> tuple[Written, ...]:
+    tokens = about(number_tokens(text, NO_GAME, single=single, in_blanks=True), words)
+    allow_only([token for token in tokens if token.text.lower() == "loses"], (), NO_GAME, advice)
+    allow_only(tokens, {Tag.NUMBER, Tag.FILLER, Tag.PAYOFF, Tag.AND, *PUNCTUATION} - {Tag.DASH}, NO_GAME, advice)
     return tuple(Written(token.value, token.places) for token in tagged(tokens, Tag.NUMBER))

@@ -35,6 +35,10 @@ _DATE = re.compile(
     r"|(?:\d{1,2}[-./]\d{1,2}[-./]\d{2}(?:\d\d)?|\d{4}[-./]\d{1,2}[-./]\d{1,2})(?:[ T]\d\d?:[\d:]{2,5})?",
     re.IGNORECASE,
 )
+_LOWER_BOUNDS = (
+    re.compile(r"(?:≤|<=?) ?(?:[^\W\d]|delta)(?: ?(?:≤|<=?) ?1)?\W*$|, ?1 ?[)\]]\W*$|^\[", re.IGNORECASE),
+    re.compile(r"(?:\b(?:[^\W\d]|delta)\*? ?)?(?:≥|>=?|=|\bat least\b)|\bor (?:more|higher|above)\b", re.IGNORECASE),
+)
 _DATE_SERIALS = range(36526, 55153)  # the years 2000 to 2050, as spreadsheets count days
 
 
@@ -75,6 +79,15 @@ def read_number(text: str, board: Board, *, name: str = "", words: Collection[st
     if re.fullmatch(r"\([\d.,]+\)", text.strip()) and -best.value in entries and best.value not in entries:
         raise UnreadableError(f"A spreadsheet may have put brackets for a minus sign. {advice}")
     return best
+
+
+def without_lower_bound(text: str) -> str:
+    """The number in `δ ≥ 1/3`, `at least 1/3`, `1/3 ≤ δ < 1` or `[1/3, 1)`."""
+    check_limits(text)
+    text = normalise(re.sub(r"\\(g|l)eq?(?![a-z])", lambda sign: "≥" if sign[1] == "g" else "≤", text))
+    for frame in _LOWER_BOUNDS:
+        text = frame.sub(" ", text)
+    return text
 
 
 def read_list(text: str, board: Board, player: Player) -> tuple[Written | None, ...]:

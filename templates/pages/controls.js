@@ -185,10 +185,63 @@ function watch(field, draw) {
   for (const type of ["input", "refresh"]) field.addEventListener(type, draw);
 }
 
+// One of the options, or with "picks" any number. A board's squares write into the part that was touched last.
 function choice(field, [options]) {
-  const buttons = options.map((option) => pill(option, () => write(field, field.value === option ? "" : option)));
-  watch(field, () => buttons.forEach((button, n) => button.setAttribute("aria-pressed", field.value === options[n])));
+  const problem = field.closest(".problem");
+  const several = field.dataset.control === "picks";
+  const chosen = () => (several ? field.value.split(",") : [field.value]).map((item) => item.trim()).filter(Boolean);
+  const pick = (option) => {
+    const others = several && option !== "none" ? chosen().filter((other) => other !== option && other !== "none") : [];
+    write(field, [...others, ...(chosen().includes(option) ? [] : [option])].join(", "));
+  };
+  const squares = all("[data-square]", problem);
+  const onBoard = squares.some((square) => options.includes(square.dataset.square));
+  const buttons = options.map((option) => pill(option, () => pick(option)));
+  const draw = () => {
+    buttons.forEach((button, n) => button.setAttribute("aria-pressed", chosen().includes(options[n])));
+    if (!onBoard || !field.closest(".part").classList.contains("active")) return;
+    for (const square of squares) square.classList.toggle("chosen", chosen().includes(square.dataset.square));
+  };
+  watch(field, draw);
+  if (onBoard) {
+    takeClicks(field, draw, () => {
+      for (const square of squares) square.onclick = () => options.includes(square.dataset.square) && pick(square.dataset.square);
+    });
+  }
   return element("div", { className: "actions" }, ...buttons);
+}
+
+// Makes a part the one that a figure's clicks go to, whenever it is touched. The first such part starts as that.
+function takeClicks(field, draw, connect) {
+  const problem = field.closest(".problem");
+  const activate = () => {
+    for (const part of all(".part", problem)) part.classList.toggle("active", part.contains(field));
+    connect();
+    draw();
+  };
+  for (const type of ["focusin", "click"]) field.closest(".part").addEventListener(type, activate);
+  if (!problem.classList.contains("live")) activate();
+  problem.classList.add("live");
+}
+
+// One option for each place. Together they write "place: option; place: option".
+function selections(field, places) {
+  const items = () => field.value.split(";").map((item) => item.trim());
+  const pick = (place, item) => {
+    const kept = places.map(([other]) => (other !== place ? items().find((each) => each.startsWith(`${other}: `)) : !items().includes(item) && item));
+    write(field, kept.filter(Boolean).join("; "));
+  };
+  const rows = places.map(([place, ...options]) => {
+    const buttons = options.map((option) => {
+      const item = `${place}: ${option}`;
+      const button = pill(option, () => pick(place, item));
+      button.setAttribute("aria-label", item);
+      watch(field, () => button.setAttribute("aria-pressed", items().includes(item)));
+      return button;
+    });
+    return element("div", { className: "actions" }, element("span", { className: "place" }, `${place}:`), ...buttons);
+  });
+  return element("div", {}, ...rows);
 }
 
 function keys(field, [signs]) {
@@ -234,15 +287,10 @@ function actions(field, nodes) {
     if (!field.closest(".part").classList.contains("active")) return;
     for (const branch of branches) branch.classList.toggle("chosen", chosen().includes(branch.dataset.action));
   };
-  const activate = () => {
-    for (const part of all(".part", problem)) part.classList.toggle("active", part.contains(field));
-    for (const branch of branches) branch.onclick = () => pick(branch.dataset.action);
-    draw();
-  };
   watch(field, draw);
-  for (const type of ["focusin", "click"]) field.closest(".part").addEventListener(type, activate);
-  if (!problem.classList.contains("live")) activate();
-  problem.classList.add("live");
+  takeClicks(field, draw, () => {
+    for (const branch of branches) branch.onclick = () => pick(branch.dataset.action);
+  });
   const another = field.dataset.control === "plans" ? [pill("Add another", () => write(field, `${field.value}; `))] : [];
   const groups = nodes.map((node) => element("span", { className: "group" }, ...node.map((action) => buttons.get(action))));
   return element("div", { className: "actions" }, ...groups, ...another);
@@ -261,7 +309,7 @@ function addControls() {
     for (const table of all(".matrix", problem).filter((each) => each.querySelector("[data-cell]"))) new Matrix(problem, table);
   }
   for (const field of all("[data-control]")) {
-    const make = { choice, keys, slots, actions, plans: actions }[field.dataset.control];
+    const make = { choice, picks: choice, selections, keys, slots, actions, plans: actions }[field.dataset.control];
     if (!make) continue;
     const controls = make(field, JSON.parse(field.dataset.groups));
     controls.setAttribute("role", "group");

@@ -13,11 +13,13 @@
   let (first, ..rest) = path.map(((x, y)) => (x * 1em, y * 1em))
   (curve.move(first), ..rest.map(curve.line))
 }).join()))
+#let shape(fill, first, ..rest) = flat(curve(stroke: 0.6pt, fill: fills.at(fill), curve.move(first.map(n => n * 1em)),
+  ..rest.pos().map(point => curve.line(point.map(n => n * 1em))), curve.close(mode: "straight")))
 #let disc(x, y, r, fill) = flat(move(dx: (x - r) * 1em, dy: (y - r) * 1em, circle(radius: r * 1em, stroke: 0.6pt, fill: fills.at(fill))))
 #let faint = text.with(fill: luma(125))
 #let at(x, y, anchor, body) = align((left, center, right).at(int(2 * anchor)), move(dx: (x - anchor * 80) * 1em, dy: (y + 0.34) * 1em, body))
 // A layer comes as code in a string, so that one which recurs is read and laid out once.
-#let layer(code) = flat(eval(code, scope: (shade: shade, lines: lines, disc: disc, at: at, faint: faint, bold: bold, italic: italic, symbolic: symbolic, star: star)))
+#let layer(code) = flat(eval(code, scope: (shade: shade, shape: shape, lines: lines, disc: disc, at: at, faint: faint, bold: bold, italic: italic, symbolic: symbolic, star: star)))
 #let drawing(width, height, factor, ..layers) = block(width: width * factor * 1em, height: height * factor * 1em, breakable: false, {
   set text(size: factor * 1em, top-edge: 0pt, bottom-edge: 0pt, overhang: false)
   set block(spacing: 0pt, breakable: false)

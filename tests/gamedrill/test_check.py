@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import sys
 from dataclasses import replace
 from itertools import count
 
@@ -11,7 +12,7 @@ import pytest
 from gamedrill import load
 from gamedrill.checking import check
 from gamedrill.plugin import Game, Value
-from generator.family import all_families
+from generator.family import family_named
 from grader.kinds.base import RIGHT
 from grader.kinds.sets import Cells
 from grader.marking import Mark, Status
@@ -20,6 +21,11 @@ from solver.formats.json_games import game_from_json
 from tests.support import DRAWN, HEAD, run
 
 COUNT = count()
+
+
+def change_family(monkeypatch, name, **changes):
+    family = family_named(name)
+    monkeypatch.setattr(sys.modules[family.questions.__module__], "FAMILY", replace(family, **changes))
 
 
 def checked(course, status, body=DRAWN, seeds=6):
@@ -58,7 +64,11 @@ def test_it_shows_a_shortcut_that_works(course):
 @pytest.mark.parametrize(
     ("target", "fault", "message"),
     [
-        ("generator.families.equilibria.has_tied_responses", lambda game: True, "does not meet its options"),
+        (
+            "generator.families.equilibrium.equilibria.has_tied_responses",
+            lambda game: True,
+            "does not meet its options",
+        ),
         ("grader.kinds.sets.Cells.read", lambda self, text: (), "the key to dom.solution"),
         ("generator.issued._AskedPart.question", property(lambda self: 1 / 0), "marking fails"),
         ("grader.kinds.order.Order.read", lambda self, text: self.key, '"qwerty" earns marks in order'),
@@ -112,12 +122,12 @@ def test_a_mistake_that_finds_nothing_is_lucky_where_there_is_nothing_to_find(co
         ({"shortcuts": lambda game: {"sadles": {}}}, 'name "sadles", which is no part'),
         (
             {"questions": lambda *_: {"maximin": Value(key=1, hint="", slips=(("mine", 2),))}},
-            'the slip "mine", which is not',
+            'the slip "mine", which neither',
         ),
     ],
 )
 def test_a_familys_own_slips_are_named(course, monkeypatch, change, message):
-    monkeypatch.setitem(all_families(), "saddle", replace(all_families()["saddle"], **change))
+    change_family(monkeypatch, "saddle", **change)
     assert message in checked(course, 1, one_problem("saddle", parts=["maximin"]), seeds=1)
 
 
@@ -145,9 +155,7 @@ def test_latex_that_does_not_compile_fails(course):
 @pytest.mark.parametrize("fault", ["game", "key"])
 def test_build_issues_nothing_that_fails_its_verification(course, monkeypatch, fault):
     if fault == "game":
-        monkeypatch.setitem(
-            all_families(), "dominance", replace(all_families()["dominance"], confirms=lambda *_: False)
-        )
+        change_family(monkeypatch, "dominance", confirms=lambda *_: False)
     else:
         monkeypatch.setattr(Cells, "read", lambda self, text: ())
     result = run("build", course.write("hw.toml", HEAD + DRAWN), "--versions", 2, "--out", course.out, status=1)

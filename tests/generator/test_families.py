@@ -126,6 +126,7 @@ def test_the_answer_falls_anywhere_and_payoffs_look_natural(family):
 
 
 VARIATIONS = {
+    **{name: [{"size": ["2x2", "3x5", "6x4"], "payoffs": "-4..4"}] for name in ("dominance", "saddle", "equilibria")},
     "mixed": [
         {"size": ["2x2", "2x3", "6x2", "3x3"], "zero_sum": [False, True], "payoffs": ["0..4", "-20..20"]},
         {"pure": True, "denominator": 3},
@@ -151,15 +152,21 @@ VARIATIONS = {
 }
 
 
+def variations(family):
+    """Its defaults, and the edges of its options or else its levels."""
+    levels = [{name: value for name, value in level.items() if name != "parts"} for level in family.levels.values()]
+    return [{}, *VARIATIONS.get(family.name, levels)]
+
+
 @pytest.mark.parametrize("family", all_families())
 class TestEveryFamily:
     def test_at_the_edges_of_its_options_keys_score_full_marks_and_junk_nothing(self, family):
         chosen = all_families()[family]
-        for given in [{}, *VARIATIONS.get(family, [{"size": ["2x2", "3x5", "6x4"], "payoffs": "-4..4"}])]:
+        for given in variations(chosen):
             for seed, options in enumerate(chosen.combinations(chosen.choices(given))):
                 drawn = chosen.draw(options, Stream(seed))
                 assert decode(encode(drawn), chosen.drawn) == drawn
-                parts = [Part(f"p.{name}", name, q, 1, Rules()) for name, q in chosen.questions(drawn, Style()).items()]
+                parts = [Part(f"p.{name}", name, q, 1, Rules()) for name, q in chosen.ask(drawn, Style()).items()]
                 for text, score in ((None, 1), ("", 0), ("qq", None)):
                     answers = {part.name: part.question.model_answer if text is None else text for part in parts}
                     assert {mark.score for mark in mark_parts(parts, answers).values()} == {score}
@@ -170,15 +177,19 @@ class TestEveryFamily:
 
     def test_what_generate_prints_can_be_given_back_as_an_own_game(self, family, course):
         course.write("game.json", json.dumps(next(gamedrill.generate(family))))
+        if all_families()[family].read is None:
+            with pytest.raises(InputError, match="reads no game"):
+                course.build(f'[[problem]]\nid = "p"\nfamily = "{family}"\ngame = "game.json"')
+            return
         course.build(f'[[problem]]\nid = "p"\nfamily = "{family}"\ngame = "game.json"', formats=("html", "tex", "pdf"))
         course.build(f'[[problem]]\nid = "p"\nfamily = "{family}"\ngame = "game.json"')
         graded = gamedrill.grade(course.out, course.out / "instructor/answers.csv", course.results, solutions=True)
         assert [grade.total for grade in graded.grades] == [10] * 3
 
     def test_a_seed_gives_the_games_that_it_always_gave(self, family):
-        pinned = json.loads((DATA / "pinned_draws.json").read_text())[family]
+        pinned = json.loads((DATA / f"pinned/{family}.json").read_text())
         assert [problem["game"] for problem in gamedrill.generate(family, seed="pinned", count=3)] == pinned
-        assert next(gamedrill.generate(family, seed="another"))["game"] != pinned[0]
+        assert [problem["game"] for problem in gamedrill.generate(family, seed="another", count=3)] != pinned
 
 
 @pytest.mark.parametrize(
@@ -236,7 +247,7 @@ def test_games_that_are_sifted_and_not_planted_make_sound_problems(name):
     found = list(islice(sifted, 15))
     assert len(set(found)) == 15
     for drawn in found:
-        trial, asked = Trial(0), family.questions(drawn, Style())
+        trial, asked = Trial(0), family.ask(drawn, Style())
         trial.mark([Part(f"p.{part}", part, question, 1, Rules()) for part, question in asked.items()])
         assert trial.faults == []
         assert family.working(drawn, Style())

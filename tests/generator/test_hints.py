@@ -13,9 +13,8 @@ from generator.prose.template import FamilyProse
 from generator.stream import Stream
 from generator.style import Style
 from generator.templating import Templates
-from tests.generator.test_families import VARIATIONS
+from tests.generator.test_families import variations
 
-USUAL_VARIATIONS = [{"size": ["2x2", "3x5", "6x4"], "payoffs": "-4..4"}]
 MORE_VARIATIONS = {
     "dominance": [{"size": ["2x2", "4x4"], "zero_sum": True}],
     "equilibria": [{"count": [0, 3], "ties": [False, True]}],
@@ -24,7 +23,7 @@ MORE_VARIATIONS = {
 
 
 def draws(family):
-    for given in [{}, *VARIATIONS.get(family.name, USUAL_VARIATIONS), *MORE_VARIATIONS.get(family.name, [])]:
+    for given in [*variations(family), *MORE_VARIATIONS.get(family.name, [])]:
         for seed, options in enumerate(family.combinations(family.choices(given))):
             yield family.draw(options, Stream(seed), choosy=False)
 
@@ -46,7 +45,7 @@ def test_every_part_has_two_or_three_hints_in_the_words_of_the_course(name):
     family, seen = all_families()[name], set()
     style = Style(row_player="Ann", column_player="Bob", dominated="strongly")
     for drawn in draws(family):
-        askable = list(family.questions(drawn, style))
+        askable = list(family.ask(drawn, style))
         seen.update(askable)
         for part in askable:
             for parts in (askable, [part]):

@@ -24,7 +24,7 @@ def forms_of(name, seeds, **given):
     choices = family.choices(given)
     for stream in map(Stream, range(seeds)):
         drawn = family.draw(family.options(choices, stream), stream, choosy=False)
-        for part, question in family.questions(drawn, Style()).items():
+        for part, question in family.ask(drawn, Style()).items():
             try:
                 yield part, question, question.form(stream.below)
             except UnfairError:

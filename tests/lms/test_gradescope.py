@@ -86,7 +86,10 @@ def test_wrong_uploads_are_reported_at_once_and_name_nobody_else(course):
         ({"a.txt": answer_file("", variant=theirs)}, "one", "not your sheet"),
         ({"a.txt": answer_file("s002")}, "one", "another student"),
         ({"a.txt": answer_file("s001")}, "s001", "s001@example.edu"),
-        ({"a.txt": answer_file("s001"), "b.txt": "2a: 7"}, "one", "answer 2a differently"),
+        ({"a.txt": answer_file("s001"), "b.txt": "2a: 7"}, "one", "different answers to 2a"),
+        ({"a.txt": answer_file("", name="Two")}, "one", "another student"),
+        ({"a.txt": answer_file("s001", email="two@example.edu")}, "one", "another student"),
+        ({"a.csv": "1a,1b\nC3,R2"}, "one", '"student_id" column'),
         ({"key.csv": (course.out / "instructor/answers.csv").read_bytes()}, "one", "not your sheet"),
     ]:
         results = upload(course, files, f"{address}@example.edu")
@@ -102,6 +105,18 @@ def test_wrong_uploads_are_reported_at_once_and_name_nobody_else(course):
         ({"1.txt": "1a: C3, R1, C1, R3\n1b: R2 C2", "2.txt": "1a:\n2a: -3"}, ["one@example.edu"]),
         ({"a.txt": answer_file("s002")}, ["one@example.edu", "two@example.edu"]),
         ({"a.txt": answer_file("s003")}, []),
+        (
+            {"a.txt": answer_file("s001"), "old.txt": answer_file("s001", {"2a": "9"}, assignment="hw2")},
+            ["one@example.edu"],
+        ),
+        ({"a.txt": answer_file("s001"), "b.txt": "1b: (R2,C2)"}, ["one@example.edu"]),
+        (
+            {
+                "a.txt": answer_file("s001", saved="2026-03-02T10:00:00Z"),
+                "b.txt": answer_file("s001", {"2a": "9"}, saved="2026-03-02T09:00:00Z"),
+            },
+            ["one@example.edu"],
+        ),
     ],
 )
 def test_zips_several_files_groups_and_trial_runs_are_marked(course, files, addresses):
@@ -119,6 +134,20 @@ def test_lateness_goes_by_gradescopes_clock_alone(course):
     assert sum(test.get("score", 0) for test in late["tests"]) == 13.5
 
 
+@pytest.mark.parametrize("options", [{"roster": ROSTER}, {"versions": 1}])
+def test_an_extension_holds_also_in_an_exam(course, options):
+    course.build(DEADLINE + "extensions = { s002 = 2026-03-09T23:59:00 }\n" + FIXED, **options)
+    for student, address, score in (("s002", "two", 15), ("s001", "one", 13.5)):
+        files = {"a.txt": answer_file(student)}
+        assert upload(course, files, f"{address}@example.edu", time="2026-03-03T10:00:00.12Z")["score"] == score
+
+
+def test_text_under_no_part_fails_the_first_test(course):
+    course.build(roster=ROSTER)
+    results = upload(course, {"a.txt": "first one: C3, R1\n2a: -3"}, "one@example.edu")
+    assert (results["score"], results["tests"][0]["status"]) == (5, "failed")
+
+
 def test_written_parts_are_left_to_a_person(course):
     course.build(FIXED + '[[problem.written]]\nid = "why"\nprompt = "Why?"\nanswer = "Secret."', roster=ROSTER)
     said = run("export", course.out, "--to", "gradescope", "--out", course.folder / "g.zip").stdout
@@ -133,4 +162,4 @@ def test_written_parts_are_left_to_a_person(course):
 def test_an_exam_is_marked_by_the_version_that_it_names(course):
     course.build(versions=2)
     assert upload(course, {"a.txt": answer_file("x", variant="b")}, "any@example.edu")["score"] == 15
-    assert "which sheet" in upload(course, {"a.txt": answer_file("x")}, "any@example.edu")["output"]
+    assert "A and B" in upload(course, {"a.txt": answer_file("x")}, "any@example.edu")["output"]

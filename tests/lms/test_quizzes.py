@@ -88,22 +88,61 @@ def test_equilibria_found_by_brute_force_in_the_shown_matrix_score_full_marks(co
     assert counts == {0, 1, 3}
 
 
-@BOTH
-def test_a_mix_is_right_however_it_is_rounded(course, system):
-    (pool,) = pools(
-        course, problem("mixed", 'parts = ["row_mix"]', 'size = "2x2"', "zero_sum = false"), system, variants=12
-    )
-    for question in pool:
-        ((_, a), (_, b)), ((_, c), (_, d)) = question.text.matrix
-        p = (d - c) / (a - b - c + d)
-        mix = [p, 1 - p] if system == "moodle" else [p if "Probability of R1" in question.text.text else 1 - p]
+def mix_in(question):
+    ((_, a), (_, b)), ((_, c), (_, d)) = question.text.matrix
+    return (d - c) / (a - b - c + d), (a - b) / (a - b - c + d)
+
+
+MIXED = problem("mixed", 'parts = ["row_mix"]', 'size = "2x2"', "zero_sum = false")
+
+
+def test_in_moodle_a_mix_is_right_however_it_is_rounded(course):
+    for question in pools(course, MIXED, "moodle", variants=12)[0]:
         for places in (2, 3, 8):
-            assert question.score(*(f"{float(x):.{places}f}" for x in mix)) == 1
-            assert question.score(*(Fraction(int(x * 10**places), 10**places) for x in mix)) == 1
-        assert question.score(*(x + Fraction(1, 50) for x in mix)) == 0
+            assert question.score(*(f"{float(x):.{places}f}" for x in mix_in(question))) == 1
+            assert question.score(*(Fraction(int(x * 10**places), 10**places) for x in mix_in(question))) == 1
+        assert question.score(*(x + Fraction(1, 50) for x in mix_in(question))) == 0
 
 
-@given(st.fractions(-50, 50, max_denominator=3000), st.integers(1, 6), st.integers(0, 4))
+def test_in_canvas_a_mix_is_chosen_from_all_simple_fractions(course):
+    (pool,) = pools(course, MIXED, "canvas", variants=12)
+    assert len({tuple(control.options) for question in pool for control in question.controls}) == 1
+    assert all(question.score(*map(str, mix_in(question))) == 1 for question in pool)
+    assert all(question.score("0", "1") == 0 for question in pool)
+
+
+def test_in_canvas_numbers_too_varied_for_menus_take_turns(course):
+    game = "game = { row_payoffs = [[500, 0], [-1, 30]], col_payoffs = [[0, 7], [22, 1]] }"
+    (_, groups), warnings = exported(course, problem("mixed", game, 'parts = ["payoffs"]'), "canvas")
+    ((_, (row, column)),) = groups.values()
+    assert "just one of them" in warnings
+    assert (row.score("28.25"), row.score("28.2"), column.score("5.5"), column.score("5.51")) == (1, 0, 1, 0)
+
+
+@pytest.mark.parametrize(
+    ("family", "settings", "points"),
+    [
+        ("mixed-dominance", 'parts = ["dominated", "mix"]\nweights = [0, 1]', [10]),
+        ("mixed-dominance", 'parts = ["mix"]\nweights = [9, 1]\nwritten = { id = "why", prompt = "Why?" }', [1]),
+        ("dominance", 'parts = ["order", "steps", "solution"]\nweights = [1, 8, 1]', [9, 1]),
+    ],
+)
+def test_the_points_of_what_is_left_out_go_to_the_parts_that_are_like_it(course, family, settings, points):
+    (_, groups), _ = exported(course, problem(family, settings), "canvas", variants=1)
+    assert [worth for worth, _ in groups.values()] == points
+
+
+@BOTH
+def test_an_action_may_be_called_none(course, system):
+    tree = {"player": 1, "moves": {"none": [2, 2], "much": {"player": 2, "moves": {"fight": [0, 0], "give": [2, 1]}}}}
+    course.write("tree.json", json.dumps(tree))
+    ((question,),) = pools(
+        course, problem("backward-induction", 'game = "tree.json"', 'parts = ["strategies"]'), system
+    )
+    assert (question.score(["none", "much", "give"]), question.score(["none of these"])) == (1, 0)
+
+
+@given(st.fractions(-50, 50, max_denominator=3000), st.integers(2, 6), st.integers(0, 4))
 def test_the_tolerance_takes_all_that_our_grader_takes_and_little_more(key, asked, further):
     found, places = target(key, asked), asked + further
     low, high, unit = Fraction(found.low), Fraction(found.high), Fraction(1, 10**places)
@@ -119,7 +158,7 @@ def test_an_order_is_recast_as_rounds_and_weights_follow_the_points(course):
     )
     assert list(quiz) == [f"$course$/top/Homework 3/Problem {name}" for name in ("1 (10 points)", "2 (5 points)")]
     (question,), (saddle,) = quiz.values()
-    rounds = ["round 2", "none", "round 4", "round 3", "none", "round 1"]
+    rounds = ["round 2", "none: it survives", "round 4", "round 3", "none: it survives", "round 1"]
     assert question.score(*rounds, "(R2, C2)") == saddle.score("-3") == 1
     assert question.score(*rounds, "(R1, C1)") == Fraction(3, 4)
     assert saddle.score("-3.01") == 0

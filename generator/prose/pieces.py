@@ -1,0 +1,28 @@
+"""Spans and tables from plain values, for a family's figures."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+
+from generator.prose.document import Span, Spans, TableFigure
+
+
+def label(text: str) -> Span:
+    """A single letter is set in italics, and its digits as a subscript."""
+    return Span(text, "label")
+
+
+def spans(*values: object) -> Spans:
+    """Texts, numbers and spans, one after another. A tuple of spans stays as it is."""
+    found: list[Span] = []
+    for value in values:
+        if isinstance(value, tuple):
+            found += spans(*value)
+        elif isinstance(value, Span):
+            found.append(value)
+        elif value != "":
+            found.append(Span(str(value), "number" if isinstance(value, int | Fraction) else "text"))
+    return tuple(found)
+
+
+def table(rows: Iterable[Iterable[object]], marked: Iterable[tuple[int, int]] = ()) -> TableFigure:
+    return TableFigure(tuple(tuple(map(spans, row)) for row in rows), tuple(marked))

@@ -1,0 +1,129 @@
+"""Things that a question names, such as squares, leaves, voters and whole numbers."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import lru_cache
+
+from grader.reading.errors import UnreadableError
+from grader.reading.normalise import check_limits, normalise
+from grader.reading.vocabulary import NUMBER_WORDS, VOCABULARY, Tag
+from solver.errors import quoted
+
+# Each name, with its other spellings.
+Names = Mapping[str, Sequence[str]]
+
+_HARMLESS = (Tag.FILLER, Tag.AND, Tag.ALSO, Tag.CHOOSE, Tag.QUALIFIER, Tag.THEN, Tag.FOR, Tag.BOTH)
+_SWEEPING = ("all", "every", "everything", "other", "another", "several", "multiple")
+_AFTER_A_WORD = {
+    "a": ("winner", "winning", "losing", "best", "move", "tie", "leaf", "pile", "heap", "square", "strategy", "single"),
+    "i": ("think", "would", "will", "take", "play", "choose", "pick", "get", "got", "believe", "remove"),
+}
+_NONE = re.compile(r"\b(?:none|no|nothing|neither|nobody|empty)\b|∅|\{ ?\}")
+_PIECE = re.compile(r"\0(\d+)\0|\d+(?:[./]\d+)+|\w+|\.\.+|[^\s,;.:(){}\[\]\"&=*]")
+
+
+def claim_in(text: str) -> str:
+    """The answer in small letters, without the reason that may follow it."""
+    check_limits(text)
+    claim, *reason = re.split(r"\b(?:because|since)\b", _plain(text), maxsplit=1)
+    if "?" in text or any(VOCABULARY.get(word) is Tag.DOUBT for word in re.findall(r"\w+", "".join(reason))):
+        raise UnreadableError("This does not give one answer. Leave out what is in doubt.")
+    return re.sub(r"(?m)^ ?[-•] ", "", claim)
+
+
+def _plain(text: str) -> str:
+    return re.sub(r"'s\b|['\0]", "", normalise(text).casefold())
+
+
+@lru_cache(maxsize=256)
+def _pattern(spellings: tuple[str, ...]) -> re.Pattern[str]:
+    """`b3` may be written `b 3`, `b,3` or `3b`. A number is not a piece of a longer one."""
+
+    def loosely(spelling: str) -> str:
+        square = re.fullmatch(r"([a-z])(\d+)", spelling)
+        return f"{square[1]}[ ,]{{0,2}}{square[2]}|{square[2]}{square[1]}" if square else re.escape(spelling)
+
+    either = "|".join(f"({loosely(spelling)})" for spelling in spellings)
+    return re.compile(rf"(?<!\w)(?<!\d[./])(?:{either or '(?!)'})(?!\w|[./]\d)")
+
+
+def pieces(claim: str, names: Names) -> Iterator[tuple[bool, str]]:
+    """Each name, word and sign in turn, and whether it is a name."""
+    meanings = {_plain(spelling): name for name, others in names.items() for spelling in (*others, name)}
+    spellings = tuple(sorted(meanings, key=len, reverse=True))
+    marked = _pattern(spellings).sub(lambda match: f"\0{(match.lastindex or 1) - 1}\0", claim)
+    for piece in _PIECE.finditer(marked):
+        if piece[1] is None:
+            yield False, piece[0]
+            continue
+        spelling, word = spellings[int(piece[1])], re.match(r" ([a-z]+)", marked[piece.end() :])
+        # As in "a winner" and "I think".
+        is_word = word and word[1] in _AFTER_A_WORD.get(spelling, ())
+        yield (False, "a") if is_word else (True, meanings[spelling])
+
+
+def is_harmless(word: str, words: Collection[str]) -> bool:
+    return word in words or word == "think" or (VOCABULARY.get(word) in _HARMLESS and word not in _SWEEPING)
+
+
+def says_none(claim: str, words: Collection[str]) -> bool:
+    rest = _PIECE.finditer(_NONE.sub(" ", claim))
+    return bool(_NONE.search(claim)) and all(is_harmless(piece[0], words) for piece in rest)
+
+
+def read_names(text: str, names: Names, words: Collection[str], advice: str) -> list[str]:
+    """The names in the order written. Where all names are whole numbers, so is any other whole number."""
+    claim = claim_in(text)
+    if "none" not in map(str.casefold, names) and says_none(claim, words):
+        return []
+    are_numbers, letters = all(map(str.isdecimal, names)), {name.casefold(): name for name in names if len(name) == 1}
+    found = []
+    for is_name, piece in pieces(claim, names):
+        if is_name:
+            found.append(piece)
+        elif are_numbers and (re.fullmatch("[0-9]{1,9}", piece) or piece in NUMBER_WORDS[2:]):
+            found.append(str(NUMBER_WORDS.index(piece) if piece in NUMBER_WORDS else int(piece)))
+        elif piece == "to" and found and piece not in words:
+            raise UnreadableError(f"This could be a range or a pair. Name each, with commas between them. {advice}")
+        elif is_harmless(piece, words):
+            continue
+        elif piece.upper() in text and len(set(piece)) == len(piece) and letters.keys() >= set(piece):
+            found += [letters[letter] for letter in piece]
+        else:
+            raise UnreadableError(f"{quoted(piece)} could not be read here. {advice}")
+    if not found:
+        raise UnreadableError(f"Nothing is named. {advice}")
+    return found
+
+
+def _paired(found: Sequence[str], places: Mapping[str, Sequence[str]]) -> list[tuple[str, str]]:
+    """Each place with its option. Where no place is an option too, several may share one, before or after them."""
+    if any(option in places for options in places.values() for option in options):
+        return list(zip(found[::2], found[1::2], strict=False)) * (len(found) % 2 == 0 and {*found[::2]} <= {*places})
+    ordered = found if found and found[0] in places else found[::-1]
+    signs = "".join("p" if name in places else "o" for name in ordered)
+    if not re.fullmatch("(?:p+o)+", signs):
+        return []
+    return [(name, ordered[signs.index("o", at)]) for at, name in enumerate(ordered) if name in places]
+
+
+def read_selections(
+    text: str, places: Mapping[str, Sequence[str]], spellings: Names, words: Collection[str]
+) -> dict[str, str]:
+    """An option for each place: `J: fold, Q: call`, `A → B, B → A`, or just the options in order."""
+    place, options = next(iter(places.items()))
+    advice = f'Give a choice for each, as in "{place}: {options[0]}", with semicolons between them.'
+    names = {name: spellings.get(name, ()) for name in (*places, *(o for each in places.values() for o in each))}
+    found = read_names(re.sub("-*>|[-→]", " ", normalise(text)), names, (*words, "to", "goes", "moves", "if"), advice)
+    is_in_order = len(found) == len(places) and all(o in each for o, each in zip(found, places.values(), strict=True))
+    pairs = _paired(found, places)
+    if is_in_order and not (pairs and re.search("[:=>→-]", text)):
+        return dict(zip(places, found, strict=True))
+    if not pairs:
+        raise UnreadableError(f"It is unclear what each choice belongs to. {advice}")
+    if len(dict(pairs)) < len(pairs):
+        raise UnreadableError(f"This gives two choices in one place. {advice}")
+    for place, option in pairs:
+        if option not in places[place]:
+            raise UnreadableError(f"{quoted(option)} is no choice at {quoted(place)}. {advice}")
+    return dict(pairs)

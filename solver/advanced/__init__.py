@@ -1,0 +1,1 @@
+"""Poker, and games on graphs."""

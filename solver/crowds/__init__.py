@@ -1,0 +1,1 @@
+"""Chance, knowledge, and games of many players."""

@@ -1,0 +1,1 @@
+"""Repeated play, division, auctions, voting, bargaining and evolution."""

@@ -1,0 +1,1 @@
+"""Games in which two players take turns, and see everything."""

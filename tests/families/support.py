@@ -1,0 +1,25 @@
+"""What the tests of single families share."""
+
+from generator.family import family_named
+from generator.stream import Stream
+from generator.style import Style
+from grader.marking import Part, mark_parts
+from grader.rules import Rules
+
+
+def drawn(name, options=None, seed=0):
+    family, stream = family_named(name), Stream("tests", seed)
+    return family.draw(family.options(family.choices(options or {}), stream), stream)
+
+
+def questions(name, game):
+    return family_named(name).ask(game, Style())
+
+
+def mark_of(question, text):
+    """Out of 1."""
+    return mark_parts([Part("p.q", "1a", question, 1, Rules())], {"p.q": text})["p.q"]
+
+
+def marked(name, options, part, text, seed=0):
+    return mark_of(questions(name, drawn(name, options, seed))[part], text)
