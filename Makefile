@@ -8,7 +8,7 @@ demo: .venv/installed
 	$(BIN)/gamedrill demo
 
 test: .venv/installed
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist worksteal
 
 gallery: .venv/installed
 	$(BIN)/python docs/gallery.py

@@ -107,3 +107,9 @@ def exercise(recipe: Recipe, seed: str) -> Exercise:
         issued.paper_of(sheet).parts,
         {f"{problem.id}.{part}": prose(f"hint_{part}") for part in problem.points},
     )
+
+
+@lru_cache(maxsize=256)
+def rules_of(recipe: Recipe, seed: str) -> Prose:
+    """Of a game that can be played."""
+    return family_prose(problem_of(recipe), drawn(recipe, seed), [], Templates({}))("rules")

@@ -13,9 +13,7 @@ from gamedrill.cli.common import PATH, show_files, typed, warn
 @click.option("--host", default="127.0.0.1", show_default=True, help="With 0.0.0.0, other computers can connect.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="With 0, any free one.")
 @click.option("--url", metavar="URL", help="The address that students use, if a proxy stands in front.")
-@click.option(
-    "--no-typed-games", is_flag=True, help="Keep typed-in games out of the lab, whatever the staff page says."
-)
+@click.option("--no-typed-games", is_flag=True, help="Keep typed-in games off the site, whatever the staff page says.")
 def serve(build: Path | None, host: str, port: int, url: str | None, no_typed_games: bool) -> None:
     """Start a site for practice and, with a build, for handing in."""
     from gamedrill.building import DATABASE
@@ -37,7 +35,7 @@ def serve(build: Path | None, host: str, port: int, url: str | None, no_typed_ga
                 click.echo(f"Staff page: {course.staff_link}")
             click.echo(f"To grade: gamedrill grade {typed(build)} {typed(build / DATABASE)} --out results")
             if course.is_open and not no_typed_games and not course.is_on("no_typed_games"):
-                warn(["The lab solves any game that is typed in, homework too. The staff page can switch that off."])
+                warn(["The site solves any game that is typed in, homework too. The staff page can switch that off."])
             deadline = course.issued.policy.deadline
             if deadline.due and not (deadline.timezone or deadline.due.tzinfo):
                 warn(

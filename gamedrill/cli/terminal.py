@@ -60,8 +60,8 @@ def show_problem(problem: "Generated") -> None:
     described = {key: value for key, value in problem.items() if key not in ("family", "answers")}
     try:
         shown = as_game_or_tree(described)
-    except InputError:  # a game with a parameter, or with three players
-        pass
+    except InputError:  # it is neither a plain matrix nor a tree
+        described = problem["game"] | {key: value for key, value in described.items() if key != "game"}
     else:
         _show_tree(shown) if isinstance(shown, Tree) else _show_matrix(shown, worked=False)
         described = {key: value for key, value in described.items() if key not in ("game", "tree")}

@@ -10,7 +10,7 @@ from flask import Flask, Response, abort, request, send_file
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 import templates
-from gamedrill.web import lab, practice, review, staff, staff_entry, student
+from gamedrill.web import lab, play, practice, review, staff, staff_entry, student
 from gamedrill.web.context import Site, page
 from gamedrill.web.limits import MAX_BODY
 from grader.results.overrides import digest
@@ -53,7 +53,7 @@ def create_app(site: Site, *, https: bool = False) -> Flask:
             SESSION_COOKIE_SECURE=https,
             PERMANENT_SESSION_LIFETIME=timedelta(hours=12),
         )
-    for module in (practice, lab, student, staff_entry, staff, review):
+    for module in (practice, play, lab, student, staff_entry, staff, review):
         app.register_blueprint(module.blueprint)
     app.add_url_rule("/assets/<name>", "asset", _asset)
     app.after_request(_with_headers)

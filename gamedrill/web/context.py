@@ -47,6 +47,10 @@ def style() -> Style:
     return Style(cells=course().issued.cells, dominated=course().issued.dominated) if site().courses else Style()
 
 
+def takes_typed_games() -> bool:
+    return site().typed_games and not (site().courses and course().is_on("no_typed_games") and course().is_open)
+
+
 def refuse_link(message: str) -> NoReturn:
     site().meter.admit(WRONG_LINKS, request.remote_addr or "")
     abort(404, message)

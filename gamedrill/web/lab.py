@@ -10,7 +10,7 @@ from gamedrill.exercises import drawn
 from gamedrill.lab.matrices import MatrixWalk, cell_code, strategy_code
 from gamedrill.lab.methods import METHODS, Method, Place
 from gamedrill.lab.walk import DONE
-from gamedrill.web.context import course, page, site, style
+from gamedrill.web.context import page, style, takes_typed_games
 from gamedrill.web.practice import meter, new_seed, recipe_for
 from generator.family import all_families
 from solver.errors import InputError
@@ -19,17 +19,13 @@ blueprint = Blueprint("lab", __name__, url_prefix="/lab")
 blueprint.before_request(meter)
 
 
-def _takes_typed_games() -> bool:
-    return site().typed_games and not (site().courses and course().is_on("no_typed_games") and course().is_open)
-
-
 def _method(name: str) -> Method:
     return METHODS.get(name) or abort(404, "The lab has no such method. Choose one from its first page.")
 
 
 @blueprint.get("")
 def methods() -> str:
-    return page("lab-methods", methods=METHODS.values(), typing=_takes_typed_games())
+    return page("lab-methods", methods=METHODS.values(), typing=takes_typed_games())
 
 
 @blueprint.get("/<method>")
@@ -39,7 +35,7 @@ def typed(method: str) -> Response | tuple[str, int]:
     if "game" not in request.args:
         settings: Mapping[str, Any] = dict(recipe_for(all_families()[chosen.family], seed := new_seed()).settings)
         return redirect(url_for(".generated", method=method, seed=seed, **settings))
-    if not _takes_typed_games():
+    if not takes_typed_games():
         abort(403, "Your instructor has switched typed-in games off for now. The lab still draws games for you.")
     text = request.args["game"].replace("\r\n", "\n")
     try:
@@ -72,7 +68,7 @@ def _page(method: Method, settings: Mapping[str, str], **values: object) -> str:
         method=method,
         settings=settings,
         levels=all_families()[method.family].levels,
-        typing=_takes_typed_games(),
+        typing=takes_typed_games(),
         corner=style().cells == "corner",
         codes={"cell": cell_code, "strategy": strategy_code, "done": DONE},
         path=request.script_root + request.path,

@@ -15,7 +15,7 @@ from gamedrill.catalogue import describe
 from gamedrill.exercises import MAX_SIDE, Exercise, Recipe, exercise, problem_of
 from gamedrill.lab.methods import METHODS
 from gamedrill.web.answers import posted, readings_html
-from gamedrill.web.context import page, site, style
+from gamedrill.web.context import page, site, style, takes_typed_games
 from gamedrill.web.limits import PRACTICE
 from generator.family import Family, all_families, families_by_topic
 from generator.prose.document import Prose
@@ -25,6 +25,8 @@ from grader.marking import mark_parts
 from solver.errors import InputError
 
 blueprint = Blueprint("practice", __name__)
+
+_LONGEST_OPTION = 400
 
 
 @blueprint.before_request
@@ -41,7 +43,17 @@ def recipe_for(family: Family[Any, Any], seed: str) -> Recipe:
     if not re.fullmatch(r"[\w-]{1,40}", seed):
         abort(404, "This link to a game is not whole. Copy it again.")
     known = ("level", *settings_of(family.defaults))
-    return Recipe.of(family, {name: request.args[name][:100] for name in known if name in request.args}, style())
+    recipe = Recipe.of(
+        family, {name: request.args[name][:_LONGEST_OPTION] for name in known if name in request.args}, style()
+    )
+    if recipe.level is None and not _takes_options(family):
+        abort(403, "Your instructor has switched games of your own off for now. Choose a level instead.")
+    return recipe
+
+
+def _takes_options(family: Family[Any, Any]) -> bool:
+    """A family that reads no game is given one through its options, which is typing it in."""
+    return family.read is not None or takes_typed_games()
 
 
 def _family(name: str) -> Family[Any, Any]:
@@ -80,7 +92,7 @@ def game(family: str, seed: str) -> tuple[str, int]:
     recipe = recipe_for(chosen, seed)
     values = {
         "family": chosen,
-        "options": describe(chosen)["options"],
+        "options": describe(chosen)["options"] if _takes_options(chosen) else {},
         "level": recipe.level,
         "settings": dict(recipe.settings),
         "seed": seed,

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from grader.board import Board
+from grader.board import NO_GAME, Board
 from grader.reading.errors import UnreadableError
 from grader.reading.lexer import Token, tokens_of
 from grader.reading.normalise import check_limits, normalise
@@ -163,7 +163,8 @@ def number_tokens(
     decimal_comma = single or (
         not in_blanks and bool(re.search(r"\d\D{0,20}[;\n]\D{0,40}\d", plain) and not re.search(r"\d,\d+,\d", plain))
     )
-    if (largest >= 1000 or in_blanks) and re.search(r"(?<![\d,.])[1-9]\d{0,2},\d{3}(?!\d)", plain) and decimal_comma:
+    could_be_large = largest >= 1000 or board == NO_GAME
+    if could_be_large and re.search(r"(?<![\d,.])[1-9]\d{0,2},\d{3}(?!\d)", plain) and decimal_comma:
         raise UnreadableError("A comma here could mark decimals or thousands. Write the number without it.")
     if re.search(r"\d ?[*·] ?\d", plain):
         raise UnreadableError("Nothing is calculated. Give the result.")

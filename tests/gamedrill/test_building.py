@@ -12,8 +12,11 @@ from gamedrill import InputError
 from gamedrill.banks import bank_names, bank_text
 from gamedrill.building import read_build
 from gamedrill.render.formats import Renderer
+from generator.drawing import Drawer
 from generator.drawn import encode
-from generator.issued import pack
+from generator.issued import Sheet, pack
+from grader.roster import Student
+from grader.spread import in_turn
 from tests.support import DRAWN, FIXED, HEAD, PUBLISHED, ROSTER, answer_file, rows_of, snapshot
 
 EXTRA = '[[problem]]\nid = "zero"\nfamily = "saddle"\n'
@@ -177,13 +180,14 @@ def test_no_two_students_share_a_game_while_there_are_enough(course):
     ],
 )
 def test_every_game_is_dealt_before_any_is_dealt_twice(course, options, games):
-    body = f'[[problem]]\nid = "p"\n{options}'
-    course.build(body, versions=games // 2)
-    earlier = course.games
-    assert not course.build(body, versions=games).warnings
-    assert len(set(course.games.values())) == games
-    assert earlier.items() <= course.games.items()
-    assert "too few different games: 1 student " in course.build(body, versions=games + 1).warnings[0]
+    assignment = gamedrill.load(course.write("a.toml", f'{HEAD}[[problem]]\nid = "p"\n{options}'))
+    blank = [Sheet(Student(f"{number:03}"), "", "") for number in range(games + 1)]
+    earlier = list(Drawer(assignment, blank[: games // 2], True).completed(in_turn))
+    drawer = Drawer(assignment, earlier + blank[games // 2 :], True)
+    dealt = [bytes(sheet.games["p"]) for sheet in drawer.completed(in_turn)]
+    assert len(set(dealt[:-1])) == games
+    assert dealt[: games // 2] == [bytes(sheet.games["p"]) for sheet in earlier]
+    assert drawer.repeats == {"p": 1}
 
 
 @pytest.mark.parametrize(

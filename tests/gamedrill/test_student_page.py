@@ -4,7 +4,6 @@ import json
 
 import pytest
 
-from gamedrill.banks import bank_text
 from tests.support import ENTRY, FIXED, answer_file
 
 CLICKABLE = """
@@ -174,11 +173,11 @@ def test_every_page_is_accessible_and_fits_a_phone(course, page):
     axe = pytest.importorskip("axe_playwright_python.sync_playwright", reason="axe is not installed").Axe()
     course.write("entry.json", json.dumps(ENTRY))
     course.build(
-        bank_text("philosophy", "seed") + LATER + '[[problem]]\nid = "big"\nfamily = "dominance"\nsize = "10x10"',
-        head="",
+        CLICKABLE + 'style.cells = "corner"' + LATER + '[[problem]]\nid = "big"\nfamily = "equilibria"\nsize = "3x10"',
     )
     course.grade(
-        {"a.txt": answer_file("s001", {"1a": "R1", "2c": "x" * 300, "4b": "none"}), "b.pdf": "%PDF-"}, solutions=True
+        {"a.txt": answer_file("s001", {"1a": "R1", "3c": "x" * 300, "2b": "(Pay, Pay)"}), "b.pdf": "%PDF-"},
+        solutions=True,
     )
     for path in (
         "build/students/s001.html",

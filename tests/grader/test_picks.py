@@ -58,7 +58,7 @@ READINGS = [
     (SHARES, "Left: 3; Right: 1/3", ["3, 1/3", "right = 1/3, left = 3", "Left 3, Right 1/3", "Left gets 3 and Right gets 1/3"]),
     (SHARES, None, ["3", "Left loses 3, Right 1"]),
     (LEAST, "1/3", ["1/3", "δ ≥ 1/3", "delta >= 1/3", r"$\delta \geq \frac{1}{3}$", "at least 1/3", "1/3 <= d < 1", "[1/3, 1)", "1/3 or more", "d = 1/3"]),
-    (LEAST, None, ["δ ≤ 1/3", "d < 1/3", "at most 1/3"]),
+    (LEAST, None, ["δ ≤ 1/3", "d < 1/3", "at most 1/3", "4,000"]),
 ]  # fmt: skip
 
 

@@ -152,14 +152,20 @@ def test_a_revealed_solution_or_a_wrong_answer_ends_the_streak_under_any_address
     assert page.locator("#streak").inner_text() == ""
 
 
-@pytest.mark.parametrize("family", all_families())
-def test_each_familys_hardest_game_is_accessible_with_its_solution(practice_site, new_page, audit, family):
-    page = new_page()
-    page.goto(f"{practice_site}/practice/{family}/798767a356?level=hard")
-    page.get_by_text("Choose your own options").tap()
-    page.get_by_role("button", name="Show the solution").tap()
-    sees(page, "Answer:")
-    audit(page)
+MARKUP = """() => [...document.querySelectorAll("main *")].map((e) => [e.tagName, e.getAttribute("class"), e.dataset.control].join())"""
+
+
+def test_each_familys_hardest_game_fits_a_phone_and_is_accessible_with_its_solution(practice_site, new_page, audit):
+    """The audit is slow, so it is kept for pages with markup that no earlier one had."""
+    page, audited = new_page(), set()
+    for family in all_families():
+        page.goto(f"{practice_site}/practice/{family}/798767a356?level=hard")
+        page.evaluate("document.querySelector('details').open = true; document.getElementById('reveal').click()")
+        sees(page, "Answer:")
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), family
+        if not (markup := set(page.evaluate(MARKUP))) <= audited:
+            audit(page)
+            audited |= markup
 
 
 def test_the_lab_by_keyboard_on_a_typed_game(practice_site, new_page, audit):

@@ -1,0 +1,51 @@
+"""Playing the games with turns against the solver. A page's address holds the game and its moves."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from flask import Blueprint, abort, redirect, request, url_for
+from werkzeug import Response
+
+from gamedrill.exercises import drawn, rules_of
+from gamedrill.matches import Match
+from gamedrill.web.context import page
+from gamedrill.web.practice import meter, new_seed, recipe_for
+from generator.family import Family, all_families
+
+blueprint = Blueprint("play", __name__, url_prefix="/play")
+blueprint.before_request(meter)
+
+_MOST_MOVES = 500
+
+
+def _family(name: str) -> Family[Any, Any]:
+    family = all_families().get(name)
+    return family if family and family.play else abort(404, "There is no such game. Choose one from the first page.")
+
+
+@blueprint.get("/<family>")
+def new_game(family: str) -> Response:
+    settings: Mapping[str, Any] = dict(recipe_for(_family(family), seed := new_seed()).settings)
+    return redirect(url_for(".game", family=family, seed=seed, **settings))
+
+
+@blueprint.get("/<family>/<seed>")
+def game(family: str, seed: str) -> str:
+    chosen = _family(family)
+    assert chosen.play
+    recipe = recipe_for(chosen, seed)
+    match = Match(chosen.play.start(drawn(recipe, seed)), solver_starts=request.args.get("first") == "solver")
+    match.play([int(number) for number in re.findall("[0-9]{1,4}", request.args.get("moves", ""))[:_MOST_MOVES]])
+    return page(
+        "play",
+        family=chosen,
+        seed=seed,
+        level=recipe.level,
+        settings=dict(recipe.settings),
+        game_name=recipe.name(seed),
+        rules=rules_of(recipe, seed),
+        match=match,
+        figure=(chosen.play.shown(match.position),),
+        score=chosen.play.score or (lambda position: ""),
+    )
