@@ -7,7 +7,8 @@ if that is 0, and the value of a sum is the nim-sum of its parts' values.
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache, reduce
-from itertools import count
+from itertools import combinations, count
+from math import gcd
 from operator import xor
 from string import ascii_uppercase
 
@@ -30,6 +31,10 @@ def amounts(size: int, takes: Takes) -> list[int]:
     return [amount for amount in takes or range(1, size + 1) if amount <= size]
 
 
+def sizes_left(size: int, takes: Takes) -> list[int]:
+    return [size - amount for amount in amounts(size, takes)]
+
+
 @lru_cache(maxsize=1024)
 def grundy_values(takes: Takes, largest: int) -> tuple[int, ...]:
     """Of each pile from 0 to `largest`."""
@@ -37,6 +42,27 @@ def grundy_values(takes: Takes, largest: int) -> tuple[int, ...]:
     for size in range(largest + 1):
         values.append(mex(values[size - amount] for amount in amounts(size, takes)) if takes else size)
     return tuple(values)
+
+
+@lru_cache(maxsize=1024)
+def losing_piles(takes: Takes, largest: int, misere: bool = False) -> tuple[int, ...]:
+    """The single piles from 0 to `largest` that are lost for the player to move."""
+    losing: list[int] = []
+    for size in range(largest + 1):
+        left = set(sizes_left(size, takes))
+        if left.isdisjoint(losing) and (left or not misere):
+            losing.append(size)
+    return tuple(losing)
+
+
+@lru_cache(maxsize=64)
+def subtraction_sets(choices: int, most: int) -> tuple[Takes, ...]:
+    """Those worth solving: not a smaller game scaled up, not settled by odd or even, and with a small move."""
+    return tuple(
+        takes
+        for takes in combinations(range(1, most + 1), choices)
+        if gcd(*takes) == 1 and not all(amount % 2 for amount in takes) and takes[0] <= (most + 1) // 2
+    )
 
 
 @dataclass(frozen=True)
