@@ -1,0 +1,106 @@
+"""The commons against published answers, and against trying other amounts."""
+
+from fractions import Fraction
+from itertools import product
+
+import pytest
+
+import gamedrill
+from gamedrill import InputError
+from solver.crowds.commons import Commons
+from tests.families.support import marked
+
+# Pindyck and Rubinfeld, Microeconomics, chapter 12.
+DUOPOLY = {"kind": "cournot", "price": "30 1", "costs": "0 0"}
+POND = {"price": "130 2", "costs": "10 10 10"}
+UNEQUAL = {"kind": "cournot", "price": "100 1", "costs": "10 40"}
+LARGE = {"kind": "cournot", "price": "120 1", "costs": "0 0"}
+
+
+def profit(game, cost, mine, others):
+    return mine * (game["price"]["top"] - game["price"]["slope"] * (mine + others) - cost)
+
+
+def is_best(game, cost, mine, others):
+    """Profit is concave, so an amount that beats its neighbours beats all."""
+    near = (mine + step for step in (Fraction(1, 1000), Fraction(-1, 1000)) if mine + step >= 0)
+    return mine >= 0 and all(profit(game, cost, other, others) < profit(game, cost, mine, others) for other in near)
+
+
+def test_the_published_duopoly():
+    found = next(gamedrill.generate("commons", DUOPOLY))["answers"]
+    assert [found[part] for part in ("equilibrium", "profit", "optimum", "loss")] == ["10", "100", "15", "25"]
+
+
+@pytest.mark.parametrize(("players", "unequal"), list(product(range(2, 6), (False, True))))
+def test_every_answer_meets_its_definition(players, unequal):
+    for problem in gamedrill.generate("commons", {"players": players, "unequal": unequal}, seed="tests", count=10):
+        game, found = problem["game"], problem["answers"]
+        costs, amounts = game["costs"], [int(piece.split()[-1]) for piece in found["equilibrium"].split(";")]
+        amounts *= players // len(amounts)
+        response, own, optimum, loss = (int(found[part]) for part in ("response", "profit", "optimum", "loss"))
+        choices = [(cost, mine, sum(amounts) - mine) for cost, mine in zip(costs, amounts, strict=True)]
+        assert all(is_best(game, *choice) for choice in choices)
+        assert is_best(game, costs[0], response, int(game["others"]))
+        assert own == profit(game, *choices[0]) < 1000
+        most, total = max((profit(game, cost, total, 0), total) for cost in costs for total in range(150))
+        assert (optimum, loss) == (total, most - sum(profit(game, *choice) for choice in choices))
+        assert 0 < loss < 1000
+        assert ("fee" in found) != unequal
+        if not unequal:
+            share = Fraction(optimum, players)
+            assert is_best(game, costs[0] + Fraction(found["fee"]), share, optimum - share)
+
+
+def test_firms_that_are_priced_out_make_nothing():
+    game = {"price": {"top": 12, "slope": 2}}
+    for costs in product(range(0, 12, 2), repeat=3):
+        amounts = Commons(12, 2, costs).equilibrium
+        assert all(is_best(game, cost, mine, sum(amounts) - mine) for cost, mine in zip(costs, amounts, strict=True))
+
+
+@pytest.mark.parametrize(
+    ("options", "part", "answer", "score", "mistake"),
+    [
+        (POND, "response", "30", 0, "rival-output-ignored"),
+        (POND, "equilibrium", "15 hours each", 1, None),
+        (POND, "equilibrium", "10", 0, "cartel-share-for-equilibrium"),
+        (POND, "equilibrium", "20", 0, "duopoly-formula-for-more"),
+        (POND, "equilibrium", "45", 0, "group-total-for-own-amount"),
+        (POND, "profit", "£450", 1, None),
+        (POND, "profit", "600", 0, "unit-cost-left-out"),
+        (POND, "optimum", "H = 30", 1, None),
+        (POND, "optimum", "45", 0, "selfish-total-for-optimum"),
+        (POND, "optimum", "60", 0, "margin-driven-to-zero"),
+        (POND, "loss", "15", 0, "amounts-for-lost-profit"),
+        (POND, "fee", "$40 per hour", 1, None),
+        (POND, "fee", "60", 0, "whole-margin-as-fee"),
+        (UNEQUAL, "equilibrium", "firm B makes 10 units, firm A makes 40", 1, None),
+        (UNEQUAL, "equilibrium", "30, 20", 0, "rivals-given-own-cost"),
+        (LARGE, "profit", "1600", 1, None),
+        (LARGE, "profit", "1,600", None, None),
+    ],
+)
+def test_marking(options, part, answer, score, mistake):
+    mark = marked("commons", options, part, answer)
+    assert (mark.score, mark.mistake) == (score, mistake)
+
+
+@pytest.mark.parametrize(
+    ("options", "remedy"),
+    [
+        ({"price": "30 1"}, "needs both"),
+        ({"costs": "1 2"}, "needs both"),
+        (POND | {"costs": "5 130"}, "Lower the costs"),
+        (POND | {"price": "900 1"}, "raise the second"),
+    ],
+)
+def test_impossible_options_say_what_would_work(options, remedy):
+    with pytest.raises(InputError, match=remedy):
+        gamedrill.generate("commons", options)
+
+
+def test_answers_vary():
+    found = [problem["answers"] for problem in gamedrill.generate("commons", seed="tests", count=100)]
+    for part in ("response", "equilibrium", "optimum", "loss"):
+        assert len({each[part] for each in found}) > 20
