@@ -1,0 +1,72 @@
+"""The repeated prisoner's dilemma.
+
+In each round both players cooperate (C) or defect (D). A player gets the temptation T for defecting alone, the reward
+R if both cooperate, the punishment P if both defect, and the sucker's payoff S for cooperating alone: T > R > P > S.
+
+Against Grim Trigger, a defection gains T - R once and loses at least R - P in every later round. With the discount
+factor d that does not pay just if (R - P) d / (1 - d) >= T - R, that is, if d >= (T - R) / (T - P).
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
+
+TIT_FOR_TAT, CYCLE = "Tit for Tat", "Cycle"
+
+# The next move, from a player's own moves so far and the other's.
+RULES: dict[str, Callable[[str, str], str]] = {
+    TIT_FOR_TAT: lambda own, other: other[-1:] or "C",
+    "Suspicious Tit for Tat": lambda own, other: other[-1:] or "D",
+    "Tit for Two Tats": lambda own, other: "D" if other.endswith("DD") else "C",
+    "Grim Trigger": lambda own, other: "D" if "D" in own + other else "C",
+    "Pavlov": lambda own, other: "C" if own[-1:] == other[-1:] else "D",
+    "Always Defect": lambda own, other: "D",
+    "Always Cooperate": lambda own, other: "C",
+}
+
+
+class Dilemma(NamedTuple):
+    temptation: int
+    reward: int
+    punishment: int
+    sucker: int
+
+    def payoffs(self, own: str, other: str) -> list[int]:
+        """Round by round, for the player who makes the moves `own`."""
+        paid = {"DC": self.temptation, "CC": self.reward, "DD": self.punishment, "CD": self.sucker}
+        return [paid[mine + theirs] for mine, theirs in zip(own, other, strict=True)]
+
+    def scores(self, first: str, second: str) -> tuple[int, int]:
+        return sum(self.payoffs(first, second)), sum(self.payoffs(second, first))
+
+    @property
+    def least_discount(self) -> Fraction:
+        return Fraction(self.temptation - self.reward, self.temptation - self.punishment)
+
+
+@dataclass(frozen=True)
+class Tournament:
+    """Each entrant meets each other one once. The entrant named Cycle repeats the moves in `cycle`."""
+
+    dilemma: Dilemma
+    rounds: int
+    entrants: tuple[str, ...]
+    cycle: str | None = None
+
+    def move(self, entrant: str, own: str, other: str) -> str:
+        if entrant == CYCLE and self.cycle:
+            return self.cycle[len(own) % len(self.cycle)]
+        return RULES[entrant](own, other)
+
+    def moves(self, first: str, second: str) -> tuple[str, str]:
+        ones = twos = ""
+        for _ in range(self.rounds):
+            ones, twos = ones + self.move(first, ones, twos), twos + self.move(second, twos, ones)
+        return ones, twos
+
+    def scores(self, first: str, second: str) -> tuple[int, int]:
+        return self.dilemma.scores(*self.moves(first, second))
+
+    def total(self, entrant: str) -> int:
+        return sum(self.scores(entrant, other)[0] for other in self.entrants if other != entrant)
