@@ -1,0 +1,108 @@
+"""Evolutionary stability in symmetric games, where u(s, t) is the payoff to s against t.
+
+A strategy s is stable if, for every mutant m other than s, either u(s, s) > u(m, s), or those are equal and
+u(s, m) > u(m, m). Where no pure mutant does better against s, a mix ties just if it uses only s and the pure strategies
+that tie. Its weight on s merely scales u(s, m) - u(m, m), so mixes of the others decide. For two of them, with the
+weights p and q, that difference is a p^2 + b p q + c q^2. Given a, c > 0, it is always positive unless b < 0 and
+b^2 >= 4ac.
+"""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from string import ascii_uppercase
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+MOST_TIES = 2
+
+# Why a strategy is stable (the first two) or is not.
+Verdict = Literal["strict", "wins-ties", "beaten", "loses-tie", "loses-to-mix"]
+STABLE = ("strict", "wins-ties")
+
+
+class HawkDove(Struct, frozen=True, tag_field="kind", tag="hawk-dove"):
+    """Of two hawks the loser pays `injury`, and two doves each pay `display`. Either of a like pair may win."""
+
+    prize: int
+    injury: int
+    display: int
+
+    @property
+    def hawk(self) -> tuple[Fraction, Fraction]:
+        """A hawk's payoffs against a hawk and against a dove."""
+        return Fraction(self.prize - self.injury, 2), Fraction(self.prize)
+
+    @property
+    def dove(self) -> tuple[Fraction, Fraction]:
+        return Fraction(0), Fraction(self.prize, 2) - self.display
+
+    @property
+    def share(self) -> Fraction:
+        """The stable share of hawks."""
+        return min(Fraction(self.prize + 2 * self.display, self.injury + 2 * self.display), Fraction(1))
+
+    @property
+    def average(self) -> Fraction:
+        """The payoff of each kind that is present at the stable share."""
+        return self.share * self.hawk[0] + (1 - self.share) * self.hawk[1]
+
+
+class Edge(NamedTuple):
+    """A resident's lead over a mix of two mutants, against that mix: a p^2 + b p q + c q^2, with a, c > 0."""
+
+    a: int
+    b: int
+    c: int
+
+    @property
+    def invading_weight(self) -> Fraction | None:
+        """A p at which the lead is not positive: a half, if that will do."""
+        if self.b >= 0 or self.b**2 < 4 * self.a * self.c:
+            return None
+        return Fraction(1, 2) if sum(self) <= 0 else Fraction(-self.b, 2 * self.a - self.b)
+
+
+class Symmetric(Struct, frozen=True, tag_field="kind", tag="symmetric"):
+    """`payoffs[s][t]` is u(s, t). With mixed mutants, at most two others may tie with a best reply to itself."""
+
+    payoffs: tuple[tuple[int, ...], ...]
+    mutants: Literal["pure", "mixed"]
+
+    @property
+    def letters(self) -> str:
+        return ascii_uppercase[: len(self.payoffs)]
+
+    def better(self, resident: int) -> list[int]:
+        return [m for m, row in enumerate(self.payoffs) if row[resident] > self.payoffs[resident][resident]]
+
+    def tied(self, resident: int) -> list[int]:
+        own = self.payoffs[resident][resident]
+        return [m for m, row in enumerate(self.payoffs) if row[resident] == own and m != resident]
+
+    def unrepelled(self, resident: int) -> list[int]:
+        """The pure mutants that tie, and that the second condition does not keep out."""
+        return [m for m in self.tied(resident) if self.payoffs[resident][m] <= self.payoffs[m][m]]
+
+    def edge(self, resident: int) -> Edge:
+        (i, j), u = self.tied(resident), self.payoffs
+        own = u[resident]
+        return Edge(own[i] - u[i][i], own[i] + own[j] - u[i][j] - u[j][i], own[j] - u[j][j])
+
+    def verdict(self, resident: int) -> Verdict:
+        if self.better(resident):
+            return "beaten"
+        if not (tied := self.tied(resident)):
+            return "strict"
+        if self.unrepelled(resident):
+            return "loses-tie"
+        mixes_matter = self.mutants == "mixed" and len(tied) > 1
+        return "loses-to-mix" if mixes_matter and self.edge(resident).invading_weight else "wins-ties"
+
+    def with_verdict(self, *verdicts: str) -> tuple[str, ...]:
+        return tuple(letter for s, letter in enumerate(self.letters) if self.verdict(s) in verdicts)
+
+
+@dataclass(frozen=True)
+class Population:
+    game: HawkDove | Symmetric
