@@ -17,6 +17,8 @@ from grader.reading.responses import read_responses
 from grader.reading.vocabulary import VOCABULARY
 from grader.rules import Rules
 from solver.game import PLAYERS, ROW, Game
+from tests.families.support import mark_of
+from tests.grader.test_picks import CARDS, LEAST, LEAVES, NIM
 from tests.support import CASES, DATA, GAMES, LATER_MISTAKES, MORE_CASES, TREE, mark, questions_on
 
 
@@ -78,7 +80,8 @@ def documented_examples():
 
 @pytest.mark.parametrize(("shape", "game", "typed", "reading"), list(documented_examples()))
 def test_documented_forms(shape, game, typed, reading):
-    assert read_as(shape, game, typed) == reading
+    question = {"Moves": NIM, "Named things": LEAVES, "Choices": CARDS, "Thresholds": LEAST}.get(shape)
+    assert (mark_of(question, typed).read_as if question else read_as(shape, game, typed)) == reading
 
 
 @pytest.mark.parametrize("case", CASES["answers"], ids=lambda c: c["text"])
