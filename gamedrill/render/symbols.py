@@ -15,9 +15,9 @@ def as_symbol(label: str) -> tuple[str, str] | None:
 
 
 def answer_spans(answer: str) -> Spans:
-    """A model answer, with labels such as `R1` set as they are in the matrix."""
+    """A model answer, with labels such as `R1` set as they are in the matrix. A square such as `b2` stays plain."""
     pieces: Sequence[str] = re.split(
-        r"((?<!\w)[A-Za-z][0-9]{1,3}(?!\w)|(?<![\w/.])(?:-[0-9]+(?:[./][0-9]+)?|[0-9]+/[0-9]+)(?![\w/]))", answer
+        r"((?<!\w)[A-Zk-z][0-9]{1,3}(?!\w)|(?<![\w/.])(?:-[0-9]+(?:[./][0-9]+)?|[0-9]+/[0-9]+)(?![\w/]))", answer
     )
     return tuple(
         Span(piece, "text" if index % 2 == 0 else "label" if piece[0].isalpha() else "number")

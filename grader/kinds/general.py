@@ -12,7 +12,7 @@ from grader.reading.numbers import Written, read_number, without_lower_bound
 from grader.reading.topics import read_choice, read_strategies
 from grader.rules import Rules
 from solver.dominance import Remaining
-from solver.exact import Exact
+from solver.exact import Exact, plain
 from solver.game import Player, Strategy
 
 YES_OR_NO = {"yes": ("y", "true"), "no": ("n", "false", "not", "isnt", "arent")}
@@ -60,10 +60,11 @@ class Value(NumberQuestion, frozen=True, kw_only=True, tag="value"):
     hint: str
     words: tuple[str, ...] = ()
     at_least: bool = False
+    as_decimal: bool = False
 
     @property
     def model_answer(self) -> str:
-        return str(self.key)
+        return plain(self.key) if self.as_decimal else str(self.key)
 
     def read(self, text: str) -> Written:
         text = without_lower_bound(text) if self.at_least else text

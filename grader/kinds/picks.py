@@ -10,7 +10,7 @@ from grader.kinds.base import RIGHT, Control, Question, Verdict
 from grader.kinds.forms import NONE, Chance, Form, Menu, UnfairError, menu, ticks
 from grader.kinds.sets import SetQuestion
 from grader.reading.errors import UnreadableError
-from grader.reading.picks import read_names, read_selections
+from grader.reading.picks import read_names, read_selections, says_all
 from grader.rules import Rules
 from solver.errors import listed
 
@@ -23,8 +23,12 @@ Spellings = dict[str, tuple[str, ...]]
 Selected = tuple[str, ...]
 
 
+def _names(question: "Picks | PickOne") -> Spellings:
+    return {name: question.spellings.get(name, ()) for name in (*question.options, *question.objections)}
+
+
 def _read(question: "Picks | PickOne", text: str, advice: str) -> list[str]:
-    names = {name: question.spellings.get(name, ()) for name in (*question.options, *question.objections)}
+    names = _names(question)
     found = set(read_names(text, names, question.words, advice))
     return [name for name in names if name in found] + sorted(found - names.keys(), key=int)
 
@@ -38,7 +42,7 @@ class Picks(SetQuestion[str], frozen=True, kw_only=True, tag="picks"):
     """All of `options` that have some property. `hint` is the feedback where one is missing.
 
     `objections` says why each other option is wrong. It may hold names that are no options, such as taken squares.
-    `words` may stand beside the names.
+    `words` may stand beside the names. An `ignored` name is true but not asked for, and counts neither way.
     """
 
     board: Board = NO_GAME
@@ -47,6 +51,7 @@ class Picks(SetQuestion[str], frozen=True, kw_only=True, tag="picks"):
     hint: str
     spellings: Spellings = field(default_factory=dict)
     words: tuple[str, ...] = ()
+    ignored: tuple[str, ...] = ()
 
     @property
     def control(self) -> Control:
@@ -56,9 +61,10 @@ class Picks(SetQuestion[str], frozen=True, kw_only=True, tag="picks"):
         return ticks(self.options, self.key)
 
     def read(self, text: str) -> tuple[str, ...]:
-        return tuple(
-            _read(self, text, f'Name each, like "{self.options[0]}", with commas between them, or write "none".')
-        )
+        if says_all(text, _names(self), self.words):
+            return self.options
+        advice = f'Name each, like "{self.options[0]}", with commas between them, or write "none".'
+        return tuple(name for name in _read(self, text, advice) if name not in self.ignored)
 
     def show(self, answer: tuple[str, ...]) -> str:
         place = {name: index for index, name in enumerate(self.options)}

@@ -12,7 +12,7 @@ from grader.reading.vocabulary import Tag
 from solver.errors import counted, quoted
 
 # A name that ends in a letter needs no colon, as in "A 3" and "the seller gets 5".
-_AFTER_A_WORD = r"(?<=[^\W\d])(?= (?:[a-z]+ ){0,2}-?\.?\d)"
+_AFTER_A_WORD = r"(?<=[^\W\d])(?=(?: [a-z]+){0,2}(?: | ?[:=] ?)-?\.?\d)"
 
 Filling = tuple[tuple[Written, ...] | None, ...]
 
@@ -30,6 +30,8 @@ def read_blanks(text: str, names: Sequence[str], width: int, words: Collection[s
     )
     headings = list(heading.finditer(text))
     if not headings:
+        if re.search(r"\d ?[:=→] ?-?\d", text):
+            raise UnreadableError(f"The names in this are not those of the blanks. {advice}")
         numbers = _numbers(text, advice, words)
         if len(numbers) != len(names) * width:
             raise UnreadableError(f"This gives {counted(len(numbers), 'number')}, not {len(names) * width}. {advice}")

@@ -36,10 +36,11 @@ def read_move(text: str, piles: Mapping[str, int]) -> Move | None:
     """A pile and how many are taken from it, or None for "none"."""
     advice = f'Write "take 2{f" from {next(iter(piles))}" * (len(piles) > 1)}", or "none".'
     claim, words = claim_in(text), _PILE_WORDS.split()
-    if says_none(claim, (*words, "losing", "lose", "loses")):
+    letters = dict.fromkeys(piles if len(piles) > 1 else (), ())
+    if says_none(claim, letters, (*words, "losing", "lose", "loses")):
         return None
     signs, values, named = "", [], set(piles) if len(piles) == 1 else set()
-    for is_name, piece in pieces(claim, dict.fromkeys(piles if len(piles) > 1 else (), ())):
+    for is_name, piece in pieces(claim, letters):
         is_number = bool(re.fullmatch("[0-9]{1,9}", piece)) or piece in NUMBER_WORDS
         sign = "P" if is_name else "n" if is_number else _SIGNS.get(piece, "")
         if not sign and not is_harmless(piece, words):

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Collection
 
 from grader.reading.errors import UnreadableError
 
@@ -95,6 +96,11 @@ def normalise(text: str) -> str:
     text = _single_spaces(re.sub(r"\^ ?(?:\*|\{\*\})", "", text).replace("_", ""))
     # A fraction is written out with a space in front, which must not part it from its sign.
     return _SPACED_SIGN.sub("-", text) if tight_signs else text
+
+
+def unhyphenated(text: str, words: Collection[str]) -> str:
+    """`nim-sum` as two words, where the second is one of a question's own."""
+    return re.sub(r"(?<=[A-Za-z])-([A-Za-z]{2,})", lambda m: f" {m[1]}" if m[1].lower() in words else m[0], text)
 
 
 def _single_spaces(text: str) -> str:

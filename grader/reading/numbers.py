@@ -8,7 +8,7 @@ from typing import NamedTuple
 from grader.board import NO_GAME, Board
 from grader.reading.errors import UnreadableError
 from grader.reading.lexer import Token, tokens_of
-from grader.reading.normalise import check_limits, normalise
+from grader.reading.normalise import check_limits, normalise, unhyphenated
 from grader.reading.owners import as_strategy_of, with_both
 from grader.reading.phrases import (
     PUNCTUATION,
@@ -20,7 +20,7 @@ from grader.reading.phrases import (
     without_numbering,
     without_reasons,
 )
-from grader.reading.vocabulary import Tag
+from grader.reading.vocabulary import NUMBER_WORDS, ORDINALS, Tag
 from solver.errors import counted, listed, quoted
 from solver.exact import Exact, rounded
 from solver.game import COLUMN, PLAYERS, ROW, Player
@@ -28,7 +28,11 @@ from solver.game import COLUMN, PLAYERS, ROW, Player
 _ALLOWED = {Tag.NUMBER, Tag.STRATEGY, Tag.PLAYER, Tag.AND, Tag.ARROW, Tag.THEN, *PUNCTUATION} - {Tag.DASH}
 _PROSE = (Tag.FILLER, Tag.QUALIFIER, Tag.PAYOFF, Tag.RESULT, Tag.FOR, Tag.BY, Tag.EXTREME, Tag.CHOOSE, Tag.BOTH)
 _OTHER_NAMES = {"maxmin": "maximin", "lowervalue": "maximin", "minmax": "minimax", "uppervalue": "minimax"}
-_PRODUCT = re.compile(r"^\s*\d+(?:\s?[*×x·]\s?\d+)+\s?=")
+# Working that leads up to the result, as in "2 × 3 =" and "45 + 20 =".
+_WORKING = re.compile(r"^[\s(]*\d[\d\s./()]*(?:(?:[*×x·+⊕^]|xor| - )[\d\s./()]+)+=", re.IGNORECASE)
+_PARTS = {"half": 2, "halves": 2, "quarter": 4} | {word: n for word, n in ORDINALS.items() if n > 2}
+_SPELT_FRACTION = re.compile(rf"\b(a|\d+|{'|'.join(NUMBER_WORDS)})[ -]({'|'.join(_PARTS)})s?\b(?! (?:row|col|p))", re.I)
+_ODDS = re.compile(r"(?<![\d./])(\d+) (?:chances? )?(?:in|out of) (\d+)(?![\d/]|\.\d)")
 _MONTH = "jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz]"
 _DATE = re.compile(
     rf"\d{{1,2}}[-./ ]{{0,2}}(?:{_MONTH})[a-z]{{0,6}}\.?(?:[-./ ]\d{{2,4}})?|(?:{_MONTH})[a-z]{{0,6}}[-. ]\d{{1,4}}"
@@ -39,6 +43,7 @@ _LOWER_BOUNDS = (
     re.compile(r"(?:≤|<=?) ?(?:[^\W\d]|delta)(?: ?(?:≤|<=?) ?1)?\W*$|, ?1 ?[)\]]\W*$|^\[", re.IGNORECASE),
     re.compile(r"(?:\b(?:[^\W\d]|delta)\*? ?)?(?:≥|>=?|=|\bat least\b)|\bor (?:more|higher|above)\b", re.IGNORECASE),
 )
+_LONGEST_WORKING = 300
 _DATE_SERIALS = range(36526, 55153)  # the years 2000 to 2050, as spreadsheets count days
 
 
@@ -64,7 +69,10 @@ def read_number(text: str, board: Board, *, name: str = "", words: Collection[st
     """An answer that calls its number by another name than `name`, such as "minimax", is refused."""
     advice = "Write one number: a whole number, a decimal or a fraction."
     check_limits(text)
-    tokens = about(number_tokens(_PRODUCT.sub("", text), board, single=True), words)
+    bare = _WORKING.sub("", unhyphenated(text, words)) if len(text) < _LONGEST_WORKING else text
+    tokens = about(number_tokens(_ODDS.sub(r"\1/\2", bare) if board == NO_GAME else bare, board, single=True), words)
+    if any(token.text.lower() == "loses" for token in tagged(tokens, Tag.PAYOFF)):
+        raise UnreadableError(f"It is unclear whether the number is a gain or a loss. Give it its sign. {advice}")
     spellings = (re.sub("[- ]", "", token.text.lower()) for token in tagged(tokens, Tag.EXTREME))
     names = {_OTHER_NAMES.get(word, word) for word in spellings}
     if name and name not in names and (others := names & {"maximin", "minimax"}):
@@ -153,6 +161,7 @@ def number_tokens(
     text: str, board: Board, *, single: bool, positions: bool = True, in_blanks: bool = False
 ) -> list[Token]:
     check_limits(text)
+    text = _SPELT_FRACTION.sub(lambda match: _as_fraction(match, single), text)
     plain = normalise(text)
     largest = max(max(payoff, -payoff) for table in board.game.tables for line in table for payoff in line)
     is_serial = re.fullmatch(r"[0-9]{5}", plain) and int(plain) in _DATE_SERIALS and int(plain) > largest
@@ -172,6 +181,14 @@ def number_tokens(
         raise UnreadableError("A dash here could be a bullet or a minus sign. Leave out the bullets.")
     mixed = single or bool(re.search("[,;\n]", plain))
     return without_reasons(tokens_of(text, board, decimal_comma=decimal_comma, mixed=mixed, positions=positions))
+
+
+def _as_fraction(match: re.Match[str], single: bool) -> str:
+    """`two thirds`. In a list, `2 third` may only say which one is meant."""
+    count = match[1].lower()
+    if count.isdecimal() and not single:
+        return match[0]
+    return f"{NUMBER_WORDS.index(count) if count in NUMBER_WORDS else 1 if count == 'a' else count}/{_PARTS[match[2].lower()]}"
 
 
 def _essentials(tokens: list[Token], board: Board, advice: str) -> list[Token]:

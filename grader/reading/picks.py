@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from grader.reading.errors import UnreadableError
-from grader.reading.normalise import check_limits, normalise
+from grader.reading.normalise import check_limits, normalise, unhyphenated
 from grader.reading.vocabulary import NUMBER_WORDS, VOCABULARY, Tag
 from solver.errors import quoted
 
@@ -18,7 +18,9 @@ _AFTER_A_WORD = {
     "a": ("winner", "winning", "losing", "best", "move", "tie", "leaf", "pile", "heap", "square", "strategy", "single"),
     "i": ("think", "would", "will", "take", "play", "choose", "pick", "get", "got", "believe", "remove"),
 }
-_NONE = re.compile(r"\b(?:none|no|nothing|neither|nobody|empty)\b|∅|\{ ?\}")
+_ARTICLE = re.compile(r"\b(is|as|be|has|there|not) a (?!and\b|or\b|then\b)(?=[a-z]{2})")
+_ALL = re.compile(r"\b(?:all(?: of them)?|every(?:one|body| one)?)\b")
+_NONE = re.compile(r"\b(?:no[ -]one|none|no|nothing|neither|nobody|empty)\b|∅|\{ ?\}")
 _PIECE = re.compile(r"\0(\d+)\0|\d+(?:[./]\d+)+|\w+|\.\.+|[^\s,;.:(){}\[\]\"&=*]")
 
 
@@ -28,7 +30,7 @@ def claim_in(text: str) -> str:
     claim, *reason = re.split(r"\b(?:because|since)\b", _plain(text), maxsplit=1)
     if "?" in text or any(VOCABULARY.get(word) is Tag.DOUBT for word in re.findall(r"\w+", "".join(reason))):
         raise UnreadableError("This does not give one answer. Leave out what is in doubt.")
-    return re.sub(r"(?m)^ ?[-•] ", "", claim)
+    return _ARTICLE.sub(r"\1 ", re.sub(r"(?m)^ ?[-•] ", "", claim))
 
 
 def _plain(text: str) -> str:
@@ -66,15 +68,23 @@ def is_harmless(word: str, words: Collection[str]) -> bool:
     return word in words or word == "think" or (VOCABULARY.get(word) in _HARMLESS and word not in _SWEEPING)
 
 
-def says_none(claim: str, words: Collection[str]) -> bool:
-    rest = _PIECE.finditer(_NONE.sub(" ", claim))
-    return bool(_NONE.search(claim)) and all(is_harmless(piece[0], words) for piece in rest)
+def _says_just(phrase: re.Pattern[str], claim: str, names: Names, words: Collection[str]) -> bool:
+    rest = pieces(phrase.sub(" ", claim), names)
+    return bool(phrase.search(claim)) and all(not is_name and is_harmless(piece, words) for is_name, piece in rest)
+
+
+def says_none(claim: str, names: Names, words: Collection[str]) -> bool:
+    return _says_just(_NONE, claim, names, words)
+
+
+def says_all(text: str, names: Names, words: Collection[str]) -> bool:
+    return _says_just(_ALL, claim_in(text), names, words)
 
 
 def read_names(text: str, names: Names, words: Collection[str], advice: str) -> list[str]:
     """The names in the order written. Where all names are whole numbers, so is any other whole number."""
-    claim = claim_in(text)
-    if "none" not in map(str.casefold, names) and says_none(claim, words):
+    claim = claim_in(unhyphenated(text, words))
+    if "none" not in map(str.casefold, names) and says_none(claim, names, words):
         return []
     are_numbers, letters = all(map(str.isdecimal, names)), {name.casefold(): name for name in names if len(name) == 1}
     found = []

@@ -18,7 +18,7 @@ def picks(options, key, kind=Picks, **fields):
     return kind(options=tuple(options), key=tuple(key), objections={}, hint="Look again.", **fields)
 
 
-NUMBERS = picks(map(str, range(1, 21)), ["4", "8", "12"], words=("losing", "positions"))
+NUMBERS = picks(map(str, range(1, 21)), ["4", "8", "12"], words=("losing", "positions"), ignored=("0",))
 LEAVES = picks("ABCDEF", "CF", words=("leaf", "leaves", "skipped"))
 SQUARE = picks(["a1", "b1", "a2", "b2", "b3"], ["b2", "a2"], PickOne, words=("square",))
 NIM = PileMove(position=Piles.nim((3, 4, 5)), hint="")
@@ -33,14 +33,19 @@ EDGES = Selections(places={"A": ("B", "C"), "C": ("A", "D")}, keys=(("C", "D"),)
 SHARES = named_numbers({"Left": 3, "Right": Fraction(1, 3)}, ["l", "r"], [("payoffs-swapped", (Fraction(1, 3), 3))])
 LEAST = Value(key=Fraction(1, 3), hint="", at_least=True)
 
+SUM = Value(key=1, hint="", words=("nim", "sum"))
+
 READINGS = [
-    (NUMBERS, "4, 8, 12", ["12 8 4", "{4,8,12}", "The losing positions are 4, 8 and 12.", "- 4\n- 8\n- 12", "four, eight, 12", "4; 8; 12 because each is a multiple of 4"]),
+    (NUMBERS, "4, 8, 12", ["12 8 4", "0, 4, 8, 12", "losing-positions: 4 8 12", "{4,8,12}", "The losing positions are 4, 8 and 12.", "- 4\n- 8\n- 12", "four, eight, 12", "4; 8; 12 because each is a multiple of 4"]),
     (NUMBERS, "4, 24", ["24, 4"]),
     (NUMBERS, "none", ["None.", "there are no losing positions", "∅"]),
-    (NUMBERS, None, ["4-8", "4 to 8", "4..8", "4, 8, ...", "4.5", "4/8", "-4", "4 or 8", "not 4", "all", "multiples of 4", "4?", "none, 4", "all but 4"]),
+    (NUMBERS, None, ["4-8", "4 to 8", "4..8", "4, 8, ...", "4.5", "4/8", "-4", "4 or 8", "not 4", "multiples of 4", "4?", "none, 4", "all but 4"]),
     (LEAVES, "C, F", ["f and c", "CF", "Leaves C, F are skipped", "C is a leaf that is skipped, F too", "I think c, f"]),
     (LEAVES, "A, B", ["a and b", "a, b"]),
-    (LEAVES, None, ["C-F", "C to F", "Z", "bad", "every other"]),
+    (LEAVES, "A, B, C, D, E, F", ["all", "all of them are skipped"]),
+    (LEAVES, "B", ["B is a skipped leaf"]),
+    (LEAVES, "none", ["no one", "nothing is skipped"]),
+    (LEAVES, None, ["none, A", "there is a skipped leaf", "all of A", "C-F", "C to F", "Z", "bad", "every other"]),
     (SQUARE, "b2", ["B2", "b 2", "(b, 2)", "2b", "I would play the square b2", "$b_2$"]),
     (SQUARE, None, ["b2, a2", "b22", "(2, 2)", "b"]),
     (NIM, "take 2 from A", ["Take two from pile a.", "2 from A", "A: take 2", "from A, remove 2 counters", "A: 3 -> 1", "reduce A to 1", "reduce pile A from 3 to 1", "reduce A by 2", "(1, 4, 5)", "leave 1 4 5", "(3,4,5) → (1,4,5)", "take 2 from A, leaving 1", "take 2 from A leaving (1, 4, 5)", "take 2 from the pile of 3", "3 -> 1", "leave 1 in A", "leave A with 1", "take 2 from A so 1 is left"]),
@@ -55,9 +60,13 @@ READINGS = [
     (EDGES, "A: C; C: D", ["A→C, C→D", "A-C; C-D", "A to C and C to D", "C: D, A: C", "AC, CD"]),
     (EDGES, "C: D", ["C: D"]),
     (EDGES, None, ["A: D; C: A", "A, C, D"]),
-    (SHARES, "Left: 3; Right: 1/3", ["3, 1/3", "right = 1/3, left = 3", "Left 3, Right 1/3", "Left gets 3 and Right gets 1/3"]),
-    (SHARES, None, ["3", "Left loses 3, Right 1"]),
+    (SHARES, "Left: 3; Right: 1/3", ["3, 1/3", "right = 1/3, left = 3", "Left 3, Right 1/3", "left gets: 3; right gets: one third", "Left gets 3 and Right gets 1/3"]),
+    (SHARES, None, ["3", "0: 3", "Left loses 3, Right 1"]),
     (LEAST, "1/3", ["1/3", "δ ≥ 1/3", "delta >= 1/3", r"$\delta \geq \frac{1}{3}$", "at least 1/3", "1/3 <= d < 1", "[1/3, 1)", "1/3 or more", "d = 1/3"]),
+    (LEAST, "1/3", ["one third", "One-third", "a third", "1 third", "1 in 3", "1 out of 3", "1/6 + 1/6 = 1/3"]),
+    (LEAST, "2/3", ["two thirds"]),
+    (SUM, "1", ["nim-sum 1", "3 xor 2 = 1", "3 ⊕ 2 = 1"]),
+    (SUM, None, ["loses 1", "3 + 2", "one and a half", "1 or 2 + 1 = 3"]),
     (LEAST, None, ["δ ≤ 1/3", "d < 1/3", "at most 1/3", "4,000"]),
 ]  # fmt: skip
 
