@@ -61,6 +61,8 @@ class Value(NumberQuestion, frozen=True, kw_only=True, tag="value"):
     words: tuple[str, ...] = ()
     at_least: bool = False
     as_decimal: bool = False
+    # Whether it is one side's gain in a zero-sum game.
+    signed: bool = False
 
     @property
     def model_answer(self) -> str:
@@ -68,7 +70,7 @@ class Value(NumberQuestion, frozen=True, kw_only=True, tag="value"):
 
     def read(self, text: str) -> Written:
         text = without_lower_bound(text) if self.at_least else text
-        return read_number(text, self.board, words=self.words)
+        return read_number(text, self.board, words=self.words, signed=self.signed)
 
     def why_not(self, answer: Written) -> str:
         return self.hint

@@ -212,6 +212,7 @@ def _worked_from(game: Game, mixes: tuple[Typed | None, Typed | None]) -> list[t
 
 
 class EquilibriumValue(Value, frozen=True, kw_only=True, tag="equilibrium_value"):
+    signed: bool = True
     mixes: tuple[Typed | None, Typed | None] = (None, None)
 
     def after(self, read: Mapping[str, Any], right: Mapping[str, Any]) -> "EquilibriumValue":

@@ -157,7 +157,7 @@ class Selections(Question[Selected], frozen=True, kw_only=True, tag="selections"
         right = {f"{place}: {option}" for key in self.keys for place, option in zip(self.places, key, strict=True)}
         if len(right) == len(choices):
             raise UnfairError("every choice belongs to some right answer")
-        return ticks(choices, right, task="Several answers are right. Choose all that belongs to at least one of them.")
+        return ticks(choices, right, task="Several answers are right. Choose every item that is part of at least one.")
 
     def mistaken_answers(self) -> list[tuple[str, str]]:
         return [(name, self.show(slip)) for name, slip in self.slips]

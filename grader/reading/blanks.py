@@ -23,12 +23,14 @@ def read_blanks(text: str, names: Sequence[str], width: int, words: Collection[s
     text = normalise(text)
     each = "a number" if width == 1 else "two payoffs"
     advice = f'Give {each} for each blank, in order or by name, as in "{names[0]}: ...".'
-    patterns = (r"\W{0,3}".join(map(re.escape, re.findall(r"[^\W_]", normalise(name)))) for name in names)
+    patterns = [r"\W{0,3}".join(map(re.escape, re.findall(r"[^\W_]", normalise(name)))) for name in names]
     heading = re.compile(
         "|".join(rf"(\(?(?<!\w){pattern}(?:\)? ?[:=→]|\)(?= ?[(\d-])|{_AFTER_A_WORD}))" for pattern in patterns),
         re.IGNORECASE,
     )
     headings = list(heading.finditer(text))
+    if stray := re.search(rf"(?<!\w)(?:{'|'.join(patterns)})(?!\w)", heading.sub(" ", text), re.IGNORECASE):
+        raise UnreadableError(f"It is unclear which number {quoted(stray[0])} has. {advice}")
     if not headings:
         if re.search(r"\d ?[:=→] ?-?\d", text):
             raise UnreadableError(f"The names in this are not those of the blanks. {advice}")

@@ -30,7 +30,7 @@ _PROSE = (Tag.FILLER, Tag.QUALIFIER, Tag.PAYOFF, Tag.RESULT, Tag.FOR, Tag.BY, Ta
 _OTHER_NAMES = {"maxmin": "maximin", "lowervalue": "maximin", "minmax": "minimax", "uppervalue": "minimax"}
 # Working that leads up to the result, as in "2 × 3 =" and "45 + 20 =".
 _WORKING = re.compile(r"^[\s(]*\d[\d\s./()]*(?:(?:[*×x·+⊕^]|xor| - )[\d\s./()]+)+=", re.IGNORECASE)
-_PARTS = {"half": 2, "halves": 2, "quarter": 4} | {word: n for word, n in ORDINALS.items() if n > 2}
+_PARTS = {"half": 2, "halves": 2, "quarter": 4} | {word: n for word, n in ORDINALS.items() if n > 2 and word != "last"}
 _SPELT_FRACTION = re.compile(rf"\b(a|\d+|{'|'.join(NUMBER_WORDS)})[ -]({'|'.join(_PARTS)})s?\b(?! (?:row|col|p))", re.I)
 _ODDS = re.compile(r"(?<![\d./])(\d+) (?:chances? )?(?:in|out of) (\d+)(?![\d/]|\.\d)")
 _MONTH = "jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz]"
@@ -41,7 +41,10 @@ _DATE = re.compile(
 )
 _LOWER_BOUNDS = (
     re.compile(r"(?:≤|<=?) ?(?:[^\W\d]|delta)(?: ?(?:≤|<=?) ?1)?\W*$|, ?1 ?[)\]]\W*$|^\[", re.IGNORECASE),
-    re.compile(r"(?:\b(?:[^\W\d]|delta)\*? ?)?(?:≥|>=?|=|\bat least\b)|\bor (?:more|higher|above)\b", re.IGNORECASE),
+    re.compile(
+        r"(?:\b(?:[^\W\d]|delta)\*? ?)?(?:≥|>=?|\bat least\b)|\b(?:[^\W\d]|delta)\*? ?=|\bor (?:more|higher|above)\b",
+        re.IGNORECASE,
+    ),
 )
 _LONGEST_WORKING = 300
 _DATE_SERIALS = range(36526, 55153)  # the years 2000 to 2050, as spreadsheets count days
@@ -65,13 +68,20 @@ class Written(NamedTuple):
         return rounded(self.value, self.places) if self.places else str(self.value)
 
 
-def read_number(text: str, board: Board, *, name: str = "", words: Collection[str] = ()) -> Written:
-    """An answer that calls its number by another name than `name`, such as "minimax", is refused."""
+def read_number(
+    text: str, board: Board, *, name: str = "", words: Collection[str] = (), signed: bool = False
+) -> Written:
+    """An answer that calls its number by another name than `name`, such as "minimax", is refused.
+
+    A `signed` number is one side's gain, so an answer that speaks of the other side, or of paying, is refused too.
+    """
     advice = "Write one number: a whole number, a decimal or a fraction."
     check_limits(text)
     bare = _WORKING.sub("", unhyphenated(text, words)) if len(text) < _LONGEST_WORKING else text
     tokens = about(number_tokens(_ODDS.sub(r"\1/\2", bare) if board == NO_GAME else bare, board, single=True), words)
-    if any(token.text.lower() == "loses" for token in tagged(tokens, Tag.PAYOFF)):
+    verbs = {token.text.lower() for token in tagged(tokens, Tag.PAYOFF)}
+    names_the_other = {token.player for token in tagged(tokens, Tag.PLAYER)} == {COLUMN}
+    if "loses" in verbs or (signed and ("pays" in verbs or names_the_other)):
         raise UnreadableError(f"It is unclear whether the number is a gain or a loss. Give it its sign. {advice}")
     spellings = (re.sub("[- ]", "", token.text.lower()) for token in tagged(tokens, Tag.EXTREME))
     names = {_OTHER_NAMES.get(word, word) for word in spellings}
@@ -188,7 +198,8 @@ def _as_fraction(match: re.Match[str], single: bool) -> str:
     count = match[1].lower()
     if count.isdecimal() and not single:
         return match[0]
-    return f"{NUMBER_WORDS.index(count) if count in NUMBER_WORDS else 1 if count == 'a' else count}/{_PARTS[match[2].lower()]}"
+    above = NUMBER_WORDS.index(count) if count in NUMBER_WORDS else 1 if count == "a" else count
+    return f"{above}/{_PARTS[match[2].lower()]}"
 
 
 def _essentials(tokens: list[Token], board: Board, advice: str) -> list[Token]:

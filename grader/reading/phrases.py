@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import dropwhile
 
-from grader.board import Board
+from grader.board import NO_GAME, Board
 from grader.reading.errors import UnreadableError
 from grader.reading.lexer import Token
 from grader.reading.vocabulary import Tag
@@ -45,7 +45,7 @@ def _objection(token: Token, board: Board) -> str:
         return f"{word} leaves it unclear which answer is meant."
     if token.tag is Tag.UNKNOWN and token.candidates:
         return f"{word} could be short for {listed(map(board.strategy, token.candidates), 'or')}."
-    if token.tag is Tag.UNKNOWN and token.text[-1].isdigit():
+    if token.tag is Tag.UNKNOWN and token.text[-1].isdigit() and board != NO_GAME:
         owned = (f"{board.owned_by(p)} are {listed(board.game.labels(p))}" for p in PLAYERS)
         return f"{word} is not a strategy of this game: {'; '.join(owned)}."
     return f"{word} could not be read here."

@@ -33,7 +33,7 @@ EDGES = Selections(places={"A": ("B", "C"), "C": ("A", "D")}, keys=(("C", "D"),)
 SHARES = named_numbers({"Left": 3, "Right": Fraction(1, 3)}, ["l", "r"], [("payoffs-swapped", (Fraction(1, 3), 3))])
 LEAST = Value(key=Fraction(1, 3), hint="", at_least=True)
 
-SUM = Value(key=1, hint="", words=("nim", "sum"))
+SUM = Value(key=1, hint="", words=("nim", "sum"), signed=True)
 
 READINGS = [
     (NUMBERS, "4, 8, 12", ["12 8 4", "0, 4, 8, 12", "losing-positions: 4 8 12", "{4,8,12}", "The losing positions are 4, 8 and 12.", "- 4\n- 8\n- 12", "four, eight, 12", "4; 8; 12 because each is a multiple of 4"]),
@@ -60,13 +60,13 @@ READINGS = [
     (EDGES, "A: C; C: D", ["A→C, C→D", "A-C; C-D", "A to C and C to D", "C: D, A: C", "AC, CD"]),
     (EDGES, "C: D", ["C: D"]),
     (EDGES, None, ["A: D; C: A", "A, C, D"]),
-    (SHARES, "Left: 3; Right: 1/3", ["3, 1/3", "right = 1/3, left = 3", "Left 3, Right 1/3", "left gets: 3; right gets: one third", "Left gets 3 and Right gets 1/3"]),
-    (SHARES, None, ["3", "0: 3", "Left loses 3, Right 1"]),
+    (SHARES, "Left: 3; Right: 1/3", ["3, 1/3", "right = 1/3, left = 3", "Left 3, Right 1/3", "left gets 3; right: one third", "Left gets 3 and Right gets 1/3"]),
+    (SHARES, None, ["3", "0: 3", "Left and Right get 3", "Left loses 3, Right 1"]),
     (LEAST, "1/3", ["1/3", "δ ≥ 1/3", "delta >= 1/3", r"$\delta \geq \frac{1}{3}$", "at least 1/3", "1/3 <= d < 1", "[1/3, 1)", "1/3 or more", "d = 1/3"]),
     (LEAST, "1/3", ["one third", "One-third", "a third", "1 third", "1 in 3", "1 out of 3", "1/6 + 1/6 = 1/3"]),
     (LEAST, "2/3", ["two thirds"]),
     (SUM, "1", ["nim-sum 1", "3 xor 2 = 1", "3 ⊕ 2 = 1"]),
-    (SUM, None, ["loses 1", "3 + 2", "one and a half", "1 or 2 + 1 = 3"]),
+    (SUM, None, ["loses 1", "pays 1", "the second player wins 1", "3 + 2", "one and a half", "1 or 2 + 1 = 3"]),
     (LEAST, None, ["δ ≤ 1/3", "d < 1/3", "at most 1/3", "4,000"]),
 ]  # fmt: skip
 

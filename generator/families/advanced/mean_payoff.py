@@ -197,6 +197,7 @@ def questions(arena: Arena, style: Style) -> dict[str, AnyQuestion]:
     greedy = [_greedy_payoff(arena, start) for start in arena.vertices]
     asked: dict[str, AnyQuestion] = {
         "value": Value(
+            signed=True,
             key=solution.values[0],
             hint="Play from A ends in a cycle. Find the one that neither player can steer away from with profit, and "
             "divide its total weight by its number of edges.",

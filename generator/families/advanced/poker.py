@@ -217,6 +217,7 @@ def _payoff(hand: Hand) -> Value:
     game, key = hand.game, hand.game.payoff()
     (card, other), names = game.deals[0], hand.names
     return Value(
+        signed=True,
         key=key,
         hint=f"Take the {len(game.deals)} deals one at a time, starting with {names[card]} against {names[other]}. A "
         f"showdown moves {game.ante} without a bet and {game.ante + game.bet} with one, and a fold moves {game.ante}.",
@@ -258,6 +259,7 @@ def _response(hand: Hand) -> Selections:
 def _response_payoff(hand: Hand) -> Value:
     game, player = hand.game, hand.responder
     return Value(
+        signed=True,
         key=game.response_payoff(player),
         hint=f"Find one best plan for each of {listed(hand.names)}, without seeing the other card. Average what those "
         f"earn for the {ROLES[player]} player over the {len(game.deals)} deals.",
@@ -268,6 +270,7 @@ def _response_payoff(hand: Hand) -> Value:
 def _exploitability(hand: Hand) -> Value:
     key = hand.game.exploitability()
     return Value(
+        signed=True,
         key=key,
         hint=f"Find what each player's best response earns for that player, over the {len(hand.game.deals)} deals. "
         "Then take the mean of the two.",

@@ -219,6 +219,7 @@ def questions(sales: Sales, style: Style) -> dict[str, AnyQuestion]:
         ),
         "expected": Value(
             key=gamble.expected[best[0]],
+            as_decimal=True,
             hint="For each bid, multiply the surplus if it wins by its chance of winning. Take the largest.",
             words=(*_MONEY, "expected", "surplus", "profit", "average"),
             slips=(

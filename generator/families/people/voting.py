@@ -49,7 +49,7 @@ def _ballots(value: object) -> Ballots:
     if not 3 <= len(set(map(str.lower, names))) == len(names) <= len(PLACES):
         raise InputError(f"rank 3 to {len(PLACES)} candidates, each once, with no ties.")
     for name in names:
-        if len(name) > 12 or name.lower() in ("i", "because", "since") or says_none(name.lower(), ()):
+        if len(name) > 12 or name.lower() in ("i", "because", "since") or says_none(name.lower(), {}, ()):
             raise InputError(
                 f"{quoted(name)} would not be read in an answer. Choose another name, of up to 12 letters."
             )

@@ -130,7 +130,8 @@ def questions(position: Piles, style: Style) -> dict[str, AnyQuestion]:
         "losing": Picks(
             options=_asked(position),
             key=losing,
-            objections={**objections, "0": "The piles asked about start at 1."},
+            objections=objections,
+            ignored=("0",),
             hint="Work up from 0. A pile loses if every move from it leaves a winning pile.",
             words=tuple(_WORDS.split()),
             slips=(
