@@ -42,7 +42,7 @@ def page(browser):
 
 def press(page, problem, *names):
     for name in names:
-        page.locator(".problem").nth(problem - 1).get_by_role("button", name=name).first.tap()
+        page.locator(".problem").nth(problem - 1).get_by_role("button", name=name, exact=name.isdecimal()).first.tap()
 
 
 def hand_in(page, course):
@@ -189,3 +189,19 @@ def test_every_page_is_accessible_and_fits_a_phone(course, page):
         violations = axe.run(page).response["violations"]
         assert [(v["id"], v["nodes"][0]["html"]) for v in violations] == []
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_the_controls_of_boards_lists_and_strategies(course, page):
+    families = {"chomp": "move", "take-away": "losing", "mean-payoff": "max_strategy"}
+    course.build(
+        "".join(f'[[problem]]\nid = "{f}"\nfamily = "{f}"\nparts = ["{part}"]\n' for f, part in families.items())
+    )
+    square, losing, strategy = (course.sheets["s001"].problems[f].parts[p].question for f, p in families.items())
+    page.goto((course.out / "students/s001.html").as_uri())
+    for name in ("a1", square.key[0]):
+        page.locator(f"[data-square={name}]").tap()
+    assert page.locator("polygon.chosen").count() == 1
+    press(page, 1, "none", *losing.key)
+    press(page, 2, *strategy.model_answer.split("; "))
+    answers = {field.get_attribute("name"): field.input_value() for field in page.locator("[data-control]").all()}
+    assert course.grade({"a.txt": answer_file("s001", answers)}).grades[0].total == 30
