@@ -1,7 +1,8 @@
 """Playing the games with turns against the solver. A page's address holds the game and its moves."""
 
 import re
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from flask import Blueprint, abort, redirect, request, url_for
@@ -22,6 +23,15 @@ _MOST_MOVES = 500
 def _family(name: str) -> Family[Any, Any]:
     family = all_families().get(name)
     return family if family and family.play else abort(404, "There is no such game. Choose one from the first page.")
+
+
+def _grouped(moves: Iterable[str]) -> list[tuple[str, list[tuple[int, str, str]]]]:
+    """Each move's number, name and button. Moves such as "take 2 from A" share a row, and show just the 2."""
+    rows = defaultdict(list)
+    for number, move in enumerate(moves):
+        match = re.fullmatch(r"(\w+) (\d+) (from .+)", move)
+        rows[f"{match[1].title()} {match[3]}" if match else ""].append((number, move, match[2] if match else move))
+    return list(rows.items())
 
 
 @blueprint.get("/<family>")
@@ -46,6 +56,7 @@ def game(family: str, seed: str) -> str:
         game_name=recipe.name(seed),
         rules=rules_of(recipe, seed),
         match=match,
+        grouped=_grouped,
         figure=(chosen.play.shown(match.position),),
         score=chosen.play.score or (lambda position: ""),
     )

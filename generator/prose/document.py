@@ -115,7 +115,7 @@ class TableFigure(Struct, frozen=True, tag="table", omit_defaults=True):
     marked: tuple[Cell, ...] = ()
 
 
-EMPTY, GONE, BLACK, WHITE = ".", "#", "●", "○"
+EMPTY, GONE, BLACK, WHITE = ".", "#", "b", "w"
 
 
 class BoardFigure(Struct, frozen=True, tag="board", omit_defaults=True):

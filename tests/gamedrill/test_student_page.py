@@ -201,7 +201,7 @@ def test_the_controls_of_boards_lists_and_strategies(course, page):
     for name in ("a1", square.key[0]):
         page.locator(f"[data-square={name}]").tap()
     assert page.locator("polygon.chosen").count() == 1
-    press(page, 1, "none", *losing.key)
-    press(page, 2, *strategy.model_answer.split("; "))
+    press(page, 2, "none", *losing.key)
+    press(page, 3, *strategy.model_answer.split("; "))
     answers = {field.get_attribute("name"): field.input_value() for field in page.locator("[data-control]").all()}
     assert course.grade({"a.txt": answer_file("s001", answers)}).grades[0].total == 30

@@ -168,6 +168,23 @@ def test_each_familys_hardest_game_fits_a_phone_and_is_accessible_with_its_solut
             audited |= markup
 
 
+def test_playing_hex_by_touch_and_nim_by_keyboard(practice_site, new_page, audit):
+    page = new_page()
+    page.goto(f"{practice_site}/play/hex/one?level=easy")
+    cell = page.locator("[data-move]").first.get_attribute("data-move")
+    with page.expect_navigation():
+        page.locator(f"[data-square={cell}]").tap()
+    sees(page, "The solver chose")
+    assert page.locator(f"[data-move={cell}]").count() == 0
+    audit(page)
+    page.goto(f"{practice_site}/play/nim/one?piles=1+2")
+    for move in ("take 1 from B", "take 1 from"):
+        follow(page, move, "link")
+    sees(page, "You win!")
+    follow(page, "Take back", "link")
+    sees(page, "Your move")
+
+
 def test_the_lab_by_keyboard_on_a_typed_game(practice_site, new_page, audit):
     page = new_page()
     page.goto(f"{practice_site}/lab")
