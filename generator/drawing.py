@@ -94,7 +94,7 @@ class Drawer:
             return self.holders[problem.id, draw.fingerprint]
 
         best = first
-        if holders(first) and not problem.own_games:
+        if holders(first) and not problem.own_games and not self._is_fixed(problem, sheet):
             for draw in self._further_draws(problem, sheet):
                 if not holders(best := min(best, draw, key=holders)):
                     break
@@ -102,6 +102,10 @@ class Drawer:
                 self.repeats[problem.id] += 1
         self.holders[problem.id, best.fingerprint] += 1
         return best
+
+    def _is_fixed(self, problem: Problem, sheet: Sheet) -> bool:
+        assert problem.family
+        return problem.family.is_fixed(_start(self.assignment, problem, sheet)[0])
 
     def _further_draws(self, problem: Problem, sheet: Sheet) -> Iterator[_Draw]:
         assert problem.family

@@ -69,6 +69,8 @@ class Family(Generic[Table, Drawn]):
     plant: Callable[[Table, Stream], Drawn]
     # The solver's word that what was planted is what the options ask for.
     confirms: Callable[[Table, Drawn], bool]
+    # Whether the options fix the whole game, so that all students are meant to have the same.
+    is_fixed: Callable[[Table], bool] = lambda options: False
     # For `confirms` to sift, once planting gives only games that other students have.
     candidates: Callable[[Table, Stream], Iterator[Drawn]] | None = None
     # By part, whether each shortcut or named mistake gives the right answer. A theorem is not a shortcut.

@@ -16,11 +16,23 @@ from solver.mixes import expected_payoff
 Margin = Sequence[Written | None]
 
 
-class Link(Struct, frozen=True):
-    """A rule of this module, and the parts of the same problem whose answers it takes."""
+class Link(Struct, frozen=True, omit_defaults=True):
+    """A rule of this module, and the parts of the same problem whose answers it takes.
+
+    A kind of question may know further rules. For one number, "linear" is the first of `terms`, plus each other term
+    times one of the earlier part's numbers. For a pick, "largest" is the option with the largest of those numbers.
+    """
 
     rule: str
     parts: tuple[str, ...]
+    terms: tuple[Exact, ...] = ()
+
+
+def numbers_in(reading: Any) -> list[Exact] | None:
+    """Of an answer that is one number, or a number for each of some names."""
+    if isinstance(reading, Written):
+        return [reading.value]
+    return [each[0].value for each in reading] if all(reading) else None
 
 
 def _values(game: Game, margin: Margin) -> list[Exact] | None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from itertools import dropwhile
-from typing import Any
+from typing import Any, cast
 
 from jinja2 import Undefined, pass_context
 from jinja2.runtime import Context
@@ -183,9 +183,14 @@ class FamilyProse:
     def __init__(self, templates: Templates, family: str, board: Board, corner: bool, values: Mapping[str, object]):
         self._templates, self._name = templates, f"families/{family}.md"
         self._composer = Composer(board, corner)
+        parts = list(cast(Sequence[str], values["parts"]))
+
+        def before(earlier: str, part: str) -> bool:
+            return earlier in parts and (part not in parts or parts.index(earlier) < parts.index(part))
+
         with templates.blamed(self._name):
             template = templates.environment(_as_slot).get_template(self._name)
-            self._module = template.make_module({**self._composer.helpers(), **values})
+            self._module = template.make_module({**self._composer.helpers(), "before": before, **values})
 
     def __call__(self, macro: str) -> Prose:
         self._composer.values.clear()

@@ -1,10 +1,12 @@
 """Questions with blanks to fill."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import partial
 from typing import Literal
 
+from msgspec import field
 from msgspec.structs import replace
 
 from grader import reasons
@@ -17,7 +19,7 @@ from grader.rules import Rules
 from solver.classes import kind_of
 from solver.dominance import dominant, iterated_deletion
 from solver.equilibria import pure_equilibria
-from solver.errors import listed
+from solver.errors import listed, some_of
 from solver.exact import Exact
 from solver.game import COLUMN, ROW, Cell, Game, Player
 
@@ -34,6 +36,8 @@ class BlanksQuestion(Question[Filling], frozen=True, kw_only=True):
     names: tuple[tuple[str, ...], ...]
     key: tuple[tuple[Exact, ...], ...]
     words: tuple[str, ...] = ()
+    # Other ways of writing a name.
+    spellings: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
     @property
     def all_names(self) -> list[str]:
@@ -48,7 +52,9 @@ class BlanksQuestion(Question[Filling], frozen=True, kw_only=True):
         return Control("slots", self.names, lines=0 if len(self.names) > 1 else 2)
 
     def read(self, text: str) -> Filling:
-        return read_blanks(text, self.all_names, len(self.key[0]), self.words)
+        return read_blanks(
+            text, {name: self.spellings.get(name, ()) for name in self.all_names}, len(self.key[0]), self.words
+        )
 
     def show(self, answer: tuple[tuple[object, ...] | None, ...]) -> str:
         filled = zip(self.all_names, answer, strict=True)
@@ -60,6 +66,7 @@ def named_numbers(
     hints: Iterable[str],
     slips: Iterable[tuple[str, Iterable[Exact]]] = (),
     words: tuple[str, ...] = (),
+    spellings: Mapping[str, tuple[str, ...]] | None = None,
 ) -> "Fill":
     """A number for each name. The hints and each slip's numbers are in the same order."""
     return Fill(
@@ -68,6 +75,7 @@ def named_numbers(
         hints=tuple(hints),
         slips=tuple((name, tuple((number,) for number in numbers)) for name, numbers in slips),
         words=words,
+        spellings=dict(spellings or {}),
     )
 
 
@@ -98,7 +106,13 @@ class Fill(BlanksQuestion, frozen=True, kw_only=True, tag="fill"):
 
         if all(right := fits(self.key)):
             return RIGHT
-        said = [f"{name}: {hint}" for name, hint, ok in zip(self.all_names, self.hints, right, strict=True) if not ok]
+        blank = [name for name, given in zip(self.all_names, answer, strict=True) if not given]
+        by_hint = defaultdict(list)
+        for name, hint, ok in zip(self.all_names, self.hints, right, strict=True):
+            if not ok and name not in blank:
+                by_hint[hint].append(name)
+        said = [f"No number is given for {some_of(blank)}."] * bool(blank)
+        said += [f"{listed(names)}: {hint}" for hint, names in by_hint.items()]
         mistake = next((name for name, slip in self._slips if all(fits(slip))), None)
         return Verdict(Fraction(sum(right), len(answer)), tuple(said[:_REASONS_SHOWN]), mistake)
 

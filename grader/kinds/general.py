@@ -1,19 +1,23 @@
 """Questions that any family can ask. It supplies the key, and the reasons that feedback gives."""
 
+from collections.abc import Sequence
 from fractions import Fraction
+from typing import Any
 
 from grader.board import NO_GAME, Board
+from grader.follow_through import Link, numbers_in
 from grader.kinds.base import RIGHT, Control, Question, Verdict
 from grader.kinds.forms import Chance, Form, UnfairError, menu, ticks
 from grader.kinds.numbers import NumberQuestion, PairQuestion, Several, matches, too_coarse
 from grader.kinds.sets import SetQuestion
 from grader.reading.deletions import read_deletions
-from grader.reading.numbers import Written, read_number, without_lower_bound
+from grader.reading.numbers import Written, read_number, without_lower_bound, without_odds
 from grader.reading.topics import read_choice, read_strategies
 from grader.rules import Rules
 from solver.dominance import Remaining
 from solver.exact import Exact, plain
 from solver.game import Player, Strategy
+from solver.mixes import dot
 
 YES_OR_NO = {"yes": ("y", "true"), "no": ("n", "false", "not", "isnt", "arent")}
 
@@ -61,6 +65,8 @@ class Value(NumberQuestion, frozen=True, kw_only=True, tag="value"):
     words: tuple[str, ...] = ()
     at_least: bool = False
     as_decimal: bool = False
+    # Whether it is a probability or a share, which `1 in 3` can give.
+    is_share: bool = False
     # Whether it is one side's gain in a zero-sum game.
     signed: bool = False
 
@@ -70,10 +76,17 @@ class Value(NumberQuestion, frozen=True, kw_only=True, tag="value"):
 
     def read(self, text: str) -> Written:
         text = without_lower_bound(text) if self.at_least else text
+        text = without_odds(text) if self.is_share else text
         return read_number(text, self.board, words=self.words, signed=self.signed)
 
     def why_not(self, answer: Written) -> str:
         return self.hint
+
+    def followed(self, link: Link, readings: Sequence[Any]) -> Any:
+        if link.rule != "linear":
+            return NumberQuestion.followed(self, link, readings)
+        numbers = numbers_in(readings[0])
+        return link.terms[0] + dot(link.terms[1:], numbers) if numbers else None
 
 
 class PayoffPair(PairQuestion, frozen=True, kw_only=True, tag="payoff_pair"):

@@ -1,11 +1,13 @@
 """Questions answered by naming things of the family's own: squares, leaves, bidders, whole numbers."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from typing import Any
 
 from msgspec import field
 
 from grader.board import NO_GAME, Board
+from grader.follow_through import Link, numbers_in
 from grader.kinds.base import RIGHT, Control, Question, Verdict
 from grader.kinds.forms import NONE, Chance, Form, Menu, UnfairError, menu, ticks
 from grader.kinds.sets import SetQuestion
@@ -93,25 +95,36 @@ class PickOne(Question[str], frozen=True, kw_only=True, tag="pick_one"):
     slips: tuple[tuple[str, str], ...] = ()
     # Whether the question could have several right answers, whatever this one has.
     several: bool = True
+    # Whether "none" could be the answer to such a question.
+    maybe_none: bool = True
 
     @property
     def model_answer(self) -> str:
         return self.key[0] if self.key else NONE
 
     @property
+    def _offered(self) -> tuple[str, ...]:
+        return (*self.options, NONE) if self.maybe_none else self.options
+
+    def followed(self, link: Link, readings: Sequence[Any]) -> Any:
+        numbers = numbers_in(readings[0]) or []
+        leaders = [option for option, number in zip(self.options, numbers, strict=False) if number == max(numbers)]
+        return leaders[0] if len(leaders) == 1 else None
+
+    @property
     def control(self) -> Control:
-        return _buttons("choice", (*self.options, NONE))
+        return _buttons("choice", self._offered)
 
     def form(self, chance: Chance) -> Form:
         if self.several or len(self.key) > 1:
             return ticks(self.options, self.key, task=_EVERY)
-        return menu((*self.options, NONE), self.model_answer)
+        return menu(self._offered, self.model_answer)
 
     def mistaken_answers(self) -> list[tuple[str, str]]:
         return list(self.slips)
 
     def read(self, text: str) -> str:
-        advice = f'Name one, like "{self.options[0]}", or write "none".'
+        advice = f'Name one, like "{self.options[0]}"' + ', or write "none"' * self.maybe_none + "."
         first, *others = _read(self, text, advice) or [NONE]
         if others:
             raise UnreadableError(f"This gives several answers. {advice}")
@@ -131,7 +144,8 @@ class PickOne(Question[str], frozen=True, kw_only=True, tag="pick_one"):
 class Selections(Question[Selected], frozen=True, kw_only=True, tag="selections"):
     """One option in each of some places, as in a strategy. Any of `keys` is right, and the nearest gives the credit.
 
-    `hints` says how to decide each place. Only places with a real choice belong here.
+    `hints` says how to decide each place. A place with no real choice goes into `forced`, where an answer may name it.
+    `joint` stands between a place and its option on a tick box.
     """
 
     board: Board = NO_GAME
@@ -141,6 +155,8 @@ class Selections(Question[Selected], frozen=True, kw_only=True, tag="selections"
     spellings: Spellings = field(default_factory=dict)
     words: tuple[str, ...] = ()
     slips: tuple[tuple[str, Selected], ...] = ()
+    forced: dict[str, str] = field(default_factory=dict)
+    joint: str = ": "
 
     @property
     def model_answer(self) -> str:
@@ -153,17 +169,21 @@ class Selections(Question[Selected], frozen=True, kw_only=True, tag="selections"
     def form(self, chance: Chance) -> Form:
         if len(self.keys) == 1:
             return Form(tuple(map(Menu, self.places, self.places.values(), self.keys[0])))
-        choices = [f"{place}: {option}" for place, options in self.places.items() for option in options]
-        right = {f"{place}: {option}" for key in self.keys for place, option in zip(self.places, key, strict=True)}
+        choices = [place + self.joint + option for place, options in self.places.items() for option in options]
+        right = {
+            place + self.joint + option for key in self.keys for place, option in zip(self.places, key, strict=True)
+        }
         if len(right) == len(choices):
             raise UnfairError("every choice belongs to some right answer")
-        return ticks(choices, right, task="Several answers are right. Choose every item that is part of at least one.")
+        return ticks(
+            choices, right, task="Here several strategies are right. Choose every move that some right one makes."
+        )
 
     def mistaken_answers(self) -> list[tuple[str, str]]:
         return [(name, self.show(slip)) for name, slip in self.slips]
 
     def read(self, text: str) -> Selected:
-        given = read_selections(text, self.places, self.spellings, self.words)
+        given = read_selections(text, self.places, self.forced, self.spellings, self.words)
         return tuple(given.get(place, "") for place in self.places)
 
     def show(self, answer: Selected) -> str:

@@ -78,7 +78,7 @@ def read_number(
     advice = "Write one number: a whole number, a decimal or a fraction."
     check_limits(text)
     bare = _WORKING.sub("", unhyphenated(text, words)) if len(text) < _LONGEST_WORKING else text
-    tokens = about(number_tokens(_ODDS.sub(r"\1/\2", bare) if board == NO_GAME else bare, board, single=True), words)
+    tokens = about(number_tokens(bare, board, single=True), words)
     verbs = {token.text.lower() for token in tagged(tokens, Tag.PAYOFF)}
     names_the_other = {token.player for token in tagged(tokens, Tag.PLAYER)} == {COLUMN}
     if "loses" in verbs or (signed and ("pays" in verbs or names_the_other)):
@@ -97,6 +97,11 @@ def read_number(
     if re.fullmatch(r"\([\d.,]+\)", text.strip()) and -best.value in entries and best.value not in entries:
         raise UnreadableError(f"A spreadsheet may have put brackets for a minus sign. {advice}")
     return best
+
+
+def without_odds(text: str) -> str:
+    check_limits(text)
+    return _ODDS.sub(r"\1/\2", re.sub(r"(?i)\b(?:50 ?[-/:] ?50|fifty[- ]fifty)\b", "1/2", text))
 
 
 def without_lower_bound(text: str) -> str:

@@ -106,11 +106,11 @@ def read_names(text: str, names: Names, words: Collection[str], advice: str) -> 
     return found
 
 
-def _paired(found: Sequence[str], places: Mapping[str, Sequence[str]]) -> list[tuple[str, str]]:
+def _paired(found: Sequence[str], places: Mapping[str, Sequence[str]], names_lead: bool) -> list[tuple[str, str]]:
     """Each place with its option. Where no place is an option too, several may share one, before or after them."""
     if any(option in places for options in places.values() for option in options):
         return list(zip(found[::2], found[1::2], strict=False)) * (len(found) % 2 == 0 and {*found[::2]} <= {*places})
-    ordered = found if found and found[0] in places else found[::-1]
+    ordered = found if names_lead or (found and found[0] in places) else found[::-1]
     signs = "".join("p" if name in places else "o" for name in ordered)
     if not re.fullmatch("(?:p+o)+", signs):
         return []
@@ -118,17 +118,21 @@ def _paired(found: Sequence[str], places: Mapping[str, Sequence[str]]) -> list[t
 
 
 def read_selections(
-    text: str, places: Mapping[str, Sequence[str]], spellings: Names, words: Collection[str]
+    text: str, real: Mapping[str, Sequence[str]], forced: Mapping[str, str], spellings: Names, words: Collection[str]
 ) -> dict[str, str]:
     """An option for each place: `J: fold, Q: call`, `A → B, B → A`, or just the options in order."""
-    place, options = next(iter(places.items()))
+    place, options = next(iter(real.items()))
     advice = f'Give a choice for each, as in "{place}: {options[0]}", with semicolons between them.'
+    places = {**real, **{place: (option,) for place, option in forced.items()}}
     names = {name: spellings.get(name, ()) for name in (*places, *(o for each in places.values() for o in each))}
-    found = read_names(re.sub("-*>|[-→]", " ", normalise(text)), names, (*words, "to", "goes", "moves", "if"), advice)
-    is_in_order = len(found) == len(places) and all(o in each for o, each in zip(found, places.values(), strict=True))
-    pairs = _paired(found, places)
-    if is_in_order and not (pairs and re.search("[:=>→-]", text)):
-        return dict(zip(places, found, strict=True))
+    check_limits(text)
+    # In "A → B → D", the middle one ends a move and starts the next.
+    steps = re.sub(r"(?<=→) ?(\w) ?(?=→)", r"\1; \1", re.sub(r"(?<=\b\w) ?-+>? ?(?=\w\b)|-+>", "→", normalise(text)))
+    found = read_names(re.sub("[-→]", " ", steps), names, (*words, "to", "goes", "moves", "if"), advice)
+    is_in_order = len(found) == len(real) and all(o in each for o, each in zip(found, real.values(), strict=True))
+    pairs = list(dict.fromkeys(_paired(found, places, names_lead="→" in steps)))
+    if is_in_order and not (re.search("[:=→]", steps) and (pairs or places.keys() & set(found))):
+        return dict(zip(real, found, strict=True))
     if not pairs:
         raise UnreadableError(f"It is unclear what each choice belongs to. {advice}")
     if len(dict(pairs)) < len(pairs):
@@ -136,4 +140,6 @@ def read_selections(
     for place, option in pairs:
         if option not in places[place]:
             raise UnreadableError(f"{quoted(option)} is no choice at {quoted(place)}. {advice}")
+    if not dict(pairs).keys() & real.keys():
+        raise UnreadableError(f"This gives only moves that are forced. {advice}")
     return dict(pairs)

@@ -105,7 +105,7 @@ def test_small_networks_with_ties_have_no_other_equilibrium_and_no_better_flow()
     [
         (UNEVEN, "flow", "B: 100 drivers, A: 200 drivers", 1, None),
         (UNEVEN, "flow", "150, 150", 0, "drivers-split-evenly"),
-        (UNEVEN, "flow", "100 on B, 200 on A", None, None),
+        (UNEVEN, "flow", "100 on B, 200 on A", 1, None),
         (UNEVEN, "time", "It takes 30 minutes", 1, None),
         (UNEVEN, "optimum", "200, 100", 0, "selfish-flow-for-optimum"),
         (PIGOU, "anarchy", "1.33", 1, None),

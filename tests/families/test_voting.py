@@ -74,7 +74,7 @@ def test_drawn_ballots_counted_one_by_one(candidates, groups):
         (CONVENTION, "runoff", None, ["A and B", "B beats A", "not A", "a tie"]),
         (CONVENTION, "borda", 1, ["D wins the Borda count", "(d)"]),
         (CONVENTION, "scores", 1, ["127, 156, 162, 191, 189", "127,156,162,191,189", "D=191 E=189 C=162 B=156 A=127"]),
-        (CONVENTION, "scores", None, ["127, 156", "127 for A, 156 for B"]),
+        (CONVENTION, "scores", None, ["127, 156"]),
         (CONVENTION, "condorcet", 0, ["none", "A"]),
         (CYCLE, "scores", 1, ["A has 10 points, B has 10 points and C has 7 points", "A 10, B 10, C 7"]),
         (CYCLE, "condorcet", 1, ["none", "There is no Condorcet winner.", "no one", "None, because there is a cycle"]),

@@ -31,7 +31,7 @@ CARDS = Selections(
 )
 EDGES = Selections(places={"A": ("B", "C"), "C": ("A", "D")}, keys=(("C", "D"),), hints=("a", "c"))
 SHARES = named_numbers({"Left": 3, "Right": Fraction(1, 3)}, ["l", "r"], [("payoffs-swapped", (Fraction(1, 3), 3))])
-LEAST = Value(key=Fraction(1, 3), hint="", at_least=True)
+LEAST = Value(key=Fraction(1, 3), hint="", at_least=True, is_share=True)
 
 SUM = Value(key=1, hint="", words=("nim", "sum"), signed=True)
 
