@@ -9,6 +9,8 @@ import pytest
 
 import gamedrill
 from gamedrill import InputError
+from grader.marking import Part, mark_parts
+from grader.rules import Rules
 from solver.people.auction import equilibrium_share
 from tests.families.support import drawn, mark_of, marked, questions
 
@@ -124,3 +126,23 @@ def test_answers_vary():
     assert len({each.auction for each in sales}) == 60
     assert sum(each.auction.values[each.auction.winner] == max(each.auction.values) for each in sales) < 25
     assert max(Counter(each.gamble.amounts.index(each.gamble.best_bids[0]) for each in sales).values()) < 22
+
+
+@pytest.mark.parametrize(
+    ("options", "answers", "credit"),
+    [(SECOND, {"price": "56", "surplus": "14"}, 0.5), (SECOND, {"price": "48", "surplus": "14"}, 0)],
+)
+def test_the_last_answer_may_follow_from_a_wrong_one(options, answers, credit):
+    asked = questions("auction", drawn("auction", options))
+    parts = [Part(f"p.{name}", name, question, 1, Rules()) for name, question in asked.items()]
+    marks = mark_parts(parts, {f"p.{name}": text for name, text in answers.items()})
+    assert marks[f"p.{[*answers][-1]}"].score == credit
+
+
+def test_none_is_not_offered():
+    asked = questions("auction", drawn("auction"))
+    assert all("none" not in asked[part].control.groups[0] for part in ("winner", "best_bid"))
+
+
+def test_feedback_on_the_winner_keeps_the_price_back():
+    assert "48" not in marked("auction", SECOND, "winner", "C").feedback

@@ -8,8 +8,12 @@ import pytest
 
 import gamedrill
 from gamedrill import InputError
+from generator.family import family_named
+from generator.stream import Stream
+from grader.marking import Part, mark_parts
+from grader.rules import Rules
 from solver.people.bargaining import Alternating, Pirates
-from tests.families.support import marked
+from tests.families.support import drawn, marked, questions
 
 PUZZLE = {"kind": "pirates", "pie": 100, "margins": 1}
 ULTIMATUM = {"kind": "ultimatum", "pie": 50, "fallback": 7, "margins": 1}
@@ -97,6 +101,9 @@ def test_published_answers():
         (SHRINKING, "keeps", "35", 0, "offer-given-for-share"),
         (SHRINKING, "keeps", "40", 0, "looked-one-round-ahead"),
         (SHRINKING, "offers", "round 2: 25, round 1: 35", 1, None),
+        (SHRINKING, "offers", "R2: 25, R1: 35", 1, None),
+        (SHRINKING, "offers", "first round 35, 2nd round: 25", 1, None),
+        (DISCOUNTING, "endless", "4 in 5", 1, None),
         (SHRINKING, "offers", "65, 35", 0, "share-given-for-offer"),
         (DISCOUNTING, "keeps", "75", 0, "proposers-discount-used"),
         (DISCOUNTING, "endless", "x = 0.8", 1, None),
@@ -111,6 +118,7 @@ def test_marking(options, part, answer, credit, mistake):
     ("options", "remedy"),
     [
         ({"margins": 1}, 'needs kind = "ultimatum" or "pirates"'),
+        ({"pie": 1}, "Raise pie to 10"),
         ({"pies": "50 60"}, "smaller than the one before"),
         ({**SHRINKING, "pie": 100}, "Remove pie"),
         ({**DISCOUNTING, "discounts": "1"}, "between 0 and 1"),
@@ -133,3 +141,38 @@ def test_with_the_same_coins_students_pay_different_pirates():
     assert len(set(splits)) > 35
     assert len(unpaid) > 2
     assert max(unpaid.values()) < 36
+
+
+@pytest.mark.parametrize(("pie", "keeps"), [(100, "83.71"), (1, "0.8371")])
+def test_a_key_is_a_decimal_like_its_working(pie, keeps):
+    assert answers({"kind": "discounting", "discounts": "0.9", "pie": pie, "rounds": 5})["keeps"] == keeps
+
+
+def test_none_is_not_offered():
+    assert "none" not in questions("bargaining", drawn("bargaining", ULTIMATUM))["best_offer"].control.groups[0]
+
+
+@pytest.mark.parametrize(
+    ("options", "answers", "credit"),
+    [
+        (SHRINKING, {"offers": "60, 25", "keeps": "40"}, 0.5),
+        (SHRINKING, {"offers": "35, 20", "keeps": "80"}, 0),
+        (PUZZLE, {"split": "96, 0, 1, 1, 1", "keeps": "96"}, 0.5),
+        (PUZZLE, {"split": "96, 0, 1, 1, 1", "keeps": "97"}, 0.5),
+        (PUZZLE, {"split": "96, 0, 1, 1, 1", "keeps": "95"}, 0),
+    ],
+)
+def test_the_last_answer_may_follow_from_a_wrong_one(options, answers, credit):
+    asked = questions("bargaining", drawn("bargaining", options))
+    parts = [Part(f"p.{name}", name, question, 1, Rules()) for name, question in asked.items()]
+    marks = mark_parts(parts, {f"p.{name}": text for name, text in answers.items()})
+    assert marks[f"p.{[*answers][-1]}"].score == credit
+
+
+@pytest.mark.parametrize(
+    "options", [PUZZLE, ULTIMATUM, SHRINKING, DISCOUNTING, {"pie": 100}, {"kind": "pirates", "margins": 1}]
+)
+def test_a_game_is_fixed_just_if_all_draws_are_alike(options):
+    family = family_named("bargaining")
+    alike = all(drawn("bargaining", options, seed) == drawn("bargaining", options) for seed in range(1, 6))
+    assert family.is_fixed(family.options(family.choices(options), Stream("tests", 0))) == alike

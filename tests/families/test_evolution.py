@@ -8,8 +8,12 @@ import pytest
 
 import gamedrill
 from gamedrill import InputError
+from generator.family import family_named
+from generator.stream import Stream
+from grader.marking import Part, mark_parts
+from grader.rules import Rules
 from solver.people.evolution import Edge
-from tests.families.support import marked
+from tests.families.support import drawn, marked, questions
 
 DAWKINS = {"prize": 50, "injury": 100, "display": 10}
 # A keeps out B and C one at a time, but not an even mix of them. D is stable only by the second condition.
@@ -61,6 +65,8 @@ def test_an_invading_mix_is_found_just_where_there_is_one():
     ("options", "answers"),
     [
         (DAWKINS, {"hawks": "7/12", "average": "25/4"}),
+        ({"prize": 1, "injury": 2, "display": 0}, {"hawks": "1/2", "average": "1/4"}),
+        ({"prize": 2, "injury": 1, "display": 0}, {"hawks": "1", "average": "1/2"}),
         ({"prize": 6, "injury": 4, "display": 0}, {"hawks": "1", "average": "1"}),
         ({"kind": "symmetric", "matrix": "3 0 5 1"}, {"stable": "B"}),
         ({"kind": "symmetric", "matrix": "0 -1 1  1 0 -1  -1 1 0"}, {"stable": "none"}),
@@ -78,6 +84,7 @@ def test_textbook_answers(options, answers):
     [
         (DAWKINS, "hawks", "p = 7/12", 1, None),
         (DAWKINS, "hawks", "58.3% hawks", 1, None),
+        (DAWKINS, "hawks", "7 in 12", 1, None),
         (DAWKINS, "hawks", "5/12", 0, "share-of-doves-given"),
         (DAWKINS, "hawks", "0.5", 0, "display-cost-forgotten"),
         (DAWKINS, "average", "6 1/4", 1, None),
@@ -97,6 +104,7 @@ def test_marking(options, part, answer, credit, mistake):
 @pytest.mark.parametrize(
     ("options", "remedy"),
     [
+        ({"injury": 2}, "Give prize too"),
         ({"matrix": "3 0 5 1"}, 'needs kind = "symmetric"'),
         ({"kind": "symmetric", "matrix": "1 2 3 4 5"}, "square"),
         ({"kind": "symmetric", "matrix": "1 1 1 1" + " 1 0 0 0" * 3}, 'mutants = "pure"'),
@@ -112,3 +120,25 @@ def test_impossible_options(options, remedy):
 def test_no_answer_is_common(kind, part):
     keys = Counter(problem["answers"][part] for problem in gamedrill.generate("evolution", {"kind": kind}, count=120))
     assert max(keys.values()) < 24
+
+
+@pytest.mark.parametrize(
+    ("options", "answers", "credit"),
+    [
+        (DAWKINS, {"hawks": "1/2", "average": "12.5"}, 0.5),
+        (DAWKINS, {"hawks": "1/2", "average": "7.5"}, 0.5),
+        (DAWKINS, {"hawks": "1/2", "average": "9"}, 0),
+    ],
+)
+def test_the_last_answer_may_follow_from_a_wrong_one(options, answers, credit):
+    asked = questions("evolution", drawn("evolution", options))
+    parts = [Part(f"p.{name}", name, question, 1, Rules()) for name, question in asked.items()]
+    marks = mark_parts(parts, {f"p.{name}": text for name, text in answers.items()})
+    assert marks[f"p.{[*answers][-1]}"].score == credit
+
+
+@pytest.mark.parametrize("options", [DAWKINS, {**DAWKINS, "display": 0}, {"prize": 50, "injury": 100}, MIXED_TRAP])
+def test_a_game_is_fixed_just_if_all_draws_are_alike(options):
+    family = family_named("evolution")
+    alike = all(drawn("evolution", options, seed) == drawn("evolution", options) for seed in range(1, 6))
+    assert family.is_fixed(family.options(family.choices(options), Stream("tests", 0))) == alike

@@ -7,12 +7,15 @@ import pytest
 
 import gamedrill
 from gamedrill import InputError
+from generator.family import family_named
+from generator.stream import Stream
 from tests.families.support import drawn, mark_of, marked, questions
 
 # The cut is at 16 cm, and the chooser takes the right piece, worth 11 of her 14.
 TWO = {"values": "6 9 3 / 1 6 7"}
 # P has exactly her due and ties with Q, Q has her due but envies R, and R falls short and envies P.
 THREE = {"values": "4 4 4 / 1 7 10 / 9 1 2", "owners": "P Q R"}
+CONTENT = {"values": "5 1 1 / 1 5 1 / 1 1 5", "owners": "P Q R"}
 
 
 def crumbs(row):
@@ -78,6 +81,9 @@ def test_own_cakes_worked_by_hand(values, answers):
         (THREE, "envy", 1, ["Q envies R, R envies P", "r envies p and q envies r.", "Q->R; R -> P"]),
         (THREE, "envy", Fraction(1, 2), ["Q is envious of R"]),
         (THREE, "envy", 0, ["R envies Q", "no envy", "nobody envies anyone", "None, it is envy-free"]),
+        (THREE, "envy", 0, ["envy-free"]),
+        (CONTENT, "envy", 1, ["envy-free", "It is envy free.", "Nobody, the division is envy-free", "none"]),
+        (CONTENT, "envy", None, ["not envy-free", "It isn't envy-free", "P is envy-free"]),
         (THREE, "envy", None, ["Q, R", "R envies P and Q", "R is envied by Q", "Q envies R envies P"]),
     ],
 )
@@ -116,7 +122,8 @@ def test_named_mistakes(options, part, answer, mistake):
         ({"values": "2 0 2 / 1 2 3"}, "more than one cut"),
         ({"values": "1 2 3 / 2 4 6"}, "Change the second row"),
         ({"values": THREE["values"]}, "each of the 3 stretches"),
-        ({**THREE, "owners": "P P Q"}, "using P, Q and R"),
+        ({**THREE, "owners": "P P Q"}, "no stretch goes to R"),
+        ({**THREE, "owners": "P Q S"}, "S has no row"),
         ({**THREE, "owners": "A B C"}, "P, Q, R or S"),
         ({**TWO, "owners": "P Q P"}, "3 or 4 rows"),
     ],
@@ -132,3 +139,20 @@ def test_answers_vary():
     assert len({cake.cut for cake in cakes}) > 9
     assert 35 < sum(cake.takes_left for cake in cakes) < 65
     assert 35 < sum(cake.takes_left == (2 * cake.cut > cake.length) for cake in cakes) < 70
+
+
+def test_feedback_keeps_other_answers_back():
+    assert not any(map(str.isdigit, marked("fair-division", TWO, "choice", "left").feedback))
+    assert "7" not in marked("fair-division", THREE, "short", "Q").feedback
+    assert "7" not in marked("fair-division", THREE, "envy", "Q envies P").feedback
+
+
+def test_none_is_not_offered_as_a_piece():
+    assert questions("fair-division", drawn("fair-division"))["choice"].control.groups == (("left", "right"),)
+
+
+@pytest.mark.parametrize("options", [{}, TWO, THREE])
+def test_a_game_is_fixed_just_if_all_draws_are_alike(options):
+    family = family_named("fair-division")
+    alike = all(drawn("fair-division", options, seed) == drawn("fair-division", options) for seed in range(1, 6))
+    assert family.is_fixed(family.options(family.choices(options), Stream("tests", 0))) == alike

@@ -8,7 +8,9 @@ import pytest
 
 import gamedrill
 from gamedrill import InputError
-from tests.families.support import marked
+from generator.family import family_named
+from generator.stream import Stream
+from tests.families.support import drawn, marked
 
 # From the first state on: its move, and the next state after the other has played C or D.
 MACHINES = {
@@ -72,6 +74,8 @@ def test_published_answers():
     [
         ("match", "14, 22", 1, None),
         ("match", "Cycle scores 22 and tit-for-tat scores 14 points", 1, None),
+        ("match", "TFT 14, Cycle 22", 1, None),
+        ("match", "CCD: 22, TfT: 14", 1, None),
         ("match", "14, 20", Fraction(1, 2), None),
         ("match", "22, 14", 0, "match-scores-swapped"),
         ("match", "16, 16", 0, "copied-in-the-same-round"),
@@ -105,3 +109,24 @@ def test_no_answer_is_common():
     answers = [problem["answers"] for problem in gamedrill.generate("repeated", count=200)]
     for part in ("match", "discount"):
         assert max(Counter(each[part] for each in answers).values()) < 32
+
+
+@pytest.mark.parametrize(
+    ("strategies", "form"),
+    [
+        ("tit-for-tat suspicious-tit-for-tat tit-for-two-tats", "STFT {1}, TF2T {2}, TFT {0}"),
+        ("tit-for-tat suspicious-tit-for-tat tit-for-two-tats", "Suspicious TFT {1}, TFTT: {2}, Tit for Tat {0}"),
+        ("grim-trigger pavlov always-defect always-cooperate", "AllC {3}, All-D {2}, WSLS = {1}, Grim {0}"),
+    ],
+)
+def test_usual_abbreviations(strategies, form):
+    options = {**OWN, "strategies": strategies}
+    contest = drawn("repeated", options)
+    assert marked("repeated", options, "tournament", form.format(*map(contest.total, contest.entrants))).score == 1
+
+
+@pytest.mark.parametrize("options", [{}, OWN, {**OWN, "entrants": 3}, {"dilemma": "5 3 1 0"}])
+def test_a_game_is_fixed_just_if_all_draws_are_alike(options):
+    family = family_named("repeated")
+    alike = all(drawn("repeated", options, seed) == drawn("repeated", options) for seed in range(1, 6))
+    assert family.is_fixed(family.options(family.choices(options), Stream("tests", 0))) == alike

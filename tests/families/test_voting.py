@@ -6,6 +6,10 @@ import pytest
 
 import gamedrill
 from gamedrill import InputError
+from generator.family import family_named
+from generator.stream import Stream
+from grader.marking import Part, mark_parts
+from grader.rules import Rules
 from tests.families.support import drawn, mark_of, marked, questions
 
 # Malkevitch's 55 delegates, from For All Practical Purposes.
@@ -137,3 +141,35 @@ def test_winners_vary():
     assert len(set(profiles)) == 40
     assert {profile.condorcet for profile in profiles} == {None, *"ABCD"}
     assert sum(profile.borda == profile.plurality for profile in profiles) < 20
+
+
+@pytest.mark.parametrize(
+    ("options", "answers", "credit"),
+    [
+        (CYCLE, {"scores": "10, 12, 7", "condorcet": "B"}, 0),
+        (CONVENTION, {"scores": "127, 156, 162, 181, 189", "borda": "E"}, 0.5),
+        (CONVENTION, {"scores": "127, 156, 162, 181, 189", "borda": "C"}, 0),
+        (TENNESSEE, {"scores": "173, 107, 226, 194", "borda": "Memphis"}, 0.5),
+    ],
+)
+def test_the_last_answer_may_follow_from_a_wrong_one(options, answers, credit):
+    asked = questions("voting", drawn("voting", options))
+    parts = [Part(f"p.{name}", name, question, 1, Rules()) for name, question in asked.items()]
+    marks = mark_parts(parts, {f"p.{name}": text for name, text in answers.items()})
+    assert marks[f"p.{[*answers][-1]}"].score == credit
+
+
+@pytest.mark.parametrize("options", [{}, CYCLE])
+def test_a_game_is_fixed_just_if_all_draws_are_alike(options):
+    family = family_named("voting")
+    alike = all(drawn("voting", options, seed) == drawn("voting", options) for seed in range(1, 6))
+    assert family.is_fixed(family.options(family.choices(options), Stream("tests", 0))) == alike
+
+
+def test_none_is_offered_only_for_the_condorcet_winner():
+    asked = questions("voting", drawn("voting"))
+    assert [part for part, question in asked.items() if "none" in question.control.groups[0]] == ["condorcet"]
+
+
+def test_feedback_on_the_borda_winner_keeps_the_scores_back():
+    assert "189" not in marked("voting", CONVENTION, "borda", "E").feedback

@@ -11,6 +11,7 @@ from generator.prose.pieces import label, table
 from generator.settings import Range, setting
 from generator.stream import Stream
 from generator.style import Style
+from grader.follow_through import Link
 from grader.kinds import AnyQuestion
 from grader.kinds.general import Value
 from grader.kinds.picks import PickOne
@@ -183,14 +184,15 @@ def questions(sales: Sales, style: Style) -> dict[str, AnyQuestion]:
             options=tuple(letters),
             key=(winner,),
             objections={
-                letter: f"{letter} goes up to {bid}, and another bidder goes higher."
-                for letter, bid in zip(letters, auction.bids, strict=True)
+                letter: f"In pounds, another bidder is ready to go higher than {letter}."
+                for letter in letters
                 if letter != winner
             },
             hint="Find how high each bidder goes.",
             words=("bidder", "wins", "win", "won", "winner", "gets", "buys", "auction", "vase"),
             slips=(("highest-value-taken-to-win", keenest),) * (sales.bidding != "equilibrium"),
             several=False,
+            maybe_none=False,
         ),
         "price": Value(
             key=auction.price,
@@ -203,6 +205,7 @@ def questions(sales: Sales, style: Style) -> dict[str, AnyQuestion]:
             hint="Take the price that the winner pays from what the vase is worth to her.",
             words=words,
             slips=tuple(surpluses),
+            follows=(Link("linear", ("price",), (value, -1)),),
         ),
         "best_bid": PickOne(
             options=tuple(map(str, gamble.amounts)),
@@ -216,6 +219,7 @@ def questions(sales: Sales, style: Style) -> dict[str, AnyQuestion]:
             hint="Weigh what each bid would gain by its chance of winning.",
             words=(*_MONEY, "bid", "bids", "bidding", "offer", "optimal", "lamp"),
             slips=tuple((name, str(bid)) for name, bid in _mistaken_bids(gamble).items()),
+            maybe_none=False,
         ),
         "expected": Value(
             key=gamble.expected[best[0]],

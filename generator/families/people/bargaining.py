@@ -17,6 +17,7 @@ from generator.prose.pieces import table
 from generator.settings import Numbers, Range, setting
 from generator.stream import Stream
 from generator.style import Style
+from grader.follow_through import Link
 from grader.kinds import AnyQuestion
 from grader.kinds.blanks import named_numbers
 from grader.kinds.general import Value
@@ -28,7 +29,8 @@ from solver.people.bargaining import Alternating, Bargain, Deal, Pirates, Ultima
 LARGEST_PIE, MOST_ROUNDS, MOST_PIRATES, WIDEST_MARGIN = 1000, 5, 7, 9
 
 _OFFERS_LISTED = 5
-_LEAST_SURPLUS = 8
+_LEAST_SURPLUS, _LEAST_UNDISCOUNTED_PIE = 8, 10
+_ORDINALS = (("first", "1st"), ("second", "2nd"), ("third", "3rd"), ("fourth", "4th"))
 _ULTIMATUM_PIES, _SHRINKING_PIES, _PIRATE_PIES = Range(30, 150), Range(60, 200), Range(60, 200)
 _DISCOUNTS = sorted({Fraction(n, d) for d in (3, 4, 5, 6, 8, 10) for n in range(d // 2, d) if 5 * n >= 2 * d})
 _KINDS_OF = {
@@ -68,7 +70,7 @@ class Options:
     rounds: int = setting(4, settings.whole(2, MOST_ROUNDS), "The rounds of alternating offers")
     pirates: int = setting(5, settings.whole(3, MOST_PIRATES), "The number of pirates")
     tie_passes: bool = setting(True, settings.flag, "Whether a tied vote of the pirates passes")
-    pie: int | None = setting(None, settings.whole(10, LARGEST_PIE), "Your own amount to divide")
+    pie: int | None = setting(None, settings.whole(1, LARGEST_PIE), "Your own amount to divide")
     pies: Numbers | None = setting(
         None, settings.numbers(1, LARGEST_PIE, 2, MOST_ROUNDS), 'Your own shrinking pie in each round, such as "100 25"'
     )
@@ -91,6 +93,10 @@ def check(options: Options) -> None:
             raise InputError(f"{name}: it needs kind = {listed(map(quoted, kinds), 'or')}. Set that, or remove {name}.")
     if options.pies and options.pie:
         raise InputError("pies: it gives the first pie too. Remove pie.")
+    if options.pie and options.pie < _LEAST_UNDISCOUNTED_PIE and options.kind != "discounting":
+        raise InputError(
+            f'pie: one so small needs kind = "discounting". Raise pie to {_LEAST_UNDISCOUNTED_PIE} or more.'
+        )
     if options.pies and list(options.pies) != sorted(set(options.pies), reverse=True):
         raise InputError('pies: each has to be smaller than the one before, as in "100 60 25".')
     if options.kind == "ultimatum":
@@ -203,6 +209,13 @@ def confirms(options: Options, bargain: Bargain) -> bool:
     return has_rounds and all(0 <= offer < pie for offer, pie in zip(game.offers, game.pies, strict=True))
 
 
+def is_fixed(options: Options) -> bool:
+    """An ultimatum's chances of acceptance are always drawn."""
+    return options.kind != "ultimatum" and bool(
+        options.pies or (options.pie and (options.discounts or options.margins))
+    )
+
+
 def _slips(game: Deal) -> dict[str, Exact]:
     """What the first proposer would keep, after each mistake."""
     if isinstance(game, Ultimatum):
@@ -233,8 +246,13 @@ def shortcuts(bargain: Bargain) -> Shortcuts:
     return {"keeps": {"half of the pie": 2 * game.keeps == game.pies[0]}}
 
 
-def _keeps(game: Deal, hint: str) -> Value:
-    return Value(key=game.keeps, hint=hint, words=_KEEP_WORDS, slips=tuple(_slips(game).items()))
+def _keeps(game: Deal, hint: str, *follows: Link) -> Value:
+    slips = tuple(_slips(game).items())
+    return Value(key=game.keeps, hint=hint, words=_KEEP_WORDS, slips=slips, as_decimal=True, follows=follows)
+
+
+def _round_spellings(number: int) -> tuple[str, ...]:
+    return (f"R{number}", f"Rd {number}", *(f"{ordinal} round" for ordinal in _ORDINALS[number - 1]))
 
 
 def _ultimatum_questions(game: Ultimatum) -> dict[str, AnyQuestion]:
@@ -254,6 +272,7 @@ def _ultimatum_questions(game: Ultimatum) -> dict[str, AnyQuestion]:
             hint="Multiply what each offer leaves by the chance that it is accepted.",
             words=(*_OFFER_WORDS, "of", "best"),
             several=False,
+            maybe_none=False,
         ),
     }
 
@@ -266,12 +285,14 @@ def _alternating_questions(game: Alternating) -> dict[str, AnyQuestion]:
             game,
             f"Start from round {len(game.pies)}, where the proposer can keep everything. Each earlier offer matches "
             f"what the responder would keep in the next round{worth}.",
+            Link("linear", ("offers",), (game.pies[0], -1, *(0 for _ in rounds[1:]))),
         ),
         "offers": named_numbers(
             {f"Round {n}": offers[n - 1] for n in rounds},
             [f"It matches what the responder would keep as the proposer of round {n + 1}{worth}." for n in rounds],
             [("share-given-for-offer", [game.pies[n - 1] - offers[n - 1] for n in rounds])],
             _OFFER_WORDS,
+            {f"Round {n}": _round_spellings(n) for n in rounds},
         ),
     }
     if game.is_discounted:
@@ -281,6 +302,7 @@ def _alternating_questions(game: Alternating) -> dict[str, AnyQuestion]:
             key=game.endless_share,
             hint="If A keeps the share x whenever A proposes, working back two rounds has to give x again.",
             words=("x", "share", "keep", "keeps", "of", "pie"),
+            is_share=True,
             slips=(("offer-given-for-share", 1 - game.endless_share), *[swapped] * (first != second)),
         )
     return asked
@@ -288,7 +310,10 @@ def _alternating_questions(game: Alternating) -> dict[str, AnyQuestion]:
 
 def _pirate_questions(game: Pirates) -> dict[str, AnyQuestion]:
     hint = "Work out the split that would follow if A went overboard. A buys just enough votes, and the cheapest."
-    asked: dict[str, AnyQuestion] = {"keeps": _keeps(game, hint)}
+    others = len(game.margins)
+    own_coins = Link("linear", ("split",), (0, 1, *[0] * others))
+    left_over = Link("linear", ("split",), (game.pie, 0, *[-1] * others))
+    asked: dict[str, AnyQuestion] = {"keeps": _keeps(game, hint, own_coins, left_over)}
     if len(game.stages[-1]) == 1:
         hints = ["The proposer keeps what is left after buying just enough votes."]
         hints += [
@@ -377,6 +402,7 @@ FAMILY: Family[Options, Bargain] = Family(
     check=check,
     plant=plant,
     confirms=confirms,
+    is_fixed=is_fixed,
     shortcuts=shortcuts,
     outcomes=as_planted,
     difficulty=difficulty,

@@ -15,6 +15,7 @@ from generator.prose.pieces import label, spans, table
 from generator.settings import Numbers, Range, setting
 from generator.stream import Stream
 from generator.style import Style
+from grader.follow_through import Link
 from grader.kinds import AnyQuestion
 from grader.kinds.general import Value
 from grader.kinds.picks import Picks
@@ -24,6 +25,7 @@ from solver.people.evolution import MOST_TIES, STABLE, HawkDove, Population, Sym
 LARGEST, MOST_STRATEGIES = 200, 5
 
 _PAYOFFS = Range(0, 9)
+_LEAST_INJURY_ALONE = 3
 _REPELLING = ("wins-ties", "loses-to-mix")
 _KIND_OF = {"prize": "hawk-dove", "injury": "hawk-dove", "display": "hawk-dove", "matrix": "symmetric"}
 # Two decimal places could stand for either of two numbers that are closer than this.
@@ -39,7 +41,7 @@ class Options:
         "hawk-dove", settings.one_of("hawk-dove", "symmetric"), "hawk-dove, or a symmetric game given as a table"
     )
     prize: int | None = setting(None, settings.whole(1, LARGEST), "Your own worth of what hawks and doves contest")
-    injury: int | None = setting(None, settings.whole(3, LARGEST), "Your own cost of losing a fight")
+    injury: int | None = setting(None, settings.whole(1, LARGEST), "Your own cost of losing a fight")
     display: int | None = setting(None, settings.whole(0, LARGEST), "Your own cost of a display between doves, or 0")
     strategies: int = setting(4, settings.whole(3, MOST_STRATEGIES), "The strategies in a symmetric game")
     ties: int = setting(
@@ -60,6 +62,10 @@ def check(options: Options) -> None:
     for name, kind in _KIND_OF.items():
         if getattr(options, name) is not None and options.kind != kind:
             raise InputError(f'{name}: it needs kind = "{kind}". Set that, or remove {name}.')
+    if options.injury and options.injury < _LEAST_INJURY_ALONE and not options.prize:
+        raise InputError(
+            f"injury: no drawn prize is smaller. Give prize too, or raise injury to {_LEAST_INJURY_ALONE}."
+        )
     if options.matrix:
         game = _own_game(options, options.matrix)
         if len(game.letters) ** 2 != len(options.matrix):
@@ -155,6 +161,10 @@ def confirms(options: Options, population: Population) -> bool:
     return bool(options.matrix) or (len(game.letters), max(_ties(game))) == (options.strategies, options.ties)
 
 
+def is_fixed(options: Options) -> bool:
+    return bool(options.matrix) or None not in (options.prize, options.injury, options.display)
+
+
 def shortcuts(population: Population) -> Shortcuts:
     game = population.game
     if isinstance(game, HawkDove):
@@ -205,12 +215,14 @@ def questions(population: Population, style: Style) -> dict[str, AnyQuestion]:
             "too, and compare their averages when a share p are hawks.",
             words=("p", "hawk", "hawks", "share", "stable", "of", "population"),
             slips=tuple(_share_slips(game).items()),
+            is_share=True,
         ),
         "average": Value(
             key=game.average,
             hint="Find the stable share first. Then weigh a hawk's two payoffs by how often it meets each kind.",
             words=("average", "expected", "fitness", "each", "per", "contest", "points"),
             slips=(("fights-and-displays-free", Fraction(game.prize, 2)), ("all-doves-assumed", game.dove[1])),
+            follows=tuple(Link("linear", ("hawks",), (calm, rough - calm)) for rough, calm in (game.hawk, game.dove)),
         ),
     }
 
@@ -287,6 +299,7 @@ FAMILY: Family[Options, Population] = Family(
     check=check,
     plant=plant,
     confirms=confirms,
+    is_fixed=is_fixed,
     shortcuts=shortcuts,
     outcomes=as_planted,
     difficulty=difficulty,

@@ -27,6 +27,8 @@ LETTERS = "PQRS"
 MOST_STRETCHES, MOST_POINTS = 8, 12
 # How fair a division is, or how it looks to one player.
 ENVY_FREE, PROPORTIONAL, NEITHER = FAIRNESS = ("envy-free", "proportional", "neither")
+# As a name that is ignored, these say "none", alone or together.
+_NO_ENVY = ("envy free", "envyfree", "none", "nobody", "no one", "no envy")
 
 
 class Rows(tuple[settings.Numbers, ...]):
@@ -82,8 +84,12 @@ def check(options: Options) -> None:
             raise InputError(f"stretches: each player needs one. Raise it to {options.players}.")
     elif len(values) > 2:
         players = LETTERS[: len(values)]
-        if not owners or len(owners) != len(values[0]) or set(owners) != set(players):
+        if not owners or len(owners) != len(values[0]):
             raise InputError(f"owners: name one for each of the {len(values[0])} stretches, using {listed(players)}.")
+        if strangers := sorted(set(owners) - set(players)):
+            raise InputError(f"owners: {strangers[0]} has no row of values. Add one, or use only {listed(players)}.")
+        if left_out := sorted(set(players) - set(owners)):
+            raise InputError(f"owners: no stretch goes to {listed(left_out, 'or')}. Give each player at least one.")
     elif not (cake := _own(values, owners)).has_one_cut:
         raise InputError("values: more than one cut halves the cake for the cutter. Raise a 0 in the first row.")
     elif len(set(cake.offered)) == 1:
@@ -202,7 +208,7 @@ def _cut_and_choose(cake: Cake) -> dict[str, AnyQuestion]:
         "choice": Choice(
             options={"left": ("l", "left-hand", "lhs"), "right": ("r", "right-hand", "rhs")},
             key=taken,
-            why_not={left_over: f"That piece holds only {min(cake.offered)} of her {sum(cake.points[1])} points."},
+            why_not={left_over: "By the chooser's own points, that piece holds less than half of the cake."},
             words=("chooser", "takes", "take", "chooses", "picks", "piece", "one", "hand", "side", "part", "cake"),
         ),
         "worth": Value(
@@ -233,7 +239,7 @@ def _division(cake: Cake) -> dict[str, AnyQuestion]:
             options=tuple(views),
             key=tuple(name for name, view in views.items() if view.is_short),
             objections={
-                name: f"{name} has {view.own} of her {sum(view.shares)} points, which is at least 1/{len(views)}."
+                name: f"{name}'s share holds at least 1/{len(views)} of her {sum(view.shares)} points."
                 for name, view in views.items()
                 if not view.is_short
             },
@@ -248,12 +254,15 @@ def _division(cake: Cake) -> dict[str, AnyQuestion]:
             options=tuple(_envies(*pair) for pair in pairs),
             key=tuple(_envies(*pair) for pair in envy),
             objections={
-                _envies(i, j): f"{LETTERS[i]} values her own share at {seen[i][i]}, and {LETTERS[j]}'s at {seen[i][j]}."
+                _envies(i, j): f"By {LETTERS[i]}'s points, {LETTERS[j]}'s share is worth no more than her own."
                 for i, j in pairs
                 if (i, j) not in envy
-            },
+            }
+            | {ENVY_FREE: ""},
+            ignored=(ENVY_FREE,),
             hint="Value every share by one player's points, and then do the same for the next player.",
-            spellings={_envies(*pair): tuple(_envies(*pair, sign) for sign in signs) for pair in pairs},
+            spellings={_envies(*pair): tuple(_envies(*pair, sign) for sign in signs) for pair in pairs}
+            | {ENVY_FREE: _NO_ENVY},
             words=("envy", "envies", "envious", "anyone", "anybody", "one", "share", "division", "-", "free"),
             slips=(("envy-across-players", tuple(_envies(i, j) for i, j in pairs if seen[j][j] > seen[i][i])),),
             traps=(("equal-share-envied", tuple(_envies(i, j) for i, j in pairs if seen[i][j] == seen[i][i])),),
@@ -348,6 +357,7 @@ FAMILY: Family[Options, Cake] = Family(
     check=check,
     plant=plant,
     confirms=confirms,
+    is_fixed=lambda options: bool(options.values),
     shortcuts=shortcuts,
     outcomes=as_planted,
     difficulty=lambda cake: {"players": len(cake.points), "stretches": len(cake.points[0])},

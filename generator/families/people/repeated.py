@@ -24,6 +24,15 @@ MOST_ENTRANTS, LARGEST, FEWEST_LEVELS = 4, 50, 7
 
 _NAMES = {name.lower().replace(" ", "-"): name for name in (*RULES, CYCLE)}
 _CYCLES = ["".join(moves) for length in (3, 4) for moves in product("CD", repeat=length) if len(set(moves)) > 1]
+_SPELLINGS = {
+    TIT_FOR_TAT: ("TFT", "T4T", "Tit 4 Tat"),
+    "Suspicious Tit for Tat": ("STFT", "Suspicious TFT", "Suspicious"),
+    "Tit for Two Tats": ("TF2T", "TFTT", "T42T", "Tit for 2 Tats"),
+    "Grim Trigger": ("Grim", "GT"),
+    "Pavlov": ("WSLS", "Win Stay Lose Shift"),
+    "Always Defect": ("AllD", "AD", "Always D"),
+    "Always Cooperate": ("AllC", "AC", "Always C"),
+}
 _SCORE_WORDS = ("score", "scores", "scored", "point", "points", "pts", "total", "totals")
 # Two decimal places could stand for either of two numbers that are closer than this.
 _CLEAR_GAP = Fraction(1, 50)
@@ -144,6 +153,11 @@ def confirms(options: Options, contest: Tournament) -> bool:
     )
 
 
+def is_fixed(options: Options) -> bool:
+    given = options.strategies
+    return bool(options.dilemma) and len(given) >= options.entrants and "cycle" not in given
+
+
 def shortcuts(contest: Tournament) -> Shortcuts:
     peaceful = contest.rounds * contest.dilemma.reward
     return {
@@ -154,6 +168,7 @@ def shortcuts(contest: Tournament) -> Shortcuts:
 
 def questions(contest: Tournament, style: Style) -> dict[str, AnyQuestion]:
     dilemma, entrants, pair = contest.dilemma, contest.entrants, contest.entrants[:2]
+    spellings = _SPELLINGS | ({CYCLE: (contest.cycle,)} if contest.cycle else {})
     asked: dict[str, AnyQuestion] = {
         "match": named_numbers(
             dict(zip(pair, contest.scores(*pair), strict=True)),
@@ -163,6 +178,7 @@ def questions(contest: Tournament, style: Style) -> dict[str, AnyQuestion]:
             ],
             _match_slips(contest).items(),
             _SCORE_WORDS,
+            spellings,
         ),
         "discount": Value(
             key=dilemma.least_discount,
@@ -179,6 +195,7 @@ def questions(contest: Tournament, style: Style) -> dict[str, AnyQuestion]:
             [f"Add its scores from {len(entrants) - 1} matches, each begun afresh."] * len(entrants),
             [("played-its-own-twin", [contest.total(name) + contest.scores(name, name)[0] for name in entrants])],
             _SCORE_WORDS,
+            spellings,
         )
     return asked
 
@@ -249,6 +266,7 @@ FAMILY: Family[Options, Tournament] = Family(
     check=check,
     plant=plant,
     confirms=confirms,
+    is_fixed=is_fixed,
     shortcuts=shortcuts,
     outcomes=as_planted,
     difficulty=lambda contest: {"rounds to play": contest.rounds * len(list(combinations(contest.entrants, 2)))},

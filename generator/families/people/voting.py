@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from itertools import combinations
 from math import factorial
 
+from msgspec.structs import replace
+
 from generator import settings
 from generator.family import Family, Shortcuts
 from generator.planting.odds import as_planted, closest, different, lot, misses
@@ -13,6 +15,7 @@ from generator.prose.pieces import label, table
 from generator.settings import Range, setting
 from generator.stream import Stream
 from generator.style import Style
+from grader.follow_through import Link
 from grader.kinds import AnyQuestion
 from grader.kinds.blanks import named_numbers
 from grader.kinds.picks import PickOne
@@ -150,6 +153,7 @@ def _who(winner: str | None, reasons: Mapping[str, str], hint: str, slips: Mappi
         words=(*_WORDS, "plurality", "runoff", "borda", "count", "condorcet"),
         slips=tuple((mistake, name) for mistake, name in slips.items() if name),
         several=False,
+        maybe_none=False,
     )
 
 
@@ -160,6 +164,18 @@ def questions(election: Election, style: Style) -> dict[str, AnyQuestion]:
     upside_down = Profile(tuple((size, ranking[::-1]) for size, ranking in profile.ballots))
     weakest = {one: min(profile.preferring(one, other) for other in names if other != one) for one in names}
     first_on = {name: f"{name} is first on {counted(firsts[name], 'ballot')}" for name in names}
+    borda = _who(
+        profile.borda,
+        {name: f"With every place counted, another candidate scores more than {name}." for name in names},
+        "Add up each candidate's points over all the voters.",
+        {"plurality-for-borda": profile.plurality, "borda-points-reversed": upside_down.borda},
+    )
+    condorcet = _who(
+        profile.condorcet,
+        {name: f"Against one rival, {name} gets only {n} of {profile.voters} votes." for name, n in weakest.items()},
+        "Compare the candidates two at a time.",
+        {"plurality-for-condorcet": profile.plurality, "borda-for-condorcet": profile.borda},
+    )
     asked: dict[str, AnyQuestion] = {
         "plurality": _who(
             profile.plurality,
@@ -187,21 +203,8 @@ def questions(election: Election, style: Style) -> dict[str, AnyQuestion]:
             ],
             words=("points", "point", "pts", "score", "scores", "borda", "candidate"),
         ),
-        "borda": _who(
-            profile.borda,
-            {name: f"{name} scores {scores[name]}, and another candidate scores more." for name in names},
-            "Add up each candidate's points over all the voters.",
-            {"plurality-for-borda": profile.plurality, "borda-points-reversed": upside_down.borda},
-        ),
-        "condorcet": _who(
-            profile.condorcet,
-            {
-                name: f"Against one rival, {name} gets only {n} of {profile.voters} votes."
-                for name, n in weakest.items()
-            },
-            "Compare the candidates two at a time.",
-            {"plurality-for-condorcet": profile.plurality, "borda-for-condorcet": profile.borda},
-        ),
+        "borda": replace(borda, follows=(Link("largest", ("scores",)),)),
+        "condorcet": replace(condorcet, maybe_none=True),
     }
     winners = {"plurality": profile.plurality, "runoff": profile.runoff, "borda": profile.borda}
     return {part: question for part, question in asked.items() if winners.get(part, True)}
@@ -276,6 +279,7 @@ FAMILY: Family[Options, Election] = Family(
     check=check,
     plant=plant,
     confirms=confirms,
+    is_fixed=lambda options: bool(options.ballots),
     shortcuts=shortcuts,
     outcomes=as_planted,
     difficulty=lambda each: {"candidates": len(each.profile.candidates), "groups": len(each.profile.ballots)},
