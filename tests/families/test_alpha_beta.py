@@ -11,6 +11,7 @@ import gamedrill
 from gamedrill import InputError
 from generator.family import family_named
 from generator.stream import Stream
+from generator.style import Style
 from solver.turns.minimax import LETTERS, MaxMinTree, alpha_beta
 from solver.turns.positions import searched
 from tests.families.support import drawn, mark_of, marked, questions
@@ -96,8 +97,13 @@ def test_tic_tac_toe_is_the_game_of_fifteen(marks):
     ("options", "part", "reading", "texts"),
     [
         (TEXTBOOK, "value", "3", ["The minimax value is 3", "value = 3", "Max gets 3", "root: 3"]),
-        (TEXTBOOK, "move", "left", ["Left.", "Max should go left", "the leftmost branch", "best first move: left"]),
-        (TEXTBOOK, "move", None, ["L", "A", "3", "not left", "left or right"]),
+        (
+            TEXTBOOK,
+            "move",
+            "left",
+            ["Left.", "L", "Max should go left", "the leftmost branch", "best first move: left"],
+        ),
+        (TEXTBOOK, "move", None, ["leaf L", "A", "3", "not left", "left or right"]),
         (TEXTBOOK, "skipped", "E, F", ["e f", "EF", "Leaves E and F are pruned", "it skips F, E"]),
         (TEXTBOOK, "skipped", None, ["4, 6", "E-F", "all but E"]),
         (CORNERS, "result", "draw", ["It's a draw", "tie", "nobody wins", "no one wins"]),
@@ -159,3 +165,21 @@ def test_play_scores_a_tree_for_max_whoever_is_to_move():
 def test_impossible_options(options, remedy):
     with pytest.raises(InputError, match=remedy):
         gamedrill.generate("alpha-beta", options)
+
+
+def lines(board):
+    table = family_named("alpha-beta").working(drawn("alpha-beta", {**CORNERS, "board": board}), Style())["lines"]
+    return ["".join(span.text for span in row[1]).replace("\xa0", " ") for row in table.rows[1:]]
+
+
+def test_a_win_with_no_threat_meets_every_reply():
+    replies = [line.split(", ")[1][:4] for line in lines(".OO ..X .X.") if line.startswith("X a1*")]
+    assert replies == ["O a2", "O b2", "O a3", "O c3"]
+
+
+def test_a_fork_that_blocks_has_its_star():
+    assert "X a3* forks a2 and b3" in lines("X.O .O. ..X")
+
+
+def test_none_is_not_offered_as_a_first_move():
+    assert "none" not in str(questions("alpha-beta", drawn("alpha-beta"))["move"].control)

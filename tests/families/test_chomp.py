@@ -2,6 +2,7 @@
 
 from collections import Counter
 from functools import cache
+from itertools import product
 
 import pytest
 
@@ -49,9 +50,12 @@ def test_published_openings(rows, bite):
 
 
 @pytest.mark.parametrize(
-    "options", [{"squares": 14}, {"squares": 12, "shapes": "found"}, {"squares": 8, "shapes": "basic"}]
+    ("options", "winnable"),
+    [
+        *product([{"squares": 14}, {"squares": 12, "shapes": "found"}], [False, True]),
+        ({"squares": 8, "shapes": "basic"}, True),
+    ],
 )
-@pytest.mark.parametrize("winnable", [False, True])
 def test_every_bite_is_marked_by_whether_it_wins(options, winnable):
     for seed in range(5):
         puzzle = drawn("chomp", {**options, "winnable": winnable}, seed)
@@ -102,6 +106,10 @@ def test_wrong_bites(answer, mistake, feedback):
         ({"rows": "1 1 1"}, "two or more columns"),
         ({"rows": "7 7 7"}, "at most 20 squares"),
         ({"shapes": "found"}, "from 9 to 14"),
+        ({"shapes": "basic", "winnable": False}, "give a lost bar away"),
+        ({"squares": 12, "winnable": False}, "13 or more"),
+        ({"rows": "4 4 4", "winnable": False}, "first player wins"),
+        ({"rows": "3 2", "winnable": True}, "second player wins"),
     ],
 )
 def test_impossible_options_say_what_would_work(options, remedy):
@@ -113,3 +121,11 @@ def test_bars_vary_and_no_square_wins_often():
     drawn_bars = [drawn("chomp", seed=seed).game for seed in range(300)]
     assert len(set(drawn_bars)) > 160
     assert max(Counter(square for bar in drawn_bars for square in bar.winning_moves()).values()) < 60
+
+
+@pytest.mark.parametrize("squares", [13, 20])
+def test_a_lost_bar_is_not_on_the_sheet_and_takes_one_table_to_prove(squares):
+    for seed in range(10):
+        puzzle = drawn("chomp", {"squares": squares, "winnable": False}, seed)
+        assert not puzzle.knows(puzzle.game)
+        assert len(family_named("chomp").working(puzzle, Style())["proofs"]) == 1

@@ -7,6 +7,8 @@ import pytest
 
 import gamedrill
 from gamedrill import InputError
+from generator.family import family_named
+from generator.stream import Stream
 from tests.families.support import drawn, mark_of, marked, questions
 
 SMALL = {"moves": "1 4 5 / 1 2", "piles": "7 5"}
@@ -94,3 +96,9 @@ def test_games_vary_and_each_value_is_about_as_common():
     totals = Counter(questions("grundy", position)["total"].key for position in positions)
     assert len(set(positions)) == 120
     assert all(18 < totals[total] < 42 for total in range(4))
+
+
+@pytest.mark.parametrize(("options", "is_fixed"), [(SMALL, True), ({**SMALL, "moves": "1 4 5"}, False)])
+def test_a_game_is_fixed_only_if_nothing_is_left_to_draw(options, is_fixed):
+    family = family_named("grundy")
+    assert family.is_fixed(family.options(family.choices(options), Stream("tests"))) == is_fixed

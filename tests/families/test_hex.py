@@ -9,7 +9,9 @@ import pytest
 
 import gamedrill
 from gamedrill import InputError
+from generator.family import family_named
 from generator.stream import Stream
+from generator.style import Style
 from solver.turns.hex import Hex
 from tests.families.support import drawn, mark_of, marked, questions
 
@@ -56,7 +58,7 @@ def test_the_solver_agrees_with_playing_every_game_out(size):
 
 
 def test_the_published_openings_of_the_three_by_three_board():
-    assert questions("hex", drawn("hex", {"board": "... ... ..."}))["move"].key == ("c1", "a2", "b2", "c2", "a3")
+    assert questions("hex", drawn("hex", {"board": "... ... ..."}))["move"].key == ("b2", "c1", "a2", "c2", "a3")
 
 
 @pytest.mark.parametrize(("winnable", "mover", "pairs"), list(product([True, False], ["black", "white"], [1, 2])))
@@ -92,8 +94,8 @@ def test_answers_vary():
         ("move", "c3", ["C3", "3c", "Black plays c3", "put a stone on c3", "the winning move is cell (c, 3)"]),
         ("move", "none", ["no winning move", "There is none."]),
         ("move", None, ["c3 or b2", "(3, 3)", "the middle", "not c3", "White plays c3"]),
-        ("winner", "Black", ["black", "Black can force a win", "B wins", "the winner is Black"]),
-        ("winner", None, ["White loses", "first", "Black or White", "Black cannot win"]),
+        ("winner", "Black", ["black", "Black can force a win", "B wins", "B", "b.", "the winner is Black"]),
+        ("winner", None, ["White loses", "W loses", "b2", "B or W", "first", "Black or White", "Black cannot win"]),
     ],
 )
 def test_readings(part, reading, texts):
@@ -117,6 +119,7 @@ def test_named_mistakes(options, answer, mistake):
     ("options", "remedy"),
     [
         ({"size": 5, "free": 6}, "Raise free"),
+        ({"board": "... ... ...", "winnable": False}, "Black wins"),
         ({"board": "B. B."}, "Take a stone off"),
         ({"board": ".... .... .... ...."}, "Add stones"),
         ({"board": "... .."}, "rows of as many cells"),
@@ -125,3 +128,9 @@ def test_named_mistakes(options, answer, mistake):
 def test_impossible_options(options, remedy):
     with pytest.raises(InputError, match=remedy):
         gamedrill.generate("hex", options)
+
+
+@pytest.mark.parametrize("board", ["... ... ...", "B.. B.. ..."])
+def test_the_printed_answer_is_the_move_explained(board):
+    position = drawn("hex", {"board": board})
+    assert questions("hex", position)["move"].model_answer == family_named("hex").working(position, Style())["move"]

@@ -2,12 +2,21 @@
 
 from functools import cache
 from itertools import product
+from pathlib import Path
 
 import pytest
 
 import gamedrill
+from gamedrill import InputError
+from generator.marking_settings import MarkingTable
+from generator.outlining import outlines_of
+from generator.posing import pose
+from generator.problem import read_problem
+from generator.settings import Keys
+from generator.style import Style
+from generator.templating import Templates
 from solver.turns.piles import Piles, grundy_values
-from tests.families.support import marked
+from tests.families.support import drawn, marked
 
 
 @cache
@@ -50,3 +59,32 @@ def test_named_mistakes(options, part, answer, mistake):
     mark = marked("nim", options, part, answer)
     assert (mark.score, mark.mistake) == (0, mistake)
     assert "A likely cause" in mark.feedback
+
+
+def test_taking_the_nim_sum_from_the_largest_pile_seldom_wins():
+    games = [drawn("nim", seed=seed).sizes for seed in range(300)]
+    lucky = [(a, b, c) for a, b, c in map(sorted, games) if c - (a ^ b ^ c) == a ^ b]
+    assert len(set(games)) > 240
+    assert 0 < len(lucky) < 36
+
+
+@pytest.mark.parametrize(("piles", "winnable"), [("3 4 5", False), ("1 2 3", True)])
+def test_own_piles_cannot_contradict_winnable(piles, winnable):
+    assert drawn("nim", {"piles": piles, "winnable": not winnable})
+    with pytest.raises(InputError, match="Leave winnable out"):
+        gamedrill.generate("nim", {"piles": piles, "winnable": winnable})
+
+
+@pytest.mark.parametrize("parts", [["winner", "move"], ["move", "winner"], ["move", "nim_sum"]])
+@pytest.mark.parametrize(
+    ("piles", "reason"), [("3 1 1", "Leaving one counter"), ("3 1", "Emptying"), ("1 1", "Any move")]
+)
+def test_a_misere_ending_is_explained_in_any_order_of_parts(parts, piles, reason):
+    options = {"piles": piles, "misere": True}
+    keys = Keys({"id": "p", "family": "nim", "parts": parts, **options})
+    problem = read_problem(keys, Style(), MarkingTable(), Path(), {})
+    (outline,) = outlines_of([problem], ())
+    posed = pose(problem, drawn("nim", options), outline.parts, Templates({})).parts
+    assert reason in str(posed["move"].solution)
+    assert "powers of two" in str(posed[parts[0]].solution)
+    assert "from A" not in str(posed["move"].prompt)

@@ -8,6 +8,8 @@ import pytest
 
 import gamedrill
 from gamedrill import InputError
+from generator.family import family_named
+from generator.stream import Stream
 from tests.families.support import drawn, mark_of, marked, questions
 
 GAME_OF_21 = {"moves": "1 2 3", "pile": 21}
@@ -83,3 +85,9 @@ def test_games_vary_and_each_move_wins_about_as_often_as_none():
     places = Counter(tuple(after.value() < 0 for after in each.moves().values()) for each in positions)
     assert len(set(positions)) > 150
     assert all(30 < times < 70 for _, times in places.most_common(4))
+
+
+@pytest.mark.parametrize(("options", "is_fixed"), [({"moves": "1 2 3", "pile": 21}, True), ({"pile": 21}, False)])
+def test_a_game_is_fixed_only_if_nothing_is_left_to_draw(options, is_fixed):
+    family = family_named("take-away")
+    assert family.is_fixed(family.options(family.choices(options), Stream("tests"))) == is_fixed

@@ -1,6 +1,7 @@
 """Minimax search: a Max/Min tree with the leaves that alpha-beta skips, or a position of tic-tac-toe."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from math import prod
 
@@ -219,10 +220,15 @@ def _tree_questions(tree: MaxMinTree) -> dict[str, AnyQuestion]:
                 if move not in best
             },
             hint="Compare the values of the nodes just below the top.",
-            spellings={"left": ("leftmost",), "middle": ("centre", "center", "mid"), "right": ("rightmost",)},
+            spellings={
+                "left": ("l", "leftmost"),
+                "middle": ("m", "centre", "center", "mid"),
+                "right": ("r", "rightmost"),
+            },
             words=("max", "go", "goes", "take", "takes", "move", "moves", "branch", "child", "node", "first"),
             slips=(("largest-leaf-chased", _towards_the_largest(tree)),),
             several=False,
+            maybe_none=False,
         ),
         "skipped": Picks(
             options=tuple(tree.letters()),
@@ -361,26 +367,32 @@ def _tree_working(tree: MaxMinTree) -> dict[str, object]:
     }
 
 
-def _line(board: TicTacToe, square: str) -> str:
-    """Best play after this move, as far as a fork or the end."""
+def _lines(board: TicTacToe, square: str) -> Iterator[str]:
+    """Best play after this move, as far as a fork or the end. A win that makes no threat has to meet every reply."""
     after = board.moves()[square]
-    if not after.has_line and len(after.threats(board.mover)) > 1 and not after.threats(after.mover):
-        return f"{board.mover}\xa0{square} forks {listed(after.threats(board.mover))}"
+    threats = after.threats(board.mover)
     step = f"{board.mover}\xa0{square}" + "*" * (square in board.threats(board.waiter) and not after.has_line)
-    return f"{step}, {_line(after, after.plainest_move())}" if after.moves() else step
+    if not after.moves():
+        yield step
+    elif len(threats) > 1 and not after.threats(after.mover):
+        yield f"{step} forks {listed(threats)}"
+    else:
+        replies = list(after.moves()) if after.value() == LOSS and not threats else [after.plainest_move()]
+        yield from (f"{step}, {line}" for reply in replies for line in _lines(after, reply))
 
 
 def _board_working(board: TicTacToe) -> dict[str, object]:
     best, moves = board.best_moves(), board.moves()
-    rows = [[square, _line(board, square), _result(after)] for square, after in moves.items()]
+    rows = [[square, line, _result(after)] for square, after in moves.items() for line in _lines(board, square)]
     return {
         "mover": board.mover,
         "result": _result(board),
+        "branches": len(rows) > len(moves),
         "lost": board.value() == LOSS,
         "solved": BoardFigure(board.rows, marked=tuple(best)),
         "lines": table(
             [["Move", "A line of best play", "Result"], *rows],
-            [(n, 2) for n, square in enumerate(moves, 1) if square in best],
+            [(n, 2) for n, row in enumerate(rows, 1) if row[0] in best],
         ),
     }
 
@@ -427,6 +439,7 @@ FAMILY: Family[Options, Puzzle] = Family(
     check=check,
     plant=plant,
     confirms=confirms,
+    is_fixed=lambda options: bool(options.board or options.leaves),
     shortcuts=shortcuts,
     outcomes=as_planted,
     difficulty=difficulty,

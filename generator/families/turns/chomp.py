@@ -26,6 +26,8 @@ Shapes = Literal["basic", "listed", "found"]
 SIDE, MOST_SQUARES = 7, 20
 # In squares: the lost shapes that a sheet lists, those that a student can find, and the bars to find them in.
 _LARGEST_LISTED, _LARGEST_FOUND, _LARGEST_SEARCHED = 12, 10, 14
+# A lost bar up to this size has a reply to every bite that leaves a listed or basic shape.
+_LARGEST_TESTED = 15
 _WORDS = "bite bites biting eat eats chomp take at square cell win wins winning move moves first"
 
 
@@ -37,10 +39,17 @@ class Options:
         settings.one_of("basic", "listed", "found"),
         'The lost shapes needed: "basic" (an L, or two rows), more "listed" on the sheet, or one to be "found"',
     )
-    winnable: bool = setting(True, settings.flag, "Whether the first player can win. Use [true, false] to ask who wins")
+    winnable: bool | None = setting(
+        None, settings.flag, "Whether the first player can win; unset, yes if drawn. Use [true, false] to ask who wins"
+    )
     rows: settings.Numbers | None = setting(
         None, settings.numbers(1, SIDE, 2, SIDE), 'Your own bar, as the lengths of its rows, such as "4 4 4"'
     )
+
+    @property
+    def is_won(self) -> bool:
+        """Of a drawn game."""
+        return self.winnable is not False
 
 
 @dataclass(frozen=True)
@@ -57,9 +66,13 @@ def _crux(bar: Bar) -> Bar:
     return bar.plainest_win()[1] if bar.value() > 0 else bar
 
 
-def _suits(lost: Bar, shapes: Shapes) -> bool:
+def _suits(bar: Bar, shapes: Shapes) -> bool:
+    """A bar that is lost already must not be one that the sheet gives."""
+    lost = _crux(bar)
     if shapes == "found":
         return not lost.is_basic and lost.size <= _LARGEST_FOUND
+    if lost == bar:
+        return shapes == "listed" and not bar.is_basic and _LARGEST_LISTED < bar.size <= _LARGEST_TESTED
     return Puzzle(lost, shapes == "listed").knows(lost)
 
 
@@ -68,7 +81,7 @@ def _stock(squares: int, shapes: Shapes, winnable: bool) -> tuple[Bar, ...]:
     """The bars to draw from. A few squares win in very many bars, so each square has a quota."""
     every = (bar for size in range(3 * squares // 5 + 1, squares + 1) for bar in bars(size, SIDE, SIDE))
     wide = (bar for bar in every if len(bar.rows) > 1 < bar.rows[0])
-    suitable = [bar for bar in wide if (bar.value() > 0) == winnable and _suits(_crux(bar), shapes)]
+    suitable = [bar for bar in wide if (bar.value() > 0) == winnable and _suits(bar, shapes)]
     wins, quota = {bar: bar.winning_moves() for bar in suitable}, max(len(suitable) // 12, 6)
     kept, used = [], Counter[str]()
     for bar in sorted(suitable, key=lambda bar: len(wins[bar])):
@@ -84,12 +97,25 @@ def check(options: Options) -> None:
             raise InputError("rows: no row can be longer than the one above it. Put the longest first.")
         if options.rows[0] < 2 or sum(options.rows) > MOST_SQUARES:
             raise InputError(f"rows: give a bar with two or more columns, and at most {MOST_SQUARES} squares.")
+        if options.winnable not in (None, Bar(tuple(options.rows)).value() > 0):
+            winner = "second" if options.winnable else "first"
+            raise InputError(f"winnable: with these rows the {winner} player wins. Leave winnable out.")
     elif options.shapes == "found" and not 9 <= options.squares <= _LARGEST_SEARCHED:
         raise InputError(f'squares: for shapes = "found", set squares to a number from 9 to {_LARGEST_SEARCHED}.')
+    elif not options.is_won and options.shapes == "basic":
+        raise InputError(
+            'winnable: with shapes = "basic", the sheet would give a lost bar away. Leave winnable out, or set shapes '
+            'to "listed" or "found".'
+        )
+    elif not options.is_won and options.shapes == "listed" and options.squares <= _LARGEST_LISTED:
+        raise InputError(
+            f"squares: the sheet lists every lost bar this small. Raise squares to {_LARGEST_LISTED + 1} or more, or "
+            "leave winnable out."
+        )
 
 
 def plant(options: Options, stream: Stream) -> Puzzle:
-    stock = (Bar(tuple(options.rows)),) if options.rows else _stock(options.squares, options.shapes, options.winnable)
+    stock = (Bar(tuple(options.rows)),) if options.rows else _stock(options.squares, options.shapes, options.is_won)
     return Puzzle(stream.choice(stock), options.shapes == "listed")
 
 
@@ -97,7 +123,7 @@ def confirms(options: Options, puzzle: Puzzle) -> bool:
     bar = puzzle.game
     if options.rows:
         return bar.rows == options.rows
-    return bar.size <= options.squares and (bar.value() > 0) == options.winnable and _suits(_crux(bar), options.shapes)
+    return bar.size <= options.squares and (bar.value() > 0) == options.is_won and _suits(bar, options.shapes)
 
 
 def shortcuts(puzzle: Puzzle) -> Shortcuts:
@@ -208,9 +234,9 @@ FAMILY: Family[Options, Puzzle] = Family(
     parts={"winner": "Which player wins", "move": "Any winning bite, or none"},
     default_parts=("move",),
     levels={
-        "easy": {"squares": 9, "shapes": "basic", "winnable": [True, True, False], "parts": ["winner", "move"]},
-        "medium": {"squares": 16},
-        "hard": {"squares": 13, "shapes": "found"},
+        "easy": {"squares": 9, "shapes": "basic"},
+        "medium": {"squares": 15, "winnable": [True, True, True, False], "parts": ["winner", "move"]},
+        "hard": {"squares": 14, "shapes": "found"},
     },
     mistakes={
         "chomp-unequal-arms": "Leaving an L with unequal arms. The other player evens them up, and then copies.",
@@ -220,6 +246,7 @@ FAMILY: Family[Options, Puzzle] = Family(
     check=check,
     plant=plant,
     confirms=confirms,
+    is_fixed=lambda options: bool(options.rows),
     shortcuts=shortcuts,
     outcomes=as_planted,
     difficulty=difficulty,

@@ -251,6 +251,7 @@ FAMILY: Family[Options, Piles] = Family(
     check=check,
     plant=plant,
     confirms=confirms,
+    is_fixed=lambda options: bool(options.piles) and len(options.own_rules) == options.pile_count,
     shortcuts=shortcuts,
     outcomes=as_planted,
     difficulty=lambda position: {"piles": len(position.sizes), "values to find": sum(position.sizes)},

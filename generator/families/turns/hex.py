@@ -43,9 +43,16 @@ class Options:
     pairs: int = setting(
         1, settings.whole(1, 2), "The bridges or like pairs of cells that the winning move leaves; 1 is a double threat"
     )
-    winnable: bool = setting(True, settings.flag, "Whether the mover can win. Use [true, false] to ask who wins")
+    winnable: bool | None = setting(
+        None, settings.flag, "Whether the mover can win; unset, yes if drawn. Use [true, false] to ask who wins"
+    )
     mover: str = setting("black", settings.one_of("black", "white"), "Who is to move")
     board: str | None = setting(None, _board, 'Your own rows, such as "..W .B. ...", in place of drawn ones')
+
+    @property
+    def is_won(self) -> bool:
+        """Of a drawn game."""
+        return self.winnable is not False
 
 
 def _mover(options: Options) -> str:
@@ -54,16 +61,18 @@ def _mover(options: Options) -> str:
 
 def _pairs(options: Options) -> int:
     """With one pair, the player who is waiting would plainly be about to win, so she has two."""
-    return options.pairs if options.winnable else max(options.pairs, 2)
+    return options.pairs if options.is_won else max(options.pairs, 2)
 
 
 def check(options: Options) -> None:
     if options.board:
-        position = Hex(tuple(options.board.split()))
+        position = Hex(tuple(options.board.split()), _mover(options))
         if position.is_over:
             raise InputError("board: a chain is complete, so the game is over. Take a stone off.")
         if len(position.free) > MOST_FREE:
             raise InputError(f"board: more than {MOST_FREE} cells are free, too many to solve by hand. Add stones.")
+        if options.winnable is not None and options.winnable != (position.winner == position.mover):
+            raise InputError(f"winnable: on this board {NAMES[position.winner]} wins. Leave winnable out.")
     elif options.size == 5 and options.free < 7:
         raise InputError("free: a board of size 5 is drawn with 7 or 8 free cells. Raise free, or set size = 4.")
 
@@ -87,7 +96,7 @@ def plant(options: Options, stream: Stream) -> Hex:
         return Hex(tuple(options.board.split()), mover)
     played = size * size - options.free
     contents = FREE * options.free + mover * (played // 2) + OTHER[mover] * (played - played // 2)
-    lucky = options.winnable and lot(2, options.free, stream)
+    lucky = options.is_won and lot(2, options.free, stream)
 
     def scattered() -> Hex:
         cells = "".join(stream.shuffled(contents))
@@ -107,8 +116,8 @@ def confirms(options: Options, position: Hex) -> bool:
         return position.rows == tuple(options.board.split())
     if position.is_over or position.threats(position.mover) or position.threats(position.waiter):
         return False
-    winning = list(islice(filter(position.wins_with, position.free), 1 + options.winnable))
-    if (len(position.rows), len(position.free), len(winning)) != (options.size, options.free, options.winnable):
+    winning = list(islice(filter(position.wins_with, position.free), 1 + options.is_won))
+    if (len(position.rows), len(position.free), len(winning)) != (options.size, options.free, options.is_won):
         return False
     held = position.after(winning[0]) if winning else position
     pairs = held.pairing(_pairs(options)) or ()
@@ -121,8 +130,16 @@ def _refutation(after: Hex) -> str:
     return (finishing or [max(after.winning_moves(), key=lambda cell: len(after.after(cell).threats(after.mover)))])[0]
 
 
+def _plainest_plan(position: Hex) -> tuple[str, Hex, tuple[Pair, ...] | None]:
+    """The winning move, if any, that needs the fewest pairs, with the position that it leaves and those pairs."""
+    plans = [(cell, position.after(cell)) for cell in position.winning_moves()] or [("", position)]
+    paired = [(cell, held, held.pairing(MOST_PAIRS)) for cell, held in plans]
+    return min(paired, key=lambda plan: MOST_FREE if plan[2] is None else len(plan[2]))
+
+
 def questions(position: Hex, style: Style) -> dict[str, AnyQuestion]:
     mover, waiter, winning = NAMES[position.mover], NAMES[position.waiter], position.winning_moves()
+    explained = _plainest_plan(position)[0] if winning[1:] else None
     losing = {cell: after for cell, after in position.moves().items() if cell not in winning}
     bridges = [pair for pair in combinations(position.free, 2) if position.bridged(position.mover, pair)]
     slips = [("own-bridge-filled", cell) for cell in losing if any(cell in pair for pair in bridges)]
@@ -135,7 +152,7 @@ def questions(position: Hex, style: Style) -> dict[str, AnyQuestion]:
         objections[cell] = f"After {mover} plays {cell}, {waiter} {reply}, and force a win."
     return {
         "winner": Choice(
-            options={name: (f"{name[0]} wins",) for name in NAMES.values()},
+            options={name: (name[0],) for name in NAMES.values()},
             key=NAMES[position.winner],
             why_not={
                 mover: f"Wherever {mover} plays, {waiter} has an answer that keeps a chain open.",
@@ -145,7 +162,7 @@ def questions(position: Hex, style: Style) -> dict[str, AnyQuestion]:
         ),
         "move": PickOne(
             options=tuple(position.free),
-            key=tuple(winning),
+            key=tuple(sorted(winning, key=lambda cell: cell != explained)),
             objections=objections,
             hint="Look for a cell after which every gap in the chain can be crossed in two ways.",
             words=("cell", "hex", "hexagon", "stone", "place", "put", "move", "winning", "wins", mover.lower()),
@@ -187,9 +204,7 @@ def _refutations(position: Hex) -> dict[str, str]:
 
 def working(position: Hex, style: Style) -> dict[str, object]:
     winning, winner = position.winning_moves(), position.winner
-    plans = [(cell, position.after(cell)) for cell in winning] or [("", position)]
-    paired = [(cell, held, held.pairing(MOST_PAIRS)) for cell, held in plans]
-    move, held, pairs = min(paired, key=lambda plan: MOST_FREE if plan[2] is None else len(plan[2]))
+    move, held, pairs = _plainest_plan(position)
     partners = {cell: partner for pair in pairs or () for cell, partner in (pair, pair[::-1])}
     return {
         "mover": NAMES[position.mover],
@@ -228,6 +243,7 @@ FAMILY: Family[Options, Hex] = Family(
     check=check,
     plant=plant,
     confirms=confirms,
+    is_fixed=lambda options: bool(options.board),
     shortcuts=shortcuts,
     outcomes=as_planted,
     difficulty=lambda position: {"size": len(position.rows), "free cells": len(position.free)},

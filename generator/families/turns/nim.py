@@ -27,14 +27,24 @@ class Options:
     count: int = setting(3, settings.whole(2, MOST_PILES), "The number of piles")
     largest: int = setting(15, settings.whole(3, LARGEST), "The most counters in a pile")
     misere: bool = setting(False, settings.flag, "Whether taking the last counter loses")
-    winnable: bool = setting(True, settings.flag, "Whether the first player can win. Use [true, false] to ask who wins")
+    winnable: bool | None = setting(
+        None, settings.flag, "Whether the first player can win; unset, yes if drawn. Use [true, false] to ask who wins"
+    )
     piles: settings.Numbers | None = setting(
         None, settings.numbers(1, LARGEST, 2, MOST_PILES), 'Your own piles, such as "3 4 5", in place of drawn ones'
     )
 
+    @property
+    def is_won(self) -> bool:
+        """Of a drawn game."""
+        return self.winnable is not False
+
 
 def check(options: Options) -> None:
-    if options.misere and options.winnable and not options.piles and options.count < 3:
+    if options.piles and options.winnable not in (None, Piles.nim(options.piles, options.misere).value() > 0):
+        winner = "second" if options.winnable else "first"
+        raise InputError(f"winnable: with these piles the {winner} player wins. Leave winnable out.")
+    if options.misere and options.is_won and not options.piles and options.count < 3:
         raise InputError("count: misère Nim is drawn with 3 or more piles. Raise count, or give piles.")
 
 
@@ -42,25 +52,31 @@ def _under_the_other_rule(position: Piles) -> list[str]:
     return Piles.nim(position.sizes, not position.misere).winning_moves() or [NONE]
 
 
+def _nim_sum_taken(position: Piles) -> list[str]:
+    total, piles = nim_sum(position.sizes), zip(position.letters, position.sizes, strict=True)
+    return [position.move_text(letter, total) for letter, size in piles if size == max(position.sizes) >= total > 0]
+
+
 def plant(options: Options, stream: Stream) -> Piles:
     if options.piles:
         return Piles.nim(options.piles, options.misere)
     # The two rules part only in the endgame, so half of the misère games start there.
-    is_endgame = options.misere and options.winnable and lot(1, 2, stream)
-    from_the_largest = lot(1, options.count, stream)
+    is_endgame = options.misere and options.is_won and lot(1, 2, stream)
+    from_the_largest, lucky = lot(1, options.count, stream), lot(1, options.largest, stream)
 
     def attempt() -> Piles | None:
         sizes = [1 if is_endgame else stream.between(1, options.largest) for _ in range(options.count - 1)]
-        sizes.append(stream.between(2, options.largest) if options.winnable else nim_sum(sizes))
-        is_plain = options.winnable and not is_endgame and len(set(sizes)) < min(options.count, options.largest - 1)
+        sizes.append(stream.between(2, options.largest) if options.is_won else nim_sum(sizes))
+        is_plain = options.is_won and not is_endgame and len(set(sizes)) < min(options.count, options.largest - 1)
         return None if is_plain else Piles.nim(stream.shuffled(sizes), options.misere)
 
-    return closest(
-        attempt,
-        lambda position: options.winnable and not is_endgame and _only_the_largest_wins(position) != from_the_largest,
-        20,
-        lambda position: confirms(options, position),
-    )
+    def distance(position: Piles) -> int:
+        if is_endgame or not options.is_won:
+            return 0
+        slip_wins = not set(_nim_sum_taken(position)).isdisjoint(position.winning_moves())
+        return 2 * (slip_wins != lucky) + (_only_the_largest_wins(position) != from_the_largest)
+
+    return closest(attempt, distance, 30, lambda position: confirms(options, position))
 
 
 def _only_the_largest_wins(position: Piles) -> bool:
@@ -72,7 +88,7 @@ def confirms(options: Options, position: Piles) -> bool:
     if options.piles:
         return position.sizes == options.piles
     fits = len(position.sizes) == options.count and 0 < min(position.sizes) <= max(position.sizes) <= options.largest
-    return fits and (position.value() > 0) == options.winnable
+    return fits and (position.value() > 0) == options.is_won
 
 
 def shortcuts(position: Piles) -> Shortcuts:
@@ -85,11 +101,7 @@ def shortcuts(position: Piles) -> Shortcuts:
 def questions(position: Piles, style: Style) -> dict[str, AnyQuestion]:
     total = nim_sum(position.sizes)
     slips = [("normal-rule-in-misere", move) for move in _under_the_other_rule(position)] * position.misere
-    slips += [
-        ("nim-sum-taken", position.move_text(letter, total))
-        for letter, size in zip(position.letters, position.sizes, strict=True)
-        if size == max(position.sizes) >= total > 0
-    ]
+    slips += [("nim-sum-taken", move) for move in _nim_sum_taken(position)]
     return {
         "nim_sum": Value(
             key=total,
@@ -128,6 +140,8 @@ def working(position: Piles, style: Style) -> dict[str, object]:
         "binary": table(rows, [(len(lines), column) for column, power in enumerate(powers, 1) if total & power]),
         "odd": [power for power in powers if total & power],
         "endgame": position.misere and sum(size > 1 for size in position.sizes) < 2,
+        "ones": position.sizes.count(1),
+        "large": [letter for letter, size in piles if size > 1],
         "winning": [(move, after[move].sizes) for move in position.winning_moves()],
         "shrinking": [(letter, size, size ^ total) for letter, size in piles if size ^ total < size],
     }
@@ -163,6 +177,7 @@ FAMILY: Family[Options, Piles] = Family(
     check=check,
     plant=plant,
     confirms=confirms,
+    is_fixed=lambda options: bool(options.piles),
     shortcuts=shortcuts,
     outcomes=as_planted,
     difficulty=lambda position: {"piles": len(position.sizes), "binary digits": max(position.sizes).bit_length()},

@@ -207,6 +207,7 @@ FAMILY: Family[Options, Piles] = Family(
     check=check,
     plant=plant,
     confirms=confirms,
+    is_fixed=lambda options: len(_rules(options)) == len(_sizes(options)) == 1,
     shortcuts=shortcuts,
     outcomes=as_planted,
     difficulty=lambda position: {"counters": position.sizes[0], "moves": len(position.takes[0])},
