@@ -8,8 +8,8 @@ no bearing on the payoff with another, so a best response is any best plan for e
 the two players' best-response payoffs.
 
 An action's counterfactual value sums, over the other's cards, the chance of the deal times the chance that the other's
-choices lead to the information set times the payoff after the action. Its regret is that value less the value of what
-was played. Regret matching plays in proportion to the positive totals of regret. CFR+ raises each total to at least 0
+choices lead to the information set times the payoff after the action. Its regret is that value less the value of the
+mix played. Regret matching plays in proportion to the positive totals of regret. CFR+ raises each total to at least 0
 after every round.
 """
 
@@ -155,6 +155,18 @@ class Poker:
         terms = self.terms(decision)
         bold, meek = (self.over_deals(term.reach * term.payoffs[action] for term in terms) for action in (0, 1))
         return bold, meek
+
+    def largest_lead(self, decision: Decision, action: int) -> Exact:
+        """The most by which any strategies put that action's counterfactual value above the other's."""
+
+        def lead(own: Plan, opposing: Plan, other: int) -> Exact:
+            mine, theirs = (own,) * len(self.cards), (opposing,) * len(self.cards)
+            game = Poker(self.ante, self.bet, (mine, theirs) if decision.player == FIRST else (theirs, mine))
+            term = game._term(decision, other)
+            return term.reach * (term.payoffs[action] - term.payoffs[1 - action])
+
+        plans, others = PURE_PLANS[SECOND].values(), self.others(decision.card)
+        return max(self.over_deals(max(lead(own, each, other) for each in plans) for other in others) for own in plans)
 
 
 def regrets(values: Pair, probability: Exact) -> Pair:

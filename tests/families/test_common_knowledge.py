@@ -8,8 +8,16 @@ import pytest
 
 import gamedrill
 from gamedrill import InputError
+from generator.families.crowds.common_knowledge import FAMILY
+from generator.prose.template import FamilyProse
+from generator.stream import Stream
+from generator.style import Style
+from generator.templating import Templates
+from grader.board import NO_GAME
+from grader.marking import Part, mark_parts
+from grader.rules import Rules
 from solver.crowds.common_knowledge import Children, Line
-from tests.families.support import marked
+from tests.families.support import drawn, marked, questions
 
 NAME = "common-knowledge"
 MUDDY = {"players": 5, "muddy": 3, "announcement": "some"}
@@ -137,3 +145,34 @@ def test_impossible_options(options, remedy):
 def test_answers_vary(puzzle, part):
     answers = Counter(problem["answers"][part] for problem in gamedrill.generate(NAME, {"puzzle": puzzle}, count=60))
     assert max(answers.values()) < 22
+
+
+def prose(options, macro, parts):
+    values = {**FAMILY.working(drawn(FAMILY.name, options), Style()), "parts": parts, "typed": True}
+    return repr(FamilyProse(Templates({}), FAMILY.name, NO_GAME, False, values)(macro))
+
+
+@pytest.mark.parametrize("parts", [("below", "largest"), ("largest", "below")])
+def test_a_round_is_defined_where_it_is_first_used(parts):
+    assert ["rules out" in prose(GUESSING, f"ask_{part}", parts) for part in parts] == [True, False]
+
+
+def test_a_rounded_guess_keeps_its_zeros():
+    options = GUESSING | {"top": 10, "factor": "4/7", "steps": 5}
+    assert "about 0.30" in prose(options, "solve_level", ["level"])
+    assert marked(NAME, options, "level", "about 0.30").score == 1
+
+
+@pytest.mark.parametrize(("options", "is_fixed"), [({}, False), (MUDDY, True), (LINE, True), (GUESSING, True)])
+def test_which_options_fix_the_game(options, is_fixed):
+    assert FAMILY.is_fixed(FAMILY.options(FAMILY.choices(options), Stream("tests"))) == is_fixed
+
+
+@pytest.mark.parametrize(
+    ("options", "answers", "score"), [(GUESSING, {"largest": "60", "level": "30"}, Fraction(1, 2))]
+)
+def test_follow_through(options, answers, score):
+    asked = questions(FAMILY.name, drawn(FAMILY.name, options))
+    parts = [Part(f"p.{name}", name, asked[name], 1, Rules()) for name in answers]
+    marks = mark_parts(parts, {f"p.{name}": text for name, text in answers.items()})
+    assert marks[parts[-1].name].score == score

@@ -7,8 +7,16 @@ import pytest
 
 import gamedrill
 from gamedrill import InputError
+from generator.families.crowds.commons import FAMILY
+from generator.prose.template import FamilyProse
+from generator.stream import Stream
+from generator.style import Style
+from generator.templating import Templates
+from grader.board import NO_GAME
+from grader.marking import Part, mark_parts
+from grader.rules import Rules
 from solver.crowds.commons import Commons
-from tests.families.support import marked
+from tests.families.support import drawn, mark_of, marked, questions
 
 # Pindyck and Rubinfeld, Microeconomics, chapter 12.
 DUOPOLY = {"kind": "cournot", "price": "30 1", "costs": "0 0"}
@@ -104,3 +112,44 @@ def test_answers_vary():
     found = [problem["answers"] for problem in gamedrill.generate("commons", seed="tests", count=100)]
     for part in ("response", "equilibrium", "optimum", "loss"):
         assert len({each[part] for each in found}) > 20
+
+
+def prose(options, macro, parts):
+    values = {**FAMILY.working(drawn(FAMILY.name, options), Style()), "parts": parts, "typed": True}
+    return repr(FamilyProse(Templates({}), FAMILY.name, NO_GAME, False, values)(macro))
+
+
+@pytest.mark.parametrize("answer", ["qA = 40, qB = 10", "q2 = 10, q1 = 40", "q_A = 40; q_B = 10", "hA: 40, hB: 10"])
+def test_amounts_may_be_named_as_in_textbooks(answer):
+    assert marked("commons", UNEQUAL, "equilibrium", answer).score == 1
+
+
+def test_each_belongs_only_where_one_players_amount_is_asked():
+    asked = questions("commons", drawn("commons", POND))
+    assert mark_of(asked["equilibrium"], "15 per crew").score == 1
+    assert not {"each", "per", "crew"} & {*asked["optimum"].words, *asked["loss"].words}
+
+
+@pytest.mark.parametrize("part", ["response", "optimum", "fee"])
+def test_a_supposition_holds_for_one_part(part):
+    assert "For this part only" in prose(POND, f"ask_{part}", [part, "profit"])
+
+
+@pytest.mark.parametrize(("options", "is_fixed"), [({}, False), (POND, True)])
+def test_which_options_fix_the_game(options, is_fixed):
+    assert FAMILY.is_fixed(FAMILY.options(FAMILY.choices(options), Stream("tests"))) == is_fixed
+
+
+@pytest.mark.parametrize(
+    ("options", "answers", "score"),
+    [
+        (POND, {"optimum": "24", "fee": "56"}, Fraction(1, 2)),
+        (POND, {"optimum": "24", "fee": "32"}, Fraction(1, 2)),
+        (POND, {"profit": "400", "loss": "600"}, Fraction(1, 2)),
+    ],
+)
+def test_follow_through(options, answers, score):
+    asked = questions(FAMILY.name, drawn(FAMILY.name, options))
+    parts = [Part(f"p.{name}", name, asked[name], 1, Rules()) for name in answers]
+    marks = mark_parts(parts, {f"p.{name}": text for name, text in answers.items()})
+    assert marks[parts[-1].name].score == score

@@ -8,6 +8,14 @@ import pytest
 
 import gamedrill
 from gamedrill import InputError
+from generator.families.crowds.doors import FAMILY
+from generator.prose.template import FamilyProse
+from generator.stream import Stream
+from generator.style import Style
+from generator.templating import Templates
+from grader.board import NO_GAME
+from grader.marking import Part, mark_parts
+from grader.rules import Rules
 from tests.families.support import drawn, mark_of, marked, questions
 
 CLASSIC = {"doors": 3, "uneven": False}
@@ -107,3 +115,38 @@ def test_answers_vary():
     answers = [problem["answers"] for problem in gamedrill.generate("doors", count=60)]
     assert len({each["switch"] for each in answers}) > 30
     assert max(Counter(each["decision"] for each in answers).values()) < 32
+
+
+def prose(options, macro, parts):
+    values = {**FAMILY.working(drawn(FAMILY.name, options), Style()), "parts": parts, "typed": True}
+    return repr(FamilyProse(Templates({}), FAMILY.name, NO_GAME, False, values)(macro))
+
+
+def test_a_chance_may_be_given_as_odds():
+    assert marked("doors", CLASSIC, "stay", "1 in 3").score == 1
+    assert marked("doors", CLASSIC, "switch", "50/50").mistake == "host-tells-nothing"
+
+
+def test_the_working_comes_with_the_first_part_asked():
+    parts = ["decision", "switch", "stay"]
+    assert ["Bayes" in prose({}, f"solve_{part}", parts) for part in parts] == [True, False, False]
+
+
+@pytest.mark.parametrize(("options", "is_fixed"), [({}, False), (CLASSIC, True), (CLASSIC | {"host": "biased"}, False)])
+def test_which_options_fix_the_game(options, is_fixed):
+    assert FAMILY.is_fixed(FAMILY.options(FAMILY.choices(options), Stream("tests"))) == is_fixed
+
+
+@pytest.mark.parametrize(
+    ("options", "answers", "score"),
+    [
+        (CLASSIC, {"stay": "1/4", "switch": "3/4"}, Fraction(1, 2)),
+        (CLASSIC | {"doors": 4, "opened": 1}, {"stay": "1/2", "switch": "1/4"}, Fraction(1, 2)),
+        (CLASSIC, {"stay": "1/4", "switch": "1/4"}, 0),
+    ],
+)
+def test_follow_through(options, answers, score):
+    asked = questions(FAMILY.name, drawn(FAMILY.name, options))
+    parts = [Part(f"p.{name}", name, asked[name], 1, Rules()) for name in answers]
+    marks = mark_parts(parts, {f"p.{name}": text for name, text in answers.items()})
+    assert marks[parts[-1].name].score == score

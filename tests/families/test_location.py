@@ -8,6 +8,12 @@ import pytest
 
 import gamedrill
 from gamedrill import InputError
+from generator.families.crowds.location import FAMILY
+from generator.prose.template import FamilyProse
+from generator.stream import Stream
+from generator.style import Style
+from generator.templating import Templates
+from grader.board import NO_GAME
 from solver.crowds.location import Beach
 from tests.families.support import drawn, mark_of, marked, questions
 
@@ -82,3 +88,24 @@ def test_answers_vary():
     assert len({each["shares"] for each in answers}) > 45
     for part in ("move", "pair"):
         assert max(Counter(each[part] for each in answers).values()) < 16
+
+
+def prose(options, macro, parts):
+    values = {**FAMILY.working(drawn(FAMILY.name, options), Style()), "parts": parts, "typed": True}
+    return repr(FamilyProse(Templates({}), FAMILY.name, NO_GAME, False, values)(macro))
+
+
+def test_two_carts_stand_apart():
+    problems = list(gamedrill.generate("location", {"carts": 2, "spots": 7}, count=40))
+    assert all(len(set(problem["game"]["carts"].values())) == 2 for problem in problems)
+    assert 0 < sum(problem["answers"]["move"] == "none" for problem in problems) < 14
+
+
+def test_carts_are_shown_only_if_they_play_a_part():
+    assert "Carts'" not in prose({}, "statement", ["pair"])
+    assert "Carts'" in prose({}, "statement", ["pair", "move"])
+
+
+@pytest.mark.parametrize(("options", "is_fixed"), [({}, False), (OWN, True), ({"positions": "2 4"}, False)])
+def test_which_options_fix_the_game(options, is_fixed):
+    assert FAMILY.is_fixed(FAMILY.options(FAMILY.choices(options), Stream("tests"))) == is_fixed

@@ -9,12 +9,20 @@ import gamedrill
 from gamedrill import InputError
 from gamedrill.render.drawing import spans_width
 from gamedrill.render.layouts.graph import graph_drawing
-from generator.families.advanced.mean_payoff import figure
+from generator.families.advanced.mean_payoff import FAMILY, figure
+from generator.prose.template import FamilyProse
+from generator.stream import Stream
+from generator.style import Style
+from generator.templating import Templates
+from grader.board import NO_GAME
+from grader.marking import Part, mark_parts
+from grader.rules import Rules
 from solver.advanced.mean_payoff import Arena, Move
 from tests.families.support import drawn, mark_of, marked, questions
 
 # Max is tempted by the 9, but Min answers it with -8.
 TRAP = {"edges": "AB 9; AC 0; BA -8; BD 5; CD 1; CA 0; DD 4; DB 15; DC 2", "circles": "A C"}
+FORCED = {"edges": "AB 3; AC 0; BA -1; CC 2", "circles": "A C"}
 
 
 def iterated(game, fixed=None):
@@ -108,3 +116,37 @@ def test_marks(part, answer, score, mistake):
 def test_impossible_options(options, remedy):
     with pytest.raises(InputError, match=remedy):
         gamedrill.generate("mean-payoff", options)
+
+
+def prose(options, macro, parts):
+    values = {**FAMILY.working(drawn(FAMILY.name, options), Style()), "parts": parts, "typed": True}
+    return repr(FamilyProse(Templates({}), FAMILY.name, NO_GAME, False, values)(macro))
+
+
+def test_a_forced_move_may_be_named():
+    assert marked("mean-payoff", FORCED, "max_strategy", "A → C; C → C").score == 1
+    assert marked("mean-payoff", FORCED, "max_strategy", "A → B; C → C").score == 0
+
+
+def test_tick_boxes_show_arrows():
+    assert questions("mean-payoff", drawn("mean-payoff", TRAP))["max_strategy"].joint == " → "
+
+
+def test_a_player_with_no_choice_is_not_said_to_choose():
+    assert prose(FORCED, "solve_value", ["value"]).count("can still choose") == 1
+    assert prose(TRAP, "solve_value", ["value"]).count("can still choose") == 2
+
+
+@pytest.mark.parametrize(("options", "is_fixed"), [({}, False), (TRAP, True)])
+def test_which_options_fix_the_game(options, is_fixed):
+    assert FAMILY.is_fixed(FAMILY.options(FAMILY.choices(options), Stream("tests"))) == is_fixed
+
+
+@pytest.mark.parametrize(
+    ("options", "answers", "score"), [(FORCED, {"values": "1, 1, 2", "value": "1"}, Fraction(1, 2))]
+)
+def test_follow_through(options, answers, score):
+    asked = questions(FAMILY.name, drawn(FAMILY.name, options))
+    parts = [Part(f"p.{name}", name, asked[name], 1, Rules()) for name in answers]
+    marks = mark_parts(parts, {f"p.{name}": text for name, text in answers.items()})
+    assert marks[parts[-1].name].score == score

@@ -7,6 +7,14 @@ import pytest
 
 import gamedrill
 from gamedrill import InputError
+from generator.families.advanced.poker import FAMILY
+from generator.prose.template import FamilyProse
+from generator.stream import Stream
+from generator.style import Style
+from generator.templating import Templates
+from grader.board import NO_GAME
+from grader.marking import Part, mark_parts
+from grader.rules import Rules
 from solver.mixes import optimal_mix
 from tests.families.support import drawn, mark_of, marked, questions
 
@@ -144,3 +152,55 @@ def test_answers_as_students_type_them(options, part, answer, score):
 def test_impossible_options(options, remedy):
     with pytest.raises(InputError, match=remedy):
         gamedrill.generate("poker", options)
+
+
+def prose(options, macro, parts):
+    values = {**FAMILY.working(drawn(FAMILY.name, options), Style()), "parts": parts, "typed": True}
+    return repr(FamilyProse(Templates({}), FAMILY.name, NO_GAME, False, values)(macro))
+
+
+@pytest.mark.parametrize("parts", list(permutations(["values", "matching", "cfr_plus"])))
+def test_terms_are_defined_once_and_before_they_are_used(parts):
+    prompts = [prose({}, f"ask_{part}", parts) for part in parts]
+    assert ["is a sum over" in prompt for prompt in prompts] == [True, False, False]
+    about_regret = [prompt for prompt, part in zip(prompts, parts, strict=True) if part != "values"]
+    assert ["the mix played" in prompt for prompt in about_regret] == [True, False]
+
+
+def test_the_regrets_of_round_one_are_possible():
+    for problem in gamedrill.generate("poker", {"bet": [1, 2]}, count=20):
+        game, update = problem["game"], problem["game"]["update"]
+        player, card = ("first", "second").index(update["player"]), game["cards"].index(update["card"])
+        history = [["", "pb"], ["p", "b"]][player]["call" in update["earlier_regrets"]]
+        leads = []
+        for calls, opposing in product((0, 1), pure_strategies(3)):
+            strategies, lead = [opposing, opposing], 0
+            strategies[player] = [(0, calls)] * 3
+            for other in {0, 1, 2} - {card}:
+                deal = (other, card) if player else (card, other)
+                if not history or opposing[other][0] == ("b" in history):
+                    lead += walk(game, strategies, deal, history + "b") - walk(game, strategies, deal, history + "p")
+            leads.append(Fraction(lead * (-1) ** player, 6))
+        bold, meek = map(Fraction, update["earlier_regrets"].values())
+        assert min(leads) <= bold - meek <= max(leads)
+
+
+def test_a_probability_may_be_given_as_odds():
+    asked = questions("poker", drawn("poker"))
+    for question in (asked["matching"], asked["cfr_plus"]):
+        assert mark_of(question, question.model_answer.replace("/", " in ")).score == 1
+
+
+@pytest.mark.parametrize(("options", "is_fixed"), [({}, False), (KUHN, True)])
+def test_which_options_fix_the_game(options, is_fixed):
+    assert FAMILY.is_fixed(FAMILY.options(FAMILY.choices(options), Stream("tests"))) == is_fixed
+
+
+@pytest.mark.parametrize(
+    ("options", "answers", "score"), [(KUHN, {"response_payoff": "1/18", "exploitability": "1/18"}, Fraction(1, 2))]
+)
+def test_follow_through(options, answers, score):
+    asked = questions(FAMILY.name, drawn(FAMILY.name, options))
+    parts = [Part(f"p.{name}", name, asked[name], 1, Rules()) for name in answers]
+    marks = mark_parts(parts, {f"p.{name}": text for name, text in answers.items()})
+    assert marks[parts[-1].name].score == score

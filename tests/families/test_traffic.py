@@ -8,8 +8,16 @@ import pytest
 
 import gamedrill
 from gamedrill import InputError
+from generator.families.crowds.traffic import FAMILY
+from generator.prose.template import FamilyProse
+from generator.stream import Stream
+from generator.style import Style
+from generator.templating import Templates
+from grader.board import NO_GAME
+from grader.marking import Part, mark_parts
+from grader.rules import Rules
 from solver.crowds.traffic import BRAESS, Network, Road
-from tests.families.support import marked
+from tests.families.support import drawn, marked, questions
 
 PIGOU = {"network": "parallel", "times": "1; x", "drivers": 1}
 # Easley and Kleinberg, Networks, Crowds, and Markets, chapter 8.
@@ -152,3 +160,45 @@ def test_answers_vary_and_the_new_road_may_help():
     assert 12 < sum(each["effect"] == "slower" for each in found) < 28
     for part in ("flow", "time", "new_flow", "new_time"):
         assert len({each[part] for each in found}) > 20
+
+
+def prose(options, macro, parts):
+    values = {**FAMILY.working(drawn(FAMILY.name, options), Style()), "parts": parts, "typed": True}
+    return repr(FamilyProse(Templates({}), FAMILY.name, NO_GAME, False, values)(macro))
+
+
+@pytest.mark.parametrize("answer", ["u = 0, l = 0, z = 4000", "z: 4000; ℓ: 0; u: 0", "top 0, bottom 0, zig-zag 4000"])
+def test_routes_have_short_names(answer):
+    assert marked("traffic", PARADOX, "new_flow", answer).score == 1
+
+
+def test_the_rounded_price_of_anarchy_is_accepted():
+    options = PIGOU | {"times": "1; 0.355x + 0.645"}
+    assert "about 1.10" in prose(options, "solve_anarchy", ["anarchy"])
+    assert marked("traffic", options, "anarchy", "1.10").score == 1
+
+
+def test_working_is_skipped_only_where_it_came_earlier():
+    assert "Write" in prose(UNEVEN, "solve_time", ["time", "flow"])
+    assert "Write" not in prose(UNEVEN, "solve_time", ["flow", "time"])
+
+
+@pytest.mark.parametrize(("options", "is_fixed"), [({}, False), (PIGOU, True)])
+def test_which_options_fix_the_game(options, is_fixed):
+    assert FAMILY.is_fixed(FAMILY.options(FAMILY.choices(options), Stream("tests"))) == is_fixed
+
+
+@pytest.mark.parametrize(
+    ("options", "answers", "score"),
+    [
+        (UNEVEN, {"flow": "150, 150", "time": "25"}, Fraction(1, 2)),
+        (UNEVEN, {"flow": "150, 150", "time": "26"}, 0),
+        (PARADOX, {"new_flow": "1000, 1000, 2000", "new_time": "60"}, Fraction(1, 2)),
+        (PIGOU, {"time": "3/2", "anarchy": "2"}, Fraction(1, 2)),
+    ],
+)
+def test_follow_through(options, answers, score):
+    asked = questions(FAMILY.name, drawn(FAMILY.name, options))
+    parts = [Part(f"p.{name}", name, asked[name], 1, Rules()) for name in answers]
+    marks = mark_parts(parts, {f"p.{name}": text for name, text in answers.items()})
+    assert marks[parts[-1].name].score == score

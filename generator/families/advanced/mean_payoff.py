@@ -13,6 +13,7 @@ from generator.prose.pieces import label, spans, table
 from generator.settings import Range, setting
 from generator.stream import Stream
 from generator.style import Style
+from grader.follow_through import Link
 from grader.kinds import AnyQuestion
 from grader.kinds.blanks import named_numbers
 from grader.kinds.general import Value
@@ -187,6 +188,8 @@ def _strategy(arena: Arena, player: int, optimal: list[Choices]) -> Selections |
         ),
         words=("from", "at", "go", "move", "vertex", PLAYERS[player].lower()),
         slips=(("best-looking-edge-taken", written(arena.greedy(player))),),
+        forced={LETTERS[start]: LETTERS[ends[0]] for start, ends in arena.exits(player).items() if start not in exits},
+        joint=" → ",
     )
 
 
@@ -203,6 +206,7 @@ def questions(arena: Arena, style: Style) -> dict[str, AnyQuestion]:
             "divide its total weight by its number of edges.",
             words=(*_WORDS, "a"),
             slips=(("cycle-total-for-mean", totals[0]), ("best-looking-edge-taken", greedy[0])),
+            follows=(Link("linear", ("values",), (0, 1, *[0] * (len(letters) - 1))),),
         ),
         "values": named_numbers(
             dict(zip(letters, solution.values, strict=True)),
@@ -325,6 +329,7 @@ FAMILY: Family[Options, Arena] = Family(
     check=check,
     plant=plant,
     confirms=confirms,
+    is_fixed=lambda options: options.edges is not None,
     shortcuts=shortcuts,
     outcomes=as_planted,
     difficulty=lambda arena: {"vertices": len(arena.owners), "cycles": len(arena.cycles())},

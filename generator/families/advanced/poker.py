@@ -16,6 +16,7 @@ from generator.prose.pieces import table
 from generator.settings import setting
 from generator.stream import Stream
 from generator.style import Style
+from grader.follow_through import Link
 from grader.kinds import AnyQuestion
 from grader.kinds.blanks import named_numbers
 from grader.kinds.general import Value
@@ -155,7 +156,9 @@ def _update(game: Poker, stream: Stream) -> Update | None:
                 unit /= 2
             debt = simplest(unit * stream.between(1, int(gain / unit) - 1))
             credit = simplest(unit * stream.between(1, int(gain / unit)))
-            return Update(decision, (credit, -debt) if probability else (-debt, credit))
+            # Two regrets differ by as much as the two counterfactual values did.
+            if credit + debt <= game.largest_lead(decision, 0 if probability else 1):
+                return Update(decision, (credit, -debt) if probability else (-debt, credit))
     return None
 
 
@@ -268,7 +271,8 @@ def _response_payoff(hand: Hand) -> Value:
 
 
 def _exploitability(hand: Hand) -> Value:
-    key = hand.game.exploitability()
+    key, half = hand.game.exploitability(), Fraction(1, 2)
+    other = hand.game.response_payoff(1 - hand.responder)
     return Value(
         signed=True,
         key=key,
@@ -276,6 +280,7 @@ def _exploitability(hand: Hand) -> Value:
         "Then take the mean of the two.",
         words=(*_MONEY, "exploitability"),
         slips=(("exploitability-not-halved", 2 * key),),
+        follows=(Link("linear", ("response_payoff",), (simplest(half * other), half)),),
     )
 
 
@@ -298,6 +303,7 @@ def _matching(hand: Hand, update: Update) -> dict[str, Value]:
 
         return Value(
             key=after([update.earlier, latest]),
+            is_share=True,
             hint=f"Find the regrets for {listed(decision.actions)} with {hand.names[decision.card]} in round 2, and "
             f"add them to the totals that {'CFR+' if plus else 'plain regret matching'} keeps from round 1.",
             words=("probability", "chance", "p", "with", "of", decision.actions[0], f"{decision.actions[0]}s"),
@@ -457,6 +463,7 @@ FAMILY: Family[Options, Hand] = Family(
     check=check,
     plant=plant,
     confirms=confirms,
+    is_fixed=lambda options: options.first is not None,
     shortcuts=shortcuts,
     outcomes=as_planted,
     difficulty=lambda hand: {

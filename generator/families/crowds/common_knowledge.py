@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from itertools import combinations
 from math import ceil, floor
@@ -14,6 +15,7 @@ from generator.prose.pieces import label, table
 from generator.settings import setting
 from generator.stream import Stream
 from generator.style import Style
+from grader.follow_through import Link
 from grader.kinds import AnyQuestion
 from grader.kinds.forms import NONE
 from grader.kinds.general import Value
@@ -183,6 +185,11 @@ def confirms(options: Options, puzzle: Puzzle) -> bool:
     return puzzle.guessing is not None and 0 < puzzle.guessing.rounds_needed() <= MOST_ROUNDS
 
 
+def is_fixed(options: Options) -> bool:
+    """Apart from which of the children are the muddy ones."""
+    return bool(options.worn or options.bound) or (options.puzzle == "muddy" and len(_gatherings(options)) == 1)
+
+
 def shortcuts(puzzle: Puzzle) -> Shortcuts:
     if children := puzzle.children:
         return {"who": {"the clean ones": children.first_sure() == (False, True)}}
@@ -218,6 +225,7 @@ def _about_children(children: Children) -> dict[str, AnyQuestion]:
             words=("round", "in"),
             slips=(("one-round-for-each-muddy-child", str(muddy)), ("only-silent-rounds-counted", str(rounds - 1))),
             several=False,
+            maybe_none=False,
         ),
         "who": Picks(
             options=tuple(children.letters),
@@ -273,6 +281,7 @@ def _about_guessing(game: Guessing) -> dict[str, AnyQuestion]:
             hint=f"Start from the average of level 0, and take {game.factor} of the last guess for each level.",
             words=_GUESSES,
             slips=(("level-0-at-the-top", game.largest(steps)), ("one-step-of-reasoning-short", game.level(steps - 1))),
+            follows=(Link("linear", ("largest",), (0, Fraction(1, 2))),),
         ),
         "below": Value(
             key=needed,
@@ -326,7 +335,8 @@ def _line_working(line: Line) -> dict[str, object]:
 
 
 def _decimal(number: Exact) -> str:
-    return ("about " if decimal_places(number, 2) is None else "") + rounded(number, 2)
+    text = rounded(number, 2)
+    return f"about {Decimal(text):.2f}" if decimal_places(number, 2) is None else text
 
 
 def _guessing_working(game: Guessing) -> dict[str, object]:
@@ -398,6 +408,7 @@ FAMILY: Family[Options, Puzzle] = Family(
     check=check,
     plant=plant,
     confirms=confirms,
+    is_fixed=is_fixed,
     shortcuts=shortcuts,
     outcomes=as_planted,
     difficulty=difficulty,

@@ -12,6 +12,7 @@ from generator.prose.pieces import label, table
 from generator.settings import Range, setting
 from generator.stream import Stream
 from generator.style import Style
+from grader.follow_through import Link
 from grader.kinds import AnyQuestion
 from grader.kinds.blanks import named_numbers
 from grader.kinds.general import Value
@@ -23,22 +24,9 @@ LETTERS, LARGEST = "ABCDE", 999
 # A larger answer could be taken for a date that a spreadsheet has turned into a number.
 _MOST_TAKINGS = 36_000
 
-_AMOUNT = (
-    "hours",
-    "hour",
-    "hrs",
-    "h",
-    "units",
-    "unit",
-    "q",
-    "per",
-    "firm",
-    "firms",
-    "crew",
-    "crews",
-    "makes",
-    "fishes",
-)
+_TOTAL = ("hours", "hour", "hrs", "h", "units", "unit", "q", "firms", "crews")
+_AMOUNT = (*_TOTAL, "firm", "crew", "makes", "fishes", "qa", "q1", "ha", "h1")
+_EACH = ("each", "per")
 _MONEY = ("£", "€", "pounds", "dollars", "euros")
 
 
@@ -132,8 +120,24 @@ def shortcuts(drawn: Drawn) -> Shortcuts:
     }
 
 
-def _value(key: Exact, hint: str, words: tuple[str, ...], *slips: tuple[str, Exact]) -> Value:
-    return Value(key=key, hint=hint, words=words, slips=slips)
+def _value(
+    key: Exact, hint: str, words: tuple[str, ...], *slips: tuple[str, Exact], follows: tuple[Link, ...] = ()
+) -> Value:
+    return Value(key=key, hint=hint, words=words, slips=slips, follows=follows)
+
+
+def _spellings(count: int) -> dict[str, tuple[str, ...]]:
+    return {
+        letter: tuple(f"{symbol}{index}" for symbol in "qh" for index in (letter, number))
+        for number, letter in enumerate(LETTERS[:count], 1)
+    }
+
+
+def _fee_links(game: Commons) -> tuple[Link, ...]:
+    """The fee that brings about the student's own optimum, and the harm that an hour does to the others there."""
+    count = len(game.costs)
+    below, above = (simplest(Fraction(game.slope * (count + step), count)) for step in (-1, 1))
+    return Link("linear", ("optimum",), (game.top - game.costs[0], -above)), Link("linear", ("optimum",), (0, below))
 
 
 def _equilibrium_question(game: Commons) -> AnyQuestion:
@@ -142,7 +146,7 @@ def _equilibrium_question(game: Commons) -> AnyQuestion:
         return _value(
             game.equilibrium[0],
             f"Each of the {count} has to make a best response to the total of the rest.",
-            _AMOUNT,
+            (*_AMOUNT, *_EACH),
             ("cartel-share-for-equilibrium", simplest(Fraction(game.optimum, count))),
             ("group-total-for-own-amount", game.total),
             ("unit-cost-left-out", free.equilibrium[0]),
@@ -156,6 +160,7 @@ def _equilibrium_question(game: Commons) -> AnyQuestion:
             ("unit-cost-left-out", free.equilibrium),
         ],
         _AMOUNT,
+        _spellings(count),
     )
 
 
@@ -175,13 +180,13 @@ def questions(drawn: Drawn, style: Style) -> dict[str, AnyQuestion]:
         "profit": _value(
             game.profits[0],
             f"Find what a unit brings in at the equilibrium total. Take off {cost}, and multiply by A's amount.",
-            (*_MONEY, "profit", "makes", "firm", "crew"),
+            (*_MONEY, "profit", "makes", "firm", "crew", *_EACH * _is_equal(game)),
             ("unit-cost-left-out", simplest(price * game.equilibrium[0])),
         ),
         "optimum": _value(
             game.optimum,
             f"Treat them as one player with a cost of {lowest}, and find where its profit peaks.",
-            (*_AMOUNT, "total", "together", "altogether"),
+            (*_TOTAL, "total", "together", "altogether"),
             ("selfish-total-for-optimum", game.total),
             ("margin-driven-to-zero", game.room(lowest)),
             ("unit-cost-left-out", simplest(Fraction(game.room(0), 2))),
@@ -191,14 +196,16 @@ def questions(drawn: Drawn, style: Style) -> dict[str, AnyQuestion]:
             f"Add up all {len(game.costs)} profits in equilibrium, and take that from the largest total profit.",
             (*_MONEY, "profit", "total", "loss", "lost", "lose", "more", "larger"),
             ("amounts-for-lost-profit", simplest(game.total - game.optimum)),
+            follows=(Link("linear", ("profit",), (game.best_profit, -len(game.costs))),) * _is_equal(game),
         ),
     }
     if drawn.is_pond and _is_equal(game):
         asked["fee"] = _value(
             game.fee,
             f"Solve for the equilibrium with a cost of {cost} plus the fee, and set its total equal to the best one.",
-            (*_MONEY, "per", "hour", "fee", "tax", "f", "t"),
+            (*_MONEY, *_EACH, "hour", "fee", "tax", "f", "t"),
             ("whole-margin-as-fee", simplest(game.price(game.optimum) - cost)),
+            follows=_fee_links(game),
         )
     return asked
 
@@ -274,6 +281,7 @@ FAMILY: Family[Options, Drawn] = Family(
     check=check,
     plant=plant,
     confirms=confirms,
+    is_fixed=lambda options: options.price is not None,
     shortcuts=shortcuts,
     outcomes=as_planted,
     difficulty=lambda drawn: {"players": len(drawn.game.costs), "different costs": len(set(drawn.game.costs))},

@@ -11,11 +11,12 @@ from generator.prose.pieces import label, table
 from generator.settings import setting
 from generator.stream import Stream
 from generator.style import Style
+from grader.follow_through import Link
 from grader.kinds import AnyQuestion
 from grader.kinds.general import Choice, Value
 from solver.crowds.doors import EITHER, HOSTS, STAY, SWITCH, Show, advice
 from solver.errors import InputError, quoted
-from solver.exact import Exact
+from solver.exact import Exact, simplest
 
 MOST_DOORS, MOST_TICKETS = 8, 12
 
@@ -135,6 +136,13 @@ def confirms(options: Options, show: Show) -> bool:
     return fits and all(gap == 0 or gap > _BLUR for gap in _gaps(show))
 
 
+def is_fixed(options: Options) -> bool:
+    """Apart from the doors' letters."""
+    habits = [getattr(options, name) for name in _HABITS_OF.get(options.host, ())]
+    is_opening_fixed = bool(options.opened) or options.host == "biased" or options.doors == 3
+    return is_opening_fixed and not options.uneven and None not in habits
+
+
 def shortcuts(show: Show) -> Shortcuts:
     stay, switch = show.chances()
     return {
@@ -149,12 +157,16 @@ def questions(show: Show, style: Style) -> dict[str, AnyQuestion]:
     picked, rival = letters[show.picked], letters[show.rival]
     compare = f"How likely was the host to do just this with the prize behind {picked}, and with it behind {rival}?"
     hint = f"{compare} Weigh each closed door's first chance by that, and scale the results to add up to 1."
+    # The other closed doors share what the picked door lacks, in proportion to their tickets.
+    others = sum(show.tickets[door] for door in show.closed if door != show.picked)
+    share = simplest(Fraction(show.tickets[show.rival], others))
     stay, switch = (
-        Value(key=key, hint=hint, words=(*_WORDS, *words), slips=tuple(slips.items()))
-        for key, slips, words in zip(
+        Value(key=key, hint=hint, words=(*_WORDS, *words), slips=tuple(slips.items()), is_share=True, follows=follows)
+        for key, slips, words, follows in zip(
             chances,
             _slips(show),
             (("stay", "stays", "staying", picked.lower()), ("switch", "switches", "switching", "to", rival.lower())),
+            ((), (Link("linear", ("stay",), (share, -share)),)),
             strict=True,
         )
     )
@@ -247,6 +259,7 @@ FAMILY: Family[Options, Show] = Family(
     check=check,
     plant=plant,
     confirms=confirms,
+    is_fixed=is_fixed,
     shortcuts=shortcuts,
     outcomes=as_planted,
     difficulty=lambda show: {

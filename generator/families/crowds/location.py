@@ -91,7 +91,12 @@ def plant(options: Options, stream: Stream) -> Location:
         # Carts dropped at random nearly all have many better spots, so some of them first move to their best.
         for turn in range(0 if options.positions else stream.between(0, 2 * (options.carts - restless))):
             beach = _best_reply(beach, turn % options.carts)
-        return Location(beach, stream.choice(beach.restless() or beach.carts))
+        # Two carts that stand apart are seldom in equilibrium, so one that cannot gain has to do.
+        settled = [cart for cart in beach.carts if is_stable and len(beach.carts) == 2 and not beach.gains(cart)]
+        return Location(beach, stream.choice(settled or beach.restless() or beach.carts))
+
+    def is_spread(location: Location) -> bool:
+        return bool(options.positions) or len(set(location.game.positions)) > 1
 
     def distance(location: Location) -> int:
         beach, gains = location.game, location.game.gains(location.mover)
@@ -101,7 +106,7 @@ def plant(options: Options, stream: Stream) -> Location:
         giveaways = len({*_landmarks(beach).values()} & {*gains} - {target})
         return 6 * faults + astray + giveaways + (len(beach.restless()) != restless)
 
-    drawn = closest(attempt, distance, 25)
+    drawn = closest(attempt, distance, 25, is_spread)
     if options.positions:
         return drawn
     order = stream.shuffled(drawn.game.carts)
@@ -223,6 +228,7 @@ def working(location: Location, style: Style) -> dict[str, object]:
         "letters": letters,
         "mover": location.mover,
         "plan": table([heading, people, ["Carts", *standing]], [(2, spot) for spot in sorted(set(beach.positions))]),
+        "empty_beach": table([heading, people]),
         "sales": table([heading, people, *sales]),
         "tied": [spot for spot in beach.spots if len(beach.nearest(spot)) > 1],
         "one_cart": _prospects_table(beach, [location.mover]),
@@ -269,6 +275,7 @@ FAMILY: Family[Options, Location] = Family(
     check=check,
     plant=plant,
     confirms=confirms,
+    is_fixed=lambda options: bool(options.positions and (options.crowds or options.largest == 1)),
     shortcuts=shortcuts,
     outcomes=as_planted,
     difficulty=lambda location: {"spots": len(location.game.crowds), "carts": len(location.game.positions)},

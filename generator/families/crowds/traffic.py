@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from functools import partial
 
@@ -15,12 +16,13 @@ from generator.prose.pieces import label, spans
 from generator.settings import setting
 from generator.stream import Stream
 from generator.style import Style
+from grader.follow_through import Link
 from grader.kinds import AnyQuestion
 from grader.kinds.blanks import named_numbers
 from grader.kinds.general import Choice, Value
 from solver.crowds.traffic import BRAESS, Flow, Network, Road, in_use, parallel
 from solver.errors import InputError, quoted
-from solver.exact import Exact, exact, plain, rounded, simplest
+from solver.exact import Exact, decimal_places, exact, plain, rounded, simplest
 
 MOST_ROADS, LARGEST = 3, 999
 LETTERS = "ABC"
@@ -34,7 +36,22 @@ _MOST_GROUPS, _LARGEST_DENOMINATOR = 20, 20
 _NUMBER = r"\d{1,6}(?:\.\d{1,6})?"
 _TERM = re.compile(rf"({_NUMBER})?(?:\*?(x))?(?:/([1-9]\d{{0,5}}))?")
 
-_MINUTES = ("minutes", "minute", "m", "time", "t", "travel", "journey", "trip", "takes", "take", "driver", "per")
+_MINUTES = (
+    "minutes",
+    "minute",
+    "m",
+    "time",
+    "t",
+    "travel",
+    "journey",
+    "trip",
+    "takes",
+    "take",
+    "driver",
+    "per",
+    "each",
+)
+_SPELLINGS = {"upper": ("u", "top"), "lower": ("l", "bottom"), "zigzag": ("z",)}
 _DRIVERS = ("drivers", "driver", "cars", "car", "road", "route", "take", "use")
 
 
@@ -240,7 +257,13 @@ def shortcuts(network: Network) -> Shortcuts:
 def _flow_question(network: Network, key: Flow, advice: str, *slips: tuple[str, Flow]) -> AnyQuestion:
     hints = [f"{advice} The numbers add up to {network.drivers}."] * len(key)
     slips += (("drivers-split-evenly", _even(network)),)
-    return named_numbers(dict(zip(route_names(network), key, strict=True)), hints, slips, _DRIVERS)
+    return named_numbers(dict(zip(route_names(network), key, strict=True)), hints, slips, _DRIVERS, _SPELLINGS)
+
+
+def _timed(network: Network, flow_part: str) -> tuple[Link, ...]:
+    """The time of each route, with the student's own flow. A time that no traffic changes follows from nothing."""
+    routes = zip(network.empty_times, network.delays, strict=True)
+    return tuple(Link("linear", (flow_part,), (empty, *delays)) for empty, delays in routes if any(delays))
 
 
 def _new_road_questions(network: Network) -> dict[str, AnyQuestion]:
@@ -263,6 +286,7 @@ def _new_road_questions(network: Network) -> dict[str, AnyQuestion]:
                 ("everyone-on-the-new-road", network.times(everyone)[ZIGZAG]),
                 ("old-traffic-on-new-route", first_try),
             ),
+            follows=_timed(network, "new_flow"),
         ),
         "effect": Choice(
             options={
@@ -279,13 +303,14 @@ def _new_road_questions(network: Network) -> dict[str, AnyQuestion]:
 
 
 def questions(network: Network, style: Style) -> dict[str, AnyQuestion]:
-    old = network.before
+    old, time_part = network.before, "new_time" if network.is_braess else "time"
     return {
         "flow": _flow_question(old, old.equilibrium, "No route may be quicker than one in use."),
         "time": Value(
             key=old.time,
             hint=f"Split the traffic, {network.drivers} in all, so that no route is quicker than one in use.",
             words=_MINUTES,
+            follows=_timed(old, "flow"),
         ),
         **(_new_road_questions(network) if network.is_braess else {}),
         "optimum": _flow_question(
@@ -305,6 +330,7 @@ def questions(network: Network, style: Style) -> dict[str, AnyQuestion]:
             hint=f"Divide the time in equilibrium by the least average time for a traffic of {network.drivers}.",
             words=("price", "anarchy", "poa", "ratio"),
             slips=(("anarchy-upside-down", simplest(Fraction(network.best_time, network.time))),),
+            follows=(Link("linear", (time_part,), (0, simplest(Fraction(1, network.best_time)))),),
         ),
     }
 
@@ -366,6 +392,11 @@ def _balancing(network: Network) -> dict[str, object]:
     }
 
 
+def _decimal(number: Exact) -> str:
+    text = rounded(number, 2)
+    return f"about {Decimal(text):.2f}" if decimal_places(number, 2) is None else text
+
+
 def working(network: Network, style: Style) -> dict[str, object]:
     best = zip(network.optimum, network.times(network.optimum), strict=True)
     return {
@@ -376,7 +407,7 @@ def working(network: Network, style: Style) -> dict[str, object]:
         "marginal": _balancing(network.marginal),
         "best": [(drivers, time, drivers * time) for drivers, time in best],
         "effect": _effect(network),
-        "rounded_anarchy": rounded(network.price_of_anarchy, 2),
+        "decimal_anarchy": _decimal(network.price_of_anarchy),
         "is_whole": all(
             drivers.denominator == 1 for drivers in network.before.equilibrium + network.equilibrium + network.optimum
         ),
@@ -431,6 +462,7 @@ FAMILY: Family[Options, Network] = Family(
     check=check,
     plant=plant,
     confirms=confirms,
+    is_fixed=lambda options: options.times is not None,
     shortcuts=shortcuts,
     outcomes=as_planted,
     difficulty=lambda network: {
