@@ -167,7 +167,7 @@ class Package:
             case (Number() as number,):
                 key = target(number.key, places)
                 within = tag("and", tag("vargte", key.low, respident=_ONE), tag("varlte", key.high, respident=_ONE))
-                ask = f"<p>Of that, give just this number: <strong>{escape(caption(number))}</strong></p>" * bool(
+                ask = f"<p>Here, give only the number for <strong>{escape(caption(number))}</strong></p>" * bool(
                     number.label
                 )
                 return "numerical", ask, [_box(fibtype="Decimal")], [_scores(tag("or", _is(key.value), within))]

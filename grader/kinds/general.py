@@ -11,7 +11,8 @@ from grader.kinds.forms import Chance, Form, UnfairError, menu, ticks
 from grader.kinds.numbers import NumberQuestion, PairQuestion, Several, matches, too_coarse
 from grader.kinds.sets import SetQuestion
 from grader.reading.deletions import read_deletions
-from grader.reading.numbers import Written, read_number, without_lower_bound, without_odds
+from grader.reading.numbers import Written, read_number
+from grader.reading.one_number import without_lower_bound, without_odds
 from grader.reading.topics import read_choice, read_strategies
 from grader.rules import Rules
 from solver.dominance import Remaining

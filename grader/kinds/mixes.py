@@ -11,7 +11,7 @@ from grader.kinds.base import RIGHT, Control, Question, Verdict
 from grader.kinds.forms import Chance, Form, UnfairError, numbers
 from grader.kinds.general import PayoffPair, Value
 from grader.kinds.numbers import Several
-from grader.reading.numbers import Written
+from grader.reading.numbers import MOST_PLACES, Written
 from grader.reading.topics import read_mix
 from grader.rules import Rules
 from solver.equilibria import pure_equilibria
@@ -33,7 +33,7 @@ def _bounds(number: Written, rules: Rules) -> tuple[Exact, Exact]:
     """The exact probabilities that round or cut to `number`."""
     if rules.decimal_places is None or number.places < rules.decimal_places or number.value < 0:
         return number.value, number.value
-    unit = Fraction(1, 10**number.places)
+    unit = Fraction(1, 10 ** min(number.places, MOST_PLACES))
     return number.value - unit / 2, number.value + unit - _HAIR
 
 

@@ -38,10 +38,11 @@ class PileMove(Question[Move | None], frozen=True, kw_only=True, tag="pile_move"
         return next(iter(self.position.winning_moves()), NONE)
 
     def form(self, chance: Chance) -> Form:
+        task = "Which moves win for the first player?"
         return ticks(
             self.position.moves(),
             self.position.winning_moves(),
-            task="More than one move may win. Choose every one that does.",
+            task=task,
         )
 
     def mistaken_answers(self) -> list[tuple[str, str]]:

@@ -73,7 +73,7 @@ def read_range(text: str) -> Range:
 def _end(text: str, places: dict[Exact, int]) -> Exact | None:
     if "∞" in text:
         return None
-    number = read_number(text, NO_GAME)
+    number = read_number(re.sub(r"(?<=\d),(?=\d\d?\b)", ".", text), NO_GAME)
     places[number.value] = number.places
     return number.value
 

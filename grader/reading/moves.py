@@ -34,7 +34,7 @@ _PHRASE = re.compile(
 
 def read_move(text: str, piles: Mapping[str, int]) -> Move | None:
     """A pile and how many are taken from it, or None for "none"."""
-    advice = f'Write "take 2{f" from {next(iter(piles))}" * (len(piles) > 1)}", or "none".'
+    advice = f'Say how many you take{" and from which pile" * (len(piles) > 1)}, or write "none".'
     claim, words = claim_in(text), _PILE_WORDS.split()
     letters = dict.fromkeys(piles if len(piles) > 1 else (), ())
     if says_none(claim, letters, (*words, "losing", "lose", "loses")):
@@ -50,6 +50,8 @@ def read_move(text: str, piles: Mapping[str, int]) -> Move | None:
         values += [(NUMBER_WORDS.index(piece) if piece.isalpha() else int(piece)) if is_number else 0] * len(sign)
     if len(piles) > 1 and "Hn" in signs:
         raise UnreadableError(f"A pile is named by its letter. {advice}")
+    if "LA" in signs:
+        raise UnreadableError(f"It is unclear what is taken. {advice}")
     said: dict[str, list[int]] = {"left": [0] * ("A" in signs), "taken": [], "size": [], "bare": []}
     for phrase in _PHRASE.finditer(signs):
         said[phrase.lastgroup or ""] += [values[at] for at in range(*phrase.span()) if signs[at] == "n"]
@@ -65,6 +67,9 @@ def _move(
     size: list[int],
     bare: list[int],
 ) -> Move:
+    # With one pile, the 7 in "7, leaving 10" is what is taken.
+    if len(piles) == 1 and size != list(piles.values()) and len(size) == len(left) == 1:
+        size, taken = [], taken + size
     if len(bare) == len(piles) > 1 and not left:
         left = bare
     elif len(piles) == 1 or left == [0]:

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from typing import NamedTuple
 
 from grader.board import NO_GAME, Board
 from grader.reading.errors import UnreadableError
 from grader.reading.lexer import Token, tokens_of
-from grader.reading.normalise import check_limits, normalise, unhyphenated
+from grader.reading.normalise import check_limits, normalise
+from grader.reading.one_number import without_working
 from grader.reading.owners import as_strategy_of, with_both
 from grader.reading.phrases import (
     PUNCTUATION,
@@ -28,25 +30,16 @@ from solver.game import COLUMN, PLAYERS, ROW, Player
 _ALLOWED = {Tag.NUMBER, Tag.STRATEGY, Tag.PLAYER, Tag.AND, Tag.ARROW, Tag.THEN, *PUNCTUATION} - {Tag.DASH}
 _PROSE = (Tag.FILLER, Tag.QUALIFIER, Tag.PAYOFF, Tag.RESULT, Tag.FOR, Tag.BY, Tag.EXTREME, Tag.CHOOSE, Tag.BOTH)
 _OTHER_NAMES = {"maxmin": "maximin", "lowervalue": "maximin", "minmax": "minimax", "uppervalue": "minimax"}
-# Working that leads up to the result, as in "2 × 3 =" and "45 + 20 =".
-_WORKING = re.compile(r"^[\s(]*\d[\d\s./()]*(?:(?:[*×x·+⊕^]|xor| - )[\d\s./()]+)+=", re.IGNORECASE)
 _PARTS = {"half": 2, "halves": 2, "quarter": 4} | {word: n for word, n in ORDINALS.items() if n > 2 and word != "last"}
 _SPELT_FRACTION = re.compile(rf"\b(a|\d+|{'|'.join(NUMBER_WORDS)})[ -]({'|'.join(_PARTS)})s?\b(?! (?:row|col|p))", re.I)
-_ODDS = re.compile(r"(?<![\d./])(\d+) (?:chances? )?(?:in|out of) (\d+)(?![\d/]|\.\d)")
 _MONTH = "jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz]"
 _DATE = re.compile(
     rf"\d{{1,2}}[-./ ]{{0,2}}(?:{_MONTH})[a-z]{{0,6}}\.?(?:[-./ ]\d{{2,4}})?|(?:{_MONTH})[a-z]{{0,6}}[-. ]\d{{1,4}}"
     r"|(?:\d{1,2}[-./]\d{1,2}[-./]\d{2}(?:\d\d)?|\d{4}[-./]\d{1,2}[-./]\d{1,2})(?:[ T]\d\d?:[\d:]{2,5})?",
     re.IGNORECASE,
 )
-_LOWER_BOUNDS = (
-    re.compile(r"(?:≤|<=?) ?(?:[^\W\d]|delta)(?: ?(?:≤|<=?) ?1)?\W*$|, ?1 ?[)\]]\W*$|^\[", re.IGNORECASE),
-    re.compile(
-        r"(?:\b(?:[^\W\d]|delta)\*? ?)?(?:≥|>=?|\bat least\b)|\b(?:[^\W\d]|delta)\*? ?=|\bor (?:more|higher|above)\b",
-        re.IGNORECASE,
-    ),
-)
-_LONGEST_WORKING = 300
+# A computer's own decimals are wrong in their last places.
+MOST_PLACES = 10
 _DATE_SERIALS = range(36526, 55153)  # the years 2000 to 2050, as spreadsheets count days
 
 
@@ -60,6 +53,8 @@ class Written(NamedTuple):
         """Whether it equals `exact`, or has enough places and `exact` rounds or cuts to it."""
         if self.value == exact or least_places is None or self.places < max(least_places, 1):
             return self.value == exact
+        if self.places > MOST_PLACES:
+            return abs(Fraction(self.value - exact)) < Fraction(1, 10**MOST_PLACES)
         scale = 10**self.places
         size = abs(exact) * scale
         return self.value * exact >= 0 and abs(self.value) * scale in (size // 1, (2 * size + 1) // 2)
@@ -76,8 +71,7 @@ def read_number(
     A `signed` number is one side's gain, so an answer that speaks of the other side, or of paying, is refused too.
     """
     advice = "Write one number: a whole number, a decimal or a fraction."
-    check_limits(text)
-    bare = _WORKING.sub("", unhyphenated(text, words)) if len(text) < _LONGEST_WORKING else text
+    bare = without_working(text, words, advice, has_matrix=board != NO_GAME)
     tokens = about(number_tokens(bare, board, single=True), words)
     verbs = {token.text.lower() for token in tagged(tokens, Tag.PAYOFF)}
     names_the_other = {token.player for token in tagged(tokens, Tag.PLAYER)} == {COLUMN}
@@ -90,6 +84,9 @@ def read_number(
     numbers = [_written(token) for token in tagged(_essentials(tokens, board, advice), Tag.NUMBER)]
     if not numbers:
         raise UnreadableError(f"No number is given. {advice}")
+    is_for_each = tagged(tokens, Tag.BOTH) or (len(set(numbers)) < len(numbers) and "each" not in words)
+    if is_for_each and board == NO_GAME:
+        raise UnreadableError(f"This gives a number for each, where one in all is asked for. {advice}")
     best = min(numbers, key=lambda number: (number.places > 0, -number.places))
     if not all(number.stands_for(best.value, 1) for number in numbers):
         raise UnreadableError(f"This gives several numbers. {advice}")
@@ -97,20 +94,6 @@ def read_number(
     if re.fullmatch(r"\([\d.,]+\)", text.strip()) and -best.value in entries and best.value not in entries:
         raise UnreadableError(f"A spreadsheet may have put brackets for a minus sign. {advice}")
     return best
-
-
-def without_odds(text: str) -> str:
-    check_limits(text)
-    return _ODDS.sub(r"\1/\2", re.sub(r"(?i)\b(?:50 ?[-/:] ?50|fifty[- ]fifty)\b", "1/2", text))
-
-
-def without_lower_bound(text: str) -> str:
-    """The number in `δ ≥ 1/3`, `at least 1/3`, `1/3 ≤ δ < 1` or `[1/3, 1)`."""
-    check_limits(text)
-    text = normalise(re.sub(r"\\(g|l)eq?(?![a-z])", lambda sign: "≥" if sign[1] == "g" else "≤", text))
-    for frame in _LOWER_BOUNDS:
-        text = frame.sub(" ", text)
-    return text
 
 
 def read_list(text: str, board: Board, player: Player) -> tuple[Written | None, ...]:

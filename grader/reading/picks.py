@@ -21,6 +21,8 @@ _AFTER_A_WORD = {
 _ARTICLE = re.compile(r"\b(is|as|be|has|there|not) a (?!and\b|or\b|then\b)(?=[a-z]{2})")
 _ALL = re.compile(r"\b(?:all(?: of them)?|every(?:one|body| one)?)\b")
 _NONE = re.compile(r"\b(?:no[ -]one|none|no|nothing|neither|nobody|empty)\b|∅|\{ ?\}")
+_RANGE = re.compile(r"(?<![\d./-])(\d{1,2})(?:-| to )(\d{1,2})(?![\d/-]|\.\d)")
+_EVIDENCE = re.compile(r"(?<=[a-z]) \(\d+(?: (?:votes|points|customers))?\)| with \d+ (?:votes|points)")
 _PIECE = re.compile(r"\0(\d+)\0|\d+(?:[./]\d+)+|\w+|\.\.+|[^\s,;.:(){}\[\]\"&=*]")
 
 
@@ -28,7 +30,9 @@ def claim_in(text: str) -> str:
     """The answer in small letters, without the reason that may follow it."""
     check_limits(text)
     claim, *reason = re.split(r"\b(?:because|since)\b", _plain(text), maxsplit=1)
-    if "?" in text or any(VOCABULARY.get(word) is Tag.DOUBT for word in re.findall(r"\w+", "".join(reason))):
+    if "?" in text or any(
+        VOCABULARY.get(word) in (Tag.DOUBT, Tag.ALSO) for word in re.findall(r"\w+", "".join(reason))
+    ):
         raise UnreadableError("This does not give one answer. Leave out what is in doubt.")
     return _ARTICLE.sub(r"\1 ", re.sub(r"(?m)^ ?[-•] ", "", claim))
 
@@ -81,12 +85,28 @@ def says_all(text: str, names: Names, words: Collection[str]) -> bool:
     return _says_just(_ALL, claim_in(text), names, words)
 
 
+def _as_whole_numbers(claim: str) -> str:
+    """`55.00` is 55. In a list with commas, `10-12` is a range."""
+    claim = re.sub(r"[£€]|(?<=\d)\.0+\b", "", claim)
+
+    def spelt_out(ends: re.Match[str]) -> str:
+        return ", ".join(map(str, range(int(ends[1]), int(ends[2]) + 1))) or ends[0]
+
+    return _RANGE.sub(spelt_out, claim) if "," in claim else claim
+
+
+def _without_evidence(claim: str, names: Names) -> str:
+    """A count after a name, as in `C (14 votes)`."""
+    return _EVIDENCE.sub(lambda m: m[0] if any(is_name for is_name, _ in pieces(m[0], names)) else "", claim)
+
+
 def read_names(text: str, names: Names, words: Collection[str], advice: str) -> list[str]:
     """The names in the order written. Where all names are whole numbers, so is any other whole number."""
     claim = claim_in(unhyphenated(text, words))
     if "none" not in map(str.casefold, names) and says_none(claim, names, words):
         return []
     are_numbers, letters = all(map(str.isdecimal, names)), {name.casefold(): name for name in names if len(name) == 1}
+    claim = _as_whole_numbers(claim) if are_numbers else _without_evidence(claim, names)
     found = []
     for is_name, piece in pieces(claim, names):
         if is_name:
@@ -94,14 +114,15 @@ def read_names(text: str, names: Names, words: Collection[str], advice: str) -> 
         elif are_numbers and (re.fullmatch("[0-9]{1,9}", piece) or piece in NUMBER_WORDS[2:]):
             found.append(str(NUMBER_WORDS.index(piece) if piece in NUMBER_WORDS else int(piece)))
         elif piece == "to" and found and piece not in words:
-            raise UnreadableError(f"This could be a range or a pair. Name each, with commas between them. {advice}")
+            raise UnreadableError(f"This could be a range or a pair. {advice}")
         elif is_harmless(piece, words):
             continue
         elif piece.upper() in text and len(set(piece)) == len(piece) and letters.keys() >= set(piece):
             found += [letters[letter] for letter in piece]
         else:
             raise UnreadableError(f"{quoted(piece)} could not be read here. {advice}")
-    if not found:
+    article = re.search(r"\ba (\w*[^\Ws])\b", text)
+    if not found or (found == [letters.get("a")] and "A" not in text and article and article[1] in words):
         raise UnreadableError(f"Nothing is named. {advice}")
     return found
 
