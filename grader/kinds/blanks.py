@@ -20,7 +20,7 @@ from solver.classes import kind_of
 from solver.dominance import dominant, iterated_deletion
 from solver.equilibria import pure_equilibria
 from solver.errors import listed, some_of
-from solver.exact import Exact
+from solver.exact import Exact, plain
 from solver.game import COLUMN, ROW, Cell, Game, Player
 
 Goal = Literal["equilibrium", "no-equilibrium", "solvable", "dilemma"]
@@ -36,6 +36,7 @@ class BlanksQuestion(Question[Filling], frozen=True, kw_only=True):
     names: tuple[tuple[str, ...], ...]
     key: tuple[tuple[Exact, ...], ...]
     words: tuple[str, ...] = ()
+    as_decimal: bool = False
     # Other ways of writing a name.
     spellings: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
@@ -45,7 +46,7 @@ class BlanksQuestion(Question[Filling], frozen=True, kw_only=True):
 
     @property
     def model_answer(self) -> str:
-        return self.show(self.key)
+        return self.show(tuple(tuple(map(plain, each)) for each in self.key) if self.as_decimal else self.key)
 
     @property
     def control(self) -> Control:
@@ -67,6 +68,7 @@ def named_numbers(
     slips: Iterable[tuple[str, Iterable[Exact]]] = (),
     words: tuple[str, ...] = (),
     spellings: Mapping[str, tuple[str, ...]] | None = None,
+    as_decimal: bool = False,
 ) -> "Fill":
     """A number for each name. The hints and each slip's numbers are in the same order."""
     return Fill(
@@ -75,6 +77,7 @@ def named_numbers(
         hints=tuple(hints),
         slips=tuple((name, tuple((number,) for number in numbers)) for name, numbers in slips),
         words=words,
+        as_decimal=as_decimal,
         spellings=dict(spellings or {}),
     )
 

@@ -122,16 +122,16 @@ def read_names(text: str, names: Names, words: Collection[str], advice: str) -> 
         else:
             raise UnreadableError(f"{quoted(piece)} could not be read here. {advice}")
     article = re.search(r"\ba (\w*[^\Ws])\b", text)
-    if not found or (found == [letters.get("a")] and "A" not in text and article and article[1] in words):
+    if not found or (found == [letters.get("a")] and "A" not in text and article and article[1].lower() in words):
         raise UnreadableError(f"Nothing is named. {advice}")
     return found
 
 
-def _paired(found: Sequence[str], places: Mapping[str, Sequence[str]], names_lead: bool) -> list[tuple[str, str]]:
+def _paired(found: Sequence[str], places: Mapping[str, Sequence[str]], has_arrows: bool) -> list[tuple[str, str]]:
     """Each place with its option. Where no place is an option too, several may share one, before or after them."""
-    if any(option in places for options in places.values() for option in options):
+    if has_arrows or any(option in places for options in places.values() for option in options):
         return list(zip(found[::2], found[1::2], strict=False)) * (len(found) % 2 == 0 and {*found[::2]} <= {*places})
-    ordered = found if names_lead or (found and found[0] in places) else found[::-1]
+    ordered = found if found and found[0] in places else found[::-1]
     signs = "".join("p" if name in places else "o" for name in ordered)
     if not re.fullmatch("(?:p+o)+", signs):
         return []
@@ -151,7 +151,7 @@ def read_selections(
     steps = re.sub(r"(?<=→) ?(\w) ?(?=→)", r"\1; \1", re.sub(r"(?<=\b\w) ?-+>? ?(?=\w\b)|-+>", "→", normalise(text)))
     found = read_names(re.sub("[-→]", " ", steps), names, (*words, "to", "goes", "moves", "if"), advice)
     is_in_order = len(found) == len(real) and all(o in each for o, each in zip(found, real.values(), strict=True))
-    pairs = list(dict.fromkeys(_paired(found, places, names_lead="→" in steps)))
+    pairs = list(dict.fromkeys(_paired(found, places, has_arrows="→" in steps)))
     if is_in_order and not (re.search("[:=→]", steps) and (pairs or places.keys() & set(found))):
         return dict(zip(real, found, strict=True))
     if not pairs:

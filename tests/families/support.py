@@ -1,8 +1,11 @@
 """What the tests of single families share."""
 
 from generator.family import family_named
+from generator.prose.template import FamilyProse
 from generator.stream import Stream
 from generator.style import Style
+from generator.templating import Templates
+from grader.board import NO_GAME
 from grader.marking import Part, mark_parts
 from grader.rules import Rules
 
@@ -23,3 +26,8 @@ def mark_of(question, text):
 
 def marked(name, options, part, text, seed=0):
     return mark_of(questions(name, drawn(name, options, seed))[part], text)
+
+
+def prose_of(family, options, macro, parts):
+    values = {**family.working(drawn(family.name, options), Style()), "parts": parts, "typed": True}
+    return repr(FamilyProse(Templates({}), family.name, NO_GAME, False, values)(macro))

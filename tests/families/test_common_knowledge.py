@@ -2,6 +2,7 @@
 
 from collections import Counter
 from fractions import Fraction
+from functools import partial
 from itertools import combinations, product
 
 import pytest
@@ -9,15 +10,11 @@ import pytest
 import gamedrill
 from gamedrill import InputError
 from generator.families.crowds.common_knowledge import FAMILY
-from generator.prose.template import FamilyProse
 from generator.stream import Stream
-from generator.style import Style
-from generator.templating import Templates
-from grader.board import NO_GAME
 from grader.marking import Part, mark_parts
 from grader.rules import Rules
 from solver.crowds.common_knowledge import Children, Line
-from tests.families.support import drawn, marked, questions
+from tests.families.support import drawn, marked, prose_of, questions
 
 NAME = "common-knowledge"
 MUDDY = {"players": 5, "muddy": 3, "announcement": "some"}
@@ -147,9 +144,7 @@ def test_answers_vary(puzzle, part):
     assert max(answers.values()) < 22
 
 
-def prose(options, macro, parts):
-    values = {**FAMILY.working(drawn(FAMILY.name, options), Style()), "parts": parts, "typed": True}
-    return repr(FamilyProse(Templates({}), FAMILY.name, NO_GAME, False, values)(macro))
+prose = partial(prose_of, FAMILY)
 
 
 @pytest.mark.parametrize("parts", [("below", "largest"), ("largest", "below")])

@@ -1,6 +1,7 @@
 """The commons against published answers, and against trying other amounts."""
 
 from fractions import Fraction
+from functools import partial
 from itertools import product
 
 import pytest
@@ -8,15 +9,11 @@ import pytest
 import gamedrill
 from gamedrill import InputError
 from generator.families.crowds.commons import FAMILY
-from generator.prose.template import FamilyProse
 from generator.stream import Stream
-from generator.style import Style
-from generator.templating import Templates
-from grader.board import NO_GAME
 from grader.marking import Part, mark_parts
 from grader.rules import Rules
 from solver.crowds.commons import Commons
-from tests.families.support import drawn, mark_of, marked, questions
+from tests.families.support import drawn, mark_of, marked, prose_of, questions
 
 # Pindyck and Rubinfeld, Microeconomics, chapter 12.
 DUOPOLY = {"kind": "cournot", "price": "30 1", "costs": "0 0"}
@@ -114,9 +111,7 @@ def test_answers_vary():
         assert len({each[part] for each in found}) > 20
 
 
-def prose(options, macro, parts):
-    values = {**FAMILY.working(drawn(FAMILY.name, options), Style()), "parts": parts, "typed": True}
-    return repr(FamilyProse(Templates({}), FAMILY.name, NO_GAME, False, values)(macro))
+prose = partial(prose_of, FAMILY)
 
 
 @pytest.mark.parametrize("answer", ["qA = 40, qB = 10", "q2 = 10, q1 = 40", "q_A = 40; q_B = 10", "hA: 40, hB: 10"])
@@ -127,7 +122,8 @@ def test_amounts_may_be_named_as_in_textbooks(answer):
 def test_each_belongs_only_where_one_players_amount_is_asked():
     asked = questions("commons", drawn("commons", POND))
     assert mark_of(asked["equilibrium"], "15 per crew").score == 1
-    assert not {"each", "per", "crew"} & {*asked["optimum"].words, *asked["loss"].words}
+    for part, unit in (("optimum", "each"), ("optimum", "per crew"), ("loss", "each")):
+        assert mark_of(asked[part], f"{asked[part].key} {unit}").status == "unreadable"
 
 
 @pytest.mark.parametrize("part", ["response", "optimum", "fee"])

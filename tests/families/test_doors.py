@@ -2,6 +2,7 @@
 
 from collections import Counter
 from fractions import Fraction
+from functools import partial
 from itertools import combinations
 
 import pytest
@@ -9,14 +10,10 @@ import pytest
 import gamedrill
 from gamedrill import InputError
 from generator.families.crowds.doors import FAMILY
-from generator.prose.template import FamilyProse
 from generator.stream import Stream
-from generator.style import Style
-from generator.templating import Templates
-from grader.board import NO_GAME
 from grader.marking import Part, mark_parts
 from grader.rules import Rules
-from tests.families.support import drawn, mark_of, marked, questions
+from tests.families.support import drawn, mark_of, marked, prose_of, questions
 
 CLASSIC = {"doors": 3, "uneven": False}
 HOSTS = ["knows", "random", "choosy", "biased"]
@@ -117,9 +114,7 @@ def test_answers_vary():
     assert max(Counter(each["decision"] for each in answers).values()) < 32
 
 
-def prose(options, macro, parts):
-    values = {**FAMILY.working(drawn(FAMILY.name, options), Style()), "parts": parts, "typed": True}
-    return repr(FamilyProse(Templates({}), FAMILY.name, NO_GAME, False, values)(macro))
+prose = partial(prose_of, FAMILY)
 
 
 def test_a_chance_may_be_given_as_odds():

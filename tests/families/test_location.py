@@ -2,6 +2,7 @@
 
 from collections import Counter
 from fractions import Fraction
+from functools import partial
 from itertools import combinations_with_replacement
 
 import pytest
@@ -9,13 +10,9 @@ import pytest
 import gamedrill
 from gamedrill import InputError
 from generator.families.crowds.location import FAMILY
-from generator.prose.template import FamilyProse
 from generator.stream import Stream
-from generator.style import Style
-from generator.templating import Templates
-from grader.board import NO_GAME
 from solver.crowds.location import Beach
-from tests.families.support import drawn, mark_of, marked, questions
+from tests.families.support import drawn, mark_of, marked, prose_of, questions
 
 OWN = {"crowds": "9 2 4 2 6 4 3", "positions": "2 4"}
 
@@ -90,9 +87,7 @@ def test_answers_vary():
         assert max(Counter(each[part] for each in answers).values()) < 16
 
 
-def prose(options, macro, parts):
-    values = {**FAMILY.working(drawn(FAMILY.name, options), Style()), "parts": parts, "typed": True}
-    return repr(FamilyProse(Templates({}), FAMILY.name, NO_GAME, False, values)(macro))
+prose = partial(prose_of, FAMILY)
 
 
 def test_two_carts_stand_apart():

@@ -1,6 +1,7 @@
 """Mean-payoff games against finite-horizon value iteration, which knows nothing of cycles or strategies."""
 
 from fractions import Fraction
+from functools import partial
 from itertools import combinations, product
 
 import pytest
@@ -10,15 +11,11 @@ from gamedrill import InputError
 from gamedrill.render.drawing import spans_width
 from gamedrill.render.layouts.graph import graph_drawing
 from generator.families.advanced.mean_payoff import FAMILY, figure
-from generator.prose.template import FamilyProse
 from generator.stream import Stream
-from generator.style import Style
-from generator.templating import Templates
-from grader.board import NO_GAME
 from grader.marking import Part, mark_parts
 from grader.rules import Rules
 from solver.advanced.mean_payoff import Arena, Move
-from tests.families.support import drawn, mark_of, marked, questions
+from tests.families.support import drawn, mark_of, marked, prose_of, questions
 
 # Max is tempted by the 9, but Min answers it with -8.
 TRAP = {"edges": "AB 9; AC 0; BA -8; BD 5; CD 1; CA 0; DD 4; DB 15; DC 2", "circles": "A C"}
@@ -118,9 +115,7 @@ def test_impossible_options(options, remedy):
         gamedrill.generate("mean-payoff", options)
 
 
-def prose(options, macro, parts):
-    values = {**FAMILY.working(drawn(FAMILY.name, options), Style()), "parts": parts, "typed": True}
-    return repr(FamilyProse(Templates({}), FAMILY.name, NO_GAME, False, values)(macro))
+prose = partial(prose_of, FAMILY)
 
 
 def test_a_forced_move_may_be_named():

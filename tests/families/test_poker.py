@@ -1,6 +1,7 @@
 """Kuhn poker against a walk of its tree, every pure strategy, and the value that Kuhn published."""
 
 from fractions import Fraction
+from functools import partial
 from itertools import permutations, product
 
 import pytest
@@ -8,15 +9,11 @@ import pytest
 import gamedrill
 from gamedrill import InputError
 from generator.families.advanced.poker import FAMILY
-from generator.prose.template import FamilyProse
 from generator.stream import Stream
-from generator.style import Style
-from generator.templating import Templates
-from grader.board import NO_GAME
 from grader.marking import Part, mark_parts
 from grader.rules import Rules
 from solver.mixes import optimal_mix
-from tests.families.support import drawn, mark_of, marked, questions
+from tests.families.support import drawn, mark_of, marked, prose_of, questions
 
 KUHN = {"first": "1/3 0 1; 0 2/3 1", "second": "1/3 0 1; 0 1/3 1"}
 LOOSE = {"first": "1/2 0 1; 0 1/2 1", "second": "1 0 1/2; 0 3/4 1"}
@@ -154,9 +151,7 @@ def test_impossible_options(options, remedy):
         gamedrill.generate("poker", options)
 
 
-def prose(options, macro, parts):
-    values = {**FAMILY.working(drawn(FAMILY.name, options), Style()), "parts": parts, "typed": True}
-    return repr(FamilyProse(Templates({}), FAMILY.name, NO_GAME, False, values)(macro))
+prose = partial(prose_of, FAMILY)
 
 
 @pytest.mark.parametrize("parts", list(permutations(["values", "matching", "cfr_plus"])))

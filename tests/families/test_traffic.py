@@ -2,6 +2,7 @@
 
 from collections import Counter
 from fractions import Fraction
+from functools import partial
 from itertools import permutations, product
 
 import pytest
@@ -9,15 +10,11 @@ import pytest
 import gamedrill
 from gamedrill import InputError
 from generator.families.crowds.traffic import FAMILY
-from generator.prose.template import FamilyProse
 from generator.stream import Stream
-from generator.style import Style
-from generator.templating import Templates
-from grader.board import NO_GAME
 from grader.marking import Part, mark_parts
 from grader.rules import Rules
 from solver.crowds.traffic import BRAESS, Network, Road
-from tests.families.support import drawn, marked, questions
+from tests.families.support import drawn, marked, prose_of, questions
 
 PIGOU = {"network": "parallel", "times": "1; x", "drivers": 1}
 # Easley and Kleinberg, Networks, Crowds, and Markets, chapter 8.
@@ -162,9 +159,7 @@ def test_answers_vary_and_the_new_road_may_help():
         assert len({each[part] for each in found}) > 20
 
 
-def prose(options, macro, parts):
-    values = {**FAMILY.working(drawn(FAMILY.name, options), Style()), "parts": parts, "typed": True}
-    return repr(FamilyProse(Templates({}), FAMILY.name, NO_GAME, False, values)(macro))
+prose = partial(prose_of, FAMILY)
 
 
 @pytest.mark.parametrize("answer", ["u = 0, l = 0, z = 4000", "z: 4000; ℓ: 0; u: 0", "top 0, bottom 0, zig-zag 4000"])

@@ -47,3 +47,12 @@ def test_a_stored_site_has_its_links_drafts_and_marks(stored, tmp_path):
         assert store.draft("s2", course.sheets["s2"].variant)["ne.why"].text == "Zoë’s draft"
         assert store.key_seen("s1", course.sheets["s1"].variant)
         assert course.is_on("marks_out")
+
+
+def test_a_stored_sheet_of_every_family_is_marked_as_before_and_builds_again(stored, tmp_path):
+    """Its table holds the key, and a mistaken student's answers."""
+    gamedrill.grade("every-family/build", "every-family/answers.csv", "every", solutions=True)
+    assert rows_of(tmp_path / "every/grades.csv") == rows_of(stored / "every-family/grades.csv")
+    gamedrill.build("every-family/assignment.toml", "every-family/build", roster="roster.csv", formats=["html"])
+    gamedrill.grade("every-family/build", "every-family/answers.csv", "again")
+    assert rows_of(tmp_path / "again/grades.csv") == rows_of(stored / "every-family/grades.csv")

@@ -56,7 +56,7 @@ READINGS = [
     (PILE, None, ["1 or 2", "1, 2", "take 1, leaving 19"]),
     (CARDS, "J: fold; Q: call; K: call", ["fold, call, call", "K call, Q call, jack fold", "fold with J, call with Q, call with K", "J → fold, Q → call, K → call", "fold with J; call with Q and K", "J: fold; Q, K: call"]),
     (CARDS, "K: call", ["K: call"]),
-    (CARDS, None, ["fold, call", "J: fold, J: call", "J: raise", "none"]),
+    (CARDS, None, ["fold, call", "J: fold, J: call", "J -> Q; Q -> call", "J: raise", "none"]),
     (EDGES, "A: C; C: D", ["A→C, C→D", "A-C; C-D", "A to C and C to D", "C: D, A: C", "AC, CD", "A -> C -> D"]),
     (EDGES, "C: D", ["C: D"]),
     (EDGES, None, ["A: D; C: A", "A, C, D"]),

@@ -37,6 +37,7 @@ _NUMBER = r"\d{1,6}(?:\.\d{1,6})?"
 _TERM = re.compile(rf"({_NUMBER})?(?:\*?(x))?(?:/([1-9]\d{{0,5}}))?")
 
 _MINUTES = (
+    "each",
     "minutes",
     "minute",
     "m",

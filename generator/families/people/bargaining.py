@@ -293,6 +293,7 @@ def _alternating_questions(game: Alternating) -> dict[str, AnyQuestion]:
             [("share-given-for-offer", [game.pies[n - 1] - offers[n - 1] for n in rounds])],
             _OFFER_WORDS,
             {f"Round {n}": _round_spellings(n) for n in rounds},
+            as_decimal=True,
         ),
     }
     if game.is_discounted:
