@@ -29,9 +29,10 @@ _CHANGES_SHOWN = 15
 @click.option("--missing-as-zero", is_flag=True, help="Upload 0 for students who handed in nothing.")
 @click.option("--date-order", type=click.Choice(["dmy", "mdy"]), help="Whether 3/2 has the day or the month first.")
 def grade(build: Path, submissions: tuple[Path, ...], out: Path, **options: Any) -> None:
-    """Grade answer files, tables, folders, zips or a site's database against a build.
+    """Grade what a class handed in, against its build.
 
-    Type marks into review.csv in the results' folder, and run the same command again.
+    Give answer files, tables, folders, zips or a site's database. Type marks into review.csv in the results' folder,
+    and run the same command again.
     """
     from gamedrill import grading
 
