@@ -80,9 +80,10 @@ def test_a_process_that_may_have_no_children_works_alone(monkeypatch):
 
 
 SCRIPT = """
-import os, time
+import os, signal, time
 from gamedrill.workers import Workers
 
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job starts with it ignored
 with Workers(progress=False) as workers:
     for process in workers(lambda item: time.sleep(item > 7 and 100) or os.getpid(), range(100), ""):
         print(process, flush=True)
