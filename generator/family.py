@@ -43,7 +43,7 @@ class Play(Generic[Drawn]):
     # The name of the player who is to move in a position, if the players have names.
     mover: Callable[[Any], str] = lambda position: ""
     # How a position's value reads, if results are not just won, drawn or lost.
-    score: Callable[[Any], str] | None = None
+    score: Callable[[Any], str] = lambda position: ""
 
 
 @dataclass(frozen=True, kw_only=True)

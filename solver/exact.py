@@ -57,3 +57,9 @@ def plain(value: Exact) -> str:
     """`value` exactly: as a decimal if it has a short one, or else as a fraction."""
     places = decimal_places(value)
     return rounded(value, places) if places else str(value)
+
+
+def to_two_places(value: Exact) -> str:
+    """A rounded number says so and keeps its zeros, as "about 1.10" does, since 1.1 would be rounded too far."""
+    text = rounded(value, 2)
+    return f"about {Decimal(text):.2f}" if decimal_places(value, 2) is None else text

@@ -107,6 +107,12 @@ def outcome(node: Node, profile: Profile) -> Pair:
     return row, column
 
 
+def paths_to_leaves(node: Node) -> list[dict[int, int]]:
+    """The actions that lead to each leaf."""
+    below = ((action, paths_to_leaves(child)) for action, child in enumerate(node.children))
+    return [{node.infoset: action} | rest for action, paths in below for rest in paths] or [{}]
+
+
 def path(tree: Tree, profile: Profile) -> dict[int, int]:
     """The actions that are really taken."""
     taken, reached = {}, [tree.root]

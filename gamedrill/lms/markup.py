@@ -6,8 +6,8 @@ from html import escape
 
 from gamedrill.lms.maths import maths_html
 from gamedrill.render import pdf, typst
+from gamedrill.render.html import styled, table_rows
 from gamedrill.render.layouts import drawing_of
-from gamedrill.render.symbols import as_symbol
 from gamedrill.render.words import plain_words
 from generator.prose.document import (
     Beside,
@@ -52,7 +52,7 @@ class Markup:
             case MatrixFigure():
                 return _table(block)
             case TableFigure():
-                return _plain_table(block)
+                return _framed(table_rows(block, _spans, _bordered))
             case _:
                 picture, width = _picture(block), round(drawing_of(block).width * _PIXELS_IN_AN_EM)
                 name = f"{hashlib.sha256(picture).hexdigest()[:20]}.png"
@@ -79,12 +79,7 @@ def _span(span: Span) -> str:
         text = maths_html(span.text)
     elif span.kind == "number":
         text = text.replace("-", "−")
-    elif span.kind == "code":
-        text = f"<code>{text}</code>"
-    elif span.kind == "label" and (symbol := as_symbol(span.text)):
-        text = f"<i>{symbol[0]}</i>" + f"<sub>{symbol[1]}</sub>" * bool(symbol[1])
-    text = f"<em>{text}</em>" if span.italic else text
-    return f"<strong>{text}</strong>" if span.bold else text
+    return styled(span, text)
 
 
 def _framed(lines: list[str]) -> str:
@@ -94,13 +89,8 @@ def _framed(lines: list[str]) -> str:
     )
 
 
-def _plain_table(figure: TableFigure) -> str:
-    def cell(i: int, j: int, content: Spans) -> str:
-        name, scope = ("th", f' scope="{"row" if i else "col"}"') if content and not (i and j) else ("td", "")
-        style = f"border:1px solid;{_PADDED}{_SHADED * ((i, j) in figure.marked)}"
-        return f'<{name}{scope} style="{style}">{_spans(content)}</{name}>'
-
-    return _framed(["".join(cell(i, j, each) for j, each in enumerate(row)) for i, row in enumerate(figure.rows)])
+def _bordered(shaded: bool) -> str:
+    return f' style="border:1px solid;{_PADDED}{_SHADED * shaded}"'
 
 
 def _table(figure: MatrixFigure) -> str:
@@ -144,8 +134,7 @@ def _cell(figure: MatrixFigure, cell: Cell) -> str:
         shown = [payoff + "*" * (player in starred) for player, payoff in enumerate(shown)]
         in_corners = figure.corner and len(shown) == 2
         text = f"\u2003\u2003{shown[COLUMN]}<br>{shown[ROW]}\u2003\u2003" if in_corners else ", ".join(shown)
-    style = f"border:1px solid;{_PADDED}{_SHADED * (cell in figure.boxed)}"
-    return f'<td style="{style}">{_fated(figure, strategies, text)}</td>'
+    return f"<td{_bordered(cell in figure.boxed)}>{_fated(figure, strategies, text)}</td>"
 
 
 def _fated(figure: MatrixFigure, strategies: list[Strategy], text: str) -> str:

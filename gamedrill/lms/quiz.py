@@ -15,6 +15,7 @@ from generator.problem import Problem
 from generator.prose.document import Paragraph, Prose, Span
 from generator.stream import Stream
 from generator.templating import Templates
+from grader.kinds import AnyQuestion
 from grader.kinds.forms import Form, UnfairError
 from grader.kinds.written import Essay
 from grader.roster import Student
@@ -52,7 +53,15 @@ class Pool(NamedTuple):
 class _Variant(NamedTuple):
     code: str
     drawn: object
+    questions: Mapping[str, AnyQuestion]
     forms: dict[str, Form]
+
+    @classmethod
+    def of(cls, problem: Problem, sheet: Sheet) -> "_Variant":
+        if problem.family is None:
+            return cls(sheet.variant, None, {}, {})
+        drawn = sheet.drawn(problem.id, problem.family.drawn)
+        return cls(sheet.variant, drawn, problem.family.ask(drawn, problem.style), {})
 
 
 @dataclass
@@ -81,8 +90,7 @@ class Quiz:
         return pools
 
     def _pools(self, problem: Problem, outline: Outline, sheets: Sequence[Sheet]) -> Iterator[Pool]:
-        family = problem.family
-        variants = [_Variant(sheet.variant, family and sheet.drawn(problem.id, family.drawn), {}) for sheet in sheets]
+        variants = [_Variant.of(problem, sheet) for sheet in sheets]
         points = self._points(problem, outline, variants)
         kept = [part for part in outline.parts if part.id in points]
         closed = [part for part in kept if part.id not in problem.written]
@@ -131,8 +139,7 @@ class Quiz:
         return {**shared, **{part.id: part.points for part in asked if part.id in problem.written}}
 
     def _form(self, problem: Problem, part: str, variant: _Variant) -> Form:
-        assert problem.family
-        question = problem.family.ask(variant.drawn, problem.style).get(part)
+        question = variant.questions.get(part)
         if question is None or isinstance(question, Essay):
             raise UnfairError("it cannot be asked of every game")
         return question.form(Stream(self.assignment.seed, self.assignment.id, problem.id, variant.code, part).below)

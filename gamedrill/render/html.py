@@ -1,7 +1,7 @@
 """Prose as HTML, with maths as MathML and matrices as tables."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from html import escape, unescape
 from itertools import count
@@ -58,13 +58,18 @@ def _block(block: Block, clickable: bool) -> str:
             return figure_html(block)
 
 
-def _plain_table(figure: TableFigure) -> str:
+def table_rows(figure: TableFigure, written: Callable[[Spans], str], attributes: Callable[[bool], str]) -> list[str]:
+    """The cells of each row. `attributes` are those of a cell, given whether it is shaded."""
+
     def cell(i: int, j: int, content: Spans) -> str:
         name, scope = ("th", f' scope="{"row" if i else "col"}"') if content and not (i and j) else ("td", "")
-        shaded = ' class="boxed"' * ((i, j) in figure.marked)
-        return f"<{name}{scope}{shaded}>{spans(content)}</{name}>"
+        return f"<{name}{scope}{attributes((i, j) in figure.marked)}>{written(content)}</{name}>"
 
-    rows = ("".join(cell(i, j, content) for j, content in enumerate(row)) for i, row in enumerate(figure.rows))
+    return ["".join(cell(i, j, content) for j, content in enumerate(row)) for i, row in enumerate(figure.rows)]
+
+
+def _plain_table(figure: TableFigure) -> str:
+    rows = table_rows(figure, spans, lambda shaded: ' class="boxed"' * shaded)
     return f'<table class="plain"><tr>{"</tr><tr>".join(rows)}</tr></table>'
 
 
@@ -79,7 +84,12 @@ def _span(span: Span) -> str:
         text = " = ".join(map(_mathml, _sides(span.text)))
     elif span.kind == "number":
         text = _number(span.text)
-    elif span.kind == "code":
+    return styled(span, text)
+
+
+def styled(span: Span, text: str) -> str:
+    """The span's `text`, already escaped, with the tags that its kind and emphasis need."""
+    if span.kind == "code":
         text = f"<code>{text}</code>"
     elif span.kind == "label" and (symbol := as_symbol(span.text)):
         text = f"<i>{symbol[0]}</i>" + (f"<sub>{symbol[1]}</sub>" if symbol[1] else "")

@@ -58,5 +58,5 @@ def game(family: str, seed: str) -> str:
         match=match,
         grouped=_grouped,
         figure=(chosen.play.shown(match.position),),
-        score=chosen.play.score or (lambda position: ""),
+        score=chosen.play.score,
     )

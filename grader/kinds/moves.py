@@ -11,7 +11,7 @@ from solver.turns.piles import Piles
 from solver.turns.positions import Position
 
 
-def who_wins(position: Position, slips: tuple[tuple[str, str], ...] = ()) -> Choice:
+def who_wins(position: Position) -> Choice:
     """The "first" player to move from here, or the "second", in a game with no draws."""
     return Choice(
         options={"first": ("1st", "1", "p1", "one", "next"), "second": ("2nd", "2", "p2", "two", "previous")},
@@ -21,7 +21,6 @@ def who_wins(position: Position, slips: tuple[tuple[str, str], ...] = ()) -> Cho
             "second": "The first player has a move that leaves a lost position.",
         },
         words=("wins", "win", "winner", "mover", "goes", "who", "moves"),
-        slips=slips,
     )
 
 

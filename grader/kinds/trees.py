@@ -16,7 +16,7 @@ from grader.rules import Rules
 from solver.errors import listed
 from solver.game import PLAYERS, Game
 from solver.subgames import best_deviation, is_equilibrium, subgame_perfect, subgames, threat
-from solver.trees import Node, Tree, outcome, path
+from solver.trees import Node, Tree, outcome, path, paths_to_leaves
 
 # Pairs of an information set and the action taken there, in the tree's order. Some sets may be missing.
 Plan = tuple[tuple[int, int], ...]
@@ -36,11 +36,6 @@ def as_plan(tree: Tree, profile: dict[int, int]) -> Plan:
 
 def _place(node: Node) -> str:
     return f"the choice between {listed(node.actions)}"
-
-
-def _paths(node: Node) -> list[dict[int, int]]:
-    ways = ({node.infoset: action} | rest for action, child in enumerate(node.children) for rest in _paths(child))
-    return list(ways) or [{}]
 
 
 def _objection(board: Board, node: Node, plan: Plan) -> str | None:
@@ -188,7 +183,7 @@ class PlayPath(TreeQuestion, frozen=True, kw_only=True, tag="path"):
     """The actions really taken in a subgame-perfect equilibrium. Any of `key` is right."""
 
     def form(self, chance: Chance) -> Form:
-        paths = [self.show((as_plan(self.tree, each),)) for each in _paths(self.tree.root)]
+        paths = [self.show((as_plan(self.tree, each),)) for each in paths_to_leaves(self.tree.root)]
         right = {self.show((plan,)) for plan in self.key}
         if len(right) == 1:
             return menu([*paths, none_beside(paths)], right.pop())

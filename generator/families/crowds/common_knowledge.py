@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
-from decimal import Decimal
 from fractions import Fraction
 from itertools import combinations
 from math import ceil, floor
@@ -22,7 +21,7 @@ from grader.kinds.general import Value
 from grader.kinds.picks import PickOne, Picks
 from solver.crowds.common_knowledge import BLUE, LETTERS, RED, Children, Guessing, Line, Puzzle
 from solver.errors import InputError, counted, quoted
-from solver.exact import Exact, decimal_places, rounded
+from solver.exact import Exact, to_two_places
 
 MOST_PLAYERS, MOST_ROUNDS = len(LETTERS), 15
 
@@ -334,18 +333,13 @@ def _line_working(line: Line) -> dict[str, object]:
     }
 
 
-def _decimal(number: Exact) -> str:
-    text = rounded(number, 2)
-    return f"about {Decimal(text):.2f}" if decimal_places(number, 2) is None else text
-
-
 def _guessing_working(game: Guessing) -> dict[str, object]:
     def chain(headings: tuple[str, str], value: Callable[[int], Exact], last: int) -> object:
-        return table([headings, *((step, _decimal(value(step))) for step in range(last + 1))], [(last + 1, 1)])
+        return table([headings, *((step, to_two_places(value(step))) for step in range(last + 1))], [(last + 1, 1)])
 
     return {
         "guessing": game,
-        "decimal": _decimal,
+        "decimal": to_two_places,
         "shrinking": chain(("Rounds", "Largest guess"), game.largest, game.steps),
         "levels": chain(("Level", "Guess"), game.level, game.steps),
         "passing": chain(("Rounds", "Largest guess"), game.largest, game.rounds_needed()),

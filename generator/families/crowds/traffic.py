@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from decimal import Decimal
 from fractions import Fraction
 from functools import partial
 
@@ -22,7 +21,7 @@ from grader.kinds.blanks import named_numbers
 from grader.kinds.general import Choice, Value
 from solver.crowds.traffic import BRAESS, Flow, Network, Road, in_use, parallel
 from solver.errors import InputError, quoted
-from solver.exact import Exact, decimal_places, exact, plain, rounded, simplest
+from solver.exact import Exact, exact, plain, simplest, to_two_places
 
 MOST_ROADS, LARGEST = 3, 999
 LETTERS = "ABC"
@@ -37,7 +36,6 @@ _NUMBER = r"\d{1,6}(?:\.\d{1,6})?"
 _TERM = re.compile(rf"({_NUMBER})?(?:\*?(x))?(?:/([1-9]\d{{0,5}}))?")
 
 _MINUTES = (
-    "each",
     "minutes",
     "minute",
     "m",
@@ -393,11 +391,6 @@ def _balancing(network: Network) -> dict[str, object]:
     }
 
 
-def _decimal(number: Exact) -> str:
-    text = rounded(number, 2)
-    return f"about {Decimal(text):.2f}" if decimal_places(number, 2) is None else text
-
-
 def working(network: Network, style: Style) -> dict[str, object]:
     best = zip(network.optimum, network.times(network.optimum), strict=True)
     return {
@@ -408,7 +401,7 @@ def working(network: Network, style: Style) -> dict[str, object]:
         "marginal": _balancing(network.marginal),
         "best": [(drivers, time, drivers * time) for drivers, time in best],
         "effect": _effect(network),
-        "decimal_anarchy": _decimal(network.price_of_anarchy),
+        "decimal_anarchy": to_two_places(network.price_of_anarchy),
         "is_whole": all(
             drivers.denominator == 1 for drivers in network.before.equilibrium + network.equilibrium + network.optimum
         ),

@@ -19,7 +19,7 @@ from grader.kinds.general import Value
 from solver.errors import InputError, counted, listed
 from solver.game import COLUMN, PLAYERS, ROW, Player
 from solver.subgames import subgames
-from solver.trees import Node, Tree, path, strategic_form
+from solver.trees import Node, Tree, path, paths_to_leaves, strategic_form
 
 _MOST_CELLS = 36
 _MOST_PRINTED = 4
@@ -119,16 +119,12 @@ def around(tree: Tree, options: Options, stream: Stream) -> Forms:
     return Forms(tree, options.given)
 
 
-def _routes(node: Node, so_far: tuple[tuple[int, int], ...] = ()) -> list[dict[int, int]]:
-    """The actions that lead to each leaf."""
-    below = (_routes(child, (*so_far, (node.infoset, action))) for action, child in enumerate(node.children))
-    return [route for routes in below for route in routes] or [dict(so_far)]
-
-
 def _cells_of_leaves(tree: Tree) -> list[tuple[int, int]]:
     rows, cols = (tree.strategies(player) for player in PLAYERS)
     paths = {(i, j): path(tree, row | col) for i, row in enumerate(rows) for j, col in enumerate(cols)}
-    found = (next((cell for cell, taken in paths.items() if taken == route), None) for route in _routes(tree.root))
+    found = (
+        next((cell for cell, taken in paths.items() if taken == route), None) for route in paths_to_leaves(tree.root)
+    )
     return [cell for cell in found if cell]
 
 
@@ -180,7 +176,8 @@ def questions(drawn: Forms, style: Style) -> dict[str, AnyQuestion]:
     if drawn.given == "matrix":
         game, cells = strategic_form(tree), _cells_of_leaves(tree)
         routes = [
-            listed(tree.infosets[i].actions[action] for i, action in route.items()) for route in _routes(tree.root)
+            listed(tree.infosets[i].actions[action] for i, action in route.items())
+            for route in paths_to_leaves(tree.root)
         ]
         asked["leaves"] = Fill(
             board=NO_GAME,
