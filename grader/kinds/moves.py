@@ -38,11 +38,7 @@ class PileMove(Question[Move | None], frozen=True, kw_only=True, tag="pile_move"
 
     def form(self, chance: Chance) -> Form:
         task = "Which moves win for the first player?"
-        return ticks(
-            self.position.moves(),
-            self.position.winning_moves(),
-            task=task,
-        )
+        return ticks(self.position.moves(), self.position.winning_moves(), task=task)._replace(instead=True)
 
     def mistaken_answers(self) -> list[tuple[str, str]]:
         return list(self.slips)

@@ -133,6 +133,14 @@ def test_the_points_of_what_is_left_out_go_to_the_parts_that_are_like_it(course,
 
 
 @BOTH
+def test_one_winning_move_is_recast_as_all_of_them(course, system):
+    ((question,),) = pools(course, problem("nim", 'piles = "1 3 3"', 'parts = ["move"]'), system)
+    assert question.score([f"take 1 from {pile}" for pile in "ABC"]) == 1
+    assert "Which moves win" in question.text.text
+    assert "Find a winning move" not in question.text.text
+
+
+@BOTH
 def test_an_action_may_be_called_none(course, system):
     tree = {"player": 1, "moves": {"none": [2, 2], "much": {"player": 2, "moves": {"fight": [0, 0], "give": [2, 1]}}}}
     course.write("tree.json", json.dumps(tree))
