@@ -42,6 +42,15 @@ def updated(base: Table, values: object) -> Table:
     return replace(base, **{name: parsed(base, name, value) for name, value in table(values).items()})
 
 
+def check_suited(values: "DataclassInstance", choice: str, takes: Mapping[str, Collection[str]]) -> None:
+    """Refuse a setting that only other values of `choice` take. `takes` lists the settings of each such value."""
+    for name in settings_of(values):
+        takers = [value for value, names in takes.items() if name in names]
+        if takers and getattr(values, name) is not None and getattr(values, choice) not in takers:
+            needed = listed(map(quoted, takers), "or")
+            raise InputError(f"{name}: it needs {choice} = {needed}. Set that, or remove {name}.")
+
+
 def table(value: object) -> Mapping[str, object]:
     if not isinstance(value, Mapping):
         raise InputError(f"{quoted(value)} should be a table of settings, each written as name = value.")

@@ -85,10 +85,7 @@ class Options:
 
 
 def check(options: Options) -> None:
-    for puzzle, names in _OWN_OPTIONS.items():
-        for name in names:
-            if puzzle != options.puzzle and getattr(options, name) is not None:
-                raise InputError(f'{name}: this needs puzzle = "{puzzle}". Set that, or remove {name}.')
+    settings.check_suited(options, "puzzle", _OWN_OPTIONS)
     if options.muddy and options.muddy > options.players:
         raise InputError(f"muddy: there are only {options.players} children. Lower muddy, or raise players.")
     if options.puzzle == "muddy" and not _gatherings(options):

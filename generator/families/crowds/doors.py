@@ -59,10 +59,7 @@ def check(options: Options) -> None:
         raise InputError(f"opened: two doors have to stay closed. Write opened = {most}, or raise doors.")
     if options.host == "biased" and options.opened not in (None, most):
         raise InputError(f"opened: a biased host leaves just two doors closed. Write opened = {most}, or remove it.")
-    for host, names in _HABITS_OF.items():
-        for name in names:
-            if host != options.host and getattr(options, name) is not None:
-                raise InputError(f'{name}: this needs host = "{host}". Set that, or remove {name}.')
+    settings.check_suited(options, "host", _HABITS_OF)
     if options.offer_if_right == options.offer_if_wrong == 0:
         raise InputError("offer_if_right: this host never offers a switch. Raise it, or offer_if_wrong.")
     stream = Stream("check")

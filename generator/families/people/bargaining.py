@@ -22,7 +22,7 @@ from grader.kinds import AnyQuestion
 from grader.kinds.blanks import named_numbers
 from grader.kinds.general import Value
 from grader.kinds.picks import PickOne
-from solver.errors import InputError, listed, quoted
+from solver.errors import InputError, quoted
 from solver.exact import Exact, exact, plain
 from solver.people.bargaining import Alternating, Bargain, Deal, Pirates, Ultimatum
 
@@ -33,12 +33,11 @@ _LEAST_SURPLUS, _LEAST_UNDISCOUNTED_PIE = 8, 10
 _ORDINALS = (("first", "1st"), ("second", "2nd"), ("third", "3rd"), ("fourth", "4th"))
 _ULTIMATUM_PIES, _SHRINKING_PIES, _PIRATE_PIES = Range(30, 150), Range(60, 200), Range(60, 200)
 _DISCOUNTS = sorted({Fraction(n, d) for d in (3, 4, 5, 6, 8, 10) for n in range(d // 2, d) if 5 * n >= 2 * d})
-_KINDS_OF = {
-    "pie": ("ultimatum", "shrinking", "discounting", "pirates"),
-    "pies": ("shrinking",),
-    "discounts": ("discounting",),
-    "fallback": ("ultimatum",),
-    "margins": ("ultimatum", "pirates"),
+_OWN_OPTIONS = {
+    "ultimatum": ("pie", "fallback", "margins"),
+    "shrinking": ("pie", "pies"),
+    "discounting": ("pie", "discounts"),
+    "pirates": ("pie", "margins"),
 }
 _COIN_WORDS = ("coin", "coins", "gold", "pound", "pounds", "dollar", "dollars", "$", "£")
 _KEEP_WORDS = (*_COIN_WORDS, "keep", "keeps", "proposer", "pirate", "first", "player")
@@ -64,7 +63,7 @@ def discounts(value: object) -> Discounts:
 class Options:
     kind: Literal["ultimatum", "shrinking", "discounting", "pirates"] = setting(
         "shrinking",
-        settings.one_of(*_KINDS_OF["pie"]),
+        settings.one_of(*_OWN_OPTIONS),
         "ultimatum, pirates, or alternating offers with a shrinking pie or with discounting",
     )
     rounds: int = setting(4, settings.whole(2, MOST_ROUNDS), "The rounds of alternating offers")
@@ -88,9 +87,7 @@ def _own_crew(options: Options, margins: Numbers, pie: int) -> Pirates:
 
 
 def check(options: Options) -> None:
-    for name, kinds in _KINDS_OF.items():
-        if getattr(options, name) is not None and options.kind not in kinds:
-            raise InputError(f"{name}: it needs kind = {listed(map(quoted, kinds), 'or')}. Set that, or remove {name}.")
+    settings.check_suited(options, "kind", _OWN_OPTIONS)
     if options.pies and options.pie:
         raise InputError("pies: it gives the first pie too. Remove pie.")
     if options.pie and options.pie < _LEAST_UNDISCOUNTED_PIE and options.kind != "discounting":

@@ -27,7 +27,7 @@ LARGEST, MOST_STRATEGIES = 200, 5
 _PAYOFFS = Range(0, 9)
 _LEAST_INJURY_ALONE = 3
 _REPELLING = ("wins-ties", "loses-to-mix")
-_KIND_OF = {"prize": "hawk-dove", "injury": "hawk-dove", "display": "hawk-dove", "matrix": "symmetric"}
+_OWN_OPTIONS = {"hawk-dove": ("prize", "injury", "display"), "symmetric": ("matrix",)}
 # Two decimal places could stand for either of two numbers that are closer than this.
 _CLEAR_GAP = Fraction(1, 50)
 
@@ -59,9 +59,7 @@ def _own_game(options: Options, entries: Numbers) -> Symmetric:
 
 
 def check(options: Options) -> None:
-    for name, kind in _KIND_OF.items():
-        if getattr(options, name) is not None and options.kind != kind:
-            raise InputError(f'{name}: it needs kind = "{kind}". Set that, or remove {name}.')
+    settings.check_suited(options, "kind", _OWN_OPTIONS)
     if options.injury and options.injury < _LEAST_INJURY_ALONE and not options.prize:
         raise InputError(
             f"injury: no drawn prize is smaller. Give prize too, or raise injury to {_LEAST_INJURY_ALONE}."
