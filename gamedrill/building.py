@@ -74,6 +74,7 @@ def build(
             warnings.append(f"The earlier {listed(gone)} files could be out of date now, so they are removed.")
         warnings += _voided_attempts(folder, earlier, issued) if earlier else []
         warnings += _write(issued, output, [name for name in FORMATS if name in formats], workers)
+    warnings += output.warnings
     known = {sheet.student.id for sheet in earlier.sheets} if earlier else set()
     return Built(folder, len(students), sum(s.student.id not in known for s in issued.sheets), tuple(warnings))
 

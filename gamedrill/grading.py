@@ -9,12 +9,11 @@ from pathlib import Path
 from typing import Literal
 
 from gamedrill.building import DATABASE, SITE, AnyPath, read_build
+from gamedrill.intake import Sources, take_in
 from gamedrill.output import Output, output_to
-from gamedrill.progress import tracked
 from gamedrill.render.results import ResultPages
 from gamedrill.workers import Workers
 from grader.directory import Directory
-from grader.gradebooks import Gradebook
 from grader.papers import Papers
 from grader.results import records
 from grader.results.batch import Batch
@@ -23,11 +22,6 @@ from grader.results.overrides import Overrides
 from grader.results.review import review_rows
 from grader.results.scoring import Scorer
 from grader.results.site_decisions import add_decisions, overruled
-from grader.roster import Student, read_roster
-from grader.submissions.attribution import Attempt, Attributor
-from grader.submissions.collecting import collect
-from grader.submissions.files import files_in
-from grader.submissions.model import Receipt, Submission
 from grader.submissions.site_database import Contents, is_database, read_database
 from grader.tables.reading import MAX_FILE
 from grader.tables.writing import to_csv
@@ -57,6 +51,8 @@ class Graded:
     changes: Mapping[str, str]
     upload: Path | None
     warnings: tuple[str, ...]
+    # The heading of the gradebook's column that was filled in.
+    column: str | None = None
 
 
 def grade(
@@ -71,6 +67,8 @@ def grade(
     unsettled_as_zero: bool = False,
     missing_as_zero: bool = False,
     date_order: Literal["dmy", "mdy"] | None = None,
+    headings: Mapping[str, str] | None = None,
+    timezone: str | None = None,
     progress: bool = False,
 ) -> Graded:
     """Grade files, folders, zips and a site's database. What was typed into `out`/review.csv is applied and kept."""
@@ -78,30 +76,28 @@ def grade(
     folder, warnings = Path(out), list[str]()
     issued = read_build(Path(build))
     papers = issued.papers()
-    book = Gradebook(Path(gradebook)) if gradebook else None
-    grade_column = book.grade_column(column, papers, warnings) if book else None
-    lists = [read_roster(Path(roster), warnings)] if roster else []
-    attributor = Attributor(papers, _class_list(papers, lists + ([book.students()] if book else [])))
     with output_to(folder, "results") as output, Workers(progress) as workers:
         workers.expect(len(papers.papers))
         earlier = _earlier_results(folder, papers)
-        ours = [Path(build, "instructor"), Path(build, "students"), *(Path(p) for p in (roster, gradebook) if p)]
-        ours += [folder, Path(build, ".gamedrill"), Path(build, SITE), *output.earlier_files()]
         site, paths = _from_the_site(paths, Path(build), papers, warnings)
-        files = tracked(files_in(paths, leave_out=ours), "Reading submissions", progress)
-        items = [*(each.submission() for each in site.attempts), *collect(files, papers, date_order, warnings)]
-        if papers.policy.deadline.due:
-            for table in filter(None, (Gradebook(Path(roster)) if roster else None, book)):
-                read = [item for item in items if isinstance(item, Submission)]
-                table.add_times(read, date_order, papers.policy.deadline.timezone)
-        inputs = [attributor.attribute(item) for item in items]
-        directory = Directory([*attributor.directory.students.values(), *attributor.walk_ins.values()])
+        ours = [Path(build, name) for name in ("instructor", "students", ".gamedrill", SITE)]
+        sources = Sources(
+            paths=paths,
+            leave_out=[*ours, folder, *output.earlier_files()],
+            roster=Path(roster) if roster else None,
+            gradebook=Path(gradebook) if gradebook else None,
+            column=column,
+            date_order=date_order,
+            headings=headings or {},
+            timezone=timezone,
+        )
+        intake = take_in(sources, [each.submission() for each in site.attempts], papers, warnings, progress)
+        inputs, directory, book, grade_column = intake.inputs, intake.directory, intake.gradebook, intake.column
         overrides = _overrides(output, papers, directory, warnings)
         add_decisions(overrides, site.decisions)
         scorer = Scorer(papers, overrides, earlier.answer_digests if earlier else {})
         students = list(directory.students.values())
         result = Batch(scorer, warnings).grade(students, inputs, workers)
-        warnings += _untimed(inputs, papers)
         if differing := list(overruled(overrides, result)):
             warnings.append(f"review.csv overrules the site's marks for {some_of(differing)}. The site shows its own.")
 
@@ -119,6 +115,7 @@ def grade(
             name, content = book.filled(grade_column, ready, directory, warnings)
             output.write(name, content)
             upload = folder / name
+    warnings += output.warnings
     unsettled = sum(m.score is None or n in s.outdated for s in result.students for n, m in s.marks.items())
     return Graded(
         folder=folder,
@@ -134,6 +131,7 @@ def grade(
         },
         upload=upload,
         warnings=tuple(warnings),
+        column=book.table.headings[grade_column] if book and grade_column is not None else None,
     )
 
 
@@ -154,42 +152,6 @@ def _from_the_site(paths: list[Path], build: Path, papers: Papers, warnings: lis
     return site, [path for path in paths if not is_database(path)]
 
 
-def _class_list(papers: Papers, lists: Sequence[Sequence[Student]]) -> Directory:
-    """The build's students, with the ids that other lists know them by. An exam's students are the first list's."""
-    if papers.in_versions:
-        students = {student.id: student for student in (lists[0] if lists else [])}
-    else:
-        students = {paper.student.id: paper.student for paper in papers.papers}
-    for others in lists:
-        directory = Directory(list(students.values()))
-        for other in others:
-            if student := directory.same_person(other):
-                students[student.id] = students[student.id].with_aliases_of(other)
-    return Directory(list(students.values()))
-
-
-def _untimed(inputs: Sequence[Attempt | Receipt], papers: Papers) -> list[str]:
-    deadline = papers.policy.deadline
-    submissions = [item.submission for item in inputs if isinstance(item, Attempt)]
-    from_canvas = [s for s in submissions if s.origin.claim and s.origin.claim.kind == "canvas"]
-    untimed = sum(not s.time and not s.unread_time for s in submissions) - sum(not s.time for s in from_canvas)
-    warnings = []
-    if deadline.due and untimed:
-        warnings.append(
-            f"No time of handing in is known for {counted(untimed, 'submission')}, so none of those counts as late. "
-            "For a Moodle zip, give its grading worksheet with --gradebook."
-        )
-    if (
-        deadline.due
-        and not (deadline.timezone or deadline.due.tzinfo)
-        and any(s.time and s.time.tzinfo for s in submissions)
-    ):
-        warnings.append(
-            "The due date has no time zone, so each time counts as its own clock showed it. Set timezone in [deadline]."
-        )
-    return warnings
-
-
 def _earlier_results(folder: Path, papers: Papers) -> records.Record | None:
     if not (folder / "results.json").exists():
         return None
@@ -206,6 +168,7 @@ def _overrides(output: Output, papers: Papers, directory: Directory, warnings: l
     overrides = Overrides()
     table, workbook = output.folder / "review.csv", output.folder / "review.xlsx"
     for path in filter(Path.exists, (table, workbook)):
+        output.take_in(path.name)
         overrides.read(path, papers, directory, warnings)
     if workbook.exists():
         names = (f"review-imported-{number}.xlsx" for number in range(1, 10**6))

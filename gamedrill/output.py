@@ -13,7 +13,9 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from solver.errors import InputError
+from grader.tables.reading import MAX_FILE
+from solver.errors import InputError, at
+from solver.formats.text import read_bytes
 
 _CONTROL = ".gamedrill"
 
@@ -25,6 +27,12 @@ class Output:
         self._manifest = folder / _CONTROL / f"{job}-files.txt"
         self._written: list[str] = []
         self._removed: list[str] = []
+        self.warnings: list[str] = []
+
+    def take_in(self, name: str) -> bytes | None:
+        """The content of a file that people are meant to edit, if it is there. It may then be replaced or removed."""
+        with at(self.folder / name):
+            return read_bytes(self.folder / name, MAX_FILE) if (self.folder / name).exists() else None
 
     def stage(self, name: str, *, lasting: bool = False) -> Path:
         """Where to put a file until it is published. A later run clears it away, unless it is `lasting`."""

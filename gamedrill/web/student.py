@@ -17,8 +17,8 @@ from gamedrill.web.answers import posted, reading, readings_html
 from gamedrill.web.context import course, page, refuse_link, site
 from gamedrill.web.limits import MAX_ANSWER, STUDENT
 from generator.issued import Sheet
+from grader.digests import digest
 from grader.marking import Part, is_blank
-from grader.results.overrides import digest
 from grader.submissions.site_database import HandedIn
 
 blueprint = Blueprint("student", __name__, url_prefix="/s/<token>")

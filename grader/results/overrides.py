@@ -1,6 +1,5 @@
 """Reading what a person typed into `review.csv`."""
 
-import hashlib
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
@@ -8,6 +7,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
 
+from grader.digests import digest as digest
 from grader.directory import Directory
 from grader.identity import Claim, clean
 from grader.papers import Papers
@@ -22,12 +22,6 @@ LATE = "late"
 SETTLED = "Settled"
 
 _SCORE = r"\+?(\d{0,9}[.,]?\d{1,20}(?:E[-+]0\d)?) ?(?:(%)|(?:/|out of) ?(\d{1,9}(?:[.,]\d{1,9})?))?"
-
-
-def digest(*texts: str) -> str:
-    """Letters only, which no spreadsheet rewrites."""
-    data = hashlib.sha256("\0".join(" ".join(text.split()) for text in texts).encode(errors="replace")).digest()
-    return "".join("bcdfghjkmnpqrstv"[byte % 16] for byte in data[:7])
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from grader.digests import digest
 from grader.identity import IdentityColumns, clean
 from grader.papers import Papers
 from grader.submissions.files import corrupt
@@ -60,6 +61,7 @@ class TableReader:
         for row, stamp, time in zip(table.rows, stamps, times, strict=True):
             series = f"{origin.source} {table.sheet}"
             here = replace(origin, source=f"{origin.source}, {table.place(row)}", series=series, place=row.line)
+            here = replace(here, fingerprint=digest(*filter(None, map(row, range(len(row.cells))))))
             here = here if len(table.rows) == 1 else replace(here, file_name="")
             try:
                 table.check_width(row)

@@ -42,7 +42,13 @@ class Attributor:
 
     def attribute(self, item: Submission | Refusal) -> Attempt | Receipt:
         if isinstance(item, Refusal):
-            return Receipt(item.origin.source, self._likely_owner(item.origin, item.claims), item.outcome, item.reason)
+            return Receipt(
+                item.origin.source,
+                self._likely_owner(item.origin, item.claims),
+                item.outcome,
+                item.reason,
+                item.origin.fingerprint,
+            )
         notes: list[str] = []
         try:
             if item.assignment and heading_key(item.assignment) not in self.papers.spellings_of_assignment:
@@ -55,7 +61,7 @@ class Attributor:
         except _RefusedError as error:
             known = error.outcome is not Outcome.UNKNOWN_STUDENT
             owner = self._likely_owner(item.origin, item.claims) if known else ""
-            return Receipt(item.origin.source, owner, error.outcome, error.reason)
+            return Receipt(item.origin.source, owner, error.outcome, error.reason, item.origin.fingerprint)
 
     def _likely_owner(self, origin: Origin, claims: Sequence[Claim]) -> str:
         student = self._uploader(origin) or self.directory.only(claims) or self._named_by_file(origin)

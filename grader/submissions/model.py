@@ -1,7 +1,7 @@
 """A submission, and the record of what became of each input."""
 
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from grader.identity import Claim
 from grader.words import Word
@@ -36,6 +36,21 @@ class Origin:
     # Later uploads, and later rows of one table, have larger places within their series.
     series: str = ""
     place: int = 0
+    # A digest of the file or the row. It is the same in a second download, wherever the file or the row then lies.
+    fingerprint: str = ""
+
+
+@dataclass(frozen=True)
+class Report:
+    """What a course system itself says about a submission. `words` are its own."""
+
+    system: str
+    words: str
+    # None where its words do not tell.
+    is_late: bool | None = None
+    late_by: timedelta | None = None
+    is_extended: bool = False
+    extended_until: datetime | None = None
 
 
 @dataclass
@@ -51,6 +66,7 @@ class Submission:
     time: datetime | None = None
     saved: datetime | None = None
     unread_time: str = ""
+    report: Report | None = None
     # Whether it came through the site, which knows its variant and showed the student its blanks.
     confirmed: bool = False
     # What a person has to look at before the total is final.
@@ -79,3 +95,4 @@ class Receipt:
     student_id: str
     outcome: Outcome
     reason: str = ""
+    fingerprint: str = ""
