@@ -61,7 +61,7 @@ class TableReader:
         for row, stamp, time in zip(table.rows, stamps, times, strict=True):
             series = f"{origin.source} {table.sheet}"
             here = replace(origin, source=f"{origin.source}, {table.place(row)}", series=series, place=row.line)
-            here = replace(here, fingerprint=digest(*filter(None, map(row, range(len(row.cells))))))
+            here = replace(here, fingerprint=digest(*(row(column) for column in range(len(row.cells)) if row(column))))
             here = here if len(table.rows) == 1 else replace(here, file_name="")
             try:
                 table.check_width(row)
