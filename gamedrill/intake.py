@@ -13,8 +13,9 @@ from grader.submissions.attribution import Attempt, Attributor
 from grader.submissions.collecting import collect
 from grader.submissions.files import files_in
 from grader.submissions.model import Receipt, Submission
-from grader.submissions.timestamps import DateOrder
-from solver.errors import counted
+from grader.submissions.timestamps import Clock, DateOrder, UnclearTimesError
+from grader.submissions.worksheets import participants_in
+from solver.errors import InputError, counted
 
 
 @dataclass(frozen=True)
@@ -51,10 +52,15 @@ def take_in(
     leave_out = [*sources.leave_out, *filter(None, (sources.roster, sources.gradebook))]
     files = tracked(files_in(sources.paths, leave_out), "Reading submissions", progress)
     items = [*from_site, *collect(files, papers, sources.date_order, warnings)]
-    if papers.policy.deadline.due:
-        for table in filter(None, (Gradebook(sources.roster) if sources.roster else None, book)):
-            read = [item for item in items if isinstance(item, Submission)]
-            table.add_times(read, sources.date_order, papers.policy.deadline.timezone)
+    clock = Clock(sources.date_order, papers.policy.deadline.timezone, sources.timezone)
+    tables = filter(None, (Gradebook(sources.roster) if sources.roster else None, book))
+    try:
+        participants = {p.claim: p for t in tables for p in participants_in(t.table, str(t.path), clock, warnings)}
+    except UnclearTimesError as error:
+        raise InputError(str(error)) from None
+    for item in items:
+        if isinstance(item, Submission) and item.origin.claim in participants:
+            participants[item.origin.claim].describe(item)
     inputs = [attributor.attribute(item) for item in items]
     warnings += _untimed(inputs, papers)
     return Intake(

@@ -11,8 +11,6 @@ from grader.identity import Claim, IdentityColumns
 from grader.papers import Papers
 from grader.results.model import PLACES, StudentResult
 from grader.roster import Student, recognise_roster
-from grader.submissions.model import Submission
-from grader.submissions.timestamps import DateOrder, possible_orders, read_time
 from grader.tables.reading import Row, Table, heading_key, read_tables
 from grader.tables.writing import csv_text, inert
 from solver.errors import InputError, at, counted, listed, quoted, some_of
@@ -75,20 +73,6 @@ class Gradebook:
 
     def students(self) -> list[Student]:
         return [Student(c[0].text, self.identity.name(row), tuple(c)) for row, c in self._student_rows()]
-
-    def add_times(self, submissions: Sequence[Submission], order: DateOrder | None, zone: str | None) -> None:
-        """A Moodle worksheet knows when each participant handed in. The zip does not."""
-        column = self.table.column("lastmodifiedsubmission")
-        stamps = {
-            c: row(column).strip("-") for row, claims in self._student_rows() for c in claims if c.kind == "moodle"
-        }
-        orders = possible_orders(list(stamps.values()))
-        if len(orders) > 1 and not order:
-            raise InputError(f"{self.path}: day or month could come first. Add --date-order dmy or --date-order mdy.")
-        for submission in submissions:
-            if submission.origin.claim and (stamp := stamps.get(submission.origin.claim)):
-                submission.time = read_time(stamp, order if order and len(orders) > 1 else orders[0], zone)
-                submission.unread_time = "" if submission.time else stamp
 
     def grade_column(self, wanted: str | None, papers: Papers, warnings: list[str]) -> int:
         """The column that is asked for, or that bears the assignment's title or id, or the only one."""

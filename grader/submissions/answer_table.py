@@ -3,14 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
 
 from grader.digests import digest
 from grader.identity import IdentityColumns, clean
 from grader.papers import Papers
 from grader.submissions.files import corrupt
 from grader.submissions.model import Origin, Outcome, Refusal, Submission
-from grader.submissions.timestamps import AmbiguousDatesError, DateOrder, example_of_doubt, possible_orders, read_time
+from grader.submissions.timestamps import Clock, Times
 from grader.tables.reading import Table, heading_key
 from solver.errors import InputError, listed, quoted
 
@@ -25,7 +24,7 @@ _OF_NO_CONCERN = {"", "id", "starttime", "score", "totalscore", "totalpoints", "
 @dataclass(frozen=True)
 class TableReader:
     papers: Papers
-    date_order: DateOrder | None
+    clock: Clock
     warnings: list[str]
 
     def recognise(self, headings: Sequence[str]) -> int:
@@ -93,19 +92,17 @@ class TableReader:
         if absent := [f"{p.number} ({p.name})" for p in self.papers.parts if p.points and p.name not in parts.values()]:
             self.warnings.append(f"{origin.source} has no column for {listed(absent)}, which count as blank.")
 
-    def _times(self, stamps: list[str], owners: list[str], origin: Origin) -> list[datetime | None]:
+    def _times(self, stamps: list[str], owners: list[str], origin: Origin) -> Times:
         """An open order of day and month is asked for only if it changes something."""
-        orders = possible_orders(stamps)
-        orders = [self.date_order] if self.date_order and len(orders) > 1 else orders
         deadline = self.papers.policy.deadline
-        readings = [[read_time(stamp, order, deadline.timezone) for stamp in stamps] for order in orders]
-        rankings = [_ranking([deadline.instant(time) if time else 0 for time in times], owners) for times in readings]
-        if len(readings) > 1 and (deadline.due or rankings[0] != rankings[1]):
-            raise AmbiguousDatesError(
-                f"{origin.source}: in {example_of_doubt(stamps)}, the day or the month could come first, and the "
-                "other rows do not settle it. Add --date-order dmy or --date-order mdy."
-            )
-        return readings[0]
+
+        def ranking(times: Times) -> dict[str, list[int]]:
+            return _ranking([deadline.instant(time) if time else 0 for time in times], owners)
+
+        def matters(one: Times, other: Times) -> bool:
+            return bool(deadline.due) or ranking(one) != ranking(other)
+
+        return self.clock.read_column(stamps, origin.source, self.warnings, matters)
 
 
 def _ranking(instants: list[float], owners: list[str]) -> dict[str, list[int]]:

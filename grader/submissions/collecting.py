@@ -8,7 +8,7 @@ from grader.submissions.answer_table import TableReader
 from grader.submissions.documents import is_document, text_of
 from grader.submissions.files import File, corrupt
 from grader.submissions.model import Outcome, Refusal, Submission
-from grader.submissions.timestamps import AmbiguousDatesError, DateOrder
+from grader.submissions.timestamps import Clock, DateOrder, UnclearTimesError
 from grader.tables.reading import Table, parse_tables
 from grader.tables.workbooks import is_workbook
 from solver.errors import InputError, listed, quoted
@@ -20,7 +20,7 @@ def collect(
     files: Iterable[File | Refusal], papers: Papers, date_order: DateOrder | None, warnings: list[str]
 ) -> Iterator[Submission | Refusal]:
     """A corrupt file is refused by itself, and the rest go on."""
-    tables = TableReader(papers, date_order, warnings)
+    tables = TableReader(papers, Clock(date_order, papers.policy.deadline.timezone), warnings)
     for file in files:
         if isinstance(file, Refusal):
             yield file
@@ -29,7 +29,7 @@ def collect(
             yield from list(_contents(file, papers, tables))
         except InputError as error:
             yield corrupt(file.origin, error)
-        except AmbiguousDatesError as error:
+        except UnclearTimesError as error:
             raise InputError(str(error)) from None
 
 

@@ -2,11 +2,14 @@
 
 import os
 import re
+import zlib
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
 from grader.archives import MAX_MEMBERS, Archive, is_zip
+from grader.digests import digest
 from grader.identity import Claim, clean
 from grader.submissions import site_database
 from grader.submissions.documents import is_document
@@ -63,6 +66,7 @@ def _printable(name: str) -> str:
 
 
 def _from_disk(path: Path, origin: Origin, named: bool) -> Iterator[File | Refusal]:
+    origin = _with_fingerprint(origin, *_checksum(path))
     if refusal := _refused_by_name(origin):
         yield refusal
     elif not named and not path.is_file():
@@ -74,6 +78,23 @@ def _from_disk(path: Path, origin: Origin, named: bool) -> Iterator[File | Refus
             yield corrupt(origin, error)
         else:
             yield from _Unpacker().files(origin, data, 0)
+
+
+def _checksum(path: Path) -> tuple[int, int]:
+    """The size and the CRC, as a zip would list them. A file that cannot be read has neither."""
+    size = crc = 0
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                while size <= MAX_ZIP and (block := file.read(MEGABYTE)):
+                    size, crc = size + len(block), zlib.crc32(block, crc)
+    return size, crc
+
+
+def _with_fingerprint(origin: Origin, size: int, crc: int) -> Origin:
+    """A zip lists each file's size and CRC, so even one that is never unpacked is known by its content."""
+    name = clean(PurePosixPath(origin.file_name).name)
+    return replace(origin, fingerprint=digest(name, *(origin.claim or ()), str(size), str(crc)))
 
 
 def corrupt(origin: Origin, error: InputError, claims: Sequence[Claim] = ()) -> Refusal:
@@ -123,6 +144,7 @@ class _Unpacker:
         for member in sorted(archive.members, key=lambda member: member.name):
             name = _printable(member.name)
             inner = _origin(replace(origin, source=f"{origin.source}/{name}"), name)
+            inner = _with_fingerprint(inner, member.info.file_size, member.info.CRC)
             if refusal := _refused_by_name(inner):
                 yield refusal
                 continue
