@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from solver.errors import InputError
-from solver.formats.text import MEGABYTE, within
+from solver.formats.text import check_size, read_within
 
 MAX_MEMBERS = 20_000
 
@@ -44,11 +44,10 @@ class Archive:
         # Other methods cannot be stopped part of the way through a block that expands without bound.
         if member.info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise InputError("it is packed by an unusual method. Unpack it, and give the folder.")
-        if member.info.file_size > limit:
-            raise InputError(f"it is larger than the limit of {limit // MEGABYTE} MB. Check that it is the right file.")
+        check_size(member.info.file_size, limit)
         try:
             with self._zip.open(member.info) as file:
-                return within(file.read(limit + 1), limit)
+                return read_within(file, limit)
         except _DAMAGE:
             raise InputError("it is damaged inside the zip file. Download that again.") from None
 

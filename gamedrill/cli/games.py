@@ -140,9 +140,9 @@ def convert(file: Path, out: Path) -> None:
 
 def _games_in(file: Path) -> "list[Game | Tree]":
     from solver.formats.game_files import MAX_FILE, parse_games, read_games
-    from solver.formats.text import decode, within
+    from solver.formats.text import decode, read_within
 
     if str(file) != "-":
         return read_games(file)
     with at("standard input"):
-        return parse_games(decode(within(sys.stdin.buffer.read(MAX_FILE + 1), MAX_FILE)))
+        return parse_games(decode(read_within(sys.stdin.buffer, MAX_FILE)))

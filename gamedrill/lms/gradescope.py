@@ -17,14 +17,14 @@ from solver.errors import InputError, listed, some_of
 from solver.exact import rounded
 
 _PACKAGES = ("solver", "grader", "generator")
-_NEEDED = ("msgspec", "openpyxl", "striprtf", "tzdata")
+_NEEDED = ("charset-normalizer", "msgspec", "openpyxl", "python-calamine", "striprtf", "tzdata")
 
 
 def bundle(issued: Issued, warnings: list[str]) -> bytes:
     warnings += _unreachable(issued)
     warnings += _rules_left_behind(issued)
     sheets = tuple(replace(sheet, games={}) for sheet in issued.current_sheets)
-    needed = (each for each in requires("gamedrill") or () if re.split(r"\W", each)[0] in _NEEDED)
+    needed = (each for each in requires("gamedrill") or () if re.split(r"[^\w-]", each)[0] in _NEEDED)
     content = {name: (files("templates") / "lms" / name).read_bytes() for name in ("setup.sh", "run_autograder")}
     content |= {
         "requirements.txt": "".join(f"{each}\n" for each in needed).encode(),

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from grader.tables.workbooks import is_workbook, refuse_other_office_formats, sheets_of
 from solver.errors import InputError
-from solver.formats.text import MEGABYTE, decode, encoding_of, read_bytes
+from solver.formats.text import MEGABYTE, decoded, read_bytes
 
 MAX_FILE = 50 * MEGABYTE
 MAX_ROWS = 100_000
@@ -79,7 +79,7 @@ def parse_tables(data: bytes, recognise: Recogniser) -> list[Table]:
     """The text's table, or that of each sheet of a workbook. None, if no header is recognised."""
     refuse_other_office_formats(data)
     if not is_workbook(data):
-        return _text_tables(decode(data), encoding_of(data), recognise)
+        return _text_tables(*decoded(data), recognise)
     tables = []
     for name, grid in sheets_of(data).items():
         rows = [Row(*row) for row in grid]

@@ -1,19 +1,23 @@
 """Users' files as text, in whichever encoding they were saved."""
 
 import codecs
+import io
 from pathlib import Path
+from typing import IO, NamedTuple
 
 from solver.errors import InputError, at
 
 MEGABYTE = 2**20
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
+# Each with its rank where several fit, as they often do for a short file.
+_ENCODINGS = {"utf_16": 0, "utf_32": 0, "utf_8": 0, "cp1252": 1, "utf_16_le": 2, "utf_16_be": 2}
+
+
+class Decoded(NamedTuple):
+    """Text whose lines end in a line feed, and Python's name for the encoding that it came in."""
+
+    text: str
+    encoding: str
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -21,17 +25,31 @@ def read_bytes(path: Path, limit: int) -> bytes:
     if path.is_dir():
         raise InputError("this is a folder. Name a file instead.")
     try:
+        check_size(path.stat().st_size, limit)
         with path.open("rb") as file:
-            return within(file.read(limit + 1), limit)
+            return read_within(file, limit)
     except FileNotFoundError:
         raise InputError("there is no such file. Check the name and the folder.") from None
     except OSError as error:
         raise InputError(f"the file cannot be opened ({error.strerror}). Close it, or copy it.") from None
 
 
-def within(data: bytes, limit: int) -> bytes:
-    if len(data) > limit:
+def read_within(stream: IO[bytes], limit: int) -> bytes:
+    """Read a stream in pieces, since asking for `limit` bytes at once would reserve them all."""
+    data = io.BytesIO()
+    while piece := stream.read(MEGABYTE):
+        data.write(piece)
+        check_size(data.tell(), limit)
+    return data.getvalue()
+
+
+def check_size(size: int, limit: int) -> None:
+    if size > limit:
         raise InputError(f"it is larger than the limit of {limit // MEGABYTE} MB. Check that it is the right file.")
+
+
+def within(data: bytes, limit: int) -> bytes:
+    check_size(len(data), limit)
     return data
 
 
@@ -40,31 +58,16 @@ def read_text(path: Path, limit: int) -> str:
         return decode(read_bytes(path, limit))
 
 
-def encoding_of(data: bytes) -> str:
-    """The encoding that a byte order mark or the bytes themselves point to."""
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    start = data[:200]
-    for zeros, others, encoding in (
-        (start[1::2], start[::2], "utf-16-le"),
-        (start[::2], start[1::2], "utf-16-be"),
-    ):
-        if zeros.count(0) > len(zeros) / 2 and others.count(0) <= len(others) / 10:
-            return encoding
-    try:
-        data.decode()
-    except UnicodeDecodeError:
-        return "cp1252"
-    return "utf-8"
-
-
 def decode(data: bytes) -> str:
-    """UTF-8, UTF-16 or Windows-1252 as text whose lines end in a line feed."""
-    try:
-        text = data.decode(encoding_of(data)).rstrip("\0\x1a")
-    except UnicodeDecodeError:
-        text = "\0"
-    if "\0" in text:
+    return decoded(data).text
+
+
+def decoded(data: bytes) -> Decoded:
+    from charset_normalizer import from_bytes
+
+    matches = from_bytes(data, cp_isolation=list(_ENCODINGS), threshold=1.0, preemptive_behaviour=False)
+    match = min(matches, key=lambda match: _ENCODINGS[match.encoding], default=None)
+    if match is None or "\0" in (text := str(match).rstrip("\0\x1a")):
         raise InputError("it is not a text file, or it is damaged. Save it again as plain text (UTF-8).")
-    return text.replace("\ufeff", "").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    text = text.replace("\ufeff", "").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    return Decoded(text, "utf-8-sig" if match.bom and match.encoding == "utf_8" else codecs.lookup(match.encoding).name)
