@@ -1,10 +1,13 @@
 """A sample class, from assignment to grades."""
 
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from gamedrill.banks import DEFAULT_BANK, bank_text
 from gamedrill.building import build, read_build
 from gamedrill.grading import Graded, grade
+from gamedrill.output import output_to
 from gamedrill.simulation import answers_to
 from generator.stream import Stream
 from grader.papers import Paper
@@ -23,17 +26,20 @@ def run_demo(folder: Path) -> Graded:
         path.exists() for path in (assignment, roster, submissions, folder / "build", folder / "results")
     ):
         raise InputError(f"{folder} holds files that the demo would replace. Choose another folder with --out.")
-    submissions.mkdir(parents=True, exist_ok=True)
-    assignment.write_text(text, "utf-8")
-    students = ([f"s{number:03}", f"Student {number}"] for number in range(1, CLASS_SIZE + 1))
-    roster.write_bytes(to_csv([["student_id", "name"], *students]))
-    build(assignment, folder / "build", roster=roster, force=True, progress=True)
+    with output_to(folder, "demo") as setting:
+        students = ([f"s{number:03}", f"Student {number}"] for number in range(1, CLASS_SIZE + 1))
+        setting.write(assignment.name, text)
+        setting.write(roster.name, to_csv([["student_id", "name"], *students]))
+    built = build(assignment, folder / "build", roster=roster, force=True, progress=True)
     papers = read_build(folder / "build").papers()
-    _hand_in(papers.assignment, list(papers.papers), submissions)
-    return grade(folder / "build", submissions, folder / "results", solutions=True, progress=True)
+    with output_to(folder, "demo-submissions") as answers:
+        for name, content in _handed_in(papers.assignment, list(papers.papers), folder / "build"):
+            answers.write(f"{submissions.name}/{name}", content)
+    graded = grade(folder / "build", submissions, folder / "results", solutions=True, progress=True)
+    return replace(graded, warnings=(*setting.warnings, *built.warnings, *answers.warnings, *graded.warnings))
 
 
-def _hand_in(assignment: str, papers: list[Paper], folder: Path) -> None:
+def _handed_in(assignment: str, papers: list[Paper], build: Path) -> Iterator[tuple[str, str | bytes]]:
     """Half send files and half fill in a table. One sends a PDF, one nothing, and two answers are unclear."""
     stream = Stream(_SEED)
     *papers, with_pdf, _absent = papers
@@ -43,8 +49,8 @@ def _hand_in(assignment: str, papers: list[Paper], folder: Path) -> None:
     half = len(papers) // 2
     for paper, given in zip(papers[:half], answers, strict=False):
         lines = {"assignment": assignment, "variant": paper.variant, "student": paper.student.id, **given}
-        (folder / f"{paper.student.id}.txt").write_text("".join(f"{k}: {v}\n" for k, v in lines.items()), "utf-8")
+        yield f"{paper.student.id}.txt", "".join(f"{k}: {v}\n" for k, v in lines.items())
     rows = ([paper.student.id, *given.values()] for paper, given in zip(papers[half:], answers[half:], strict=True))
-    (folder / "form.csv").write_bytes(to_csv([["student_id", *(part.number for part in papers[0].parts)], *rows]))
-    sheet = folder.parent / "build" / "students" / f"{with_pdf.student.id}.pdf"
-    (folder / sheet.name).write_bytes(sheet.read_bytes())
+    yield "form.csv", to_csv([["student_id", *(part.number for part in papers[0].parts)], *rows])
+    sheet = build / "students" / f"{with_pdf.student.id}.pdf"
+    yield sheet.name, sheet.read_bytes()
