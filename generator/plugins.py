@@ -2,12 +2,15 @@
 
 import importlib.util
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from generator.family import Family, is_built_in
+from grader.kinds import AnyQuestion
+from grader.kinds.written import Essay
+from grader.mistakes import EXPLANATIONS
 from solver.errors import InputError, at, quoted
 from solver.formats.text import MEGABYTE, read_text
 
@@ -29,6 +32,22 @@ def load_plugins(paths: Iterable[Path]) -> Plugins:
                 raise InputError(f"there is a family named {quoted(family.name)} already. Give yours another name.")
         plugins.families[family.name], plugins.templates[f"families/{family.name}.md"] = family, template
     return plugins
+
+
+def check_slips(family: Family[Any, Any], questions: Mapping[str, AnyQuestion]) -> None:
+    """Refuse a plug-in's slip that feedback could not explain. `gamedrill check --all` tries the built-in ones."""
+    if is_built_in(family.name):
+        return
+    for part, question in questions.items():
+        if isinstance(question, Essay):
+            continue
+        for name, _ in question.mistaken_answers():
+            if name not in EXPLANATIONS and not question.explanations.get(name):
+                raise InputError(
+                    f"the part {quoted(part)} of the family {quoted(family.name)} has the slip {quoted(name)}, which "
+                    "neither the manual nor the family's mistakes explain. Add it to `mistakes` in the plug-in, with "
+                    "the sentence that feedback should give."
+                )
 
 
 def _family_in(path: Path) -> Family[Any, Any]:

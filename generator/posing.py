@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from generator.assignment import Assignment
 from generator.drawn import first_game
 from generator.issued import Outline, PartOutline, Posed, PosedPart, Sheet, pack
+from generator.plugins import check_slips
 from generator.problem import Problem, cannot_ask
 from generator.prose.markdown import parse
 from generator.prose.template import FamilyProse
@@ -36,9 +37,10 @@ def pose(problem: Problem, drawn: object, parts: Sequence[PartOutline], template
     }
     if problem.family:
         questions = problem.family.ask(drawn, problem.style)
-        for name in problem.points.keys() - questions.keys() - posed.keys():
-            with at(f"problem {quoted(problem.id)}"):
+        with at(f"problem {quoted(problem.id)}"):
+            for name in problem.points.keys() - questions.keys() - posed.keys():
                 raise cannot_ask(problem.family, name)
+            check_slips(problem.family, {part.id: questions[part.id] for part in parts if part.id in questions})
         prose = family_prose(problem, drawn, [part.id for part in parts if not part.dropped], templates)
         statement += prose("statement")
         for part in parts:

@@ -18,7 +18,7 @@ from jinja2 import (
     StrictUndefined,
     TemplateSyntaxError,
 )
-from jinja2.sandbox import ImmutableSandboxedEnvironment
+from jinja2.sandbox import SandboxedEnvironment
 
 import templates
 from generator.families import TOPICS
@@ -76,7 +76,7 @@ def _place(frame: FrameType, line: int) -> tuple[str, int]:
 def _environment(overrides: tuple[tuple[str, str], ...], finalize: Callable[..., Any]) -> Environment:
     """The delimiters are << >>, <% %> and <# #>, since Jinja's own would eat TeX's braces."""
     sources = {name: (source, _OURS + name, None) for name, source in overrides}
-    return (ImmutableSandboxedEnvironment if overrides else Environment)(
+    return (SandboxedEnvironment if overrides else Environment)(
         variable_start_string="<<",
         variable_end_string=">>",
         block_start_string="<%",

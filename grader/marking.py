@@ -96,7 +96,7 @@ def _judged(part: Part, question: Question[Any], text: str, read_as: str, verdic
         *([explanation(verdict.mistake, question.board, question.explanations)] if verdict.mistake else []),
     ]
     score = simplest(credit * part.points)
-    return Mark(text, status_for(credit), score, part.points, read_as, verdict.mistake, " ".join(said))
+    return Mark(text, status_for(credit), score, part.points, read_as, verdict.mistake, " ".join(filter(None, said)))
 
 
 def _unread(part: Part, text: str, error: UnreadableError) -> Mark:

@@ -58,12 +58,12 @@ _CERTAIN = ("payoffs-for-strategies", "stopped-too-soon", "only-one-found", "del
 
 
 def explanation(mistake: str, board: Board, own: Mapping[str, str]) -> str:
-    """`own` explains the mistakes that a family names for itself."""
+    """`own` explains the mistakes that a family names for itself. One that nothing explains gets no words."""
     row, column = board.players
     row_s, column_s = (board.owned_by(player) for player in PLAYERS)
     words = {"row": row, "column": column, "row_s": row_s, "column_s": column_s, "strictly": board.strictly}
-    text = own.get(mistake) or EXPLANATIONS[mistake].format_map(words)
-    return text if mistake in _CERTAIN else f"A likely cause: {text[0].lower()}{text[1:]}"
+    text = own.get(mistake) or EXPLANATIONS.get(mistake, "").format_map(words)
+    return text if mistake in _CERTAIN or not text else f"A likely cause: {text[0].lower()}{text[1:]}"
 
 
 def misread_games(game: Game) -> list[tuple[str, Game]]:

@@ -16,6 +16,7 @@ from grader.reading.one_number import without_lower_bound, without_odds
 from grader.reading.topics import read_choice, read_strategies
 from grader.rules import Rules
 from solver.dominance import Remaining
+from solver.errors import quoted
 from solver.exact import Exact, plain
 from solver.game import Player, Strategy
 from solver.mixes import dot
@@ -55,7 +56,11 @@ class Choice(Question[str], frozen=True, kw_only=True, tag="choice"):
 
     def judge(self, answer: str, rules: Rules) -> Verdict:
         mistake = next((name for name, slip in self.slips if slip == answer), None)
-        return RIGHT if answer == self.key else Verdict(0, (self.why_not[answer],), mistake)
+        return (
+            RIGHT
+            if answer == self.key
+            else Verdict(0, (self.why_not.get(answer, f"The answer is not {quoted(answer)}."),), mistake)
+        )
 
 
 class Value(NumberQuestion, frozen=True, kw_only=True, tag="value"):
