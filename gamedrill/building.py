@@ -10,6 +10,7 @@ from gamedrill.banks import PUBLIC_SEED
 from gamedrill.output import Output, output_to, restore
 from gamedrill.render.formats import FORMATS, Renderer, glyph_warnings
 from gamedrill.render.joining import join
+from gamedrill.render.legibility import legibility_warnings
 from gamedrill.workers import Workers
 from generator import issued as issued_format
 from generator.assignment import Assignment, read_assignment
@@ -110,9 +111,9 @@ def _version_name(index: int) -> str:
     return (_version_name(earlier - 1) if earlier else "") + ascii_uppercase[last]
 
 
-def _write(issued: Issued, output: Output, formats: Sequence[str], workers: Workers) -> Iterator[str]:
+def _write(issued: Issued, output: Output, formats: Sequence[str], workers: Workers) -> list[str]:
     """Gives the warnings."""
-    sheets, for_printing, characters = issued.current_sheets, [], {}
+    sheets, for_printing, characters, tiny_figures = issued.current_sheets, [], {}, {}
     answers = [["student_id", "variant", *(part.name for part in issued.paper_of(sheets[0]).parts)]]
     for sheet, rendered in zip(sheets, workers(Renderer(issued, formats), sheets, "Writing sheets"), strict=True):
         for name in formats:
@@ -121,6 +122,7 @@ def _write(issued: Issued, output: Output, formats: Sequence[str], workers: Work
             for_printing += [path] if name == "pdf" else []
         answers.append([sheet.student.id, sheet.variant, *rendered.answers])
         characters[sheet.student.id] = rendered.characters
+        tiny_figures[sheet.student.id] = rendered.tiny_figures
     workers.close()  # what follows needs their memory
     if for_printing:
         join(for_printing, output.stage("instructor/all-sheets.pdf"))
@@ -128,4 +130,4 @@ def _write(issued: Issued, output: Output, formats: Sequence[str], workers: Work
     rows = ([sheet.student.id, sheet.student.name, sheet.variant, sheet.file] for sheet in sheets)
     output.write("instructor/students.csv", to_csv([["student_id", "name", "variant", "file"], *rows]))
     output.write(ISSUED, issued_format.to_json(issued))
-    return glyph_warnings(characters, formats)
+    return [*glyph_warnings(characters, formats), *legibility_warnings(tiny_figures)]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from gamedrill.render import html, latex, pdf, typst
+from gamedrill.render.legibility import tiny_figures
 from gamedrill.render.symbols import answer_spans
 from gamedrill.render.view import SheetView, sheet_view
 from generator.drawn import encode
@@ -32,12 +33,13 @@ _WITHOUT_A_GLYPH: dict[str, tuple[Callable[[str], set[str]], str, str]] = {
 
 
 class Rendered(NamedTuple):
-    """One student's files by format, her model answers, and the characters beyond ASCII that her files hold."""
+    """One student's files by format, her model answers, and what may print badly: rare characters and tiny figures."""
 
     sheets: dict[str, bytes]
     solutions: dict[str, bytes]
     answers: list[str]
     characters: set[str]
+    tiny_figures: dict[int, float]
 
 
 class Renderer:
@@ -53,6 +55,7 @@ class Renderer:
             {name: self._file(solved, name) for name in self._formats},
             [asked[part.id].question.model_answer for asked, parts in posed for part in parts if part.id in asked],
             _unusual_characters(solved),
+            tiny_figures(solved) if {"tex", "pdf"} & {*self._formats} else {},
         )
 
     def _file(self, view: SheetView, format_name: str) -> bytes:

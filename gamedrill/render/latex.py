@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from gamedrill.render.drawing import Drawing, Line, Text
 from gamedrill.render.layouts import drawing_of
-from gamedrill.render.symbols import as_symbol
+from gamedrill.render.symbols import as_symbol, unbreakable_pieces
 from generator.prose.document import Beside, Block, Items, Paragraph, Prose, Span, Spans
 from generator.prose.formulas import number_tex
 
@@ -26,6 +26,8 @@ _ESCAPES = (
     | {sign: f"${tex}$" for sign, tex in zip(_SIGNS.split()[::2], _SIGNS.split()[1::2], strict=True)}
     | {digit: f"$_{unicodedata.digit(digit)}$" for digit in "₀₁₂₃₄₅₆₇₈₉"}
 )
+# A line that ends here may stay short, since a long address has no spaces to stretch.
+_MAY_BREAK = r"\nobreak\hskip0pt plus 8em\penalty50\hskip0pt plus -8em\relax{}"
 # What LaTeX's own UTF-8 support can set in the T1 and TS1 encodings.
 _NATIVE = {chr(code) for code in (*range(0x20, 0x7F), *range(0xA1, 0x17F))} - set("ĦħĸĿŀŉŦŧ") | set("ȘșȚț–—‘’‚“”„•…€†‡")
 
@@ -37,8 +39,10 @@ def lacking(text: str) -> set[str]:
 
 @lru_cache(maxsize=1024)
 def escaped(text: str) -> str:
+    pieces = unbreakable_pieces(unicodedata.normalize("NFC", text))
+    tex = _MAY_BREAK.join("".join(map(_character, piece)) for piece in pieces)
     # Braces keep "--" and ",," from becoming other characters.
-    return re.sub(r"([-,'])(?=\1)", r"\1{}", "".join(map(_character, unicodedata.normalize("NFC", text))))
+    return re.sub(r"([-,'])(?=\1)", r"\1{}", tex)
 
 
 def _character(character: str) -> str:

@@ -1,11 +1,22 @@
-"""How labels are set, in every format."""
+"""How labels and very long words are set, in every format."""
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from generator.prose.document import Span, Spans
 
 _SYMBOL = re.compile(r"([A-Za-z])([0-9]{0,3})")
+
+_LONG_WORD = re.compile(r"[!-~]{30,}")
+# A piece of one ends after signs, as in an address, or else after twelve letters.
+_PIECE = re.compile(r"[^\W_]{1,12}[\W_]{0,3}|\S{1,3}")
+
+
+def unbreakable_pieces(text: str) -> list[str]:
+    """Cut `text` inside each word that might not fit a line, at the places where a line may end."""
+    cuts = [piece.end() for word in _LONG_WORD.finditer(text) for piece in _PIECE.finditer(text, *word.span())]
+    return [text[start:end] for start, end in pairwise([0, *cuts, len(text)]) if start < end] or [text]
 
 
 def as_symbol(label: str) -> tuple[str, str] | None:

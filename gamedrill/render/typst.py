@@ -10,7 +10,7 @@ from markupsafe import Markup
 from gamedrill.render.drawing import STAR, Drawing, Line, Point, Text
 from gamedrill.render.layouts import drawing_of
 from gamedrill.render.pdf import compiles, quoted
-from gamedrill.render.symbols import as_symbol
+from gamedrill.render.symbols import as_symbol, unbreakable_pieces
 from generator.prose.document import Beside, Block, Items, Paragraph, Prose, Span, Spans
 
 _COMPARISON = re.compile(r"-?[\d.]+ [<>=] -?[\d.]+")
@@ -85,7 +85,11 @@ def _piece(span: Span) -> str:
         return f"[${span.text}$]" if "/" in span.text else _string(span.text.replace("-", "−"))
     if span.kind == "label" and (symbol := as_symbol(span.text)):
         return f'symbolic("{symbol[0]}","{symbol[1]}")'
-    return f"raw({_string(span.text)})" if span.kind == "code" else _string(span.text)
+    pieces = [
+        f"raw({_string(each)})" if span.kind == "code" else _string(each) for each in unbreakable_pieces(span.text)
+    ]
+    # A line may end beside any box, and gains no hyphen there.
+    return pieces[0] if len(pieces) == 1 else f"text(hyphenate:false,{'+box()+'.join(pieces)})"
 
 
 def _maths(tex: str) -> str:

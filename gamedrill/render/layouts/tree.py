@@ -4,9 +4,10 @@ Each leaf has a row to itself, and an action's label sits on the level part of i
 """
 
 from itertools import pairwise
+from math import ceil
 from string import ascii_lowercase
 
-from gamedrill.render.drawing import Circle, Drawing, Line, Point, Text, spans_width, width_of
+from gamedrill.render.drawing import PAGE_WIDTH, Circle, Drawing, Line, Point, Text, spans_width, width_of
 from generator.prose.document import Span, Spans, TreeFigure, initials
 from solver.exact import plain
 from solver.trees import Node
@@ -15,6 +16,9 @@ _RADIUS = 0.72
 _ROW = 1.8
 _SLANT = 1.9
 _LEG = 3.0
+_SPINE_ROW = 7.0
+_TURN = 0.6
+_WIDEST_SPINE = PAGE_WIDTH / 0.75
 
 
 class _Layout:
@@ -73,23 +77,44 @@ class _Layout:
 
         place(root, 0)
 
-    def along_a_spine(self, node: Node) -> None:
-        widths = [spans_width(self.label(each, a)) + 2.4 for each in node.walk() for a in range(len(each.children))]
+    def along_a_spine(self, root: Node) -> None:
+        """A spine that is too long for the page goes on in a new row, like a line of text."""
+        widths = [spans_width(self.label(each, a)) + 2.4 for each in root.walk() for a in range(len(each.children))]
         step = max(*widths, *(width_of(f"({a}, {b})") for a, b in self.figure.tree.leaves))
-        x, y = step / 2, 1.4
-        while node.children:
-            down, node_after = node.children
-            self.placed += [(node, (x, y)), (down, (x, y + _LEG))]
-            self.branch(node, 0, ((x, y), (x, y + _LEG)))
-            self.branch(node, 1, ((x, y), (x + step - _RADIUS * (not node_after.children), y)))
-            self.drawing.texts += [
-                Text(x + 0.3, y + _LEG * 0.6, self.label(node, 0), 0),
-                Text(x + step / 2, y - 0.7, self.label(node, 1)),
-            ]
-            self.leaf(Text(x, y + _LEG + 0.95, self.payoffs(down)), (x, y + _LEG))
-            node, x = node_after, x + step
-        self.leaf(Text(x - _RADIUS + 0.5, y, self.payoffs(node), 0), (x - _RADIUS, y))
-        self.drawing.height = y + _LEG + 1.7
+        length = sum(bool(node.children) for node in root.walk())
+        rows = ceil(length / max(int(_WIDEST_SPINE / step) - 1, 2))
+        in_a_row = ceil(length / rows)
+
+        def spot(number: int) -> Point:
+            row, column = divmod(number, in_a_row)
+            return step * (column + 0.5) + (_TURN if rows > 1 else 0), 1.4 + row * _SPINE_ROW
+
+        def place(node: Node, number: int) -> None:
+            x, y = spot(number)
+            self.placed.append((node, (x, y)))
+            onward = 0 if node.children[0].children else 1
+            for action, child in enumerate(node.children):
+                if action != onward:
+                    self.placed.append((child, (x, y + _LEG)))
+                    self.branch(node, action, ((x, y), (x, y + _LEG)))
+                    self.drawing.texts.append(Text(x + 0.3, y + _LEG * 0.6, self.label(node, action), 0))
+                    self.leaf(Text(x, y + _LEG + 0.95, self.payoffs(child)), (x, y + _LEG))
+                    continue
+                end = x + step - _RADIUS
+                self.drawing.texts.append(Text(x + step / 2, y - 0.7, self.label(node, action)))
+                if not child.children:
+                    self.placed.append((child, (end, y)))
+                    self.branch(node, action, ((x, y), (end, y)))
+                    self.leaf(Text(end + 0.5, y, self.payoffs(child), 0), (end, y))
+                    continue
+                after, back = spot(number + 1), y + _LEG + 2.1
+                turn = ((end, y), (end, back), (_TURN / 2, back), (_TURN / 2, after[1])) if after[1] > y else ()
+                self.branch(node, action, ((x, y), *turn, after))
+                self.drawing.width = max(self.drawing.width, end + 0.3)
+                place(child, number + 1)
+
+        place(root, 0)
+        self.drawing.height = spot(length - 1)[1] + _LEG + 1.7
 
     def information_sets(self) -> None:
         """A dotted line that would run through another node steps aside."""
@@ -111,12 +136,18 @@ class _Layout:
 
 def tree_drawing(figure: TreeFigure) -> Drawing:
     layout, root = _Layout(figure), figure.tree.root
+    layout.sideways(root)
     inner = [node for node in root.walk() if node.children]
-    is_centipede = all(len(node.children) == 2 and node.children[0].payoffs for node in inner)
-    if is_centipede and len(inner) > 2 and len(figure.tree.infosets) == len(inner):
+    has_a_spine = len(inner) > 2 and all(len(n.children) == 2 and any(c.payoffs for c in n.children) for n in inner)
+    is_centipede = all(node.children[0].payoffs for node in inner)
+    # Any tree with a spine is drawn as a centipede is, if it would otherwise be too wide.
+    if (
+        has_a_spine
+        and len(figure.tree.infosets) == len(inner)
+        and (is_centipede or layout.drawing.width > _WIDEST_SPINE)
+    ):
+        layout = _Layout(figure)
         layout.along_a_spine(root)
-    else:
-        layout.sideways(root)
     layout.information_sets()
     layout.nodes()
     return layout.drawing
