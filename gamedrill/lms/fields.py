@@ -40,13 +40,49 @@ def target(key: Exact, places: int | None) -> Target:
     return Target(*(rounded(x, _KEY_PLACES) for x in (value, tolerance, value - tolerance, value + tolerance)))
 
 
-def how_to_type(pool: Pool) -> str:
-    """The same in every variant, so that it tells nothing about one."""
+def spellings(key: Exact, places: int | None) -> list[str]:
+    """The decimals that `key` rounds or cuts to at `places` or more, unsigned. A star is any further digits."""
+    size = abs(Fraction(key))
+
+    def cut(number: Fraction, at: int) -> str:
+        return _padded(Fraction(number * 10**at // 1, 10**at), at)
+
+    lengths = range(_places(places), _KEY_PLACES + 1)
+    full = [text for at in lengths for text in (_padded(size, at), cut(size, at))]
+    # Rounding at a further place may carry into the last of these.
+    longer = [f"{cut(number, _KEY_PLACES)}*" for number in (size, Fraction(rounded(size, _KEY_PLACES + 1)))]
+    # Zeros at the end may be left out, and then the point too.
+    short = [text[:end] for text in full for end in range(len(text.rstrip("0").rstrip(".")), len(text) + 1)]
+    return list(dict.fromkeys([*(text for text in short if f"{text}*" not in longer), *longer]))
+
+
+def _padded(number: Fraction, places: int) -> str:
+    whole, _, decimals = rounded(number, places).partition(".")
+    return f"{whole}.{decimals.ljust(places, '0')}"
+
+
+def _numbers(pool: Pool) -> list[Exact]:
     fields = (field for item in pool.items for part in item.parts if part.form for field in part.form.fields)
+    return [field.key for field in fields if isinstance(field, Number)]
+
+
+def how_to_spell(pool: Pool) -> str:
+    """For boxes that compare text. It is the same whatever the keys are."""
+    if not _numbers(pool):
+        return ""
+    return (
+        "<p><em>In each box, type a number and nothing else: a whole number, a fraction in lowest terms, or a "
+        f"decimal. Work exactly, and round only at the end, to {_places(pool.decimal_places)} or more decimal "
+        "places.</em></p>"
+    )
+
+
+def how_to_type(pool: Pool) -> str:
+    """For boxes that read decimals. It is the same in every variant, so that it tells nothing about one."""
     return (
         "<p><em>Type whole numbers or decimals, since fractions cannot be read here. Work exactly, and round only at "
         f"the end, to {_places(pool.decimal_places)} or more decimal places.</em></p>"
-    ) * any(isinstance(field, Number) and field.key.denominator > 1 for field in fields)
+    ) * any(key.denominator > 1 for key in _numbers(pool))
 
 
 def caption(field: Field) -> str:

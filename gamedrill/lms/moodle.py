@@ -10,7 +10,7 @@ from itertools import groupby
 from math import gcd, lcm
 from xml.etree.ElementTree import Element
 
-from gamedrill.lms.fields import TICK_ALL, how_to_type, solution_html, target
+from gamedrill.lms.fields import TICK_ALL, how_to_spell, solution_html, spellings
 from gamedrill.lms.files import document, tag
 from gamedrill.lms.markup import Markup
 from gamedrill.lms.quiz import Asked, Item, Pool
@@ -18,13 +18,14 @@ from gamedrill.render.view import points_text
 from generator.assignment import Assignment
 from generator.prose.markdown import parse
 from grader.kinds.forms import Field, Menu, Number, Ticks
+from solver.errors import counted
 from solver.exact import Exact, rounded
 
 _FOLDER = "@@PLUGINFILE@@"
 _LONGEST_NAME = 200
 _MOST_WEIGHT = 10_000
 # A box is as wide as its longest answer. This wrong one hides the length of the key.
-_PADDING = "-987654321"
+_PADDING = "-987654.3210"
 
 
 def moodle_xml(assignment: Assignment, pools: Sequence[Pool]) -> bytes:
@@ -35,7 +36,7 @@ def moodle_xml(assignment: Assignment, pools: Sequence[Pool]) -> bytes:
         quiz.append(tag("question", tag("name", tag("text", "Instructions")), text, type="description"))
     for pool in pools:
         quiz.append(_category(assignment.title, f"{pool.title[:_LONGEST_NAME]} ({points_text(pool.points)})"))
-        quiz.extend(map(partial(_question, pool, how_to_type(pool)), pool.items))
+        quiz.extend(map(partial(_question, pool, how_to_spell(pool)), pool.items))
     return document(quiz)
 
 
@@ -56,10 +57,21 @@ def _html(name: str, html: str, markup: Markup) -> Element:
 def _question(pool: Pool, typing: str, item: Item) -> Element:
     asking, solving, is_cloze = Markup(_FOLDER), Markup(_FOLDER), item.parts[0].form is not None
     text = _inert(f"<p>Variant {item.code}</p>{asking.prose(item.statement)}")
+    weights = _weights(item.parts)
+    marks = [weight * len(_fields(part)) for part, weight in zip(item.parts, weights, strict=True)]
+    # A review shows each field out of its weight, so where those are not points the question has to say so.
+    in_marks = is_cloze and marks != [part.points for part in item.parts]
+    if in_marks:
+        text += (
+            f"<p><em>This problem is marked out of {sum(marks)}, so that every answer is worth whole marks. Your marks "
+            f"are then scaled to its {points_text(pool.points)}.</em></p>"
+        )
     text += typing
     feedback = ""
-    for part, weight in zip(item.parts, _weights(item.parts), strict=True):
-        text += f"<p><strong>{part.number}</strong> ({points_text(part.points)})</p>{_inert(asking.prose(part.prompt))}"
+    for part, weight, its_marks in zip(item.parts, weights, marks, strict=True):
+        worth = points_text(part.points)
+        worth = f"{counted(its_marks, 'mark')}, scaled to {worth}" if in_marks else worth
+        text += f"<p><strong>{part.number}</strong> ({worth})</p>{_inert(asking.prose(part.prompt))}"
         text += "".join(_lines(_fields(part), weight, pool.decimal_places))
         feedback += f"<p><strong>{part.number}</strong></p>{solution_html(part, _fields(part), solving)}"
     as_essay = (tag("defaultgrade", rounded(pool.points, 5)), tag("responseformat", "editor"))
@@ -99,11 +111,31 @@ def _lines(fields: Sequence[Field], weight: int, places: int | None) -> Iterator
 
 def _cloze(field: Field, places: int | None) -> str:
     if isinstance(field, Number):
-        key = target(field.key, places)
-        return f"NUMERICAL:={key.value}:{key.tolerance}~{_PADDING}:0"
+        return "SHORTANSWER:" + "~".join(_number_patterns(field.key, places))
     kind, right = ("MULTICHOICE", (field.right,)) if isinstance(field, Menu) else ("MULTIRESPONSE", field.right)
     marks = ("=" if option in right else "%0%" * option.startswith(("=", "%")) for option in field.options)
     return f"{kind}:" + "~".join(mark + _option(option) for mark, option in zip(marks, field.options, strict=True))
+
+
+def _number_patterns(key: Exact, places: int | None) -> Iterator[str]:
+    """A number's box compares text, since Moodle's numerical box stops at a slash and takes 3/4 for 3.
+
+    The first pattern that fits decides, and the first of all is shown as the right answer.
+    """
+    size = abs(Fraction(key))
+    whole, part = divmod(size, 1)
+    fractions = [str(size), *([f"{whole} {part}"] if whole and part else [])]
+    fractions += [text.replace("/", " / ") for text in fractions[:1] if part]
+    decimals = spellings(key, places)
+    decimals += [text[1:] for text in decimals if text.startswith("0.") and text != "0."]
+    signs = ("-",) if key < 0 else ("", "+")
+    exact = [sign + text for sign in signs for text in fractions]
+    near = [sign + text for sign in signs for text in decimals]
+    near += [signs[0] + text.replace(".", ",") for text in decimals if text[0] != "." and text[-1] != "."]
+    yield from (f"={text}" for text in exact)
+    yield "*/*"
+    yield from (f"={text}" for text in dict.fromkeys(near) if text not in exact)
+    yield _PADDING
 
 
 def _inert(html: str) -> str:

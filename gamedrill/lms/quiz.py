@@ -179,6 +179,6 @@ def _rules_left_behind(assignment: Assignment) -> Iterator[str]:
     if any(each.all_or_nothing for each in rules):
         yield "Tick boxes, and parts with several boxes, earn partial credit there, although yours is all or nothing."
     if any(each.decimal_places is None for each in rules):
-        yield "Its boxes cannot read fractions, so decimals of three places are taken where you ask for exact numbers."
+        yield "Its boxes take decimals of three places, although you ask for exact numbers."
     if policy != type(policy)():
         yield "The deadline, attempts and rounding are not exported. Set them in the quiz."

@@ -6,6 +6,7 @@ import io
 import re
 import zipfile
 from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
 from fractions import Fraction
 from html.parser import HTMLParser
 from urllib.parse import unquote
@@ -51,7 +52,10 @@ class Page(HTMLParser):
 
 @dataclass
 class Control:
-    """`key` is the right options, or for a number its least and greatest right value."""
+    """`key` is the right options, or for a number its least and greatest right value.
+
+    The options of a text box are patterns, of which the first that fits decides.
+    """
 
     kind: str
     weight: int
@@ -61,6 +65,13 @@ class Control:
     def score(self, response):
         if self.kind == "number":
             return int(self.key[0] <= Fraction(response) <= self.key[1])
+        if self.kind == "leading number":
+            # Moodle takes what follows the number for a unit, and a Cloze field has no penalty for one.
+            number = re.match(r"[-+]?(\d+\.?\d*|\.\d+)", response.replace(" ", "").replace(",", "."))
+            return int(bool(number) and self.key[0] <= Fraction(number[0]) <= self.key[1])
+        if self.kind == "text":
+            fitting = (each for each in self.options if fnmatchcase(response.strip(), each))
+            return int(next(fitting, None) in self.key)
         if self.kind == "menu":
             assert response in self.options
             return int(response in self.key)
@@ -74,6 +85,8 @@ class Question:
     text: Page
     feedback: Page
     controls: list = field(default_factory=list)
+    # What the fields under each bold heading add up to in Moodle's review, which shows their weights unscaled.
+    out_of: dict = field(default_factory=dict)
 
     def score(self, *responses):
         earned = (control.weight * control.score(r) for control, r in zip(self.controls, responses, strict=True))
@@ -95,7 +108,10 @@ def _cloze(weight, kind, body):
     if kind == "NUMERICAL":
         assert all(re.fullmatch(r"-?\d+(\.\d+)?:\d+(\.\d+)?", text) for _, text in marked)
         ((value, tolerance),) = (map(Fraction, text.split(":")) for is_right, text in marked if is_right)
-        return Control("number", int(weight), [], [value - tolerance, value + tolerance])
+        return Control("leading number", int(weight), [], [value - tolerance, value + tolerance])
+    if kind == "SHORTANSWER":
+        assert not any(re.search(r"[?\[]", text) for _, text in marked)
+        return Control("text", int(weight), [text for _, text in marked], [text for right, text in marked if right])
     assert len(marked) > 1
     assert not any(Page(text).elements for _, text in marked)
     options, key = [Page(text).text for _, text in marked], [Page(text).text for is_right, text in marked if is_right]
@@ -127,6 +143,9 @@ def read_moodle(data):
         assert len(element.findtext("name/text")) <= 255
         assert "{#" not in _FIELD.sub("", text)
         current.append(Question(element.get("type"), Page(_FIELD.sub("", text)), Page(feedback), controls))
+        _, *pieces = re.split(r"<p><strong>(\d+[a-z]*)</strong>", text)
+        for heading, body in zip(pieces[::2], pieces[1::2], strict=True):
+            current[-1].out_of[heading] = sum(int(match[1]) for match in _FIELD.finditer(body))
     return {name: questions for name, questions in categories.items() if questions}
 
 

@@ -100,8 +100,9 @@ def test_in_moodle_a_mix_is_right_however_it_is_rounded(course):
     for question in pools(course, MIXED, "moodle", variants=12)[0]:
         for places in (2, 3, 8):
             assert question.score(*(f"{float(x):.{places}f}" for x in mix_in(question))) == 1
-            assert question.score(*(Fraction(int(x * 10**places), 10**places) for x in mix_in(question))) == 1
-        assert question.score(*(x + Fraction(1, 50) for x in mix_in(question))) == 0
+            assert question.score(*(f"0.{int(x * 10**places):0{places}}" for x in mix_in(question))) == 1
+        assert question.score(*map(str, mix_in(question))) == 1
+        assert question.score(*(f"{float(x) + 0.02:.2f}" for x in mix_in(question))) == 0
 
 
 def test_in_canvas_a_mix_is_chosen_from_all_simple_fractions(course):
