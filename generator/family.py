@@ -137,7 +137,8 @@ class Family(Generic[Table, Drawn]):
 
     def ask(self, drawn: Drawn, style: Style) -> Mapping[str, AnyQuestion]:
         """The questions, each with the explanations that its feedback needs."""
-        questions = dict(self.questions(drawn, style))
+        asked = self.questions(drawn, style)
+        questions = {part: each if isinstance(each, Essay) else each.among(asked) for part, each in asked.items()}
         for part, question in questions.items() if self.mistakes else ():
             if not isinstance(question, Essay):
                 own = {name: self.mistakes[name] for name, _ in question.mistaken_answers() if name in self.mistakes}

@@ -1,7 +1,9 @@
 """Marking one student's answers, part by part."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from typing import Any
 
 from grader.kinds import AnyQuestion
@@ -11,10 +13,15 @@ from grader.kinds.written import Essay
 from grader.mistakes import explanation
 from grader.reading.cells import NumbersGivenError
 from grader.reading.errors import UnreadableError
+from grader.reading.numbers import changed_to_a_date, could_be_a_date
 from grader.rules import Rules
 from grader.words import Word
 from solver.errors import listed
 from solver.exact import Exact, simplest
+
+_WITH_A_FALSE_CLAIM = Fraction(1, 2)
+# Where the key is as large as a spreadsheet's count of days, so is an ordinary answer.
+_LARGE_NUMBER = re.compile(r"(?<![\d./])\d{5}")
 
 
 class Status(Word):
@@ -60,15 +67,17 @@ def is_blank(text: str) -> bool:
     return not any(character.isprintable() and not character.isspace() for character in text.strip())
 
 
-def mark_parts(parts: Sequence[Part], answers: Mapping[str, str]) -> dict[str, Mark]:
+def mark_parts(parts: Sequence[Part], answers: Mapping[str, str], *, in_cells: bool = True) -> dict[str, Mark]:
+    """`in_cells` says whether the answers may have passed through a spreadsheet."""
     readings: dict[str, Any] = {}
     marks: dict[str, Mark] = {}
     for part in parts:
         problem = part.name.partition(".")[0] + "."
         read = {name.removeprefix(problem): each for name, each in readings.items() if name.startswith(problem)}
         right = {name: each for name, each in read.items() if marks[problem + name].status is Status.CORRECT}
-        asked = part if isinstance(part.question, Essay) else replace(part, question=part.question.after(read, right))
-        marks[part.name] = _mark(asked, answers.get(part.name, ""), readings)
+        others = {each.name.removeprefix(problem): each.question for each in parts if each.name.startswith(problem)}
+        question = part.question if isinstance(part.question, Essay) else part.question.among(others).after(read, right)
+        marks[part.name] = _mark(replace(part, question=question), answers.get(part.name, ""), readings, in_cells)
     numbers = {part.name: part.number for part in parts}
     followed = {part.name: _followed_through(part, marks, readings, numbers) for part in parts}
     return {
@@ -76,17 +85,23 @@ def mark_parts(parts: Sequence[Part], answers: Mapping[str, str]) -> dict[str, M
     }
 
 
-def _mark(part: Part, text: str, readings: dict[str, Any]) -> Mark:
+def _mark(part: Part, text: str, readings: dict[str, Any], in_cells: bool) -> Mark:
     if is_blank(text):
         return Mark(text, Status.BLANK, 0, part.points, feedback="No answer was given.")
     if isinstance(part.question, Essay):
         return Mark(text, Status.PENDING, None, part.points, feedback="A person will mark this answer.")
     question: Question[Any] = part.question
     try:
-        answer = readings[part.name] = question.read(text)
+        if in_cells and could_be_a_date(text, question.board) and not _LARGE_NUMBER.search(question.model_answer):
+            raise changed_to_a_date(text)
+        answer = question.read(text)
+        verdict = question.judge(answer, part.rules)
+        if verdict.credit and (false := question.false_claims(text)):
+            verdict = Verdict(verdict.credit * _WITH_A_FALSE_CLAIM, (*verdict.reasons, *false), verdict.mistake)
     except UnreadableError as error:
         return _unread(part, text, error)
-    return _judged(part, question, text, question.show(answer), question.judge(answer, part.rules))
+    readings[part.name] = answer
+    return _judged(part, question, text, question.show(answer), verdict)
 
 
 def _judged(part: Part, question: Question[Any], text: str, read_as: str, verdict: Verdict) -> Mark:

@@ -59,6 +59,10 @@ class Question(Struct, Generic[Answer], frozen=True, kw_only=True, omit_defaults
         """Each named mistake, with the answer that it gives on this game. By luck that may be the right one."""
         return []
 
+    def among(self, questions: Mapping[str, Any]) -> "Self":
+        """The question, with what it needs to know from its problem's other `questions`, which go by part."""
+        return self
+
     def after(self, read: Mapping[str, Any], right: Mapping[str, Any]) -> "Self":
         """The question that is left, given the earlier parts' answers and the right ones among them."""
         return self
@@ -77,6 +81,13 @@ class Question(Struct, Generic[Answer], frozen=True, kw_only=True, omit_defaults
 
     def judge(self, answer: Answer, rules: Rules) -> Verdict:
         raise NotImplementedError
+
+    def false_claims(self, text: str) -> list[str]:
+        """Why each thing that `text` states beside its answer is false.
+
+        This is apart from `read`, which students may try before they hand in.
+        """
+        return []
 
     def agrees(self, answer: Answer, key: Any, rules: Rules) -> bool:
         """Whether `answer` would be right if `key`, from a follow-through rule, were the key."""

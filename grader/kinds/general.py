@@ -1,14 +1,18 @@
 """Questions that any family can ask. It supplies the key, and the reasons that feedback gives."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any
+
+from msgspec.structs import replace
 
 from grader.board import NO_GAME, Board
 from grader.follow_through import Link, numbers_in
 from grader.kinds.base import RIGHT, Control, Question, Verdict
+from grader.kinds.claims import false_dominators, subjects
 from grader.kinds.forms import Chance, Form, UnfairError, menu, ticks
 from grader.kinds.numbers import NumberQuestion, PairQuestion, Several, matches, too_coarse
+from grader.kinds.picks import PickOne
 from grader.kinds.sets import SetQuestion
 from grader.reading.deletions import read_deletions
 from grader.reading.numbers import Written, read_number
@@ -16,7 +20,7 @@ from grader.reading.one_number import without_lower_bound, without_odds
 from grader.reading.topics import read_choice, read_strategies
 from grader.rules import Rules
 from solver.dominance import Remaining
-from solver.errors import quoted
+from solver.errors import listed, quoted
 from solver.exact import Exact, plain
 from solver.game import Player, Strategy
 from solver.mixes import dot
@@ -75,6 +79,8 @@ class Value(NumberQuestion, frozen=True, kw_only=True, tag="value"):
     is_share: bool = False
     # Whether it is one side's gain in a zero-sum game.
     signed: bool = False
+    # Who wins, where the number is what the winner pays or gains. The others' letters are among `words`.
+    winners: tuple[str, ...] = ()
 
     @property
     def model_answer(self) -> str:
@@ -87,6 +93,16 @@ class Value(NumberQuestion, frozen=True, kw_only=True, tag="value"):
 
     def why_not(self, answer: Written) -> str:
         return self.hint
+
+    def among(self, questions: Mapping[str, Any]) -> "Value":
+        winner = questions.get("winner")
+        return replace(self, winners=winner.key) if "winner" in self.words and isinstance(winner, PickOne) else self
+
+    def false_claims(self, text: str) -> list[str]:
+        named = subjects(text, self.words) if self.winners else set()
+        if named and named.isdisjoint(self.winners):
+            return [f"The number is right, but it is not {listed(sorted(named), 'or')} who wins."]
+        return []
 
     def followed(self, link: Link, readings: Sequence[Any]) -> Any:
         if link.rule != "linear":
@@ -142,6 +158,9 @@ class Strategies(SetQuestion[Strategy], frozen=True, kw_only=True, tag="strategi
         if self.dominators:
             return tuple(sorted({step.strategy for step in read_deletions(text, self.board, words=self.words)}))
         return read_strategies(text, self.board, self.words, self.player)
+
+    def false_claims(self, text: str) -> list[str]:
+        return false_dominators(text, self.board, self.key, self.words) if self.dominators else []
 
     def show(self, answer: tuple[Strategy, ...]) -> str:
         return self.board.strategies(answer)

@@ -9,6 +9,7 @@ from typing import Literal, TypeVar
 
 from grader import reasons
 from grader.kinds.base import RIGHT, Control, Question, Verdict
+from grader.kinds.claims import false_dominators
 from grader.kinds.forms import NONE, Chance, Form, menu, ticks
 from grader.reading.cells import read_cells
 from grader.reading.deletions import read_deletions
@@ -171,6 +172,9 @@ class Dominated(SetQuestion[Strategy], frozen=True, kw_only=True, tag="dominated
 
     def read(self, text: str) -> tuple[Strategy, ...]:
         return tuple(sorted({step.strategy for step in read_deletions(text, self.board)}))
+
+    def false_claims(self, text: str) -> list[str]:
+        return false_dominators(text, self.board, self.key)
 
     def show(self, answer: tuple[Strategy, ...]) -> str:
         return self.board.strategies(answer)

@@ -9,7 +9,13 @@ from grader.reading.dominations import ADVICE, DOWNWARD, UPWARD, Step, steps_in
 from grader.reading.errors import UnreadableError
 from grader.reading.lexer import Token, tokens_of
 from grader.reading.links import Mention, mentions_in
-from grader.reading.owners import for_each_player, strategy_in, with_initials_as_players, with_owners
+from grader.reading.owners import (
+    check_named_owners,
+    for_each_player,
+    strategy_in,
+    with_initials_as_players,
+    with_owners,
+)
 from grader.reading.phrases import (
     PUNCTUATION,
     about,
@@ -32,9 +38,12 @@ _PREPOSITIONS = {"as", "in", "on", "at", "to", "from", "of"}
 
 
 def read_deletions(
-    text: str, board: Board, *, dominators: bool = False, words: Collection[str] = ()
+    text: str, board: Board, *, dominators: bool = False, words: Collection[str] = (), as_claimed: bool = False
 ) -> tuple[Step, ...]:
-    """With `dominators`, which the question then asks for, `A, B dominated by C` covers both A and B."""
+    """With `dominators`, which the question then asks for, `A, B dominated by C` covers both A and B.
+
+    With `as_claimed`, the steps are all the dominations that the text states.
+    """
     tokens = about(with_initials_as_players(tokens_of(text, board)), words)
     if says_none(claim := without_reasons(tokens), Tag.DOMINATED, Tag.DELETE, Tag.PLAYER, Tag.BOTH):
         players = {token.player for token in tagged(claim, Tag.PLAYER)}
@@ -44,20 +53,21 @@ def read_deletions(
     _check_ordinals(tokens)
     tokens = _with_linking_words(_without_comments(_without_inequalities(tokens)), board)
     tokens = without_numbering(without(tokens, Tag.FILLER, Tag.QUALIFIER, Tag.DELETE), bare=True)
-    readings = [_read(each, board, dominators) for each in for_each_player(tokens)]
+    readings = [_read(each, board, dominators, as_claimed) for each in for_each_player(tokens)]
     return tuple(step for steps in zip(*readings, strict=True) for step in steps)
 
 
-def _read(tokens: list[Token], board: Board, dominators: bool) -> tuple[Step, ...]:
+def _read(tokens: list[Token], board: Board, dominators: bool, as_claimed: bool) -> tuple[Step, ...]:
     passive = [t for i, t in enumerate(tokens) if not (t.tag is Tag.DOMINATED and tag_at(tokens, i + 1) is Tag.BY)]
     tokens = with_owners(passive)
+    check_named_owners(tokens, board)
     allow_only(tokens, _ALLOWED, board, ADVICE)
     mentions, result = _split_off_result(mentions_in(tokens), board)
     if not mentions:
         raise UnreadableError(f'No strategy is named. {ADVICE} If there is none, write "none".')
     for mention in mentions:
         allow_only(tagged([*mention.before, *mention.after], Tag.RESULT, Tag.CHOOSE), (), board, ADVICE)
-    steps = steps_in(mentions, board, dominators)
+    steps = steps_in(mentions, board, dominators, as_claimed=as_claimed)
     if any(step.strategy in result for step in steps):
         raise UnreadableError("What is said to remain has been deleted. Check the list.")
     for none in tagged(tokens, Tag.NONE):

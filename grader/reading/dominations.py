@@ -24,7 +24,8 @@ class Step(NamedTuple):
     dominator: Strategy | None = None
 
 
-def steps_in(mentions: list[Mention], board: Board, dominators: bool) -> tuple[Step, ...]:
+def steps_in(mentions: list[Mention], board: Board, dominators: bool, *, as_claimed: bool = False) -> tuple[Step, ...]:
+    """With `as_claimed`, a strategy has a step for each dominator that is named, and not just for the first."""
     strategies = _strategies(mentions, board)
     links = _links(mentions, strategies, board)
     dominator_of = dict(reversed(links))
@@ -45,6 +46,7 @@ def steps_in(mentions: list[Mention], board: Board, dominators: bool) -> tuple[S
             dominator_of[at] = better
             linked.add(at)
             at += direction
+    further = []
     for worse, better in links:
         # "R1 is dominated by R2 and R3" names two dominators, and R3 is no deletion.
         direction, at = better - worse, 2 * better - worse
@@ -52,8 +54,12 @@ def steps_in(mentions: list[Mention], board: Board, dominators: bool) -> tuple[S
             in_brackets = direction > 0 and mentions[better].preceded_by(Tag.OPEN)
             if not (in_brackets or gap.preceded_by(Tag.AND, Tag.SLASH)):
                 raise UnreadableError(f"Is {board.strategy(strategies[at])} a dominator, or deleted? {ADVICE}")
+            further.append((worse, at))
             linked.add(at)
             at += direction
+    if as_claimed:
+        claims = sorted({*dominator_of.items(), *links, *further})
+        return tuple(Step(strategies[worse], strategies[better]) for worse, better in claims)
 
     steps: list[Step] = []
     for index, strategy in enumerate(strategies):

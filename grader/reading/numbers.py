@@ -161,16 +161,12 @@ def number_tokens(
     check_limits(text)
     text = _SPELT_FRACTION.sub(lambda match: _as_fraction(match, single), text)
     plain = normalise(text)
-    largest = max(max(payoff, -payoff) for table in board.game.tables for line in table for payoff in line)
-    is_serial = re.fullmatch(r"[0-9]{5}", plain) and int(plain) in _DATE_SERIALS and int(plain) > largest
-    if _DATE.fullmatch(plain) or is_serial:
-        raise UnreadableError(
-            f"{quoted(plain)} looks like a date: a spreadsheet may have changed a fraction. Check what was first typed."
-        )
+    if _DATE.fullmatch(plain):
+        raise changed_to_a_date(plain)
     decimal_comma = single or (
         not in_blanks and bool(re.search(r"\d\D{0,20}[;\n]\D{0,40}\d", plain) and not re.search(r"\d,\d+,\d", plain))
     )
-    could_be_large = largest >= 1000 or board == NO_GAME
+    could_be_large = _largest_payoff(board) >= 1000 or board == NO_GAME
     if could_be_large and re.search(r"(?<![\d,.])[1-9]\d{0,2},\d{3}(?!\d)", plain) and decimal_comma:
         raise UnreadableError("A comma here could mark decimals or thousands. Write the number without it.")
     if re.search(r"\d ?[*·] ?\d", plain):
@@ -179,6 +175,23 @@ def number_tokens(
         raise UnreadableError("A dash here could be a bullet or a minus sign. Leave out the bullets.")
     mixed = single or bool(re.search("[,;\n]", plain))
     return without_reasons(tokens_of(text, board, decimal_comma=decimal_comma, mixed=mixed, positions=positions))
+
+
+def _largest_payoff(board: Board) -> Exact:
+    return max(max(payoff, -payoff) for table in board.game.tables for line in table for payoff in line)
+
+
+def could_be_a_date(cell: str, board: Board) -> bool:
+    """Whether a spreadsheet's cell holds what could be a count of days, and is too large for a payoff."""
+    digits = re.fullmatch(r"\s*([0-9]{5})\s*", cell)
+    return digits is not None and int(digits[1]) in _DATE_SERIALS and int(digits[1]) > _largest_payoff(board)
+
+
+def changed_to_a_date(text: str) -> UnreadableError:
+    return UnreadableError(
+        f"{quoted(text.strip())} looks like a date: a spreadsheet may have changed a fraction. "
+        "Check what was first typed."
+    )
 
 
 def _as_fraction(match: re.Match[str], single: bool) -> str:

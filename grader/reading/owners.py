@@ -82,6 +82,42 @@ def _follows_its_strategy(tokens: Sequence[Token], index: int) -> bool:
     return before in (Tag.FOR, Tag.BY) and after not in (Tag.STRATEGY, Tag.COLON)
 
 
+def check_owners(tokens: Sequence[Token], board: Board) -> None:
+    """A name covers the labels after it in its clause, or with `for` or in brackets, the labels before it."""
+    owners: dict[int, Player | None] = {}
+    owner: Player | None = None
+    run: list[int] = []
+    for index, token in enumerate(tokens):
+        if token.tag is Tag.PLAYER and _follows_its_strategy(tokens, index):
+            owners |= dict.fromkeys(run, token.player)
+            owner = None
+        elif token.tag is Tag.PLAYER:
+            # "(Row, Column) = (A, D)" and "Row and Column play A and D" give an order, and no owner.
+            is_second = tag_at(tokens, index - 2) is Tag.PLAYER and tokens[index - 1].tag in (Tag.COMMA, Tag.AND)
+            owner = None if is_second else token.player
+            if is_second:
+                first = next((i for i in range(index, len(tokens)) if tokens[i].tag is Tag.STRATEGY), None)
+                owners |= {} if first is None else {first: tokens[index - 2].player}
+        elif token.tag is Tag.STRATEGY and tag_at(tokens, index - 1) is not Tag.AGAINST:
+            owners.setdefault(index, owner)
+            run = [*run, index] if tag_at(tokens, index - 1) is Tag.STRATEGY else [index]
+        elif token.tag in (Tag.STOP, Tag.THEN, Tag.ARROW, Tag.CLOSE, Tag.PAYOFF):
+            owner = None
+    for index, player in owners.items():
+        _check_owner(tokens[index], player, board)
+
+
+def check_named_owners(tokens: Sequence[Token], board: Board) -> None:
+    """Refuse `Row: C3`, among tokens that have passed through `with_owners`."""
+    for token in tagged(tokens, Tag.STRATEGY):
+        _check_owner(token, token.player if token.beside_player else None, board)
+
+
+def _check_owner(token: Token, player: Player | None, board: Board) -> None:
+    if player is not None and not as_strategy_of(token, player):
+        raise UnreadableError(f"{quoted(token.text)} is not {board.owned_by(player)} to choose. Check whose each is.")
+
+
 def as_strategy_of(token: Token, player: Player | None) -> Strategy | None:
     return next((strategy for strategy in token.candidates if strategy.player is player), None)
 

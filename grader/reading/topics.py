@@ -11,7 +11,15 @@ from grader.reading.lexer import Token, tokens_of
 from grader.reading.links import mentions_in
 from grader.reading.normalise import check_limits, normalise
 from grader.reading.numbers import Written, labelled, number_tokens
-from grader.reading.owners import as_strategy_of, for_each_player, strategy_in, with_initials_as_players, with_owners
+from grader.reading.owners import (
+    as_strategy_of,
+    check_named_owners,
+    check_owners,
+    for_each_player,
+    strategy_in,
+    with_initials_as_players,
+    with_owners,
+)
 from grader.reading.phrases import (
     PUNCTUATION,
     about,
@@ -64,6 +72,7 @@ def read_strategies(
     found = set()
     for each in for_each_player(without_numbering(without(tokens, *_PROSE))):
         each = with_owners(each)
+        check_named_owners(each, board)
         allow_only(
             [t for t in each if not (t.tag is Tag.NONE and t.beside_player)], {Tag.STRATEGY, *_JOINTS}, board, advice
         )
@@ -103,6 +112,7 @@ def read_labels(text: str, board: Board, advice: str) -> list[Strategy]:
     tokens = without_reasons(about(tokens_of(text, board, strings=True), _TREE_WORDS), in_a_list=True)
     if says_none(tokens, Tag.RESULT):
         return []
+    check_owners(without(tokens, *_PROSE, Tag.RESULT, Tag.CHOOSE, Tag.BOTH), board)
     tokens = without_numbering(without(tokens, *_PROSE, Tag.RESULT, Tag.CHOOSE, Tag.BOTH, Tag.PLAYER, Tag.FOR, Tag.BY))
     # In "Fight if In", the second label only says where the first is chosen.
     conditions = {i for i, token in enumerate(tokens) if token.text.lower() in ("if", "when", "after")}
