@@ -6,18 +6,49 @@ import re
 import unicodedata
 
 from solver.errors import InputError, at, quoted
+from solver.formats.csv_doubts import has_decimal_commas, refuse_margins
 from solver.formats.json_games import MAX_STRATEGIES
 
 MAX_TEXT = 1_000_000
 
 _NUMBER = r"[-+−]?[\d.]*\d(?:/\d+|E[-+]\d\d)?"
 _CELL = re.compile(rf"'?[(\[]?\s*({_NUMBER})(?:\s*[,; ]\s*({_NUMBER}))?\s*[)\]]?")
+_NUMERIC = re.compile(rf"{_CELL.pattern}|'?[(\[]?(?=.*\d)[-+−\d,.; ]{{1,130}}[)\]]?")
 
 
 def matrix_from_csv(text: str) -> dict[str, object]:
     """The game in its JSON form."""
     if len(text) > MAX_TEXT:
         raise InputError(f"a matrix can have {MAX_TEXT:,} characters. Check that it is the right file.")
+    rows, delimiter = _rows(text)
+    if not any(_NUMERIC.fullmatch(cell) for _, line in rows for cell in line):
+        raise InputError('there is no game in it. Type a matrix with a cell for each pair of payoffs, such as "3, 1".')
+    has_header, has_labels = _has_header_and_labels([line for _, line in rows])
+    header, body = rows[0][1], rows[has_header:]
+    grid = [line[has_labels:] for _, line in body]
+    if has_decimal_commas([cell for line in grid for cell in line if _NUMERIC.fullmatch(cell)], delimiter):
+        grid = [list(map(_with_points, line)) for line in grid]
+    cols = header[:-1] if has_labels and header[0] and not header[-1] else header[has_labels:]
+    if has_header and body:
+        refuse_margins(cols, list(zip(*grid, strict=True)), [rows[0][0]] * len(cols), "column")
+    if has_labels:
+        refuse_margins([line[0] for _, line in body], grid, [number for number, _ in body], "row")
+    cells = [[_cell(cell, number) for cell in line] for (number, _), line in zip(body, grid, strict=True)]
+    if len({len(cell) for line in cells for cell in line}) != 1:
+        raise InputError(
+            'some cells hold one payoff and some two. Write each as a pair, such as "3, 1", or none, and write '
+            "decimals with a point."
+        )
+    game: dict[str, object] = {"row_payoffs": [[cell[0] for cell in line] for line in cells]}
+    if len(cells[0][0]) == 2:
+        game["col_payoffs"] = [[cell[1] for cell in line] for line in cells]
+    if has_header:
+        game["cols"] = cols
+    return game | ({"rows": [line[0] for _, line in body]} if has_labels else {})
+
+
+def _rows(text: str) -> tuple[list[tuple[int, list[str]]], str]:
+    """The filled rows with their line numbers, cut to the filled columns, and what parts their cells."""
     text = re.sub(r'(?m)^[ \t]*(?:"?sep=."?|#.*|```\w*)$', "", unicodedata.normalize("NFKC", text))
     outside = re.sub(r'"[^"]*"|\([^()]*\)', "", text)
     last_lines = [line for line in outside.split("\n") if line.strip()][-2:]
@@ -42,24 +73,24 @@ def matrix_from_csv(text: str) -> dict[str, object]:
     rows = [(number, [line[i] if i < len(line) else "" for i in used]) for number, line in filled]
     while len(rows) > 2 and sum(map(bool, rows[0][1])) == 1 and len(used) > 2:
         rows.pop(0)  # a title, or the column player's name
-    if not rows or not any(_CELL.fullmatch(cell) for _, line in rows for cell in line):
-        raise InputError('there is no game in it. Type a matrix with a cell for each pair of payoffs, such as "3, 1".')
-    has_header = not all(map(_CELL.fullmatch, rows[0][1][1:])) or not rows[0][1][0] or not rows[0][1][-1]
-    body = rows[has_header:]
-    has_labels = (has_header and not rows[0][1][0]) or any(not _CELL.fullmatch(line[0]) for _, line in body)
-    for number, line in body:
-        if line[0].lower() in ("total", "sum", "min", "max"):
-            raise InputError(f"line {number}: {quoted(line[0])} looks like working and not a strategy. Delete the row.")
-    cells = [[_cell(cell, number) for cell in line[has_labels:]] for number, line in body]
-    if len({len(cell) for line in cells for cell in line}) != 1:
-        raise InputError('some cells hold one payoff and some two. Write each as a pair, such as "3, 1", or none.')
-    game: dict[str, object] = {"row_payoffs": [[cell[0] for cell in line] for line in cells]}
-    if len(cells[0][0]) == 2:
-        game["col_payoffs"] = [[cell[1] for cell in line] for line in cells]
-    if has_header:
-        header = rows[0][1]
-        game["cols"] = header[:-1] if has_labels and not header[-1] else header[has_labels:]
-    return game | ({"rows": [line[0] for _, line in body]} if has_labels else {})
+    return rows, delimiter
+
+
+def _with_points(cell: str) -> str:
+    return re.sub(r"(?<=\d),(?=\d)", ".", cell) if _NUMERIC.fullmatch(cell) else cell
+
+
+def _has_header_and_labels(lines: list[list[str]]) -> tuple[bool, bool]:
+    """A mistyped payoff does not turn the payoffs beside it into names."""
+    top, below = lines[0], [line[0] for line in lines[1:]]
+    if not top[0]:
+        return True, True
+    has_header = not all(map(_NUMERIC.fullmatch, top[1:])) or not top[-1]
+    if _NUMERIC.fullmatch(top[0]) and (not has_header or all(map(_NUMERIC.fullmatch, below))):
+        return False, False
+    if any((match := _CELL.fullmatch(cell)) and match[2] for cell in top):
+        has_header = False
+    return has_header, not all(map(_NUMERIC.fullmatch, below if has_header else [top[0], *below]))
 
 
 def _cell(text: str, line: int) -> list[str]:

@@ -1,0 +1,84 @@
+"""Two ways in which a matrix from a spreadsheet could be taken for another game: decimal commas, and margins."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from fractions import Fraction
+
+from solver.errors import InputError, quoted
+from solver.exact import Exact, exact
+
+_TIGHT_COMMA = re.compile(r"'?[-+−]?\d+,(\d+)")
+_LONE_NUMBER = re.compile(r"'?[-+−]?\d+(?:/\d+)?")
+# `-0,5` and `1,05` are not pairs, and `0,5; 2` is not three numbers.
+_SURELY_DECIMAL = re.compile(
+    r"'?[-−]0,\d+|'?[-+−]?\d+,0\d+|'?[(\[]?\s*(?=.*\d,\d)[-+−]?\d+(?:,\d+)?(?:\s*;\s*|,\s+)[-+−]?\d+(?:,\d+)?\s*[)\]]?"
+)
+_THOUSANDS = re.compile(r"(?<![\d,.])[1-9]\d{0,2},\d{3}(?!\d)")
+_SURELY_WORKING = re.compile(
+    r"(?:rows?|col(?:umn)?s?)(?:'s)?\W*(?:min|max|sum|total|mean|av(?:g|erage))\w*\W*"
+    r"|(?:min|max)\w*\W+(?:\w+ ){0,2}(?:row|col(?:umn)?|payoff)s?\W*"
+    r"|maxi?-?min|mini?-?max|totals?|sum|security level|expected (?:payoff|value|utility)|prob(?:ability|\.)?",
+    re.IGNORECASE,
+)
+_PERHAPS_WORKING = re.compile(r"m[ií]n|m[aá]x|worst|best|secur|guarant|sum|total|mean|av(?:g|erage)|^$", re.IGNORECASE)
+
+
+def has_decimal_commas(cells: Sequence[str], delimiter: str) -> bool:
+    """Whether `1,5` among these cells is one and a half, and not a pair. Where nothing tells, the user is asked."""
+    tight = [match for cell in cells if (match := _TIGHT_COMMA.fullmatch(cell))]
+    lone = sum(bool(_LONE_NUMBER.fullmatch(cell)) for cell in cells)
+    is_sure = any(map(_SURELY_DECIMAL.fullmatch, cells))
+    if not is_sure and (not tight or len(tight) + lone < len(cells)):
+        return False
+    if large := next((cell for cell in cells if _THOUSANDS.search(cell) or (is_sure and "." in cell)), None):
+        raise InputError(
+            f"{quoted(large)} can be read in more than one way here. Write decimals with a point, thousands without "
+            'a separator, and pairs with a space, as in "3, 1".'
+        )
+    if is_sure or (delimiter == ";" and lone > 1):
+        return True
+    if lone:
+        return False  # and the matrix is refused for holding both kinds of cell
+    # Where semicolons part the cells, a comma is often a decimal mark. But a spreadsheet does not write 5 as `5,0`.
+    endings = {match[1] for match in tight}
+    european = delimiter == ";" and ("0" not in endings or endings == {"0", "5"})
+    if european or endings <= {"5", "25", "75"}:
+        example = tight[0][0]
+        raise InputError(
+            f"{quoted(example)} could be one number or a pair of payoffs. Write a number with a point, as in "
+            f"{quoted(example.replace(',', '.'))}, or every cell as a pair, as in {quoted(example.replace(',', ', '))}."
+        )
+    return False
+
+
+def refuse_margins(labels: Sequence[str], lines: Sequence[Sequence[str]], numbers: Sequence[int], kind: str) -> None:
+    """`lines` are the rows or the columns, and `numbers` say where in the file their labels are.
+
+    A label such as "Max" may be a strategy, so its payoffs must look like working too.
+    """
+    for index, label in enumerate(labels):
+        others = [*lines[:index], *lines[index + 1 :]]
+        at_edge = index in (0, len(labels) - 1)
+        if _SURELY_WORKING.fullmatch(label) or (
+            at_edge and _PERHAPS_WORKING.search(label) and _summarises(lines[index], others)
+        ):
+            named = f"the {kind} {quoted(label)}" if label else f"the {kind} without a name"
+            raise InputError(
+                f"line {numbers[index]}: {named} looks like working and not a strategy. Delete it, or rename it."
+            )
+
+
+def _summarises(margin: Sequence[str], others: Sequence[Sequence[str]]) -> bool:
+    """Cells that are not single numbers, such as the corner where two margins meet, are passed over."""
+    pairs: list[tuple[Exact, list[Exact]]] = []
+    for cell, *crossed in zip(margin, *others, strict=True):
+        with suppress(InputError):
+            pairs.append((exact(cell), [exact(each) for each in crossed]))
+    if len(others) < 2 or len(pairs) < 2:
+        return False
+    if len(pairs) > 2:
+        pairs.pop()  # it may be that corner
+    is_mean = all(abs(Fraction(sum(line), len(line)) - value) <= Fraction(1, 100) for value, line in pairs)
+    extremes = [(value == min(line), value == max(line), value == sum(line)) for value, line in pairs]
+    return is_mean or any(map(all, zip(*extremes, strict=True)))
