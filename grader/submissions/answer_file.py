@@ -4,25 +4,36 @@ import re
 from datetime import datetime
 
 from grader.identity import Claim, IdentityColumns, clean
+from grader.kinds.written import Essay
 from grader.papers import Papers
 from grader.submissions.model import Origin, Submission
 from grader.submissions.part_lines import PartLines
 from grader.submissions.timestamps import possible_orders, read_time
 from grader.tables.reading import heading_key
-from solver.errors import InputError, quoted
+from solver.errors import InputError, quoted, some_of
 
 FORMAT = 1
 
 # The student page puts this before each further line of an answer, which may then hold anything.
 _CONTINUATION = re.compile(r"\s*\| ?")
-_DECORATION = re.compile(r"^(?:\s*(?:>|[-*•] |#+ ))*\s*|\*\*|[\u200b\u200e\u200f]")
+_DECORATION = re.compile(r"^(?:\s*(?:>|[-*•] |#+ ))*\s*|[\u200b\u200e\u200f]")
+# Markdown's, but not the stars of a power, as in `2**3`.
+_BOLD = re.compile(r"(?<![\w)])\*\*(.*?)(?:\*\*|$)")
 _FIELD = re.compile(r"([^:：=\t]{1,90}?)\s?[:：=\t](.*)")
 _COMMENT = re.compile(r"\s*(?:#(?!\d)|//)")
 _RULE = re.compile(r"```\w*|[-=_*]{3,}")
 _LOOKS_LIKE_A_PART = re.compile(r"\d{1,3}[a-z]|[\w-]+\.[^\W\d][\w-]+", re.IGNORECASE)
 _MENTIONS_A_PART = re.compile(r"\b\d{1,2}\(?[a-z]\b", re.IGNORECASE)
+# Labels that name no part as we number them. The first kind is rare within an answer: `2.1:`, `Q2-1)`, `2(ii)`.
+_NUMBERED_TWICE = re.compile(r"(?:[^\W\d]{1,12} ?)?\(?\d{1,2}(?:[.,_-]\d{1,2} ?[:：)=]|[. ]?\([\divx]{1,4}\))", re.I)
+_LABEL_WITHIN = re.compile(r"\b\d{1,2}(?:[.(]?[a-z]\)? ?[:：)]|\.\d{1,2} ?[:：])", re.I)
+_ANY_LABEL = re.compile(
+    r"(?:[^\W\d]{1,12}\.? ?|#)?[(\[]?\d{1,2}(?:[.,_-]?\(?(?:\d{1,2}|[a-z]{1,3})\b|\s?[-–—.:：)\]=\t]|$)"
+    r"|[(\[]?(?:[a-z]|[ivx]{2,4})[.)\]](?:\s|$)|\[list number\]|(?:[^\s:]{1,30} ){0,2}[^\s:]{1,30} ?[:：]",
+    re.I,
+)
 _SIGN_OFF = re.compile(
-    r"(?:thanks|thank you|(?:best |kind )?regards|best wishes|cheers|sincerely|sent from)\b|best,|--$", re.I
+    r"(?:thanks(?! to)|thank you|(?:best |kind )?regards|best wishes|cheers|sincerely|sent from)\b|best,|--$", re.I
 )
 _PLEASANTRY = re.compile(
     r"(?:hi|hello|dear|homework|hw|problem set|ps|assignment|(?:my |here are my )?answers)\b[^:]{0,40}:?", re.I
@@ -58,6 +69,9 @@ class _Reader:
         self.submissions = [Submission(origin)]
         self.fields_seen: set[str] = set()
         self.unused: list[str] = []
+        # Lines that were taken as part of an answer, but may have been meant to begin another.
+        self.possible_starts: list[str] = []
+        self.written = {part.name for part in papers.parts if isinstance(part.question, Essay)}
         # The answer being read. Under a problem's heading, the text may turn out to be the problem's title.
         self.part: str | None = None
         self.lines: list[str] = []
@@ -71,7 +85,7 @@ class _Reader:
         if self.part and (continuation := _CONTINUATION.match(line)):
             self.lines.append(line[continuation.end() :])
             return
-        bare = _DECORATION.sub("", line).rstrip()
+        bare = _BOLD.sub(r"\1", _DECORATION.sub("", line)).rstrip()
         field = _FIELD.fullmatch(bare)
         if start := self.part_lines.start_in(bare, self.lines if self.part else None):
             if self.under_heading and start.part == self.part:
@@ -79,6 +93,8 @@ class _Reader:
             self.close_answer()
             self.part, self.lines, self.under_heading = start.part, [start.text], start.is_heading
             self.unused += [start.text] if start.part is None and not start.is_titled else []
+            if self.part in self.written and "format" not in self.fields_seen and _LABEL_WITHIN.search(start.text):
+                self.possible_starts.append(start.text)
         elif _COMMENT.match(line):
             self.unused.append(bare)
         elif _RULE.fullmatch(bare) or (field and self.set_field(*field.groups())):
@@ -91,8 +107,16 @@ class _Reader:
             self.unused += [bare] if re.search(r"\d", bare) else []
         elif self.part:
             self.lines.append(line.strip())
+            if self.may_begin_an_answer(bare):
+                self.possible_starts.append(bare)
         else:
             self.unused.append(bare)
+
+    def may_begin_an_answer(self, line: str) -> bool:
+        """A written answer takes in any text without complaint, so there every label is suspect."""
+        if self.part in self.written and (_ANY_LABEL.match(line) or _LABEL_WITHIN.search(line)):
+            return True
+        return bool(_NUMBERED_TWICE.match(line))
 
     def set_field(self, key: str, value: str) -> bool:
         identity = IdentityColumns([key]).columns
@@ -133,12 +157,17 @@ class _Reader:
         self.close_answer()
         harmless = {"", heading_key(self.current.name), *self.papers.spellings_of_assignment}
         unused = [line for line in self.unused if heading_key(line) not in harmless]
-        some_blank = any(part.points and not self.current.answers.get(part.name) for part in self.papers.parts)
+        blank = [part.number for part in self.papers.parts if part.points and not self.current.answers.get(part.name)]
         suspect = [
-            line for line in unused if _MENTIONS_A_PART.search(line) or (some_blank and not _PLEASANTRY.fullmatch(line))
+            line for line in unused if _MENTIONS_A_PART.search(line) or (blank and not _PLEASANTRY.fullmatch(line))
         ]
         if suspect:
             self.current.doubts.append(
                 f"This text is under no part, and was not marked: {quoted(' / '.join(suspect), 300)}."
             )
-        self.fields_seen, self.unused = set(), []
+        if blank and self.possible_starts:
+            self.current.doubts.append(
+                f"No answer to {some_of(blank)} was found. This text was taken as part of the answer before it, but "
+                f"may be one: {quoted(' / '.join(self.possible_starts), 300)}."
+            )
+        self.fields_seen, self.unused, self.possible_starts = set(), [], []

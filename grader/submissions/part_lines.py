@@ -24,6 +24,10 @@ _HEADING = re.compile(
 _LETTER = re.compile(
     r"(?:(?P<word>[Pp]art )|\()?(?P<letter>[A-Za-z])(?P<mark>\)[.:]?|:|\.(?=\s|$)|(?(word)(?=\s|$)|(?!)))(?P<text>.*)"
 )
+# What a document's reader says of its formatting, such as "[picture]". It must not hide the label behind it.
+_NOTES = re.compile(r"(?:\[[a-z -]{4,30}(?::?\] ?|: ))+")
+# The number of an item in a list, which gives way to a part that the item names itself.
+_LIST_ITEM = re.compile(r"\d{1,3}[.)] +|\(?[A-Za-z][.)] +(?=\S{2,40}:)")
 
 
 class Start(NamedTuple):
@@ -44,6 +48,14 @@ class PartLines:
 
     def start_in(self, line: str, open_answer: Sequence[str] | None) -> Start | None:
         """`open_answer` holds the lines of the answer being read, which this line may only go on with."""
+        if (notes := _NOTES.match(line)) and (start := self.start_in(line[notes.end() :], open_answer)):
+            return start._replace(text=notes[0] + start.text)
+        if start := self._named(line) or ((item := _LIST_ITEM.match(line)) and self._named(line[item.end() :])):
+            return start
+        heading = _HEADING.fullmatch(line)
+        return self._heading(heading, open_answer) if heading else self._lettered(line, any(open_answer or ()))
+
+    def _named(self, line: str) -> Start | None:
         heading = _HEADING.fullmatch(line)
         for match in filter(None, (pattern.fullmatch(line) for pattern in _PART_LINES)):
             key = match["key"]
@@ -52,14 +64,15 @@ class PartLines:
             if part := self.papers.part_named(key) or (key.endswith((")", "]")) and self.papers.part_headed(key)):
                 self.problem, self.letter_style = self.papers.numbers[part][:-1], None
                 return Start(part, match["text"].strip())
-        return self._heading(heading, open_answer) if heading else self._lettered(line, any(open_answer or ()))
+        return None
 
     def _heading(self, heading: re.Match[str], open_answer: Sequence[str] | None) -> Start | None:
         number, text = heading["number"], heading["text"].strip()
         if not heading["word"] and open_answer is not None:
             # Within an answer, "2." is the next step if "1." began one.
             earlier = re.compile(rf"(?:^|\s){int(number) - 1}[.:)]\s")
-            if number == "1" or any(earlier.search(line) for line in open_answer[-3:]):
+            latest = list(filter(None, open_answer[-50:]))[-3:]
+            if number == "1" or any(earlier.search(line) for line in latest):
                 return None
         if f"{number}a" not in self.papers.numbers.values():
             return None
