@@ -1,21 +1,27 @@
 """What a TA gives to `grade`, as attempts by known students and receipts for all else."""
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from gamedrill.progress import tracked
+from grader.columns import Columns
 from grader.directory import Directory
 from grader.gradebooks import Gradebook
 from grader.papers import Papers
-from grader.roster import Student, read_roster
+from grader.roster import Student, read_class_list, students_in
+from grader.submissions.answer_table import TableReader
 from grader.submissions.attribution import Attempt, Attributor
-from grader.submissions.collecting import collect
+from grader.submissions.collecting import Collector
 from grader.submissions.files import files_in
-from grader.submissions.model import Receipt, Submission
+from grader.submissions.model import Receipt, Refusal, Submission
+from grader.submissions.namesakes import doubt_shared_ids
+from grader.submissions.teams import for_each_member
 from grader.submissions.timestamps import Clock, DateOrder, UnclearTimesError
-from grader.submissions.worksheets import participants_in
-from solver.errors import InputError, counted
+from grader.submissions.worksheets import Participant, Participants, participants_in
+from solver.errors import InputError, counted, quoted
 
 
 @dataclass(frozen=True)
@@ -45,27 +51,52 @@ class Intake:
 def take_in(
     sources: Sources, from_site: Sequence[Submission], papers: Papers, warnings: list[str], progress: bool
 ) -> Intake:
-    book = Gradebook(sources.gradebook) if sources.gradebook else None
-    column = book.grade_column(sources.column, papers, warnings) if book else None
-    lists = [read_roster(sources.roster, warnings)] if sources.roster else []
-    attributor = Attributor(papers, _class_list(papers, lists + ([book.students()] if book else [])))
-    leave_out = [*sources.leave_out, *filter(None, (sources.roster, sources.gradebook))]
-    files = tracked(files_in(sources.paths, leave_out), "Reading submissions", progress)
-    items = [*from_site, *collect(files, papers, sources.date_order, warnings)]
-    clock = Clock(sources.date_order, papers.policy.deadline.timezone, sources.timezone)
-    tables = filter(None, (Gradebook(sources.roster) if sources.roster else None, book))
+    """Read the roster, the gradebook and the submissions, and find out whose each submission is."""
+    clock = _clock(sources, papers)
+    columns = Columns(sources.headings, set() if papers.in_versions else {paper.student.id for paper in papers.papers})
+    lists, tables, book, column = [], {}, None, None
+    if sources.roster:
+        _, tables[sources.roster] = read_class_list(sources.roster, columns, warnings)
+        lists.append(students_in(tables[sources.roster], sources.roster, warnings))
+    if sources.gradebook:
+        book = Gradebook(sources.gradebook, columns, warnings)
+        column = book.grade_column(sources.column, papers, warnings)
+        tables[sources.gradebook] = book.in_english
+        lists.append(book.students())
+    attributor = Attributor(papers, _class_list(papers, lists))
+    files = files_in(sources.paths, [*sources.leave_out, *tables])
+    collector = Collector(TableReader(papers, clock, warnings, columns, passes_over_keys=True))
+    items = [*from_site, *collector.read(tracked(files, "Reading submissions", progress))]
+    columns.check_all_were_found()
+    participants: list[Participant] = []
     try:
-        participants = {p.claim: p for t in tables for p in participants_in(t.table, str(t.path), clock, warnings)}
+        for path, table in tables.items():
+            participants += participants_in(table, str(path), clock, bool(papers.policy.deadline.due), warnings)
     except UnclearTimesError as error:
         raise InputError(str(error)) from None
-    for item in items:
-        if isinstance(item, Submission) and item.origin.claim in participants:
-            participants[item.origin.claim].describe(item)
-    inputs = [attributor.attribute(item) for item in items]
-    warnings += _untimed(inputs, papers)
-    return Intake(
-        inputs, Directory([*attributor.directory.students.values(), *attributor.walk_ins.values()]), book, column
-    )
+    moodle = Participants(participants)
+    inputs = [attributor.attribute(item) for item in _with_worksheets(items, moodle, attributor)]
+    attempts = [each for each in inputs if isinstance(each, Attempt)]
+    doubt_shared_ids(attempts, papers.in_versions)
+    directory = _everyone(attributor, attempts, moodle)
+    _carry_extensions(attempts, moodle, directory)
+    warnings += _untimed(attempts, papers)
+    warnings[:] = dict.fromkeys(warnings)  # one file may be both the roster and the gradebook
+    return Intake(inputs, directory, book, column)
+
+
+def _clock(sources: Sources, papers: Papers) -> Clock:
+    deadline = papers.policy.deadline
+    if sources.timezone:
+        try:
+            ZoneInfo(sources.timezone)
+        except (ZoneInfoNotFoundError, ValueError, OSError):
+            raise InputError(
+                f"--timezone: {quoted(sources.timezone)} is not a time zone. Give one such as Europe/Berlin."
+            ) from None
+        if deadline.due and not (deadline.timezone or deadline.due.tzinfo):
+            raise InputError("--timezone needs the course's own zone too. Set timezone in [deadline], and build again.")
+    return Clock(sources.date_order, deadline.timezone, sources.timezone)
 
 
 def _class_list(papers: Papers, lists: Sequence[Sequence[Student]]) -> Directory:
@@ -75,29 +106,68 @@ def _class_list(papers: Papers, lists: Sequence[Sequence[Student]]) -> Directory
     else:
         students = {paper.student.id: paper.student for paper in papers.papers}
     for others in lists:
-        directory = Directory(list(students.values()))
-        for other in others:
-            if student := directory.same_person(other):
+        for other, student in zip(others, Directory(list(students.values())).same_people(others), strict=True):
+            if student:
                 students[student.id] = students[student.id].with_aliases_of(other)
     return Directory(list(students.values()))
 
 
-def _untimed(inputs: Sequence[Attempt | Receipt], papers: Papers) -> list[str]:
-    deadline = papers.policy.deadline
-    submissions = [item.submission for item in inputs if isinstance(item, Attempt)]
-    from_canvas = [s for s in submissions if s.origin.claim and s.origin.claim.kind == "canvas"]
-    untimed = sum(not s.time and not s.unread_time for s in submissions) - sum(not s.time for s in from_canvas)
+def _with_worksheets(
+    items: Iterable[Submission | Refusal], moodle: Participants, attributor: Attributor
+) -> Iterator[Submission | Refusal]:
+    """Add what Moodle's worksheet says about each of its uploads."""
+    for item in items:
+        if members := moodle.team_of(item.origin):
+            yield from for_each_member(item, members, attributor)
+        elif participant := moodle.uploader_of(item.origin):
+            is_known = bool(attributor.directory.only([participant.claim]))
+            # The worksheet's address outweighs a name, which the roster may spell otherwise.
+            name = "" if is_known else participant.name
+            origin = replace(item.origin, name=name, is_anonymous=not (is_known or name))
+            placed = replace(item, origin=origin)
+            yield participant.described(placed) if isinstance(placed, Submission) else placed
+        else:
+            yield item
+
+
+def _everyone(attributor: Attributor, attempts: Sequence[Attempt], moodle: Participants) -> Directory:
+    """The class, and those who walked into an exam. A worksheet's row without an address is known by its upload."""
+    students = {each.id: each for each in (*attributor.directory.students.values(), *attributor.walk_ins.values())}
+    numbers = defaultdict(set)
+    for attempt in attempts:
+        participant = moodle.uploader_of(attempt.submission.origin)
+        if participant and not attributor.directory.only([participant.claim]):
+            numbers[attempt.student.id].add(participant.claim)
+    for student_id, claims in numbers.items():
+        if len(claims) == 1:
+            students[student_id] = students[student_id].with_aliases_of(Student(student_id, aliases=tuple(claims)))
+    return Directory(list(students.values()))
+
+
+def _carry_extensions(attempts: Sequence[Attempt], moodle: Participants, directory: Directory) -> None:
+    """An extension on Moodle holds also for work that came by a form or by e-mail."""
+    extensions = {
+        student.id: participant.extension
+        for participant in moodle.by_claim.values()
+        if participant.extension and (student := directory.only([participant.claim]))
+    }
+    for attempt in attempts:
+        attempt.submission.report = attempt.submission.report or extensions.get(attempt.student.id)
+
+
+def _untimed(attempts: Sequence[Attempt], papers: Papers) -> list[str]:
+    deadline, submissions = papers.policy.deadline, [attempt.submission for attempt in attempts]
+    if not deadline.due:
+        return []
+    untimed = [s.origin.claim for s in submissions if not s.time and not s.unread_time]
     warnings = []
-    if deadline.due and untimed:
+    if count := sum(not claim or claim.kind != "canvas" for claim in untimed):
         warnings.append(
-            f"No time of handing in is known for {counted(untimed, 'submission')}, so none of those counts as late. "
-            "For a Moodle zip, give its grading worksheet with --gradebook."
+            f"No time of handing in is known for {counted(count, 'submission')}, so none of those counts as late. "
+            "For a Moodle zip, give its grading worksheet with --gradebook. "
+            "For a table, name the column with --heading time=HEADING."
         )
-    if (
-        deadline.due
-        and not (deadline.timezone or deadline.due.tzinfo)
-        and any(s.time and s.time.tzinfo for s in submissions)
-    ):
+    if not (deadline.timezone or deadline.due.tzinfo) and any(s.time and s.time.tzinfo for s in submissions):
         warnings.append(
             "The due date has no time zone, so each time counts as its own clock showed it. Set timezone in [deadline]."
         )

@@ -30,6 +30,29 @@ def _name_keys(name: str) -> set[str]:
     return {"".join(words[cut:] + words[:cut]) for cut in range(len(words))}
 
 
+def _plain_words(name: str) -> list[str]:
+    letters = (c for c in unicodedata.normalize("NFKD", name[:200]).casefold() if not unicodedata.combining(c))
+    return re.findall(r"[^\W_]+", re.sub("['’]", "", "".join(letters)))
+
+
+def names_agree(one: str, other: str) -> bool:
+    """Whether two names may be one person's: in another order, without accents or a middle name, or cut short."""
+    fewer, more = sorted((_plain_words(one), _plain_words(other)), key=len)
+    for word in sorted(fewer, key=len, reverse=True):
+        fitting = [each for each in more if each.startswith(word) or word.startswith(each)]
+        if not fitting:
+            return bool(_name_keys(one) & _name_keys(other))
+        more.remove(word if word in fitting else fitting[0])
+    return True
+
+
+def resembles(uploaded_as: str, name: str) -> bool:
+    """Whether a name in a download, which may have lost its spaces, has a word of `name`. A lacking name fits any."""
+    squeezed, words = "".join(_plain_words(uploaded_as)), _plain_words(name)
+    telling = [word for word in words if (len(word) > 2 or not word.isascii()) and not word.isdigit()] or words
+    return not squeezed or not words or any(word in squeezed or squeezed in word for word in telling)
+
+
 class Directory:
     def __init__(self, students: Sequence[Student]) -> None:
         self.students = {student.id: student for student in students}
@@ -83,6 +106,22 @@ class Directory:
     def same_person(self, other: Student) -> Student | None:
         """The one student whom another list's entry fits."""
         return self.only(other.claims)
+
+    def same_people(self, others: Sequence[Student]) -> list[Student | None]:
+        """Whom each entry of another list fits. Of different entries that fit one student, only exact ones do."""
+        found = [self.same_person(other) for other in others]
+        entries = defaultdict(set)
+        for other, student in zip(others, found, strict=True):
+            if student:
+                entries[student.id].add(other.claims)
+
+        def is_exact(other: Student) -> bool:
+            return any(match and not match.guessed for match in map(self.find, other.claims))
+
+        return [
+            student if student and (len(entries[student.id]) == 1 or is_exact(other)) else None
+            for other, student in zip(others, found, strict=True)
+        ]
 
     def only(self, claims: Iterable[Claim]) -> Student | None:
         found = {match.student.id: match.student for match in map(self.find, claims) if match}

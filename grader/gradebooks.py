@@ -1,178 +1,195 @@
 """Filling in a course system's own downloaded gradebook, so that it can be uploaded again."""
 
+import csv
+import io
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 
+from grader.columns import Columns
+from grader.course_systems import could_be_another, mentioning, system_of, titled
 from grader.directory import Directory
-from grader.identity import Claim, IdentityColumns
+from grader.identity import IdentityColumns
 from grader.papers import Papers
 from grader.results.model import PLACES, StudentResult
-from grader.roster import Student, recognise_roster
-from grader.tables.reading import Row, Table, heading_key, read_tables
+from grader.roster import Student, is_summary, read_class_list
+from grader.tables.reading import MAX_FILE, Row, heading_key
+from grader.tables.workbooks import is_workbook
 from grader.tables.writing import csv_text, inert
-from solver.errors import InputError, at, counted, listed, quoted, some_of
+from solver.errors import InputError, counted, listed, quoted, some_of
 from solver.exact import Exact, exact, rounded
+from solver.formats.text import decode, read_bytes
 
-# Canvas guards a name as ="...". Nor does a cell that starts with a digit need a guard.
-_HARMLESS = re.compile(r'="[^"]*"|\d.*')
-
-
-@dataclass(frozen=True)
-class System:
-    """`sign` is a heading that only this system writes. `grades` matches a grade column and finds its title."""
-
-    name: str
-    sign: str
-    grades: str
-    maximum: str = "(?!)"
-    left_out: tuple[str, ...] = ()
-
-
-SYSTEMS = (
-    System("Canvas", "sisloginid", r"(.*) \(\d+\)"),
-    System("Moodle worksheet", "identifier", r"(Grade)"),
-    System(
-        "Brightspace",
-        "endoflineindicator",
-        r"(.*) Points Grade(?: <.*>)?",
-        maximum=r"MaxPoints:([\d.,]+)",
-        left_out=("lastname", "firstname", "email"),
-    ),
-    System(
-        "Blackboard", ".*totalpts.*", r"(?!(?:Weighted )?Total \[)(.*?) \[Total Pts.*", maximum=r"Total Pts: ([\d.,]+)"
-    ),
-    System(
-        "Moodle gradebook",
-        "lastdownloadedfromthiscourse|.*real",
-        r"(?!.* total \()(?:[\w ]+: )?(.*) \(Real\)",
-        left_out=("lastdownloadedfromthiscourse",),
-    ),
-    System("table", ".*", r"(.*)"),
-)
+_POINTS = re.compile(r"-?\d{1,9}(?:[.,]\d{1,9})*")
+_NO_GRADE = re.compile(r"-?|needs (?:grading|marking).*|in progress.*|missing|mi", re.IGNORECASE)
+_EXCUSED = re.compile(r"ex|n/a|excused|exempt(?:ed)?", re.IGNORECASE)
+_NOT_IN_POINTS = re.compile(r"(?:in)?complete|pass|fail|[A-F][-+]?", re.IGNORECASE)
 
 
 class Gradebook:
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        with at(path):
-            tables = read_tables(path, recognise_roster)
-            if not tables:
-                raise InputError("no column of ids, logins or addresses was found. Give the file as it was downloaded.")
-        self.table: Table = tables[0]
-        self.identity = IdentityColumns(self.table.headings)
-        keys = [heading_key(heading) for heading in self.table.headings]
-        self.system = next(system for system in SYSTEMS if any(re.fullmatch(system.sign, key) for key in keys))
+    """`table` is the file as it came, and `in_english` the same rows under the headings that they are read by."""
 
-    def _student_rows(self) -> Iterator[tuple[Row, list[Claim]]]:
+    def __init__(self, path: Path, columns: Columns, warnings: list[str]) -> None:
+        self.path, self._named = path, columns.named.get("grade")
+        self.table, self.in_english = read_class_list(path, columns, warnings)
+        self.identity = IdentityColumns(self.in_english.headings)
+        self.system = system_of([*self.table.headings, *self.in_english.headings])
+
+    def _entries(self) -> Iterator[tuple[Row, Student]]:
         for row in self.table.rows:
-            if not self.identity.is_furniture(row) and (claims := self.identity.claims(row)):
-                yield row, claims
+            claims = self.identity.claims(row)
+            if claims and not self.identity.is_furniture(row) and not is_summary(self.identity, row):
+                yield row, Student(claims[0].text, self.identity.name(row), tuple(claims))
 
     def students(self) -> list[Student]:
-        return [Student(c[0].text, self.identity.name(row), tuple(c)) for row, c in self._student_rows()]
+        return [student for _, student in self._entries()]
 
     def grade_column(self, wanted: str | None, papers: Papers, warnings: list[str]) -> int:
         """The column that is asked for, or that bears the assignment's title or id, or the only one."""
-        titles = {
-            index: match[1]
-            for index, heading in enumerate(self.table.headings)
-            if index not in self.identity.used and (match := re.fullmatch(self.system.grades, heading.strip()))
-        }
-        names = {heading_key(wanted)} if wanted else papers.spellings_of_assignment
-        found = [i for i, title in titles.items() if names & {heading_key(title), heading_key(self.table.headings[i])}]
-        found = found or [index for index, title in titles.items() if names & _phrases(title)]
+        column = self._column_named(wanted or self._named, papers, warnings)
+        words = [row(column) for row, _ in self._entries() if _NOT_IN_POINTS.fullmatch(row(column))]
+        if words or self.in_english.column("scale") is not None:
+            raise InputError(
+                f"{self.path}: the column {quoted(self.table.headings[column], 80)} does not take points, but grades "
+                f"{f'such as {quoted(words[0])}' if words else 'from a scale'}. Set the assignment to be graded in "
+                "points and download it again, or leave out --gradebook and work from grades.csv."
+            )
+        return column
+
+    def _column_named(self, wanted: str | None, papers: Papers, warnings: list[str]) -> int:
+        free = {i: heading.strip() for i, heading in enumerate(self.table.headings) if i not in self.identity.used}
+        matches = {i: re.fullmatch(self.system.grades, self.in_english.headings[i].strip()) for i in free}
+        titles = {i: match[1] for i, match in matches.items() if match and match[1]}
+        headings = free if wanted == self._named and wanted else {i: free[i] for i in titles}
+        names = [wanted] if wanted else [papers.assignment, papers.title]
+        found = [i for i, heading in headings.items() if heading == wanted]
+        found = found or sorted({*titled(headings, names), *titled(titles, names)})
+        if not found and (found := mentioning(titles, names)) and not wanted:
+            if len(found) > 1 or could_be_another(titles, found[0], names):
+                raise self._which_column(list(titles))
+            warnings.append(
+                f"Grades go into {quoted(free[found[0]], 80)}, the only column that mentions this assignment. "
+                "If it is another, add --column."
+            )
         if not found and not wanted and len(titles) == 1:
             found = list(titles)
-            if (heading := self.table.headings[found[0]]) != "Grade":
+            if titles[found[0]] != "Grade":
                 warnings.append(
-                    f"Grades go into {quoted(heading, 80)}, the only grade column. Check that it is the one."
+                    f"Grades go into {quoted(free[found[0]], 80)}, the only grade column. Check that it is the one."
                 )
         if len(found) != 1:
-            choices = listed((quoted(self.table.headings[index], 80) for index in found or titles), "or")
-            remedy = f"Add --column with {choices}" if choices else "Create the assignment there, and download it again"
-            raise InputError(f"{self.path}: it is not clear which column is for this assignment. {remedy}.")
+            raise self._which_column(found or list(titles))
         return found[0]
+
+    def _which_column(self, candidates: list[int]) -> InputError:
+        choices = listed((quoted(self.table.headings[index], 200) for index in candidates), "or")
+        remedy = (
+            f"Add --column with {choices}"
+            if choices
+            else "Create the assignment there and download it again, or add --heading grade=HEADING"
+        )
+        return InputError(f"{self.path}: it is not clear which column is for this assignment. {remedy}.")
 
     def _maximum(self, column: int, row: Row) -> Exact | None:
         in_heading = re.search(self.system.maximum, self.table.headings[column])
         points_rows = (r(column) for r in self.table.rows[:3] if r(0).casefold() == "points possible")
-        text = in_heading[1] if in_heading else next(points_rows, row(self.table.column("maximumgrade")))
+        text = in_heading[1] if in_heading else next(points_rows, row(self.in_english.column("maximumgrade")))
         number = re.fullmatch(r"(\d[\d.,]{0,15}?)(?:[.,](\d{1,2}|\d{4,5}|(?<=\.)\d{3}))?", text)
         return exact(f"{re.sub('[.,]', '', number[1])}.{number[2] or 0}") or None if number else None
 
     def filled(
         self, column: int, results: Sequence[StudentResult], directory: Directory, warnings: list[str]
     ) -> tuple[str, bytes]:
-        """The file's name and content, with the grades of `results`. All other rows stay as they were."""
-        waiting = {result.student.id: result for result in results}
-        rows = {row.line: [*row.cells, *[""] * (len(self.table.headings) - len(row.cells))] for row in self.table.rows}
-        commas = self.table.delimiter != "," and any(re.fullmatch(r"\d+,\d\d", c) for r in rows.values() for c in r)
-        scales, excused, strangers, replaced = set(), [], [], 0
-        for row, claims in self._student_rows():
-            student = directory.only(claims)
-            strangers += [] if student else [claims[0].text]
-            if not student or not (result := waiting.pop(student.id, None)):
-                continue
-            if row(column).upper() in ("EX", "N/A") or row(self.table.column("gradecanbechanged")) == "No":
-                excused.append(student.id)
-                continue
-            grade, maximum = result.total, self._maximum(column, row)
+        """The file's name and content, with the grades of `results`. Every other cell stays as it was."""
+        heading, grades = quoted(self.table.headings[column], 80), {}
+        scales, replaced = set(), set()
+        for result, row in self._rows_to_fill(column, results, directory, warnings):
+            grade, maximum, out_of = result.total, self._maximum(column, row), rounded(result.max, PLACES)
             if not maximum and result.max:
-                scales.add("")
-            elif maximum and result.max and rounded(maximum, PLACES) != rounded(result.max, PLACES):
+                scales.add(f"The file does not show what {heading} is out of. Check that it is {out_of}.")
+            elif maximum and result.max and (points := rounded(maximum, PLACES)) != out_of:
                 grade = Fraction(grade * maximum) / result.max
-                scales.add(f"from {rounded(result.max, PLACES)} to its {rounded(maximum, PLACES)} points")
+                scales.add(
+                    f"Grades are scaled to fit the gradebook's column {heading}, from {out_of} to its {points} points."
+                )
+            grades[row.line] = rounded(grade, PLACES)
             old = row(column).replace(",", ".")
-            replaced += bool(re.fullmatch(r"\d{1,9}(\.\d{1,9})?", old)) and rounded(exact(old), PLACES) != rounded(
-                grade, PLACES
-            )
-            rows[row.line][column] = rounded(grade, PLACES).replace(".", "," if commas else ".")
-        heading = quoted(self.table.headings[column], 80)
-        warnings += [
-            f"Grades are scaled to fit the gradebook's column {heading}, {scale}."
-            if scale
-            else f"The file does not show what {heading} is out of. Check that it is {rounded(results[0].max, PLACES)}."
-            for scale in sorted(scales)
-        ]
-        warnings += [f"The upload replaces {counted(replaced, 'different grade')} in {heading}."] * bool(replaced)
-        for ids, fate in (
-            (excused, "Excused, not assigned or locked in the gradebook, and left so"),
-            (strangers, "In the gradebook but not in this class, and left untouched"),
-            (list(waiting), "Graded but not found in the gradebook, so not in the upload"),
-        ):
-            warnings += [f"{fate}: {some_of(ids)}."] * bool(ids)
-        return self._saved(list(rows.values()))
+            if re.fullmatch(r"\d{1,9}(\.\d{1,9})?", old) and rounded(exact(old), PLACES) != grades[row.line]:
+                replaced.add(result.student.id)
+        warnings += sorted(scales)
+        if replaced:
+            warnings.append(f"The upload replaces {counted(len(replaced), 'different grade')} in {heading}.")
+        return self._saved(column, grades)
 
-    def _saved(self, rows: list[list[str]]) -> tuple[str, bytes]:
+    def _rows_to_fill(
+        self, column: int, results: Sequence[StudentResult], directory: Directory, warnings: list[str]
+    ) -> list[tuple[StudentResult, Row]]:
+        """A student who is listed twice, as in two sections, has both rows filled or neither."""
+        entries, rows_of, left = list(self._entries()), defaultdict(list), defaultdict(list)
+        for (row, entry), student in zip(entries, directory.same_people([e for _, e in entries]), strict=True):
+            if student:
+                rows_of[student.id].append(row)
+            elif [claim.kind for claim in entry.claims] == ["moodle"]:
+                left["No graded upload shows who these participants are, so their rows are untouched"].append(entry.id)
+            else:
+                left["In the gradebook but not in this class, and left untouched"].append(entry.id)
+        to_fill, changeable = [], self.in_english.column("gradecanbechanged")
+        for result in results:
+            rows, student_id = rows_of[result.student.id], result.student.id
+            if not rows:
+                left["Graded but not found in the gradebook, so not in the upload"].append(student_id)
+            elif any(_EXCUSED.fullmatch(row(column)) or row(changeable) == "No" for row in rows):
+                left["Excused, not assigned or locked in the gradebook, and left so"].append(student_id)
+            elif words := [
+                r(column) for r in rows if not (_POINTS.fullmatch(r(column)) or _NO_GRADE.fullmatch(r(column)))
+            ]:
+                fate = "The gradebook has something other than points for these students, and it is left so"
+                left[fate].append(f"{student_id} ({quoted(words[0])})")
+            else:
+                to_fill += [(result, row) for row in rows]
+        warnings += [f"{fate}: {some_of(ids)}." for fate, ids in left.items()]
+        return to_fill
+
+    def _saved(self, column: int, grades: dict[int, str]) -> tuple[str, bytes]:
+        table, rows = self.table, self._cells_as_written()
+        decimal_mark = "," if self._has_decimal_commas() else "."
+        for line, grade in grades.items():
+            rows[line][column] = grade.replace(".", decimal_mark)
+        if self.system.blank_erases:
+            rows = {line: cells for line, cells in rows.items() if line in grades}
+        both_headings = zip(table.headings, self.in_english.headings, strict=True)
+        kept = [
+            index
+            for index, headings in enumerate(both_headings)
+            if index == column or not any(heading_key(heading) in self.system.left_out for heading in headings)
+        ]
+        lines = [[cells[index] for index in kept] for cells in (table.headings, *rows.values())]
+        text = csv_text(lines, table.delimiter, quote_all=self.system.name == "Blackboard" and table.delimiter == ",")
+        encoding = next((name for name in ("utf-16", "utf-8-sig") if table.encoding.startswith(name)), "utf-8")
+        keeps_ending = table.delimiter == "\t" and self.path.suffix in (".xls", ".tsv", ".txt")
+        return f"upload{self.path.suffix if keeps_ending else '.csv'}", text.encode(encoding)
+
+    def _has_decimal_commas(self) -> bool:
+        """Between commas, only a worksheet's own maximum shows it."""
+        table, maximum = self.table, self.in_english.column("maximumgrade")
+        cells = (cell for row in table.rows for cell in ([row(maximum)] if table.delimiter == "," else row.cells))
+        return any(re.fullmatch(r"\d+,\d\d", cell) for cell in cells)
+
+    def _cells_as_written(self) -> dict[int, list[str]]:
+        """Each row's cells by its line, with the spaces in front that the reader of tables drops."""
         table = self.table
-        kept = [i for i, heading in enumerate(table.headings) if heading_key(heading) not in self.system.left_out]
-        # The system has to find its ids as it wrote them, and would take a guard for part of a comment.
-        verbatim = {column for _, column in self.identity.columns}
-        verbatim |= {index for index, heading in enumerate(table.headings) if "feedback" in heading.lower()}
-        lines = [
-            [row[i] if i in verbatim or _HARMLESS.fullmatch(row[i]) else inert(row[i]) for i in kept] for row in rows
-        ]
-        for line in lines[:3]:  # Canvas indents this cell, and the reader has dropped the spaces
-            line[0] = re.sub("^(?=Points Possible$)", "    ", line[0])
-        quote_all = self.system.name == "Blackboard" and table.delimiter == ","
-        text = csv_text([[table.headings[i] for i in kept], *lines], table.delimiter, quote_all=quote_all)
-        encoding = (
-            "utf-16"
-            if table.encoding.startswith("utf-16")
-            else "utf-8-sig"
-            if table.encoding == "utf-8-sig"
-            else "utf-8"
-        )
-        suffix = (
-            self.path.suffix if table.delimiter == "\t" and self.path.suffix in (".xls", ".tsv", ".txt") else ".csv"
-        )
-        return f"upload{suffix}", text.encode(encoding)
-
-
-def _phrases(title: str) -> set[str]:
-    """Every run of whole words, so that "HW 3: Dominance" is found by "hw3" and "HW 30" is not."""
-    words = [heading_key(word) for word in re.split(r"[\W_]+", title)[:20]]
-    return {"".join(words[start:end]) for start in range(len(words)) for end in range(start + 1, len(words) + 1)}
+        rows = {row.line: [*row.cells, *[""] * (len(table.headings) - len(row.cells))] for row in table.rows}
+        if table.sheet:
+            # A name is mere text in a workbook, but could be run as a formula in CSV. No system imports names.
+            for cells in rows.values():
+                for index in self.identity.names:
+                    cells[index] = inert(cells[index])
+        elif not is_workbook(data := read_bytes(self.path, MAX_FILE)):
+            reader, line = csv.reader(io.StringIO(decode(data)), delimiter=table.delimiter), 1
+            for cells in reader:
+                if [cell.lstrip(" ") for cell in cells] == [cell.lstrip(" ") for cell in rows.get(line, [])] and cells:
+                    rows[line] = cells
+                line = reader.line_num + 1
+        return rows

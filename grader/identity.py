@@ -17,12 +17,13 @@ _HEADINGS: dict[Kind, str] = {
         whatisyourstudentid yourid userid id
     """,
     "login": "sisloginid username login loginid netid",
-    "email": "emailaddress email studentemail youremail mail",
-    "moodle": "identifier",
+    "email": "emailaddress email studentemail youremail mail emailadresse emailadres courriel",
+    "moodle": "moodleparticipant identifier",
+    "canvas": "canvasuserid canvasid",
 }
 _FULL_NAMES = ("name", "fullname", "studentname", "student", "yourname", "displayname")
-_FIRST_NAMES = ("firstname", "givenname", "givennames", "forename", "first")
-_LAST_NAMES = ("lastname", "surname", "familyname", "last")
+_FIRST_NAMES = ("firstname", "givenname", "givennames", "forename", "first", "vorname", "prénom", "voornaam")
+_LAST_NAMES = ("lastname", "surname", "familyname", "last", "nachname", "nomdefamille", "achternaam")
 _NOBODY = ("", "-", "anonymous", "n/a")
 
 
@@ -48,7 +49,8 @@ class IdentityColumns:
         if "id" in keys and {"sisloginid", "completiontime", "starttime"} & set(keys):
             # A bare "ID" is Canvas's own number, or counts the responses to a Microsoft form.
             self.columns.remove(("id", keys.index("id")))
-            self.columns += [("canvas", keys.index("id"))] if "sisloginid" in keys else []
+            if "sisloginid" in keys:
+                self.columns.append(("canvas", keys.index("id")))
         elif "id" in keys and sum(kind == "id" for kind, _ in self.columns) > 1:
             self.columns.remove(("id", keys.index("id")))
         if not self.columns and "student" in keys:
@@ -57,6 +59,8 @@ class IdentityColumns:
             [keys.index(key) for key in known if key in keys][:1] for known in (_FIRST_NAMES, _LAST_NAMES, _FULL_NAMES)
         )
         self.names = first + last if first and last else full or first + last
+        # Some translations put no space before a participant's number. Under "Identifier", "s001" is a student's id.
+        self._participant = re.compile(r"\D*(\d+)" if "moodleparticipant" in keys else r"\D+ (\d+)")
         self._hashed = "orgdefinedid" in keys or "endoflineindicator" in keys
 
     @property
@@ -69,7 +73,7 @@ class IdentityColumns:
             text = clean(row(column))
             text = text.removeprefix("#") if self._hashed else text
             if kind == "moodle":
-                participant = re.fullmatch(r"\D+ (\d+)", text)
+                participant = self._participant.fullmatch(text)
                 kind, text = ("moodle", participant[1]) if participant else ("id", text)
             if text.casefold() not in _NOBODY:
                 claims.append(Claim("email" if kind == "login" and "@" in text else kind, text))

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from grader.identity import Claim, IdentityColumns
+from grader.columns import Columns, could_be_headings
+from grader.identity import Claim, IdentityColumns, clean
 from grader.tables.reading import Row, Table, read_tables
 from solver.errors import InputError, at, quoted
 
@@ -15,6 +16,12 @@ MAX_ID = 200
 MAX_NAME = 200
 
 _MANGLED_ID = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
+_SUMMARY = re.compile(
+    r"(?:(?:class|grand|overall) )?(?:totals?|totale|totaal|gesamt|summe|anzahl|average|median)(?:[ :=(].*)?"
+    r"|(?:count|sum|mean|n|students|enrolled) ?[:=].*|count|\d+ (?:students?|participants?|rows?|records?)\b.*"
+    r"|(?:number of|end of|generated|printed|exported|downloaded|page \d)[ :].*",
+    re.IGNORECASE,
+)
 
 
 class Student(Struct, frozen=True, omit_defaults=True):
@@ -42,44 +49,64 @@ class Student(Struct, frozen=True, omit_defaults=True):
 
 def recognise_roster(headings: Sequence[str]) -> int:
     identity = IdentityColumns(headings)
-    return len(identity.used) if identity.columns else 0
+    return len(identity.used) if identity.columns and could_be_headings(headings) else 0
 
 
 def read_roster(path: Path, warnings: list[str]) -> list[Student]:
+    return students_in(read_class_list(path, Columns(), warnings)[1], path, warnings)
+
+
+def read_class_list(path: Path, columns: Columns, warnings: list[str]) -> tuple[Table, Table]:
+    """A roster's or a gradebook's table as it came, and under the English headings that it is read by."""
     with at(path):
-        tables = read_tables(path, recognise_roster)
-        if not tables:
+        tables = read_tables(path, lambda headings: recognise_roster(columns.renamed(headings)))
+        tables = tables or read_tables(path, could_be_headings)
+        in_english = columns.of_class_list(tables[0], str(path), warnings) if tables else None
+        if not in_english or not recognise_roster(in_english.headings):
             raise InputError(
                 'no column of student ids was found. Put headings in the first row, such as "student_id,name". '
                 "A login or e-mail column will also do."
             )
-        if len(tables) > 1:
-            warnings.append(f"{path}: several sheets look like rosters. Only {quoted(tables[0].sheet)} is used.")
-        if tables[0].encoding == "cp1252":
-            warnings.append(f"{path} is not UTF-8, so it was read as Windows-1252. Check the names with accents.")
-        return _students(tables[0])
+    if len(tables) > 1:
+        warnings.append(f"{path}: several sheets look like rosters. Only {quoted(tables[0].sheet)} is used.")
+    if tables[0].encoding == "cp1252":
+        warnings.append(f"{path} is not UTF-8, so it was read as Windows-1252. Check the names with accents.")
+    return tables[0], in_english
 
 
-def _students(table: Table) -> list[Student]:
+def is_summary(identity: IdentityColumns, row: Row) -> bool:
+    """Whether a row sums the list up, as "Total: 2 students" does, in place of naming a student."""
+    first, *rest = [row(column) for column in range(len(row.cells)) if row(column)] or [""]
+    claims = identity.claims(row)
+    is_about_someone = claims and claims[0].text != clean(first) and not re.fullmatch(r"[\d.,]{1,3}", claims[0].text)
+    return bool(_SUMMARY.fullmatch(first[:200])) and not is_about_someone and not any("@" in cell for cell in rest)
+
+
+def students_in(table: Table, path: Path, warnings: list[str]) -> list[Student]:
     identity = IdentityColumns(table.headings)
-    rows: dict[str, Row] = {}
-    students = []
+    listed: dict[str, tuple[Student, Row]] = {}
     for row in table.rows:
         if identity.is_furniture(row):
             continue
-        with at(table.place(row)):
+        if is_summary(identity, row):
+            text = quoted(" ".join(row.cells).strip())
+            warnings.append(f"{path}: {table.place(row)}, {text}, is not a student, and is left out.")
+            continue
+        with at(path), at(table.place(row)):
             table.check_width(row)
             student = _student(identity, row)
-            if student.id in rows:
+            first, first_row = listed.setdefault(student.id, (student, row))
+            # Canvas can list one student in two sections.
+            if first_row is not row and not (first == student and "canvas" in dict(student.claims)):
                 raise InputError(
-                    f"the id {quoted(student.id)} is also on {table.place(rows[student.id])}. "
+                    f"the id {quoted(student.id)} is also on {table.place(first_row)}. "
                     "Delete one row, or give each student their own id."
                 )
-        rows[student.id] = row
-        students.append(student)
-    if not 0 < len(students) <= MAX_STUDENTS:
-        raise InputError(f"it lists {len(students):,} students. List from 1 to {MAX_STUDENTS:,}, below the headings.")
-    return students
+    if not 0 < len(listed) <= MAX_STUDENTS:
+        raise InputError(
+            f"{path}: it lists {len(listed):,} students. List from 1 to {MAX_STUDENTS:,}, below the headings."
+        )
+    return [student for student, _ in listed.values()]
 
 
 def _student(identity: IdentityColumns, row: Row) -> Student:

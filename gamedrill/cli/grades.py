@@ -7,12 +7,23 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from gamedrill.cli.common import PATH, show_files, warn
-from solver.errors import counted, some_of
+from solver.errors import counted, quoted, some_of
 
 if TYPE_CHECKING:
     from gamedrill.grading import Graded
 
 _CHANGES_SHOWN = 15
+
+
+def _headings(context: click.Context, option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
+    headings: dict[str, str] = {}
+    for pair in pairs:
+        role, equals, heading = pair.partition("=")
+        if not equals:
+            raise click.BadParameter("write a role, an equals sign and the heading, such as time=Zeitstempel.")
+        if headings.setdefault(role.strip().lower(), heading) != heading:
+            raise click.BadParameter(f"{quoted(role)} is given twice. Give one heading for each role.")
+    return headings
 
 
 @click.command()
@@ -28,6 +39,18 @@ _CHANGES_SHOWN = 15
 @click.option("--unsettled-as-zero", is_flag=True, help="Upload provisional totals too, with 0 for what awaits review.")
 @click.option("--missing-as-zero", is_flag=True, help="Upload 0 for students who handed in nothing.")
 @click.option("--date-order", type=click.Choice(["dmy", "mdy"]), help="Whether 3/2 has the day or the month first.")
+@click.option(
+    "--heading",
+    "headings",
+    multiple=True,
+    callback=_headings,
+    metavar="ROLE=HEADING",
+    help="Name a table's column, such as time=Zeitstempel. The roles are id, login, email, name, participant, variant, "
+    "time, status, group, grade and maximum.",
+)
+@click.option(
+    "--timezone", metavar="ZONE", help="The zone of the times in downloads, such as Europe/Berlin, if not the course's."
+)
 def grade(build: Path, submissions: tuple[Path, ...], out: Path, **options: Any) -> None:
     """Grade what a class handed in, against its build.
 
@@ -61,4 +84,6 @@ def _summarise(graded: "Graded") -> None:
         folder / "inputs.csv": "what became of each file and row",
     }
     files |= {folder / "changes.csv": "every change, part by part"} if graded.changes else {}
-    show_files(files | ({graded.upload: "the gradebook, ready to upload"} if graded.upload else {}))
+    if graded.upload:
+        files[graded.upload] = f"the gradebook with {quoted(graded.column, 200)} filled in, ready to upload"
+    show_files(files)

@@ -1,67 +1,129 @@
 """Answer tables: a row for each submission and a column for each part, typed by hand or from a form."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
+from grader.columns import Columns, guessed_time, mostly
 from grader.digests import digest
 from grader.identity import IdentityColumns, clean
 from grader.papers import Papers
-from grader.submissions.files import corrupt
+from grader.submissions import canvas_quiz
+from grader.submissions.files import File, corrupt
+from grader.submissions.key_copies import rows_as_in_key
 from grader.submissions.model import Origin, Outcome, Refusal, Submission
-from grader.submissions.timestamps import Clock, Times
-from grader.tables.reading import Table, heading_key
+from grader.submissions.statuses import doubts_on_status, report_of_row
+from grader.submissions.timestamps import Clock, Times, UnclearTimesError, looks_like_a_time
+from grader.tables.reading import Row, Table, heading_key, parse_tables
+from grader.tables.workbooks import is_workbook
 from solver.errors import InputError, listed, quoted
 
 _TIMES = (
     *("lastmodifiedtime", "completiontime", "timestamp", "submitted", "submittedat", "submissiontime"),
     *("submissiondate", "datesubmitted", "completed", "time", "date"),
 )
+_NAMED_TIME = "timeofhandingin"
 _VARIANTS = ("variant", "variantcode", "version", "examversion")
+_STATUSES = ("status", "state", "submissionstatus")
+_LATENESS = ("late", "islate", "lateness", "latenesshms")
 _OF_NO_CONCERN = {"", "id", "starttime", "score", "totalscore", "totalpoints", "quizfeedback", "section", "name2"}
+_ANOTHER_TIME = re.compile(r"start|due|deadline|exten|grade|marked|stat(?:us|e)|late")
 
 
 @dataclass(frozen=True)
 class TableReader:
+    """With `passes_over_keys`, a copy of the build's key is used only if it was given by its own name."""
+
     papers: Papers
     clock: Clock
     warnings: list[str]
+    columns: Columns = field(default_factory=Columns)
+    passes_over_keys: bool = False
 
-    def recognise(self, headings: Sequence[str]) -> int:
+    def tables_in(self, file: File) -> list[Table]:
+        """The file's tables, under the English headings that they are read by."""
+        tables = [self._in_english(table, file.origin) for table in parse_tables(file.data, self._recognise)]
+        if not tables and (is_workbook(file.data) or file.origin.file_name.lower().endswith((".csv", ".tsv"))):
+            foreign = parse_tables(file.data, lambda headings: len(self._parts(headings)) if len(headings) > 1 else 0)
+            tables = [self._in_english(table, file.origin) for table in foreign]
+            return [table for table in tables if IdentityColumns(table.headings).columns]
+        return tables
+
+    def _renamed(self, headings: Sequence[str]) -> list[str]:
+        return self.columns.renamed(
+            canvas_quiz.plain_headings(headings) if canvas_quiz.is_analysis(headings) else headings
+        )
+
+    def _recognise(self, headings: Sequence[str]) -> int:
         if len(headings) < 2:
             return 0
+        headings = self._renamed(headings)
         identity = IdentityColumns(headings)
         says_whose = identity.columns or {*map(heading_key, headings)} & {*_VARIANTS}
         return len(identity.used) + 10 * sum(bool(self.papers.part_headed(h)) for h in headings) if says_whose else 0
 
+    def _parts(self, headings: Sequence[str]) -> dict[int, str]:
+        used = IdentityColumns(headings).used
+        return {i: part for i, h in enumerate(headings) if i not in used and (part := self.papers.part_headed(h))}
+
+    def _in_english(self, table: Table, origin: Origin) -> Table:
+        if canvas_quiz.is_analysis(table.headings):
+            table = replace(table, rows=list(map(canvas_quiz.plain_row, table.rows)))
+        table = replace(table, headings=self._renamed(table.headings))
+        if not (parts := self._parts(table.headings)):
+            return table
+        if not origin.claim and table.column(_NAMED_TIME, *_TIMES) is None:
+            table = self._with_time(table, parts, origin)
+        return self.columns.with_identity(table, parts, origin.source, self.warnings)
+
+    def _with_time(self, table: Table, parts: dict[int, str], origin: Origin) -> Table:
+        """Look for a column of times, where no heading says that it is one."""
+        headings = list(table.headings)
+        found = [i for i in range(len(headings)) if i not in parts and mostly(table, i, looks_like_a_time)]
+        # Microsoft Forms counts its responses, and then gives the times of starting and of finishing.
+        if found[:2] == [1, 2] and heading_key(headings[0]) == "id":
+            self.warnings.append(guessed_time(origin.source, headings[2]))
+            return replace(table, headings=[headings[0], "Start time", "Completion time", *headings[3:]])
+        found = [index for index in found if not _ANOTHER_TIME.search(heading_key(headings[index]))]
+        if len(found) == 1:
+            self.warnings.append(guessed_time(origin.source, headings[found[0]]))
+            headings[found[0]] = "Timestamp"
+        elif len(found) > 1 and self.papers.policy.deadline.due:
+            choices = listed((quoted(headings[index], 80) for index in found), "or")
+            raise UnclearTimesError(
+                f"{origin.source}: the time of handing in could be under {choices}. Add --heading time=HEADING."
+            )
+        return replace(table, headings=headings)
+
     def has_answers(self, table: Table) -> bool:
         return any(map(self.papers.part_headed, table.headings))
 
-    def submissions(self, table: Table, origin: Origin) -> Iterator[Submission | Refusal]:
-        keys = {heading_key(heading) for heading in table.headings}
+    def submissions(self, table: Table, file: File) -> Iterator[Submission | Refusal]:
+        origin, keys = file.origin, {heading_key(heading) for heading in table.headings}
         if keys >= {"total", "max", "status"}:
             yield Refusal(origin, Outcome.IGNORED, "These are grades, not answers.")
             return
         if not table.rows:
             yield Refusal(origin, Outcome.NO_ANSWERS, "The table has headings but no rows. Download it again.")
             return
-        identity = IdentityColumns(table.headings)
-        parts = {
-            i: part
-            for i, h in enumerate(table.headings)
-            if i not in identity.used and (part := self.papers.part_headed(h))
-        }
+        identity, parts = IdentityColumns(table.headings), self._parts(table.headings)
+        as_in_key = rows_as_in_key(table, parts, self.papers) if self.passes_over_keys and not file.is_named else {}
+        if 2 * sum(as_in_key.values()) > len(as_in_key):
+            reason = "It is a copy of the key, answers.csv. To grade it all the same, give its own name in the command."
+            self.warnings.append(f"{origin.source} was not graded. {reason}")
+            yield Refusal(origin, Outcome.NO_ANSWERS if origin.claim else Outcome.IGNORED, reason)
+            return
         self._warn_of_columns(table, origin, identity, parts)
         # A table that a student uploaded cannot vouch for its own times.
-        clocks = [] if origin.claim else [table.column(key) for key in _TIMES if key in keys]
+        time_keys = [] if origin.claim else [_NAMED_TIME] if _NAMED_TIME in keys else _TIMES
+        clocks = [table.column(key) for key in time_keys if key in keys]
         stamps = [next(filter(None, (row(column).strip("-") for column in clocks)), "") for row in table.rows]
         times = self._times(stamps, [str(identity.claims(row)[:1]) for row in table.rows], origin)
         variant, assignment = table.column(*_VARIANTS), table.column("assignment")
+        status, lateness = (None if origin.claim else table.column(*known) for known in (_STATUSES, _LATENESS))
         for row, stamp, time in zip(table.rows, stamps, times, strict=True):
-            series = f"{origin.source} {table.sheet}"
-            here = replace(origin, source=f"{origin.source}, {table.place(row)}", series=series, place=row.line)
-            here = replace(here, fingerprint=digest(*(row(column) for column in range(len(row.cells)) if row(column))))
-            here = here if len(table.rows) == 1 else replace(here, file_name="")
+            here = _origin_of(row, table, origin)
             try:
                 table.check_width(row)
             except InputError as error:
@@ -73,10 +135,17 @@ class TableReader:
             for column, part in parts.items():
                 submission.add(part, row(column))
             submission.unread_time = "" if time else stamp
+            submission.report = report_of_row("The table", clean(row(status)), clean(row(lateness)), self.clock)
+            submission.doubts += doubts_on_status("The table", clean(row(status)))
+            if as_in_key.get(row.line):
+                submission.doubts.append(
+                    "Its table has the headings of the key, answers.csv, and its answers are the key's, letter for "
+                    "letter. Check that they are the student's own."
+                )
             yield submission
 
     def _warn_of_columns(self, table: Table, origin: Origin, identity: IdentityColumns, parts: dict[int, str]) -> None:
-        known = {*_OF_NO_CONCERN, *_TIMES, *_VARIANTS, "assignment"}
+        known = {*_OF_NO_CONCERN, *_TIMES, _NAMED_TIME, *_VARIANTS, *_STATUSES, *_LATENESS, "assignment"}
         unused = [
             quoted(heading)
             for index, heading in enumerate(table.headings)
@@ -103,6 +172,18 @@ class TableReader:
             return bool(deadline.due) or ranking(one) != ranking(other)
 
         return self.clock.read_column(stamps, origin.source, self.warnings, matters)
+
+
+def _origin_of(row: Row, table: Table, origin: Origin) -> Origin:
+    filled = (row(column) for column in range(len(row.cells)) if row(column))
+    return replace(
+        origin,
+        source=f"{origin.source}, {table.place(row)}",
+        file_name=origin.file_name if len(table.rows) == 1 else "",
+        series=f"{origin.source} {table.sheet}",
+        place=row.line,
+        fingerprint=digest(*filled, *(origin.claim or ())),
+    )
 
 
 def _ranking(instants: list[float], owners: list[str]) -> dict[str, list[int]]:

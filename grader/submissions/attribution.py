@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
-from grader.directory import Directory
+from grader.directory import Directory, resembles
 from grader.identity import Claim
 from grader.papers import Paper, Papers
 from grader.roster import Student
@@ -57,6 +57,7 @@ class Attributor:
             if not item.answers:
                 raise _RefusedError(Outcome.NO_ANSWERS, "It answers no part of this assignment.")
             student = self._student(item, notes)
+            self._doubt_name(item, student, notes)
             return Attempt(item, student, self._paper(item, student), notes)
         except _RefusedError as error:
             known = error.outcome is not Outcome.UNKNOWN_STUDENT
@@ -69,9 +70,23 @@ class Attributor:
 
     def _uploader(self, origin: Origin) -> Student | None:
         """By the course system's number if the roster has those, and otherwise by its name for the student."""
-        if origin.claim and origin.claim.kind in self.directory.kinds:
-            return self.directory.only([origin.claim])
-        return self.directory.named(origin.name)
+        if not origin.claim or not self._knows_numbers_of(origin):
+            return self.directory.named(origin.name)
+        student = self.directory.only([origin.claim])
+        # On Moodle, a team's number can equal a participant's.
+        return (
+            None if student and origin.claim.kind == "moodle" and not resembles(origin.name, student.name) else student
+        )
+
+    def _knows_numbers_of(self, origin: Origin) -> bool:
+        if origin.claim and origin.claim.kind == "login":
+            return bool(self.directory.find(origin.claim))
+        return bool(origin.claim and origin.claim.kind in self.directory.kinds)
+
+    def _folder(self, origin: Origin) -> str:
+        """`s001` for `s001/answers.txt` and for `submitted/s001/hw3/answers.txt`."""
+        folders = PurePosixPath(origin.file_name).parts[:-1]
+        return folders[folders.index("submitted") + 1] if "submitted" in folders[:-1] else "".join(folders[-1:])
 
     def _stem(self, origin: Origin) -> str:
         """`s001` for `hw3-s001 (2).txt`."""
@@ -82,10 +97,10 @@ class Attributor:
     def _named_by_file(self, origin: Origin) -> Student | None:
         if origin.claim:
             return self.directory.students.get(origin.claim.text) if origin.claim.kind == "canvas" else None
-        path, stem = PurePosixPath(origin.file_name), self._stem(origin)
+        stem = self._stem(origin)
         # A short number in a file's name is more likely the assignment's than a student's.
         words = [word for word in re.split(r"[-_ .]+", stem) if len(word) > 3]
-        for texts in ([stem], words, [path.parent.name]):
+        for texts in ([stem], words, [self._folder(origin)], [PurePosixPath(origin.file_name).parent.name]):
             matches = (self.directory.find(Claim("id", text)) for text in texts if text)
             found = {match.student for match in matches if match and not match.guessed}
             if len(found) == 1:
@@ -110,19 +125,36 @@ class Attributor:
                     notes.append(f"{quoted(claim.text)} is taken to be {quoted(student.id)}.")
                 elif match and len(twins := directory.lookalikes(claim.text)) > 1:
                     notes.append(f"Check the id: a spreadsheet shows {listed(quoted(t.id) for t in twins)} alike.")
-            filed_as = directory.students.get(self._stem(origin)) if len(self._stem(origin)) > 3 else None
-            if filed_as and filed_as != student:
-                submission.doubts.append(
-                    f"It says that it is from {quoted(student.id)}, but is named after {quoted(filed_as.id)}."
-                )
-            if not any(matches.values()) and not (origin.claim and origin.claim.kind in directory.kinds):
+            if not any(matches.values()) and not self._knows_numbers_of(origin):
                 notes.append(f"It is matched to {quoted(student.id)} by name alone.")
             return student
         return self._student_without_id(submission, notes)
 
+    def _doubt_name(self, submission: Submission, student: Student, notes: list[str]) -> None:
+        """Look for signs that the file was filed or uploaded under someone else's name."""
+        origin, stem, folder = submission.origin, self._stem(submission.origin), self._folder(submission.origin)
+        # A short number is more likely the assignment's than a student's.
+        labels = [stem if len(stem) > 3 else "", "" if re.fullmatch(r"\d{1,3}", folder) or origin.claim else folder]
+        if others := [label for label in labels if label in self.directory.students and label != student.id]:
+            submission.doubts.append(
+                f"It says that it is from {quoted(student.id)}, but is named after {quoted(others[0])}."
+            )
+        if origin.claim and not resembles(origin.name, student.name):
+            doubt = (
+                f"It was uploaded under the name {quoted(origin.name)}, but counts only for {quoted(student.id)}. "
+                "If that is a team, its other members have no marks"
+            )
+            if origin.claim.kind == "moodle":
+                submission.doubts.append(f"{doubt}: give the grading worksheet, with its column of groups.")
+            elif origin.claim.kind == "canvas":
+                notes.append(f"{doubt}: type them into review.csv.")
+
     def _student_without_id(self, submission: Submission, notes: list[str]) -> Student:
         """An id that is not on the roster is never overruled by a guess."""
-        texts = [claim.text for claim in submission.claims]
+        claims, uploaded_as = submission.claims, submission.origin.claim
+        # Canvas's own number tells nothing where the roster has none.
+        claims = [claim for claim in claims if claim.kind != "canvas" or claim.kind in self.directory.kinds]
+        texts = [claim.text for claim in claims]
         paper = None if self.papers.in_versions else self.by_variant.get(variant_key(submission.variant))
         if len(texts) == 1 and (student := self.directory.named(texts[0])):
             notes.append(f"It is matched to {quoted(student.id)} by name alone.")
@@ -136,12 +168,15 @@ class Attributor:
                 if student:
                     notes.append(f"It gives no id, and is matched to {quoted(student.id)} by {clue}.")
                     return student
+        if self.papers.in_versions and not texts and uploaded_as and uploaded_as.kind == "login":
+            texts = [uploaded_as.text]
         if self.papers.in_versions and texts:
             if self.directory.students:
                 submission.doubts.append(f"{quoted(texts[0])} is not on the roster. It was graded under that id.")
             student = Student(texts[0], submission.name, tuple(submission.claims[1:]))
             student = self.walk_ins.setdefault(texts[0].casefold().lstrip("0"), student)
-            notes += [f"{quoted(texts[0])} is taken to be {quoted(student.id)}."] * (student.id != texts[0])
+            if student.id != texts[0]:
+                notes.append(f"{quoted(texts[0])} is taken to be {quoted(student.id)}.")
             return student
         raise _RefusedError(Outcome.UNKNOWN_STUDENT, self._why_unknown(submission, paper))
 
@@ -149,6 +184,8 @@ class Attributor:
         claims, uploaded_as = submission.claims, submission.origin.claim
         if self.withdrawn.only(claims):
             return f"{quoted(claims[0].text)} is no longer on the roster. Put them back, and build again."
+        if not claims and submission.origin.is_anonymous:
+            return 'Its uploader is anonymous, and it does not say whose it is. Add a line such as "student: s001".'
         if not claims:
             system = " Give the course system's gradebook or worksheet with --roster, or add" if uploaded_as else " Add"
             return f'It does not say which student it is from.{system} a line such as "student: s001".'
@@ -180,7 +217,7 @@ class Attributor:
             reason = f"Its variant {shown} is an earlier sheet of {quoted(student.id)}, which has been replaced."
         else:
             reason = f"Its variant {shown} is not in this build: {quoted(student.id)} has {quoted(own.variant)}."
-        remedy = " If only the code is wrong, correct or remove it." * (not submission.confirmed)
+        remedy = "" if submission.confirmed else " If only the code is wrong, correct or remove it."
         raise _RefusedError(Outcome.OTHER_VARIANT, reason + remedy)
 
 

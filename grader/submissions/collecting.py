@@ -1,57 +1,123 @@
 """Each file as submissions, or as a refusal that says why not."""
 
+import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
+from grader.identity import clean
 from grader.papers import Papers
 from grader.submissions.answer_file import parse_answer_file
 from grader.submissions.answer_table import TableReader
+from grader.submissions.blackboard import AttemptReceipt, read_receipt
 from grader.submissions.documents import is_document, text_of
 from grader.submissions.files import File, corrupt
-from grader.submissions.model import Outcome, Refusal, Submission
+from grader.submissions.model import Origin, Outcome, Refusal, Submission
 from grader.submissions.timestamps import Clock, DateOrder, UnclearTimesError
-from grader.tables.reading import Table, parse_tables
+from grader.tables.reading import Table
 from grader.tables.workbooks import is_workbook
 from solver.errors import InputError, listed, quoted
+from solver.formats.text import decode
 
 _OUR_PAGE = b'name="generator" content="gamedrill"'
+_TIME_FILE = re.compile(r"(?:^|/)submitted/.+/timestamp\.txt$")
+_EMPTY = "It is empty. Ask for it again."
 
 
 def collect(
     files: Iterable[File | Refusal], papers: Papers, date_order: DateOrder | None, warnings: list[str]
-) -> Iterator[Submission | Refusal]:
-    """A corrupt file is refused by itself, and the rest go on."""
-    tables = TableReader(papers, Clock(date_order, papers.policy.deadline.timezone), warnings)
-    for file in files:
-        if isinstance(file, Refusal):
-            yield file
-            continue
-        try:
-            yield from list(_contents(file, papers, tables))
-        except InputError as error:
-            yield corrupt(file.origin, error)
-        except UnclearTimesError as error:
-            raise InputError(str(error)) from None
+) -> list[Submission | Refusal]:
+    """Read files of which nothing more is known."""
+    return Collector(TableReader(papers, Clock(date_order, papers.policy.deadline.timezone), warnings)).read(files)
 
 
-def _contents(file: File, papers: Papers, reader: TableReader) -> Iterator[Submission | Refusal]:
-    origin, data = file.origin, file.data
-    if _OUR_PAGE in data[:2000]:
-        reason = "This is the sheet itself, which holds no answers. Ask for the file that its Download button gives."
-        yield Refusal(origin, Outcome.NO_ANSWERS, reason)
-        return
-    could_be_table = not is_document(data) and not origin.file_name.lower().endswith((".html", ".htm", ".rtf"))
-    tables = parse_tables(data, reader.recognise) if could_be_table else []
-    if any(map(reader.has_answers, tables)):
-        for table in filter(reader.has_answers, tables):
-            yield from reader.submissions(table, origin)
-        return
-    text = "" if is_workbook(data) else text_of(data, origin.file_name)
-    submissions = parse_answer_file(text, origin, papers)
-    if any(submission.answers or submission.assignment for submission in submissions):
-        yield from submissions
-    else:
-        reason = _why_no_answers(file, text, tables, papers)
-        yield Refusal(origin, Outcome.NO_ANSWERS, reason, tuple(submissions[0].claims))
+class Collector:
+    def __init__(self, tables: TableReader) -> None:
+        self.tables, self.papers = tables, tables.papers
+        # Blackboard's receipts by attempt, and the times in "timestamp.txt" by folder.
+        self._receipts: dict[str, AttemptReceipt] = {}
+        self._stamps: dict[str, str] = {}
+
+    def read(self, files: Iterable[File | Refusal]) -> list[Submission | Refusal]:
+        """A corrupt file is refused by itself, and the rest go on."""
+        items: list[Submission | Refusal] = []
+        for file in files:
+            try:
+                items += [file] if isinstance(file, Refusal) else list(self._contents(file))
+            except InputError as error:
+                items.append(corrupt(file.origin, error))
+            except UnclearTimesError as error:
+                raise InputError(str(error)) from None
+        with_files = {item.origin.claim for item in items if not _is_empty_text_box(item)}
+        return [
+            Refusal(item.origin, Outcome.IGNORED, "The text box was left empty, and a file was uploaded.")
+            if _is_empty_text_box(item) and item.origin.claim in with_files
+            else self._with_receipt(item)
+            for item in items
+        ]
+
+    def _with_receipt(self, item: Submission | Refusal) -> Submission | Refusal:
+        """Add what the course system has put beside a file: who uploaded it, and when."""
+        origin = item.origin
+        receipt = self._receipts.get(origin.attempt)
+        item = replace(item, origin=receipt.describe(origin)) if receipt else item
+        stamp = item.origin.stamp or self._stamps.get(_folder(origin))
+        if isinstance(item, Submission) and stamp:
+            item.time = self.tables.clock.read_alone(stamp)
+            item.unread_time = "" if item.time else stamp
+        return item
+
+    def _contents(self, file: File) -> Iterator[Submission | Refusal]:
+        origin, data, reader = file.origin, file.data, self.tables
+        if _OUR_PAGE in data[:2000]:
+            reason = (
+                "This is the sheet itself, which holds no answers. Ask for the file that its Download button gives."
+            )
+            yield Refusal(origin, Outcome.NO_ANSWERS, reason)
+            return
+        if (
+            origin.file_name.endswith(f"{origin.attempt}.txt")
+            and origin.attempt
+            and (receipt := read_receipt(decode(data)))
+        ):
+            yield from self._receipt_contents(origin, receipt)
+            return
+        if _TIME_FILE.search(origin.file_name) and not origin.claim:
+            self._stamps[_folder(origin)] = clean(decode(data[:200]))
+            yield Refusal(origin, Outcome.IGNORED, "It gives the time at which this folder was handed in.")
+            return
+        could_be_table = not is_document(data) and not origin.file_name.lower().endswith((".html", ".htm", ".rtf"))
+        tables = reader.tables_in(file) if could_be_table else []
+        if any(map(reader.has_answers, tables)):
+            for table in filter(reader.has_answers, tables):
+                yield from reader.submissions(table, file)
+            return
+        text = "" if is_workbook(data) else text_of(data, origin.file_name)
+        submissions = parse_answer_file(text, origin, self.papers)
+        if any(submission.answers or submission.assignment for submission in submissions):
+            yield from submissions
+        else:
+            reason = _why_no_answers(file, text, tables, self.papers)
+            yield Refusal(origin, Outcome.NO_ANSWERS, reason, tuple(submissions[0].claims))
+
+    def _receipt_contents(self, origin: Origin, receipt: AttemptReceipt) -> Iterator[Submission | Refusal]:
+        self._receipts[origin.attempt] = receipt
+        if receipt.typed:
+            text = text_of(receipt.typed.encode(), origin.file_name)
+            yield from parse_answer_file(text, origin, self.papers)
+        if receipt.comment:
+            reason = f"The student wrote a comment on Blackboard, which was not marked: {quoted(receipt.comment, 300)}."
+            yield Refusal(origin, Outcome.NO_ANSWERS, reason)
+        elif not receipt.typed:
+            yield Refusal(origin, Outcome.IGNORED, "It is Blackboard's receipt, which gives the name and the time.")
+
+
+def _folder(origin: Origin) -> str:
+    return origin.source.replace("\\", "/").rpartition("/")[0]
+
+
+def _is_empty_text_box(item: Submission | Refusal) -> bool:
+    """Where Moodle takes both text and files, it writes such a page for everyone who uploaded a file."""
+    return isinstance(item, Refusal) and item.reason == _EMPTY and "_assignsubmission_onlinetext" in item.origin.source
 
 
 def _why_no_answers(file: File, text: str, tables: list[Table], papers: Papers) -> str:
@@ -62,5 +128,5 @@ def _why_no_answers(file: File, text: str, tables: list[Table], papers: Papers) 
         found = f" Its headings are {listed(map(quoted, tables[0].headings[:8]))}." if tables else ""
         return f'A table needs a "student_id" column, and columns such as "{part.number}" or "{part.name}".{found}'
     if not text.strip():
-        return "It is empty. Ask for it again."
+        return _EMPTY
     return f'No answers were found. Each needs a line that starts with its part, such as "{part.number}:".'

@@ -31,12 +31,16 @@ _CANVAS = re.compile(
 )
 _CANVAS_ANONYMOUS = re.compile(r"(LATE_)?anon_[A-Za-z0-9]+_")
 _MOODLE = re.compile(r"(?:([^/]*)_)?(\d+)_assignsubmission_(?:file|onlinetext)")
+_BLACKBOARD = re.compile(r"(.+?_([^_]+)_attempt_(\d{4}-\d\d-\d\d)-(\d\d)-(\d\d)-(\d\d))(?:_.+|\.txt)")
 
 
 @dataclass(frozen=True)
 class File:
+    """`is_named` is set for a file that was given by its own name, and not found in a folder or a zip."""
+
     origin: Origin
     data: bytes
+    is_named: bool = False
 
 
 def files_in(paths: Sequence[Path], leave_out: Collection[Path]) -> Iterator[File | Refusal]:
@@ -50,8 +54,14 @@ def files_in(paths: Sequence[Path], leave_out: Collection[Path]) -> Iterator[Fil
         for file in _walk(path, skipped) if path.is_dir() else [path]:
             if file.resolve() not in seen:
                 seen.add(file.resolve())
-                inside = file.relative_to(path.parent).as_posix() if path.name else file.as_posix()
+                inside = _below_submitted(file) or (file.relative_to(path.parent) if path.name else file).as_posix()
                 yield from _from_disk(file, _origin(Origin(_printable(str(file))), _printable(inside)), file == path)
+
+
+def _below_submitted(file: Path) -> str:
+    """`submitted/ID/hw3/answers.txt`, even if the TA gave only a part of that path."""
+    parts = file.absolute().parts[-4:]
+    return "/".join(parts[parts.index("submitted") :]) if "submitted" in parts[:-2] else ""
 
 
 def _walk(folder: Path, skipped: set[Path]) -> Iterator[Path]:
@@ -77,7 +87,8 @@ def _from_disk(path: Path, origin: Origin, named: bool) -> Iterator[File | Refus
         except InputError as error:
             yield corrupt(origin, error)
         else:
-            yield from _Unpacker().files(origin, data, 0)
+            for file in _Unpacker().files(origin, data, 0):
+                yield replace(file, is_named=named) if isinstance(file, File) and file.origin is origin else file
 
 
 def _checksum(path: Path) -> tuple[int, int]:
@@ -160,14 +171,19 @@ class _Unpacker:
 
 
 def _origin(outer: Origin, path: str) -> Origin:
-    """Read Canvas's and Moodle's names. The outermost one holds, since students name what is inside."""
+    """Read the names that course systems give. The outermost one holds, since students name what is inside."""
     origin = replace(outer, file_name=path)
     if outer.claim:
         return origin
     if moodle := _MOODLE.search(path):
         name = clean(moodle[1] or "")
-        return replace(origin, claim=Claim("moodle", moodle[2]), name="" if name == "Participant" else name)
+        if name == "Participant":
+            return replace(origin, claim=Claim("moodle", moodle[2]), is_anonymous=True)
+        return replace(origin, claim=Claim("moodle", moodle[2]), name=name)
     name = PurePosixPath(path).name
+    if blackboard := _BLACKBOARD.fullmatch(name[:500]):
+        attempt, login, date, *clock = blackboard.groups()
+        return replace(origin, claim=Claim("login", login), stamp=f"{date} {':'.join(clock)}", attempt=attempt)
     if anonymous := _CANVAS_ANONYMOUS.match(name):
         return replace(origin, late=bool(anonymous[1]))
     if canvas := _CANVAS.fullmatch(name):

@@ -33,6 +33,12 @@ class Origin:
     claim: Claim | None = None
     name: str = ""
     late: bool = False
+    # The time of handing in, as the course system wrote it.
+    stamp: str = ""
+    # What the names of all the files of one attempt start with, where the course system shows that.
+    attempt: str = ""
+    # Whether the course system gives the uploader only a number.
+    is_anonymous: bool = False
     # Later uploads, and later rows of one table, have larger places within their series.
     series: str = ""
     place: int = 0

@@ -1,6 +1,7 @@
 """What a course system says in words about a submission: that it is late, extended, or only a draft."""
 
 import re
+from dataclasses import replace
 from datetime import timedelta
 
 from grader.submissions.model import Report
@@ -35,7 +36,21 @@ def report_of_status(system: str, words: str, clock: Clock) -> Report:
     )
 
 
-def report_of_lateness(system: str, cell: str, clock: Clock) -> Report:
+def report_of_row(system: str, status: str, lateness: str, clock: Clock) -> Report | None:
+    """Read a table's cells under "Status" and "Late". None if they say nothing about time."""
+    report = report_of_status(system, status, clock)
+    if lateness:
+        other = _report_of_lateness(system, lateness, clock)
+        report = replace(
+            report if report.is_extended else other,
+            words="; ".join(filter(None, (status, other.words))),
+            is_late=report.is_late or other.is_late,
+            late_by=report.late_by or other.late_by,
+        )
+    return report if report.is_late is not None or report.is_extended else None
+
+
+def _report_of_lateness(system: str, cell: str, clock: Clock) -> Report:
     """Read a cell under the heading "Late": yes, no, or hours, minutes and seconds."""
     words = f"Late: {cell}"
     if length := re.fullmatch(r"(\d{1,6}):(\d\d):(\d\d)", cell):

@@ -1,49 +1,87 @@
-"""Moodle's grading worksheet, which knows what its zip does not: when each participant handed in, and how."""
+"""Moodle's grading worksheet, which knows what its zip does not: who handed in, when, how, and in which team."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from grader.directory import resembles
 from grader.identity import Claim, IdentityColumns, clean
-from grader.submissions.model import Report, Submission
+from grader.submissions.model import Origin, Report, Submission
 from grader.submissions.statuses import doubts_on_status, is_understood, report_of_status, stage
 from grader.submissions.timestamps import Clock
-from grader.tables.reading import Table
+from grader.tables.reading import Table, heading_key
 from solver.errors import quoted
 
 
 @dataclass(frozen=True)
 class Participant:
-    """One row of a worksheet. `stamp` is the time of handing in, as it is written there."""
+    """One row of a worksheet. `label` is such as "Participant 7", and `stamp` is the time as it is written there."""
 
     claim: Claim
+    label: str
     name: str
     team: str
     stamp: str
     time: datetime | None
     report: Report | None
-    doubts: Sequence[str]
+    doubts: tuple[str, ...]
 
-    def describe(self, submission: Submission) -> None:
-        """Put what Moodle knows on one of this participant's uploads."""
-        submission.time, submission.unread_time = self.time, "" if self.time else self.stamp
-        submission.report = self.report
-        submission.doubts += self.doubts
+    def described(self, upload: Submission) -> Submission:
+        """One of this participant's uploads, with what Moodle knows of it."""
+        unread_time = "" if self.time else self.stamp
+        doubts = [*upload.doubts, *self.doubts]
+        return replace(upload, time=self.time, unread_time=unread_time, report=self.report, doubts=doubts)
 
-    def extend(self, submission: Submission) -> None:
-        """An extension holds also for work that she handed in some other way."""
-        if self.report and self.report.is_extended and not submission.report:
-            submission.report = replace(self.report, is_late=None, late_by=None)
+    @property
+    def extension(self) -> Report | None:
+        """What holds also for work that was handed in some other way."""
+        return replace(self.report, is_late=None, late_by=None) if self.report and self.report.is_extended else None
 
 
-def participants_in(table: Table, source: str, clock: Clock, warnings: list[str]) -> list[Participant]:
+class Participants:
+    """Those of all the worksheets that were given. Of two rows with one number, the later holds."""
+
+    def __init__(self, participants: Iterable[Participant]) -> None:
+        self.by_claim = {participant.claim: participant for participant in participants}
+        self._teams = defaultdict(list)
+        for participant in self.by_claim.values():
+            if participant.team:
+                self._teams[participant.team].append(participant)
+
+    def team_of(self, origin: Origin) -> list[Participant]:
+        """The members, if the file lies in a team's folder. Its name has lost some punctuation."""
+        if not origin.claim or origin.claim.kind != "moodle":
+            return []
+        participant = self.by_claim.get(origin.claim)
+        if participant and heading_key(participant.name) == heading_key(origin.name):
+            return []
+        alike = [team for team in self._teams if heading_key(team) == heading_key(origin.name)]
+        teams = [team for team in alike if team == origin.name] or alike
+        return self._teams[teams[0]] if len(teams) == 1 else []
+
+    def uploader_of(self, origin: Origin) -> Participant | None:
+        """A team's number can equal a participant's, so the folder's name has to fit too."""
+        participant = self.by_claim.get(origin.claim) if origin.claim else None
+        if participant and (resembles(origin.name, participant.name) or resembles(origin.name, participant.label)):
+            return participant
+        return None
+
+
+def participants_in(
+    table: Table, source: str, clock: Clock, has_deadline: bool, warnings: list[str]
+) -> list[Participant]:
     """The rows of a worksheet. Any other table has none."""
     identity = IdentityColumns(table.headings)
     rows = [(claim, row) for row in table.rows for claim in identity.claims(row) if claim.kind == "moodle"]
-    time_at, status_at, team_at = (table.column(key) for key in ("lastmodifiedsubmission", "status", "group"))
+    label_at, time_at = dict(identity.columns).get("moodle"), table.column("timeofhandingin", "lastmodifiedsubmission")
+    status_at, team_at = table.column("status"), table.column("group")
+    if rows and status_at is None and table.column("moodleparticipant") is not None:
+        warnings.append(
+            f"{source} has no column that is known to show drafts and extensions. Add --heading status=HEADING."
+        )
     stamps = [row(time_at).strip("-") for _, row in rows]
-    times = clock.read_column(stamps, source, warnings)
+    times = clock.read_column(stamps, source, warnings, lambda *_: has_deadline)
     stages = Counter(stage(clean(row(status_at))) for (_, row), stamp in zip(rows, stamps, strict=True) if stamp)
     participants = []
     for (claim, row), stamp, time in zip(rows, stamps, times, strict=True):
@@ -55,5 +93,6 @@ def participants_in(table: Table, source: str, clock: Clock, warnings: list[str]
                 f"Moodle gives its status as {quoted(stage(status), 80)}, which is not that of most submissions. "
                 "If it is only a draft, decide whether it should count."
             )
-        participants.append(Participant(claim, identity.name(row), clean(row(team_at)), stamp, time, report, doubts))
+        name, team = identity.name(row), clean(row(team_at))
+        participants.append(Participant(claim, row(label_at), name, team, stamp, time, report, tuple(doubts)))
     return participants

@@ -1,7 +1,7 @@
 import pytest
 
 from gamedrill import InputError
-from tests.support import answer_file
+from tests.support import answer_file, workbook
 
 ROSTER = "student_id,name,email,login\n" + "".join(f"00{n},Student {n},u{n}@x.edu,u{n}\n" for n in (1, 2, 3))
 # Student 1 has 10 of 15, student 2 awaits review, and student 3 is missing. The cell to fill holds GRADE.
@@ -13,8 +13,8 @@ CANVAS = (
 BOOKS = {
     "canvas": (CANVAS, "10", "utf-8-sig"),
     "moodle worksheet": (
-        "Identifier,Full name,Email address,Grade,Maximum Grade,Last modified (grade),Feedback comments\r\n"
-        'Participant 7,Student 1,u1@x.edu,GRADE,100.00,-,"- good, so far"\r\nParticipant 8,Student 2,u2@x.edu,,100.00,-,\r\n',
+        "Identifier,Full name,Email address,Grade,Maximum Grade,Last modified (grade)\r\n"
+        "Participant 7,Student 1,u1@x.edu,GRADE,100.00,-\r\nParticipant 8,Student 2,u2@x.edu,,100.00,-\r\n",
         "66.67",
         "utf-8",
     ),
@@ -74,14 +74,77 @@ def test_nobody_gets_zero_while_a_file_has_no_owner(course, upload):
     assert "003, who may have sent" in warnings
 
 
-def test_a_moodle_gradebook_loses_its_staleness_column_and_its_formulas(upload):
-    book = "First name,Email address,Assignment: PS (Real),Course total (Real),Last downloaded from this course\r\n=cmd(),u1@x.edu,-,-,17\r\n"
-    assert (
-        upload(book)[0]
-        == b"First name,Email address,Assignment: PS (Real),Course total (Real)\r\n'=cmd(),u1@x.edu,10,-\r\n"
-    )
-
-
 def test_an_unclear_column_is_asked_for(upload):
     with pytest.raises(InputError, match=r'--column with "HW 30 \(1\)" or "Quiz \(2\)"'):
         upload(CANVAS.replace("HW 3: games", "Quiz"))
+
+
+def with_columns(*titles):
+    headings = ",".join(f"{title} ({number})" for number, title in enumerate(titles, 71))
+    return f"Student,ID,SIS User ID,SIS Login ID,Section,{headings}\r\nOne,41,001,u1,A{',' * len(titles)}\r\n"
+
+
+@pytest.mark.parametrize(
+    "titles",
+    [
+        ("Assignment 3", "HW3 corrections"),
+        ("Problem set 03", "HW3: second chance"),
+        ("Third problem set", "HW3 resubmission"),
+        ("HW3", "Homework 3"),
+        ("HW 3.1", "HW 3.2"),
+    ],
+)
+def test_a_column_that_could_be_for_other_work_is_never_picked(upload, titles):
+    with pytest.raises(InputError) as error:
+        upload(with_columns(*titles))
+    assert f'--column with "{titles[0]} (71)" or "{titles[1]} (72)"' in str(error.value)
+    assert upload(with_columns(*titles), column=titles[0])[0].endswith(b"A,10,\r\n")
+
+
+def test_the_assignments_own_title_outweighs_a_mention_and_a_mention_is_pointed_out(upload):
+    assert upload(with_columns("HW3 corrections", "Homework 3"))[0].endswith(b"A,,10\r\n")
+    assert '"HW 3: games (2)", the only column that mentions' in upload(CANVAS)[1]
+
+
+def test_cells_go_back_as_they_came(upload):
+    notes = ["- sits in front", "=late twice", "  indented", "'-1", "3/4", "@office"]
+    headings = ",".join(f"Notes {number}" for number in range(len(notes)))
+    book = (
+        f"Student,ID,SIS User ID,SIS Login ID,Section,{headings},HW3 (2)\r\nOne,41,001,u1,A,{','.join(notes)},GRADE\r\n"
+    )
+    assert upload(book)[0] == book.replace("GRADE", "10").encode()
+
+
+def test_a_name_in_a_workbook_does_not_become_a_formula(course, upload):
+    book = course.write("book.xlsx", workbook([["Name", "Email", "HW3"], ["@SUM(1)", "u1@x.edu", None]]))
+    assert course.grade(gradebook=book).upload.read_bytes() == b"Name,Email,HW3\r\n'@SUM(1),u1@x.edu,10\r\n"
+
+
+def test_a_remark_in_the_grades_cell_is_kept_and_a_placeholder_is_not(upload):
+    content, warnings = upload("Username,HW3\r\nu1,see dean\r\n")
+    assert content.endswith(b"u1,see dean\r\n")
+    assert '001 ("see dean")' in warnings
+    assert upload("Username,HW3\r\nu1,Needs Grading\r\n")[0].endswith(b"u1,10\r\n")
+
+
+def test_a_stranger_with_a_like_id_does_not_get_the_grade(upload):
+    content, warnings = upload("Student ID,HW3\r\n1,\r\n001,\r\n")
+    assert content == b"Student ID,HW3\r\n1,\r\n001,10\r\n"
+    assert "not in this class, and left untouched: 1." in warnings
+
+
+def test_a_foreign_moodle_gradebook_is_known_by_its_contents(upload):
+    head = "Nombre,Apellido(s),Dirección de correo,Tarea: HW3 (Valor),Total del curso (Valor),Última descarga\r\n"
+    rows = "Student,1,u1@x.edu,{},-,1798212125\r\n"
+    book = head + rows.format("-") + "Student,3,u3@x.edu,-,-,1798212125\r\n"
+    assert upload(book)[0] == (head + rows.format("10")).encode()
+
+
+def test_a_column_of_the_classs_ids_is_found_or_named(course):
+    course.build()
+    book = course.write("book.csv", "Nr,Kennung,Punkte,Notiz\r\n1,s001,,\r\n2,s002,,\r\n")
+    graded = course.grade({"a.txt": answer_file("s001")}, gradebook=book, headings={"grade": "Punkte"})
+    assert graded.upload.read_bytes() == b"Nr,Kennung,Punkte,Notiz\r\n1,s001,15,\r\n2,s002,,\r\n"
+    assert any('"Kennung" is taken to hold' in warning for warning in graded.warnings)
+    named = course.grade(gradebook=book, column="Punkte", headings={"id": "Kennung"})
+    assert not any("Kennung" in warning for warning in named.warnings)

@@ -1,6 +1,7 @@
 """Downloads from a running Moodle 4.4, through grading and back."""
 
 from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
 
 import pytest
 
@@ -8,7 +9,7 @@ import gamedrill
 from gamedrill.building import read_build
 from gamedrill.intake import Sources, take_in
 from grader.submissions.attribution import Attempt
-from tests.support import DATA
+from tests.support import DATA, FIXED, answer_file, rows_of, zipped
 
 MOODLE = DATA / "course_systems/moodle"
 
@@ -44,3 +45,135 @@ def test_the_worksheet_says_who_is_late_extended_or_unfinished(build, option):
 def test_a_worksheet_from_another_zone_still_says_who_was_in_time(build):
     ada = taken_in(build, gradebook=MOODLE / "worksheet-from-berlin.csv")["ada"]
     assert (ada.time, ada.report.is_late) == (datetime(2026, 12, 25, 0, 30), False)
+
+
+def graded(build, out, zip_name="submissions.zip", book="worksheet.csv", **options):
+    return gamedrill.grade(build, MOODLE / zip_name, out, gradebook=MOODLE / book, **options)
+
+
+def statuses(result):
+    return {each.student_id.partition("@")[0]: (each.total, each.status) for each in result.grades}
+
+
+def uploaded(result, column="Grade"):
+    return {row["Email address"].partition("@")[0]: row[column] for row in rows_of(result.upload)}
+
+
+IN_TIME = {"ada": "24", "zoe": "16", "li": "24", "sam1": "24", "sam2": "16", "noid": "24", "text": "24"}
+
+
+@pytest.mark.parametrize("book", ["worksheet.csv", "worksheet-with-comments.csv"])
+def test_a_worksheet_goes_back_with_its_grades_and_without_the_comments(build, tmp_path, book):
+    result = graded(build, tmp_path, book=book)
+    assert (IN_TIME | {"sean": "21.6", "absent": ""}).items() <= uploaded(result).items()
+    assert statuses(result)["draft"] == (24, "provisional")
+    for before, after in zip(rows_of(MOODLE / book), rows_of(result.upload), strict=True):
+        del before["Feedback comments"], before["Online text"]
+        assert after == before | {"Grade": after["Grade"]}
+
+
+def test_the_empty_text_boxes_of_those_who_uploaded_files_are_ignored(build, tmp_path):
+    assert graded(build, tmp_path).inputs == {"graded": 10, "ignored": 9}
+
+
+def test_an_empty_text_box_with_nothing_beside_it_goes_to_a_person(course):
+    course.build()
+    course.grade({"m.zip": zipped({"Student One_7_assignsubmission_onlinetext/onlinetext.html": "<body></body>"})})
+    assert list(course.outcomes.values()) == ["no-answers"]
+
+
+def test_the_zone_of_a_download_can_be_given(build, tmp_path):
+    result = graded(build, tmp_path, book="worksheet-from-berlin.csv", timezone="Europe/Berlin")
+    assert (IN_TIME | {"sean": "21.6"}).items() <= uploaded(result).items()
+    work = taken_in(build, gradebook=MOODLE / "worksheet-from-berlin.csv", timezone="Europe/Berlin")
+    assert work["ext"].report.extended_until == datetime(2026, 12, 28, 23, 59, tzinfo=ZoneInfo("Europe/London"))
+
+
+@pytest.mark.parametrize("book", ["gradebook.csv", "gradebook.xlsx", "gradebook.ods"])
+def test_a_gradebook_goes_back_as_csv_with_only_the_filled_rows_and_its_time_of_download(build, tmp_path, book):
+    result = graded(build, tmp_path, book=book, roster=MOODLE / "worksheet.csv")
+    column = "Assignment: Dominance and equilibrium (Real)"
+    assert (result.upload.name, result.column) == ("upload.csv", column)
+    grades = uploaded(result, column)
+    assert (IN_TIME | {"sean": "21.6"}).items() <= grades.items()
+    assert grades.keys() == {name for name, (_, status) in statuses(result).items() if status == "graded"}
+    downloaded = {row["Email address"]: row for row in rows_of(MOODLE / "gradebook.csv")}
+    for row in rows_of(result.upload):
+        assert row.pop("Last downloaded from this course").startswith("179821")
+        assert row.items() - downloaded[row["Email address"]].items() == {(column, row[column])}
+
+
+def test_the_list_of_participants_serves_as_a_roster(build, tmp_path):
+    result = graded(build, tmp_path, roster=MOODLE / "participants.csv")
+    assert IN_TIME.items() <= uploaded(result).items()
+    assert "teacher" not in statuses(result)
+
+
+def test_an_anonymous_row_is_filled_for_the_student_whom_its_file_names(build, tmp_path):
+    result = graded(build, tmp_path, "anonymous.zip", "anonymous-worksheet.csv")
+    assert {row["Identifier"]: row["Grade"] for row in rows_of(result.upload) if row["Grade"]} == {
+        "Participant 9": "24"
+    }
+    assert result.inputs == {"graded": 1, "unknown-student": 1, "ignored": 2}
+
+
+def test_two_anonymous_participants_with_one_id_go_to_a_person(course):
+    course.build()
+    files = {f"Participant_{number}_assignsubmission_file/a.txt": answer_file("s001") for number in (7, 9)}
+    book = MOODLE / "anonymous-worksheet.csv"
+    result = course.grade({"m.zip": zipped(files)}, gradebook=book, unsettled_as_zero=True)
+    assert course.grades["s001"][1] == "provisional"
+    assert not any(row["Grade"] for row in rows_of(result.upload))
+
+
+def test_a_teams_file_never_counts_for_the_participant_with_its_number(build, tmp_path):
+    result = graded(build, tmp_path, "teams.zip", "teams-worksheet.csv", missing_as_zero=True)
+    inputs = {row["student_id"].partition("@")[0]: row["outcome"] for row in rows_of(tmp_path / "inputs.csv")}
+    assert inputs == {"ada": "graded", **dict.fromkeys(("zoe", "sam1", "sam2"), "other-variant")}
+    assert {name for name, grade in uploaded(result).items() if not grade} == {"zoe", "sam1", "sam2"}
+    assert (uploaded(result)["draft"], uploaded(result)["text"]) == ("0", "0")
+
+
+def test_a_teams_file_without_the_worksheet_goes_to_a_person(build):
+    work = taken_in(build, MOODLE / "teams.zip")
+    assert work.keys() == {"ada"}
+    assert 'under the name "Team A"' in work["ada"].doubts[0]
+
+
+@pytest.mark.parametrize("student", [None, "zoe@example.invalid"])
+def test_a_teams_answers_count_for_all_members_who_had_the_same_questions(course, student):
+    course.build(FIXED, (MOODLE / "roster.csv").read_bytes())
+    download = zipped({"Team A_36_assignsubmission_file/a.txt": answer_file(student)})
+    result = course.grade({"m.zip": download}, gradebook=MOODLE / "teams-worksheet.csv")
+    assert {name: grade for name, grade in uploaded(result).items() if grade} == {"ada": "24", "zoe": "24"}
+
+
+def test_an_extension_also_covers_work_that_came_by_a_form(build, tmp_path):
+    form = tmp_path / "form.csv"
+    form.write_text(
+        "Timestamp,Email,2a\n2026-12-27 10:00,ext@example.invalid,4\n2026-12-27 10:00,ada@example.invalid,0\n"
+    )
+    work = taken_in(build, form, roster=MOODLE / "worksheet.csv")
+    assert (work["ext"].report.is_late, work["ext"].report.extended_until) == (None, datetime(2026, 12, 28, 23, 59))
+    assert work["ada"].report is None
+
+
+def test_a_worksheet_in_french_is_read_by_its_layout(build, tmp_path):
+    text = (MOODLE / "worksheet-with-comments.csv").read_text("utf-8-sig").partition("\n")[2]
+    words = {"Submitted for grading": "Remis pour évaluation", "Draft (not submitted)": "Brouillon (non remis)"}
+    words |= {
+        "Extension granted until": "Prolongation accordée jusqu’au ",
+        "15 hours 22 mins late": "15 heures en retard",
+    }
+    words |= {"December": "décembre", "Thursday": "jeudi", "Friday": "vendredi", "Monday": "lundi", "Yes": "Oui"}
+    for english, french in words.items():
+        text = text.replace(english, french)
+    headings = "Identifiant,Nom complet,Adresse de courriel,Statut,Note,Note maximale,Modifiable,Remise,Texte,Notation,Commentaire"
+    book = tmp_path / "feuille.csv"
+    book.write_text(f"{headings}\n{text}", "utf-8")
+    work = taken_in(build, gradebook=book)
+    assert (work["sean"].time, work["sean"].report.is_late) == (datetime(2026, 12, 25, 15, 21), None)
+    assert work["ext"].report.extended_until == datetime(2026, 12, 28, 23, 59)
+    assert [name for name, each in work.items() if each.doubts] == ["draft"]
+    first = rows_of(graded(build, tmp_path / "results", book=book).upload)[0]
+    assert (first["Note"], [*first][-2:]) == ("24", ["Remise", "Notation"])
