@@ -16,7 +16,8 @@ from grader.kinds.trees import PerfectProfiles, PlayPath, Threat, TreePayoffs, a
 from solver.errors import InputError
 from solver.exact import Exact
 from solver.formats.game_files import Source
-from solver.subgames import is_equilibrium, subgame_perfect, subgames, threat
+from solver.subgames import is_equilibrium, subgame_perfect, subgames
+from solver.threats import EmptyThreat, empty_threat, gain
 from solver.trees import Node, Pair, Tree, outcome, path
 
 _MOST_EQUILIBRIA = 8
@@ -28,7 +29,7 @@ _WORTHS: dict[str, Callable[[Pair], Exact]] = {
 }
 
 
-_threat = lru_cache(maxsize=16)(threat)
+_threat = lru_cache(maxsize=16)(empty_threat)
 
 
 def shortcuts(tree: Tree) -> Shortcuts:
@@ -87,7 +88,7 @@ def questions(tree: Tree, style: Style) -> dict[str, AnyQuestion]:
     }
     if tree.has_chance:
         del asked["path"]
-    return asked | ({"threat": Threat(board=board, tree=tree, key=(as_plan(tree, found),))} if found else {})
+    return asked | ({"threat": Threat(board=board, tree=tree, key=(as_plan(tree, found.profile),))} if found else {})
 
 
 def _steps(tree: Tree, smallest_first: list[Tree], profile: dict[int, int]) -> list[dict[str, object]]:
@@ -113,13 +114,14 @@ def working(tree: Tree, style: Style) -> dict[str, object]:
             "payoffs": outcome(tree.root, profile),
         }
 
-    def fails_at(profile: dict[int, int]) -> tuple[str, ...]:
-        return next(each.root.actions for each in smallest_first if not is_equilibrium(each.root, profile))
+    def explained(threat: EmptyThreat) -> dict[str, object]:
+        regret = gain(threat.start, threat.profile)
+        return {"fails_at": threat.start.actions, "regret": regret, "deterred": threat.deterred}
 
     return {
         **tree_shapes.described(tree, players),
         "solutions": [described(each) | {"steps": _steps(tree, smallest_first, each)} for each in perfect],
-        "threat": described(found) | {"fails_at": fails_at(found)} if found else None,
+        "threat": described(found.profile) | explained(found) if found else None,
     }
 
 
