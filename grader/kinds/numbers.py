@@ -1,6 +1,7 @@
 """Questions whose answers are numbers."""
 
 from fractions import Fraction
+from math import ceil
 from typing import Any, Literal
 
 from grader.kinds.base import RIGHT, Question, Verdict
@@ -20,8 +21,20 @@ def matches(answer: Several, key: tuple[Exact, ...], rules: Rules) -> list[bool]
     return [number is not None and number.stands_for(exact, rules.decimal_places) for number, exact in pairs]
 
 
-def too_coarse(number: Written, exact: Exact, rules: Rules) -> str | None:
-    if not number.stands_for(exact, 1):
+def rounds_up(number: Written, exact: Exact, least_places: int | None) -> bool:
+    """Whether `number` is `exact` rounded up, to enough places."""
+    if least_places is None or number.places < max(least_places, 1):
+        return False
+    scale: int = 10**number.places
+    return number.value * scale == ceil(exact * scale)
+
+
+def rounds_down(number: Written, exact: Exact, least_places: int | None) -> bool:
+    return rounds_up(number._replace(value=-number.value), -exact, least_places)
+
+
+def too_coarse(number: Written, exact: Exact, rules: Rules, *, at_least: bool = False) -> str | None:
+    if not (number.stands_for(exact, 1) or (at_least and rounds_up(number, exact, 1))):
         return None
     if rules.decimal_places is None:
         return f"{number} is rounded, and this question wants the exact number."
@@ -34,8 +47,11 @@ def _line(question: Question[Any], strategy: Strategy) -> tuple[Exact, ...]:
 
 
 class NumberQuestion(Question[Written], frozen=True, kw_only=True):
+    """With `at_least` the key is a threshold, which may be rounded up, to its safe side."""
+
     key: Exact
     slips: tuple[tuple[str, Exact], ...] = ()
+    at_least: bool = False
 
     def form(self, chance: Chance) -> Form:
         return numbers([""], [self.key])
@@ -50,13 +66,15 @@ class NumberQuestion(Question[Written], frozen=True, kw_only=True):
         return str(answer)
 
     def agrees(self, answer: Written, key: Exact, rules: Rules) -> bool:
-        return answer.stands_for(key, rules.decimal_places)
+        places = rules.decimal_places
+        return answer.stands_for(key, places) or (self.at_least and rounds_up(answer, key, places))
 
     def judge(self, answer: Written, rules: Rules) -> Verdict:
         if self.agrees(answer, self.key, rules):
             return RIGHT
         mistake = next((name for name, slip in self.slips if self.agrees(answer, slip, rules)), None)
-        return Verdict(0, (too_coarse(answer, self.key, rules) or self.why_not(answer),), mistake)
+        coarse = too_coarse(answer, self.key, rules, at_least=self.at_least)
+        return Verdict(0, (coarse or self.why_not(answer),), mistake)
 
 
 class PairQuestion(Question[Several], frozen=True, kw_only=True):

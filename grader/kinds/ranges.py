@@ -1,5 +1,6 @@
 """For which x something holds. A wrong answer is shown an x at which it fails."""
 
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from itertools import pairwise
 
@@ -8,6 +9,7 @@ from msgspec.structs import replace
 from grader import reasons
 from grader.kinds.base import RIGHT, Control, Question, Verdict
 from grader.kinds.forms import Chance, Form, ticks
+from grader.kinds.numbers import rounds_down, rounds_up
 from grader.reading.intervals import Range, read_range
 from grader.reading.numbers import Written
 from grader.rules import Rules
@@ -33,7 +35,10 @@ def range_text(intervals: Intervals) -> str:
 
 
 class ParameterRange(Question[Range], frozen=True, kw_only=True, tag="range"):
-    """Where `cell` is an equilibrium, or else where `strategy` is dominated. Right ends, wrongly closed, earn half."""
+    """Where `cell` is an equilibrium, or else where `strategy` is dominated.
+
+    An end may be rounded into the range, which is its safe side. Right ends, wrongly closed, earn half.
+    """
 
     game: ParameterGame
     key: Intervals
@@ -77,15 +82,7 @@ class ParameterRange(Question[Range], frozen=True, kw_only=True, tag="range"):
         return range_text(answer.intervals)
 
     def judge(self, answer: Range, rules: Rules) -> Verdict:
-        ends = samples(self.key)[1::2]
-
-        def exact(end: Exact | None) -> Exact | None:
-            if end is None or end in ends:
-                return end
-            typed = Written(end, answer.places.get(end, 0))
-            return next((each for each in ends if typed.stands_for(each, rules.decimal_places)), end)
-
-        given = tuple(each._replace(low=exact(each.low), high=exact(each.high)) for each in answer.intervals)
+        given = self._unrounded(answer, rules.decimal_places)
         points = samples((*given, *self.key))
         differing = [x for x in (*points[::2], *points[1::2]) if holds(given, x) != holds(self.key, x)]
         if not differing:
@@ -93,6 +90,24 @@ class ParameterRange(Question[Range], frozen=True, kw_only=True, tag="range"):
         if [each[:2] for each in given] == [each[:2] for each in self.key]:
             return Verdict(Fraction(1, 2), (self._at(differing[0]),), "open-closed-end")
         return Verdict(0, (self._at(differing[0]),))
+
+    def _unrounded(self, answer: Range, places: int | None) -> Intervals:
+        """The answer, with the key's ends in place of the decimals that stand for them."""
+        ends = samples(self.key)[1::2]
+        lows = [low for low, high, *_ in self.key if low not in (None, high)]
+        highs = [high for low, high, *_ in self.key if high not in (None, low)]
+
+        def exact(end: Exact | None, alike: Sequence[Exact | None], inwards: Callable[..., bool]) -> Exact | None:
+            if end is None or end in ends:
+                return end
+            typed = Written(end, answer.places.get(end, 0))
+            meant = (x for x in ends if typed.stands_for(x, places) or (x in alike and inwards(typed, x, places)))
+            return next(meant, end)
+
+        return tuple(
+            each._replace(low=exact(each.low, lows, rounds_up), high=exact(each.high, highs, rounds_down))
+            for each in answer.intervals
+        )
 
     def _at(self, x: Exact) -> str:
         board = replace(self.board, game=self.game.at(x))
