@@ -35,8 +35,9 @@ def numbering(outlines: Sequence[Outline]) -> dict[str, str]:
 
 
 def changes(problem: Problem, earlier: Outline) -> list[str]:
-    """The settings that would now draw other games. An option that a later release adds is not among them."""
-    now, then = problem.recipe, earlier.recipe
+    """The settings that would now draw other games. An option that a later release adds was at its default."""
+    defaults = {name: str(getattr(problem.family.defaults, name)) for name in problem.choices} if problem.family else {}
+    now, then = problem.recipe, defaults | earlier.recipe
     if now["family"] != then["family"]:
         return [f"family was {then['family']} and is now {now['family']}"]
     if now.get("game") != then.get("game"):

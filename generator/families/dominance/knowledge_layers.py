@@ -19,7 +19,7 @@ from grader.kinds import AnyQuestion
 from grader.kinds.general import Choice, Strategies, Value
 from grader.reading.vocabulary import PLAYER_WORDS
 from solver.dominance import Remaining, iterated_deletion
-from solver.errors import InputError
+from solver.errors import InputError, counted
 from solver.formats.game_files import Source, as_game
 from solver.formats.json_games import game_to_json
 from solver.game import COLUMN, PLAYERS, Game, Player, Strategy
@@ -34,6 +34,11 @@ class Options(planting.Options):
         None,
         settings.whole(1, 10**6),
         "Rounds of deletion, up to 2n-2. By default, the longer side's length, or 2 if a side is 2",
+    )
+    known: int | None = setting(
+        None,
+        settings.whole(1, 10**6),
+        "The layers that ruled_out supposes. No part needs more, so all work the same rounds; unset, it is drawn",
     )
 
     @property
@@ -51,11 +56,21 @@ class Layers:
     known: int
 
 
-def _depths(rounds: int, stream: Stream) -> tuple[int, int]:
-    """The target's layers, and those that are known. Neither tells anything about the other."""
+def check(options: Options) -> None:
+    planting.check(options)
+    if options.known and options.known >= options.rounds_wanted:
+        raise InputError(
+            f"known: {counted(options.known, 'layer')} would take {options.known + 1} rounds, and the game has "
+            f"{options.rounds_wanted}. Lower known, or raise rounds."
+        )
+
+
+def _depths(rounds: int, known: int | None, stream: Stream) -> tuple[int, int]:
+    """The target's layers, and those that are known. If both are drawn, neither tells anything about the other."""
+    rounds = known + 1 if known else rounds
     # An even number leads back to the target's owner, so where there are more of those, each counts for less.
     depths = [depth for depth in range(rounds) for _ in range(2 + depth % 2 * (rounds % 2))]
-    return stream.choice(depths), stream.below(max(rounds - 1, 1))
+    return stream.choice(depths), known or stream.below(max(rounds - 1, 1))
 
 
 def _asked(game: Game, depth: int, known: int, stream: Stream) -> Layers:
@@ -63,7 +78,7 @@ def _asked(game: Game, depth: int, known: int, stream: Stream) -> Layers:
 
 
 def around(game: Game, options: Options, stream: Stream) -> Layers:
-    return _asked(game, *_depths(len(iterated_deletion(game).rounds), stream), stream)
+    return _asked(game, *_depths(len(iterated_deletion(game).rounds), None, stream), stream)
 
 
 def _schedule(game: Game) -> list[set[Strategy]]:
@@ -89,8 +104,9 @@ def _reranked(drawn: Layers, rank: int, payoffs: Range, stream: Stream) -> Layer
 
 
 def plant(options: Options, stream: Stream) -> Layers:
-    depth, known = _depths(options.rounds_wanted, stream)
-    wanted = [lot(1, odds, stream) for odds in (options.rounds_wanted, 2, 3 * sum(options.size))]
+    depth, known = _depths(options.rounds_wanted, options.known, stream)
+    answers = options.known + 1 if options.known else options.rounds_wanted
+    wanted = [lot(1, odds, stream) for odds in (answers, 2, 3 * sum(options.size))]
     # The target's rank is drawn apart from its depth. It is not the top, which round 1 never deletes.
     whose, ranks = stream.choice(PLAYERS), [stream.below(count - 1) for count in options.size]
 
@@ -159,7 +175,11 @@ def shortcuts(drawn: Layers) -> Shortcuts:
 
 def difficulty(drawn: Layers) -> dict[str, int]:
     elimination = iterated_deletion(drawn.game)
-    return {"rounds": len(elimination.rounds), "deletions": len(elimination.deletions)}
+    return {
+        "rounds": len(elimination.rounds),
+        "rounds to work": max(_layers(drawn), drawn.known) + 1,
+        "deletions": len(elimination.deletions),
+    }
 
 
 def questions(drawn: Layers, style: Style) -> dict[str, AnyQuestion]:
@@ -217,7 +237,7 @@ FAMILY = Family(
         "medium": {"size": "4x4", "rounds": [4, 5]},
         "hard": {"size": "5x5", "rounds": [6, 7]},
     },
-    check=planting.check,
+    check=check,
     plant=plant,
     confirms=lambda options, drawn: planting.confirms(options, drawn.game),
     shortcuts=shortcuts,

@@ -27,6 +27,11 @@ class Options:
     count: int = setting(3, settings.whole(2, MOST_PILES), "The number of piles")
     largest: int = setting(15, settings.whole(3, LARGEST), "The most counters in a pile")
     misere: bool = setting(False, settings.flag, "Whether taking the last counter loses")
+    endgame: bool | None = setting(
+        None,
+        settings.flag,
+        "Whether a misère game starts with only one pile above 1, which is less work; unset, half of them do",
+    )
     winnable: bool | None = setting(
         None, settings.flag, "Whether the first player can win; unset, yes if drawn. Use [true, false] to ask who wins"
     )
@@ -46,6 +51,16 @@ def check(options: Options) -> None:
         raise InputError(f"winnable: with these piles the {winner} player wins. Leave winnable out.")
     if options.misere and options.is_won and not options.piles and options.count < 3:
         raise InputError("count: misère Nim is drawn with 3 or more piles. Raise count, or give piles.")
+    if options.endgame is not None and options.piles:
+        raise InputError("endgame: it cannot shape piles that are given. Remove endgame, or remove piles.")
+    if options.endgame and not (options.misere and options.is_won):
+        raise InputError(
+            "endgame: it needs a misère game that the first player wins. Set misere = true, and leave winnable out."
+        )
+
+
+def _large_piles(position: Piles) -> int:
+    return sum(size > 1 for size in position.sizes)
 
 
 def _under_the_other_rule(position: Piles) -> list[str]:
@@ -60,8 +75,10 @@ def _nim_sum_taken(position: Piles) -> list[str]:
 def plant(options: Options, stream: Stream) -> Piles:
     if options.piles:
         return Piles.nim(options.piles, options.misere)
-    # The two rules part only in the endgame, so half of the misère games start there.
-    is_endgame = options.misere and options.is_won and lot(1, 2, stream)
+    # The two rules part only in the endgame, so by default half of the misère games start there.
+    is_endgame = options.endgame
+    if is_endgame is None:
+        is_endgame = options.misere and options.is_won and lot(1, 2, stream)
     from_the_largest, lucky = lot(1, options.count, stream), lot(1, options.largest, stream)
 
     def attempt() -> Piles | None:
@@ -88,7 +105,7 @@ def confirms(options: Options, position: Piles) -> bool:
     if options.piles:
         return position.sizes == options.piles
     fits = len(position.sizes) == options.count and 0 < min(position.sizes) <= max(position.sizes) <= options.largest
-    return fits and (position.value() > 0) == options.is_won
+    return fits and (position.value() > 0) == options.is_won and options.endgame in (None, _large_piles(position) < 2)
 
 
 def shortcuts(position: Piles) -> Shortcuts:
@@ -96,6 +113,14 @@ def shortcuts(position: Piles) -> Shortcuts:
     letter = position.letters[position.sizes.index(largest)]
     moves = {"empty the largest pile": largest, "take one from the largest pile": 1}
     return {"move": {name: position.move_text(letter, amount) in winning for name, amount in moves.items()}}
+
+
+def difficulty(position: Piles) -> dict[str, int]:
+    return {
+        "piles": len(position.sizes),
+        "piles above 1": _large_piles(position),
+        "binary digits": max(position.sizes).bit_length(),
+    }
 
 
 def questions(position: Piles, style: Style) -> dict[str, AnyQuestion]:
@@ -139,7 +164,7 @@ def working(position: Piles, style: Style) -> dict[str, object]:
         "total": total,
         "binary": table(rows, [(len(lines), column) for column, power in enumerate(powers, 1) if total & power]),
         "odd": [power for power in powers if total & power],
-        "endgame": position.misere and sum(size > 1 for size in position.sizes) < 2,
+        "endgame": position.misere and _large_piles(position) < 2,
         "ones": position.sizes.count(1),
         "large": [letter for letter, size in piles if size > 1],
         "winning": [(move, after[move].sizes) for move in position.winning_moves()],
@@ -180,7 +205,7 @@ FAMILY: Family[Options, Piles] = Family(
     is_fixed=lambda options: bool(options.piles),
     shortcuts=shortcuts,
     outcomes=as_planted,
-    difficulty=lambda position: {"piles": len(position.sizes), "binary digits": max(position.sizes).bit_length()},
+    difficulty=difficulty,
     questions=questions,
     working=working,
     read=None,
