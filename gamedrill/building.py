@@ -7,6 +7,7 @@ from pathlib import Path
 from string import ascii_uppercase
 
 from gamedrill.banks import PUBLIC_SEED
+from gamedrill.neighbours import twin_warnings
 from gamedrill.output import Output, output_to, restore
 from gamedrill.render.formats import FORMATS, Renderer, glyph_warnings
 from gamedrill.render.joining import join
@@ -16,6 +17,7 @@ from generator import issued as issued_format
 from generator.assignment import Assignment, read_assignment
 from generator.issued import Issued
 from generator.issuing import Issuer
+from generator.shared_keys import shared_key_warnings
 from grader.roster import MAX_STUDENTS, Student, read_roster
 from grader.submissions.site_database import is_database, read_database
 from grader.tables.writing import to_csv
@@ -55,9 +57,13 @@ def build(
     formats: Collection[str] = FORMATS,
     redraw: Collection[str] = (),
     force: bool = False,
+    practice: bool = False,
     progress: bool = False,
 ) -> Built:
-    """Build for the students in `roster`, or in `versions` versions. Games already issued in `out` are kept."""
+    """Build for the students in `roster`, or in `versions` versions. Games already issued in `out` are kept.
+
+    With `practice`, the same problems get other games than in the real build.
+    """
     assignment = assignment if isinstance(assignment, Assignment) else load(assignment)
     for name in formats or [""]:
         if name not in FORMATS:
@@ -67,10 +73,15 @@ def build(
         warnings.append(PUBLIC_SEED_WARNING)
     students = _students(roster, versions, warnings)
     folder = Path(out)
+    if practice:
+        assignment = assignment.for_practice()
+    else:
+        warnings += twin_warnings(assignment, folder, ISSUED)
     with output_to(folder, "build") as output, Workers(progress) as workers:
         earlier = read_build(folder) if (folder / ISSUED).exists() else None
         issuer = Issuer(assignment, earlier, force, warnings)
         issued = issuer.issue(students, in_versions=roster is None, redraw=redraw, spread=workers)
+        warnings += shared_key_warnings(assignment, issued.current_sheets)
         if earlier and (gone := [n for n in FORMATS if n not in formats and any(folder.glob(f"students/*.{n}"))]):
             warnings.append(f"The earlier {listed(gone)} files could be out of date now, so they are removed.")
         warnings += _voided_attempts(folder, earlier, issued) if earlier else []

@@ -1,9 +1,10 @@
 """An instructor's TOML file, read and checked."""
 
+import hashlib
 import re
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
@@ -35,6 +36,7 @@ _KEYS = (
     "deadline",
     "problem",
 )
+_seed = settings.text(1000, empty=False)
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,20 @@ class Assignment:
     policy: Policy
     problems: tuple[Problem, ...]
     templates: Mapping[str, str]
+    # The file that it was read from.
+    path: Path | None = field(default=None, compare=False)
+    # In a practice assignment, the real one that it was made from.
+    real: "Assignment | None" = field(default=None, repr=False)
+
+    def for_practice(self) -> "Assignment":
+        """The same problems under another id, so that the games differ and no answer file passes for a real one."""
+        title = self.title if "practice" in self.title.casefold() else f"{self.title} (practice)"
+        return replace(self, id=f"{self.id}-practice", title=title, real=self)
+
+    @property
+    def seed_digest(self) -> str:
+        """Tells one id and seed from another, without holding the seed."""
+        return hashlib.pbkdf2_hmac("sha256", self.seed.encode(), self.id.encode(), 10_000).hex()
 
     @property
     def uses_plugins(self) -> bool:
@@ -64,7 +80,13 @@ class Assignment:
 def read_assignment(path: Path) -> Assignment:
     text = read_text(path, MEGABYTE)
     with at(path):
-        return parse_assignment(text, path.parent)
+        return replace(parse_assignment(text, path.parent), path=path.resolve())
+
+
+def has_id_and_seed_of(path: Path, assignment: Assignment) -> bool:
+    """Reads no more of the file than those two settings, so that none of its plug-ins runs."""
+    keys = Keys(_toml(read_text(path, MEGABYTE)))
+    return (keys.take("id", settings.name, ""), keys.take("seed", _seed, "")) == (assignment.id, assignment.seed)
 
 
 def parse_assignment(text: str, folder: Path) -> Assignment:
@@ -80,7 +102,7 @@ def parse_assignment(text: str, folder: Path) -> Assignment:
     return Assignment(
         id=assignment_id,
         title=keys.take("title", settings.text(300, empty=False), assignment_id),
-        seed=keys.require("seed", settings.text(1000, empty=False), 'seed = "some words that students cannot guess"'),
+        seed=keys.require("seed", _seed, 'seed = "some words that students cannot guess"'),
         course=keys.take("course", settings.text(300), ""),
         instructions=keys.take("instructions", settings.prose, ""),
         style=style,

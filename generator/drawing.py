@@ -1,6 +1,6 @@
 """Drawing the games and the variant code that a sheet lacks. Where a game is taken, the newcomer draws again."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain, count, islice
@@ -81,11 +81,20 @@ class Drawer:
     def completed(self, spread: Spread) -> Iterator[Sheet]:
         """In order of id, so that the roster's order decides nothing."""
         sheets = sorted(self.sheets, key=lambda sheet: sheet.student.id)
+        if self.assignment.real:
+            self._set_aside_games_of(self.assignment.real, spread)
         firsts = spread(partial(_first_draws, self.assignment), sheets, "Drawing games")
         for sheet, draws in zip(sheets, firsts, strict=True):
             games = {name: Raw(self._dealt(self.problems[name], sheet, draw).stored) for name, draw in draws.items()}
             variant = sheet.variant if sheet.variant or sheet.withdrawn else self._code(sheet)
             yield replace(sheet, games=sheet.games | games, variant=variant)
+
+    def _set_aside_games_of(self, real: Assignment, spread: Spread) -> None:
+        """Counts as taken the games that a real build would deal to this class, so that practice shows none of them."""
+        drawer = Drawer(real, [Sheet(sheet.student, "", "") for sheet in self.sheets], self.in_versions)
+        deque(drawer.completed(spread), maxlen=0)
+        # Each counts as held by the whole class, so where games run short a classmate's is dealt again first.
+        self.holders.update(dict.fromkeys(drawer.holders, len(self.sheets)))
 
     def _dealt(self, problem: Problem, sheet: Sheet, first: _Draw) -> _Draw:
         """The student's first game that nobody has, or else the one that fewest have."""
@@ -121,7 +130,8 @@ class Drawer:
 
     def _code(self, sheet: Sheet) -> str:
         if self.in_versions:
-            return sheet.student.id
+            # A table of answers names only the version, so practice versions have other names than real ones.
+            return f"P{sheet.student.id}" if self.assignment.real else sheet.student.id
         stream = Stream(self.assignment.seed, self.assignment.id, "", sheet.student.id, sheet.redraws)
         code = ""
         while not code or code in self.codes:

@@ -136,6 +136,7 @@ class Issued(Struct, frozen=True, kw_only=True):
     course: str
     seed_digest: str
     in_versions: bool
+    practice: bool = False
     paper: str
     # The course's conventions, which practice follows.
     cells: Literal["pair", "corner"] = "pair"

@@ -1,6 +1,5 @@
 """Assignment + students -> issued set. Games that an earlier build issued are kept."""
 
-import hashlib
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -37,6 +36,7 @@ class Issuer:
         spread: Spread = in_turn,
     ) -> Issued:
         assignment = self.assignment
+        self._keep_practice_apart()
         stale = self._stale_problems(in_versions)
         before = self.earlier.outlines if self.earlier else ()
         outlines = outlines_of(assignment.problems, () if self.force else before)
@@ -61,8 +61,9 @@ class Issuer:
             id=assignment.id,
             title=assignment.title,
             course=assignment.course,
-            seed_digest=_digest(assignment),
+            seed_digest=assignment.seed_digest,
             in_versions=in_versions,
+            practice=assignment.real is not None,
             paper=assignment.style.paper,
             cells=assignment.style.cells,
             dominated=assignment.style.dominated,
@@ -72,6 +73,20 @@ class Issuer:
             templates=dict(assignment.templates),
             sheets=tuple(done[sheet.student.id] for sheet in sheets),
         )
+
+    def _keep_practice_apart(self) -> None:
+        """Not even `force` mixes them: it would lose the real key, or put real sheets where students can fetch them."""
+        is_practice = self.assignment.real is not None
+        if self.earlier and self.earlier.practice and not is_practice:
+            raise InputError(
+                "the folder holds a practice build. Add --practice to build it again, or choose another folder with "
+                "--out for the real one."
+            )
+        if self.earlier and is_practice and not self.earlier.practice:
+            raise InputError(
+                f"the folder holds the real build of {quoted(self.earlier.id)}, which a practice build would replace. "
+                "Choose another folder with --out."
+            )
 
     def _stale_problems(self, in_versions: bool) -> set[str]:
         """The problems whose issued games no longer fit the assignment, which only `force` allows."""
@@ -91,7 +106,7 @@ class Issuer:
         if earlier.id != assignment.id or earlier.in_versions != in_versions:
             made_for = "in versions" if earlier.in_versions else "for a roster"
             reasons, self.earlier = [f"the folder holds the assignment {quoted(earlier.id)}, built {made_for}"], None
-        elif earlier.seed_digest != _digest(assignment):
+        elif earlier.seed_digest != assignment.seed_digest:
             reasons, stale = ["the seed has changed"], set(outlines)
         if reasons and not self.force:
             raise InputError(
@@ -119,6 +134,11 @@ class Issuer:
             for problem in self.assignment.problems
             if any(own.renamed for own in problem.own_games)
         ]
+        if self.assignment.real and (fixed := [quoted(p.id) for p in self.assignment.problems if p.is_given]):
+            self.warnings.append(
+                f"The practice sheets give away {listed(fixed)}: a game or a written question of your own is the same "
+                "as in the real build. Change it or take it out, if the real one has to stay secret."
+            )
 
     def _sheets(
         self,
@@ -169,11 +189,6 @@ class Issuer:
                 f"No longer on the roster: {some_of(gone)}. Their games are kept, in case they return."
             )
         return [sheets[student.id] for student in students] + [replace(s, withdrawn=True) for s in earlier.values()]
-
-
-def _digest(assignment: Assignment) -> str:
-    """Shows whether the seed has changed, without holding it."""
-    return hashlib.pbkdf2_hmac("sha256", assignment.seed.encode(), assignment.id.encode(), 10_000).hex()
 
 
 def _with_roster_ids(policy: Policy, sheets: Sequence[Sheet]) -> Policy:

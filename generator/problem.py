@@ -61,6 +61,13 @@ class Problem:
         return with_games(self.family.draw(options, stream, choosy=choosy), self.style.labelled)
 
     @property
+    def is_given(self) -> bool:
+        """Whether its games or questions are the instructor's own, and so the same under any seed."""
+        if self.family is None or self.own_games:
+            return True
+        return any(map(self.family.is_fixed, self.family.combinations(self.choices)))
+
+    @property
     def recipe(self) -> dict[str, str]:
         """All that decides which games are drawn."""
         if self.family is None:

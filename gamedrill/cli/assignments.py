@@ -64,6 +64,7 @@ def init(bank: str | None, out: Path) -> None:
 @click.option("--format", "formats", multiple=True, metavar="html,tex,pdf", help="Which to write. By default, all.")
 @click.option("--redraw", multiple=True, metavar="ID", help="Draw new games for this student. May be repeated.")
 @click.option("--force", is_flag=True, help="Allow changes to games and numbers that are already issued.")
+@click.option("--practice", is_flag=True, help="Draw other games than the real build has, for students to practise on.")
 def build(
     assignment: Path,
     roster: Path | None,
@@ -72,6 +73,7 @@ def build(
     formats: tuple[str, ...],
     redraw: tuple[str, ...],
     force: bool,
+    practice: bool,
 ) -> None:
     """Make every student's sheet, with worked solutions."""
     from gamedrill import building
@@ -79,11 +81,19 @@ def build(
 
     names = ",".join(formats).lower().replace("latex", "tex").replace(",", " ").split() if formats else FORMATS
     built = building.build(
-        assignment, out, roster=roster, versions=versions, formats=names, redraw=redraw, force=force, progress=True
+        assignment,
+        out,
+        roster=roster,
+        versions=versions,
+        formats=names,
+        redraw=redraw,
+        force=force,
+        practice=practice,
+        progress=True,
     )
     warn(built.warnings)
     again = f" ({built.new} new)" if built.new < built.sheets else ""
-    click.echo(f"Built {counted(built.sheets, 'sheet')}{again}.")
+    click.echo(f"Built {counted(built.sheets, 'practice sheet' if practice else 'sheet')}{again}.")
     files = {
         out / "students": "to hand out: each student gets only their own file",
         out / "instructor/all-sheets.pdf": "for the printer",
