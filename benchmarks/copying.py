@@ -16,12 +16,13 @@ from generator.issuing import Issuer
 from generator.stream import Stream
 from grader.marking import mark_parts
 from grader.results.copying import resemblances
+from grader.results.lateness import Lateness
 from grader.results.model import StudentResult
 from grader.roster import Student
 
 
 def result_of(paper, answers):
-    return StudentResult(paper.student, paper, mark_parts(paper.parts, answers), "graded", 0, 0)
+    return StudentResult(paper.student, paper, mark_parts(paper.parts, answers), "graded", 0, 0, 0, {}, Lateness())
 
 
 def measure(classes, size, skills):

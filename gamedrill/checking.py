@@ -25,10 +25,9 @@ from generator.issuing import Issuer
 from generator.posing import posed_sheet
 from generator.problem import Problem
 from generator.stream import Stream
+from grader.decisions.model import Decisions
 from grader.policy import Policy
 from grader.results.batch import Batch
-from grader.results.overrides import Overrides
-from grader.results.scoring import Scorer
 from grader.roster import Student
 from grader.spread import Spread, in_turn
 from grader.submissions.attribution import Attempt
@@ -96,9 +95,9 @@ def whole_sheet_checks(assignment: Assignment) -> Iterator[Finding]:
 def _results_check(issued: Issued) -> tuple[bool, str]:
     """These pages are first needed after the class has handed in, so they are tried now, on a mistaken student."""
     papers = issued.papers()
-    (paper,), scorer = papers.papers, Scorer(papers, Overrides(), {})
+    (paper,) = papers.papers
     submission = Submission(Origin("a trial"), answers_to(paper.parts, 50, Stream("check")))
-    result = Batch(scorer, []).grade([paper.student], [Attempt(submission, paper.student, paper)], in_turn)
+    result = Batch(papers, [Attempt(submission, paper.student, paper)]).grade([paper.student], Decisions(), in_turn, [])
     try:
         for solutions in (False, True):
             list(ResultPages(issued, result, solutions).feedback(in_turn))

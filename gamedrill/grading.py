@@ -12,18 +12,13 @@ from gamedrill.building import DATABASE, SITE, AnyPath, read_build
 from gamedrill.intake import Sources, take_in
 from gamedrill.output import Output, output_to
 from gamedrill.render.results import ResultPages
+from gamedrill.reviewing import Reviewing
 from gamedrill.workers import Workers
-from grader.directory import Directory
 from grader.papers import Papers
 from grader.results import records
 from grader.results.batch import Batch
 from grader.results.model import ClassResult, StudentResult
-from grader.results.overrides import Overrides
-from grader.results.review import review_rows
-from grader.results.scoring import Scorer
-from grader.results.site_decisions import add_decisions, overruled
 from grader.submissions.site_database import Contents, is_database, read_database
-from grader.tables.reading import MAX_FILE
 from grader.tables.writing import to_csv
 from solver.errors import InputError, at, counted, listed, quoted, some_of
 from solver.formats.text import MEGABYTE, read_bytes
@@ -79,7 +74,7 @@ def grade(
     with output_to(folder, "results") as output, Workers(progress) as workers:
         workers.expect(len(papers.papers))
         earlier = _earlier_results(folder, papers)
-        site, paths = _from_the_site(paths, Path(build), papers, warnings)
+        database, site, paths = _from_the_site(paths, Path(build), papers, warnings)
         ours = [Path(build, name) for name in ("instructor", "students", ".gamedrill", SITE)]
         sources = Sources(
             paths=paths,
@@ -93,18 +88,13 @@ def grade(
         )
         intake = take_in(sources, [each.submission() for each in site.attempts], papers, warnings, progress)
         inputs, directory, book, grade_column = intake.inputs, intake.directory, intake.gradebook, intake.column
-        overrides = _overrides(output, papers, directory, warnings)
-        add_decisions(overrides, site.decisions)
-        scorer = Scorer(papers, overrides, earlier.answer_digests if earlier else {})
-        students = list(directory.students.values())
-        result = Batch(scorer, warnings).grade(students, inputs, workers)
-        if differing := list(overruled(overrides, result)):
-            warnings.append(f"review.csv overrules the site's marks for {some_of(differing)}. The site shows its own.")
+        batch = Batch(papers, inputs)
+        reviewing = Reviewing(output, papers, directory, batch, earlier, site.log if database else None, warnings)
+        result = batch.grade(list(directory.students.values()), reviewing.decisions, workers, warnings)
 
         record = records.record_of(papers.assignment, result)
         changes = records.changes_between(earlier, record) if earlier else []
         _write_tables(output, papers, result, record, changes)
-        output.write("review.csv", to_csv(review_rows(result, overrides, scorer.seen)))
         pages = ResultPages(issued, result, solutions)
         for name, page in pages.feedback(workers):
             output.write(name, page)
@@ -115,15 +105,17 @@ def grade(
             name, content = book.filled(grade_column, ready, directory, warnings)
             output.write(name, content)
             upload = folder / name
+        if database and database.resolve() == Path(build, DATABASE).resolve():
+            reviewing.tell_the_site(database, _known_only_to_the_site(result, site))
+        reviewing.write(result)
     warnings += output.warnings
-    unsettled = sum(m.score is None or n in s.outdated for s in result.students for n, m in s.marks.items())
     return Graded(
         folder=folder,
         grades=tuple(
             Grade(s.student.id, s.student.name, Fraction(s.total), Fraction(s.max), s.status) for s in result.students
         ),
         inputs=Counter(receipt.outcome.value for receipt in result.receipts),
-        to_review=unsettled + len(result.open_notices),
+        to_review=sum(item.is_open for item in result.review),
         changes={
             c.student_id: f"{c.before or 'nothing'} -> {c.after or 'nothing'} ({c.why})"
             for c in changes
@@ -135,8 +127,10 @@ def grade(
     )
 
 
-def _from_the_site(paths: list[Path], build: Path, papers: Papers, warnings: list[str]) -> tuple[Contents, list[Path]]:
-    """What the site's database holds, if it is among `paths`, and the other paths."""
+def _from_the_site(
+    paths: list[Path], build: Path, papers: Papers, warnings: list[str]
+) -> tuple[Path | None, Contents, list[Path]]:
+    """The site's database if it is among `paths`, what it holds, and the other paths."""
     own = build / DATABASE
     paths = [own if path.resolve() == own.parent.resolve() else path for path in paths]
     databases = list({path.resolve(): path for path in paths if is_database(path)}.values())
@@ -145,11 +139,11 @@ def _from_the_site(paths: list[Path], build: Path, papers: Papers, warnings: lis
     if not databases:
         if is_database(own) and (waiting := len(read_database(own).attempts)):
             warnings.append(f"The site holds {counted(waiting, 'attempt')}, which this leaves out. Add {own}")
-        return Contents(papers.assignment, [], []), paths
+        return None, Contents(papers.assignment, [], []), paths
     site = read_database(databases[0])
     if site.assignment != papers.assignment:
         raise InputError(f"{databases[0]}: it is for {quoted(site.assignment)}. Give that assignment's build.")
-    return site, [path for path in paths if not is_database(path)]
+    return databases[0], site, [path for path in paths if not is_database(path)]
 
 
 def _earlier_results(folder: Path, papers: Papers) -> records.Record | None:
@@ -164,19 +158,11 @@ def _earlier_results(folder: Path, papers: Papers) -> records.Record | None:
     return record
 
 
-def _overrides(output: Output, papers: Papers, directory: Directory, warnings: list[str]) -> Overrides:
-    overrides = Overrides()
-    table, workbook = output.folder / "review.csv", output.folder / "review.xlsx"
-    for path in filter(Path.exists, (table, workbook)):
-        output.take_in(path.name)
-        overrides.read(path, papers, directory, warnings)
-    if workbook.exists():
-        names = (f"review-imported-{number}.xlsx" for number in range(1, 10**6))
-        kept_as = next(name for name in names if not (output.folder / name).exists())
-        output.write(kept_as, read_bytes(workbook, MAX_FILE), lasting=True)
-        output.remove(workbook.name)
-        warnings.append(f"What was typed into review.xlsx is now in review.csv. The workbook is kept as {kept_as}.")
-    return overrides
+def _known_only_to_the_site(result: ClassResult, site: Contents) -> set[str]:
+    """The students who sent nothing in any other way."""
+    sources = {each.source for each in site.attempts}
+    elsewhere = {each.student_id for each in result.receipts if each.source not in sources}
+    return {each.student.id for each in result.students} - elsewhere
 
 
 def _write_tables(

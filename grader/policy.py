@@ -25,28 +25,50 @@ class Deadline(Struct, frozen=True):
     grace_minutes: int = 0
     extensions: dict[str, datetime] = {}
 
-    def due_for(self, student_id: str) -> datetime | None:
-        return self.extensions.get(student_id, self.due)
+    def is_extended(self, student_id: str) -> bool:
+        """Whether the student has an extension that the class's deadline has not overtaken."""
+        own = self.extensions.get(student_id)
+        return own is not None and (self.due is None or self.instant(own) >= self.instant(self.due))
 
-    def instant(self, time: datetime) -> float:
-        """Seconds on one scale for all times. With no time zone known, each is taken as its clock showed it."""
+    def due_for(self, student_id: str) -> datetime | None:
+        return self.extensions[student_id] if self.is_extended(student_id) else self.due
+
+    def _on_the_clock(self, time: datetime) -> datetime:
+        """The time in the course's zone. With no zone known, each time is taken as its own clock showed it."""
         zone = ZoneInfo(self.timezone) if self.timezone else self.due.tzinfo if self.due else None
         if zone is None:
-            return time.replace(tzinfo=ZoneInfo("UTC")).timestamp()
-        return (time if time.tzinfo else time.replace(tzinfo=zone)).timestamp()
+            return time.replace(tzinfo=ZoneInfo("UTC"))
+        return time.astimezone(zone) if time.tzinfo else time.replace(tzinfo=zone)
+
+    def instant(self, time: datetime) -> float:
+        """Seconds on one scale for all times."""
+        return self._on_the_clock(time).timestamp()
 
     def lateness(self, student_id: str, time: datetime) -> timedelta | None:
-        """How long after the due time `time` is, or None if it is in time. The due minute is in time."""
+        """How long after the due time `time` is, or None if it is in time. The due minute is in time.
+
+        Where days are charged, a day ends when the course's clock shows the due time again, even after 23 or 25 hours.
+        """
         due = self.due_for(student_id)
         if due is None:
             return None
-        late = timedelta(seconds=self.instant(time.replace(second=0, microsecond=0)) - self.instant(due))
-        return late if late > timedelta(minutes=self.grace_minutes) else None
+        end, start = self._on_the_clock(time.replace(second=0, microsecond=0)), self._on_the_clock(due)
+        elapsed = timedelta(seconds=end.timestamp() - start.timestamp())
+        if elapsed <= timedelta(minutes=self.grace_minutes):
+            return None
+        by_the_clock = end.replace(tzinfo=None) - start.replace(tzinfo=None)
+        return by_the_clock if self.per == "day" and by_the_clock > timedelta(0) else elapsed
+
+    def periods(self, lateness: timedelta) -> int:
+        """The number of days or hours begun."""
+        return 1 if self.per == "once" else -(-lateness // _PERIODS[self.per])
+
+    def share_for(self, periods: Exact) -> Exact:
+        """The penalty for that many days or hours, up to everything."""
+        return min(self.penalty * (min(periods, 1) if self.per == "once" else periods), 1)
 
     def share_lost(self, lateness: timedelta) -> Exact:
-        """The penalty for each day or hour begun, up to everything."""
-        periods = 1 if self.per == "once" else -(-lateness // _PERIODS[self.per])
-        return min(self.penalty * periods, 1)
+        return self.share_for(self.periods(lateness))
 
 
 class Policy(Struct, frozen=True):

@@ -33,7 +33,7 @@ def admission(
     share_lost = deadline.share_lost(late) if late else 0
     if late and not 0 < share_lost < 1:
         closed = "The due time has passed."
-    elif solutions_out and (late or student not in deadline.extensions):
+    elif solutions_out and (late or not deadline.is_extended(student)):
         closed = "The solutions are out."
     elif key_seen:
         closed = "You have opened the solutions to this sheet."

@@ -29,7 +29,10 @@ class Course:
     def __init__(self, folder: Path, issued: Issued, store: Store, address: str) -> None:
         self.folder, self.issued, self.store, self.address = folder, issued, store, address
         self.sheets = {sheet.student.id: sheet for sheet in issued.current_sheets}
-        self._marks = Marks(issued.papers())
+        self.papers = issued.papers()
+        self._marks = Marks(self.papers)
+        # Held from checking a posted decision until it is stored.
+        self.deciding = threading.Lock()
 
     def clock(self, time: datetime | None = None) -> datetime:
         return on_the_course_clock(self.issued.policy.deadline, time)

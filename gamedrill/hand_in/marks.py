@@ -2,20 +2,18 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from grader.decisions.model import Decision, Decisions
 from grader.directory import Directory
 from grader.papers import Papers
-from grader.results.batch import COULD_BE_BEST, Batch
-from grader.results.model import ClassResult, Notice, StudentResult
-from grader.results.overrides import Overrides
-from grader.results.scoring import Scorer
-from grader.results.site_decisions import add_decisions
+from grader.results.batch import Batch
+from grader.results.model import ClassResult, Item, StudentResult
 from grader.spread import in_turn
-from grader.submissions.attribution import Attempt, Attributor
+from grader.submissions.attribution import Attributor
 from grader.submissions.model import Receipt
-from grader.submissions.site_database import Decision, HandedIn
+from grader.submissions.site_database import HandedIn
 
 
 class Record(NamedTuple):
@@ -26,13 +24,15 @@ class Record(NamedTuple):
 
 
 class Marked(NamedTuple):
-    """`rivals` are the results of other attempts that could still turn out best."""
+    """`subjects` tells, by matter, what a decision is about if it names no subject."""
 
     record: Record
     result: StudentResult
-    rivals: list[StudentResult]
+    subjects: Mapping[str, str]
+    # The results of the attempts that were marked, oldest first.
+    results: list[StudentResult]
+    review: list[Item]
     receipts: list[Receipt]
-    open_notices: list[Notice]
 
     @property
     def attempts(self) -> list[HandedIn]:
@@ -40,15 +40,8 @@ class Marked(NamedTuple):
         return [each for each in self.record.attempts if each.variant == self.result.paper.variant]
 
     @property
-    def unsettled(self) -> list[tuple[str, str]]:
-        """Each part and answer that awaits a person."""
-        marks = (each for result in (self.result, *self.rivals) for each in result.marks.items())
-        return list(dict.fromkeys((name, mark.answer) for name, mark in marks if mark.score is None))
-
-    @property
-    def notices(self) -> list[Notice]:
-        """Without those that marking her rivals' answers settles."""
-        return [notice for notice in self.open_notices if not notice.reason.endswith(COULD_BE_BEST)]
+    def open_items(self) -> list[Item]:
+        return [item for item in self.review if item.is_open]
 
 
 class Marks:
@@ -73,24 +66,21 @@ class Marks:
         return [known[each] for each in students]
 
     def _marked(self, records: dict[str, Record]) -> dict[str, Marked]:
-        attempts, overrides = [each for record in records.values() for each in record.attempts], Overrides()
-        add_decisions(overrides, [each for record in records.values() for each in record.decisions])
-        inputs = [self._attributor.attribute(attempt.submission()) for attempt in attempts]
-        students, scorer = [self._directory.students[each] for each in records], Scorer(self._papers, overrides, {})
-        graded = Batch(scorer, []).grade(students, inputs, in_turn)
-        marked = {each.student.id: Marked(records[each.student.id], each, [], [], []) for each in graded.students}
-        if self._papers.policy.attempt == "best":
-            for other in scorer.results([each for each in inputs if isinstance(each, Attempt)], in_turn):
-                own = marked[other.student.id]
-                if other.source != own.result.source and other.total + other.unsettled > own.result.total:
-                    own.rivals.append(other)
+        attempts = [each for record in records.values() for each in record.attempts]
+        decisions = Decisions(each for record in records.values() for each in record.decisions)
+        batch = Batch(self._papers, [self._attributor.attribute(each.submission()) for each in attempts])
+        graded = batch.grade([self._directory.students[each] for each in records], decisions, in_turn, [])
+        marked = {
+            student: Marked(record, result, graded.subjects[student], graded.attempts.get(student, []), [], [])
+            for (student, record), result in zip(records.items(), graded.students, strict=True)
+        }
+        for item in graded.review:
+            marked[item.student_id].review.append(item)
         for receipt in graded.receipts:
             marked[receipt.student_id].receipts.append(receipt)
-        for notice in graded.open_notices:
-            marked[notice.student_id].open_notices.append(notice)
         return marked
 
 
 def class_result(everyone: Sequence[Marked]) -> ClassResult:
-    notices = [notice for each in everyone for notice in each.open_notices]
-    return ClassResult([each.result for each in everyone], [r for e in everyone for r in e.receipts], notices, notices)
+    receipts = [receipt for each in everyone for receipt in each.receipts]
+    return ClassResult([each.result for each in everyone], receipts, [i for each in everyone for i in each.review])

@@ -10,8 +10,9 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
+from grader.decisions.model import Decision
 from grader.submissions import site_database as stored
-from grader.submissions.site_database import Decision, HandedIn
+from grader.submissions.site_database import Entry, HandedIn
 from solver.errors import InputError, quoted
 
 
@@ -36,9 +37,8 @@ class Store:
         path.touch(mode=0o600)
         self._lock = threading.Lock()
         with stored.opening(path):
-            self._database = sqlite3.connect(path, timeout=30, isolation_level=None, check_same_thread=False)
+            self._database = stored.connect(path)
             try:
-                self._database.execute("PRAGMA synchronous = EXTRA")
                 self._prepare(assignment)
             except BaseException:
                 self.close()
@@ -53,7 +53,7 @@ class Store:
                 database.execute(f"PRAGMA user_version = {stored.FORMAT}")
                 first = {"assignment": assignment, "staff_secret": new_secret(), "cookie_key": new_secret()}
                 database.executemany("INSERT INTO settings VALUES (?, ?)", first.items())
-            stored.check_format(database)
+            stored.bring_up_to_date(database)
         if (theirs := self.settings()["assignment"]) != assignment:
             raise InputError(f"it holds answers to {quoted(theirs)}, not {quoted(assignment)}. Move it elsewhere.")
 
@@ -145,15 +145,18 @@ class Store:
             _save_draft(database, student, variant, answers, now, "")
         return attempt
 
-    def decisions(self, student: str | None = None) -> list[Decision]:
+    def log(self, student: str | None = None) -> list[Entry]:
         with self._reading() as database:
-            return stored.decisions_in(database, student)
+            return stored.log_in(database, student)
 
-    def decide(self, decision: Decision, now: datetime) -> None:
-        share = None if decision.share is None else str(decision.share)
-        row = (*decision[:3], share, decision.meant, decision.comment, now.isoformat())
+    def decisions(self, student: str | None = None) -> list[Decision]:
+        """Those in force."""
+        latest = {entry.decision.key: entry.decision for entry in self.log(student)}
+        return [each for each in latest.values() if not each.is_empty]
+
+    def decide(self, decisions: Iterable[Decision], now: datetime) -> None:
         with self._writing() as database:
-            database.execute("INSERT INTO decisions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", row)
+            stored.add_to_log(database, (Entry(each, now) for each in decisions))
 
     def backup(self) -> bytes:
         with self._reading() as database, closing(sqlite3.connect(":memory:")) as copy:

@@ -21,7 +21,6 @@ from grader.kinds.written import Essay
 from grader.marking import Mark, Part, Status, is_blank
 from grader.papers import Paper, Papers
 from grader.results.model import PLACES
-from grader.results.overrides import Overrides
 from grader.results.scoring import Scorer
 from grader.roster import Student
 from grader.spread import in_turn
@@ -183,7 +182,7 @@ def _marked(papers: Papers, attempt: Attempt, notes: list[str]) -> Json:
     if written:
         papers = replace(papers, policy=with_fields(papers.policy, round_to=None))
     attempt = replace(attempt, paper=replace(paper, load=partial(tuple, automatic)))
-    (result,) = Scorer(papers, Overrides(), {}).results([attempt], in_turn)
+    (result,) = Scorer(papers).results([attempt], in_turn)
     marks = [(part, result.marks[part.name]) for part in parts if part not in written]
     tests = [_reading(marks, written, upload, notes), *(_test(part, mark) for part, mark in marks)]
     rounding = result.total + result.penalty - sum(mark.score or 0 for _, mark in marks)

@@ -13,7 +13,7 @@ import templates
 from gamedrill.web import lab, play, practice, review, staff, staff_entry, student
 from gamedrill.web.context import Site, page
 from gamedrill.web.limits import MAX_BODY
-from grader.results.overrides import digest
+from grader.digests import digest
 from solver.errors import InputError
 
 _HEADERS = {

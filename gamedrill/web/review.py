@@ -1,12 +1,12 @@
 """Marking by hand: the queue of what needs a person, and each student's own page."""
 
-from collections.abc import Mapping
-from itertools import product
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from flask import Blueprint, abort, flash, redirect, request, url_for
 from werkzeug import Response
 
+from gamedrill.hand_in.forms import Form, forms_of
 from gamedrill.hand_in.marks import Marked
 from gamedrill.render.results import score_text
 from gamedrill.render.rules import due_line
@@ -18,120 +18,154 @@ from gamedrill.web.staff import sheet_named, staff_page
 from gamedrill.web.staff_entry import only_staff
 from gamedrill.web.student import receipt_code
 from generator.issued import Sheet
-from grader.marking import Mark
-from grader.results.overrides import LATE, Entry, digest, scored
-from grader.submissions.site_database import Decision
-from solver.errors import InputError, quoted
+from grader.decisions import scores, subjects
+from grader.decisions.model import ATTEMPT, LATE, NOTICE, Decision
+from grader.results.model import Item, State
+from solver.errors import InputError, counted
 
 blueprint = Blueprint("review", __name__, url_prefix="/staff")
 blueprint.before_request(only_staff)
 
 _ON_A_PAGE = 10
-_FIELDS = ("part", "about", "was", "score", "meant", "comment", "back")
+_BOXES = ("score", "meant", "comment")
+_FIELDS = ("part", "about", "was", "back", *_BOXES)
+_TITLES = {LATE: "Lateness", ATTEMPT: "The attempt that counts", NOTICE: "A notice"}
 
 
-class Item(NamedTuple):
-    """One answer to mark. `about` is its digest, and `form` holds what was decided or typed."""
+class Shown(NamedTuple):
+    """A form as a page shows it. One for a mark has its problem and part."""
 
     sheet: Sheet
-    problem: ProblemView
-    part: PartView
-    mark: Mark
-    about: str
-    form: Mapping[str, str]
-    is_rival: bool
+    form: Form
+    title: str
+    problem: ProblemView | None
+    part: PartView | None
 
     @property
-    def was(self) -> str:
-        """Tells whether someone else has decided it since the page was opened."""
-        return digest(*self.form.values())
+    def item(self) -> Item:
+        return self.form.item
 
 
-def _items(marked: Marked) -> list[Item]:
-    """The answers of the attempt that counts, and then the other answers of its rivals."""
-    sheet = course().sheets[marked.result.student.id]
-    decisions = {(each.part, each.about): each for each in marked.record.decisions}
-    parts = [(each, part) for each in sheet_view(course().issued, sheet, solved=True).problems for part in each.parts]
-    items: dict[tuple[str, str], Item] = {}
-    for result, (problem, part) in product((marked.result, *marked.rivals), parts):
-        mark = result.marks[part.name]
-        key = (part.name, about := digest(sheet.variant, mark.answer))
-        decided = decisions.get(key, Decision("", "", ""))
-        score = "" if decided.share is None else score_text(decided.share * mark.max)
-        form = {"score": score, "meant": decided.meant, "comment": decided.comment}
-        items.setdefault(key, Item(sheet, problem, part, mark, about, form, result is not marked.result))
-    return list(items.values())
+def _shown(sheet: Sheet, forms: Iterable[Form]) -> list[Shown]:
+    view = sheet_view(course().issued, sheet, solved=True)
+    parts = {part.name: (problem, part) for problem in view.problems for part in problem.parts}
+    return [
+        Shown(sheet, form, _title(form.item.matter), *(parts.get(form.item.matter) or (None, None))) for form in forms
+    ]
+
+
+def _title(matter: str) -> str:
+    return _TITLES.get(matter) or course().papers.numbers.get(matter, matter)
 
 
 @blueprint.get("/review")
 def queue() -> str:
     """Part by part, so that one question is marked for the whole class before the next."""
-    everyone = course().everyone()
-    order = list(everyone[0].result.marks)
-    waiting = [(each, part, answer) for each in everyone for part, answer in each.unsettled]
-    waiting.sort(key=lambda each: order.index(each[1]))
+    current = course()
+    order = [*(part.name for part in current.papers.parts), *_TITLES]
+    waiting = [item for each in current.everyone() for item in each.open_items]
+    waiting.sort(key=lambda item: order.index(item.matter))
     start = min(max(request.args.get("skip", 0, type=int), 0), max(len(waiting) - 1, 0))
-    shown = waiting[start : start + _ON_A_PAGE]
-    return staff_page(
-        "review",
-        items=[i for each, *key in shown for i in _items(each) if [i.part.name, i.mark.answer] == key],
-        start=start,
-        waiting=len(waiting),
-        notices=[notice for each in everyone for notice in each.notices],
-    )
+    page = waiting[start : start + _ON_A_PAGE]
+    shown = [each for item in page for each in _shown(current.sheets[item.student_id], [Form(item)])]
+    return staff_page("review", shown=shown, start=start, waiting=len(waiting))
 
 
 @blueprint.get("/students/<file>")
 def student(file: str) -> str:
     current, sheet = course(), sheet_named(file)
     marked = current.marked(sheet.student.id)
+    shown = _shown(sheet, forms_of(marked, current.issued.policy))
+    order = list(marked.result.marks)
+    marks = [each for each in shown if each.part and each.item.mark]
     return staff_page(
         "staff-student",
         sheet=sheet,
         result=marked.result,
-        items=[item for item in _items(marked) if not item.is_rival],
+        parts=current.papers.parts,
+        marks=sorted(marks, key=lambda each: (not each.item.counts, order.index(each.item.matter))),
+        others=[each for each in shown if not each.item.mark and each.item.state is not State.RESTING],
+        resting=[each for each in shown if each.item.state is State.RESTING or (each.item.mark and not each.part)],
+        log=current.store.log(sheet.student.id),
+        title_of=_title,
+        in_words=_in_words,
         key_seen=current.store.key_seen(sheet.student.id, sheet.variant),
         attempts=[(each, receipt_code(each)) for each in marked.record.attempts],
         draft=current.store.draft(sheet.student.id, sheet.variant),
         link=current.links()[sheet.student.id],
         due=due_line(current.issued.policy.deadline, sheet.student.id),
-        periods_late=next((each.share for each in marked.record.decisions if each.part == LATE), None),
     )
+
+
+def _in_words(decision: Decision) -> str:
+    papers = course().papers
+    points = next((part.points for part in papers.parts if part.name == decision.matter), 0)
+    score = scores.score_text(decision.value, decision.matter, points)
+    unit = "hours" if papers.policy.deadline.per == "hour" else "days"
+    wording = {LATE: f"{unit} late: {score}", ATTEMPT: f"attempt {score}"}.get(decision.matter, f"score {score}")
+    said = (
+        score and wording,
+        decision.meant and f"meant “{decision.meant}”",
+        decision.comment and f"“{decision.comment}”",
+    )
+    return ", ".join(filter(None, said)) or "taken back"
 
 
 @blueprint.post("/students/<file>/decide")
 def decide(file: str) -> Response | tuple[str, int]:
     """A form with nothing in it withdraws the decision."""
-    sheet, form = sheet_named(file), dict.fromkeys(_FIELDS, "") | posted(_FIELDS)
-    items = [item for item in _items(course().marked(sheet.student.id)) if item.part.name == form["part"]]
-    item = next((each for each in items if each.about == form["about"]), items[0] if items else None)
-    if not item and form["part"] not in ("", LATE):
-        abort(404, "That part is no longer on the sheet. Open the page again.")
-    try:
-        decision = _decision(sheet, item, form)
-    except InputError as error:
-        if not item:
-            raise
-        return staff_page("review-one", item=item, typed=form, error=str(error)), 400
-    course().store.decide(decision, course().clock())
-    total = score_text(course().marked(sheet.student.id).result.total)
+    current, sheet, fields = course(), sheet_named(file), dict.fromkeys(_FIELDS, "") | posted(_FIELDS)
+    with current.deciding:
+        marked = current.marked(sheet.student.id)
+        form, is_as_seen = _form_for(fields, marked)
+        try:
+            if not is_as_seen:
+                what = "has handed in another answer" if form.item.mark else "has another attempt or due time"
+                raise InputError(f"the student {what} since that page was opened. This is the new one.")
+            decision = _decision(sheet, marked, form, fields)
+        except InputError as error:
+            (shown,) = _shown(sheet, [form])
+            return staff_page("review-one", shown=shown, typed=fields, error=str(error)), 400
+        current.store.decide([*form.replaced_by(decision), decision], current.clock())
+    total = score_text(current.marked(sheet.student.id).result.total)
     flash(f"Saved. {sheet.student.name or sheet.student.id} now has a total of {total}.")
-    skip = form["back"].removeprefix("queue")
-    is_queue = form["back"].startswith("queue") and skip.isdecimal()
+    skip = fields["back"].removeprefix("queue")
+    is_queue = fields["back"].startswith("queue") and skip.isdecimal()
     return redirect(url_for(".queue", skip=skip) if is_queue else url_for(".student", file=file), 303)
 
 
-def _decision(sheet: Sheet, item: Item | None, form: Mapping[str, str]) -> Decision:
-    if any(len(text) > MAX_ANSWER for text in form.values()):
+def _form_for(fields: Mapping[str, str], marked: Marked) -> tuple[Form, bool]:
+    """The form that was posted, or else the one that has taken its place, and which of the two it is.
+
+    Lateness may name no subject, and a notice may be named by its source and its reason, on a line each.
+    """
+    matter, about = fields["part"], fields["about"]
+    forms = [each for each in forms_of(marked, course().issued.policy) if each.item.matter == matter]
+    if not any(fields[box] for box in _BOXES):
+        forms.sort(key=lambda each: each.item.decision is None)
+    else:
+        forms = [each for each in forms if each.item.state is not State.RESTING]
+    about = marked.subjects[LATE] if matter == LATE and not about else about
+    words = subjects.of_notice_by_words(*about.partition("\n")[::2])
+    seen = [
+        each
+        for each in forms
+        if about == each.item.subject or words == subjects.of_notice_by_words(each.item.source, each.item.reason)
+    ]
+    if seen:
+        return next((each for each in seen if each.was == fields["was"]), seen[0]), True
+    successor = next((each for each in forms if each.item.subject == marked.subjects.get(matter)), None)
+    return successor or abort(404, "That is no longer there to decide. Open the page again."), False
+
+
+def _decision(sheet: Sheet, marked: Marked, form: Form, fields: Mapping[str, str]) -> Decision:
+    if any(len(text) > MAX_ANSWER for text in fields.values()):
         raise InputError(f"a box can hold {MAX_ANSWER:,} characters. Shorten it.")
-    if item and item.about != form["about"]:
-        raise InputError("the student has handed in another answer since that page was opened. This is the new one.")
-    if item and form["was"] not in ("", item.was):
-        theirs = ", ".join(f"{name} {quoted(text, 200)}" for name, text in item.form.items() if text) or "nothing"
-        raise InputError(f"someone else has just saved {theirs} here. To replace that, save again.")
-    if item and form["meant"]:
-        (part,) = (part for part in course().issued.paper_of(sheet).parts if part.name == item.part.name)
-        if not (meant := reading(part, form["meant"])).read_as:
+    decision = form.decision({box: fields[box] for box in _BOXES}, fields["was"])
+    if decision.meant:
+        (part,) = (part for part in course().issued.paper_of(sheet).parts if part.name == decision.matter)
+        if not (meant := reading(part, decision.meant)).read_as:
             raise InputError(f"what was meant cannot be marked. {meant.fault or 'Give a score.'}")
-    entry = scored(Entry({"score": form["score"]}), item.mark.max if item else None)
-    return Decision(sheet.student.id, form["part"], form["about"], entry.share, form["meant"], form["comment"])
+    if decision.matter == ATTEMPT and decision.value not in (None, *range(1, len(marked.attempts) + 1)):
+        raise InputError(f"the student has made {counted(len(marked.attempts), 'attempt')}. Give the number of one.")
+    return decision

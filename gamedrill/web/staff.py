@@ -40,7 +40,7 @@ def overview() -> str:
     return staff_page(
         "staff",
         everyone=everyone,
-        to_review=sum(len(each.unsettled) + len(each.notices) for each in everyone),
+        to_review=sum(len(each.open_items) for each in everyone),
         due=due_line(current.issued.policy.deadline, ""),
         links=current.links(),
         typed_games=site().typed_games,

@@ -3,30 +3,23 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Literal, NamedTuple
+from typing import Literal
 
+from grader.decisions.model import Decision, Key
+from grader.decisions.scores import PLACES as PLACES
+from grader.decisions.subjects import core_of
 from grader.marking import Mark
 from grader.papers import Paper
+from grader.results.lateness import Lateness
 from grader.roster import Student
 from grader.submissions.model import Receipt
+from grader.words import Word
 from solver.exact import Exact
-
-PLACES = 2
-
-
-class Notice(NamedTuple):
-    """Something for a person to look at that is not one part's mark. While open, it `holds` the total back."""
-
-    student_id: str
-    source: str
-    reason: str
-    holds: bool = True
-    part: str = ""
 
 
 @dataclass(frozen=True)
 class StudentResult:
-    """`total` is after `penalty` and rounding, and counts unsettled parts as nothing."""
+    """The marks of one attempt. `total` is after `penalty` and rounding, and counts unsettled parts as nothing."""
 
     student: Student
     paper: Paper
@@ -34,23 +27,76 @@ class StudentResult:
     status: Literal["graded", "provisional", "missing"]
     total: Exact
     max: Exact
+    # The total if every unsettled part were to get full marks.
+    at_most: Exact
+    # The subject of a decision on each part, and on lateness.
+    subjects: Mapping[str, str]
+    # The lateness before any person's ruling, and the days or hours that are charged after it.
+    clock: Lateness
+    periods_late: Exact = 0
     penalty: Exact = 0
     lateness: str = ""
     source: str = ""
     submitted: datetime | None = None
-    # Parts whose answer has changed since a person marked them.
-    outdated: tuple[str, ...] = ()
+    # Parts that a person marked only because the answer could not be marked automatically.
+    settled: frozenset[str] = frozenset()
+
+
+class State(Word):
+    """Where an item of review stands."""
+
+    OPEN = "open"
+    # A decision was made, but about something that has changed since, so it is asked for again.
+    CHANGED = "changed"
+    SETTLED = "settled"
+    # A decision is kept, though its subject has gone or no longer matters.
+    RESTING = "resting"
+
+
+@dataclass(frozen=True)
+class Item:
+    """Something that a person has to decide or has decided. `review.csv` and the site both list these.
+
+    `subject` is what a decision made now would be about. While the item is open, it may hold the total back.
+    """
+
+    student_id: str
+    matter: str
+    subject: str
+    state: State
+    reason: str
+    source: str = ""
+    decision: Decision | None = None
+    mark: Mark | None = None
+    holds: bool = True
+    # False if it belongs to another attempt than the one that counts.
+    counts: bool = True
 
     @property
-    def unsettled(self) -> Exact:
-        """The points that await a person."""
-        return sum(mark.max for mark in self.marks.values() if mark.score is None)
+    def key(self) -> Key:
+        return self.decision.key if self.decision else (self.student_id, self.matter, core_of(self.subject))
+
+    @property
+    def is_open(self) -> bool:
+        return self.state in (State.OPEN, State.CHANGED)
+
+    @property
+    def shown(self) -> str:
+        """The subject in words: an answer, or where an attempt or a file came from."""
+        return self.mark.answer if self.mark else self.source
 
 
 @dataclass
 class ClassResult:
     students: list[StudentResult] = field(default_factory=list)
     receipts: list[Receipt] = field(default_factory=list)
-    notices: list[Notice] = field(default_factory=list)
-    # Those that no person has commented on yet.
-    open_notices: list[Notice] = field(default_factory=list)
+    review: list[Item] = field(default_factory=list)
+    # By student and matter: what a decision is about if it names no subject.
+    subjects: dict[str, dict[str, str]] = field(default_factory=dict)
+    # By student, oldest first: the attempts that were marked.
+    attempts: dict[str, list[StudentResult]] = field(default_factory=dict)
+
+    @property
+    def open_notices(self) -> list[Item]:
+        """What needs a person and is not one part's mark."""
+        return [item for item in self.review if item.is_open and not item.mark]

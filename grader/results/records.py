@@ -8,7 +8,6 @@ from msgspec import Struct
 
 from grader.marking import Mark
 from grader.results.model import PLACES, ClassResult, StudentResult
-from grader.results.overrides import digest
 from solver.errors import InputError
 from solver.exact import Exact, rounded
 
@@ -53,14 +52,6 @@ class Record(Struct, frozen=True):
     assignment: str
     students: list[StudentRecord]
     inputs: list[InputRecord]
-
-    @property
-    def answer_digests(self) -> dict[tuple[str, str], str]:
-        return {
-            (student.student_id, name): digest(student.variant, part.answer)
-            for student in self.students
-            for name, part in student.parts.items()
-        }
 
 
 class Change(NamedTuple):

@@ -2,19 +2,23 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from datetime import datetime
 from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
 
+from grader.decisions import subjects
+from grader.decisions.model import LATE, NOTICE, Decision
+from grader.digests import digest
 from grader.identity import Claim
 from grader.submissions.model import Origin, Submission
 from solver.errors import InputError, at
-from solver.exact import Exact, simplest
+from solver.exact import simplest
 
-FORMAT = 1
+FORMAT = 2
 APPLICATION_ID = int.from_bytes(b"gdrl", "big")
 MAGIC = b"SQLite format 3\0"
 
@@ -28,7 +32,8 @@ TABLES = (
     """attempts (student TEXT, variant TEXT, number INTEGER, time TEXT NOT NULL, answers TEXT NOT NULL,
         PRIMARY KEY (student, variant, number))""",
     """decisions (id INTEGER PRIMARY KEY, student TEXT NOT NULL, part TEXT NOT NULL, about TEXT NOT NULL,
-        share TEXT, meant TEXT NOT NULL, comment TEXT NOT NULL, time TEXT NOT NULL)""",
+        share TEXT, meant TEXT NOT NULL, comment TEXT NOT NULL, time TEXT NOT NULL,
+        shown TEXT NOT NULL DEFAULT '', in_review_csv INTEGER NOT NULL DEFAULT 0)""",
 )
 
 
@@ -41,30 +46,40 @@ class HandedIn(NamedTuple):
     time: datetime
     answers: dict[str, str]
 
+    @property
+    def source(self) -> str:
+        return f"the site, attempt {self.number} of {self.student}"
+
     def submission(self) -> Submission:
-        origin = Origin(f"the site, attempt {self.number} of {self.student}", series="site", place=self.number)
+        fingerprint = digest(self.student, self.variant, str(self.number))
+        origin = Origin(self.source, series="site", place=self.number, fingerprint=fingerprint)
         claims = [Claim("id", self.student)]
         return Submission(origin, dict(self.answers), claims, variant=self.variant, time=self.time, confirmed=True)
 
 
-class Decision(NamedTuple):
-    """What staff made of a part, of lateness, or with no `part` of a notice.
+class Entry(NamedTuple):
+    """A decision in the log. A later one with the same key takes its place."""
 
-    `about` is the digest of the answer that they saw, or the notice's source and reason on a line each.
-    """
-
-    student: str
-    part: str
-    about: str
-    share: Exact | None = None
-    meant: str = ""
-    comment: str = ""
+    decision: Decision
+    time: datetime
+    made_on_the_site: bool = True
 
 
 class Contents(NamedTuple):
     assignment: str
     attempts: list[HandedIn]
-    decisions: list[Decision]
+    log: list[Entry]
+
+
+def connect(path: Path) -> sqlite3.Connection:
+    """A commit returns only once it is on the disk. macOS needs `fullfsync` for that."""
+    database = sqlite3.connect(path, timeout=30, isolation_level=None, check_same_thread=False)
+    try:
+        database.executescript("PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON")
+    except BaseException:
+        database.close()
+        raise
+    return database
 
 
 def attempts_in(database: sqlite3.Connection, student: str | None = None) -> list[HandedIn]:
@@ -75,15 +90,24 @@ def attempts_in(database: sqlite3.Connection, student: str | None = None) -> lis
     ]
 
 
-def decisions_in(database: sqlite3.Connection, student: str | None = None) -> list[Decision]:
-    """The latest on each matter, oldest first. One that says nothing withdraws those before it."""
-    latest: dict[tuple[str, str, str], Decision] = {}
-    query = "SELECT student, part, about, share, meant, comment FROM decisions"
-    for who, part, about, share, meant, comment in _rows(database, query, student):
-        latest.pop((who, part, about), None)
-        if share or meant or comment:
-            latest[who, part, about] = Decision(who, part, about, share and simplest(Fraction(share)), meant, comment)
-    return list(latest.values())
+def log_in(database: sqlite3.Connection, student: str | None = None) -> list[Entry]:
+    """Every decision that was ever made, oldest first."""
+    query = "SELECT student, part, about, share, meant, comment, shown, time, in_review_csv FROM decisions"
+    return [
+        Entry(
+            Decision(who, matter, subject, value and simplest(Fraction(value)), meant, comment, shown),
+            datetime.fromisoformat(time),
+            not in_review_csv,
+        )
+        for who, matter, subject, value, meant, comment, shown, time, in_review_csv in _rows(database, query, student)
+    ]
+
+
+def add_to_log(database: sqlite3.Connection, entries: Iterable[Entry]) -> None:
+    for each, time, made_on_the_site in entries:
+        value = None if each.value is None else str(each.value)
+        row = (each.student, each.matter, each.subject, value, each.meant, each.comment, time.isoformat(), each.shown)
+        database.execute("INSERT INTO decisions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", (*row, not made_on_the_site))
 
 
 def _rows(database: sqlite3.Connection, query: str, student: str | None) -> sqlite3.Cursor:
@@ -92,12 +116,39 @@ def _rows(database: sqlite3.Connection, query: str, student: str | None) -> sqli
     return database.execute(f"{query} WHERE student = ? ORDER BY rowid", (student,))
 
 
-def check_format(database: sqlite3.Connection) -> None:
+def bring_up_to_date(database: sqlite3.Connection) -> None:
+    """Checks the format, and upgrades an earlier one. Call it within a transaction."""
     application, version = (database.execute(f"PRAGMA {n}").fetchone()[0] for n in ("application_id", "user_version"))
     if application != APPLICATION_ID:
         raise InputError("this database is not one that `gamedrill serve` made. Check the name.")
     if version > FORMAT:
         raise InputError("a newer gamedrill made this database. Upgrade gamedrill to open it.")
+    if version < FORMAT:
+        database.execute("ALTER TABLE decisions ADD shown TEXT NOT NULL DEFAULT ''")
+        database.execute("ALTER TABLE decisions ADD in_review_csv INTEGER NOT NULL DEFAULT 0")
+        log = [
+            each for entry in log_in(database) for each in _tied(entry, attempts_in(database, entry.decision.student))
+        ]
+        database.execute("DELETE FROM decisions")
+        add_to_log(database, log)
+        database.execute(f"PRAGMA user_version = {FORMAT}")
+
+
+def _tied(entry: Entry, attempts: Sequence[HandedIn]) -> list[Entry]:
+    """An entry of format 1, with its subject. A ruling on lateness was about the attempts made by then."""
+    old = entry.decision
+    if old.matter == NOTICE:
+        source, _, reason = old.subject.partition("\n")
+        seen = {subjects.of_notice_by_words(source, reason): source}
+    elif old.matter == LATE:
+        made = [each for each in attempts if each.time <= entry.time]
+        made = [each for each in made if each.variant == made[-1].variant]
+        seen = {subjects.of_attempt(each.variant, each.time, each.answers): each.source for each in made}
+        seen = seen or {subjects.of_attempt("", None, {}): ""}
+    else:
+        answers = ((each.variant, each.answers.get(old.matter, "")) for each in attempts)
+        seen = {old.subject: next((text for v, text in answers if subjects.of_answer(v, text) == old.subject), "")}
+    return [entry._replace(decision=replace(old, subject=subject, shown=shown)) for subject, shown in seen.items()]
 
 
 @contextmanager
@@ -117,9 +168,21 @@ def is_database(path: Path) -> bool:
 
 
 def read_database(path: Path) -> Contents:
-    """As it stood at one moment, even while the site is running."""
-    with opening(path), closing(sqlite3.connect(path, timeout=30, isolation_level=None)) as database:
-        database.execute("BEGIN")
-        check_format(database)
+    """As it stood at one moment, even while the site is running. The file itself is not upgraded."""
+    with opening(path), closing(connect(path)) as stored, closing(sqlite3.connect(":memory:")) as database:
+        stored.backup(database)
+        bring_up_to_date(database)
         settings = dict(database.execute("SELECT name, value FROM settings"))
-        return Contents(settings.get("assignment", ""), attempts_in(database), decisions_in(database))
+        return Contents(settings.get("assignment", ""), attempts_in(database), log_in(database))
+
+
+def add_from_review(path: Path, decisions: Sequence[Decision], as_read: Sequence[Entry]) -> bool:
+    """Gives the site what was typed into `review.csv`, unless staff have decided the same things since it was read."""
+    keys, now = {each.key for each in decisions}, datetime.now().astimezone()
+    with opening(path), closing(connect(path)) as database, database:
+        database.execute("BEGIN IMMEDIATE")
+        bring_up_to_date(database)
+        if any(entry.decision.key in keys for entry in log_in(database)[len(as_read) :]):
+            return False
+        add_to_log(database, (Entry(each, now, made_on_the_site=False) for each in decisions))
+    return True

@@ -47,6 +47,8 @@ class Table:
     delimiter: str = ","
     encoding: str = "utf-8"
     sheet: str = ""
+    # Whether there is text above the headings.
+    has_title: bool = False
 
     def column(self, *keys: str) -> int | None:
         """The first column with one of `keys`, which are in order of preference."""
@@ -152,4 +154,4 @@ def _table(rows: Sequence[Row], index: int, **source: str) -> Table:
     ]
     if len(body) > MAX_ROWS or len(headings) > MAX_COLUMNS:
         raise InputError(f"a table can have at most {MAX_ROWS:,} rows and {MAX_COLUMNS:,} columns. Split it up.")
-    return Table(headings, body, **source)
+    return Table(headings, body, has_title=index > 0, **source)

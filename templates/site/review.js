@@ -3,8 +3,8 @@
 
 for (const form of document.querySelectorAll("form.decision")) {
   const { part, about, was } = form.elements;
-  const key = JSON.stringify([form.action, part.value, about.value, was?.value]);
   const boxes = [...form.querySelectorAll("input[type=text], textarea")];
+  const key = JSON.stringify([form.action, part.value, about.value, was.value, boxes.length]);
   try {
     JSON.parse(sessionStorage.getItem(key))?.forEach((text, n) => { boxes[n].value = text; });
     form.oninput = () => sessionStorage.setItem(key, JSON.stringify(boxes.map((box) => box.value)));

@@ -32,7 +32,7 @@ def test_any_part_can_be_overridden_also_for_a_missing_student(unclear):
     unclear.review("s002", "1b", score="0")
     unclear.review("s003", "dom.order", score="50%")
     unclear.grade()
-    assert [unclear.grades[student] for student in ("s002", "s003")] == [("10", "graded"), ("2.5", "graded")]
+    assert [unclear.grades[student] for student in ("s002", "s003")] == [("10", "graded"), ("2.5", "provisional")]
 
 
 def test_the_answer_that_was_meant_is_marked(unclear):
@@ -47,17 +47,17 @@ def test_the_answer_that_was_meant_is_marked(unclear):
     )
 
 
-@pytest.mark.parametrize("settle", [{"check": ""}, {"score": "5"}])
-def test_a_mark_is_flagged_when_its_answer_changes(unclear, settle):
+@pytest.mark.parametrize(("settle", "total"), [({"check": ""}, "11"), ({"score": "4"}, "14"), ({"score": ""}, "15")])
+def test_a_mark_is_flagged_when_its_answer_changes(unclear, settle, total):
     unclear.review("s001", PART, score="1")
     unclear.write("in/a.txt", answer_file("s001"))
     for _ in range(2):
         assert unclear.grade().to_review == 1
-        assert unclear.grades["s001"] == ("11", "provisional")
+        assert unclear.grades["s001"] == ("15", "provisional")
         assert "has changed" in unclear.table("review.csv")[0]["reason"]
     unclear.review("s001", PART, **settle)
     assert unclear.grade().to_review == 0
-    assert unclear.grades["s001"][1] == "graded"
+    assert unclear.grades["s001"] == (total, "graded")
 
 
 def test_marks_survive_a_trip_through_excel(course):

@@ -6,7 +6,7 @@ import pytest
 
 import gamedrill
 from gamedrill import InputError
-from tests.site.support import ESSAY, text_of
+from tests.site.support import ESSAY, NAMES, text_of
 from tests.support import HEAD, RIGHT, answer_file
 
 WRITTEN = RIGHT | {"2b": "Because <i>it is</i>."}
@@ -61,7 +61,7 @@ def test_a_new_staff_link_signs_the_others_out(course, open_site):
 
 def test_marks_made_on_the_site_are_those_that_grade_gives(course, open_site):
     site = open_site('[deadline]\ndue = "2020-01-01"\npenalty = "10%"\nper = "once"\n', ESSAY)
-    site.hand_in("s001", WRITTEN)
+    site.hand_in("s001", {"2b": "A first try."})
     site.hand_in("s001", WRITTEN | {"1a": ""})
     site.hand_in("s002", RIGHT | {"1b": "the middle one"})
     assert "2 handed in 1 not handed in 2 to review" in text_of(site.staff.get("/staff"))
@@ -73,7 +73,8 @@ def test_marks_made_on_the_site_are_those_that_grade_gives(course, open_site):
 
     site.decide("s001", "2b", score="50%", comment="Say <why>.")
     site.decide("s002", "1b", meant="R2, C2")
-    site.decide("s003", "2a", score="1")
+    for number in NAMES:
+        site.decide("s003", number, score="1" if number == "2a" else "0")
     site.act("students/s002/decide", part="late", score="0")
     assert "Nothing needs a person" in site.staff.get("/staff/review").text
     for _ in range(2):
@@ -83,7 +84,8 @@ def test_marks_made_on_the_site_are_those_that_grade_gives(course, open_site):
     assert "Say &lt;why&gt;." in (course.results / "feedback/s001.html").read_text("utf-8")
 
     # A change of mind on the site reaches results that were written before it.
-    site.decide("s003", "2a")
+    for number in NAMES:
+        site.decide("s003", number)
     site.decide("s001", "2b", score="0")
     assert graded(site)[1] == course.table("grades.csv")
     assert (course.grades["s001"], course.grades["s003"]) == (("6.75", "graded"), ("0", "missing"))

@@ -1,0 +1,62 @@
+"""Subjects: digests of what a person has before her when she decides.
+
+A subject begins with its core, which says which answer, attempt or file it is. A second digest may follow, of
+circumstances such as the due date. Subjects are stored, so the way in which each is made must not change.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime, timezone
+
+from grader.digests import digest
+from grader.marking import is_blank
+from grader.policy import Deadline
+from grader.submissions.model import Submission
+
+_CORE = len(digest())
+
+
+def core_of(subject: str) -> str:
+    return subject[:_CORE]
+
+
+def has_circumstances(subject: str) -> bool:
+    return len(subject) > _CORE
+
+
+def of_answer(variant: str, answer: str, unread_files: Iterable[str] = ()) -> str:
+    """A mark for a blank was given for work that we could not read, so the fingerprints of such files belong to it."""
+    files = sorted(set(unread_files)) if is_blank(answer) else []
+    return digest(variant, answer) + (digest(*files) if files else "")
+
+
+def of_attempt(variant: str, time: datetime | None, answers: Mapping[str, str]) -> str:
+    """An attempt is known by what it says and when it came, and not by where its file lies."""
+    moment = time.astimezone(timezone.utc) if time and time.tzinfo else time
+    given = (text for part in sorted(answers) if not is_blank(answers[part]) for text in (part, answers[part]))
+    return digest(variant, moment.isoformat(timespec="minutes") if moment else "", *given)
+
+
+def of_lateness(student: str, variant: str, submission: Submission | None, deadline: Deadline) -> str:
+    """The attempt, with its due time and whatever a course system says about that."""
+    due = deadline.due_for(student)
+    terms: list[object] = [int(deadline.instant(due)) if due else None, deadline.per]
+    if submission is None:
+        return of_attempt(variant, None, {}) + digest(*map(str, terms))
+    terms += [submission.origin.late, submission.unread_time]
+    if report := submission.report:
+        terms += [report.is_late, report.late_by, report.is_extended, report.extended_until]
+    return of_attempt(variant, submission.time, submission.answers) + digest(*map(str, terms))
+
+
+def of_choice(attempts: Sequence[str]) -> str:
+    """The choice among attempts, from the subjects of their lateness, oldest first."""
+    return digest(*map(core_of, attempts)) + digest(*attempts)
+
+
+def of_notice(*facts: str) -> str:
+    return digest("notice", *facts)
+
+
+def of_notice_by_words(source: str, reason: str) -> str:
+    """A notice as format 1 named it, and as a row does that has lost its check cell."""
+    return digest("words", source, reason)

@@ -1,0 +1,96 @@
+"""Notices: things about a whole file or attempt that a person should look at, and close with a comment."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from grader.decisions import subjects
+from grader.decisions.model import NOTICE, Decision
+from grader.marking import mark_parts
+from grader.papers import Papers
+from grader.results.attempts import answered
+from grader.results.choosing import Choice
+from grader.results.model import PLACES, Item, State, StudentResult
+from grader.submissions.attribution import Attempt
+from grader.submissions.model import Receipt
+from solver.errors import listed, some_of
+from solver.exact import rounded
+
+_MOST_VERSIONS_TRIED = 10
+_BETTER_BY = Fraction(2, 5)
+
+
+class Notice(NamedTuple):
+    """Its `subject` leaves out where the file lies, which a second download changes."""
+
+    subject: str
+    source: str
+    reason: str
+    holds: bool = True
+
+
+def fingerprint_of(receipt: Receipt) -> str:
+    return receipt.fingerprint or f"{receipt.source} {receipt.reason}"
+
+
+def on_refusal(receipt: Receipt, *, holds: bool) -> Notice:
+    subject = subjects.of_notice(receipt.outcome.value, fingerprint_of(receipt))
+    return Notice(subject, receipt.source, f"Not graded: {receipt.reason}", holds)
+
+
+def on_attempt(papers: Papers, choice: Choice, chosen: Attempt, result: StudentResult) -> Iterator[Notice]:
+    """The doubts about the attempt that counts."""
+    doubts = [([doubt, chosen.submission.origin.fingerprint], doubt) for doubt in chosen.submission.doubts]
+    for facts, reason in (*doubts, *_on_choice(papers, choice, chosen, result), *_on_version(papers, chosen, result)):
+        yield Notice(subjects.of_notice(_known_by(chosen), *facts), result.source, reason)
+
+
+def items_on_notices(student: str, notices: Iterable[Notice], decisions: Sequence[Decision]) -> Iterator[Item]:
+    """`decisions` are the student's on notices. One whose notice has gone is kept."""
+    comments = {each.subject: each for each in decisions}
+    for subject, source, reason, holds in {notice.subject: notice for notice in notices}.values():
+        decision = comments.pop(subject, None) or comments.pop(subjects.of_notice_by_words(source, reason), None)
+        yield Item(
+            student, NOTICE, subject, State.SETTLED if decision else State.OPEN, reason, source, decision, holds=holds
+        )
+    for each in comments.values():
+        reason = "The notice that this closed has gone or changed."
+        yield Item(student, NOTICE, each.subject, State.RESTING, reason, each.shown, each)
+
+
+def _known_by(attempt: Attempt) -> str:
+    """Leaves out the time, which a grading worksheet may supply only in a later run."""
+    return subjects.of_attempt(attempt.paper.variant, None, attempt.submission.answers)
+
+
+def _on_choice(
+    papers: Papers, choice: Choice, chosen: Attempt, result: StudentResult
+) -> Iterator[tuple[list[str], str]]:
+    if choice.unordered and papers.policy.attempt != "best" and not choice.is_by_hand:
+        others = some_of([each.submission.origin.source for each in choice.unordered])
+        yield (
+            ["unordered", str(result.clock.periods), *sorted(map(_known_by, choice.unordered))],
+            f"Nothing shows whether this is the {papers.policy.attempt} submission. It was graded, and not {others}. "
+            "Remove those that should not count.",
+        )
+    for other in ([each for each in choice.attempts if answered(each.submission)] or choice.attempts)[-5:]:
+        source = other.submission.origin.source
+        if other.paper is not chosen.paper:
+            reason = f"This id is also on {source}, for version {other.paper.variant}. One may be mistyped."
+            yield ["two versions", _known_by(other)], reason
+        elif choice.is_by_hand or (chosen.submission.confirmed and other.submission.confirmed):
+            continue
+        elif lost := answered(other.submission).keys() - answered(chosen.submission).keys():
+            numbers = listed(sorted(papers.numbers[part] for part in lost))
+            reason = f"It leaves {numbers} blank, but {source}, which does not count, answers that."
+            yield ["blanks", _known_by(other)], reason
+
+
+def _on_version(papers: Papers, attempt: Attempt, result: StudentResult) -> Iterator[tuple[list[str], str]]:
+    needed = sum(mark.score or 0 for mark in result.marks.values()) + _BETTER_BY * result.max
+    if papers.in_versions and len(papers.papers) <= _MOST_VERSIONS_TRIED and 0 < needed <= result.max:
+        for paper in papers.papers:
+            score = sum(mark.score or 0 for mark in mark_parts(paper.parts, attempt.submission.answers).values())
+            if score >= needed:
+                reason = f"As version {paper.variant} it would score {rounded(score, PLACES)}. Check its version."
+                yield ["version", paper.variant], reason

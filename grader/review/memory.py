@@ -1,0 +1,75 @@
+"""What the last run put before people. It tells what a new row is about, and which cells were typed over."""
+
+import re
+from collections.abc import Iterable
+from datetime import datetime
+
+import msgspec
+from msgspec import Struct
+
+from grader.decisions import subjects
+from grader.decisions.model import LATE
+from grader.digests import digest
+from grader.results.records import Record
+from solver.errors import InputError
+
+FORMAT = 1
+
+
+class Written(Struct, frozen=True):
+    """A row as it was written. `answer`, `reason` and `typed` are digests, and `out_of` is exact."""
+
+    student: str
+    matter: str
+    check: str
+    answer: str
+    reason: str
+    out_of: str
+    typed: str
+    # The subject of its decision, in words.
+    shown: str
+
+
+class Memory(Struct, frozen=True):
+    format: int = FORMAT
+    # By student and matter, the subject of a row that names none.
+    subjects: dict[str, dict[str, str]] = {}
+    points: dict[str, str] = {}
+    rows: list[Written] = []
+    # Digests of the answers, reasons and names that any run has written. None if they are not known.
+    cells: set[str] | None = None
+
+    @classmethod
+    def read(cls, data: bytes) -> "Memory":
+        try:
+            memory = msgspec.json.decode(data, type=cls)
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+            raise InputError("it is damaged. Delete it, and grade again. Your marks are in review.csv.") from None
+        if memory.format > FORMAT:
+            raise InputError("a newer gamedrill wrote this. Upgrade gamedrill.")
+        return memory
+
+    @classmethod
+    def from_results(cls, record: Record) -> "Memory":
+        """As much as `results.json` tells, for a folder that has no memory of its own."""
+        known = {}
+        for each in record.students:
+            answers = {name: part.answer for name, part in each.parts.items()}
+            known[each.student_id] = {name: subjects.of_answer(each.variant, text) for name, text in answers.items()}
+            if each.source:
+                time = datetime.fromisoformat(each.submitted) if each.submitted else None
+                known[each.student_id][LATE] = subjects.of_attempt(each.variant, time, answers)
+        points = {name: str(part.max) for each in record.students[:1] for name, part in each.parts.items()}
+        return cls(subjects=known, points=points)
+
+    def encoded(self) -> bytes:
+        return msgspec.json.encode(self, order="deterministic") + b"\n"
+
+
+def cell_digest(text: str) -> str:
+    """A digest of those characters that survive being saved by a spreadsheet in any encoding."""
+    return digest(re.sub(r"[^-0-9a-z/<>]", "", text.lower()))
+
+
+def cell_digests(texts: Iterable[str]) -> set[str]:
+    return set(map(cell_digest, texts))

@@ -1,0 +1,71 @@
+"""The columns of `review.csv`, its check cell, and what people have typed into it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from grader.decisions.model import Decision, Key
+from grader.decisions.scores import Score
+from grader.digests import digest
+from solver.exact import Exact
+
+COLUMNS = ("student_id", "part", "answer", "reason", "score", "comment", "meant", "out_of", "name", "check")
+# Keeps text that was typed over a cell which every run writes afresh.
+TYPED_OVER = "typed_over"
+
+
+class Check(NamedTuple):
+    """The cell that ties a row to what it was about: ROW-SUBJECT[-FLAGGED-NOW][+BASE].
+
+    A row whose subject has changed is `flagged` with a digest of what was typed in it. Once that changes, the row is
+    a new decision, about `now`. `base` is the stamp of the site's decision as the row was written.
+    """
+
+    row: str = ""
+    subject: str = ""
+    flagged: str = ""
+    now: str = ""
+    base: str = ""
+
+    @classmethod
+    def read(cls, text: str) -> "Check":
+        own, _, base = text.casefold().partition("+")
+        row, subject, flagged, now = [*own.split("-"), "", "", ""][:4]
+        return cls(row, subject, flagged, now, base)
+
+    def __str__(self) -> str:
+        return "+".join(filter(None, ("-".join(filter(None, self[:4])), self.base)))
+
+
+def row_digest(student: str, matter: str) -> str:
+    return digest(student, matter)
+
+
+def typed_digest(cells: Mapping[str, str]) -> str:
+    """A digest of what a row decides, which is the same after a spreadsheet has rewritten 2.50 as 2,5."""
+    score, meant = cells.get("score", ""), cells.get("meant", "")
+    if not (score or meant):
+        return digest(cells.get("comment", ""))
+    return digest(str(Score.read(score).number) if score else "", meant)
+
+
+@dataclass(frozen=True)
+class Line:
+    """A row that a person has written in, or that shows the site's decision. Its score is `out_of` these points."""
+
+    decision: Decision
+    cells: Mapping[str, str]
+    out_of: Exact = 0
+    base: str = ""
+    place: str = ""
+
+
+@dataclass
+class Review:
+    """`loose` rows name no matter of a current student. They are kept as they are, and not applied."""
+
+    lines: dict[Key, Line] = field(default_factory=dict)
+    loose: list[dict[str, str]] = field(default_factory=list)
+    own_columns: list[str] = field(default_factory=list)
+    # Rows that were settled and have been emptied.
+    emptied: set[Key] = field(default_factory=set)

@@ -1,0 +1,131 @@
+"""Writing `review.csv`: what needs a person first, then all that a person has decided."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from grader.decisions.model import ATTEMPT, LATE, NOTICE, Decision, Key
+from grader.decisions.scores import PLACES, look_alike, score_text
+from grader.papers import Papers
+from grader.results.lateness import unit_of
+from grader.results.model import ClassResult, Item, State
+from grader.review.memory import Memory, Written, cell_digest, cell_digests
+from grader.review.model import COLUMNS, Check, Line, Review, row_digest, typed_digest
+from solver.exact import Exact, rounded
+
+MAX_CELL = 30_000  # a spreadsheet cuts cells at 32,767 characters
+
+_IF_CHANGED = "Empty the check cell to confirm the row, or change what was typed in it, or empty that."
+_IF_OPEN = {
+    LATE: "To charge otherwise, type the {unit}s late as the score. To accept this, type a comment.",
+    ATTEMPT: "To choose, type that attempt's number as the score. To accept this, type a comment.",
+}
+
+
+@dataclass(frozen=True)
+class _Row:
+    item: Item
+    cells: dict[str, str]
+    out_of: Exact
+
+
+class Writer:
+    """`bases` holds the stamp of each decision that the site has."""
+
+    def __init__(self, papers: Papers, result: ClassResult, review: Review, bases: Mapping[Key, str]) -> None:
+        self._result, self._review, self._bases = result, review, bases
+        self._unit = unit_of(papers.policy.deadline)
+        self._points = {part.name: part.points for part in papers.parts}
+        self._names = {each.student.id: each.student.name for each in result.students}
+        listed = {item.key for item in result.review}
+        others = [_unlisted(line, key in bases) for key, line in review.lines.items() if key not in listed]
+        items = [*result.review, *(item for item in others if item.key in bases or self._has_notes(item.key))]
+        items.sort(key=lambda item: (not item.is_open, item.matter == NOTICE))
+        self._rows = [self._row(item) for item in items]
+
+    def table(self) -> list[list[str]]:
+        columns = [*COLUMNS, *self._review.own_columns]
+        rows = [*(row.cells for row in self._rows), *self._review.loose]
+        return [columns, *([cells.get(column, "") for column in columns] for cells in rows)]
+
+    def memory(self, earlier: Memory) -> Memory:
+        """A student who has handed in nothing is left with no subject for lateness, as it would be for work to come."""
+        known = {
+            student: {m: each for m, each in about.items() if m != LATE or student in self._result.attempts}
+            for student, about in self._result.subjects.items()
+        }
+        rows = [*(row.cells for row in self._rows), *self._review.loose]
+        cells = cell_digests(row.get(column, "") for row in rows for column in ("answer", "reason", "name"))
+        return Memory(
+            subjects=known,
+            points={part: str(points) for part, points in self._points.items()},
+            rows=[_written(row) for row in self._rows],
+            cells=cells | (earlier.cells or set()),
+        )
+
+    def _has_notes(self, key: Key) -> bool:
+        """Whether its row holds text that is no decision, and that would otherwise be lost."""
+        line = self._review.lines[key]
+        unused = ("score", "meant") if line.decision.matter == NOTICE else ("meant",)
+        columns = (*self._review.own_columns, *(() if line.decision.decides else unused))
+        return any(line.cells.get(column) for column in columns)
+
+    def _row(self, item: Item) -> _Row:
+        decision = item.decision or Decision(item.student_id, item.matter, item.subject)
+        line, is_part = self._review.lines.get(item.key), item.matter in self._points
+        cells, points = dict(line.cells) if line else {}, self._points.get(item.matter, 0)
+        if line and line.decision.value == decision.value and (decision.value is not None or item.matter == NOTICE):
+            out_of = line.out_of
+        else:
+            out_of, cells["score"] = points, score_text(decision.value, item.matter, points)
+        cells |= {"meant": decision.meant} if is_part else {}
+        shown = item.shown if len(item.shown) <= MAX_CELL else item.shown[:MAX_CELL] + "…"
+        cells |= {
+            "student_id": item.student_id,
+            "name": self._names.get(item.student_id, ""),
+            "part": item.matter,
+            "answer": shown,
+            "reason": self._reason(item, out_of, points),
+            "comment": decision.comment,
+            "out_of": rounded(out_of, PLACES) if is_part else "",
+        }
+        cells["check"] = str(self._check(item, decision, cells))
+        return _Row(item, cells, out_of)
+
+    def _reason(self, item: Item, out_of: Exact, points: Exact) -> str:
+        sentences = [item.reason]
+        if item.state is State.CHANGED:
+            sentences.append(_IF_CHANGED)
+        elif item.state is State.OPEN and item.matter in _IF_OPEN:
+            sentences.append(_IF_OPEN[item.matter].format(unit=self._unit))
+        if not look_alike(out_of, points):
+            sentences.append(f"The score in this row is out of {rounded(out_of, PLACES)}, and keeps its share.")
+        return " ".join(sentences)
+
+    def _check(self, item: Item, decision: Decision, cells: Mapping[str, str]) -> Check:
+        check = Check(row_digest(item.student_id, item.matter), decision.subject, base=self._bases.get(item.key, ""))
+        if item.state is State.CHANGED or (item.matter != NOTICE and not decision.stands_for(item.subject)):
+            return check._replace(flagged=typed_digest({**cells, "meant": decision.meant}), now=item.subject)
+        # A decision that named less than is known now is tied to all of it, unless the site has to recognise it.
+        return check if check.base else check._replace(subject=max(item.subject, decision.subject, key=len))
+
+
+def _unlisted(line: Line, is_on_the_site: bool) -> Item:
+    """A row that grading has nothing to say about."""
+    decision = line.decision.withdrawn()
+    reason = "The site's decision on this is not applied here." if is_on_the_site else "Nothing is decided here."
+    return Item(decision.student, decision.matter, decision.subject, State.RESTING, reason, decision.shown, decision)
+
+
+def _written(row: _Row) -> Written:
+    item, cells = row.item, row.cells
+    shown = item.decision.shown if item.decision and item.state is State.CHANGED else item.shown
+    return Written(
+        student=item.student_id,
+        matter=item.matter,
+        check=cells["check"],
+        answer=cell_digest(cells["answer"]),
+        reason=cell_digest(cells["reason"]),
+        out_of=str(row.out_of),
+        typed=item.decision.stamp if item.decision else "",
+        shown=shown[:MAX_CELL],
+    )
