@@ -42,6 +42,10 @@ def marking_line(rules: Rules, questions: Sequence[AnyQuestion]) -> str:
         + (f", or to {rules.decimal_places} or more decimal places." if rules.decimal_places else "."): (
             asks(Fill, Margin, MixQuestion, NumberQuestion, PairQuestion, ParameterRange)
         ),
+        "You may round a least value up.": (
+            rules.decimal_places and any(isinstance(q, NumberQuestion) and q.at_least for q in questions)
+        ),
+        "You may round the end of a range inwards.": rules.decimal_places and asks(ParameterRange),
         "A blank is not read as “none”.": asks(SetQuestion),
     }
     return " ".join(sentence for sentence, applies in sentences.items() if applies)

@@ -73,7 +73,6 @@ class Value(NumberQuestion, frozen=True, kw_only=True, tag="value"):
     board: Board = NO_GAME
     hint: str
     words: tuple[str, ...] = ()
-    at_least: bool = False
     as_decimal: bool = False
     # Whether it is a probability or a share, which `1 in 3` can give.
     is_share: bool = False

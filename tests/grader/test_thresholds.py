@@ -5,6 +5,7 @@ from fractions import Fraction
 import pytest
 from msgspec.structs import replace
 
+from gamedrill.render.rules import marking_line
 from grader.kinds.general import Value
 from grader.marking import Part, mark_parts
 from grader.rules import Rules
@@ -62,3 +63,13 @@ def test_the_end_of_a_range_may_be_rounded_inwards(key, text, score):
     asked = questions_on(game, "parameter")["equilibrium"]
     asked = replace(asked, key=asked.read(key).intervals)
     assert mark(asked, text).score == score
+
+
+@pytest.mark.parametrize(
+    ("family", "rule"), [("repeated", "round a least value up"), ("parameter", "round the end of a range inwards")]
+)
+def test_the_sheet_states_the_rule_only_where_it_holds(family, rule):
+    asked = list(questions(family, drawn(family)).values())
+    assert rule in marking_line(Rules(), asked)
+    assert rule not in marking_line(Rules(decimal_places=None), asked)
+    assert rule not in marking_line(Rules(), [Value(key=1, hint="Try again.")])
