@@ -25,7 +25,7 @@ def state_of(path: Path) -> str | None:
         return None
     if not stat.S_ISREG(mode):
         return NOT_A_FILE
-    with path.open("rb") as file:
+    with path.open("rb", buffering=0) as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
@@ -35,8 +35,9 @@ def followed(path: Path) -> Path:
 
 
 def start_draft(draft: Path, successor_of: Path) -> None:
-    """Make an empty file, which is private until it is given the permissions of the one that it replaces."""
-    draft.touch(0o600 if successor_of.exists() else 0o666)
+    """A draft that is to replace a file stays private until it is given that file's permissions."""
+    if successor_of.exists():
+        draft.touch(0o600)
 
 
 def copy_permissions(earlier: Path, draft: Path) -> None:

@@ -1,5 +1,6 @@
 """An output folder, where a run replaces or removes only what gamedrill wrote and nobody has edited since."""
 
+import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -113,13 +114,11 @@ class Output:
 
     def _obstacle(self, name: str) -> tuple[str, str] | None:
         """The refusal and the name, if the file or a folder on the way to it is something else."""
-        for each in (Path(name), *Path(name).parents[:-1]):
-            path, is_last = self.folder / each, each == Path(name)
-            if path.is_file() if is_last else path.is_dir():
-                break
-            if path.exists() or path.is_symlink():
-                return _NO_ROOM_FOR_FILE if is_last else _NO_ROOM_FOR_FOLDER, each.as_posix()
-        return None
+        path, refusal = self.folder / name, _NO_ROOM_FOR_FILE
+        while name and not os.path.lexists(path):
+            name, path, refusal = name.rpartition("/")[0], path.parent, _NO_ROOM_FOR_FOLDER
+        fits = path.is_file() if refusal == _NO_ROOM_FOR_FILE else path.is_dir()
+        return None if fits else (refusal, name)
 
     def _objection(self, name: str, state: str | None) -> str | None:
         if name in self._taken_in:

@@ -46,13 +46,14 @@ class ChangedError(Exception):
 class Swap:
     def __init__(self, folder: Path, warnings: list[str], run: str = "") -> None:
         self._folder, self._warnings, self._run = folder, warnings, run or secrets.token_hex(3)
-        self._used = {folder / HIDDEN}
+        self._holders: dict[tuple[Path, str], Path] = {}
         self._made: list[Path] = []
 
     def _beside(self, path: Path, purpose: str) -> Path:
-        hidden = path.parent if path.parent.name == HIDDEN else path.parent / HIDDEN
-        self._used.add(hidden)
-        return hidden / f"{purpose}-{self._run}" / path.name
+        if (key := (path.parent, purpose)) not in self._holders:
+            hidden = path.parent if path.parent.name == HIDDEN else path.parent / HIDDEN
+            self._holders[key] = hidden / f"{purpose}-{self._run}"
+        return self._holders[key] / path.name
 
     def _target(self, step: Step) -> Path:
         """A file is written through a link, but to remove it is to remove the link."""
@@ -65,7 +66,7 @@ class Swap:
             self._made.append(folder)
 
     def draft(self, name: str) -> Path:
-        """A new, empty draft of that file."""
+        """Where to write the draft of that file."""
         target = followed(self._folder / name)
         draft = self._beside(target, "new")
         self._make(draft.parent)
@@ -150,7 +151,8 @@ class Swap:
         """Clear away what any run has left beside this run's files and those `names`, unless it is still needed."""
         if is_unsettled(self._folder):
             return
-        used = self._used | {(self._folder / name).parent / HIDDEN for name in names}
+        folders = {"", *(name.rpartition("/")[0] for name in names)}
+        used = {self._folder / name / HIDDEN for name in folders} | {each.parent for each in self._holders.values()}
         leftovers = [path for hidden in used for kind in ("new*", "old-*", "trash") for path in hidden.glob(kind)]
         for path in leftovers:
             with suppress(OSError):  # a file that is open on Windows goes with a later run
