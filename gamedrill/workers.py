@@ -4,11 +4,10 @@ import gc
 import os
 import signal
 import threading
-import time
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from typing import Self
 
@@ -126,15 +125,23 @@ def _inheriting(variables: Mapping[str, str]) -> Iterator[None]:
 def _prepare(parent: int) -> None:
     """A worker leaves Ctrl-C to its parent, and does not outlive it."""
 
-    def watch() -> None:
-        while os.getppid() == parent or os.name == "nt":
-            time.sleep(0.5)
-        os._exit(1)
-
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()
+    threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
     import_module("gamedrill.grading")
     gc.set_threshold(50_000)  # as the command does
+
+
+def _end_with(parent: int) -> None:
+    """Watch the parent itself, since on Windows a process goes on naming a parent that has ended."""
+    import psutil  # type: ignore[import-untyped]
+
+    with suppress(psutil.NoSuchProcess):
+        process = psutil.Process(parent)
+        while process.status() != psutil.STATUS_ZOMBIE:
+            with suppress(psutil.TimeoutExpired):
+                process.wait(timeout=0.5)
+                break
+    os._exit(1)
 
 
 def _each(job: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:

@@ -5,7 +5,9 @@ import os
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 
+import psutil
 import pytest
 
 from gamedrill import InputError
@@ -101,3 +103,21 @@ def test_workers_end_with_a_script_that_has_no_main_guard(tmp_path, stop):
         script.send_signal(getattr(signal, stop))
         # The workers hold the pipe too, so it closes only when all have gone.
         script.communicate(timeout=60)
+
+
+def test_workers_end_with_a_killed_parent_that_they_still_name_as_on_windows(tmp_path):
+    (tmp_path / "script.py").write_text(SCRIPT)
+    (tmp_path / "sitecustomize.py").write_text("import os\nos.getppid = lambda parent=os.getppid(): parent")
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(tmp_path), *sys.path])}
+    command = [sys.executable, tmp_path / "script.py"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, env=environment) as script:
+        assert int(script.stdout.readline()) != script.pid
+        children = psutil.Process(script.pid).children()
+        script.kill()
+        script.wait()
+        try:
+            script.communicate(timeout=60)
+        finally:
+            for child in children:
+                with suppress(psutil.NoSuchProcess):
+                    child.kill()
