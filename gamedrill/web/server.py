@@ -4,7 +4,9 @@ import errno
 import ipaddress
 import logging
 import re
+import select
 import socket
+import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
@@ -21,12 +23,16 @@ from gamedrill.web.limits import MAX_BODY
 from solver.errors import InputError, quoted
 
 _SECRET = re.compile("[0-9a-f]{20,}")
+_FEWEST_CONNECTIONS, _MOST_CONNECTIONS = 8, 900
+# Without `poll`, as on Windows, Python can watch 512 sockets at a time.
+_MOST_WITHOUT_POLL = 500
+# Files that are open besides the connections: the database, its journal, templates and so on.
+_SPARE_FILES = 64
 _SETTINGS: dict[str, Any] = {
     "ident": "gamedrill",
     # Python runs one thread at a time, so more would only share out the waiting.
     "threads": 4,
-    # Browsers keep several idle connections each, so there is room for many, and they are soon closed.
-    "connection_limit": 900,
+    # Browsers keep several idle connections each, so those are soon closed.
     "channel_timeout": 10,
     "cleanup_interval": 2,
     "asyncore_use_poll": True,
@@ -72,10 +78,33 @@ def listening(build: Path | None, host: str, port: int, url: str | None, typed_g
         proxy = (
             {"trusted_proxy": bound_to, "trusted_proxy_headers": "x-forwarded-for"} if url and ip.is_loopback else {}
         )
-        server: Any = create_server(app, sockets=[listener], url_scheme=scheme, url_prefix=prefix, **_SETTINGS | proxy)
+        settings: dict[str, Any] = _SETTINGS | proxy | {"connection_limit": _room_for_connections()}
+        server: Any = create_server(app, sockets=[listener], url_scheme=scheme, url_prefix=prefix, **settings)
         # Replies are left to waitress's own loop to send. While another thread sends, that loop spins and starves it.
         server.adj.send_bytes = MAX_BODY
         yield Listening(address, port, not ip.is_loopback and scheme != "https", courses() if courses else None, server)
+
+
+def _room_for_connections() -> int:
+    """How many connections to hold at once. Any more wait their turn."""
+    most = _MOST_CONNECTIONS if hasattr(select, "poll") else _MOST_WITHOUT_POLL
+    return max(_FEWEST_CONNECTIONS, min(most, _allow_open_files(2 * most) - _SPARE_FILES))
+
+
+def _allow_open_files(wanted: int) -> int:
+    """Raise this process's limit, which macOS starts at 256. Gives as many of those `wanted` as it may now open."""
+    if sys.platform == "win32":
+        return wanted
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    allowed = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+    if soft != resource.RLIM_INFINITY and soft < allowed:
+        try:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
+        except (OSError, ValueError):
+            return soft
+    return allowed
 
 
 def _public(url: str) -> str:
