@@ -1,5 +1,5 @@
 // Clicks write ordinary answer text, with semicolons between items. The marks on a matrix are drawn from that
-// text, by looking for exactly what a click would have written. Nothing here reads an answer or knows the key.
+// text, by looking for exactly what a click would have written. Nothing here judges an answer or knows the key.
 "use strict";
 
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
@@ -224,24 +224,70 @@ function takeClicks(field, draw, connect) {
   problem.classList.add("live");
 }
 
+// Controls that write one value for each of several names
+
+const named = (names, values) => names.flatMap((name, n) => (values[n] ? [`${name}: ${values[n]}`] : [])).join("; ");
+
+// Each name's value in "a: 1, b = 2", or null unless all of the text belongs to exactly one name.
+function valuesByName(text, names) {
+  const escaped = (piece) => piece.replace(/[\\^$.*+?()[\]{}|]/, "\\$&");
+  const headings = names.map((name) => `(${name.match(/[\p{L}\p{N}]+|\S/gu).map(escaped).join("\\s*")})`);
+  const matches = [...text.matchAll(new RegExp(`(?:^|[\\s,;]+)(?:${headings.join("|")})\\s*[:=]`, "giu"))];
+  const values = names.map(() => "");
+  for (const [n, match] of matches.entries()) {
+    const exact = names.indexOf(match.slice(1).find(Boolean));
+    const index = exact >= 0 ? exact : match.slice(1).findIndex(Boolean);
+    if (values[index]) return null;
+    values[index] = text.slice(match.index + match[0].length, matches[n + 1]?.index).replace(/;\s*$/, "").trim();
+    if (!values[index]) return null;
+  }
+  return text.slice(0, matches[0]?.index).trim() ? null : values;
+}
+
+// The same for bare numbers, if there is one for each name, or a pair for each.
+function valuesInOrder(text, names) {
+  const numbers = [...text.matchAll(/[^\s,;|&()[\]{}]+/g)];
+  const width = numbers.length / names.length;
+  if (![1, 2].includes(width) || !numbers.every(([number]) => /^[-−–+]?[\d./]+%?$/.test(number))) return null;
+  const values = names.map((_, n) => {
+    const last = numbers[(n + 1) * width - 1];
+    return text.slice(numbers[n * width].index, last.index + last[0].length);
+  });
+  return values.some((value) => /[()[\]{}\n]/.test(value)) ? null : values;
+}
+
+// Where a control cannot follow what was typed, it leaves the text alone, and this says why.
+function refusalFor(field) {
+  const note = element("p", { className: "refusal small" });
+  note.setAttribute("role", "status");
+  watch(field, () => { note.textContent = ""; });
+  return [note, () => { note.textContent = "You typed this answer in your own way. Change it in the large box, or empty that box to start again here."; }];
+}
+
 // One option for each place. Together they write "place: option; place: option".
 function selections(field, places) {
-  const items = () => field.value.split(";").map((item) => item.trim());
-  const pick = (place, item) => {
-    const kept = places.map(([other]) => (other !== place ? items().find((each) => each.startsWith(`${other}: `)) : !items().includes(item) && item));
-    write(field, kept.filter(Boolean).join("; "));
+  const names = places.map(([place]) => place);
+  const [note, refuse] = refusalFor(field);
+  const chosen = () => {
+    const values = valuesByName(field.value, names);
+    return values?.every((value, n) => !value || places[n].includes(value, 1)) ? values : null;
   };
-  const rows = places.map(([place, ...options]) => {
+  const pick = (index, option) => {
+    const values = chosen();
+    if (!values) return refuse();
+    values[index] = values[index] === option ? "" : option;
+    write(field, named(names, values));
+  };
+  const rows = places.map(([place, ...options], index) => {
     const buttons = options.map((option) => {
-      const item = `${place}: ${option}`;
-      const button = pill(option, () => pick(place, item));
-      button.setAttribute("aria-label", item);
-      watch(field, () => button.setAttribute("aria-pressed", items().includes(item)));
+      const button = pill(option, () => pick(index, option));
+      button.setAttribute("aria-label", `${place}: ${option}`);
+      watch(field, () => button.setAttribute("aria-pressed", chosen()?.[index] === option));
       return button;
     });
     return element("div", { className: "actions" }, element("span", { className: "place" }, `${place}:`), ...buttons);
   });
-  return element("div", {}, ...rows);
+  return element("div", {}, ...rows, note);
 }
 
 function keys(field, [signs]) {
@@ -257,15 +303,28 @@ function keys(field, [signs]) {
 function slots(field, rows) {
   const names = rows.flat();
   const boxes = names.map(() => element("input", { type: "text", autocomplete: "off" }));
-  const text = () => names.flatMap((name, n) => (boxes[n].value.trim() ? [`${name}: ${boxes[n].value.trim()}`] : [])).join("; ");
-  for (const box of boxes) box.oninput = () => write(field, text());
+  const [note, refuse] = refusalFor(field);
+  const text = () => named(names, boxes.map((box) => box.value.trim()));
+  const typed = () => {
+    const values = valuesByName(field.value, names);
+    // A word may refer to another box, as in "c: 1; a, b: 2", unless these boxes wrote the text.
+    if (values && (named(names, values) === field.value || !/\p{L}/u.test(values.join("")))) return values;
+    return valuesInOrder(field.value, names);
+  };
+  for (const box of boxes) {
+    box.oninput = () => write(field, text());
+    box.onfocus = () => box.readOnly && refuse();
+  }
   watch(field, () => {
-    if (field.value === text()) return;
-    const items = field.value.split(";").map((item) => item.trim());
-    names.forEach((name, n) => { boxes[n].value = items.find((item) => item.startsWith(`${name}: `))?.slice(name.length + 2) ?? ""; });
+    const values = field.value === text() ? boxes.map((box) => box.value) : typed();
+    boxes.forEach((box, n) => {
+      box.readOnly = !values;
+      if (box.value !== values?.[n]) box.value = values?.[n] ?? "";
+    });
   });
   const grid = element("div", { className: "slots" }, ...names.map((name, n) => element("label", {}, name, boxes[n])));
   grid.style.gridTemplateColumns = rows.length > 1 && rows[0].length > 1 ? `repeat(${rows[0].length}, 1fr)` : "repeat(auto-fill, minmax(5rem, 1fr))";
+  grid.append(note);
   return grid;
 }
 
