@@ -23,7 +23,16 @@ def posted(known: Collection[str]) -> dict[str, str]:
     """The fields of the posted form that are `known`, with plain line ends."""
     if request.mimetype not in ("application/x-www-form-urlencoded", "multipart/form-data"):
         abort(415, "Send the answers as a form.")
-    return {name: text.replace("\r\n", "\n").strip() for name, text in request.form.items() if name in known}
+    return {name: _plain(text) for name, text in request.form.items() if name in known}
+
+
+def posted_under(prefix: str, known: Iterable[str]) -> list[tuple[str, str]]:
+    """Every text that was posted under the prefix and a `known` name, with that name."""
+    return [(name, _plain(text)) for name in known for text in request.form.getlist(f"{prefix} {name}")]
+
+
+def _plain(text: str) -> str:
+    return text.replace("\r\n", "\n").strip()
 
 
 def reading(part: Part, text: str) -> Reading:

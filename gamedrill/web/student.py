@@ -3,18 +3,21 @@
 import logging
 import sqlite3
 from collections.abc import Mapping
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
 from flask import Blueprint, abort, g, redirect, request, send_file, url_for
 from werkzeug import Response
 
+from gamedrill.hand_in.admission import Admission
 from gamedrill.hand_in.course import ClosedError
 from gamedrill.render.formats import Renderer
 from gamedrill.render.results import feedback_page
 from gamedrill.render.view import sheet_view
-from gamedrill.web.answers import posted, reading, readings_html
+from gamedrill.web.answers import posted, posted_under, reading, readings_html
 from gamedrill.web.context import course, page, refuse_link, site
+from gamedrill.web.drafts import other_texts, save_draft
 from gamedrill.web.limits import MAX_ANSWER, STUDENT
 from generator.issued import Sheet
 from grader.digests import digest
@@ -68,11 +71,16 @@ def _pdf() -> Path:
     return (course().folder / "students" / f"{_sheet().file}.pdf").absolute()
 
 
-def _sheet_page(
-    unsent: Mapping[str, str] | None = None, refusal: str = "", displaced: Mapping[str, str] | None = None
-) -> str:
+def _terms(parts: list[Part], admission: Admission, attempts_made: int) -> str:
+    """A digest of what one more attempt would mean. A page sends back the one that it has shown her."""
+    points = (f"{part.number} {part.name} {part.points}" for part in parts)
+    rules = admission.share_lost, admission.limit, attempts_made, course().issued.policy.attempt
+    return digest(_sheet().variant, *map(str, rules), *points)
+
+
+def _sheet_page(unsent: Mapping[str, str] | None = None, refusal: str = "") -> str:
     """Once it is closed, the page shows what she handed in last."""
-    current, sheet = course(), _sheet()
+    current, sheet, parts = course(), _sheet(), _parts()
     attempts, admission = current.attempts(sheet), current.admission(sheet)
     opened, draft = current.clock().isoformat(), current.store.draft(sheet.student.id, sheet.variant)
     answers = {name: saved.text for name, saved in draft.items()}
@@ -87,7 +95,9 @@ def _sheet_page(
         counting=current.issued.policy.attempt,
         refusal=refusal,
         opened=opened,
-        displaced=displaced or {},
+        others=other_texts(draft, (part.name for part in parts)),
+        terms=_terms(parts, admission, len(attempts)),
+        longest=MAX_ANSWER,
         was_replaced=not attempts and bool(current.store.attempts(sheet.student.id)),
         marks_out=current.is_on("marks_out"),
         solutions_out=current.may_see_solutions(sheet),
@@ -102,29 +112,37 @@ def sheet() -> str:
 
 @blueprint.get("/sheet.pdf")
 def pdf() -> Response:
-    return send_file(_pdf()) if _pdf().is_file() else abort(404, "This assignment has no PDF. Print the page instead.")
+    """It is sent from memory, so that a slow download holds no file open."""
+    if not _pdf().is_file():
+        abort(404, "This assignment has no PDF. Print the page instead.")
+    return send_file(BytesIO(_pdf().read_bytes()), download_name=_pdf().name)
 
 
 @blueprint.post("/draft")
 def draft() -> dict[str, object]:
-    """With `save`, the fields are stored as well as read."""
+    """With `save`, the fields are stored as well as read. So are her `other` texts, until they are `settled`."""
     parts, own = _parts(), _sheet()
-    fields = _posted(parts)
+    fields, names = _posted(parts), [part.name for part in parts]
     if request.form.get("variant") != own.variant:
         abort(409, _REPLACED)
-    displaced, opened = {}, request.form.get("opened", "")[:40]
+    displaced, others = {}, {}
     if request.form.get("save"):
         fitting = {name: text for name, text in fields.items() if len(text) <= MAX_ANSWER}
-        displaced = course().saved_elsewhere(own, fitting, opened)
-        course().save_draft(own, fitting, opened)
+        offered = [(name, text) for name, text in posted_under("other", names) if len(text) <= MAX_ANSWER]
+        displaced = save_draft(course(), own, fitting, _opened(), offered, posted_under("settled", names))
+        others = other_texts(course().store.draft(own.student.id, own.variant), fields.keys() & names)
     if fault := _too_long(parts, fields):
         abort(413, fault)
-    return {"readings": readings_html(parts, fields), "displaced": displaced}
+    return {"readings": readings_html(parts, fields), "displaced": displaced, "others": others}
+
+
+def _opened() -> str:
+    return request.form.get("opened", "")[:40]
 
 
 @blueprint.post("/hand-in")
 def hand_in() -> Response | str | tuple[str, int]:
-    """Anything doubtful is put to her first, unless she has `confirmed` it."""
+    """Anything doubtful is put to her first, unless she has `confirmed` it. So are `terms` that have changed."""
     current, own, parts = course(), _sheet(), _parts()
     fields = _posted(parts)
     answers = {part.name: fields.get(part.name, "") for part in parts}
@@ -132,17 +150,19 @@ def hand_in() -> Response | str | tuple[str, int]:
         return _sheet_page(refusal="Your sheet was replaced after you opened it. This is the new one."), 409
     if fault := _too_long(parts, fields):
         return _sheet_page(fields, fault), 413
-    if newer := current.saved_elsewhere(own, answers, opened := request.form.get("opened", "")[:40]):
-        return _sheet_page(fields | newer, _CHANGED, {name: answers[name] for name in newer}), 409
+    if newer := current.saved_elsewhere(own, answers, _opened()):
+        unopposed = {name: text for name, text in fields.items() if name not in newer}
+        save_draft(current, own, unopposed, _opened(), [(name, answers[name]) for name in newer])
+        return _sheet_page(refusal=_CHANGED), 409
     if all(map(is_blank, answers.values())):
         return _sheet_page(refusal="Every part is blank. Answer at least one."), 400
     try:
-        if not request.form.get("confirmed") and (warning := _warning(parts, answers)):
-            current.save_draft(own, fields, opened)
+        if warning := _warning(parts, answers):
+            save_draft(current, own, fields, _opened())
             return warning
         attempt = current.hand_in(own, answers)
     except ClosedError as error:
-        current.save_draft(own, fields, opened)
+        save_draft(current, own, fields, _opened())
         return _sheet_page(fields, f"{error} These answers are kept as a draft, which your instructor can see."), 403
     except sqlite3.Error as error:
         logging.error("An attempt could not be stored: %s", error)
@@ -153,13 +173,33 @@ def hand_in() -> Response | str | tuple[str, int]:
 
 
 def _warning(parts: list[Part], answers: Mapping[str, str]) -> str | None:
+    """The page that asks her first, if there is reason to."""
+    current, own, is_confirmed = course(), _sheet(), bool(request.form.get("confirmed"))
+    if is_confirmed and "terms" not in request.form:
+        return None
     readings = ((part, reading(part, answers[part.name])) for part in parts)
     doubtful = [(part, each.fault) for part, each in readings if each.fault or is_blank(answers[part.name])]
-    admission = course().admission(_sheet())
-    if admission.closed or not (doubtful or admission.share_lost):
+    others = other_texts(current.store.draft(own.student.id, own.variant), answers)
+    attempts, admission = current.attempts(own), current.admission(own)
+    terms = _terms(parts, admission, len(attempts))
+    # A second click repeats her last attempt, and so costs nothing on any terms.
+    is_repeat = bool(attempts) and answers.items() <= attempts[-1].answers.items()
+    terms_changed = request.form.get("terms", terms) != terms and not is_repeat
+    has_doubts = bool(doubtful or others or admission.share_lost) and not is_confirmed
+    if admission.closed or not (has_doubts or terms_changed):
         return None
-    values = {"attempts": course().attempts(_sheet()), "counting": course().issued.policy.attempt}
-    return page("confirm", doubtful=doubtful, admission=admission, answers=answers, form=request.form, **values)
+    return page(
+        "confirm",
+        doubtful=doubtful,
+        undecided=[part for part in parts if part.name in others],
+        admission=admission,
+        attempts=attempts,
+        counting=current.issued.policy.attempt,
+        terms=terms,
+        terms_changed=terms_changed,
+        answers=answers,
+        form=request.form,
+    )
 
 
 def receipt_code(attempt: HandedIn) -> str:

@@ -2,12 +2,18 @@
 "use strict";
 
 const variant = form.elements.variant.value;
+const opened = form.elements.opened.value;
+const fits = (text) => text.length <= form.dataset.longest;
 const fields = all("[data-field]", form);
 const status = document.getElementById("status");
 const storageKey = `gamedrill-unsent-${variant}`;
 // For each field that has changed, the text that the site is known to have.
 const unsent = new Map();
 const saved = valuesOf(fields);
+// Texts that lost to another text of the same answer, as [name, text]. The site keeps them until she has chosen.
+// These are the ones that it does not have yet, and the ones that it can now let go.
+let unsentOthers = [];
+let settled = [];
 let isSaving = false;
 
 function say(message, isBad = false) {
@@ -15,53 +21,80 @@ function say(message, isBad = false) {
   status.classList.toggle("bad", isBad);
 }
 
-function keepUnsent() {
-  const changes = [...unsent].map(([field, before]) => [field.name, before, field.value]);
+// Each change is [name, the text before or null, text, the page where it was made].
+function storedChanges() {
+  try {
+    return [...JSON.parse(localStorage.getItem(storageKey))];
+  } catch {
+    return [];
+  }
+}
+
+// What other tabs have stored stays.
+function keepUnsent(ofOtherTabs = storedChanges().filter((change) => change[3] !== opened)) {
+  const changes = [
+    ...ofOtherTabs,
+    ...[...unsent].map(([field, before]) => [field.name, before, field.value, opened]),
+    ...unsentOthers.map(([name, text]) => [name, null, text, opened]),
+  ];
   try {
     if (changes.length) localStorage.setItem(storageKey, JSON.stringify(changes));
     else localStorage.removeItem(storageKey);
   } catch { /* the site's copy is the one that matters */ }
 }
 
-// A change from an earlier visit is taken up only if nothing newer has been saved, as on another device.
+// A change from an earlier visit goes into its box, unless something newer has been saved. Then it is offered.
 function recoverUnsent() {
-  try {
-    for (const [name, before, text] of JSON.parse(localStorage.getItem(storageKey)) || []) {
-      const field = fields.find((each) => each.name === name);
-      if (field && field.value === before.trim()) {
-        unsent.set(field, field.value);
-        field.value = text;
-      }
+  for (const [name, before, text] of storedChanges()) {
+    const field = fields.find((each) => each.name === name);
+    if (!field) continue;
+    if ([before?.trim(), text.trim()].includes(field.value.trim())) {
+      unsent.set(field, saved[name]);
+      field.value = text;
+    } else if (boxNamed(name) && text.trim()) {
+      unsentOthers.push([name, text.trim()]);
+      offer(name, text.trim());
     }
-  } catch { /* there is none */ }
-  keepUnsent();
+  }
+  keepUnsent([]);
 }
 
-// Where two pages have changed one answer, the text that lost is offered back.
 function offer(name, text) {
   const box = boxNamed(name);
-  const note = element("div", { className: "note bad" }, element("p", {}, "In another tab or on another device, you had:"), element("p", { className: "typed" }, text));
+  const isThis = (other) => other[0] === name && other[1] === text;
+  if (settled.some(isThis) || all(".other .typed", box.parentElement).some((each) => each.textContent === text)) return;
+  const note = element("div", { className: "note bad other" }, element("p", {}, "In another tab, on another device or while offline, you wrote:"), element("p", { className: "typed" }, text));
   note.setAttribute("role", "alert");
   const settle = (chosen) => () => {
     note.remove();
+    unsentOthers = unsentOthers.filter((other) => !isThis(other));
+    settled.push([name, text]);
     write(box, chosen());
     box.focus();
   };
   note.append(element("div", { className: "actions" }, pill("Use that", settle(() => text)), pill("Keep this", settle(() => box.value))));
-  box?.reading.after(note);
+  box.reading.after(note);
 }
 
 async function save(options) {
-  if (!unsent.size || (isSaving && !options)) return;
+  if (!(unsent.size || unsentOthers.some(([, text]) => fits(text))) || (isSaving && !options)) return;
   const sent = valuesOf([...unsent.keys()]);
+  const [sentOthers, sentSettled] = [unsentOthers.filter(([, text]) => fits(text)), [...settled]];
+  const values = [
+    ...Object.entries({ ...sent, variant, opened, save: "yes" }),
+    ...sentOthers.map(([name, text]) => [`other ${name}`, text]),
+    ...sentSettled.map(([name, text]) => [`settled ${name}`, text]),
+  ];
   isSaving = true;
   try {
-    const reply = await ask(form.dataset.draft, { ...sent, variant, opened: form.elements.opened.value, save: "yes" }, options);
+    const reply = await ask(form.dataset.draft, values, options);
     showReadings(reply.readings, sent);
-    for (const [name, text] of Object.entries(reply.displaced)) offer(name, text);
+    unsentOthers = unsentOthers.filter((other) => !sentOthers.includes(other));
+    settled = settled.filter((other) => !sentSettled.includes(other));
+    for (const [name, texts] of Object.entries(reply.others)) texts.forEach((text) => offer(name, text));
     Object.assign(saved, sent);
     for (const field of unsent.keys()) {
-      if (field.value === saved[field.name]) unsent.delete(field);
+      if (field.value === saved[field.name] && !settled.some(([name]) => name === field.name)) unsent.delete(field);
       else unsent.set(field, saved[field.name]);
     }
     keepUnsent();
