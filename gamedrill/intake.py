@@ -126,6 +126,17 @@ def _with_worksheets(
             origin = replace(item.origin, name=name, is_anonymous=not (is_known or name))
             placed = replace(item, origin=origin)
             yield participant.described(placed) if isinstance(placed, Submission) else placed
+        elif (
+            isinstance(item, Submission)
+            and moodle.by_claim
+            and item.origin.claim
+            and item.origin.claim.kind == "moodle"
+        ):
+            doubt = (
+                "The worksheet has no row with this upload's number and name, so it is not known whether it is late "
+                "or a draft. Download the zip and the worksheet again, from the same assignment."
+            )
+            yield replace(item, doubts=[*item.doubts, doubt])
         else:
             yield item
 

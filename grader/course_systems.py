@@ -1,6 +1,7 @@
 """How each course system writes its gradebook, and which of its columns is an assignment's."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -19,6 +20,11 @@ class System:
     left_out: tuple[str, ...] = ()
     # Whether importing a row without a grade erases the grade that the system has.
     blank_erases: bool = False
+
+    def title_in(self, heading: str) -> str:
+        """The assignment's title, if `heading` is that of a grade column."""
+        match = re.fullmatch(self.grades, " ".join(unicodedata.normalize("NFKC", heading[:500]).split()), re.IGNORECASE)
+        return match[1] if match else ""
 
 
 SYSTEMS = (

@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import cached_property
 from pathlib import Path
 
 from grader.columns import Columns
@@ -37,6 +38,10 @@ class Gradebook:
         self.identity = IdentityColumns(self.in_english.headings)
         self.system = system_of([*self.table.headings, *self.in_english.headings])
 
+    @cached_property
+    def _points_rows(self) -> list[Row]:
+        return [row for row in self.table.rows[:3] if "pointspossible" in map(heading_key, row.cells)]
+
     def _entries(self) -> Iterator[tuple[Row, Student]]:
         for row in self.table.rows:
             claims = self.identity.claims(row)
@@ -60,8 +65,7 @@ class Gradebook:
 
     def _column_named(self, wanted: str | None, papers: Papers, warnings: list[str]) -> int:
         free = {i: heading.strip() for i, heading in enumerate(self.table.headings) if i not in self.identity.used}
-        matches = {i: re.fullmatch(self.system.grades, self.in_english.headings[i].strip()) for i in free}
-        titles = {i: match[1] for i, match in matches.items() if match and match[1]}
+        titles = {i: title for i in free if (title := self.system.title_in(self.in_english.headings[i]))}
         headings = free if wanted == self._named and wanted else {i: free[i] for i in titles}
         names = [wanted] if wanted else [papers.assignment, papers.title]
         found = [i for i, heading in headings.items() if heading == wanted]
@@ -75,7 +79,7 @@ class Gradebook:
             )
         if not found and not wanted and len(titles) == 1:
             found = list(titles)
-            if titles[found[0]] != "Grade":
+            if heading_key(titles[found[0]]) != "grade":
                 warnings.append(
                     f"Grades go into {quoted(free[found[0]], 80)}, the only grade column. Check that it is the one."
                 )
@@ -93,8 +97,8 @@ class Gradebook:
         return InputError(f"{self.path}: it is not clear which column is for this assignment. {remedy}.")
 
     def _maximum(self, column: int, row: Row) -> Exact | None:
-        in_heading = re.search(self.system.maximum, self.table.headings[column])
-        points_rows = (r(column) for r in self.table.rows[:3] if r(0).casefold() == "points possible")
+        in_heading = re.search(self.system.maximum, self.table.headings[column], re.IGNORECASE)
+        points_rows = (r(column) for r in self._points_rows)
         text = in_heading[1] if in_heading else next(points_rows, row(self.in_english.column("maximumgrade")))
         number = re.fullmatch(r"(\d[\d.,]{0,15}?)(?:[.,](\d{1,2}|\d{4,5}|(?<=\.)\d{3}))?", text)
         return exact(f"{re.sub('[.,]', '', number[1])}.{number[2] or 0}") or None if number else None

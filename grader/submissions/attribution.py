@@ -83,11 +83,6 @@ class Attributor:
             return bool(self.directory.find(origin.claim))
         return bool(origin.claim and origin.claim.kind in self.directory.kinds)
 
-    def _folder(self, origin: Origin) -> str:
-        """`s001` for `s001/answers.txt` and for `submitted/s001/hw3/answers.txt`."""
-        folders = PurePosixPath(origin.file_name).parts[:-1]
-        return folders[folders.index("submitted") + 1] if "submitted" in folders[:-1] else "".join(folders[-1:])
-
     def _stem(self, origin: Origin) -> str:
         """`s001` for `hw3-s001 (2).txt`."""
         return re.sub(
@@ -100,7 +95,7 @@ class Attributor:
         stem = self._stem(origin)
         # A short number in a file's name is more likely the assignment's than a student's.
         words = [word for word in re.split(r"[-_ .]+", stem) if len(word) > 3]
-        for texts in ([stem], words, [self._folder(origin)], [PurePosixPath(origin.file_name).parent.name]):
+        for texts in ([stem], words, [origin.submitted_by], [PurePosixPath(origin.file_name).parent.name]):
             matches = (self.directory.find(Claim("id", text)) for text in texts if text)
             found = {match.student for match in matches if match and not match.guessed}
             if len(found) == 1:
@@ -132,12 +127,21 @@ class Attributor:
 
     def _doubt_name(self, submission: Submission, student: Student, notes: list[str]) -> None:
         """Look for signs that the file was filed or uploaded under someone else's name."""
-        origin, stem, folder = submission.origin, self._stem(submission.origin), self._folder(submission.origin)
+        origin = submission.origin
+        stem, folder = self._stem(origin), origin.submitted_by or PurePosixPath(origin.file_name).parent.name
         # A short number is more likely the assignment's than a student's.
         labels = [stem if len(stem) > 3 else "", "" if re.fullmatch(r"\d{1,3}", folder) or origin.claim else folder]
         if others := [label for label in labels if label in self.directory.students and label != student.id]:
             submission.doubts.append(
                 f"It says that it is from {quoted(student.id)}, but is named after {quoted(others[0])}."
+            )
+        if (
+            self.papers.in_versions
+            and student.id in self.directory.students
+            and not resembles(submission.name, student.name)
+        ):
+            submission.doubts.append(
+                f"It bears the name {quoted(submission.name)}, but its id is that of {quoted(student.name)}."
             )
         if origin.claim and not resembles(origin.name, student.name):
             doubt = (

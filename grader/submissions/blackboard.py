@@ -30,6 +30,7 @@ class AttemptReceipt:
 
 
 def read_receipt(text: str) -> AttemptReceipt | None:
+    text = "\n".join(line.rstrip() for line in text.replace("\xa0", " ").split("\n"))
     head = _RECEIPT.match(text[:2000])
     if not head:
         return None

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from pathlib import PurePosixPath
 
+from grader.digests import digest
 from grader.identity import clean
 from grader.papers import Papers
 from grader.submissions.answer_file import parse_answer_file
@@ -75,7 +77,7 @@ class Collector:
             yield Refusal(origin, Outcome.NO_ANSWERS, reason)
             return
         if (
-            origin.file_name.endswith(f"{origin.attempt}.txt")
+            PurePosixPath(origin.file_name).stem == origin.attempt
             and origin.attempt
             and (receipt := read_receipt(decode(data)))
         ):
@@ -101,6 +103,8 @@ class Collector:
 
     def _receipt_contents(self, origin: Origin, receipt: AttemptReceipt) -> Iterator[Submission | Refusal]:
         self._receipts[origin.attempt] = receipt
+        # The receipt also shows the grade, which will differ in a later download.
+        origin = replace(origin, fingerprint=digest(origin.attempt, receipt.typed, receipt.comment))
         if receipt.typed:
             text = text_of(receipt.typed.encode(), origin.file_name)
             yield from parse_answer_file(text, origin, self.papers)

@@ -31,7 +31,7 @@ _CANVAS = re.compile(
 )
 _CANVAS_ANONYMOUS = re.compile(r"(LATE_)?anon_[A-Za-z0-9]+_")
 _MOODLE = re.compile(r"(?:([^/]*)_)?(\d+)_assignsubmission_(?:file|onlinetext)")
-_BLACKBOARD = re.compile(r"(.+?_([^_]+)_attempt_(\d{4}-\d\d-\d\d)-(\d\d)-(\d\d)-(\d\d))(?:_.+|\.txt)")
+_BLACKBOARD = re.compile(r"(.+?_([^_]+)_attempt_(\d{4}-\d\d-\d\d)-(\d\d)-(\d\d)-(\d\d))(?:_.+|(?i:\.txt))")
 
 
 @dataclass(frozen=True)
@@ -54,14 +54,16 @@ def files_in(paths: Sequence[Path], leave_out: Collection[Path]) -> Iterator[Fil
         for file in _walk(path, skipped) if path.is_dir() else [path]:
             if file.resolve() not in seen:
                 seen.add(file.resolve())
-                inside = _below_submitted(file) or (file.relative_to(path.parent) if path.name else file).as_posix()
+                inside = _name_of(file, path)
                 yield from _from_disk(file, _origin(Origin(_printable(str(file))), _printable(inside)), file == path)
 
 
-def _below_submitted(file: Path) -> str:
-    """`submitted/ID/hw3/answers.txt`, even if the TA gave only a part of that path."""
-    parts = file.absolute().parts[-4:]
-    return "/".join(parts[parts.index("submitted") :]) if "submitted" in parts[:-2] else ""
+def _name_of(file: Path, given: Path) -> str:
+    """The file's path from `given` on. Of `submitted/ID/hw3/answers.txt`, the TA may have given only the end."""
+    name, end = file.relative_to(given.parent) if given.name else file, file.absolute().parts[-4:]
+    if "submitted" in end[:-2] and "submitted" not in name.parts:
+        return "/".join(end[end.index("submitted") :])
+    return name.as_posix()
 
 
 def _walk(folder: Path, skipped: set[Path]) -> Iterator[Path]:
@@ -105,7 +107,7 @@ def _checksum(path: Path) -> tuple[int, int]:
 def _with_fingerprint(origin: Origin, size: int, crc: int) -> Origin:
     """A zip lists each file's size and CRC, so even one that is never unpacked is known by its content."""
     name = clean(PurePosixPath(origin.file_name).name)
-    return replace(origin, fingerprint=digest(name, *(origin.claim or ()), str(size), str(crc)))
+    return replace(origin, fingerprint=digest(name, *(origin.claim or [origin.submitted_by]), str(size), str(crc)))
 
 
 def corrupt(origin: Origin, error: InputError, claims: Sequence[Claim] = ()) -> Refusal:

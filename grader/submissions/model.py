@@ -45,6 +45,12 @@ class Origin:
     # A digest of the file or the row. It is the same in a second download, wherever the file or the row then lies.
     fingerprint: str = ""
 
+    @property
+    def submitted_by(self) -> str:
+        """`s001` for `submitted/s001/hw3/answers.txt`."""
+        folders = self.file_name.split("/")[:-1]
+        return folders[folders.index("submitted") + 1] if "submitted" in folders[:-1] else ""
+
 
 @dataclass(frozen=True)
 class Report:

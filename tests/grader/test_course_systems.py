@@ -42,7 +42,7 @@ def test_a_blackboard_receipt_gives_the_text_box_the_comment_the_whole_login_and
     name, typed = "HW_3_s_one_attempt_2026-10-31-19-00-00.txt", "<p>" + answer_file(None).replace("\n", "</p><p>")
     course.grade({name: receipt("s_one", typed)})
     assert course.grades == {"s_one": ("15", "graded"), "one": ("0", "missing")}
-    course.grade({name: receipt("s_one", typed, "2a should be 4", zone="PDT")})
+    course.grade({name: receipt("s_one", typed, "2a should be 4", zone="PDT").replace("\r\n", "\xa0\r\n")})
     assert course.grades["s_one"][0] == "13.5"
     assert any("2a should be 4" in row["reason"] for row in course.table("review.csv"))
 
@@ -235,3 +235,10 @@ def test_a_rosters_summary_is_not_a_student(course, row):
 def test_a_student_may_have_a_name_like_a_summary(course):
     course.build(roster="name,student_id\nCount,s001\nTotal Okafor,s002\n")
     assert course.grade({"a.txt": answer_file("s002", RIGHT)}).grades[1].total == 15
+
+
+def test_an_exam_paper_whose_name_is_not_that_of_its_id_goes_to_a_person(course):
+    course.build(versions=2)
+    papers = "student_id,name,variant,2a\ns1,Ben Ortis,A,-3\ns3,C. Novak,A,-3\n"
+    course.grade({"papers.csv": papers}, roster=CASES / "roster.csv")
+    assert (course.grades["s1"][1], course.grades["s3"][1]) == ("provisional", "graded")

@@ -21,3 +21,10 @@ def test_a_file_is_known_by_its_name_its_uploader_and_its_content(course, name, 
     assert fingerprint(course.write(f"unpacked/{FOLDER}/{name}", content).parent.parent) == first
     assert fingerprint(course.write("changed.zip", zipped({f"{FOLDER}/{name}": content + b"4"}))) != first
     assert fingerprint(course.write("other.zip", zipped({f"{FOLDER.replace('7', '8')}/{name}": content}))) != first
+
+
+def test_a_folder_under_submitted_is_an_uploader(course):
+    one, again, other = (
+        course.write(f"{name}/a.txt", "1a: 3") for name in ("submitted/s1", "new/submitted/s1", "submitted/s2")
+    )
+    assert fingerprint(one) == fingerprint(again.parent.parent) != fingerprint(other)

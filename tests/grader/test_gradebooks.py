@@ -148,3 +148,14 @@ def test_a_column_of_the_classs_ids_is_found_or_named(course):
     assert any('"Kennung" is taken to hold' in warning for warning in graded.warnings)
     named = course.grade(gradebook=book, column="Punkte", headings={"id": "Kennung"})
     assert not any("Kennung" in warning for warning in named.warnings)
+
+
+@pytest.mark.parametrize(
+    "book",
+    [
+        "IDENTIFIER,EMAIL ADDRESS,MAXIMUM GRADE,GRADE\r\nParticipant 7,u1@x.edu,30,\r\n",
+        "ID,Student,SIS Login ID,HW3 （2）\r\n,Points Possible,,30\r\n41,One,u1,\r\n",
+    ],
+)
+def test_the_case_the_brackets_and_the_order_of_headings_make_no_difference(course, upload, book):
+    assert course.grade(gradebook=course.write("book.csv", book)).upload.read_bytes().endswith(b",20\r\n")

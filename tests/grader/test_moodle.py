@@ -65,7 +65,7 @@ IN_TIME = {"ada": "24", "zoe": "16", "li": "24", "sam1": "24", "sam2": "16", "no
 @pytest.mark.parametrize("book", ["worksheet.csv", "worksheet-with-comments.csv"])
 def test_a_worksheet_goes_back_with_its_grades_and_without_the_comments(build, tmp_path, book):
     result = graded(build, tmp_path, book=book)
-    assert (IN_TIME | {"sean": "21.6", "absent": ""}).items() <= uploaded(result).items()
+    assert (IN_TIME | {"sean": "21.6", "ext": "24", "absent": ""}).items() <= uploaded(result).items()
     assert statuses(result)["draft"] == (24, "provisional")
     for before, after in zip(rows_of(MOODLE / book), rows_of(result.upload), strict=True):
         del before["Feedback comments"], before["Online text"]
@@ -80,6 +80,11 @@ def test_an_empty_text_box_with_nothing_beside_it_goes_to_a_person(course):
     course.build()
     course.grade({"m.zip": zipped({"Student One_7_assignsubmission_onlinetext/onlinetext.html": "<body></body>"})})
     assert list(course.outcomes.values()) == ["no-answers"]
+
+
+def test_a_worksheet_from_another_zone_charges_nobody_whom_moodle_has_in_time(build, tmp_path):
+    totals = statuses(graded(build, tmp_path, book="worksheet-from-berlin.csv"))
+    assert {name: totals[name] for name in IN_TIME} == {name: (int(n), "provisional") for name, n in IN_TIME.items()}
 
 
 def test_the_zone_of_a_download_can_be_given(build, tmp_path):
@@ -130,7 +135,9 @@ def test_a_teams_file_never_counts_for_the_participant_with_its_number(build, tm
     result = graded(build, tmp_path, "teams.zip", "teams-worksheet.csv", missing_as_zero=True)
     inputs = {row["student_id"].partition("@")[0]: row["outcome"] for row in rows_of(tmp_path / "inputs.csv")}
     assert inputs == {"ada": "graded", **dict.fromkeys(("zoe", "sam1", "sam2"), "other-variant")}
-    assert {name for name, grade in uploaded(result).items() if not grade} == {"zoe", "sam1", "sam2"}
+    # Ada's total waits too, since this assignment on Moodle had another due date.
+    assert statuses(result)["ada"] == (24, "provisional")
+    assert {name for name, grade in uploaded(result).items() if not grade} == {"ada", "zoe", "sam1", "sam2"}
     assert (uploaded(result)["draft"], uploaded(result)["text"]) == ("0", "0")
 
 
@@ -177,3 +184,9 @@ def test_a_worksheet_in_french_is_read_by_its_layout(build, tmp_path):
     assert [name for name, each in work.items() if each.doubts] == ["draft"]
     first = rows_of(graded(build, tmp_path / "results", book=book).upload)[0]
     assert (first["Note"], [*first][-2:]) == ("24", ["Remise", "Notation"])
+
+
+def test_the_worksheet_of_another_assignment_settles_nothing(build):
+    work = taken_in(build, gradebook=MOODLE / "teams-worksheet.csv")
+    assert "sean" in work
+    assert all(not each.time and "has no row with this upload's number" in each.doubts[0] for each in work.values())
