@@ -10,7 +10,8 @@ from solver.errors import InputError
 
 _CELL = re.compile(rb"<table:table-cell\b[^<>]*>")
 _ERROR_VALUE = re.compile(rb'office:string-value=""|calcext:value-type="error"')
-_PERCENTAGE = re.compile(rb'office:value-type="percentage"(.*?)office:value="([^"]*)"', re.DOTALL)
+_PERCENTAGE = b'office:value-type="percentage"'
+_NUMBER = re.compile(rb'office:value="([^"]*)"')
 
 
 def prepared(archive: Archive, max_bytes: int, max_cells: int) -> bytes | None:
@@ -35,10 +36,11 @@ def prepared(archive: Archive, max_bytes: int, max_cells: int) -> bytes | None:
 
 def _as_shown(cell: re.Match[bytes]) -> bytes:
     """Without its empty value, an error such as `#NAME?` is read from the text that the cell shows."""
-    return _PERCENTAGE.sub(
-        lambda match: b'office:value-type="string"%boffice:string-value="%.15g%%"' % (match[1], 100 * float(match[2])),
-        _ERROR_VALUE.sub(b"", cell[0]),
-    )
+    tag = _ERROR_VALUE.sub(b"", cell[0])
+    if _PERCENTAGE not in tag:
+        return tag
+    tag = tag.replace(_PERCENTAGE, b'office:value-type="string"')
+    return _NUMBER.sub(lambda number: b'office:string-value="%.15g%%"' % (100 * float(number[1])), tag)
 
 
 class _TooLargeError(Exception):

@@ -13,6 +13,8 @@ MAX_TEXT = 1_000_000
 
 _NUMBER = r"[-+−]?[\d.]*\d(?:/\d+|E[-+]\d\d)?"
 _CELL = re.compile(rf"'?[(\[]?\s*({_NUMBER})(?:\s*[,; ]\s*({_NUMBER}))?\s*[)\]]?")
+# Without a mark before it, the power in `2²` would become a second digit.
+_POWER = re.compile(r"(?<=\d)[⁰¹²³⁴-⁹]")
 _NUMERIC = re.compile(rf"{_CELL.pattern}|'?[(\[]?(?=.*\d)[-+−\d,.; ]{{1,130}}[)\]]?")
 
 
@@ -49,7 +51,8 @@ def matrix_from_csv(text: str) -> dict[str, object]:
 
 def _rows(text: str) -> tuple[list[tuple[int, list[str]]], str]:
     """The filled rows with their line numbers, cut to the filled columns, and what parts their cells."""
-    text = re.sub(r'(?m)^[ \t]*(?:"?sep=."?|#.*|```\w*)$', "", unicodedata.normalize("NFKC", text))
+    text = unicodedata.normalize("NFKC", _POWER.sub(r"^\g<0>", text))
+    text = re.sub(r'(?m)^[ \t]*(?:"?sep=."?|#.*|```\w*)$', "", text)
     outside = re.sub(r'"[^"]*"|\([^()]*\)', "", text)
     last_lines = [line for line in outside.split("\n") if line.strip()][-2:]
     delimiter = next((each for each in "\t;|" if all(each in line for line in last_lines)), ",")

@@ -14,7 +14,8 @@ MAX_STRATEGIES = 100
 _FIELDS = ("rows", "cols", "row_payoffs", "col_payoffs")
 _NOTES = ("title", "name", "source", "comment", "description")
 _EXAMPLE = '{"rows": ["Up", "Down"], "cols": ["Left", "Right"], "row_payoffs": [[2, 0], [0, 1]]}'
-_SPACE = re.compile(r"\s*")
+# Between games there may also be comments, and the fences of a Markdown block.
+_SPACE = re.compile(r"(?:\s+|(?://|#|```).*)*")
 
 
 def json_objects(text: str) -> Iterator[tuple[str, dict[str, object]]]:

@@ -65,7 +65,8 @@ def decode(data: bytes) -> str:
 def decoded(data: bytes) -> Decoded:
     from charset_normalizer import from_bytes
 
-    matches = from_bytes(data, cp_isolation=list(_ENCODINGS), threshold=1.0, preemptive_behaviour=False)
+    # A short file of mathematical signs looks like noise to the library, hence the high threshold.
+    matches = from_bytes(data, cp_isolation=list(_ENCODINGS), threshold=2.0, preemptive_behaviour=False)
     match = min(matches, key=lambda match: _ENCODINGS[match.encoding], default=None)
     if match is None or "\0" in (text := str(match).rstrip("\0\x1a")):
         raise InputError("it is not a text file, or it is damaged. Save it again as plain text (UTF-8).")

@@ -1,4 +1,4 @@
-"""The samples were saved by LibreOffice 7.4, and the gradebook by Moodle."""
+"""The samples were saved by LibreOffice 7.4."""
 
 import struct
 from pathlib import Path
@@ -53,7 +53,7 @@ def test_a_percentage_keeps_its_sign_and_an_error_is_not_an_empty_cell(name, err
 
 
 def test_moodles_own_spreadsheet():
-    students = read_roster(SAMPLES / "moodle-gradebook.ods", [])
+    students = read_roster(SAMPLES.parent / "course_systems/moodle/gradebook.ods", [])
     assert (len(students), students[0].id, students[0].name) == (11, "1008", "Abe Absent")
 
 

@@ -46,6 +46,7 @@ def test_a_comma_is_read_as_the_other_cells_show(text, row_payoffs, col_payoffs)
         ("3,1;2\n1,1;0,2", "some cells hold one payoff"),
         ('"1,000","2,500"\n"3,000","1,200"', "more than one way"),
         ("-0,5;1.000\n2;3", "more than one way"),
+        (",L,R\nU,2²,1\nD,0,3", 'line 2: "2.2" is not a payoff'),
         ("1,2x,3\n4,5,6\n7,8,9", 'line 1: "2x" is not a payoff'),
         ("1,2,3\n4x,5,6\n7,8,9", 'line 2: "4x" is not a payoff'),
         ('U,"1, 2","3, x"\nM,"1, 2","0, 0"\nD,"4, 4","0, 1"', 'line 1: "3, x" is not a payoff'),

@@ -76,3 +76,8 @@ def test_rounding_takes_halves_away_from_zero(value, text):
 
 def test_plain_numbers_lose_nothing():
     assert [plain(exact(text)) for text in ("3/20", "1/3", "20", "-5/2")] == ["0.15", "1/3", "20", "-2.5"]
+
+
+@pytest.mark.parametrize("text", [f"```json\n{GAME}\n```\n", f"// made by hand\n{GAME}\n# the end"])
+def test_comments_and_fences_around_a_game_are_passed_over(text):
+    assert parse_games(text) == parse_games(GAME)

@@ -9,7 +9,12 @@ from solver.formats.text import MEGABYTE, decoded, read_within
 from tests.support import answer_file, zipped
 
 WESTERN = ["id,name\ns1,Zoë Müller\n", "1a: ½\n2a: ½\n", "student: s1\n2a: –3\n", ";José;Søren\nO’Brien;1;2\n"]
-OTHERS = ["1a: −3\n2a: δ≥1/3\n", "id,name\n1,李明\n2,Иван\n", '<meta charset="windows-1252">1a: R1 → C1\n']
+OTHERS = [
+    "1a: ∅\n2a: ±√½≤∞\n",
+    "1a: −3\n2a: δ≥1/3\n",
+    "id,name\n1,李明\n2,Иван\n",
+    '<meta charset="windows-1252">1a: R1 → C1\n',
+]
 UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 
 
