@@ -7,7 +7,7 @@ from html import escape
 from itertools import accumulate, count, pairwise
 from xml.etree.ElementTree import Element
 
-from gamedrill.lms.fields import TICK_ALL, caption, how_to_type, solution_html, target
+from gamedrill.lms.fields import TICK_ALL, caption, how_to_type, rounded_up, solution_html, target
 from gamedrill.lms.files import document, tag, zipped
 from gamedrill.lms.markup import Markup
 from gamedrill.lms.quiz import Item, Pool
@@ -165,7 +165,7 @@ class Package:
                     [tag("respcondition", tag("conditionvar", tag("other")), **{"continue": "No"})],
                 )
             case (Number() as number,):
-                key = target(number.key, places)
+                key = target(number.key, places, *rounded_up(number, places))
                 within = tag("and", tag("vargte", key.low, respident=_ONE), tag("varlte", key.high, respident=_ONE))
                 ask = f"<p>Here, give only the number for <strong>{escape(caption(number))}</strong></p>" * bool(
                     number.label

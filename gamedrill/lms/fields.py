@@ -29,15 +29,22 @@ def _places(asked: int | None) -> int:
     return 2 if asked and asked <= 2 else 3
 
 
-def target(key: Exact, places: int | None) -> Target:
-    """It holds `key`, and all that `key` rounds or cuts to at `places` or more."""
+def target(key: Exact, places: int | None, *higher: Fraction) -> Target:
+    """It holds `key`, all that `key` rounds or cuts to at `places` or more, and all up to any `higher` number."""
     value, tolerance, unit = Fraction(rounded(key, _KEY_PLACES)), Fraction(0), Fraction(1, 10**_KEY_PLACES)
     if decimal_places(key, _places(places)) is None:
         size, scale = abs(Fraction(key)), 10 ** _places(places)
         written = (size, Fraction(size * scale // 1, scale), Fraction(rounded(size, _places(places))))
         # Rounding at a further place moves a number by half of that place at most.
         tolerance = ceil(max(Fraction(1, 20 * scale), *(abs(each - abs(value)) for each in written)) / unit + 1) * unit
-    return Target(*(rounded(x, _KEY_PLACES) for x in (value, tolerance, value - tolerance, value + tolerance)))
+    high = max([value + tolerance, *higher])
+    return Target(*(rounded(x, _KEY_PLACES) for x in (value, tolerance, value - tolerance, high)))
+
+
+def rounded_up(number: Number, places: int | None) -> list[Fraction]:
+    """The decimals that stand for a threshold on its safe side."""
+    scales = (10**at for at in range(_places(places), _KEY_PLACES + 1) if number.is_threshold)
+    return [Fraction(ceil(number.key * scale), scale) for scale in scales]
 
 
 def spellings(key: Exact, places: int | None) -> list[str]:

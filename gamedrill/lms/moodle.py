@@ -10,7 +10,7 @@ from itertools import groupby
 from math import gcd, lcm
 from xml.etree.ElementTree import Element
 
-from gamedrill.lms.fields import TICK_ALL, how_to_spell, solution_html, spellings
+from gamedrill.lms.fields import TICK_ALL, how_to_spell, rounded_up, solution_html, spellings
 from gamedrill.lms.files import document, tag
 from gamedrill.lms.markup import Markup
 from gamedrill.lms.quiz import Asked, Item, Pool
@@ -111,22 +111,23 @@ def _lines(fields: Sequence[Field], weight: int, places: int | None) -> Iterator
 
 def _cloze(field: Field, places: int | None) -> str:
     if isinstance(field, Number):
-        return "SHORTANSWER:" + "~".join(_number_patterns(field.key, places))
+        return "SHORTANSWER:" + "~".join(_number_patterns(field, places))
     kind, right = ("MULTICHOICE", (field.right,)) if isinstance(field, Menu) else ("MULTIRESPONSE", field.right)
     marks = ("=" if option in right else "%0%" * option.startswith(("=", "%")) for option in field.options)
     return f"{kind}:" + "~".join(mark + _option(option) for mark, option in zip(marks, field.options, strict=True))
 
 
-def _number_patterns(key: Exact, places: int | None) -> Iterator[str]:
+def _number_patterns(number: Number, places: int | None) -> Iterator[str]:
     """A number's box compares text, since Moodle's numerical box stops at a slash and takes 3/4 for 3.
 
     The first pattern that fits decides, and the first of all is shown as the right answer.
     """
+    key = number.key
     size = abs(Fraction(key))
     whole, part = divmod(size, 1)
     fractions = [str(size), *([f"{whole} {part}"] if whole and part else [])]
     fractions += [text.replace("/", " / ") for text in fractions[:1] if part]
-    decimals = spellings(key, places)
+    decimals = [text for each in (key, *rounded_up(number, places)) for text in spellings(each, places)]
     decimals += [text[1:] for text in decimals if text.startswith("0.") and text != "0."]
     signs = ("-",) if key < 0 else ("", "+")
     exact = [sign + text for sign in signs for text in fractions]

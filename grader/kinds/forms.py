@@ -31,11 +31,12 @@ class Menu(NamedTuple):
 
 
 class Number(NamedTuple):
-    """Numbers with one `label` share a line, and `detail` tells them apart."""
+    """Numbers with one `label` share a line, and `detail` tells them apart. A threshold may be rounded up."""
 
     label: str
     key: Exact
     detail: str = ""
+    is_threshold: bool = False
 
 
 Field = Ticks | Menu | Number

@@ -5,7 +5,7 @@ from math import ceil
 from typing import Any, Literal
 
 from grader.kinds.base import RIGHT, Question, Verdict
-from grader.kinds.forms import Chance, Form, numbers
+from grader.kinds.forms import Chance, Form, Number, numbers
 from grader.reading.numbers import Written, read_list, read_number, read_payoffs
 from grader.rules import Rules
 from solver.exact import Exact
@@ -54,7 +54,7 @@ class NumberQuestion(Question[Written], frozen=True, kw_only=True):
     at_least: bool = False
 
     def form(self, chance: Chance) -> Form:
-        return numbers([""], [self.key])
+        return Form((Number("", self.key, is_threshold=self.at_least),))
 
     def mistaken_answers(self) -> list[tuple[str, str]]:
         return [(name, str(slip)) for name, slip in self.slips]

@@ -21,8 +21,6 @@ from solver.errors import InputError
 from solver.exact import Exact, simplest
 
 LETTERS, LARGEST = "ABCDE", 999
-# A larger answer could be taken for a date that a spreadsheet has turned into a number.
-_MOST_TAKINGS = 36_000
 
 _TOTAL = ("hours", "hour", "hrs", "h", "units", "unit", "q", "firms", "crews")
 _AMOUNT = (*_TOTAL, "firm", "crew", "makes", "fishes", "qa", "q1", "ha", "h1")
@@ -64,10 +62,6 @@ def check(options: Options) -> None:
         raise InputError("price and costs: your own game needs both. Give the other too, or leave both out.")
     if own and max(own.costs) >= own.top:
         raise InputError(f"costs: the price starts at {own.top}, and each cost has to be less. Lower the costs.")
-    if own and replace(own, costs=(0,)).best_profit > _MOST_TAKINGS:
-        raise InputError(
-            f"price: the takings could pass {_MOST_TAKINGS:,}. Lower the first number, or raise the second."
-        )
 
 
 def _is_equal(game: Commons) -> bool:
