@@ -117,7 +117,7 @@ def read(family: str, seed: str) -> dict[str, object]:
 @blueprint.post("/practice/<family>/<seed>/check")
 def check(family: str, seed: str) -> dict[str, object]:
     parts = _exercise(family, seed).parts
-    marks = mark_parts(parts, posted([part.name for part in parts]))
+    marks = mark_parts(parts, posted([part.name for part in parts]), in_cells=False)
     return {"marks": {name: {"status": m.status, "html": page("mark", mark=m)} for name, m in marks.items()}}
 
 

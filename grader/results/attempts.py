@@ -12,6 +12,10 @@ def answered(submission: Submission) -> dict[str, list[str]]:
     return {part: answer.split() for part, answer in submission.answers.items() if not is_blank(answer)}
 
 
+def _upload_of(submission: Submission) -> object:
+    return submission.origin.claim, submission.origin.late, submission.origin.attempt, submission.time
+
+
 def joined(attempts: list[Attempt]) -> list[tuple[Attempt, list[Attempt]]]:
     """Files of one upload to a course system are one attempt if they answer different parts."""
     groups: list[tuple[Attempt, list[Attempt]]] = []
@@ -19,10 +23,11 @@ def joined(attempts: list[Attempt]) -> list[tuple[Attempt, list[Attempt]]]:
         new = attempt.submission
         for index, (whole, pieces) in enumerate(groups):
             old = whole.submission
-            one_upload = new.origin.claim and (new.origin.claim, new.origin.late) == (old.origin.claim, old.origin.late)
+            one_upload = new.origin.claim and _upload_of(new) == _upload_of(old)
             if one_upload and attempt.paper is whole.paper and answered(old).keys().isdisjoint(answered(new)):
                 answers = old.answers | {part: new.answers[part] for part in answered(new)}
-                both = replace(old, answers=answers, doubts=old.doubts + new.doubts)
+                origin = replace(old.origin, is_row=old.origin.is_row or new.origin.is_row)
+                both = replace(old, origin=origin, answers=answers, doubts=old.doubts + new.doubts)
                 groups[index] = replace(whole, submission=both), [*pieces, attempt]
                 break
         else:

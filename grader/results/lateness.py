@@ -11,6 +11,7 @@ from solver.errors import counted, quoted
 from solver.exact import Exact, plain
 
 _MINUTE, _HOUR, _DAY = timedelta(minutes=1), timedelta(hours=1), timedelta(days=1)
+_CHECK = "Check the due date, and add --timezone if the download is on another clock."
 
 
 class Lateness(NamedTuple):
@@ -81,13 +82,13 @@ def _reported(deadline: Deadline, student: str, time: datetime, report: Report) 
     ours = _charged(deadline, late)
     clash = f"{said}, but by this assignment's deadline it is {ours.words or 'in time'}"
     if late and (report.is_late is False or (report.is_extended and not report.extended_until)):
-        return Lateness(doubt=f"{clash}. Check the due date and the time zone. Nothing is charged so far.", holds=True)
+        return Lateness(doubt=f"{clash}. {_CHECK} Nothing is charged so far.", holds=True)
     if report.is_late and (theirs := _differing(deadline, late, report.late_by)):
         lesser = min(ours, theirs, key=lambda each: each.periods)
         if lesser is ours and deadline.is_extended(student):
             return ours.doubted(f"{clash}, as there is an extension.", holds=False)
         so_far = "The lesser penalty" if lesser.periods else "Nothing"
-        return lesser.doubted(f"{clash}. Check the due date and the time zone. {so_far} is charged so far.", holds=True)
+        return lesser.doubted(f"{clash}. {_CHECK} {so_far} is charged so far.", holds=True)
     if ours.periods != unextended.periods:
         return ours.doubted(f"{said}. That extension is honoured, though the assignment lacks it.", holds=False)
     return ours

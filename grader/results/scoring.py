@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from grader.decisions import subjects
 from grader.decisions.model import LATE, Decision, Decisions
@@ -17,6 +17,14 @@ from grader.submissions.model import Submission
 from solver.exact import simplest
 
 
+class _Job(NamedTuple):
+    """Answers to mark. Those `in_cells` may have passed through a spreadsheet."""
+
+    paper: Paper
+    answers: Mapping[str, str]
+    in_cells: bool
+
+
 @dataclass(frozen=True)
 class _Work:
     """What a student handed in, if anything, with the subjects in it and the decisions that stand for them."""
@@ -29,8 +37,10 @@ class _Work:
     decided: Mapping[str, Decision]
 
     @property
-    def job(self) -> tuple[Paper, Mapping[str, str]]:
-        return self.paper, {**self.answers, **{part: each.meant for part, each in self.decided.items() if each.meant}}
+    def job(self) -> _Job:
+        meant = {part: each.meant for part, each in self.decided.items() if each.meant}
+        in_cells = bool(meant or (self.submission and self.submission.origin.is_row))
+        return _Job(self.paper, {**self.answers, **meant}, in_cells)
 
 
 @dataclass
@@ -97,9 +107,8 @@ class Scorer:
         )
 
 
-def _marked(job: tuple[Paper, Mapping[str, str]]) -> dict[str, Mark]:
-    paper, answers = job
-    return mark_parts(paper.parts, answers)
+def _marked(job: _Job) -> dict[str, Mark]:
+    return mark_parts(job.paper.parts, job.answers, in_cells=job.in_cells)
 
 
 def _still_to_enter(mark: Mark) -> Mark:

@@ -182,6 +182,7 @@ def _origin_of(row: Row, table: Table, origin: Origin) -> Origin:
         file_name=origin.file_name if len(table.rows) == 1 else "",
         series=f"{origin.source} {table.sheet}",
         place=row.line,
+        is_row=True,
         fingerprint=digest(*filled, *(origin.claim or ())),
     )
 

@@ -39,6 +39,8 @@ class Origin:
     attempt: str = ""
     # Whether the course system gives the uploader only a number.
     is_anonymous: bool = False
+    # Whether it is a row of a table, whose cells a spreadsheet may have rewritten.
+    is_row: bool = False
     # Later uploads, and later rows of one table, have larger places within their series.
     series: str = ""
     place: int = 0

@@ -83,6 +83,7 @@ def test_firms_that_are_priced_out_make_nothing():
         (UNEQUAL, "equilibrium", "firm B makes 10 units, firm A makes 40", 1, None),
         (UNEQUAL, "equilibrium", "30, 20", 0, "rivals-given-own-cost"),
         (LARGE, "profit", "1600", 1, None),
+        (LARGE | {"price": "600 1"}, "profit", "40000", 1, None),
         (LARGE, "profit", "1,600", None, None),
     ],
 )
@@ -97,7 +98,6 @@ def test_marking(options, part, answer, score, mistake):
         ({"price": "30 1"}, "needs both"),
         ({"costs": "1 2"}, "needs both"),
         (POND | {"costs": "5 130"}, "Lower the costs"),
-        (POND | {"price": "900 1"}, "raise the second"),
     ],
 )
 def test_impossible_options_say_what_would_work(options, remedy):

@@ -47,6 +47,12 @@ def test_a_blackboard_receipt_gives_the_text_box_the_comment_the_whole_login_and
     assert any("2a should be 4" in row["reason"] for row in course.table("review.csv"))
 
 
+def test_two_attempts_on_blackboard_are_not_joined(hw1):
+    first, second = answer_file(None, {"2a": "1/3"}), answer_file(None, {"2b": "2/3"})
+    hw1.grade({"HW1_s1_attempt_2026-10-28-10-00-00_a.txt": first, "HW1_s1_attempt_2026-11-04-10-00-00_a.txt": second})
+    assert (sorted(hw1.outcomes.values()), hw1.grades["s1"]) == (["graded", "superseded"], ("3", "provisional"))
+
+
 def test_a_file_on_blackboard_cannot_speak_for_a_classmate(hw1):
     hw1.grade({"HW1_s2_attempt_2026-10-30-10-00-00_a.txt": answer_file("s1", PERFECT)})
     assert list(hw1.outcomes.values()) == ["conflicting-identity"]

@@ -113,3 +113,9 @@ def test_a_large_key_is_no_date():
 def test_only_a_spreadsheets_cell_can_be_a_date(in_cells, status):
     part = Part("p.q", "1a", Value(key=HALF, hint=""), 1, Rules())
     assert mark_parts([part], {"p.q": "46024"}, in_cells=in_cells)["p.q"].status is status
+
+
+def test_a_typed_number_is_marked_and_the_same_in_a_table_goes_to_a_person(course):
+    course.build()
+    course.grade({"a.txt": "id: s001\n2a: 46024", "b.csv": "id,2a\ns002,46024"})
+    assert [course.parts(each)["zero.maximin"]["status"] for each in ("s001", "s002")] == ["wrong", "unreadable"]
