@@ -19,6 +19,8 @@ class Form:
     """An item of review, or something that is not in question but can be overruled."""
 
     item: Item
+    # If not, its decision can only be taken back.
+    is_live: bool = True
 
     @property
     def _points(self) -> Exact:
@@ -67,7 +69,8 @@ class Form:
 def forms_of(marked: Marked, policy: Policy) -> list[Form]:
     listed = {(item.matter, item.subject) for item in marked.review if item.state is not State.RESTING}
     others = {(item.matter, item.subject): item for item in _unquestioned(marked, policy)}
-    return [Form(item) for item in (*marked.review, *(item for key, item in others.items() if key not in listed))]
+    items = [*marked.review, *(item for key, item in others.items() if key not in listed)]
+    return [Form(each, each.state is not State.RESTING and (each.counts or policy.attempt == "best")) for each in items]
 
 
 def _unquestioned(marked: Marked, policy: Policy) -> Iterator[Item]:

@@ -20,7 +20,7 @@ from gamedrill.web.student import receipt_code
 from generator.issued import Sheet
 from grader.decisions import scores, subjects
 from grader.decisions.model import ATTEMPT, LATE, NOTICE, Decision
-from grader.results.model import Item, State
+from grader.results.model import Item
 from solver.errors import InputError, counted
 
 blueprint = Blueprint("review", __name__, url_prefix="/staff")
@@ -77,15 +77,17 @@ def student(file: str) -> str:
     marked = current.marked(sheet.student.id)
     shown = _shown(sheet, forms_of(marked, current.issued.policy))
     order = list(marked.result.marks)
-    marks = [each for each in shown if each.part and each.item.mark]
+    marks = [each for each in shown if each.form.is_live and each.part and each.item.mark]
     return staff_page(
         "staff-student",
         sheet=sheet,
         result=marked.result,
         parts=current.papers.parts,
         marks=sorted(marks, key=lambda each: (not each.item.counts, order.index(each.item.matter))),
-        others=[each for each in shown if not each.item.mark and each.item.state is not State.RESTING],
-        resting=[each for each in shown if each.item.state is State.RESTING or (each.item.mark and not each.part)],
+        others=[each for each in shown if each.form.is_live and not each.item.mark],
+        resting=[
+            each for each in shown if not each.form.is_live or (each.item.mark and each.item.decision and not each.part)
+        ],
         log=current.store.log(sheet.student.id),
         title_of=_title,
         in_words=_in_words,
@@ -144,7 +146,7 @@ def _form_for(fields: Mapping[str, str], marked: Marked) -> tuple[Form, bool]:
     if not any(fields[box] for box in _BOXES):
         forms.sort(key=lambda each: each.item.decision is None)
     else:
-        forms = [each for each in forms if each.item.state is not State.RESTING]
+        forms = [each for each in forms if each.is_live]
     about = marked.subjects[LATE] if matter == LATE and not about else about
     words = subjects.of_notice_by_words(*about.partition("\n")[::2])
     seen = [

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from grader.decisions.model import LATE, Decision
+from grader.decisions.scores import score_text
 from grader.decisions.subjects import core_of, has_circumstances
 from grader.marking import Mark, Status, is_blank
 from grader.policy import Deadline
-from grader.results.lateness import described
+from grader.results.lateness import described, unit_of
 from grader.results.model import PLACES, Item, State, StudentResult
 from solver.errors import quoted
 from solver.exact import rounded
@@ -29,54 +30,56 @@ class Agenda:
         else:
             matters = list(dict.fromkeys([*self.counted.subjects, *(each.matter for each in self.decisions)]))
         for matter in matters:
-            made = [each for each in self.decisions if each.matter == matter]
+            made = {core_of(each.subject): each for each in self.decisions if each.matter == matter}
             if matter in self.counted.subjects:
                 yield from self._on(matter, made)
             else:
-                yield from (_resting(each, "Not applied: the part is no longer on the sheet.") for each in made)
+                yield from (_resting(each, "the part is no longer on the sheet") for each in made.values())
 
-    def _on(self, matter: str, made: Sequence[Decision]) -> Iterator[Item]:
+    def _on(self, matter: str, made: dict[str, Decision]) -> Iterator[Item]:
+        """`made` holds the decisions on this matter, by the cores of their subjects."""
         # Attempts that give the same answer share an item.
-        present: dict[str, tuple[Item, StudentResult]] = {}
+        items: dict[str, Item] = {}
         for result in (self.counted, *self.contenders):
-            subject = result.subjects[matter]
-            item = self._item(result, matter, next((each for each in made if each.stands_for(subject)), None))
-            if core_of(subject) not in present or (item.is_open and not present[core_of(subject)][0].is_open):
-                present[core_of(subject)] = item, result
-        in_force = [item.decision for item, _ in present.values()]
-        lapsed = []
-        for decision in (each for each in made if each not in in_force):
-            item, result = present.get(core_of(decision.subject)) or present[core_of(self.counted.subjects[matter])]
-            lapsed.append(self._lapsed(decision, item, result))
-        asked_again = {item.subject for item in lapsed if item.is_open}
-        yield from (i for i, _ in present.values() if i.decision or (i.is_open and i.subject not in asked_again))
-        yield from lapsed
+            core = core_of(result.subjects[matter])
+            item = self._item(result, matter, made.get(core), could_count=True)
+            if core not in items or (item.is_open and not items[core].is_open):
+                items[core] = item
+        own = core_of(self.counted.subjects[matter])
+        for result in self.superseded:
+            core = core_of(result.subjects[matter])
+            if core in made and core not in items:
+                items[core] = self._item(result, matter, made[core], could_count=False)
+                items[own] = self._in_view_of(made[core], result, items[own])
+        gone = [self._lapsed(each, items[own]) for core, each in made.items() if core not in items]
+        if any(item.is_open for item in gone) and not items[own].decision:
+            del items[own]
+        yield from (item for item in items.values() if item.decision or item.is_open)
+        yield from gone
 
-    def _item(self, result: StudentResult, matter: str, decision: Decision | None) -> Item:
-        counts = result is self.counted
-        item = Item(
-            result.student.id,
-            matter,
-            result.subjects[matter],
-            State.SETTLED,
-            "",
-            result.source,
-            decision,
-            counts=counts,
-        )
+    def _item(self, result: StudentResult, matter: str, decision: Decision | None, *, could_count: bool) -> Item:
+        """One attempt's answer or lateness, with any decision about that same work."""
+        subject, counts = result.subjects[matter], result is self.counted
+        standing = decision if decision and decision.stands_for(subject) else None
+        item = Item(result.student.id, matter, subject, State.SETTLED, "", result.source, standing, counts=counts)
         item = self._on_lateness(item, result) if matter == LATE else _on_mark(item, result.marks[matter])
+        could_win = could_count and matter != LATE and result.at_most > self.counted.total
+        if item.state is State.OPEN and not (counts or could_win):
+            item = replace(item, state=State.SETTLED)
+        if decision and not standing:
+            item = self._in_new_circumstances(item, decision, result)
         if counts:
             return item
-        if item.state is State.OPEN and matter != LATE and result.at_most > self.counted.total:
-            return replace(item, reason=f"{item.reason} It is from {result.source}, which could be the best attempt.")
-        state = State.SETTLED if item.state is State.OPEN else item.state
-        return replace(item, state=state, reason=f"{item.reason} It is from {result.source}, which does not count.")
+        item = item if could_count else replace(item, state=State.SETTLED)
+        fate = "could be the best attempt" if item.is_open else "does not count"
+        return replace(item, reason=f"{item.reason} This is from {result.source}, which {fate}.")
 
     def _on_lateness(self, item: Item, result: StudentResult) -> Item:
         decision, clock = item.decision, result.clock
         by_the_clock = described(clock, result.submitted)
         if decision is None:
-            return replace(item, state=State.OPEN, reason=clock.doubt, holds=clock.holds) if clock.doubt else item
+            state = State.OPEN if clock.doubt else State.SETTLED
+            return replace(item, state=state, reason=clock.doubt or by_the_clock, holds=clock.holds)
         if not decision.decides:
             return replace(item, reason=f"Settled: {clock.doubt or by_the_clock}")
         is_harsher = self.deadline.share_for(result.periods_late) > self.deadline.share_for(clock.periods)
@@ -86,41 +89,59 @@ class Agenda:
             return replace(item, state=State.CHANGED, reason=reason)
         return replace(item, reason=f"Settled: how late it is. {by_the_clock}")
 
-    def _lapsed(self, decision: Decision, item: Item, result: StudentResult) -> Item:
-        """A decision whose subject has changed. `item` is about what has taken its place."""
-        is_same_work = core_of(decision.subject) == core_of(item.subject)
-        if decision.matter == LATE:
-            what = "The due time" if is_same_work else "The attempt"
-            matters = self._would_change_the_charge(decision, result, is_same_work)
-            now = result.clock.doubt or described(result.clock, result.submitted)
+    def _in_new_circumstances(self, item: Item, decision: Decision, result: StudentResult) -> Item:
+        """The work is as it was when the decision was made, but its due time or the student's other files are not."""
+        what = "due time" if item.matter == LATE else "work that could not be read"
+        if item.is_open or self._would_change_the_total(decision, result):
+            return _asked_again(item, decision, f"The {what} has changed")
+        reason = f"Not applied: the {what} has changed since this was decided. {item.reason}"
+        return replace(item, decision=decision, reason=reason)
+
+    def _in_view_of(self, decision: Decision, superseded: StudentResult, item: Item) -> Item:
+        """Overruling one attempt raises the same question for the next. Settling an unreadable answer does not."""
+        if item.decision or decision.matter in superseded.settled or not self._bears_on_other_work(decision):
+            return item
+        score = score_text(decision.value, item.matter, item.mark.max if item.mark else 0)
+        if item.mark:
+            answer = quoted(superseded.marks[item.matter].answer, 200)
+            ruling = f"In {superseded.source}, the answer {answer} was given {score} by hand"
         else:
-            what = "A file that could not be read" if is_same_work else "The answer"
-            matters = bool(item.mark and item.mark.max) and not self._only_settled_an_earlier_attempt(decision)
-            now = "" if is_same_work or not decision.shown else f"The answer was {quoted(decision.shown, 200)}. "
-            now += _outcome(result.marks[decision.matter], None)
-        is_replaced = item.decision is not None and item.decision.decides
-        if (decision.decides and matters and not is_replaced) or (is_same_work and item.is_open):
-            reason = f"{what} has changed since this was decided, so it is not applied. {now}"
-            return replace(item, state=State.CHANGED, decision=decision, reason=reason, holds=True)
-        reason = f"Not applied: {what.lower()} has changed since this was decided."
-        return (
-            replace(item, decision=decision, reason=f"{reason} {now}") if is_same_work else _resting(decision, reason)
-        )
+            ruling = f"For {superseded.source}, the {unit_of(self.deadline)}s late were set to {score}"
+        reason = f"{ruling}. The attempt has changed since, so decide this one too. {item.reason}"
+        return replace(item, state=State.OPEN, reason=reason, holds=True)
 
-    def _only_settled_an_earlier_attempt(self, decision: Decision) -> bool:
-        """Marking an unreadable or written answer says nothing about another attempt's. Overruling a mark may."""
-        part = decision.matter
-        return any(part in each.settled and decision.stands_for(each.subjects[part]) for each in self.superseded)
+    def _lapsed(self, decision: Decision, item: Item) -> Item:
+        """A decision whose work has gone. `item` is about what has taken its place."""
+        what = "attempt" if decision.matter == LATE else "answer"
+        if (item.decision and item.decision.decides) or not self._bears_on_other_work(decision):
+            return _resting(decision, f"the {what} has changed since this was decided")
+        before = f" from {quoted(decision.shown, 200)}" if item.mark and decision.shown else ""
+        return _asked_again(item, decision, f"The {what} has changed{before}")
 
-    def _would_change_the_charge(self, decision: Decision, result: StudentResult, is_same_work: bool) -> bool:
-        clock, share_for = result.clock, self.deadline.share_for
-        is_plainly_in_time = result.submitted and not clock.periods and not clock.doubt
-        if result.status == "missing" or (is_plainly_in_time and not is_same_work):
+    def _bears_on_other_work(self, decision: Decision) -> bool:
+        """Whether a person might want the same for the attempt that counts."""
+        clock = self.counted.clock
+        is_plainly_in_time = self.counted.submitted and not clock.periods and not clock.doubt
+        if decision.matter == LATE and is_plainly_in_time:
             return False
-        return share_for(decision.value or 0) != share_for(clock.periods)
+        return self._would_change_the_total(decision, self.counted)
+
+    def _would_change_the_total(self, decision: Decision, result: StudentResult) -> bool:
+        if not decision.decides:
+            return False
+        if decision.matter != LATE:
+            return bool(result.marks[decision.matter].max)
+        share_for = self.deadline.share_for
+        return result.status != "missing" and share_for(decision.value or 0) != share_for(result.clock.periods)
 
 
-def _resting(decision: Decision, reason: str) -> Item:
+def _asked_again(item: Item, decision: Decision, change: str) -> Item:
+    reason = f"{change} since this was decided, so the decision is not applied. {item.reason}"
+    return replace(item, state=State.CHANGED, decision=decision, reason=reason, holds=True)
+
+
+def _resting(decision: Decision, why: str) -> Item:
+    reason = f"Not applied: {why}."
     return Item(decision.student, decision.matter, decision.subject, State.RESTING, reason, decision.shown, decision)
 
 

@@ -73,7 +73,7 @@ def items_on_choice(
             reason = "Not applied: the attempts have changed since this was decided."
             yield Item(item.student_id, ATTEMPT, decision.subject, State.RESTING, reason, decision.shown, decision)
     if is_asked:
-        reason = f"A late attempt counts, {counted.source}, though an earlier one scores more or may do so."
+        reason = "The latest attempt counts and is late, but an earlier one scores more or may do so."
         yield replace(item, reason=reason)
 
 

@@ -58,7 +58,9 @@ OLD_FAULTS = {
         ],
     ),
     "another attempt's essay is never shown": Fault(
-        lambda: patch.object(agenda.Agenda, "_item", lambda self, _, *rest: _item(self, self.counted, *rest)),
+        lambda: patch.object(
+            agenda.Agenda, "_item", lambda self, _, *rest, **named: _item(self, self.counted, *rest, **named)
+        ),
         [("begin", "best", RIGHT), hand_in(ON_THE_SITE, "4", "Good"), hand_in(ON_THE_SITE, "hmm", "Good")],
     ),
     "an overtaken extension counts": Fault(

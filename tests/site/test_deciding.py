@@ -47,14 +47,16 @@ def press(site, button, page="students/s001", **typed):
 def test_a_waiver_stays_with_its_attempt(open_site, set_clock):
     site = open_site(DUE)
     set_clock(minutes=3)
-    site.hand_in("s001", {"2a": "4"})
+    site.hand_in("s001", {"2a": "-3"})
     press(site, "Save the lateness", score="0")
-    set_clock(days=9)
+    set_clock(days=3)
     site.hand_in("s001")
-    assert total(site) == ("1.5", "provisional")
+    assert total(site) == ("10.5", "provisional")
     assert "The attempt has changed" in text_of(site.staff.get("/staff/review"))
-    press(site, "Take it back", "review")
-    assert total(site) == ("1.5", "graded")
+    press(site, "Save the lateness", "review", comment="The penalty stands")
+    assert total(site) == ("10.5", "graded")
+    press(site, "Save the choice", score="1")
+    assert (total(site), site.course.table("grades.csv")[0]["late_penalty"]) == (("5", "graded"), "0")
 
 
 def test_a_charge_does_not_follow_a_student_to_a_new_sheet(course, open_site, set_clock):
@@ -109,7 +111,9 @@ def test_an_overruled_mark_comes_back_when_the_answer_changes(open_site):
     site.decide("s001", "2a", score="5")
     site.hand_in("s001", RIGHT | {"2a": "5"})
     assert total(site) == ("10", "provisional")
-    press(site, "Save", "review", score="5")
+    press(site, "Save", "review", score="0")
+    assert total(site) == ("10", "graded")
+    press(site, "Save the choice", score="1")
     assert total(site) == ("15", "graded")
 
 
