@@ -2,7 +2,8 @@
 
 import socket
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
+from http.client import HTTPConnection
 from urllib.parse import urlencode, urlsplit
 
 import pytest
@@ -41,30 +42,37 @@ def status_of(connection):
 
 
 @pytest.mark.parametrize(
-    ("limit", "count", "all_at_once"),
-    [(FEW_FILES.format(256), 300, False), (FEW_FILES.format(1000), 300, True), (NO_POLL, 600, False)],
-    ids=["256 files", "256 files unless it asks for more", "no poll"],
+    ("limit", "count"),
+    [(FEW_FILES.format(256), 300), (NO_POLL, 600)],
+    ids=["256 files", "no poll"],
 )
-def test_a_student_hands_in_among_a_crowd_and_everyone_is_served(course, monkeypatch, limit, count, all_at_once):
+def test_a_student_hands_in_among_a_crowd_and_everyone_is_served(course, monkeypatch, limit, count):
     course.build()
     monkeypatch.setattr(sys, "path", [str(course.write("limits/sitecustomize.py", limit).parent), *sys.path])
     form = urlencode({NAMES[n]: text for n, text in RIGHT.items()} | {"variant": course.sheets["s001"].variant})
     with serving(course.out), ExitStack() as stack:
         link = urlsplit(links_of(course.out)["s001"])
-        student, *crowd = (
-            stack.enter_context(socket.create_connection(("127.0.0.1", link.port), timeout=60)) for _ in range(count)
-        )
+        student = stack.enter_context(closing(HTTPConnection("127.0.0.1", link.port, timeout=60)))
+        student.connect()
+        crowd = [stack.enter_context(socket.create_connection(("127.0.0.1", link.port), 60)) for _ in range(count)]
         for connection in crowd:
             connection.sendall(b"GET /assets/site.css HTTP/1.1\r\nHost: localhost\r\n\r\n")
-        # Once these are answered, the server has taken nearly all the connections that it is going to.
-        assert {status_of(connection) for connection in crowd[: count if all_at_once else count * 3 // 5]} == {200}
-        student.sendall(
-            f"POST {link.path}/hand-in HTTP/1.1\r\nHost: localhost\r\nContent-Length: {len(form)}\r\n"
-            f"Content-Type: application/x-www-form-urlencoded\r\n\r\n{form}".encode()
-        )
-        assert status_of(student) == 303
-        if not all_at_once:
-            for connection in crowd[: count * 3 // 5]:
-                connection.close()
-            assert {status_of(connection) for connection in crowd[count * 3 // 5 :]} == {200}
+        # The server takes a connection with each turn of its loop, so after these it has all that it is going to take.
+        for _ in range(count):
+            student.request("HEAD", "/assets/site.css")
+            with student.getresponse() as reply:
+                assert reply.status == 200
+        student.request("POST", f"{link.path}/hand-in", form, {"Content-Type": "application/x-www-form-urlencoded"})
+        assert student.getresponse().status == 303
+        for connection in crowd:
+            assert status_of(connection) == 200
+            connection.close()
     assert len(read_database(course.out / "site/site.db").attempts) == 1
+
+
+@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="only Linux tells another process's limits")
+def test_the_server_asks_for_more_files_where_it_may(course, monkeypatch):
+    limits = course.write("limits/sitecustomize.py", FEW_FILES.format(1000))
+    monkeypatch.setattr(sys, "path", [str(limits.parent), *sys.path])
+    with serving() as server:
+        assert resource.prlimit(server.pid, resource.RLIMIT_NOFILE) == (1000, 1000)
