@@ -1,8 +1,10 @@
 """The Flask application: its blueprints, its files, and what holds for every response."""
 
+import hashlib
 import logging
 import sqlite3
 from datetime import timedelta
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -64,8 +66,10 @@ def create_app(site: Site, *, https: bool = False) -> Flask:
 
 
 def _asset(name: str) -> Response:
+    """It is sent from memory, so that replies that wait their turn hold no files open."""
     path = _ASSETS.get(name) or abort(404)
-    return send_file(path, _KINDS[path.suffix])
+    content = path.read_bytes()
+    return send_file(BytesIO(content), _KINDS[path.suffix], etag=hashlib.sha256(content).hexdigest())
 
 
 def _with_headers(response: Response) -> Response:

@@ -76,3 +76,9 @@ def test_the_server_asks_for_more_files_where_it_may(course, monkeypatch):
     monkeypatch.setattr(sys, "path", [str(limits.parent), *sys.path])
     with serving() as server:
         assert resource.prlimit(server.pid, resource.RLIMIT_NOFILE) == (1000, 1000)
+
+
+def test_a_browser_that_has_an_asset_is_not_sent_it_again(client):
+    etag = client.get("/assets/site.css").headers["ETag"]
+    assert client.get("/assets/site.css", headers={"If-None-Match": etag}).status_code == 304
+    assert client.get("/assets/drafts.js", headers={"If-None-Match": etag}).status_code == 200
