@@ -189,7 +189,7 @@ def _why(then: PartRecord | None, now: PartRecord | None, old: StudentRecord, ne
         "the answer changed": then.answer != now.answer,
         "the part's points changed": then.max != now.max,
         "marked in review.csv": now.by_hand,
-        "the mark was taken out of review.csv": then.by_hand,
+        "a mark by hand was taken back, or no longer applies": then.by_hand,
         "follow-through from another part changed": any(
             part.read_as != new.parts[name].read_as for name, part in old.parts.items() if name in new.parts
         ),

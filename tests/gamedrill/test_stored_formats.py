@@ -2,13 +2,14 @@
 
 import shutil
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
 import gamedrill
 from gamedrill.building import read_build
 from gamedrill.hand_in.course import Courses
-from tests.support import DATA, rows_of
+from tests.support import DATA, Course, rows_of, write_rows
 
 
 @pytest.fixture(params=sorted(DATA.glob("format_*")), ids=lambda path: path.name)
@@ -56,3 +57,50 @@ def test_a_stored_sheet_of_every_family_is_marked_as_before_and_builds_again(sto
     gamedrill.build("every-family/assignment.toml", "every-family/build", roster="roster.csv", formats=["html"])
     gamedrill.grade("every-family/build", "every-family/answers.csv", "again")
     assert rows_of(tmp_path / "again/grades.csv") == rows_of(stored / "every-family/grades.csv")
+
+
+@pytest.fixture(params=sorted(DATA.glob("decisions/format_*")), ids=lambda path: path.name)
+def decided(request, tmp_path, monkeypatch):
+    """A class with marks, rulings on lateness and closed notices, both in review.csv and on the site."""
+    monkeypatch.chdir(tmp_path)
+    course = Course(Path())
+    shutil.copytree(request.param, tmp_path, dirs_exist_ok=True)
+    return course
+
+
+def regraded(course):
+    gamedrill.grade("build", ["in", "build/site/site.db"], "results")
+    return course.grades
+
+
+@pytest.mark.parametrize("is_served_first", [False, True])
+def test_stored_decisions_keep_their_marks_and_their_subjects(decided, is_served_first):
+    if is_served_first:
+        Courses(Path("build"), "http://localhost").store.close()
+    comments = {row["comment"] for row in decided.table("review.csv")}
+    for _ in range(2):
+        assert {student: total for student, (total, _) in regraded(decided).items()} == {
+            "s001": "12.5",  # waived in review.csv
+            "s002": "8.75",  # charged more than by the clock
+            "s003": "12.5",  # the mark was for another answer
+            "s004": "8",  # marked from a PDF
+            "s005": "14.5",  # waived and marked on the site
+            "s006": "10.15",  # the waiver was for an earlier attempt
+            "s007": "1.75",  # a notice was closed on the site
+        }
+        assert [decided.grades[each][1] for each in ("s001", "s004", "s005", "s007")] == ["graded"] * 4
+        assert [decided.grades[each][1] for each in ("s003", "s006")] == ["provisional"] * 2
+        assert comments <= {row["comment"] for row in decided.table("review.csv")}
+
+
+def test_a_stored_waiver_does_not_cover_work_that_came_after_it(decided):
+    late = Path("in/1.txt")
+    late.write_text(late.read_text().replace("03-03", "03-11"))
+    assert regraded(decided)["s001"] == ("1.25", "provisional")
+
+
+def test_stored_rows_that_are_in_doubt_can_be_confirmed(decided):
+    regraded(decided)
+    rows = decided.table("review.csv")
+    write_rows(decided.results / "review.csv", [row | {"check": ""} for row in rows])
+    assert [regraded(decided)[each] for each in ("s002", "s003")] == [("8.75", "graded"), ("11", "graded")]
