@@ -126,6 +126,8 @@ def _write(issued: Issued, output: Output, formats: Sequence[str], workers: Work
     """Gives the warnings."""
     sheets, for_printing, characters, tiny_figures = issued.current_sheets, [], {}, {}
     answers = [["student_id", "variant", *(part.name for part in issued.paper_of(sheets[0]).parts)]]
+    folders = ("students", "instructor/solutions")
+    output.expect(f"{folder}/{sheet.file}.{name}" for folder in folders for sheet in sheets for name in formats)
     for sheet, rendered in zip(sheets, workers(Renderer(issued, formats), sheets, "Writing sheets"), strict=True):
         for name in formats:
             path = output.write(f"students/{sheet.file}.{name}", rendered.sheets[name])

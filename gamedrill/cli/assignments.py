@@ -15,6 +15,7 @@ def demo(out: Path) -> None:
     from gamedrill.demo import run_demo
 
     graded = run_demo(out)
+    warn(graded.warnings)
     student = graded.grades[0].student_id
     click.echo(f"Built and graded a sample class of {len(graded.grades)}. Open these:")
     show_files(

@@ -56,8 +56,8 @@ class Course:
         )
         return lambda made: admission(self.issued.policy, sheet.student.id, made, solutions_out, now, key_seen)
 
-    def admission(self, sheet: Sheet) -> Admission:
-        return self._admission_after(sheet, self.clock())(len(self.attempts(sheet)))
+    def admission(self, sheet: Sheet, now: datetime | None = None) -> Admission:
+        return self._admission_after(sheet, now or self.clock())(len(self.attempts(sheet)))
 
     def may_see_solutions(self, sheet: Sheet) -> bool:
         return self.is_on("solutions_out") and bool(self.admission(sheet).closed)
@@ -81,9 +81,9 @@ class Course:
         newer = {name: saved.text for name, saved in draft.items() if saved.page != page and saved.time > opened}
         return {name: text for name, text in newer.items() if text and fields.get(name, text) != text}
 
-    def hand_in(self, sheet: Sheet, answers: Mapping[str, str]) -> HandedIn:
+    def hand_in(self, sheet: Sheet, answers: Mapping[str, str], now: datetime) -> HandedIn:
         """Her answer to a part that has been dropped is carried along, in case it is put back."""
-        earlier, admission_after = self.attempts(sheet), self._admission_after(sheet, now := self.clock())
+        earlier, admission_after = self.attempts(sheet), self._admission_after(sheet, now)
 
         def admit(made: int) -> None:
             if closed := admission_after(made).closed:

@@ -7,7 +7,7 @@ from html import escape
 from itertools import accumulate, count, pairwise
 from xml.etree.ElementTree import Element
 
-from gamedrill.lms.fields import TICK_ALL, caption, how_to_type, rounded_up, solution_html, target
+from gamedrill.lms.fields import TICK_ALL, Target, caption, how_to_type, rounded_up, solution_html, target
 from gamedrill.lms.files import document, tag, zipped
 from gamedrill.lms.markup import Markup
 from gamedrill.lms.quiz import Item, Pool
@@ -165,12 +165,11 @@ class Package:
                     [tag("respcondition", tag("conditionvar", tag("other")), **{"continue": "No"})],
                 )
             case (Number() as number,):
-                key = target(number.key, places, *rounded_up(number, places))
-                within = tag("and", tag("vargte", key.low, respident=_ONE), tag("varlte", key.high, respident=_ONE))
+                keys = dict.fromkeys(target(each, places) for each in (number.key, *rounded_up(number, places)))
                 ask = f"<p>Here, give only the number for <strong>{escape(caption(number))}</strong></p>" * bool(
                     number.label
                 )
-                return "numerical", ask, [_box(fibtype="Decimal")], [_scores(tag("or", _is(key.value), within))]
+                return "numerical", ask, [_box(fibtype="Decimal")], [_scores(_is_near(key)) for key in keys]
             case (Ticks(options, right),):
                 control, idents = self._choices(_ONE, options, "Multiple")
                 tests = (_is(idents[each]) if each in right else tag("not", _is(idents[each])) for each in options)
@@ -228,6 +227,11 @@ def _box(**kind: str) -> Element:
 
 def _is(value: str, response: str = _ONE) -> Element:
     return tag("varequal", value, respident=response)
+
+
+def _is_near(key: Target) -> Element:
+    within = tag("and", tag("vargte", key.low, respident=_ONE), tag("varlte", key.high, respident=_ONE))
+    return tag("or", _is(key.value), within)
 
 
 def _scores(test: Element, one_of: int | None = None) -> Element:

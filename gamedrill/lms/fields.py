@@ -29,16 +29,15 @@ def _places(asked: int | None) -> int:
     return 2 if asked and asked <= 2 else 3
 
 
-def target(key: Exact, places: int | None, *higher: Fraction) -> Target:
-    """It holds `key`, all that `key` rounds or cuts to at `places` or more, and all up to any `higher` number."""
+def target(key: Exact, places: int | None) -> Target:
+    """It holds `key`, and all that `key` rounds or cuts to at `places` or more."""
     value, tolerance, unit = Fraction(rounded(key, _KEY_PLACES)), Fraction(0), Fraction(1, 10**_KEY_PLACES)
     if decimal_places(key, _places(places)) is None:
         size, scale = abs(Fraction(key)), 10 ** _places(places)
         written = (size, Fraction(size * scale // 1, scale), Fraction(rounded(size, _places(places))))
         # Rounding at a further place moves a number by half of that place at most.
         tolerance = ceil(max(Fraction(1, 20 * scale), *(abs(each - abs(value)) for each in written)) / unit + 1) * unit
-    high = max([value + tolerance, *higher])
-    return Target(*(rounded(x, _KEY_PLACES) for x in (value, tolerance, value - tolerance, high)))
+    return Target(*(rounded(x, _KEY_PLACES) for x in (value, tolerance, value - tolerance, value + tolerance)))
 
 
 def rounded_up(number: Number, places: int | None) -> list[Fraction]:

@@ -3,6 +3,7 @@
 import logging
 import sqlite3
 from collections.abc import Mapping
+from datetime import datetime
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -156,11 +157,13 @@ def hand_in() -> Response | str | tuple[str, int]:
         return _sheet_page(refusal=_CHANGED), 409
     if all(map(is_blank, answers.values())):
         return _sheet_page(refusal="Every part is blank. Answer at least one."), 400
+    # The terms that she is asked about and those that she gets go by one reading of the clock.
+    now = current.clock()
     try:
-        if warning := _warning(parts, answers):
+        if warning := _warning(parts, answers, now):
             save_draft(current, own, fields, _opened())
             return warning
-        attempt = current.hand_in(own, answers)
+        attempt = current.hand_in(own, answers, now)
     except ClosedError as error:
         save_draft(current, own, fields, _opened())
         return _sheet_page(fields, f"{error} These answers are kept as a draft, which your instructor can see."), 403
@@ -172,7 +175,7 @@ def hand_in() -> Response | str | tuple[str, int]:
     return redirect(url_for(".receipt", number=attempt.number), 303)
 
 
-def _warning(parts: list[Part], answers: Mapping[str, str]) -> str | None:
+def _warning(parts: list[Part], answers: Mapping[str, str], now: datetime) -> str | None:
     """The page that asks her first, if there is reason to."""
     current, own, is_confirmed = course(), _sheet(), bool(request.form.get("confirmed"))
     if is_confirmed and "terms" not in request.form:
@@ -180,7 +183,7 @@ def _warning(parts: list[Part], answers: Mapping[str, str]) -> str | None:
     readings = ((part, reading(part, answers[part.name])) for part in parts)
     doubtful = [(part, each.fault) for part, each in readings if each.fault or is_blank(answers[part.name])]
     others = other_texts(current.store.draft(own.student.id, own.variant), answers)
-    attempts, admission = current.attempts(own), current.admission(own)
+    attempts, admission = current.attempts(own), current.admission(own, now)
     terms = _terms(parts, admission, len(attempts))
     # A second click repeats her last attempt, and so costs nothing on any terms.
     is_repeat = bool(attempts) and answers.items() <= attempts[-1].answers.items()

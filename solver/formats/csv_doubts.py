@@ -1,5 +1,6 @@
 """Two ways in which a matrix from a spreadsheet could be taken for another game: decimal commas, and margins."""
 
+import logging
 import re
 from collections.abc import Sequence
 from contextlib import suppress
@@ -40,15 +41,16 @@ def has_decimal_commas(cells: Sequence[str], delimiter: str) -> bool:
         return True
     if lone:
         return False  # and the matrix is refused for holding both kinds of cell
-    # Where semicolons part the cells, a comma is often a decimal mark. But a spreadsheet does not write 5 as `5,0`.
-    endings = {match[1] for match in tight}
-    european = delimiter == ";" and ("0" not in endings or endings == {"0", "5"})
-    if european or endings <= {"5", "25", "75"}:
-        example = tight[0][0]
-        raise InputError(
-            f"{quoted(example)} could be one number or a pair of payoffs. Write a number with a point, as in "
-            f"{quoted(example.replace(',', '.'))}, or every cell as a pair, as in {quoted(example.replace(',', ', '))}."
-        )
+    example, endings = tight[0][0], {match[1] for match in tight}
+    doubt = (
+        f"{quoted(example)} could be one number or a pair of payoffs. Write a number with a point, as in "
+        f"{quoted(example.replace(',', '.'))}, or every cell as a pair, as in {quoted(example.replace(',', ', '))}."
+    )
+    if endings <= {"5", "25", "75"} or (delimiter == ";" and endings == {"0", "5"}):
+        raise InputError(doubt)
+    # Where semicolons part the cells, a comma is often a decimal mark.
+    if delimiter == ";":
+        logging.getLogger("gamedrill").warning("Warning: The matrix is read as pairs, but %s", doubt)
     return False
 
 

@@ -7,7 +7,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gamedrill.lms.fields import rounded_up, target
 from gamedrill.lms.moodle import _cloze
 from grader.kinds.forms import Number
 from grader.reading.numbers import Written
@@ -85,4 +84,4 @@ def test_a_threshold_may_be_rounded_up_in_a_quiz_too():
     number = Number("", Fraction(1, 3), is_threshold=True)
     question = question_with(_cloze(number, 2))
     assert [question.score(text) for text in ("0.34", "0.334", "0.33", "0.35", "0.4")] == [1, 1, 1, 0, 0]
-    assert (box("1/3").score("0.34"), target(number.key, 2, *rounded_up(number, 2)).high) == (0, "0.34")
+    assert box("1/3").score("0.34") == 0

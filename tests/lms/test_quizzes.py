@@ -1,7 +1,9 @@
 """Exports are read back by independent readers, and answered from the matrices that they show."""
 
 import json
+import math
 import re
+import zipfile
 from fractions import Fraction
 from itertools import product
 
@@ -275,3 +277,13 @@ def test_mistaken_commands_say_what_would_work(course, monkeypatch, arguments, r
 )
 def test_a_formula_on_one_line_keeps_its_meaning(tex, text):
     assert Page(maths_html(tex)).text == text
+
+
+def test_canvas_takes_a_threshold_that_is_rounded_up(course):
+    assignment = course.write("a.toml", HEAD + problem("repeated", 'parts = ["discount"]'))
+    run("export", assignment, "--to", "canvas", "--out", course.folder / "quiz.zip")
+    with zipfile.ZipFile(course.folder / "quiz.zip") as archive:
+        text = "".join(archive.read(name).decode() for name in archive.namelist() if name.endswith(".xml"))
+    items = [list(map(Fraction, re.findall(r"<varequal[^>]*>([\d.]+)<", item))) for item in text.split("<item ")[1:]]
+    assert all(Fraction(math.ceil(keys[0] * 100), 100) in keys for keys in items)
+    assert any(len(keys) > 1 for keys in items)

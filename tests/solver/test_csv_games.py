@@ -40,7 +40,7 @@ def test_a_comma_is_read_as_the_other_cells_show(text, row_payoffs, col_payoffs)
         (",L,R,\nU,3,1,1\nD,2,4,2", "the column without a name looks like working"),
         ("L,R,Average\n3,2,2.5\n2,4,3", "looks like working"),
         (",L,R,Probability\nU,3,1,0.5\nD,2,4,0.5", "looks like working"),
-        ("0,5;1,5\n2,5;1,2", '"0,5" could be one number or a pair'),
+        ("0,5;1,5\n2,5;1,25", '"0,5" could be one number or a pair'),
         ("0,5;1,0\n2,0;1,5", "could be one number or a pair"),
         ("0,5\t1,5\n2,5\t0,25", "could be one number or a pair"),
         ("3,1;2\n1,1;0,2", "some cells hold one payoff"),
@@ -55,3 +55,9 @@ def test_a_comma_is_read_as_the_other_cells_show(text, row_payoffs, col_payoffs)
 def test_a_matrix_that_could_be_taken_for_another_game_gets_a_message(text, message):
     with pytest.raises(InputError, match=message):
         parse_games(text)
+
+
+@pytest.mark.parametrize(("text", "pairs"), [("3,1;2,2\n1,1;4,2", (1, 2)), ("0,3;1,0\n2,0;0,7", (3, 0))])
+def test_cells_that_are_probably_pairs_are_read_so_with_a_warning(text, pairs, caplog):
+    (game,) = parse_games(text)
+    assert (game.col_payoffs[0], "could be one number or a pair" in caplog.text) == (pairs, True)
