@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from fractions import Fraction
 from os import PathLike
@@ -71,7 +72,7 @@ def grade(
     folder, warnings = Path(out), list[str]()
     issued = read_build(Path(build))
     papers = issued.papers()
-    with output_to(folder, "results") as output, Workers(progress) as workers:
+    with ExitStack() as until_published, output_to(folder, "results") as output, Workers(progress) as workers:
         workers.expect(len(papers.papers))
         earlier = _earlier_results(folder, papers)
         database, site, paths = _from_the_site(paths, Path(build), papers, warnings)
@@ -106,7 +107,7 @@ def grade(
             output.write(name, content)
             upload = folder / name
         if database and database.resolve() == Path(build, DATABASE).resolve():
-            reviewing.tell_the_site(database, _known_only_to_the_site(result, site))
+            until_published.enter_context(reviewing.telling_the_site(database, _known_only_to_the_site(result, site)))
         reviewing.write(result)
     warnings += output.warnings
     return Graded(

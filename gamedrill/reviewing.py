@@ -1,6 +1,8 @@
 """The decisions for one run of `grade`: those in the results folder and those on the site, kept in step."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime
 from functools import cache
 from itertools import count
 from pathlib import Path
@@ -18,7 +20,7 @@ from grader.review.model import Check, Review
 from grader.review.reading import Reader, review_table
 from grader.review.writing import Writer
 from grader.spread import in_turn
-from grader.submissions.site_database import Entry, add_from_review
+from grader.submissions.site_database import Entry, add_unless_changed
 from grader.tables.writing import to_csv
 from solver.errors import InputError, at, listed, some_of
 
@@ -58,19 +60,32 @@ class Reviewing:
             warnings.append(f"review.csv overrules the site's marks for {_named(merged.overruling)}.")
         self._warn_of_deleted_rows()
 
-    def tell_the_site(self, database: Path, students: Collection[str]) -> None:
-        """Gives the site the table's decisions about `students`, for whom it holds all the work."""
-        news = [each for each in self._news if each.student in students]
+    @contextmanager
+    def telling_the_site(self, database: Path, students: Collection[str]) -> Iterator[None]:
+        """Gives the site the table's decisions about `students`, and takes them back if the block fails."""
+        log, now = self._log or (), datetime.now().astimezone()
+        news = [Entry(each, now, made_on_the_site=False) for each in self._news if each.student in students]
         try:
-            is_added = not news or add_from_review(database, news, self._log or ())
+            is_added = not news or add_unless_changed(database, news, len(log))
         except InputError as error:
-            self._warnings.append(f"The site does not have the marks in review.csv for {_named(news)}. {error}")
-            return
+            lacking = _named([each.decision for each in news])
+            self._warnings.append(f"The site does not have the marks in review.csv for {lacking}. {error}")
+            news, is_added = [], True
         if not is_added:
             raise InputError("A mark that review.csv changes was changed on the site just now. Grade again.")
-        for each in news:
+        for each, *_ in news:
             self._bases.pop(each.key, None)
             self._bases |= {} if each.is_empty else {each.key: each.stamp}
+        try:
+            yield
+        except BaseException:
+            before = {entry.decision.key: entry for entry in log}
+            restored = [
+                before.get(each.key, Entry(each.withdrawn(), now, False))._replace(time=now) for each, *_ in news
+            ]
+            if restored:
+                add_unless_changed(database, restored, len(log), own=news)
+            raise
 
     def write(self, result: ClassResult) -> None:
         writer = Writer(self._papers, result, self._review, self._bases)

@@ -176,13 +176,13 @@ def read_database(path: Path) -> Contents:
         return Contents(settings.get("assignment", ""), attempts_in(database), log_in(database))
 
 
-def add_from_review(path: Path, decisions: Sequence[Decision], as_read: Sequence[Entry]) -> bool:
-    """Gives the site what was typed into `review.csv`, unless staff have decided the same things since it was read."""
-    keys, now = {each.key for each in decisions}, datetime.now().astimezone()
+def add_unless_changed(path: Path, entries: Sequence[Entry], length: int, own: Sequence[Entry] = ()) -> bool:
+    """Adds to the log, unless others have decided the same things since it had that `length`."""
+    keys = {each.decision.key for each in entries}
     with opening(path), closing(connect(path)) as database, database:
         database.execute("BEGIN IMMEDIATE")
         bring_up_to_date(database)
-        if any(entry.decision.key in keys for entry in log_in(database)[len(as_read) :]):
+        if any(each.decision.key in keys and each not in own for each in log_in(database)[length:]):
             return False
-        add_to_log(database, (Entry(each, now, made_on_the_site=False) for each in decisions))
+        add_to_log(database, entries)
     return True

@@ -6,11 +6,13 @@ import shutil
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from fractions import Fraction
+from unittest.mock import patch
 
 import pytest
 
 import gamedrill
 from gamedrill.hand_in.course import Course
+from gamedrill.output import Output
 from grader.submissions.site_database import connect
 from tests.site.support import ESSAY, text_of
 from tests.support import FIXED, HEAD, RIGHT, answer_file, write_rows
@@ -184,6 +186,22 @@ def test_a_deleted_row_comes_back_from_the_site_with_a_warning(course, open_site
     course.write("results/review.csv", "student_id,part,score\n")
     graded = gamedrill.grade(course.out, course.out / "site/site.db", course.results)
     assert ("come back from the site" in graded.warnings[0], course.grades["s001"][0]) == (True, "13.5")
+
+
+def test_a_run_that_fails_leaves_the_sites_marks_as_they_were(course, open_site):
+    site = open_site(body=ESSAY)
+    site.hand_in("s001", WRITTEN)
+    site.decide("s001", "2b", score="1")
+    total(site)
+    course.review("s001", "zero.why", score="2")
+    course.review("s001", "dom.order", score="0")
+    before = site.courses.store.decisions()
+    with patch.object(Output, "publish", side_effect=PermissionError), pytest.raises(gamedrill.InputError):
+        total(site)
+    assert site.courses.store.decisions() == before
+    course.review("s001", "zero.why", score="1")
+    course.review("s001", "dom.order", score="")
+    assert total(site) == ("13.5", "graded")
 
 
 def test_a_backup_is_not_written_and_takes_no_mark_from_the_table(course, open_site):
