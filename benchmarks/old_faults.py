@@ -3,6 +3,8 @@
 Run it from the checkout: python -m benchmarks.old_faults
 """
 
+from contextlib import nullcontext
+
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis.stateful import run_state_machine_as_test
 
@@ -21,12 +23,13 @@ SEARCH = settings(
 )
 
 if __name__ == "__main__":
-    for name, fault in OLD_FAULTS.items():
+    faults = {"no fault": nullcontext} | {name: fault.put_back for name, fault in OLD_FAULTS.items()}
+    for name, put_back in faults.items():
         Term.checked.clear()
         try:
-            with fault.put_back():
+            with put_back():
                 run_state_machine_as_test(Term, settings=SEARCH)
-            outcome = "NOT found in"
-        except AssertionError:
-            outcome = "found after"
+            outcome = "nothing found in"
+        except AssertionError as error:
+            outcome = f"{str(error).partition(':')[0]} after"
         print(f"{name}: {outcome} {Term.checked.total() // len(STUDENTS)} steps", flush=True)

@@ -75,7 +75,9 @@ def take_in(
     except UnclearTimesError as error:
         raise InputError(str(error)) from None
     moodle = Participants(participants)
-    inputs = [attributor.attribute(item) for item in _with_worksheets(items, moodle, attributor)]
+    items = list(_with_worksheets(items, moodle, attributor))
+    inputs = [attributor.attribute(item) for item in items]
+    inputs += _never_given(moodle.without_upload(item.origin for item in items), inputs, attributor)
     attempts = [each for each in inputs if isinstance(each, Attempt)]
     doubt_shared_ids(attempts, papers.in_versions)
     directory = _everyone(attributor, attempts, moodle)
@@ -125,7 +127,7 @@ def _with_worksheets(
             name = "" if is_known else participant.name
             origin = replace(item.origin, name=name, is_anonymous=not (is_known or name))
             placed = replace(item, origin=origin)
-            yield participant.described(placed) if isinstance(placed, Submission) else placed
+            yield participant.described(placed) if isinstance(placed, Submission) else participant.with_envelope(placed)
         elif (
             isinstance(item, Submission)
             and moodle.by_claim
@@ -139,6 +141,15 @@ def _with_worksheets(
             yield replace(item, doubts=[*item.doubts, doubt])
         else:
             yield item
+
+
+def _never_given(
+    uploads: Iterable[Refusal], inputs: Sequence[Attempt | Receipt], attributor: Attributor
+) -> list[Receipt]:
+    """Receipts for the uploads of students who would otherwise seem to have handed in nothing."""
+    heard_from = {each.student.id if isinstance(each, Attempt) else each.student_id for each in inputs}
+    receipts = (each for each in map(attributor.attribute, uploads) if isinstance(each, Receipt))
+    return [each for each in receipts if each.student_id and each.student_id not in heard_from]
 
 
 def _everyone(attributor: Attributor, attempts: Sequence[Attempt], moodle: Participants) -> Directory:

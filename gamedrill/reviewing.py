@@ -1,6 +1,6 @@
 """The decisions for one run of `grade`: those in the results folder and those on the site, kept in step."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from functools import cache
@@ -8,23 +8,25 @@ from itertools import count
 from pathlib import Path
 
 from gamedrill.output import Output
-from grader.decisions.model import Decision, Decisions
+from grader.decisions.model import Decision, Decisions, Key
 from grader.directory import Directory
 from grader.papers import Papers
 from grader.results.batch import Batch
 from grader.results.model import ClassResult
 from grader.results.records import Record
+from grader.review.copies import add_copy, lacking
 from grader.review.memory import Memory
-from grader.review.merging import add_copy, with_the_site
-from grader.review.model import Check, Review
-from grader.review.reading import Reader, review_table
-from grader.review.writing import Writer
+from grader.review.merging import with_the_site
+from grader.review.model import Review
+from grader.review.reading import Reader, review_tables
+from grader.review.upgrading import follow_documents
+from grader.review.writing import Writer, replaced_table
 from grader.spread import in_turn
 from grader.submissions.site_database import Entry, add_unless_changed
 from grader.tables.writing import to_csv
 from solver.errors import InputError, at, listed, some_of
 
-TABLE, MEMORY = "review.csv", ".review-memory.json"
+TABLE, REPLACED, MEMORY = "review.csv", "earlier-decisions.csv", ".review-memory.json"
 _WORKBOOKS = ("review.xlsx", "review.xls", "review.ods")
 
 
@@ -47,18 +49,26 @@ class Reviewing:
             lambda student: batch.grade([directory.students[student]], Decisions(), in_turn, [])
         )
         self._review = self._read(Reader(papers, directory, self._memory, undecided, warnings))
+        is_of_format_1 = self._memory.cells is None
+        if earlier and is_of_format_1 and (students := follow_documents(self._review, earlier, undecided)):
+            warnings.append(
+                f"The formatting in the documents of {some_of(students)} is now written out differently. Their words "
+                "are the same, so your marks stand."
+            )
+        latest = {entry.decision.key: entry.decision for entry in log or ()}
+        self._warn_of_what_is_lacking(latest)
         if log is None:
             self._bases = {key: line.base for key, line in self._review.lines.items() if line.base}
             self._news: list[Decision] = []
             self.decisions = Decisions(line.decision for line in self._review.lines.values())
             return
-        latest = {entry.decision.key: entry.decision for entry in log}
         self._bases = {key: each.stamp for key, each in latest.items() if not each.is_empty}
         merged = with_the_site(self._review, log)
         self._news, self.decisions = merged.news, Decisions(merged.decisions.values())
         if merged.overruling:
-            warnings.append(f"review.csv overrules the site's marks for {_named(merged.overruling)}.")
-        self._warn_of_deleted_rows()
+            warnings.append(
+                f"review.csv overrules the site's marks for {_named(each.key for each in merged.overruling)}."
+            )
 
     @contextmanager
     def telling_the_site(self, database: Path, students: Collection[str]) -> Iterator[None]:
@@ -68,8 +78,8 @@ class Reviewing:
         try:
             is_added = not news or add_unless_changed(database, news, len(log))
         except InputError as error:
-            lacking = _named([each.decision for each in news])
-            self._warnings.append(f"The site does not have the marks in review.csv for {lacking}. {error}")
+            names = _named(each.decision.key for each in news)
+            self._warnings.append(f"The site does not have the marks in review.csv for {names}. {error}")
             news, is_added = [], True
         if not is_added:
             raise InputError("A mark that review.csv changes was changed on the site just now. Grade again.")
@@ -90,7 +100,11 @@ class Reviewing:
     def write(self, result: ClassResult) -> None:
         writer = Writer(self._papers, result, self._review, self._bases)
         self._output.write(TABLE, to_csv(writer.table()))
-        self._output.write(MEMORY, writer.memory(self._memory).encoded())
+        memory = writer.memory(self._memory)
+        self._output.write(MEMORY, memory.encoded())
+        if memory.replaced:
+            self._output.write(REPLACED, to_csv(replaced_table(memory)))
+        self._warn_of_idle_rows(result)
 
     def _remembered(self, earlier: Record | None) -> Memory:
         if data := self._output.take_in(MEMORY):
@@ -99,30 +113,39 @@ class Reviewing:
         return Memory.from_results(earlier) if earlier else Memory()
 
     def _read(self, reader: Reader) -> Review:
-        review = Review()
+        review = None
         for name in (TABLE, *_WORKBOOKS):
             if (data := self._output.take_in(name)) is None:
                 continue
             with at(self._output.folder / name):
-                table = review_table(data)
-                if table is None:
+                if not (tables := review_tables(data)):
                     raise InputError(
                         'the headings "student_id", "part" and "score" are not all there. Put them back, or move '
                         "the file away to give up what was typed in it."
                     )
-                if name == TABLE:
-                    review = reader.read(table, name)
+                if review is None:
+                    review = reader.read(tables, name)
                 else:
-                    add_copy(review, reader.read(table, name), name, self._memory, self._warnings)
+                    self._add_copy(review, reader.read(tables, name), name)
             if name != TABLE:
                 self._output.remove(name)
                 kept_as = self._keep(name, data)
                 self._warnings.append(f"What was typed into {name} is now in {TABLE}. The file is kept as {kept_as}.")
-            elif table.has_title:
+            elif tables[0].has_title:
                 kept_as = self._keep(name, data)
                 self._warnings.append(f"{name} had text above its headings, which is kept only in {kept_as}.")
         self._warn_of_other_copies()
-        return review
+        return review or Review()
+
+    def _add_copy(self, review: Review, copy: Review, name: str) -> None:
+        differences = add_copy(review, copy, self._memory)
+        if differences.replaced:
+            self._warnings.append(f"{name} changes what {TABLE} had for {_named(differences.replaced)}.")
+        if differences.outdated:
+            self._warnings.append(
+                f"{name} is from an earlier run, and differs from {TABLE} for {_named(differences.outdated)}. "
+                f"Those rows stay as they are in {TABLE}, so change them there."
+            )
 
     def _keep(self, name: str, data: bytes) -> str:
         names = (f"review-imported-{number}{Path(name).suffix}" for number in count(1))
@@ -138,18 +161,24 @@ class Reviewing:
                 f"Marks typed into {some_of(others)} are not read. Save them as {listed((TABLE, *_WORKBOOKS), 'or')}."
             )
 
-    def _warn_of_deleted_rows(self) -> None:
-        shown = (
-            Decision(row.student, row.matter, c.subject)
-            for row in self._memory.rows
-            if (c := Check.read(row.check)).base
-        )
-        if back := [each for each in shown if each.key not in self._review.lines and each.key in self._bases]:
+    def _warn_of_what_is_lacking(self, on_the_site: Collection[Key]) -> None:
+        keys = lacking(self._review, self._memory)
+        said = f"{TABLE} is an older copy, or rows were deleted from it. It lacks what the last run had for"
+        if back := [key for key in keys if key in on_the_site]:
             self._warnings.append(
-                f"The rows for {_named(back)} were gone from review.csv, and have come back from the site. "
-                "To take a decision back, empty what was typed in its row."
+                f"{said} {_named(back)}. Decisions come back from the site unless you have changed or emptied their "
+                "rows, so check those."
+            )
+        if gone := [key for key in keys if key not in on_the_site]:
+            self._warnings.append(f"{said} {_named(gone)}. If that was not meant, copy it back from {REPLACED}.")
+
+    def _warn_of_idle_rows(self, result: ClassResult) -> None:
+        added = {key for key, line in self._review.lines.items() if line.is_added and line.decision.decides}
+        if idle := [item.key for item in result.review if item.key in added and not item.counts]:
+            self._warnings.append(
+                f"The new rows for {_named(idle)} are about an attempt that does not count. {TABLE} shows which."
             )
 
 
-def _named(decisions: Sequence[Decision]) -> str:
-    return some_of([f"{each.student} {each.matter or 'notice'}" for each in decisions])
+def _named(keys: Iterable[Key]) -> str:
+    return some_of([f"{student} {matter or 'notice'}".strip() for student, matter, _ in keys])

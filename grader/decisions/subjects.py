@@ -19,8 +19,9 @@ def core_of(subject: str) -> str:
     return subject[:_CORE]
 
 
-def has_circumstances(subject: str) -> bool:
-    return len(subject) > _CORE
+def circumstances_of(subject: str) -> str:
+    """Empty in a subject of format 1."""
+    return subject[_CORE:]
 
 
 def of_answer(variant: str, answer: str, unread_files: Iterable[str] = ()) -> str:
@@ -36,16 +37,23 @@ def of_attempt(variant: str, time: datetime | None, answers: Mapping[str, str]) 
     return digest(variant, moment.isoformat(timespec="minutes") if moment else "", *given)
 
 
-def of_lateness(student: str, variant: str, submission: Submission | None, deadline: Deadline) -> str:
-    """The attempt, with its due time and whatever a course system says about that."""
+def of_lateness(
+    student: str, variant: str, submission: Submission | None, deadline: Deadline, late_files: Sequence[Submission] = ()
+) -> str:
+    """The attempt, its due time, what a course system says about that, and any late files that could not be read."""
     due = deadline.due_for(student)
-    terms: list[object] = [int(deadline.instant(due)) if due else None, deadline.per]
+    terms = [str(int(deadline.instant(due)) if due else None), deadline.per]
+    terms += sorted(of_attempt(each.origin.fingerprint, each.time, {}) + _as_reported(each) for each in late_files)
     if submission is None:
-        return of_attempt(variant, None, {}) + digest(*map(str, terms))
-    terms += [submission.origin.late, submission.unread_time]
+        return of_attempt(variant, None, {}) + digest(*terms)
+    return of_attempt(variant, submission.time, submission.answers) + digest(*terms, _as_reported(submission))
+
+
+def _as_reported(submission: Submission) -> str:
+    facts: list[object] = [submission.origin.late, submission.unread_time]
     if report := submission.report:
-        terms += [report.is_late, report.late_by, report.is_extended, report.extended_until]
-    return of_attempt(variant, submission.time, submission.answers) + digest(*map(str, terms))
+        facts += [report.is_late, report.late_by, report.is_extended, report.extended_until]
+    return digest(*map(str, facts))
 
 
 def of_choice(attempts: Sequence[str]) -> str:

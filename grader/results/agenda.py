@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from grader.decisions.model import LATE, Decision
 from grader.decisions.scores import score_text
-from grader.decisions.subjects import core_of, has_circumstances
+from grader.decisions.subjects import circumstances_of, core_of
 from grader.marking import Mark, Status, is_blank
 from grader.policy import Deadline
 from grader.results.lateness import described, unit_of
@@ -46,10 +46,10 @@ class Agenda:
             if core not in items or (item.is_open and not items[core].is_open):
                 items[core] = item
         own = core_of(self.counted.subjects[matter])
-        for result in self.superseded:
+        for result in (*self.contenders, *self.superseded):
             core = core_of(result.subjects[matter])
-            if core in made and core not in items:
-                items[core] = self._item(result, matter, made[core], could_count=False)
+            if core in made and core != own:
+                items[core] = items.get(core) or self._item(result, matter, made[core], could_count=False)
                 items[own] = self._in_view_of(made[core], result, items[own])
         gone = [self._lapsed(each, items[own]) for core, each in made.items() if core not in items]
         if any(item.is_open for item in gone) and not items[own].decision:
@@ -83,7 +83,7 @@ class Agenda:
         if not decision.decides:
             return replace(item, reason=f"Settled: {clock.doubt or by_the_clock}")
         is_harsher = self.deadline.share_for(result.periods_late) > self.deadline.share_for(clock.periods)
-        if is_harsher and result.submitted and not has_circumstances(decision.subject):
+        if is_harsher and result.submitted and not circumstances_of(decision.subject):
             # Format 1 did not record the due time that a ruling went by.
             reason = f"This charges more than the clock does, so perhaps the due time has changed. {by_the_clock}"
             return replace(item, state=State.CHANGED, reason=reason)
@@ -97,17 +97,17 @@ class Agenda:
         reason = f"Not applied: the {what} has changed since this was decided. {item.reason}"
         return replace(item, decision=decision, reason=reason)
 
-    def _in_view_of(self, decision: Decision, superseded: StudentResult, item: Item) -> Item:
+    def _in_view_of(self, decision: Decision, other: StudentResult, item: Item) -> Item:
         """Overruling one attempt raises the same question for the next. Settling an unreadable answer does not."""
-        if item.decision or decision.matter in superseded.settled or not self._bears_on_other_work(decision):
+        if item.decision or decision.matter in other.settled or not self._bears_on_other_work(decision):
             return item
         score = score_text(decision.value, item.matter, item.mark.max if item.mark else 0)
         if item.mark:
-            answer = quoted(superseded.marks[item.matter].answer, 200)
-            ruling = f"In {superseded.source}, the answer {answer} was given {score} by hand"
+            answer = quoted(other.marks[item.matter].answer, 200)
+            ruling = f"In {other.source}, the answer {answer} was given {score} by hand"
         else:
-            ruling = f"For {superseded.source}, the {unit_of(self.deadline)}s late were set to {score}"
-        reason = f"{ruling}. The attempt has changed since, so decide this one too. {item.reason}"
+            ruling = f"For {other.source}, the {unit_of(self.deadline)}s late were set to {score}"
+        reason = f"{ruling}. Another attempt counts now, so decide that one too. {item.reason}"
         return replace(item, state=State.OPEN, reason=reason, holds=True)
 
     def _lapsed(self, decision: Decision, item: Item) -> Item:
@@ -122,7 +122,9 @@ class Agenda:
         """Whether a person might want the same for the attempt that counts."""
         clock = self.counted.clock
         is_plainly_in_time = self.counted.submitted and not clock.periods and not clock.doubt
-        if decision.matter == LATE and is_plainly_in_time:
+        # A charge under another due time is no reason to doubt work that is in time.
+        is_other_due = circumstances_of(decision.subject) not in ("", circumstances_of(self.counted.subjects[LATE]))
+        if decision.matter == LATE and is_plainly_in_time and is_other_due:
             return False
         return self._would_change_the_total(decision, self.counted)
 

@@ -36,8 +36,7 @@ class Batch:
     def grade(
         self, students: Sequence[Student], decisions: Decisions, spread: Spread, warnings: list[str]
     ) -> ClassResult:
-        unread = {student: list(map(notices.fingerprint_of, files)) for student, files in self._refused.items()}
-        scorer, graded, receipts = Scorer(self._papers, decisions, unread), ClassResult(), dict[int, Receipt]()
+        scorer, graded, receipts = Scorer(self._papers, decisions, self._refused), ClassResult(), dict[int, Receipt]()
         choices = {
             each.id: Choice.among(self._attempts[each.id], self._papers.policy, decisions)
             for each in students
@@ -59,7 +58,7 @@ class Batch:
             self._add(graded, counted, contenders, choice, doubts, decisions.about(student.id))
         for owner in dict.fromkeys(["", *self._refused]):
             if owner not in graded.subjects:
-                strays = [notices.on_refusal(each, holds=False) for each in self._refused.get(owner, ())]
+                strays = self._refusals(owner, holds=False)
                 graded.review += notices.items_on_notices(owner, strays, _on(NOTICE, decisions.about(owner)))
         ours = (item if isinstance(item, Receipt) else receipts.get(id(item)) for item in self._inputs)
         graded.receipts = [receipt for receipt in ours if receipt]
@@ -81,7 +80,7 @@ class Batch:
         on_work = [each for each in decisions if each.matter not in (ATTEMPT, NOTICE)]
         # A file that was not graded holds a total back if it could hold the answers that are missing.
         has_blanks = any(mark.status is Status.BLANK and mark.max for mark in counted.marks.values())
-        refusals = [notices.on_refusal(each, holds=has_blanks) for each in self._refused.get(student, ())]
+        refusals = self._refusals(student, holds=has_blanks)
         items = [
             *Agenda(counted, contenders, superseded, policy.deadline, on_work).items(),
             *items_on_choice(choice, counted, results, policy, _on(ATTEMPT, decisions)),
@@ -96,6 +95,9 @@ class Batch:
         graded.subjects[student] = {**counted.subjects, LATE: late.subjects[LATE]}
         if choice:
             graded.subjects[student][ATTEMPT] = choice.subject
+
+    def _refusals(self, student: str, *, holds: bool) -> list[notices.Notice]:
+        return [notice for each in self._refused.get(student, ()) for notice in notices.on_refusal(each, holds=holds)]
 
     def _receipts(self, choice: Choice, chosen: Attempt, warnings: list[str]) -> dict[int, Receipt]:
         """What became of each of a student's files, by its `id`."""

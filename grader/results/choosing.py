@@ -65,7 +65,7 @@ def items_on_choice(
             yield replace(item, state=State.SETTLED, decision=decision, reason=f"Settled: {counted.source} counts.")
         elif decision is standing:
             yield replace(item, decision=decision, reason="There is no attempt with that number.")
-        elif not standing and len(results) > 1 and (decision.decides or is_asked):
+        elif not standing and results and (decision.decides or is_asked):
             is_asked = False
             reason = f"An attempt or the due time has changed since this was decided, so {counted.source} counts."
             yield replace(item, state=State.CHANGED, decision=decision, reason=reason)

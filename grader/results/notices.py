@@ -29,13 +29,14 @@ class Notice(NamedTuple):
     holds: bool = True
 
 
-def fingerprint_of(receipt: Receipt) -> str:
-    return receipt.fingerprint or f"{receipt.source} {receipt.reason}"
-
-
-def on_refusal(receipt: Receipt, *, holds: bool) -> Notice:
-    subject = subjects.of_notice(receipt.outcome.value, fingerprint_of(receipt))
-    return Notice(subject, receipt.source, f"Not graded: {receipt.reason}", holds)
+def on_refusal(receipt: Receipt, *, holds: bool) -> Iterator[Notice]:
+    """Why a file was not graded, and any doubts that would bear on marking it by hand."""
+    fingerprint = receipt.known_by
+    yield Notice(
+        subjects.of_notice(receipt.outcome.value, fingerprint), receipt.source, f"Not graded: {receipt.reason}", holds
+    )
+    for doubt in receipt.envelope.doubts if receipt.envelope else ():
+        yield Notice(subjects.of_notice(fingerprint, doubt), receipt.source, doubt)
 
 
 def on_attempt(papers: Papers, choice: Choice, chosen: Attempt, result: StudentResult) -> Iterator[Notice]:
@@ -72,6 +73,24 @@ def _on_choice(
             ["unordered", str(result.clock.periods), *sorted(map(_known_by, choice.unordered))],
             f"Nothing shows whether this is the {papers.policy.attempt} submission. It was graded, and not {others}. "
             "Remove those that should not count.",
+        )
+    twins = [
+        each
+        for each in choice.attempts
+        if each.submission.time == result.submitted and _known_by(each) != _known_by(chosen)
+    ]
+    if (
+        twins
+        and papers.policy.attempt == "best"
+        and result.submitted
+        and result.clock.periods
+        and not choice.is_by_hand
+    ):
+        others = some_of([each.submission.origin.source for each in twins])
+        yield (
+            ["one time", *sorted(map(_known_by, twins))],
+            f"It is late, but it has the same time as {others}. Moodle gives only the time of the last upload, so "
+            "check whether one of these was in time.",
         )
     for other in ([each for each in choice.attempts if answered(each.submission)] or choice.attempts)[-5:]:
         source = other.submission.origin.source

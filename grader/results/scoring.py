@@ -8,12 +8,12 @@ from grader.decisions import subjects
 from grader.decisions.model import LATE, Decision, Decisions
 from grader.marking import Mark, Status, is_blank, mark_parts, status_for
 from grader.papers import Paper, Papers
-from grader.results.lateness import as_decided, by_the_clock
+from grader.results.lateness import Lateness, as_decided, by_the_clock
 from grader.results.model import StudentResult
 from grader.roster import Student
 from grader.spread import Spread
 from grader.submissions.attribution import Attempt
-from grader.submissions.model import Submission
+from grader.submissions.model import Outcome, Receipt, Submission
 from solver.exact import simplest
 
 
@@ -45,11 +45,11 @@ class _Work:
 
 @dataclass
 class Scorer:
-    """`unread_files` holds, by student, the fingerprints of her files that could not be graded."""
+    """`unread_files` holds, by student, the receipts of her files that could not be graded."""
 
     papers: Papers
     decisions: Decisions = field(default_factory=Decisions)
-    unread_files: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    unread_files: Mapping[str, Sequence[Receipt]] = field(default_factory=dict)
 
     def results(self, attempts: Sequence[Attempt], spread: Spread) -> Iterator[StudentResult]:
         works = [self._work(each.student, each.paper, each.submission) for each in attempts]
@@ -61,18 +61,44 @@ class Scorer:
         return self._result(work, _marked(work.job))
 
     def _work(self, student: Student, paper: Paper, submission: Submission | None) -> _Work:
-        answers, unread = submission.answers if submission else {}, self.unread_files.get(student.id, ())
+        answers, files = submission.answers if submission else {}, self.unread_files.get(student.id, ())
+        unread, deadline = [each.known_by for each in files], self.papers.policy.deadline
         about = {
             part.name: subjects.of_answer(paper.variant, answers.get(part.name, ""), unread)
             for part in self.papers.parts
         }
-        about[LATE] = subjects.of_lateness(student.id, paper.variant, submission, self.papers.policy.deadline)
+        about[LATE] = subjects.of_lateness(student.id, paper.variant, submission, deadline, self._late_files(student))
         decided = {
             each.matter: each
             for each in self.decisions.about(student.id)
             if each.matter in about and each.stands_for(about[each.matter])
         }
         return _Work(student, paper, submission, answers, about, decided)
+
+    def _late_files(self, student: Student) -> list[Submission]:
+        """The envelopes of her unread files that are late, or may be."""
+        envelopes = (each.envelope for each in self.unread_files.get(student.id, ()) if each.envelope)
+        clocks = ((each, by_the_clock(self.papers.policy.deadline, student.id, each)) for each in envelopes)
+        return [each for each, clock in clocks if clock.periods or clock.holds]
+
+    def _clock(self, work: _Work, marks: Mapping[str, Mark]) -> Lateness:
+        """Marks that were given by hand may be for a file that we could not read, and that file may be late."""
+        deadline, student = self.papers.policy.deadline, work.student.id
+        clock = by_the_clock(deadline, student, work.submission)
+        by_hand = [mark for mark in marks.values() if mark.by_hand]
+        if clock.holds or not (by_hand and deadline.penalty):
+            return clock
+        # Another sheet's answers are no reason to doubt the marks for those that she gave to her own.
+        foreign = (each for each in self.unread_files.get(student, ()) if each.outcome is Outcome.OTHER_VARIANT)
+        left_out = [] if any(is_blank(mark.answer) for mark in by_hand) else [each.envelope for each in foreign]
+        for envelope in (each for each in self._late_files(work.student) if each not in left_out):
+            theirs = by_the_clock(deadline, student, envelope)
+            if theirs.periods > clock.periods or theirs.holds:
+                fact = (
+                    theirs.doubt if theirs.holds else f"It is {theirs.words}, and nothing is charged for that so far."
+                )
+                return clock.doubted(f"Your marks may be for {envelope.origin.source}. {fact}", holds=True)
+        return clock
 
     def _result(self, work: _Work, automatic: dict[str, Mark]) -> StudentResult:
         policy, submission = self.papers.policy, work.submission
@@ -83,7 +109,7 @@ class Scorer:
             marks = {part: mark if mark.by_hand else _still_to_enter(mark) for part, mark in marks.items()}
         score, most = sum(mark.score or 0 for mark in marks.values()), sum(mark.max for mark in marks.values())
         unsettled = [mark.max for mark in marks.values() if mark.score is None]
-        clock = late = by_the_clock(policy.deadline, work.student.id, submission)
+        clock = late = self._clock(work, marks)
         if (ruling := work.decided.get(LATE)) and ruling.value is not None:
             late = as_decided(policy.deadline, ruling.value)
         share_lost = policy.deadline.share_for(late.periods)

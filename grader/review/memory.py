@@ -8,16 +8,17 @@ import msgspec
 from msgspec import Struct
 
 from grader.decisions import subjects
-from grader.decisions.model import LATE
+from grader.decisions.model import LATE, Key
 from grader.digests import digest
 from grader.results.records import Record
+from grader.review.model import Check
 from solver.errors import InputError
 
 FORMAT = 1
 
 
 class Written(Struct, frozen=True):
-    """A row as it was written. `answer`, `reason` and `typed` are digests, and `out_of` is exact."""
+    """A row as it was written. `answer` and `reason` are digests, and `out_of` is exact."""
 
     student: str
     matter: str
@@ -25,9 +26,17 @@ class Written(Struct, frozen=True):
     answer: str
     reason: str
     out_of: str
-    typed: str
+    typed: dict[str, str]
     # The subject of its decision, in words.
     shown: str
+
+    @property
+    def subject(self) -> str:
+        return Check.read(self.check).subject
+
+    @property
+    def key(self) -> Key:
+        return self.student, self.matter, subjects.core_of(self.subject)
 
 
 class Memory(Struct, frozen=True):
@@ -36,6 +45,8 @@ class Memory(Struct, frozen=True):
     subjects: dict[str, dict[str, str]] = {}
     points: dict[str, str] = {}
     rows: list[Written] = []
+    # Rows of earlier runs in which something that was typed has since been changed or removed, oldest first.
+    replaced: list[Written] = []
     # Digests of the answers, reasons and names that any run has written. None if they are not known.
     cells: set[str] | None = None
 

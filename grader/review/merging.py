@@ -1,4 +1,4 @@
-"""Two views of the same decisions, each of which may have been changed since they last agreed."""
+"""The table and the site, each of which may have been changed since they last agreed."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -8,10 +8,8 @@ from itertools import groupby
 
 from grader.decisions.model import Decision, Key
 from grader.decisions.scores import PLACES
-from grader.review.memory import Memory
-from grader.review.model import Check, Line, Review
+from grader.review.model import Line, Review
 from grader.submissions.site_database import Entry
-from solver.errors import InputError, quoted, some_of
 
 _LEAST_CHANGE = Fraction(1, 10**PLACES)
 
@@ -22,7 +20,7 @@ class Merged:
 
     decisions: dict[Key, Decision] = field(default_factory=dict)
     news: list[Decision] = field(default_factory=list)
-    # Those that replace a mark which was made on the site.
+    # Those that replace a mark which was made on the site, or which this table has not seen.
     overruling: list[Decision] = field(default_factory=list)
 
 
@@ -41,7 +39,8 @@ def with_the_site(review: Review, log: Sequence[Entry]) -> Merged:
             decision = ours.withdrawn() if theirs.is_empty else theirs
         else:
             decision = ours
-            merged.overruling += [ours] if theirs.decides and _was_marked_on_the_site(history) else []
+            if theirs.decides and (theirs.stamp != line.base or _was_marked_on_the_site(history)):
+                merged.overruling.append(ours)
         decision = replace(decision, comment=_comment(base.comment, ours.comment, theirs.comment))
         merged.decisions[key] = decision
         if decision != theirs and not (decision.is_empty and theirs.is_empty):
@@ -74,44 +73,3 @@ def _comment(base: str, ours: str, theirs: str) -> str:
 
 def _words(text: str) -> list[str]:
     return text.split()
-
-
-def add_copy(review: Review, copy: Review, name: str, memory: Memory, warnings: list[str]) -> None:
-    """Adds what was typed into a copy of the table, such as one that was saved as a workbook."""
-    written = {Decision(r.student, r.matter, Check.read(r.check).subject).key: r.typed for r in memory.rows}
-
-    def is_edited(line: Line) -> bool:
-        is_as_written = line.decision.stamp in (written.get(line.decision.key), line.base)
-        return not is_as_written and (not line.decision.is_empty or bool(line.base))
-
-    replaced = []
-    emptied = {key: Line(review.lines[key].decision.withdrawn(), {}) for key in copy.emptied if key in review.lines}
-    for key, line in (emptied | copy.lines).items():
-        own = review.lines.get(key)
-        if own is None:
-            review.lines[key] = line
-            continue
-        cells = {**own.cells, **{column: line.cells[column] for column in copy.own_columns if line.cells.get(column)}}
-        one, other = own.decision, line.decision
-        if one == other or not (is_edited(line) or key in copy.emptied):
-            review.lines[key] = replace(own, cells=cells)
-            continue
-        takes_the_mark = other.decides or key in copy.emptied or not one.decides
-        is_overruled = takes_the_mark and one.decides and not _marks_alike(line, one)
-        if is_overruled and is_edited(own) and memory.rows:
-            raise InputError(
-                f"{line.place or 'a row'} gives {quoted(one.student)} another mark for {one.matter} than review.csv "
-                f"does on {own.place}, and both are new. Make them agree."
-            )
-        replaced += [f"{one.student} {one.matter}"] if is_overruled else []
-        leading = line if takes_the_mark else own
-        comment = other.comment if key in copy.emptied else other.comment or one.comment
-        if is_edited(own) and other.comment and one.comment not in other.comment:
-            comment = f"{one.comment} {other.comment}"
-        cells |= {"score": leading.cells.get("score", "")}
-        decision = replace(leading.decision, comment=comment)
-        review.lines[key] = replace(leading, decision=decision, cells=cells, base=own.base)
-    review.loose += [cells for cells in copy.loose if cells not in review.loose]
-    review.own_columns += [column for column in copy.own_columns if column not in review.own_columns]
-    if replaced:
-        warnings.append(f"{name} changes the marks that review.csv had for {some_of(replaced)}.")

@@ -1,15 +1,18 @@
 """The columns of `review.csv`, its check cell, and what people have typed into it."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from grader.decisions.model import Decision, Key
 from grader.decisions.scores import Score
 from grader.digests import digest
+from solver.errors import InputError
 from solver.exact import Exact
 
 COLUMNS = ("student_id", "part", "answer", "reason", "score", "comment", "meant", "out_of", "name", "check")
+_TYPED = ("score", "meant", "comment")
 # Keeps text that was typed over a cell which every run writes afresh.
 TYPED_OVER = "typed_over"
 
@@ -41,23 +44,36 @@ def row_digest(student: str, matter: str) -> str:
     return digest(student, matter)
 
 
-def typed_digest(cells: Mapping[str, str]) -> str:
-    """A digest of what a row decides, which is the same after a spreadsheet has rewritten 2.50 as 2,5."""
+def typed_in(cells: Mapping[str, str]) -> dict[str, str]:
+    """The cells of a row that are for people to fill in."""
+    return {name: text for name, text in cells.items() if text and (name in _TYPED or name not in COLUMNS)}
+
+
+def mark_in(cells: Mapping[str, str]) -> str:
+    """A digest of what a row decides, if anything. It is the same after a spreadsheet has rewritten 2.50 as 2,5."""
     score, meant = cells.get("score", ""), cells.get("meant", "")
-    if not (score or meant):
-        return digest(cells.get("comment", ""))
-    return digest(str(Score.read(score).number) if score else "", meant)
+    with suppress(InputError):
+        score = str(Score.read(score).number)
+    return digest(score, meant) if score or meant else ""
+
+
+def typed_digest(cells: Mapping[str, str]) -> str:
+    return mark_in(cells) or digest(cells.get("comment", ""))
 
 
 @dataclass(frozen=True)
 class Line:
-    """A row that a person has written in, or that shows the site's decision. Its score is `out_of` these points."""
+    """A row as it was read. Its score is `out_of` these points."""
 
     decision: Decision
     cells: Mapping[str, str]
     out_of: Exact = 0
     base: str = ""
     place: str = ""
+    # Whether the row is the one that the last run wrote, and not one from an older copy of the table.
+    is_current: bool = False
+    # Whether a person has added the row since.
+    is_added: bool = False
 
 
 @dataclass
@@ -67,5 +83,3 @@ class Review:
     lines: dict[Key, Line] = field(default_factory=dict)
     loose: list[dict[str, str]] = field(default_factory=list)
     own_columns: list[str] = field(default_factory=list)
-    # Rows that were settled and have been emptied.
-    emptied: set[Key] = field(default_factory=set)

@@ -14,7 +14,7 @@ from grader.identity import Claim, clean
 from grader.papers import Papers
 from grader.results.model import ClassResult
 from grader.review.memory import Memory, Written, cell_digest
-from grader.review.model import COLUMNS, TYPED_OVER, Check, Line, Review, row_digest, typed_digest
+from grader.review.model import COLUMNS, TYPED_OVER, Check, Line, Review, mark_in, row_digest, typed_digest, typed_in
 from grader.tables.reading import Row, Table, heading_key, parse_tables
 from solver.errors import InputError, at, quoted
 from solver.exact import Exact, rounded, simplest
@@ -24,8 +24,8 @@ Cells = defaultdict[str, str]
 _REWRITTEN = ("answer", "reason", "name")
 
 
-def review_table(data: bytes) -> Table | None:
-    return next(iter(parse_tables(data, _recognise)), None)
+def review_tables(data: bytes) -> list[Table]:
+    return parse_tables(data, _recognise)
 
 
 def _recognise(headings: Sequence[str]) -> int:
@@ -47,13 +47,17 @@ class Reader:
         self._papers, self._directory, self._memory = papers, directory, memory
         self._as_it_is_now, self._warnings = as_it_is_now, warnings
         self._points = {part.name: part.points for part in papers.parts}
+        # The row and the subject in each check cell of the file that is being read.
+        self._listed: set[tuple[str, ...]] = set()
         self._written: dict[tuple[str, str], list[Written]] = defaultdict(list)
         for row in memory.rows:
             self._written[row.student, row.matter].append(row)
 
-    def read(self, table: Table, name: str) -> Review:
-        review = Review()
-        for row in table.rows:
+    def read(self, tables: Sequence[Table], name: str) -> Review:
+        """`tables` are those of one file, which has one for each sheet if it is a workbook."""
+        review, rows = Review(), [(table, row) for table in tables for row in table.rows]
+        self._listed = {Check.read(row(table.column("check")))[:2] for table, row in rows}
+        for table, row in rows:
             with at(table.place(row)):
                 table.check_width(row)
                 cells = _cells(table, row, review)
@@ -90,15 +94,19 @@ class Reader:
         shown = written.shown if written and not is_moved else "" if check.flagged else cells["answer"]
         decision = replace(decision, subject=subject, shown=shown)
         self._keep_what_was_typed_over(cells, decision, check, place, review)
-        base = check.base
+        base, is_current = check.base, self._is_current(written, cells)
         if is_moved and (earlier := Decision(student, matter, check.subject)).key != decision.key:
-            review.emptied.add(earlier.key)
-            yield from [Line(earlier, {}, base=base)] if base else []
+            yield Line(earlier, {}, base=base, is_current=is_current)
             base = ""
-        if decision.is_empty and (cells["reason"].startswith("Settled") or check.flagged):
-            review.emptied.add(decision.key)
-        if base or any(cells[column] for column in ("score", "comment", "meant", *review.own_columns)):
-            yield Line(decision, dict(cells), out_of, base)
+        if check.subject or typed_in(cells):
+            yield Line(decision, dict(cells), out_of, base, is_current=is_current, is_added=not check.row)
+
+    def _is_current(self, written: Written | None, cells: Cells) -> bool:
+        if self._memory.cells is None:
+            return cells["reason"].startswith("Settled")
+        reason = cell_digest(cells["reason"])
+        is_from_another_run = bool(cells["reason"]) and reason in self._memory.cells
+        return written is not None and (reason == written.reason or not is_from_another_run)
 
     def _matter(self, text: str) -> str | None:
         if text.lower() in (LATE, NOTICE):
@@ -144,7 +152,18 @@ class Reader:
             for result in self._as_it_is_now(student).attempts.get(student, ()):
                 if result.marks[matter].answer.split() == cells["answer"].split():
                     return result.subjects[matter]
+        for row in self._written.get((student, matter), ()):
+            # A spreadsheet that stayed open saves an added row again, still without its check cell.
+            if mark_in(row.typed) == mark_in(cells) != "" and Check.read(row.check)[:2] not in self._listed:
+                return row.subject
         seen = self._memory.subjects.get(student, {}).get(matter)
+        if (
+            matter == LATE
+            and self._papers.policy.attempt == "best"
+            and self._memory.cells is None
+            and not cells["check"]
+        ):
+            seen = None  # `results.json` does not tell which of the other attempts was late
         return seen or self._as_it_is_now(student).subjects[student].get(matter) or subjects.of_choice([])
 
     def _out_of(self, part: str, cells: Cells, check: Check, written: Written | None, place: str) -> Exact:
@@ -251,11 +270,17 @@ def _joined(earlier: Line, later: Line) -> Line:
         raise InputError(
             f"{earlier.place} gives another mark to {quoted(one.student)} for {one.matter}. Delete one row."
         )
-    leading = earlier if one.decides and not other.decides else later
+    leading = max(later, earlier, key=lambda line: (line.decision.decides, not line.decision.is_empty))
     cells = {
         column: " ".join(dict.fromkeys(filter(None, (earlier.cells.get(column), later.cells.get(column)))))
         for column in {**earlier.cells, **later.cells}
     }
     cells |= {column: leading.cells.get(column, "") for column in COLUMNS if column != "comment"}
     decision = replace(leading.decision, comment=cells.get("comment", ""))
-    return replace(leading, decision=decision, cells=cells, base=earlier.base or later.base)
+    return replace(
+        leading,
+        decision=decision,
+        cells=cells,
+        base=earlier.base or later.base,
+        is_current=earlier.is_current or later.is_current,
+    )

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 
 from grader.decisions.model import ATTEMPT, LATE, NOTICE, Decision, Key
 from grader.decisions.scores import PLACES, look_alike, score_text
@@ -9,7 +10,7 @@ from grader.papers import Papers
 from grader.results.lateness import unit_of
 from grader.results.model import ClassResult, Item, State
 from grader.review.memory import Memory, Written, cell_digest, cell_digests
-from grader.review.model import COLUMNS, Check, Line, Review, row_digest, typed_digest
+from grader.review.model import COLUMNS, Check, Line, Review, mark_in, row_digest, typed_digest, typed_in
 from solver.exact import Exact, rounded
 
 MAX_CELL = 30_000  # a spreadsheet cuts cells at 32,767 characters
@@ -55,10 +56,15 @@ class Writer:
         }
         rows = [*(row.cells for row in self._rows), *self._review.loose]
         cells = cell_digests(row.get(column, "") for row in rows for column in ("answer", "reason", "name"))
+        written = [_written(row) for row in self._rows]
+        now = {row.key: row.typed for row in written}
+        students = self._result.subjects.keys() | {""}
+        replaced = [row for row in earlier.rows if row.student in students and not _is_kept(row, now.get(row.key, {}))]
         return Memory(
             subjects=known,
             points={part: str(points) for part, points in self._points.items()},
-            rows=[_written(row) for row in self._rows],
+            rows=written,
+            replaced=[*earlier.replaced, *replaced],
             cells=cells | (earlier.cells or set()),
         )
 
@@ -109,6 +115,29 @@ class Writer:
         return check if check.base else check._replace(subject=max(item.subject, decision.subject, key=len))
 
 
+def replaced_table(memory: Memory) -> list[list[str]]:
+    """All that was once typed into the table, and has been changed or removed."""
+    columns = list(
+        dict.fromkeys(["score", "meant", "comment", *(name for row in memory.replaced for name in row.typed)])
+    )
+    rows = (
+        [
+            row.student,
+            row.matter,
+            row.shown,
+            rounded(Fraction(row.out_of), PLACES),
+            *(row.typed.get(c, "") for c in columns),
+        ]
+        for row in memory.replaced
+    )
+    return [["student_id", "part", "answer", "out_of", *columns], *rows]
+
+
+def _is_kept(row: Written, now: Mapping[str, str]) -> bool:
+    texts = (text in now.get(name, "") for name, text in row.typed.items() if name not in ("score", "meant"))
+    return mark_in(row.typed) in ("", mark_in(now)) and all(texts)
+
+
 def _unlisted(line: Line, is_on_the_site: bool) -> Item:
     """A row that grading has nothing to say about."""
     decision = line.decision.withdrawn()
@@ -126,6 +155,6 @@ def _written(row: _Row) -> Written:
         answer=cell_digest(cells["answer"]),
         reason=cell_digest(cells["reason"]),
         out_of=str(row.out_of),
-        typed=item.decision.stamp if item.decision else "",
+        typed=typed_in(cells),
         shown=shown[:MAX_CELL],
     )

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
 from grader.directory import Directory, resembles
@@ -48,6 +48,7 @@ class Attributor:
                 item.outcome,
                 item.reason,
                 item.origin.fingerprint,
+                item.envelope or Submission(item.origin),
             )
         notes: list[str] = []
         try:
@@ -62,7 +63,8 @@ class Attributor:
         except _RefusedError as error:
             known = error.outcome is not Outcome.UNKNOWN_STUDENT
             owner = self._likely_owner(item.origin, item.claims) if known else ""
-            return Receipt(item.origin.source, owner, error.outcome, error.reason, item.origin.fingerprint)
+            envelope = replace(item, answers={}, doubts=[])
+            return Receipt(item.origin.source, owner, error.outcome, error.reason, item.origin.fingerprint, envelope)
 
     def _likely_owner(self, origin: Origin, claims: Sequence[Claim]) -> str:
         student = self._uploader(origin) or self.directory.only(claims) or self._named_by_file(origin)

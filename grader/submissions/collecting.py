@@ -63,10 +63,12 @@ class Collector:
         receipt = self._receipts.get(origin.attempt)
         item = replace(item, origin=receipt.describe(origin)) if receipt else item
         stamp = item.origin.stamp or self._stamps.get(_folder(origin))
-        if isinstance(item, Submission) and stamp:
-            item.time = self.tables.clock.read_alone(stamp)
-            item.unread_time = "" if item.time else stamp
-        return item
+        if not stamp:
+            return item
+        time = self.tables.clock.read_alone(stamp)
+        timed = replace(item if isinstance(item, Submission) else Submission(item.origin), time=time)
+        timed.unread_time = "" if time else stamp
+        return timed if isinstance(item, Submission) else replace(item, envelope=timed)
 
     def _contents(self, file: File) -> Iterator[Submission | Refusal]:
         origin, data, reader = file.origin, file.data, self.tables

@@ -95,18 +95,26 @@ class Submission:
 
 @dataclass(frozen=True)
 class Refusal:
+    """An input that cannot be graded. Its `envelope` has no answers, but tells when and how it was handed in."""
+
     origin: Origin
     outcome: Outcome
     reason: str
     claims: tuple[Claim, ...] = ()
+    envelope: Submission | None = None
 
 
 @dataclass(frozen=True)
 class Receipt:
-    """What became of one file or row."""
+    """What became of one file or row. One that was not graded keeps its `envelope`, as a person may mark it."""
 
     source: str
     student_id: str
     outcome: Outcome
     reason: str = ""
     fingerprint: str = ""
+    envelope: Submission | None = None
+
+    @property
+    def known_by(self) -> str:
+        return self.fingerprint or f"{self.source} {self.reason}"

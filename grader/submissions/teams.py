@@ -30,7 +30,7 @@ def for_each_member(
         origin = replace(item.origin, claim=member.claim, name="", file_name="", fingerprint=fingerprint)
         paper = papers.get(member.claim)
         if isinstance(item, Refusal):
-            yield replace(item, origin=origin, claims=())
+            yield member.with_envelope(replace(item, origin=origin, claims=()))
         elif attributor.papers.in_versions or (paper and answered and paper.parts == answered.parts):
             variant = paper.variant if paper and answered else item.variant
             copy = replace(item, origin=origin, claims=[], name="", variant=variant, doubts=list(item.doubts))
@@ -45,4 +45,4 @@ def for_each_member(
                 f"This student's team, {quoted(member.team)}, handed it in, but {fault}. "
                 "If it should count for this student, type the marks into review.csv."
             )
-            yield Refusal(origin, Outcome.OTHER_VARIANT, reason)
+            yield member.with_envelope(Refusal(origin, Outcome.OTHER_VARIANT, reason))

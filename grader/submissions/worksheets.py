@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from grader.digests import digest
 from grader.directory import resembles
 from grader.identity import Claim, IdentityColumns, clean
-from grader.submissions.model import Origin, Report, Submission
+from grader.submissions.model import Origin, Outcome, Refusal, Report, Submission
 from grader.submissions.statuses import doubts_on_status, is_understood, report_of_status, stage
 from grader.submissions.timestamps import Clock
 from grader.tables.reading import Table, heading_key
@@ -32,6 +33,9 @@ class Participant:
         unread_time = "" if self.time else self.stamp
         doubts = [*upload.doubts, *self.doubts]
         return replace(upload, time=self.time, unread_time=unread_time, report=self.report, doubts=doubts)
+
+    def with_envelope(self, refusal: Refusal) -> Refusal:
+        return replace(refusal, envelope=self.described(Submission(refusal.origin)))
 
     @property
     def extension(self) -> Report | None:
@@ -59,6 +63,22 @@ class Participants:
         alike = [team for team in self._teams if heading_key(team) == heading_key(origin.name)]
         teams = [team for team in alike if team == origin.name] or alike
         return self._teams[teams[0]] if len(teams) == 1 else []
+
+    def without_upload(self, origins: Iterable[Origin]) -> list[Refusal]:
+        """Those who have handed in, says the worksheet, though none of these files is theirs."""
+        seen = {origin.claim for origin in origins}
+        reason = "The worksheet shows a submission, but no file of it was given. Download the zip again."
+        absent = (each for each in self.by_claim.values() if each.stamp and each.claim not in seen)
+        return [
+            each.with_envelope(
+                Refusal(
+                    Origin(each.label, claim=each.claim, name=each.name, fingerprint=digest(each.label, each.stamp)),
+                    Outcome.NO_ANSWERS,
+                    reason,
+                )
+            )
+            for each in absent
+        ]
 
     def uploader_of(self, origin: Origin) -> Participant | None:
         """A team's number can equal a participant's, so the folder's name has to fit too."""

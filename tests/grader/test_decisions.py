@@ -2,10 +2,12 @@
 
 import shutil
 
+import openpyxl
 import pytest
 
 import gamedrill
 from gamedrill import InputError
+from grader.digests import digest
 from tests.support import FIXED, RIGHT, answer_file, workbook, write_rows
 
 DUE = '[deadline]\ndue = "2026-03-02 23:59"\ntimezone = "Europe/London"\npenalty = "10%"\n'
@@ -242,3 +244,121 @@ def test_the_table_alone_carries_its_decisions_to_another_folder(marked):
     shutil.copy(marked.results / "review.csv", marked.folder / "other")
     graded = gamedrill.grade(marked.out, marked.inbox, marked.folder / "other")
     assert (graded.to_review, graded.warnings, graded.grades[0].status) == (0, (), "graded")
+
+
+def as_workbook(course, rows, name="review.xlsx"):
+    columns = list({column: None for row in rows for column in row})
+    course.write(f"results/{name}", workbook([columns, *([row.get(c, "") for c in columns] for row in rows)]))
+
+
+def test_a_score_is_undone_in_a_workbook_though_its_comment_stays(marked):
+    (row,) = marked.table("review.csv")
+    as_workbook(marked, [row | {"score": "", "comment": "Let me look again"}])
+    assert (marked.grade().to_review, marked.table("review.csv")[0]["comment"]) == (1, "Let me look again")
+
+
+@pytest.mark.parametrize("save", [as_workbook, lambda course, rows: write_rows(course.results / "review.csv", rows)])
+def test_a_spreadsheet_that_stayed_open_does_not_move_a_waiver_to_a_new_attempt(course, save):
+    course.build(DUE + FIXED)
+    course.grade({"a.txt": sent("2026-03-03 00:02", RIGHT | {"2a": "4"})})
+    rows = [{"student_id": "s001", "part": "late", "score": "0"}]
+    save(course, rows)
+    course.grade({"b.txt": sent("2026-03-05 12:00")})
+    save(course, rows)
+    assert (course.grade().to_review, course.grades["s001"]) == (1, ("10.5", "provisional"))
+
+
+def test_an_older_workbook_brings_back_no_mark_and_no_comment(marked):
+    marked.review("s001", "2a", score="2", comment="Old", notes="A's note")
+    marked.grade()
+    first, second = marked.table("review.csv")
+    marked.review("s001", PART, score="", comment="New")
+    marked.grade()
+    as_workbook(marked, [first | {"score": "4"}, second | {"notes": "B's note"}])
+    assert "differs from review.csv for s001 zero.maximin" in marked.grade().warnings[1]
+    assert marked.grades["s001"] == ("4", "graded")
+    assert [marked.table("review.csv")[1][column] for column in ("comment", "notes")] == ["New", "A's note B's note"]
+
+
+def test_every_sheet_of_a_workbook_is_read(marked):
+    book = openpyxl.Workbook()
+    for sheet, part in ((book.active, "1b"), (book.create_sheet(), "2a")):
+        sheet.append(["student_id", "part", "score"])
+        sheet.append(["s001", part, 1])
+    book.save(marked.results / "review.xlsx")
+    assert marked.grade().grades[0].total == 2
+
+
+def test_an_older_table_saved_over_the_new_one_is_reported_and_loses_nothing(marked):
+    older = (marked.results / "review.csv").read_bytes()
+    marked.review("s001", "dom.order", score="3")
+    marked.review("s001", "2a", score="2", comment="A careful comment")
+    assert marked.grade().warnings == ()
+    marked.write("results/review.csv", older)
+    assert "the last run had for s001 dom.order and s001 zero.maximin" in marked.grade().warnings[0]
+    kept = [(row["part"], row["score"], row["comment"]) for row in marked.table("earlier-decisions.csv")]
+    assert kept == [("dom.order", "0", ""), ("dom.order", "3", ""), (PART, "2", "A careful comment")]
+
+
+def test_a_new_attempt_does_not_escape_an_overruled_mark_where_the_best_counts(course):
+    course.build('[marking]\nattempt = "best"\n' + FIXED)
+    course.grade({"a.txt": sent("2026-03-01 10:00")})
+    course.review("s001", "2a", score="0", comment="Copied")
+    course.grade({"b.txt": sent("2026-03-01 11:00", RIGHT | {"2a": "-3.0"})})
+    assert course.grades["s001"] == ("15", "provisional")
+    course.review("s001", PART, score="0")
+    assert (course.grade().to_review, course.grades["s001"]) == (0, ("10", "graded"))
+
+
+def test_a_charge_on_work_that_claims_to_be_in_time_is_asked_about_when_the_file_changes(course):
+    course.build(DUE + FIXED)
+    course.grade({"a.txt": sent("2026-03-01 10:00", RIGHT | {"2a": "4"})})
+    course.review("s001", "late", score="3")
+    course.grade({"a.txt": sent("2026-03-01 10:00")})
+    assert course.grades["s001"] == ("15", "provisional")
+
+
+def test_a_chosen_attempt_that_is_left_out_holds_the_total(course):
+    course.build(DUE + FIXED)
+    course.grade({"a.txt": sent("2026-03-01 12:00"), "b.txt": sent("2026-03-04 12:00")})
+    course.review("s001", "attempt", score="1")
+    (course.inbox / "a.txt").unlink()
+    assert (course.grade().to_review, course.grades["s001"]) == (1, ("12", "provisional"))
+
+
+def test_a_new_row_about_an_attempt_that_does_not_count_is_reported(course):
+    course.build('[marking]\nattempt = "best"\n' + DUE + FIXED)
+    course.grade({"a.txt": sent("2026-03-01 12:00"), "b.txt": sent("2026-03-09 12:00")})
+    course.review("s001", "late", score="2")
+    assert "an attempt that does not count" in course.grade().warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "total"), [("hw_s001_attempt_2026-03-04-12-00-00_a.pdf", "12"), ("s001_LATE_7_8_a.pdf", "13.5")]
+)
+def test_marks_for_a_late_scan_are_not_final_until_its_lateness_is_decided(course, name, total):
+    course.build(DUE + FIXED, "student_id,Canvas ID,name\ns001,7,s001\n")
+    course.grade({name: "%PDF-1"})
+    for number in RIGHT:
+        course.review("s001", number, score="5")
+    course.review("s001", "", comment="Marked")
+    assert ([row["part"] for row in open_rows(course, course.grade())], course.grades["s001"]) == (
+        ["late"],
+        ("15", "provisional"),
+    )
+    course.review("s001", "late", score="2" if total == "12" else "1")
+    assert (course.grade().to_review, course.grades["s001"]) == (0, (total, "graded"))
+
+
+@pytest.mark.parametrize(
+    ("then", "status"), [("-3 [struck-through text:]4", "graded"), ("3 [struck-through text:]4", "provisional")]
+)
+def test_a_mark_of_format_1_stays_with_a_document_whose_words_are_the_same(course, then, status):
+    course.build()
+    course.grade({"a.html": '<p>id: s001</p><p>2a: -3 <span style="text-decoration: line-through">4</span></p>'})
+    results = (course.results / "results.json").read_text("utf-8")
+    course.write("results/results.json", results.replace(course.parts("s001")[PART]["answer"], then))
+    check = f"{digest('s001', PART)}-{digest(course.sheets['s001'].variant, then)}"
+    course.review("s001", PART, answer=then, score="5", check=check)
+    (course.results / ".review-memory.json").unlink()
+    assert [course.grade().grades[0].status for _ in range(2)] == [status] * 2

@@ -1,5 +1,6 @@
 """Downloads from a running Moodle 4.4, through grading and back."""
 
+import zipfile
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -9,7 +10,7 @@ import gamedrill
 from gamedrill.building import read_build
 from gamedrill.intake import Sources, take_in
 from grader.submissions.attribution import Attempt
-from tests.support import DATA, FIXED, answer_file, rows_of, zipped
+from tests.support import DATA, FIXED, answer_file, rows_of, write_rows, zipped
 
 MOODLE = DATA / "course_systems/moodle"
 
@@ -190,3 +191,35 @@ def test_the_worksheet_of_another_assignment_settles_nothing(build):
     work = taken_in(build, gradebook=MOODLE / "teams-worksheet.csv")
     assert "sean" in work
     assert all(not each.time and "has no row with this upload's number" in each.doubts[0] for each in work.values())
+
+
+def uploads():
+    with zipfile.ZipFile(MOODLE / "submissions.zip") as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def test_a_scan_that_is_late_or_a_draft_is_held_after_it_is_marked(build, tmp_path):
+    scans = {n.replace(".txt", ".pdf"): b"%PDF-1" for n in uploads() if n.endswith(("sean.txt", "draft.txt"))}
+    (tmp_path / "scans.zip").write_bytes(zipped(scans))
+    graded(build, tmp_path / "out", tmp_path / "scans.zip")
+    rows = [row | {"comment": "Marked"} for row in rows_of(tmp_path / "out/review.csv") if "PDF" in row["reason"]]
+    parts = ("1a", "1b", "2a", "2b", "2c", "3a")
+    rows += [{"student_id": row["student_id"], "part": part, "score": "100%"} for row in rows for part in parts]
+    write_rows(tmp_path / "out/review.csv", rows)
+    result = statuses(graded(build, tmp_path / "out", tmp_path / "scans.zip"))
+    assert (result["sean"], result["draft"]) == ((24, "provisional"), (24, "provisional"))
+
+
+def test_nobody_gets_zero_whose_upload_is_newer_than_the_zip(build, tmp_path):
+    (tmp_path / "old.zip").write_bytes(zipped({name: data for name, data in uploads().items() if "_20_" not in name}))
+    cells = uploaded(graded(build, tmp_path / "out", tmp_path / "old.zip", missing_as_zero=True))
+    assert (cells["sean"], cells["absent"]) == ("", "0")
+
+
+def test_two_downloads_with_one_late_time_go_to_a_person_where_the_best_counts(course):
+    rules = (MOODLE / "assignment.toml").read_text("utf-8") + '[marking]\nattempt = "best"\n'
+    course.build(rules, (MOODLE / "roster.csv").read_bytes(), head="")
+    first = {name: data for name, data in uploads().items() if name.endswith("sean.txt")}
+    second = {name: data + b"\n3a: none" for name, data in first.items()}
+    course.grade({"1.zip": zipped(first), "2.zip": zipped(second)}, roster=MOODLE / "worksheet.csv")
+    assert any("it has the same time as" in row["reason"] for row in course.table("review.csv"))

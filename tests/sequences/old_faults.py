@@ -6,7 +6,8 @@ from unittest.mock import patch
 from grader.decisions import subjects
 from grader.digests import digest
 from grader.policy import Deadline
-from grader.results import agenda, choosing, notices
+from grader.results import agenda, choosing
+from grader.submissions.model import Receipt
 from tests.sequences.model import NUMBER
 from tests.sequences.term import BY_FORM, ON_THE_SITE
 
@@ -49,7 +50,7 @@ OLD_FAULTS = {
         ],
     ),
     "a notice is known by its line": Fault(
-        lambda: patch.object(notices, "fingerprint_of", lambda receipt: receipt.source),
+        lambda: patch.object(Receipt, "known_by", property(lambda receipt: receipt.source)),
         [
             ("begin", "latest", RIGHT),
             change("refused_entry"),

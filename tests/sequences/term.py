@@ -247,7 +247,7 @@ class Term(RuleBasedStateMachine):
             if "Take it back" not in inside:
                 form = dict(re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', inside))
                 answers = re.findall(r'Answer:</span> <span class="typed">(.*?)<', before)
-                sources = re.findall(r"he (site, attempt \d+ of \w+)", before)
+                sources = re.findall(r"The (site, attempt \d+ of \w+)", before)
                 counted = self.results[ON_THE_SITE]["source"]
                 shown = answers[-1].replace("(blank)", "") if answers else f"the {sources[-1]}" if sources else counted
                 forms.append(form | {"shown": shown, "comment": "".join(re.findall(r"note \d+\.", inside))})

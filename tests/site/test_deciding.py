@@ -54,7 +54,7 @@ def test_a_waiver_stays_with_its_attempt(open_site, set_clock):
     set_clock(days=3)
     site.hand_in("s001")
     assert total(site) == ("10.5", "provisional")
-    assert "The attempt has changed" in text_of(site.staff.get("/staff/review"))
+    assert "Another attempt counts now" in text_of(site.staff.get("/staff/review"))
     press(site, "Save the lateness", "review", comment="The penalty stands")
     assert total(site) == ("10.5", "graded")
     press(site, "Save the choice", score="1")
@@ -228,3 +228,15 @@ def test_marks_for_work_that_the_site_lacks_stay_in_the_table(course, open_site)
 def test_a_commit_reaches_the_disk_on_macos_too(tmp_path):
     with closing(connect(tmp_path / "site.db")) as database:
         assert [database.execute(f"PRAGMA {name}").fetchone()[0] for name in ("fullfsync", "synchronous")] == [1, 3]
+
+
+def test_a_second_results_folder_is_told_when_it_overrules_the_first(course, open_site):
+    site = open_site(body=ESSAY)
+    site.hand_in("s001", WRITTEN)
+    total(site)
+    shutil.copytree(course.results, course.folder / "other")
+    course.review("s001", "zero.why", score="2")
+    total(site)
+    course.results = course.folder / "other"
+    course.review("s001", "zero.why", score="1")
+    assert "overrules" in gamedrill.grade(course.out, course.out / "site", course.results).warnings[0]

@@ -1,0 +1,80 @@
+"""Copies of `review.csv`: a workbook that was saved beside it, or an older table that was saved over it."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from grader.decisions.model import Key
+from grader.review.memory import Memory
+from grader.review.model import Check, Line, Review, mark_in
+from solver.errors import InputError, quoted
+
+
+@dataclass
+class Differences:
+    # Where the copy replaces what the table had.
+    replaced: list[Key] = field(default_factory=list)
+    # Where the copy is from an earlier run, so that the table's stands.
+    outdated: list[Key] = field(default_factory=list)
+
+
+def add_copy(review: Review, copy: Review, memory: Memory) -> Differences:
+    """Adds to `review` what was typed into `copy`, but not what the copy only shows of an earlier run."""
+    last, past, differences = {row.key: row for row in memory.rows}, defaultdict(list), Differences()
+    for row in (*memory.replaced, *memory.rows):
+        past[row.key].append(row.typed)
+    for key, line in copy.lines.items():
+        own = review.lines.get(key) or Line(line.decision.withdrawn(), {})
+        written = last[key].typed if key in last else own.cells if memory.cells is None else {}
+        theirs, ours, before = mark_in(line.cells), mark_in(own.cells), mark_in(written)
+        is_confirmed = line.is_current and key in last and line.decision.subject != last[key].subject
+        is_edited = theirs != before and (line.is_current or theirs not in ("", *map(mark_in, past[key])))
+        if is_edited and ours not in (theirs, before):
+            raise InputError(
+                f"{line.place or 'a row'} gives {quoted(key[0])} another mark for {key[1]} than review.csv does, and "
+                "both are new. Make them agree."
+            )
+        leading = line if is_edited or is_confirmed else own
+        cells = {**own.cells, **{name: leading.cells.get(name, "") for name in ("score", "meant")}}
+        for name in ("comment", *copy.own_columns):
+            cells[name] = _text(name, line, own, written, past[key], is_emptied=is_edited and not theirs)
+        decision = replace(leading.decision, comment=cells["comment"])
+        review.lines[key] = replace(leading, decision=decision, cells=cells, base=own.base or line.base)
+        if (ours and mark_in(cells) != ours) or own.decision.comment not in cells["comment"]:
+            differences.replaced.append(key)
+        elif theirs not in (ours, before) and not is_edited:
+            differences.outdated.append(key)
+    review.loose += [cells for cells in copy.loose if cells not in review.loose]
+    review.own_columns += [name for name in copy.own_columns if name not in review.own_columns]
+    return differences
+
+
+def _text(
+    column: str,
+    copy: Line,
+    own: Line,
+    written: Mapping[str, str],
+    past: Sequence[Mapping[str, str]],
+    *,
+    is_emptied: bool,
+) -> str:
+    """A comment or a note of one's own. Where it is not clear which text is meant to stay, both do."""
+    theirs, ours, before = (cells.get(column, "") for cells in (copy.cells, own.cells, written))
+    if not theirs:
+        return "" if is_emptied and column == "comment" and ours == before else ours
+    if theirs == ours or theirs in (each.get(column) for each in (written, *past)):
+        return ours
+    is_rewritten = column == "comment" and copy.is_current and ours == before
+    return theirs if is_rewritten or ours in theirs else f"{ours} {theirs}"
+
+
+def lacking(review: Review, memory: Memory) -> list[Key]:
+    """What the last run wrote and the table no longer has, other than by a change that was made in its own row."""
+
+    def is_lacking(key: Key, typed: Mapping[str, str]) -> bool:
+        line = review.lines.get(key)
+        return line is None or not (line.is_current or line.is_added or mark_in(line.cells) == mark_in(typed))
+
+    loose = {Check.read(cells.get("check", ""))[:2] for cells in review.loose}
+    rows = (row for row in memory.rows if row.typed and Check.read(row.check)[:2] not in loose)
+    return [row.key for row in rows if is_lacking(row.key, row.typed)]
