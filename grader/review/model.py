@@ -1,5 +1,6 @@
 """The columns of `review.csv`, its check cell, and what people have typed into it."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -15,6 +16,9 @@ COLUMNS = ("student_id", "part", "answer", "reason", "score", "comment", "meant"
 _TYPED = ("score", "meant", "comment")
 # Keeps text that was typed over a cell which every run writes afresh.
 TYPED_OVER = "typed_over"
+
+# A row, by column. A cell that is not there is empty.
+Cells = defaultdict[str, str]
 
 
 class Check(NamedTuple):

@@ -3,25 +3,33 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from fractions import Fraction
 
 from grader.decisions import subjects
 from grader.decisions.model import ATTEMPT, LATE, NOTICE, Decision
-from grader.decisions.scores import PLACES, Score, look_alike, plain_number, value_of
+from grader.decisions.scores import value_of
 from grader.digests import digest
 from grader.directory import Directory
 from grader.identity import Claim, clean
 from grader.papers import Papers
 from grader.results.model import ClassResult
 from grader.review.memory import Memory, Written, cell_digest
-from grader.review.model import COLUMNS, TYPED_OVER, Check, Line, Review, mark_in, row_digest, typed_digest, typed_in
+from grader.review.model import (
+    COLUMNS,
+    TYPED_OVER,
+    Cells,
+    Check,
+    Line,
+    Review,
+    mark_in,
+    row_digest,
+    typed_digest,
+    typed_in,
+)
+from grader.review.scale import scale_of
+from grader.review.typed_over import TypedOver
 from grader.tables.reading import Row, Table, heading_key, parse_tables
 from solver.errors import InputError, at, quoted
-from solver.exact import Exact, rounded, simplest
-
-Cells = defaultdict[str, str]
-
-_REWRITTEN = ("answer", "reason", "name")
+from solver.exact import Exact
 
 
 def review_tables(data: bytes) -> list[Table]:
@@ -47,6 +55,7 @@ class Reader:
         self._papers, self._directory, self._memory = papers, directory, memory
         self._as_it_is_now, self._warnings = as_it_is_now, warnings
         self._points = {part.name: part.points for part in papers.parts}
+        self._typed_over = TypedOver(self._points.keys(), directory, memory, as_it_is_now)
         # The row and the subject in each check cell of the file that is being read.
         self._listed: set[tuple[str, ...]] = set()
         self._written: dict[tuple[str, str], list[Written]] = defaultdict(list)
@@ -83,7 +92,10 @@ class Reader:
             self._warnings.append(
                 f"{place}: a score needs a row of its own, with a part such as 1a. It is not applied."
             )
-        out_of = self._out_of(matter, cells, check, written, place) if matter in self._points else 0
+        out_of: Exact = 0
+        if matter in self._points:
+            out_of, doubt = scale_of(cells, check, written, self._points[matter], self._memory, matter)
+            self._warnings += [f"{place}: {doubt}"] if doubt else []
         decision = self._decision(student, matter, cells, out_of, place)
         if not check.flagged:
             is_moved, subject = False, check.subject or self._subject_of_new_row(student, matter, cells)
@@ -93,7 +105,11 @@ class Reader:
             subject = check.subject
         shown = written.shown if written and not is_moved else "" if check.flagged else cells["answer"]
         decision = replace(decision, subject=subject, shown=shown)
-        self._keep_what_was_typed_over(cells, decision, check, place, review)
+        if column := self._typed_over.keep(cells, decision, check, review):
+            self._warnings.append(
+                f"{place}: the {column} cell was changed, by a person or by the spreadsheet. It is not read, and its "
+                f'text is kept under "{TYPED_OVER}". To have another answer marked, type it under "meant".'
+            )
         base, is_current = check.base, self._is_current(written, cells)
         if is_moved and (earlier := Decision(student, matter, check.subject)).key != decision.key:
             yield Line(earlier, {}, base=base, is_current=is_current)
@@ -166,40 +182,6 @@ class Reader:
             seen = None  # `results.json` does not tell which of the other attempts was late
         return seen or self._as_it_is_now(student).subjects[student].get(matter) or subjects.of_choice([])
 
-    def _out_of(self, part: str, cells: Cells, check: Check, written: Written | None, place: str) -> Exact:
-        """The points that a row's score is out of: those that the person saw, though the part is reweighted."""
-        now = self._points[part]
-        before = simplest(Fraction(written.out_of if written else self._memory.points.get(part, now)))
-        if not cells["score"]:
-            return now
-        score = Score.read(cells["score"])
-        is_scaled = score.number and not score.is_percent
-        if not cells["out_of"]:
-            if written:
-                return before or now
-            if is_scaled and not look_alike(before, now):
-                self._warn_of_scale(place, cells, now, f"The part was worth {rounded(before, PLACES)} at the last run")
-            return now
-        with at("out_of"):
-            stated = plain_number(cells["out_of"])
-        for points in (now, before):
-            if look_alike(stated, points) or not stated:
-                return points or now
-        if check.row and not written:
-            return stated
-        is_copied = not check.row and bool(cells["check"] or cells["reason"]) and self._memory.cells is not None
-        points = now if is_copied or (cells["check"] and not check.row) else stated
-        if is_scaled:
-            worth = f"The part is worth {rounded(now, PLACES)}, and out_of says {cells['out_of']}"
-            self._warn_of_scale(place, cells, points, worth)
-        return points
-
-    def _warn_of_scale(self, place: str, cells: Cells, points: Exact, fact: str) -> None:
-        self._warnings.append(
-            f"{place}: {fact}. The score {cells['score']} is taken to be out of {rounded(points, PLACES)}. "
-            "Correct the row if you meant otherwise."
-        )
-
     def _decision(self, student: str, matter: str, cells: Cells, out_of: Exact, place: str) -> Decision:
         if matter == NOTICE:
             return Decision(student, matter, "", comment=cells["comment"])
@@ -209,40 +191,6 @@ class Reader:
             self._warnings.append(f'{place}: what is typed under "meant" does not decide the mark, as {why}.')
         value = value_of(cells["score"], matter, out_of)
         return Decision(student, matter, "", value, cells["meant"] if is_part else "", cells["comment"])
-
-    def _keep_what_was_typed_over(
-        self, cells: Cells, decision: Decision, check: Check, place: str, review: Review
-    ) -> None:
-        """These cells are written afresh, so other text in them moves to a column of its own."""
-        changed = [
-            column for column in _REWRITTEN if cells[column] and self._is_foreign(column, cells, decision, check)
-        ]
-        if not changed:
-            return
-        cells[TYPED_OVER] = "; ".join(filter(None, (cells[TYPED_OVER], *(cells[column] for column in changed))))
-        review.own_columns += [] if TYPED_OVER in review.own_columns else [TYPED_OVER]
-        self._warnings.append(
-            f"{place}: the {changed[0]} cell was changed, by a person or by the spreadsheet. It is not read, and its "
-            f'text is kept under "{TYPED_OVER}". To have another answer marked, type it under "meant".'
-        )
-
-    def _is_foreign(self, column: str, cells: Cells, decision: Decision, check: Check) -> bool:
-        known, student, text = self._memory.cells, decision.student, cell_digest(cells[column])
-        if known is not None and text in known:
-            return False
-        if column == "name":
-            return bool(check.row and student) and text != cell_digest(self._directory.students[student].name)
-        if column == "reason" or decision.matter not in self._points:
-            return known is not None
-        if known is None and check.flagged:
-            return False
-        now = self._as_it_is_now(student)
-        if any(text == cell_digest(each.marks[decision.matter].answer) for each in now.attempts.get(student, ())):
-            return False
-        # With no memory of its cells, a row's subject shows whether this is the answer that was written into it.
-        return known is not None or not decision.stands_for(
-            subjects.of_answer(now.students[0].paper.variant, cells[column])
-        )
 
 
 def _cells(table: Table, row: Row, review: Review) -> Cells:
