@@ -59,8 +59,8 @@ def read_roster(path: Path, warnings: list[str]) -> list[Student]:
 def read_class_list(path: Path, columns: Columns, warnings: list[str]) -> tuple[Table, Table]:
     """A roster's or a gradebook's table as it came, and under the English headings that it is read by."""
     with at(path):
-        tables = read_tables(path, lambda headings: recognise_roster(columns.renamed(headings)))
-        tables = tables or read_tables(path, could_be_headings)
+        tables = read_tables(path, lambda headings: recognise_roster(columns.renamed(headings)), visible_first=True)
+        tables = tables or read_tables(path, could_be_headings, visible_first=True)
         in_english = columns.of_class_list(tables[0], str(path), warnings) if tables else None
         if not in_english or not recognise_roster(in_english.headings):
             raise InputError(

@@ -12,6 +12,8 @@ STRUCK, HIDDEN = "struck-through text", "hidden text"
 
 # What these stand for depends on their neighbours, so `finished` settles it.
 SUBSCRIPT, _FRACTION_EDGE = "\ufdd0", "\ufdd1"
+# A list's automatic label lies between these, as only the answers around it tell whether it stands for a part.
+_LABEL_START, _LABEL_END = "\ufdd2", "\ufdd3"
 
 _ONE_TERM = re.compile(r"[-−]?(?:\d*[.,]?\d+|[^\W\d]\w*)|[*∗′']+|\([^()]*\)")
 _UNDERLINED = {"<": "≤", ">": "≥", "+": "±"}
@@ -63,6 +65,18 @@ def list_number(number: int, style: str) -> str:
     else:
         text = str(number)
     return text.upper() if style.isupper() else text
+
+
+def list_label(label: str) -> str:
+    return f"{_LABEL_START}{label} {_LABEL_END}"
+
+
+def with_list_labels(text: str) -> str:
+    return text.replace(_LABEL_START, "").replace(_LABEL_END, "")
+
+
+def without_list_labels(text: str) -> str:
+    return with_list_labels(re.sub(f"{_LABEL_START}[^{_LABEL_START}{_LABEL_END}]*{_LABEL_END}", "", text))
 
 
 def whole_number(text: str | None, default: int) -> int:

@@ -128,7 +128,8 @@ class _Reader:
             if item.tag == "li":
                 number = notation.whole_number(item.get("value"), number + 1)
                 label = notation.list_number(number, style)
-                text = f"\n({label.lower()}) {text.lstrip()}" if style in ("a", "A") else f"\n{label}. {text.lstrip()}"
+                label = f"({label.lower()})" if style in ("a", "A") else f"{label}."
+                text = f"\n{notation.list_label(label)}{text.lstrip()}"
             pieces.append(text)
         return "".join(pieces)
 

@@ -36,7 +36,7 @@ def rich_text(source: str) -> str:
 def _list_label(group: re.Match[str]) -> str:
     """An item's number or letter, but not its bullet."""
     label = _letters(f"{{{group[1]}}}").strip()
-    return f"{{{label} }}" if re.fullmatch(r"[\w .()]*[\d.):]", label, re.ASCII) else "{}"
+    return f"{{{notation.list_label(label)}}}" if re.fullmatch(r"[\w .()]*[\d.):]", label, re.ASCII) else "{}"
 
 
 def _letters(source: str) -> str:

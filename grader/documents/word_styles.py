@@ -105,12 +105,13 @@ class Lists:
         )
         level, levels = notation.whole_number(depth, 0), self.levels.get(name, {})
         if level not in levels:
-            return "" if name == "0" else notation.note("list number") + " "
+            return "" if name == "0" else notation.list_label(notation.note("list number"))
         self._count(name, level)
         if value_of(levels[level], "w_numFmt") == "bullet":
             return ""
         pattern = value_of(levels[level], "w_lvlText")[:100]
-        return re.sub(r"%([1-9])", lambda match: self._number(name, int(match[1]) - 1), pattern) + " "
+        label = re.sub(r"%([1-9])", lambda match: self._number(name, int(match[1]) - 1), pattern)
+        return notation.list_label(label)
 
     def _count(self, name: str, level: int) -> None:
         counts = self.counts[name]

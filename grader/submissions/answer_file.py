@@ -3,11 +3,12 @@
 import re
 from datetime import datetime
 
+from grader.documents.notation import with_list_labels, without_list_labels
 from grader.identity import Claim, IdentityColumns, clean
 from grader.kinds.written import Essay
 from grader.papers import Papers
 from grader.submissions.model import Origin, Submission
-from grader.submissions.part_lines import PartLines
+from grader.submissions.part_lines import PartLines, Start
 from grader.submissions.timestamps import possible_orders, read_time
 from grader.tables.reading import heading_key
 from solver.errors import InputError, quoted, some_of
@@ -63,6 +64,15 @@ def parse_answer_file(text: str, origin: Origin, papers: Papers) -> list[Submiss
     return reader.submissions
 
 
+def _bare(line: str) -> str:
+    return _BOLD.sub(r"\1", _DECORATION.sub("", line)).rstrip()
+
+
+def _field_named(key: str) -> str | None:
+    identity = IdentityColumns([key]).columns
+    return identity[0][0] if identity else _FIELDS.get(heading_key(key))
+
+
 class _Reader:
     def __init__(self, origin: Origin, papers: Papers) -> None:
         self.papers, self.part_lines = papers, PartLines(papers)
@@ -76,21 +86,58 @@ class _Reader:
         self.part: str | None = None
         self.lines: list[str] = []
         self.under_heading = False
+        # How the answer being read began, if its label and its problem's number were both typed.
+        self.typed_start: Start | None = None
+        self.problem_is_typed = True
+        # For each part whose label could have been an item of a list, the part whose answer that label ended.
+        self.cut_short_by: dict[str, str] = {}
 
     @property
     def current(self) -> Submission:
         return self.submissions[-1]
 
     def read(self, number: int, line: str) -> None:
+        """A list's automatic label stands for a part only where typed labels do not."""
+        typed, labelled = without_list_labels(line), with_list_labels(line)
+        if typed == labelled or self.labels_itself(_bare(typed)):
+            self.read_text(number, typed)
+            return
+        start = self.part_lines.would_start(_bare(labelled), self.lines if self.part else None)
+        if not self.is_within_typed_answer(start):
+            self.read_text(number, labelled, is_typed=False)
+            return
+        self.lines.append((labelled if self.part in self.written else typed).strip())
+        if (start and start.part != self.part) or self.may_begin_an_answer(_bare(labelled)):
+            self.possible_starts.append(_bare(labelled))
+
+    def labels_itself(self, item: str) -> bool:
+        """Among automatic labels it takes a colon, as `2a - c` may be an answer."""
+        field, start = _FIELD.fullmatch(item), self.part_lines.would_start(item, None)
+        if start and (start.is_named or start.is_titled):
+            return bool(field or self.typed_start or not self.part_lines.problem)
+        return bool(field and _field_named(field[1]) is not None)
+
+    def is_within_typed_answer(self, item: Start | None) -> bool:
+        """Under the heading of a problem with one part, `(a)` still begins that part."""
+        if not (self.part and self.typed_start):
+            return False
+        return not (self.typed_start.is_titled and item and item.part == self.part)
+
+    def read_text(self, number: int, line: str, *, is_typed: bool = True) -> None:
         if self.part and (continuation := _CONTINUATION.match(line)):
             self.lines.append(line[continuation.end() :])
             return
-        bare = _BOLD.sub(r"\1", _DECORATION.sub("", line)).rstrip()
+        bare, problem = _bare(line), self.part_lines.problem
         field = _FIELD.fullmatch(bare)
         if start := self.part_lines.start_in(bare, self.lines if self.part else None):
             if self.under_heading and start.part == self.part:
                 self.part = None
+            if self.part and start.part and start.part != self.part and not (start.is_named or start.is_titled):
+                self.cut_short_by[start.part] = self.part
             self.close_answer()
+            if start.is_named or start.is_heading or problem != self.part_lines.problem:
+                self.problem_is_typed = is_typed
+            self.typed_start = start if is_typed and self.problem_is_typed else None
             self.part, self.lines, self.under_heading = start.part, [start.text], start.is_heading
             self.unused += [start.text] if start.part is None and not start.is_titled else []
             if self.part in self.written and "format" not in self.fields_seen and _LABEL_WITHIN.search(start.text):
@@ -120,7 +167,7 @@ class _Reader:
 
     def set_field(self, key: str, value: str) -> bool:
         identity = IdentityColumns([key]).columns
-        field = identity[0][0] if identity else _FIELDS.get(heading_key(key))
+        field = _field_named(key)
         if field is None:
             return False
         self.close_answer()
@@ -149,7 +196,15 @@ class _Reader:
 
     def close_answer(self) -> None:
         if self.part:
-            self.current.add(self.part, "\n".join(self.lines).strip())
+            earlier, answer = self.current.answers.get(self.part, ""), "\n".join(self.lines).strip()
+            self.current.add(self.part, answer)
+            is_joined = self.current.answers[self.part] not in (earlier, answer)
+            if is_joined and (before := self.cut_short_by.pop(self.part, None)):
+                twice, cut = self.papers.numbers[self.part], self.papers.numbers[before]
+                self.current.doubts.append(
+                    f"Two texts were found for {twice}. One of them may be the rest of the answer to {cut}, so check "
+                    f"the mark for {cut} too."
+                )
         self.part, self.lines, self.under_heading = None, [], False
 
     def close_submission(self) -> None:
@@ -171,3 +226,4 @@ class _Reader:
                 f"may be one: {quoted(' / '.join(self.possible_starts), 300)}."
             )
         self.fields_seen, self.unused, self.possible_starts = set(), [], []
+        self.typed_start, self.cut_short_by = None, {}

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from copy import copy
 from typing import NamedTuple
 
 from grader.papers import PROBLEM_WORDS, Papers
@@ -38,6 +39,8 @@ class Start(NamedTuple):
     is_heading: bool = False
     # What follows "Problem 1" on its line is usually the problem's title.
     is_titled: bool = False
+    # A label such as `1a` names its part in full, while `b.` or `2.` could also be an item of a list.
+    is_named: bool = False
 
 
 class PartLines:
@@ -55,6 +58,10 @@ class PartLines:
         heading = _HEADING.fullmatch(line)
         return self._heading(heading, open_answer) if heading else self._lettered(line, any(open_answer or ()))
 
+    def would_start(self, line: str, open_answer: Sequence[str] | None) -> Start | None:
+        """What `start_in` would give, without moving on to that problem."""
+        return copy(self).start_in(line, open_answer)
+
     def _named(self, line: str) -> Start | None:
         heading = _HEADING.fullmatch(line)
         for match in filter(None, (pattern.fullmatch(line) for pattern in _PART_LINES)):
@@ -63,7 +70,7 @@ class PartLines:
                 continue
             if part := self.papers.part_named(key) or (key.endswith((")", "]")) and self.papers.part_headed(key)):
                 self.problem, self.letter_style = self.papers.numbers[part][:-1], None
-                return Start(part, match["text"].strip())
+                return Start(part, match["text"].strip(), is_named=True)
         return None
 
     def _heading(self, heading: re.Match[str], open_answer: Sequence[str] | None) -> Start | None:

@@ -14,12 +14,13 @@ MAX_MEMORY = 1500 * 2**20
 TOO_MANY_CELLS = 3
 
 
-def values_in(data: bytes, max_cells: int) -> dict[str, dict[int, list[Any]]]:
-    from python_calamine import CalamineWorkbook, SheetTypeEnum
+def values_in(data: bytes, max_cells: int, *, visible_first: bool) -> dict[str, dict[int, list[Any]]]:
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     sheets = {}
-    for name in (sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet):
+    listed = sorted(book.sheets_metadata, key=lambda sheet: visible_first and sheet.visible != SheetVisibleEnum.Visible)
+    for name in (sheet.name for sheet in listed if sheet.typ == SheetTypeEnum.WorkSheet):
         sheet = book.get_sheet_by_name(name)
         if sheet.end and (sheet.end[0] + 1) * (sheet.end[1] + 1) > max_cells:
             sys.exit(TOO_MANY_CELLS)
@@ -35,4 +36,5 @@ if __name__ == "__main__":
         with suppress(ValueError, OSError):  # a lower limit is in force already, or the system has none
             resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
             resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY, MAX_MEMORY))
-    pickle.dump(values_in(sys.stdin.buffer.read(), int(sys.argv[1])), sys.stdout.buffer)
+    values = values_in(sys.stdin.buffer.read(), int(sys.argv[1]), visible_first=sys.argv[2] == "True")
+    pickle.dump(values, sys.stdout.buffer)

@@ -73,17 +73,17 @@ def heading_key(heading: str) -> str:
     return _NO_PART_OF_A_KEY.sub("", unicodedata.normalize("NFKC", heading[:300]).casefold())
 
 
-def read_tables(path: Path, recognise: Recogniser) -> list[Table]:
-    return parse_tables(read_bytes(path, MAX_FILE), recognise)
+def read_tables(path: Path, recognise: Recogniser, *, visible_first: bool = False) -> list[Table]:
+    return parse_tables(read_bytes(path, MAX_FILE), recognise, visible_first=visible_first)
 
 
-def parse_tables(data: bytes, recognise: Recogniser) -> list[Table]:
+def parse_tables(data: bytes, recognise: Recogniser, *, visible_first: bool = False) -> list[Table]:
     """The text's table, or that of each sheet of a workbook. None, if no header is recognised."""
     refuse_other_office_formats(data)
     if not is_workbook(data):
         return _text_tables(*decoded(data), recognise)
     tables = []
-    for name, grid in sheets_of(data).items():
+    for name, grid in sheets_of(data, visible_first=visible_first).items():
         rows = [Row(*row) for row in grid]
         score, index = _best_header(rows, recognise)
         if score:

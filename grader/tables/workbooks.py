@@ -62,18 +62,18 @@ def refuse_other_office_formats(data: bytes) -> None:
         raise InputError("it is an OpenDocument, Numbers or Pages file. Save it as .xlsx, .docx, CSV or plain text.")
 
 
-def sheets_of(data: bytes) -> dict[str, Grid]:
+def sheets_of(data: bytes, *, visible_first: bool = False) -> dict[str, Grid]:
     """Each sheet's rows that hold something, with their numbers."""
     if _is_xls(data):
-        return _as_text(_xls_values(data))
+        return _as_text(_xls_values(data, visible_first))
     archive = Archive(data)
     if archive.unpacked_size > MAX_UNPACKED:
         raise InputError(f"it unpacks to more than {MAX_UNPACKED // MEGABYTE} MB. Save the one sheet as CSV.")
     if not _is_ods(data):
-        return _xlsx_sheets(data, archive)
+        return _xlsx_sheets(data, archive, visible_first)
     if not (book := opendocument.prepared(archive, MAX_UNPACKED, MAX_CELLS)):
         raise InputError(_TOO_MANY_CELLS)
-    return _as_text(_calamine_values(book))
+    return _as_text(_calamine_values(book, visible_first))
 
 
 def _as_text(sheets: _Values) -> dict[str, Grid]:
@@ -83,17 +83,17 @@ def _as_text(sheets: _Values) -> dict[str, Grid]:
     }
 
 
-def _xls_values(data: bytes) -> _Values:
-    sheets = _calamine_values(data)
+def _xls_values(data: bytes, visible_first: bool) -> _Values:
+    sheets = _calamine_values(data, visible_first)
     if (copy := excel_97.marked_copy(data)) != data:
-        for rows, marked_rows in zip(sheets.values(), _calamine_values(copy).values(), strict=False):
+        for rows, marked_rows in zip(sheets.values(), _calamine_values(copy, visible_first).values(), strict=False):
             for number, marked in marked_rows.items():
                 rows[number] = list(starmap(excel_97.as_shown, zip_longest(rows.get(number, ()), marked, fillvalue="")))
     return {name: dict(sorted(rows.items())) for name, rows in sheets.items()}
 
 
-def _calamine_values(data: bytes) -> _Values:
-    command = [sys.executable, calamine_process.__file__, str(MAX_CELLS)]
+def _calamine_values(data: bytes, visible_first: bool) -> _Values:
+    command = [sys.executable, calamine_process.__file__, str(MAX_CELLS), str(visible_first)]
     try:
         output = subprocess.run(command, input=data, capture_output=True, timeout=MAX_SECONDS, check=True).stdout
     except subprocess.SubprocessError as error:
@@ -106,14 +106,17 @@ def _calamine_values(data: bytes) -> _Values:
     return cast(_Values, pickle.loads(output))
 
 
-def _xlsx_sheets(data: bytes, archive: Archive) -> dict[str, Grid]:
+def _xlsx_sheets(data: bytes, archive: Archive, visible_first: bool) -> dict[str, Grid]:
     sheets = [member for member in archive.members if member.name.startswith("xl/worksheets/")]
     has_formulas = any(re.search(rb"<(?:\w+:)?f[ >]", archive.read(sheet, MAX_UNPACKED)) for sheet in sheets)
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             values, typed = (_workbook(data, results=True), _workbook(data, results=not has_formulas))
-            return {v.title: list(_rows(v, t)) for v, t in zip(values.worksheets, typed.worksheets, strict=True)}
+            pairs = list(zip(values.worksheets, typed.worksheets, strict=True))
+            if visible_first:
+                pairs.sort(key=lambda pair: pair[0].sheet_state != "visible")
+            return {v.title: list(_rows(v, t)) for v, t in pairs}
     except InputError:
         raise
     except Exception as error:  # the library raises all kinds on a damaged file

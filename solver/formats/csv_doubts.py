@@ -1,4 +1,4 @@
-"""Two ways in which a matrix from a spreadsheet could be taken for another game: decimal commas, and margins."""
+"""How a matrix from a spreadsheet could be taken for another game: decimal commas, margins, numbered headings."""
 
 import logging
 import re
@@ -19,10 +19,29 @@ _THOUSANDS = re.compile(r"(?<![\d,.])[1-9]\d{0,2},\d{3}(?!\d)")
 _SURELY_WORKING = re.compile(
     r"(?:rows?|col(?:umn)?s?)(?:'s)?\W*(?:min|max|sum|total|mean|av(?:g|erage))\w*\W*"
     r"|(?:min|max)\w*\W+(?:\w+ ){0,2}(?:row|col(?:umn)?|payoff)s?\W*"
-    r"|maxi?-?min|mini?-?max|totals?|sum|security level|expected (?:payoff|value|utility)|prob(?:ability|\.)?",
+    r"|(?:zeilen|spalten)(?:min|max|summe)\w*|totals?"
+    r"|security level|expected (?:payoff|value|utility)|prob(?:ability|\.)?",
     re.IGNORECASE,
 )
+_NAME_OF_A_METHOD = re.compile(r"maxi?-?min|mini?-?max|sum", re.IGNORECASE)
 _PERHAPS_WORKING = re.compile(r"m[ií]n|m[aá]x|worst|best|secur|guarant|sum|total|mean|av(?:g|erage)|^$", re.IGNORECASE)
+_PLAYER = r"(?:rows?|col(?:umn)?s?|(?:player|firm|p) ?\w)(?: player)?"
+_SURELY_CORNER = re.compile(rf".*\\.*|{_PLAYER}\W+(?:vs?\W+)?{_PLAYER}|strateg(?:y|ies)|payoffs?", re.IGNORECASE)
+_PERHAPS_CORNER = re.compile(r"[/|]|\b(?:vs?|player|row|game|matrix)\b", re.IGNORECASE)
+
+
+def _warn(doubt: str) -> None:
+    logging.getLogger("gamedrill").warning("Warning: %s", doubt)
+
+
+def is_corner(label: str, beside: Sequence[str], below: Sequence[str], *, numbered_rows: bool) -> bool:
+    """Whether the first cell's `label` heads the table, so that the numbers `beside` it name the columns."""
+    if _SURELY_CORNER.fullmatch(label) or (len(below) > 1 and list(beside) == list(below)):
+        return True
+    counts_up = list(beside) == [str(number) for number in range(1, len(beside) + 1)]
+    if numbered_rows or _PERHAPS_CORNER.search(label) or (counts_up and len(beside) == len(below) > 2):
+        _warn(f"The row {quoted(label)} is read as payoffs. If its numbers name the columns, empty its first cell.")
+    return False
 
 
 def has_decimal_commas(cells: Sequence[str], delimiter: str) -> bool:
@@ -50,25 +69,26 @@ def has_decimal_commas(cells: Sequence[str], delimiter: str) -> bool:
         raise InputError(doubt)
     # Where semicolons part the cells, a comma is often a decimal mark.
     if delimiter == ";":
-        logging.getLogger("gamedrill").warning("Warning: The matrix is read as pairs, but %s", doubt)
+        _warn(f"The matrix is read as pairs, but {doubt}")
     return False
 
 
-def refuse_margins(labels: Sequence[str], lines: Sequence[Sequence[str]], numbers: Sequence[int], kind: str) -> None:
+def check_margins(labels: Sequence[str], lines: Sequence[Sequence[str]], numbers: Sequence[int], kind: str) -> None:
     """`lines` are the rows or the columns, and `numbers` say where in the file their labels are.
 
-    A label such as "Max" may be a strategy, so its payoffs must look like working too.
+    A label such as "Max" may be a strategy, so it only gets a warning, and only if its payoffs look like working too.
     """
     for index, label in enumerate(labels):
         others = [*lines[:index], *lines[index + 1 :]]
         at_edge = index in (0, len(labels) - 1)
-        if _SURELY_WORKING.fullmatch(label) or (
-            at_edge and _PERHAPS_WORKING.search(label) and _summarises(lines[index], others)
-        ):
+        is_suspect = at_edge and _PERHAPS_WORKING.search(label) and _summarises(lines[index], others)
+        if _SURELY_WORKING.fullmatch(label) or (is_suspect and not label):
             named = f"the {kind} {quoted(label)}" if label else f"the {kind} without a name"
             raise InputError(
                 f"line {numbers[index]}: {named} looks like working and not a strategy. Delete it, or rename it."
             )
+        if is_suspect or _NAME_OF_A_METHOD.fullmatch(label):
+            _warn(f"The {kind} {quoted(label)} is read as a strategy, but it looks like working. If it is, delete it.")
 
 
 def _summarises(margin: Sequence[str], others: Sequence[Sequence[str]]) -> bool:

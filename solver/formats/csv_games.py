@@ -6,7 +6,7 @@ import re
 import unicodedata
 
 from solver.errors import InputError, at, quoted
-from solver.formats.csv_doubts import has_decimal_commas, refuse_margins
+from solver.formats.csv_doubts import check_margins, has_decimal_commas, is_corner
 from solver.formats.json_games import MAX_STRATEGIES
 
 MAX_TEXT = 1_000_000
@@ -32,9 +32,9 @@ def matrix_from_csv(text: str) -> dict[str, object]:
         grid = [list(map(_with_points, line)) for line in grid]
     cols = header[:-1] if has_labels and header[0] and not header[-1] else header[has_labels:]
     if has_header and body:
-        refuse_margins(cols, list(zip(*grid, strict=True)), [rows[0][0]] * len(cols), "column")
+        check_margins(cols, list(zip(*grid, strict=True)), [rows[0][0]] * len(cols), "column")
     if has_labels:
-        refuse_margins([line[0] for _, line in body], grid, [number for number, _ in body], "row")
+        check_margins([line[0] for _, line in body], grid, [number for number, _ in body], "row")
     cells = [[_cell(cell, number) for cell in line] for (number, _), line in zip(body, grid, strict=True)]
     if len({len(cell) for line in cells for cell in line}) != 1:
         raise InputError(
@@ -93,6 +93,12 @@ def _has_header_and_labels(lines: list[list[str]]) -> tuple[bool, bool]:
         return False, False
     if any((match := _CELL.fullmatch(cell)) and match[2] for cell in top):
         has_header = False
+    elif (
+        below
+        and not has_header
+        and is_corner(top[0], top[1:], below, numbered_rows=all(map(_NUMERIC.fullmatch, below)))
+    ):
+        return True, True
     return has_header, not all(map(_NUMERIC.fullmatch, below if has_header else [top[0], *below]))
 
 

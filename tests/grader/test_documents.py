@@ -2,12 +2,17 @@ from pathlib import Path
 
 import pytest
 
-from grader.submissions.documents import text_of
+from grader.documents.notation import list_number, with_list_labels
+from grader.submissions import documents
 from solver.errors import InputError
 from tests.support import FIXED, RIGHT, answer_file, zipped
 
 DATA = Path(__file__).parents[1] / "data"
 ESSAY_FIRST = '[[problem]]\nid = "why"\npoints = 5\nwritten = { id = "a", prompt = "Why?" }\n' + FIXED
+
+
+def text_of(data, name):
+    return with_list_labels(documents.text_of(data, name))
 
 
 def run(text, look=""):
@@ -223,3 +228,42 @@ def test_an_unknown_label_after_a_written_part_goes_to_a_person(course, label):
 def test_a_written_answer_keeps_its_own_lines(course, text):
     assert reasons_after_essay(course, text) == []
     assert course.parts("s001")["why.a"]["answer"] == "Because." + text.replace("| ", "").partition("\n2a")[0]
+
+
+def listed(kind, style, before, items, after):
+    """A file with one automatic list between typed lines."""
+    if kind == "html":
+        return "<p>".join(["", *before]) + "<li>".join([f"<ol type={style}>", *items]) + "<p>".join(["</ol>", *after])
+    if kind == "rtf":
+        labelled = [rf"{{\listtext {list_number(n, style)}.\tab}}{text}" for n, text in enumerate(items, 1)]
+        return r"{\rtf1 " + r"\par ".join([*before, *labelled, *after]) + "}"
+    name = {"1": "decimal", "a": "lowerLetter", "i": "lowerRoman"}[style]
+    numbering = (
+        f'<w:abstractNum w:abstractNumId="0"><w:lvl w:ilvl="0"><w:numFmt w:val="{name}"/><w:lvlText w:val="%1."/>'
+        '</w:lvl></w:abstractNum><w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num>'
+    )
+    above, below = ("".join(paragraph(run(line)) for line in lines) for lines in (before, after))
+    return word(above + "".join(map(item, items)) + below, numbering=numbering)
+
+
+@pytest.mark.parametrize("kind", ["html", "rtf", "docx"])
+@pytest.mark.parametrize("style", ["1", "a", "i"])
+@pytest.mark.parametrize(
+    "lines",
+    [
+        (["id: s001", "1a:"], ["C3", "R1", "C1", "R3"], ["1b: R2 C2", "2a: -3"]),
+        (["id: s001", "1a: C3, R1, C1, R3", "1b: R2 C2", "Problem 2"], ["-3"], []),
+        ([], ["id: s001", "1a: C3, R1, C1, R3", "1b: R2 C2", "2a: -3"], []),
+    ],
+    ids=["steps", "one item", "all in the list"],
+)
+def test_automatic_labels_give_way_to_typed_ones(course, kind, style, lines):
+    course.build()
+    assert course.grade({f"a.{kind}": listed(kind, style, *lines)}).to_review == 0
+    assert course.grades["s001"] == ("15", "graded")
+
+
+def test_the_part_before_a_label_that_may_be_misread_goes_to_a_person(course):
+    course.build()
+    course.grade({"s001.txt": "1a:\na. C3\nb. R1\n1b: R2 C2\n2a: -3"})
+    assert any("check the mark for 1a too" in row["reason"] for row in course.table("review.csv"))

@@ -33,12 +33,8 @@ def test_a_comma_is_read_as_the_other_cells_show(text, row_payoffs, col_payoffs)
         (",L,R,Row min\nU,3,1,1\nD,2,4,2", 'the column "Row min" looks like working'),
         (",L,R,Row minimum\nU,3,1,1\nD,2,4,2\nColumn maximum,3,4,", "looks like working"),
         (",L,R\nU,3,1\nD,2,4\nCol. max,3,4", 'the row "Col. max" looks like working'),
-        (",L,R\nU,3,1\nD,2,4\nmax,3,4", "looks like working"),
-        (",L,R,min\nU,3,1,1\nD,2,4,2\nmax,3,4,2", "looks like working"),
         (";L;R;Zeilenminimum\nU;3;-0,5;-0,5\nD;2;4;2", "looks like working"),
-        (",Worst case,L,R\nU,1,3,1\nD,2,2,4", "looks like working"),
         (",L,R,\nU,3,1,1\nD,2,4,2", "the column without a name looks like working"),
-        ("L,R,Average\n3,2,2.5\n2,4,3", "looks like working"),
         (",L,R,Probability\nU,3,1,0.5\nD,2,4,0.5", "looks like working"),
         ("0,5;1,5\n2,5;1,25", '"0,5" could be one number or a pair'),
         ("0,5;1,0\n2,0;1,5", "could be one number or a pair"),
@@ -61,3 +57,28 @@ def test_a_matrix_that_could_be_taken_for_another_game_gets_a_message(text, mess
 def test_cells_that_are_probably_pairs_are_read_so_with_a_warning(text, pairs, caplog):
     (game,) = parse_games(text)
     assert (game.col_payoffs[0], "could be one number or a pair" in caplog.text) == (pairs, True)
+
+
+@pytest.mark.parametrize(
+    ("text", "shape", "warning"),
+    [
+        (",Rain,Sun\nLow,1,5\nHigh,5,1\nAverage,3,3", (3, 2), '"Average" is read as a strategy'),
+        (",L,R,min\nU,3,1,1\nD,2,4,2\nmax,3,4,2", (3, 3), '"max" is read as a strategy'),
+        (",Worst case,L,R\nU,1,3,1\nD,2,2,4", (2, 3), '"Worst case" is read as a strategy'),
+        (",L,R\nMaximin,1,1\nBold,0,4", (2, 2), '"Maximin" is read as a strategy'),
+        ("In/Fight,1,2\nOut,0,3", (2, 2), '"In/Fight" is read as payoffs'),
+        ("None,0,0\n1,2,3\n2,4,1", (3, 2), '"None" is read as payoffs'),
+    ],
+)
+def test_a_label_that_could_name_a_strategy_does_so_with_a_warning(text, shape, warning, caplog):
+    (game,) = parse_games(text)
+    assert (len(game.row_payoffs), len(game.row_payoffs[0])) == shape
+    assert warning in caplog.text
+
+
+@pytest.mark.parametrize(
+    "text", ["Row/Col,1,2\nU,0,-1\nD,3,4", "Bid,10,20\n10,0,-1\n20,3,4", "A \\ B,5,6\n1,0,-1\n2,3,4", "U,0,-1\nD,3,4"]
+)
+def test_numbers_beside_a_corners_heading_name_the_columns(text, caplog):
+    (game,) = parse_games(text)
+    assert (game.row_payoffs, caplog.text) == (((0, -1), (3, 4)), "")
