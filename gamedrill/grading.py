@@ -91,7 +91,8 @@ def grade(
         inputs, directory, book, grade_column = intake.inputs, intake.directory, intake.gradebook, intake.column
         batch = Batch(papers, inputs)
         reviewing = Reviewing(output, papers, directory, batch, earlier, site.log if database else None, warnings)
-        result = batch.grade(list(directory.students.values()), reviewing.decisions, workers, warnings)
+        students = list(directory.students.values())
+        result = batch.grade(students, reviewing.decisions, workers, warnings, reviewing.seen_notices)
 
         record = records.record_of(papers.assignment, result)
         changes = records.changes_between(earlier, record) if earlier else []

@@ -48,6 +48,9 @@ class Reviewing:
         undecided: Callable[[str], ClassResult] = cache(
             lambda student: batch.grade([directory.students[student]], Decisions(), in_turn, [])
         )
+        self.seen_notices = self._memory.seen_notices
+        # What the first table that was read lacks, before any workbook is added to it.
+        self._lacking: list[Key] = []
         self._review = self._read(Reader(papers, directory, self._memory, undecided, warnings))
         is_of_format_1 = self._memory.cells is None
         if earlier and is_of_format_1 and (students := follow_documents(self._review, earlier, undecided)):
@@ -125,6 +128,7 @@ class Reviewing:
                     )
                 if review is None:
                     review = reader.read(tables, name)
+                    self._lacking = lacking(review, self._memory)
                 else:
                     self._add_copy(review, reader.read(tables, name), name)
             if name != TABLE:
@@ -135,6 +139,8 @@ class Reviewing:
                 kept_as = self._keep(name, data)
                 self._warnings.append(f"{name} had text above its headings, which is kept only in {kept_as}.")
         self._warn_of_other_copies()
+        if review is None:
+            self._lacking = lacking(Review(), self._memory)
         return review or Review()
 
     def _add_copy(self, review: Review, copy: Review, name: str) -> None:
@@ -162,7 +168,8 @@ class Reviewing:
             )
 
     def _warn_of_what_is_lacking(self, on_the_site: Collection[Key]) -> None:
-        keys = lacking(self._review, self._memory)
+        still = set(lacking(self._review, self._memory))
+        keys = [key for key in self._lacking if key in still]
         said = f"{TABLE} is an older copy, or rows were deleted from it. It lacks what the last run had for"
         if back := [key for key in keys if key in on_the_site]:
             self._warnings.append(

@@ -57,6 +57,7 @@ class Issuer:
             "that was already dealt. Wider options, such as a larger size or range, give more."
             for problem, count in drawer.repeats.items()
         ]
+        self._warn_of_new_prompts(next(iter(done.values())))
         return Issued(
             id=assignment.id,
             title=assignment.title,
@@ -139,6 +140,18 @@ class Issuer:
                 f"The practice sheets give away {listed(fixed)}: a game or a written question of your own is the same "
                 "as in the real build. Change it or take it out, if the real one has to stay secret."
             )
+
+    def _warn_of_new_prompts(self, sheet: Sheet) -> None:
+        """A reworded question is still the same part, so what was answered and marked stays with it."""
+        before = self.earlier.current_sheets[0].problems if self.earlier else {}
+        self.warnings += [
+            f"The prompt of {quoted(f'{problem.id}.{part}')} has changed. Answers and marks that were already given "
+            "still count for it. If it is another question now, give it another id."
+            for problem in self.assignment.problems
+            for part in problem.written
+            if problem.id in before and (then := before[problem.id].parts.get(part))
+            if then.prompt != sheet.problems[problem.id].parts[part].prompt
+        ]
 
     def _sheets(
         self,

@@ -8,11 +8,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timezone
 
 from grader.digests import digest
+from grader.documents.notation import leaves_something_out
 from grader.marking import is_blank
 from grader.policy import Deadline
 from grader.submissions.model import Submission
 
 _CORE = len(digest())
+
+# For a decision whose subject nobody can tell. It stands for nothing, so it is asked for again.
+UNKNOWN = digest("unknown")
 
 
 def core_of(subject: str) -> str:
@@ -24,8 +28,10 @@ def circumstances_of(subject: str) -> str:
     return subject[_CORE:]
 
 
-def of_answer(variant: str, answer: str, unread_files: Iterable[str] = ()) -> str:
-    """A mark for a blank was given for work that we could not read, so the fingerprints of such files belong to it."""
+def of_answer(variant: str, answer: str, unread_files: Iterable[str] = (), own_file: str = "") -> str:
+    """A mark for a blank or a picture was given for work that we could not read, so those files belong to it."""
+    if own_file and leaves_something_out(answer):
+        return digest(variant, answer, own_file)
     files = sorted(set(unread_files)) if is_blank(answer) else []
     return digest(variant, answer) + (digest(*files) if files else "")
 

@@ -15,6 +15,7 @@ SUBSCRIPT, _FRACTION_EDGE = "\ufdd0", "\ufdd1"
 # A list's automatic label lies between these, as only the answers around it tell whether it stands for a part.
 _LABEL_START, _LABEL_END = "\ufdd2", "\ufdd3"
 
+_LEFT_OUT = ("picture", "handwriting", "equation", "symbol", "footnote", "endnote", "comment", "embedded document")
 _ONE_TERM = re.compile(r"[-−]?(?:\d*[.,]?\d+|[^\W\d]\w*)|[*∗′']+|\([^()]*\)")
 _UNDERLINED = {"<": "≤", ">": "≥", "+": "±"}
 _ROMAN = ((50, "l"), (40, "xl"), (10, "x"), (9, "ix"), (5, "v"), (4, "iv"), (1, "i"))
@@ -25,6 +26,11 @@ def note(kind: str, text: str | None = None) -> str:
     if text is None:
         return f"[{kind}]"
     return "\n".join(f"[{kind}: {line}]" if line.strip() else line for line in text.split("\n"))
+
+
+def leaves_something_out(text: str) -> bool:
+    """Whether it holds a note such as `[picture]`, which reads the same whatever it stands for."""
+    return "[" in text and any(note(kind) in text for kind in _LEFT_OUT)
 
 
 def fraction(numerator: str, denominator: str) -> str:

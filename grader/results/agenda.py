@@ -115,6 +115,8 @@ class Agenda:
         what = "attempt" if decision.matter == LATE else "answer"
         if (item.decision and item.decision.decides) or not self._bears_on_other_work(decision):
             return _resting(decision, f"the {what} has changed since this was decided")
+        if item.mark and decision.shown and decision.shown == item.mark.answer:
+            return _asked_again(item, decision, "The answer reads the same, but its file or its sheet has changed")
         before = f" from {quoted(decision.shown, 200)}" if item.mark and decision.shown else ""
         return _asked_again(item, decision, f"The {what} has changed{before}")
 

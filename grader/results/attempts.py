@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from grader.digests import digest
 from grader.marking import is_blank
 from grader.policy import Policy
 from grader.submissions.attribution import Attempt
@@ -26,7 +27,8 @@ def joined(attempts: list[Attempt]) -> list[tuple[Attempt, list[Attempt]]]:
             one_upload = new.origin.claim and _upload_of(new) == _upload_of(old)
             if one_upload and attempt.paper is whole.paper and answered(old).keys().isdisjoint(answered(new)):
                 answers = old.answers | {part: new.answers[part] for part in answered(new)}
-                origin = replace(old.origin, is_row=old.origin.is_row or new.origin.is_row)
+                files = digest(old.origin.fingerprint, new.origin.fingerprint)
+                origin = replace(old.origin, is_row=old.origin.is_row or new.origin.is_row, fingerprint=files)
                 both = replace(old, origin=origin, answers=answers, doubts=old.doubts + new.doubts)
                 groups[index] = replace(whole, submission=both), [*pieces, attempt]
                 break

@@ -1,12 +1,11 @@
 """Grading a class: each student's attempts are gathered, one is chosen, and every input gets a receipt."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from itertools import islice
 
 from grader.decisions.model import ATTEMPT, LATE, NOTICE, Decision, Decisions
-from grader.marking import Status
 from grader.papers import Paper, Papers
 from grader.results import notices
 from grader.results.agenda import Agenda
@@ -34,7 +33,12 @@ class Batch:
                 self._refused[item.student_id].append(item)
 
     def grade(
-        self, students: Sequence[Student], decisions: Decisions, spread: Spread, warnings: list[str]
+        self,
+        students: Sequence[Student],
+        decisions: Decisions,
+        spread: Spread,
+        warnings: list[str],
+        seen_notices: Collection[str] | None = None,
     ) -> ClassResult:
         scorer, graded, receipts = Scorer(self._papers, decisions, self._refused), ClassResult(), dict[int, Receipt]()
         choices = {
@@ -55,10 +59,11 @@ class Batch:
                 paper = self._own_papers.get(student.id) or Paper(student, "", self._papers.papers[0].load)
                 counted = scorer.without_submission(student, paper)
                 contenders, doubts = [counted], []
+            doubts += self._refusals(student.id, counted, seen_notices)
             self._add(graded, counted, contenders, choice, doubts, decisions.about(student.id))
         for owner in dict.fromkeys(["", *self._refused]):
             if owner not in graded.subjects:
-                strays = self._refusals(owner, holds=False)
+                strays = self._refusals(owner, None, None)
                 graded.review += notices.items_on_notices(owner, strays, _on(NOTICE, decisions.about(owner)))
         ours = (item if isinstance(item, Receipt) else receipts.get(id(item)) for item in self._inputs)
         graded.receipts = [receipt for receipt in ours if receipt]
@@ -78,13 +83,10 @@ class Batch:
         results = graded.attempts.get(student, [])
         superseded = [each for each in results if not any(each is other for other in contenders)]
         on_work = [each for each in decisions if each.matter not in (ATTEMPT, NOTICE)]
-        # A file that was not graded holds a total back if it could hold the answers that are missing.
-        has_blanks = any(mark.status is Status.BLANK and mark.max for mark in counted.marks.values())
-        refusals = self._refusals(student, holds=has_blanks)
         items = [
             *Agenda(counted, contenders, superseded, policy.deadline, on_work).items(),
             *items_on_choice(choice, counted, results, policy, _on(ATTEMPT, decisions)),
-            *notices.items_on_notices(student, [*doubts, *refusals], _on(NOTICE, decisions)),
+            *notices.items_on_notices(student, doubts, _on(NOTICE, decisions)),
         ]
         held_by = {item.state for item in items if item.is_open and item.holds}
         is_held = State.CHANGED in held_by or (held_by and counted.status == "graded")
@@ -96,8 +98,10 @@ class Batch:
         if choice:
             graded.subjects[student][ATTEMPT] = choice.subject
 
-    def _refusals(self, student: str, *, holds: bool) -> list[notices.Notice]:
-        return [notice for each in self._refused.get(student, ()) for notice in notices.on_refusal(each, holds=holds)]
+    def _refusals(
+        self, student: str, result: StudentResult | None, seen: Collection[str] | None
+    ) -> list[notices.Notice]:
+        return [notice for each in self._refused.get(student, ()) for notice in notices.on_refusal(each, result, seen)]
 
     def _receipts(self, choice: Choice, chosen: Attempt, warnings: list[str]) -> dict[int, Receipt]:
         """What became of each of a student's files, by its `id`."""

@@ -41,6 +41,10 @@ class StudentResult:
     # Parts that a person marked only because the answer could not be marked automatically.
     settled: frozenset[str] = frozenset()
 
+    @property
+    def has_marks_by_hand(self) -> bool:
+        return any(mark.by_hand for mark in self.marks.values())
+
 
 class State(Word):
     """Where an item of review stands."""

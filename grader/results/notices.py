@@ -1,18 +1,18 @@
 """Notices: things about a whole file or attempt that a person should look at, and close with a comment."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
 from grader.decisions import subjects
 from grader.decisions.model import NOTICE, Decision
-from grader.marking import mark_parts
+from grader.marking import Status, mark_parts
 from grader.papers import Papers
 from grader.results.attempts import answered
 from grader.results.choosing import Choice
 from grader.results.model import PLACES, Item, State, StudentResult
 from grader.submissions.attribution import Attempt
-from grader.submissions.model import Receipt
+from grader.submissions.model import Outcome, Receipt
 from solver.errors import listed, some_of
 from solver.exact import rounded
 
@@ -29,12 +29,19 @@ class Notice(NamedTuple):
     holds: bool = True
 
 
-def on_refusal(receipt: Receipt, *, holds: bool) -> Iterator[Notice]:
-    """Why a file was not graded, and any doubts that would bear on marking it by hand."""
-    fingerprint = receipt.known_by
-    yield Notice(
-        subjects.of_notice(receipt.outcome.value, fingerprint), receipt.source, f"Not graded: {receipt.reason}", holds
-    )
+def on_refusal(receipt: Receipt, result: StudentResult | None, seen: Collection[str] | None) -> Iterator[Notice]:
+    """Why a file was not graded, and any doubts that would bear on marking it by hand.
+
+    It holds `result` back if it could have the answers that are missing, or if marks were given without it. `seen`
+    has the notices that were listed before their students got any marks by hand. It is None if that is not known.
+    """
+    fingerprint, reason = receipt.known_by, f"Not graded: {receipt.reason}"
+    subject = subjects.of_notice(receipt.outcome.value, fingerprint)
+    holds = result is not None and any(mark.status is Status.BLANK and mark.max for mark in result.marks.values())
+    is_new = seen is not None and subject not in seen and receipt.outcome is not Outcome.OTHER_VARIANT
+    if result and result.has_marks_by_hand and is_new:
+        holds, reason = True, f"{reason} Marks were typed before this file was listed. Check them, then type a comment."
+    yield Notice(subject, receipt.source, reason, holds)
     for doubt in receipt.envelope.doubts if receipt.envelope else ():
         yield Notice(subjects.of_notice(fingerprint, doubt), receipt.source, doubt)
 

@@ -63,8 +63,9 @@ class Scorer:
     def _work(self, student: Student, paper: Paper, submission: Submission | None) -> _Work:
         answers, files = submission.answers if submission else {}, self.unread_files.get(student.id, ())
         unread, deadline = [each.known_by for each in files], self.papers.policy.deadline
+        own = submission.origin.fingerprint if submission and not submission.confirmed else ""
         about = {
-            part.name: subjects.of_answer(paper.variant, answers.get(part.name, ""), unread)
+            part.name: subjects.of_answer(paper.variant, answers.get(part.name, ""), unread, own)
             for part in self.papers.parts
         }
         about[LATE] = subjects.of_lateness(student.id, paper.variant, submission, deadline, self._late_files(student))

@@ -49,6 +49,10 @@ class Memory(Struct, frozen=True):
     replaced: list[Written] = []
     # Digests of the answers, reasons and names that any run has written. None if they are not known.
     cells: set[str] | None = None
+    # By student, the matters whose subjects have changed from one run to another.
+    changed: dict[str, set[str]] = {}
+    # The notices that were listed before their students got any marks by hand. None if they are not known.
+    seen_notices: set[str] | None = None
 
     @classmethod
     def read(cls, data: bytes) -> "Memory":

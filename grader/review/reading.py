@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from grader.decisions import subjects
-from grader.decisions.model import ATTEMPT, LATE, NOTICE, Decision
+from grader.decisions.model import ATTEMPT, LATE, NOTICE, Decision, Key
 from grader.decisions.scores import value_of
 from grader.digests import digest
 from grader.directory import Directory
@@ -58,6 +58,8 @@ class Reader:
         self._typed_over = TypedOver(self._points.keys(), directory, memory, as_it_is_now)
         # The row and the subject in each check cell of the file that is being read.
         self._listed: set[tuple[str, ...]] = set()
+        # Its added rows that are about work which earlier runs showed differently.
+        self._uncertain: set[Key] = set()
         self._written: dict[tuple[str, str], list[Written]] = defaultdict(list)
         for row in memory.rows:
             self._written[row.student, row.matter].append(row)
@@ -66,6 +68,7 @@ class Reader:
         """`tables` are those of one file, which has one for each sheet if it is a workbook."""
         review, rows = Review(), [(table, row) for table in tables for row in table.rows]
         self._listed = {Check.read(row(table.column("check")))[:2] for table, row in rows}
+        self._uncertain = set()
         for table, row in rows:
             with at(table.place(row)):
                 table.check_width(row)
@@ -73,7 +76,22 @@ class Reader:
                 for line in self._lines(cells, table, f"{name}, {table.place(row)}", review):
                     key, line = line.decision.key, replace(line, place=table.place(row))
                     review.lines[key] = _joined(review.lines[key], line) if key in review.lines else line
+        self._doubt_added_rows(review, name)
         return review
+
+    def _doubt_added_rows(self, review: Review, name: str) -> None:
+        """An added row does not say which run its writer had before her. The file's other rows may show that."""
+        is_older = any(not (line.is_current or line.is_added) for line in review.lines.values())
+        for key, line in list(review.lines.items()):
+            if key not in self._uncertain or line.is_current or not (line.is_added and line.decision.decides):
+                continue
+            fact = f"{name}, {line.place}: the work of {quoted(key[0])} or its due time has changed between runs"
+            if is_older:
+                decision = replace(review.lines.pop(key).decision, subject=subjects.UNKNOWN, shown="")
+                review.lines[decision.key] = replace(line, decision=decision)
+                self._warnings.append(f"{fact}, and this file is from an earlier one. The new row is not applied.")
+            else:
+                self._warnings.append(f"{fact}. The new row is taken to be about what the last run showed.")
 
     def _lines(self, cells: Cells, table: Table, place: str, review: Review) -> Iterator[Line]:
         matter, check = self._matter(cells["part"]), Check.read(cells["check"])
@@ -180,6 +198,8 @@ class Reader:
             and not cells["check"]
         ):
             seen = None  # `results.json` does not tell which of the other attempts was late
+        if seen and matter in self._memory.changed.get(student, ()):
+            self._uncertain.add((student, matter, subjects.core_of(seen)))
         return seen or self._as_it_is_now(student).subjects[student].get(matter) or subjects.of_choice([])
 
     def _decision(self, student: str, matter: str, cells: Cells, out_of: Exact, place: str) -> Decision:

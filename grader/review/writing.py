@@ -66,7 +66,14 @@ class Writer:
             rows=written,
             replaced=[*earlier.replaced, *replaced],
             cells=cells | (earlier.cells or set()),
+            changed=_changed(earlier, known),
+            seen_notices=self._seen_notices(earlier.seen_notices),
         )
+
+    def _seen_notices(self, earlier: set[str] | None) -> set[str]:
+        marked = {each.student.id for each in self._result.students if each.has_marks_by_hand and earlier is not None}
+        notices = (item for item in self._result.review if item.matter == NOTICE and item.student_id not in marked)
+        return {item.subject for item in notices} | (earlier or set())
 
     def _has_notes(self, key: Key) -> bool:
         """Whether its row holds text that is no decision, and that would otherwise be lost."""
@@ -131,6 +138,16 @@ def replaced_table(memory: Memory) -> list[list[str]]:
         for row in memory.replaced
     )
     return [["student_id", "part", "answer", "out_of", *columns], *rows]
+
+
+def _changed(earlier: Memory, now: Mapping[str, Mapping[str, str]]) -> dict[str, set[str]]:
+    """A first attempt replaces nothing, so only students who had one count."""
+    changed = dict(earlier.changed)
+    for student, then in earlier.subjects.items():
+        about = now.get(student, {}) if LATE in then else {}
+        if matters := {matter for matter, each in about.items() if not each.startswith(then.get(matter, ""))}:
+            changed[student] = matters | changed.get(student, set())
+    return changed
 
 
 def _is_kept(row: Written, now: Mapping[str, str]) -> bool:

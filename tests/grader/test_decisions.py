@@ -362,3 +362,95 @@ def test_a_mark_of_format_1_stays_with_a_document_whose_words_are_the_same(cours
     course.review("s001", PART, answer=then, score="5", check=check)
     (course.results / ".review-memory.json").unlink()
     assert [course.grade().grades[0].status for _ in range(2)] == [status] * 2
+
+
+def with_picture(name, day=1):
+    return f'<p>id: s001</p><p>submitted: 2026-03-0{day} 10:00</p><p>2a: <img src="{name}.png"></p>'
+
+
+def test_a_mark_for_a_picture_stays_with_its_file(course):
+    course.build()
+    course.grade({"a.html": with_picture("right")})
+    course.review("s001", PART, score="5")
+    assert [course.grade().grades[0].status for _ in range(2)] == ["graded"] * 2
+    assert (
+        "its file or its sheet has changed"
+        in open_rows(course, course.grade({"a.html": with_picture("x")}))[0]["reason"]
+    )
+    assert course.grades["s001"] == ("0", "provisional")
+
+
+def test_the_pictures_of_two_attempts_get_a_mark_each(course):
+    course.build('[marking]\nattempt = "best"\n' + FIXED)
+    graded = course.grade({"a.html": with_picture("right"), "b.html": with_picture("wrong", day=2)})
+    assert [row["answer"] for row in open_rows(course, graded)] == ["[picture]"] * 2
+    edit(course, lambda rows: [row.update(score=score) for row, score in zip(rows, "14", strict=True)])
+    assert (course.grade().to_review, course.grades["s001"]) == (0, ("4", "graded"))
+
+
+@pytest.mark.parametrize("graded_between", [True, False])
+@pytest.mark.parametrize("files", [{}, {"s001.pdf": "%PDF-1 first"}])
+def test_a_file_that_arrives_after_marks_were_given_holds_the_total(course, files, graded_between):
+    course.build(ESSAY)
+    course.grade({"a.txt": answer_file("s001", RIGHT | {"2b": "See my scan."}), **files})
+    course.review("s001", "zero.why", score="0")
+    if graded_between:
+        assert [course.grade().grades[0].status for _ in range(2)] == ["graded"] * 2
+    for _ in range(2):
+        assert "before this file was listed" in open_rows(course, course.grade({"s001.pdf": "%PDF-1 new"}))[0]["reason"]
+        assert course.grades["s001"] == ("12.5", "provisional")
+    course.review("s001", "", comment="Nothing new")
+    assert (course.grade().to_review, course.grades["s001"]) == (0, ("12.5", "graded"))
+
+
+def test_a_scan_that_arrives_after_marks_for_a_paper_holds_the_total(course):
+    course.build()
+    course.grade({"b.txt": answer_file("s002")})
+    for number in RIGHT:
+        course.review("s001", number, score="1")
+    assert course.grade().grades[0].status == "graded"
+    assert [course.grade({"s001.pdf": "%PDF-1"}).grades[0].status for _ in range(2)] == ["provisional"] * 2
+
+
+@pytest.mark.parametrize("save", [as_workbook, lambda course, rows: write_rows(course.results / "review.csv", rows)])
+@pytest.mark.parametrize(("part", "score", "total"), [("late", "0", "10"), ("2a", "5", "10.5")])
+def test_a_row_that_is_added_to_an_older_copy_waits_if_the_work_has_changed(course, save, part, score, total):
+    course.build(DUE + FIXED)
+    course.grade({"a.txt": sent("2026-03-03 00:02"), "b.txt": sent("2026-03-01 10:00", {"2a": "hmm"}, "s002")})
+    older = course.table("review.csv")
+    course.review("s002", PART, score="1")
+    course.grade({"a.txt": sent("2026-03-05 12:00", RIGHT | {"2a": "4"})})
+    save(course, [older[0] | {"score": "1"}, {"student_id": "s001", "part": part, "score": score}])
+    assert "The new row is not applied" in course.grade().warnings[0]
+    assert (course.grade().to_review, course.grades["s001"]) == (1, ("7", "provisional"))
+    edit(course, lambda rows: rows[0].update(check=""))
+    assert (course.grade().to_review, course.grades["s001"]) == (0, (total, "graded"))
+
+
+def test_a_row_that_is_added_after_the_work_has_changed_is_told_what_it_is_about(course):
+    course.build(DUE + FIXED)
+    course.grade({"a.txt": sent("2026-03-03 00:02")})
+    course.grade({"a.txt": sent("2026-03-05 12:00"), "b.txt": sent("2026-03-05 12:00", student="s002")})
+    as_workbook(course, [{"student_id": student, "part": "late", "score": "0"} for student in ("s001", "s002")])
+    about_rows = [each for each in course.grade().warnings if "what the last run showed" in each]
+    assert (len(about_rows), "s001" in about_rows[0], course.grades["s001"]) == (1, True, ("15", "graded"))
+    assert course.grade().warnings == ()
+
+
+def test_a_second_tas_workbook_does_not_make_the_table_an_older_copy(course):
+    course.build()
+    course.grade({f"{n}.txt": answer_file(f"s00{n}", {"2a": "hmm"}) for n in (1, 2)})
+    first, second = course.table("review.csv")
+    course.review("s001", PART, score="1")
+    course.review("s002", PART, comment="Ask the other TA")
+    course.grade()
+    as_workbook(course, [first, second | {"score": 3}])
+    graded = course.grade()
+    assert [grade.total for grade in graded.grades] == [1, 3, 0]
+    assert not any("older copy" in each for each in graded.warnings)
+
+
+def test_a_changed_prompt_is_reported_once(course):
+    assert course.build(ESSAY).warnings == course.build(ESSAY).warnings == ()
+    assert 'The prompt of "zero.why" has changed' in course.build(ESSAY.replace("Why?", "Why not?")).warnings[0]
+    assert course.build(ESSAY.replace("Why?", "Why not?")).warnings == ()
