@@ -14,6 +14,7 @@ _NEVER_BEFORE_AN_OPENING = ")]}^’”!?%"
 _NEVER_AFTER_AN_OPENING = ")]},;:"
 _NEVER_BEFORE_A_CLOSING = "([{^"
 _SYLLABLE = re.compile(r"[^\W\d_]{2}")
+_SYMBOL = re.compile(r"[\w$'′]+")
 _LETTERS = re.compile(r"[^\W\d_]+")
 
 
@@ -38,7 +39,7 @@ def keep_literal_marks(state: StateInline) -> None:
         while left and opened and _closes(run, opened[-1][0], text):
             opener, waiting = opened[-1]
             # Three marks are bold and italic together, so only they may pair with another number.
-            if waiting != left and _LONGEST_RUN not in (waiting, left):
+            if waiting != left and _LONGEST_RUN not in (waiting, left) and not _is_starred(opener, run, text):
                 break
             opened.pop()
             if waiting > left:
@@ -50,6 +51,11 @@ def keep_literal_marks(state: StateInline) -> None:
             opened.append((run, left))
         for mark in run.marks:
             mark.open, mark.close = False, closes
+
+
+def _is_starred(opener: _Run, run: _Run, text: str) -> bool:
+    """Whether one word in italics is followed by a star of its own, as in `*p**`."""
+    return len(opener.marks) < len(run.marks) and bool(_SYMBOL.fullmatch(text, opener.end, run.start))
 
 
 def _runs(marks: list[Delimiter], pieces: list[str]) -> Iterator[_Run]:
