@@ -9,6 +9,7 @@ from gamedrill.lms import gradescope
 from gamedrill.lms.canvas import Package
 from gamedrill.lms.moodle import moodle_xml
 from gamedrill.lms.quiz import Quiz
+from gamedrill.lms.seals import origin_of, sealed
 from gamedrill.output import write_whole
 from solver.errors import InputError, at, counted
 from solver.exact import rounded
@@ -31,12 +32,34 @@ def export(source: Path, system: str, out: Path, variants: int | None) -> Export
         raise InputError(f"--out: {system.title()} takes a {suffix} file. Give a name such as {system}{suffix}.")
     if any((folder.parent / ISSUED).exists() for folder in out.resolve().parents if folder.name == "students"):
         raise InputError("--out: this file holds the key, and that folder is for handing out. Choose another.")
+    _check_replaceable(out)
     if system == "gradescope":
         content, exported = _autograder(source, variants)
     else:
         content, exported = _quiz(source, system, variants or DEFAULT_VARIANTS)
-    write_whole(out, content)
+    # A file may have been saved there in the meantime.
+    _check_replaceable(out)
+    write_whole(out, sealed(content))
     return exported
+
+
+def _check_replaceable(out: Path) -> None:
+    """Only an export that is still as gamedrill wrote it may be replaced."""
+    try:
+        if not out.exists():
+            return
+        origin = origin_of(out) if out.is_file() else "foreign"
+    except OSError as error:
+        fault = f"it could not be read ({error.strerror})"
+    else:
+        if origin == "ours":
+            return
+        fault = (
+            "it has been changed since gamedrill exported it"
+            if origin == "edited"
+            else "it exists already, and is not an export as gamedrill wrote it"
+        )
+    raise InputError(f"{out}: {fault}, so it is left as it is. Choose another name with --out, or move the file away.")
 
 
 def _autograder(build: Path, variants: int | None) -> tuple[bytes, Exported]:
