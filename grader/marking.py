@@ -96,11 +96,13 @@ def _mark(part: Part, text: str, readings: dict[str, Any], in_cells: bool) -> Ma
             raise changed_to_a_date(text)
         answer = question.read(text)
         verdict = question.judge(answer, part.rules)
+        readings[part.name] = answer
         if verdict.credit and (false := question.false_claims(text)):
             verdict = Verdict(verdict.credit * _WITH_A_FALSE_CLAIM, (*verdict.reasons, *false), verdict.mistake)
+        if verdict.credit == 1:
+            question.check_asides(text, answer)
     except UnreadableError as error:
         return _unread(part, text, error)
-    readings[part.name] = answer
     return _judged(part, question, text, question.show(answer), verdict)
 
 

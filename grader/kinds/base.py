@@ -89,6 +89,9 @@ class Question(Struct, Generic[Answer], frozen=True, kw_only=True, omit_defaults
         """
         return []
 
+    def check_asides(self, text: str, answer: Answer) -> None:
+        """Raise UnreadableError if a remark in `text` does not fit `answer`, which is right."""
+
     def agrees(self, answer: Answer, key: Any, rules: Rules) -> bool:
         """Whether `answer` would be right if `key`, from a follow-through rule, were the key."""
         return bool(answer == key)

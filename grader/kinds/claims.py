@@ -15,6 +15,8 @@ _ACTS = r"(?:pays?|paid|gets?|got|wins?|won|earns?|receives?|will|would|must|has
 _SUBJECT = re.compile(
     rf"\b([a-z]) ?(?:\b{_ACTS}|['’]s (?:surplus|profit|payoff)|[:=])|\b(?:for|paid by) (?:bidder )?([a-z])\W*$"
 )
+# The letter in "48 (B)", "48, by B" and "B, 48".
+_LONE = re.compile(r"(?<![\w'’])([a-z])\W*$|^\W*([a-z])\W+\d")
 
 
 def false_dominators(text: str, board: Board, key: Collection[Strategy], words: Collection[str] = ()) -> list[str]:
@@ -41,6 +43,15 @@ def false_dominators(text: str, board: Board, key: Collection[Strategy], words: 
 
 def subjects(text: str, letters: Collection[str]) -> set[str]:
     """Those of `letters`, in capitals, of whom the answer says that they pay or gain."""
+    return _letters(_SUBJECT, text, letters)
+
+
+def lone_letters(text: str, letters: Collection[str]) -> set[str]:
+    """Those of `letters`, in capitals, that stand beside the number with no word on what they do."""
+    return _letters(_LONE, text, letters)
+
+
+def _letters(pattern: re.Pattern[str], text: str, letters: Collection[str]) -> set[str]:
     claim = re.split(r"\b(?:because|since)\b", text.casefold())[0]
-    found = (first or second for first, second in _SUBJECT.findall(claim))
+    found = (first or second for first, second in pattern.findall(claim))
     return {letter.upper() for letter in found if letter in letters}

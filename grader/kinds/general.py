@@ -8,13 +8,15 @@ from msgspec.structs import replace
 
 from grader.board import NO_GAME, Board
 from grader.follow_through import Link, numbers_in
+from grader.kinds.asides import check_strictness
 from grader.kinds.base import RIGHT, Control, Question, Verdict
-from grader.kinds.claims import false_dominators, subjects
+from grader.kinds.claims import false_dominators, lone_letters, subjects
 from grader.kinds.forms import Chance, Form, UnfairError, menu, ticks
 from grader.kinds.numbers import NumberQuestion, PairQuestion, Several, matches, too_coarse
 from grader.kinds.picks import PickOne
 from grader.kinds.sets import SetQuestion
 from grader.reading.deletions import read_deletions
+from grader.reading.errors import UnreadableError
 from grader.reading.numbers import Written, read_number
 from grader.reading.one_number import without_lower_bound, without_odds
 from grader.reading.topics import read_choice, read_strategies
@@ -103,6 +105,11 @@ class Value(NumberQuestion, frozen=True, kw_only=True, tag="value"):
             return [f"The number is right, but it is not {listed(sorted(named), 'or')} who wins."]
         return []
 
+    def check_asides(self, text: str, answer: Written) -> None:
+        named = lone_letters(text, self.words) if self.winners else set()
+        if named and named.isdisjoint(self.winners):
+            raise UnreadableError(f"It is unclear whether this says that {listed(sorted(named), 'or')} wins.")
+
     def followed(self, link: Link, readings: Sequence[Any]) -> Any:
         if link.rule != "linear":
             return NumberQuestion.followed(self, link, readings)
@@ -160,6 +167,10 @@ class Strategies(SetQuestion[Strategy], frozen=True, kw_only=True, tag="strategi
 
     def false_claims(self, text: str) -> list[str]:
         return false_dominators(text, self.board, self.key, self.words) if self.dominators else []
+
+    def check_asides(self, text: str, answer: tuple[Strategy, ...]) -> None:
+        if self.dominators and "weakly" in self.words:
+            check_strictness(text, self.board, read_deletions(text, self.board, words=self.words))
 
     def show(self, answer: tuple[Strategy, ...]) -> str:
         return self.board.strategies(answer)

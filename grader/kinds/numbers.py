@@ -4,6 +4,7 @@ from fractions import Fraction
 from math import ceil
 from typing import Any, Literal
 
+from grader.kinds.asides import check_place
 from grader.kinds.base import RIGHT, Question, Verdict
 from grader.kinds.forms import Chance, Form, Number, numbers
 from grader.reading.numbers import Written, read_list, read_number, read_payoffs
@@ -109,6 +110,16 @@ class SecurityLevel(NumberQuestion, frozen=True, kw_only=True, tag="security_lev
     def read(self, text: str) -> Written:
         return read_number(text, self.board, name=self.name)
 
+    def check_asides(self, text: str, answer: Written) -> None:
+        player, worst = (ROW, min) if self.name == "maximin" else (COLUMN, max)
+        game = self.board.game
+        cells = [
+            cell
+            for cell in game.cells
+            if game.payoffs(cell)[ROW] == worst(_line(self, Strategy(player, cell[player]))) == self.key
+        ]
+        check_place(text, self.board, cells)
+
     def why_not(self, answer: Written) -> str:
         board, value = self.board, answer.value
         player = ROW if self.name == "maximin" else COLUMN
@@ -182,6 +193,10 @@ class Payoffs(PairQuestion, frozen=True, kw_only=True, tag="payoffs"):
 
     def form(self, chance: Chance) -> Form:
         return self.pair_form(self.key)
+
+    def check_asides(self, text: str, answer: Several) -> None:
+        game = self.board.game
+        check_place(text, self.board, [cell for cell in game.cells if game.payoffs(cell) == self.key], positions=False)
 
     def judge(self, answer: Several, rules: Rules) -> Verdict:
         if self.agrees(answer, self.key, rules):

@@ -8,6 +8,7 @@ from itertools import product
 from typing import Literal, TypeVar
 
 from grader import reasons
+from grader.kinds.asides import check_payoffs
 from grader.kinds.base import RIGHT, Control, Question, Verdict
 from grader.kinds.claims import false_dominators
 from grader.kinds.forms import NONE, Chance, Form, menu, ticks
@@ -108,6 +109,10 @@ class Cells(SetQuestion[Cell], frozen=True, kw_only=True, tag="cells"):
         return read_cells(
             text, self.board, just_one=self.just_one, all_allowed=self.concept in ("survivors", "pareto"), words=words
         )
+
+    def check_asides(self, text: str, answer: tuple[Cell, ...]) -> None:
+        if answer:
+            check_payoffs(text, self.board, [self.board.game.payoffs(cell) for cell in answer])
 
     def show(self, answer: tuple[Cell, ...]) -> str:
         rows, cols = (sorted({cell[player] for cell in answer}) for player in PLAYERS)

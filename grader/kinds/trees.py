@@ -6,6 +6,7 @@ from typing import Any
 
 from grader.board import Board
 from grader.follow_through import Link
+from grader.kinds.asides import check_payoffs
 from grader.kinds.base import RIGHT, Control, Question, Verdict
 from grader.kinds.forms import Chance, Form, Menu, candidates, menu, none_beside, ticks
 from grader.kinds.general import PayoffPair
@@ -82,6 +83,10 @@ class TreeQuestion(Question[tuple[Plan, ...]], frozen=True, kw_only=True):
         if len(plans) > 1 and not self.several:
             raise UnreadableError("This gives several answers. Give just one.")
         return plans
+
+    def check_asides(self, text: str, answer: tuple[Plan, ...]) -> None:
+        profiles = (dict.fromkeys(self.tree.infosets, 0) | dict(plan) for plan in answer)
+        check_payoffs(text, self.board, [outcome(self.tree.root, profile) for profile in profiles], strings=True)
 
     def show(self, answer: tuple[Plan, ...]) -> str:
         profiles = (", ".join(filter("-".__ne__, (self.tree.name(dict(plan), p) for p in PLAYERS))) for plan in answer)

@@ -2,6 +2,7 @@
 
 from itertools import product
 
+from grader.kinds.asides import check_payoffs
 from grader.kinds.base import Control
 from grader.kinds.forms import Chance, Form, ticks
 from grader.kinds.sets import SetQuestion
@@ -36,6 +37,10 @@ class Triples(SetQuestion[Triple], frozen=True, kw_only=True, tag="triples"):
         if any(len(group) < 3 for group in groups):
             raise UnreadableError(f"Each needs one strategy of each player. {advice}")
         return tuple(sorted({(group[0], group[1], group[2]) for group in groups}))
+
+    def check_asides(self, text: str, answer: tuple[Triple, ...]) -> None:
+        outcomes = [[self.game.payoff(player, triple) for player in range(3)] for triple in answer]
+        check_payoffs(text, self.board, outcomes, strings=True)
 
     def show(self, answer: tuple[Triple, ...]) -> str:
         return (

@@ -7,6 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from grader import reasons
+from grader.kinds.asides import check_strictness
 from grader.kinds.base import RIGHT, Control, Question, Verdict
 from grader.kinds.order import Steps
 from grader.reading.deletions import read_deletions
@@ -39,6 +40,9 @@ class WeakOrder(Question[Steps], frozen=True, kw_only=True, tag="weak_order"):
 
     def read(self, text: str) -> Steps:
         return read_deletions(text, self.board, words=WEAK_WORDS)
+
+    def check_asides(self, text: str, answer: Steps) -> None:
+        check_strictness(text, self.board, answer, in_turn=True)
 
     def show(self, answer: Steps) -> str:
         return self.board.strategies(step.strategy for step in answer)

@@ -6,7 +6,9 @@ from fractions import Fraction
 import pytest
 from msgspec import structs
 
+from grader.board import Board
 from grader.kinds.general import Value
+from grader.kinds.weak_order import WeakOrder
 from grader.marking import Part, Status, mark_parts
 from grader.rules import Rules
 from solver.game import Game
@@ -76,6 +78,85 @@ def test_reading_an_answer_does_not_tell_whether_its_dominator_is_true():
     assert question.read("R1 is dominated by R3") == question.read("R1 is dominated by R2")
 
 
+# The one equilibrium is (R2, C2), which pays 3 and 2.
+SOLVABLE = Game.numbered(((1, 0), (2, 3)), ((1, 4), (0, 2)))
+# The saddle point is (R2, C1), with the value 3. R1 holds a 3 too.
+SADDLE = Game.numbered(((1, 3), (3, 5)))
+# R1 is strictly dominated by R2 and weakly by R3, and C2 only weakly by C1.
+WEAK = Game.numbered(((1, 1), (2, 5), (7, 1)), ((1, 0), (1, 1), (1, 0)))
+
+
+@pytest.mark.parametrize(
+    ("asked", "true", "false"),
+    [
+        (
+            (SOLVABLE, "equilibria", "equilibria"),
+            [
+                "(R2, C2) with payoffs (3, 2)",
+                "1. (R2, C2) = (3,2)",
+                "(R2, C2), Column gets 2 and Row gets 3",
+                "(R2, C2) because a switch gives 0",
+            ],
+            ["(R2, C2) with payoffs (1, 1)", "(R2, C2) = (2, 3)", "(R2, C2) with value 7", "Payoffs 3, 9 at (R2, C2)"],
+        ),
+        (
+            (SADDLE, "saddle", "saddles"),
+            ["(R2, C1), value 3", "v = 3 at (R2, C1)", "(R2, C1) with payoffs (3, -3)", "(R2, C1), value 3,0"],
+            ["(R2, C1), value 7", "(R2, C1), value -3", "v = 1 at (R2, C1)"],
+        ),
+        (
+            (SADDLE, "saddle", "maximin"),
+            ["3, in R2", "3 at (R2, C1)", "max(R1: 1, R2: 3) = 3", "3 because R1 gives less"],
+            ["3, in R1", "3 (row 1)", "3 at (R2, C2)"],
+        ),
+        ((SADDLE, "saddle", "minimax"), ["3 (C1)"], ["3 (C2)"]),
+        (
+            (SOLVABLE, "dominance", "payoffs"),
+            ["(3, 2) at (R2, C2)", "Row 3, Column 2"],
+            ["(3, 2) at (R1, C1)", "R1: 3, C2: 2"],
+        ),
+        (
+            (TREE, "backward-induction", "strategies"),
+            ["(AG, DF) with payoffs (3, 8)", "(AG, DF), payoff 8 for Column and 3 for Row"],
+            ["(AG, DF) with payoffs (8, 3)", "(AG, DF), payoff 77"],
+        ),
+        ((TREE, "backward-induction", "path"), ["A, D, giving (3, 8)"], ["A, D, giving (5, 5)"]),
+        (
+            (WEAK, "weak-dominance", "weakly_dominated"),
+            [
+                "R1 and C2 are weakly dominated",
+                "R1 is strictly dominated by R2, and C2 is weakly dominated by C1",
+                "Strictly: R1. Weakly: C2",
+                "C2 (weakly), R1 (strictly)",
+            ],
+            [
+                "R1 and C2 are strictly dominated",
+                "Strictly: C2. Weakly: R1",
+                "R1 is strictly dominated by R3; C2 is weakly dominated by C1",
+            ],
+        ),
+    ],
+)
+def test_a_false_remark_sends_a_right_answer_to_a_person(asked, true, false):
+    expected = dict.fromkeys(true, 1) | dict.fromkeys(false)
+    assert {text: mark(*asked, text).score for text in expected} == expected
+
+
+def test_a_deletion_is_strict_or_not_in_what_is_left_by_then():
+    board = Board(WEAK)
+    question = WeakOrder(board=board, key=(), unlike="")
+    texts = ("C2 weakly, R1 strictly, R2 strictly", "C2 strictly, R1 strictly, R2 strictly")
+    assert [mark_of(question, text).score for text in texts] == [1, None]
+
+
+def test_the_payoffs_of_three_players_are_checked():
+    question = questions("three-player", drawn("three-player", {}))["equilibria"]
+    (first, *others), game = question.key, question.game
+    paid = [game.payoff(player, first) for player in range(3)]
+    texts = (f"{question.show((*others, first))} with payoffs ({paid[0]}, {paid[1]}, {x})" for x in (paid[2], 99))
+    assert [mark_of(question, text).score for text in texts] == [1, None]
+
+
 def auction():
     """B wins, and pays 96 for what is worth 140 to her."""
     return questions("auction", drawn("auction", {"values": "96 140 50", "format": "english"}))
@@ -89,9 +170,11 @@ def auction():
         ("surplus", ["A surplus of 44", "B gets 44", "B's surplus is 44"], 1),
         ("surplus", ["A gets 44", "A's surplus is 44", "44 for C"], HALF),
         ("price", ["A pays 140"], 0),
+        ("price", ["96 (B)", "B, 96", "96 by B"], 1),
+        ("price", ["96 (A)", "C, £96", "96 by C"], None),
     ],
 )
-def test_the_wrong_bidder_costs_half(part, texts, score):
+def test_the_wrong_bidder_costs_half_and_a_doubtful_one_goes_to_a_person(part, texts, score):
     assert [mark_of(auction()[part], text).score for text in texts] == [score] * len(texts)
 
 
