@@ -1,6 +1,6 @@
 """The decisions for one run of `grade`: those in the results folder and those on the site, kept in step."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from functools import cache
@@ -17,7 +17,7 @@ from grader.results.records import Record
 from grader.review.copies import add_copy, lacking
 from grader.review.memory import Memory
 from grader.review.merging import with_the_site
-from grader.review.model import Review
+from grader.review.model import Review, named
 from grader.review.reading import Reader, review_tables
 from grader.review.upgrading import follow_documents
 from grader.review.writing import Writer, replaced_table
@@ -70,7 +70,7 @@ class Reviewing:
         self._news, self.decisions = merged.news, Decisions(merged.decisions.values())
         if merged.overruling:
             warnings.append(
-                f"review.csv overrules the site's marks for {_named(each.key for each in merged.overruling)}."
+                f"review.csv overrules the site's marks for {named(each.key for each in merged.overruling)}."
             )
 
     @contextmanager
@@ -81,7 +81,7 @@ class Reviewing:
         try:
             is_added = not news or add_unless_changed(database, news, len(log))
         except InputError as error:
-            names = _named(each.decision.key for each in news)
+            names = named(each.decision.key for each in news)
             self._warnings.append(f"The site does not have the marks in review.csv for {names}. {error}")
             news, is_added = [], True
         if not is_added:
@@ -146,10 +146,10 @@ class Reviewing:
     def _add_copy(self, review: Review, copy: Review, name: str) -> None:
         differences = add_copy(review, copy, self._memory)
         if differences.replaced:
-            self._warnings.append(f"{name} changes what {TABLE} had for {_named(differences.replaced)}.")
+            self._warnings.append(f"{name} changes what {TABLE} had for {named(differences.replaced)}.")
         if differences.outdated:
             self._warnings.append(
-                f"{name} is from an earlier run, and differs from {TABLE} for {_named(differences.outdated)}. "
+                f"{name} is from an earlier run, and differs from {TABLE} for {named(differences.outdated)}. "
                 f"Those rows stay as they are in {TABLE}, so change them there."
             )
 
@@ -170,22 +170,18 @@ class Reviewing:
     def _warn_of_what_is_lacking(self, on_the_site: Collection[Key]) -> None:
         still = set(lacking(self._review, self._memory))
         keys = [key for key in self._lacking if key in still]
-        said = f"{TABLE} is an older copy, or rows were deleted from it. It lacks what the last run had for"
+        said = f"{TABLE} is an older copy, or rows were deleted from it. It differs from what the last run had for"
         if back := [key for key in keys if key in on_the_site]:
             self._warnings.append(
-                f"{said} {_named(back)}. Decisions come back from the site unless you have changed or emptied their "
+                f"{said} {named(back)}. Decisions come back from the site unless you have changed or emptied their "
                 "rows, so check those."
             )
         if gone := [key for key in keys if key not in on_the_site]:
-            self._warnings.append(f"{said} {_named(gone)}. If that was not meant, copy it back from {REPLACED}.")
+            self._warnings.append(f"{said} {named(gone)}. If that was not meant, copy it back from {REPLACED}.")
 
     def _warn_of_idle_rows(self, result: ClassResult) -> None:
         added = {key for key, line in self._review.lines.items() if line.is_added and line.decision.decides}
         if idle := [item.key for item in result.review if item.key in added and not item.counts]:
             self._warnings.append(
-                f"The new rows for {_named(idle)} are about an attempt that does not count. {TABLE} shows which."
+                f"The new rows for {named(idle)} are about an attempt that does not count. {TABLE} shows which."
             )
-
-
-def _named(keys: Iterable[Key]) -> str:
-    return some_of([f"{student} {matter or 'notice'}".strip() for student, matter, _ in keys])

@@ -67,8 +67,8 @@ def _untimed(deadline: Deadline, student: str, unread_time: str, report: Report 
     said = f"{report.system} marks it late but gives no time"
     if deadline.is_extended(student):
         return Lateness(doubt=f"{said}. There is an extension, so nothing is charged.")
-    doubt = "" if deadline.per == "once" else f"{said}, so one {unit_of(deadline)} is charged."
-    return Lateness(1, f"marked late by {report.system}", doubt)
+    charge = "the penalty" if deadline.per == "once" else f"one {unit_of(deadline)}"
+    return Lateness(1, f"marked late by {report.system}", f"{said}, so {charge} is charged.")
 
 
 def _reported(deadline: Deadline, student: str, time: datetime, report: Report) -> Lateness:

@@ -71,6 +71,11 @@ def _known_by(attempt: Attempt) -> str:
     return subjects.of_attempt(attempt.paper.variant, None, attempt.submission.answers)
 
 
+def _is_another_upload(attempt: Attempt, chosen: Attempt) -> bool:
+    """Not so a file that was only downloaded twice."""
+    return _known_by(attempt) != _known_by(chosen) or attempt.submission.saved != chosen.submission.saved
+
+
 def _on_choice(
     papers: Papers, choice: Choice, chosen: Attempt, result: StudentResult
 ) -> Iterator[tuple[list[str], str]]:
@@ -84,15 +89,9 @@ def _on_choice(
     twins = [
         each
         for each in choice.attempts
-        if each.submission.time == result.submitted and _known_by(each) != _known_by(chosen)
+        if each.submission.time == result.submitted and _is_another_upload(each, chosen)
     ]
-    if (
-        twins
-        and papers.policy.attempt == "best"
-        and result.submitted
-        and result.clock.periods
-        and not choice.is_by_hand
-    ):
+    if twins and result.submitted and result.clock.periods and result.periods_late:
         others = some_of([each.submission.origin.source for each in twins])
         yield (
             ["one time", *sorted(map(_known_by, twins))],

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from grader.decisions.model import Key
 from grader.review.memory import Memory
-from grader.review.model import Check, Line, Review, mark_in
+from grader.review.model import Check, Line, Review, has_notes_of, mark_in
 from solver.errors import InputError, quoted
 
 
@@ -69,12 +69,23 @@ def _text(
 
 
 def lacking(review: Review, memory: Memory) -> list[Key]:
-    """What the last run wrote and the table no longer has, other than by a change that was made in its own row."""
+    """Where the table is not as the last run wrote it, other than by a change that was made in that run's own row."""
 
     def is_lacking(key: Key, typed: Mapping[str, str]) -> bool:
         line = review.lines.get(key)
-        return line is None or not (line.is_current or line.is_added or mark_in(line.cells) == mark_in(typed))
+        if line is None or line.is_current or line.is_added:
+            return line is None
+        return mark_in(line.cells) != mark_in(typed) or not has_notes_of(line.cells, typed)
 
     loose = {Check.read(cells.get("check", ""))[:2] for cells in review.loose}
     rows = (row for row in memory.rows if row.typed and Check.read(row.check)[:2] not in loose)
-    return [row.key for row in rows if is_lacking(row.key, row.typed)]
+    return list(
+        dict.fromkeys([*(row.key for row in rows if is_lacking(row.key, row.typed)), *_revived(review, memory)])
+    )
+
+
+def _revived(review: Review, memory: Memory) -> list[Key]:
+    """The marks that had been taken back, and that an older row brings in again."""
+    last = {row.key: mark_in(row.typed) for row in memory.rows}
+    undone = {(row.key, mark_in(row.typed)) for row in memory.replaced if mark_in(row.typed) and not last.get(row.key)}
+    return [key for key, line in review.lines.items() if not line.is_current and (key, mark_in(line.cells)) in undone]

@@ -44,6 +44,8 @@ class Memory(Struct, frozen=True):
     # By student and matter, the subject of a row that names none.
     subjects: dict[str, dict[str, str]] = {}
     points: dict[str, str] = {}
+    # By part, what else it has been worth in earlier runs.
+    former_points: dict[str, set[str]] = {}
     rows: list[Written] = []
     # Rows of earlier runs in which something that was typed has since been changed or removed, oldest first.
     replaced: list[Written] = []

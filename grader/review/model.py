@@ -1,7 +1,7 @@
 """The columns of `review.csv`, its check cell, and what people have typed into it."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from typing import NamedTuple
 from grader.decisions.model import Decision, Key
 from grader.decisions.scores import Score
 from grader.digests import digest
-from solver.errors import InputError
+from solver.errors import InputError, some_of
 from solver.exact import Exact
 
 COLUMNS = ("student_id", "part", "answer", "reason", "score", "comment", "meant", "out_of", "name", "check")
@@ -22,10 +22,11 @@ Cells = defaultdict[str, str]
 
 
 class Check(NamedTuple):
-    """The cell that ties a row to what it was about: ROW-SUBJECT[-FLAGGED-NOW][+BASE].
+    """The cell that ties a row to what it was about: ROW-SUBJECT[-FLAGGED-NOW][+BASE][~TYPED].
 
     A row whose subject has changed is `flagged` with a digest of what was typed in it. Once that changes, the row is
-    a new decision, about `now`. `base` is the stamp of the site's decision as the row was written.
+    a new decision, about `now`. `base` is the stamp of the site's decision as the row was written, and
+    `typed` a digest of what people had typed in it by then. That tells a row of an older copy from one that was edited.
     """
 
     row: str = ""
@@ -33,19 +34,26 @@ class Check(NamedTuple):
     flagged: str = ""
     now: str = ""
     base: str = ""
+    typed: str = ""
 
     @classmethod
     def read(cls, text: str) -> "Check":
-        own, _, base = text.casefold().partition("+")
+        rest, _, typed = text.casefold().partition("~")
+        own, _, base = rest.partition("+")
         row, subject, flagged, now = [*own.split("-"), "", "", ""][:4]
-        return cls(row, subject, flagged, now, base)
+        return cls(row, subject, flagged, now, base, typed)
 
     def __str__(self) -> str:
-        return "+".join(filter(None, ("-".join(filter(None, self[:4])), self.base)))
+        rest = "+".join(filter(None, ("-".join(filter(None, self[:4])), self.base)))
+        return "~".join(filter(None, (rest, self.typed)))
 
 
 def row_digest(student: str, matter: str) -> str:
     return digest(student, matter)
+
+
+def named(keys: Iterable[Key]) -> str:
+    return some_of([f"{student} {matter or 'notice'}".strip() for student, matter, _ in keys])
 
 
 def typed_in(cells: Mapping[str, str]) -> dict[str, str]:
@@ -59,6 +67,15 @@ def mark_in(cells: Mapping[str, str]) -> str:
     with suppress(InputError):
         score = str(Score.read(score).number)
     return digest(score, meant) if score or meant else ""
+
+
+def notes_in(cells: Mapping[str, str]) -> dict[str, str]:
+    """The comment, and the cells in columns of one's own."""
+    return {name: text for name, text in typed_in(cells).items() if name not in ("score", "meant")}
+
+
+def has_notes_of(cells: Mapping[str, str], earlier: Mapping[str, str]) -> bool:
+    return all(text in cells.get(name, "") for name, text in notes_in(earlier).items())
 
 
 def typed_digest(cells: Mapping[str, str]) -> str:

@@ -21,6 +21,7 @@ from grader.review.model import (
     Line,
     Review,
     mark_in,
+    named,
     row_digest,
     typed_digest,
     typed_in,
@@ -82,16 +83,18 @@ class Reader:
     def _doubt_added_rows(self, review: Review, name: str) -> None:
         """An added row does not say which run its writer had before her. The file's other rows may show that."""
         is_older = any(not (line.is_current or line.is_added) for line in review.lines.values())
-        for key, line in list(review.lines.items()):
-            if key not in self._uncertain or line.is_current or not (line.is_added and line.decision.decides):
-                continue
-            fact = f"{name}, {line.place}: the work of {quoted(key[0])} or its due time has changed between runs"
-            if is_older:
-                decision = replace(review.lines.pop(key).decision, subject=subjects.UNKNOWN, shown="")
-                review.lines[decision.key] = replace(line, decision=decision)
-                self._warnings.append(f"{fact}, and this file is from an earlier one. The new row is not applied.")
-            else:
-                self._warnings.append(f"{fact}. The new row is taken to be about what the last run showed.")
+        added = {key: line for key, line in review.lines.items() if line.is_added and not line.is_current}
+        doubted = {key: line for key, line in added.items() if key in self._uncertain and line.decision.decides}
+        if not doubted:
+            return
+        fact = f"{name} adds rows for {named(doubted)}, where the work or its due time has changed between runs"
+        if not is_older:
+            self._warnings.append(f"{fact}. They are taken to be about what the last run showed.")
+            return
+        self._warnings.append(f"{fact}. This file is from an earlier one, so they are not applied.")
+        for key, line in doubted.items():
+            decision = replace(review.lines.pop(key).decision, subject=subjects.UNKNOWN, shown="")
+            review.lines[decision.key] = replace(line, decision=decision)
 
     def _lines(self, cells: Cells, table: Table, place: str, review: Review) -> Iterator[Line]:
         matter, check = self._matter(cells["part"]), Check.read(cells["check"])
@@ -112,7 +115,8 @@ class Reader:
             )
         out_of: Exact = 0
         if matter in self._points:
-            out_of, doubt = scale_of(cells, check, written, self._points[matter], self._memory, matter)
+            again = None if written or check.row else self._saved_again(student, matter, cells)
+            out_of, doubt = scale_of(cells, check, written, again, self._points[matter], self._memory, matter)
             self._warnings += [f"{place}: {doubt}"] if doubt else []
         decision = self._decision(student, matter, cells, out_of, place)
         if not check.flagged:
@@ -128,19 +132,21 @@ class Reader:
                 f"{place}: the {column} cell was changed, by a person or by the spreadsheet. It is not read, and its "
                 f'text is kept under "{TYPED_OVER}". To have another answer marked, type it under "meant".'
             )
-        base, is_current = check.base, self._is_current(written, cells)
+        base, is_current = check.base, self._is_current(written, check, cells)
         if is_moved and (earlier := Decision(student, matter, check.subject)).key != decision.key:
             yield Line(earlier, {}, base=base, is_current=is_current)
             base = ""
         if check.subject or typed_in(cells):
             yield Line(decision, dict(cells), out_of, base, is_current=is_current, is_added=not check.row)
 
-    def _is_current(self, written: Written | None, cells: Cells) -> bool:
+    def _is_current(self, written: Written | None, check: Check, cells: Cells) -> bool:
         if self._memory.cells is None:
             return cells["reason"].startswith("Settled")
+        if written is None or check.typed != Check.read(written.check).typed:
+            return False
         reason = cell_digest(cells["reason"])
         is_from_another_run = bool(cells["reason"]) and reason in self._memory.cells
-        return written is not None and (reason == written.reason or not is_from_another_run)
+        return reason == written.reason or not is_from_another_run
 
     def _matter(self, text: str) -> str | None:
         if text.lower() in (LATE, NOTICE):
@@ -178,6 +184,11 @@ class Reader:
         exactly = [row for row in alike if row.answer == answer]
         return exactly[0] if exactly else alike[0] if len(alike) == 1 and matter != NOTICE else None
 
+    def _saved_again(self, student: str, matter: str, cells: Cells) -> Written | None:
+        """A spreadsheet that stayed open saves an added row again, still without its check cell."""
+        rows = (row for row in self._written.get((student, matter), ()) if mark_in(row.typed) == mark_in(cells) != "")
+        return next((row for row in rows if Check.read(row.check)[:2] not in self._listed), None)
+
     def _subject_of_new_row(self, student: str, matter: str, cells: Cells) -> str:
         """What the last run showed, unless the row quotes one of the student's answers."""
         if matter == NOTICE:
@@ -186,10 +197,8 @@ class Reader:
             for result in self._as_it_is_now(student).attempts.get(student, ()):
                 if result.marks[matter].answer.split() == cells["answer"].split():
                     return result.subjects[matter]
-        for row in self._written.get((student, matter), ()):
-            # A spreadsheet that stayed open saves an added row again, still without its check cell.
-            if mark_in(row.typed) == mark_in(cells) != "" and Check.read(row.check)[:2] not in self._listed:
-                return row.subject
+        if again := self._saved_again(student, matter, cells):
+            return again.subject
         seen = self._memory.subjects.get(student, {}).get(matter)
         if (
             matter == LATE

@@ -10,16 +10,26 @@ from solver.exact import Exact, rounded, simplest
 
 
 def scale_of(
-    cells: Cells, check: Check, written: Written | None, now: Exact, memory: Memory, part: str
+    cells: Cells, check: Check, written: Written | None, again: Written | None, now: Exact, memory: Memory, part: str
 ) -> tuple[Exact, str]:
-    """The points that the person saw, and a warning if that is in doubt. `now` is what the part is worth today."""
+    """The points that the person saw, and a warning if that is in doubt. `now` is what the part is worth today.
+
+    `again` is the last run's row, where this seems to be the added row that it was made from.
+    """
     before = simplest(Fraction(written.out_of if written else memory.points.get(part, now)))
     if not cells["score"]:
         return now, ""
     if not cells["out_of"]:
-        if written or look_alike(before, now):
-            return (before or now) if written else now, ""
-        return now, _warning(cells, now, f"The part was worth {rounded(before, PLACES)} at the last run")
+        if written:
+            return before or now, ""
+        if again and (then := simplest(Fraction(again.out_of))) and not look_alike(then, now):
+            return then, _warning(cells, then, "The part has been reweighted since this score was first given")
+        if not look_alike(before, now):
+            return now, _warning(cells, now, f"The part was worth {rounded(before, PLACES)} at the last run")
+        former = sorted(map(Fraction, memory.former_points.get(part, ())))
+        if then := next((each for each in former if each >= Score.read(cells["score"]).number), 0):
+            return now, _warning(cells, now, f"The part was worth {rounded(then, PLACES)} at an earlier run")
+        return now, ""
     with at("out_of"):
         stated = plain_number(cells["out_of"])
     for points in (now, before):

@@ -6,11 +6,23 @@ from fractions import Fraction
 
 from grader.decisions.model import ATTEMPT, LATE, NOTICE, Decision, Key
 from grader.decisions.scores import PLACES, look_alike, score_text
+from grader.digests import digest
 from grader.papers import Papers
 from grader.results.lateness import unit_of
 from grader.results.model import ClassResult, Item, State
 from grader.review.memory import Memory, Written, cell_digest, cell_digests
-from grader.review.model import COLUMNS, Check, Line, Review, mark_in, row_digest, typed_digest, typed_in
+from grader.review.model import (
+    COLUMNS,
+    Check,
+    Line,
+    Review,
+    has_notes_of,
+    mark_in,
+    notes_in,
+    row_digest,
+    typed_digest,
+    typed_in,
+)
 from solver.exact import Exact, rounded
 
 MAX_CELL = 30_000  # a spreadsheet cuts cells at 32,767 characters
@@ -50,8 +62,12 @@ class Writer:
 
     def memory(self, earlier: Memory) -> Memory:
         """A student who has handed in nothing is left with no subject for lateness, as it would be for work to come."""
+        handed_in = {
+            *self._result.attempts,
+            *(each.student_id for each in self._result.receipts if each.outcome.needs_a_person),
+        }
         known = {
-            student: {m: each for m, each in about.items() if m != LATE or student in self._result.attempts}
+            student: {m: each for m, each in about.items() if m != LATE or student in handed_in}
             for student, about in self._result.subjects.items()
         }
         rows = [*(row.cells for row in self._rows), *self._review.loose]
@@ -60,9 +76,11 @@ class Writer:
         now = {row.key: row.typed for row in written}
         students = self._result.subjects.keys() | {""}
         replaced = [row for row in earlier.rows if row.student in students and not _is_kept(row, now.get(row.key, {}))]
+        points = {part: str(points) for part, points in self._points.items()}
         return Memory(
             subjects=known,
-            points={part: str(points) for part, points in self._points.items()},
+            points=points,
+            former_points=_former_points(earlier, points),
             rows=written,
             replaced=[*earlier.replaced, *replaced],
             cells=cells | (earlier.cells or set()),
@@ -101,7 +119,8 @@ class Writer:
             "comment": decision.comment,
             "out_of": rounded(out_of, PLACES) if is_part else "",
         }
-        cells["check"] = str(self._check(item, decision, cells))
+        typed = digest(mark_in(cells), *sorted(notes_in(cells).values())) if typed_in(cells) else ""
+        cells["check"] = str(self._check(item, decision, cells)._replace(typed=typed))
         return _Row(item, cells, out_of)
 
     def _reason(self, item: Item, out_of: Exact, points: Exact) -> str:
@@ -141,18 +160,21 @@ def replaced_table(memory: Memory) -> list[list[str]]:
 
 
 def _changed(earlier: Memory, now: Mapping[str, Mapping[str, str]]) -> dict[str, set[str]]:
-    """A first attempt replaces nothing, so only students who had one count."""
     changed = dict(earlier.changed)
     for student, then in earlier.subjects.items():
-        about = now.get(student, {}) if LATE in then else {}
+        about = now.get(student, {})
         if matters := {matter for matter, each in about.items() if not each.startswith(then.get(matter, ""))}:
             changed[student] = matters | changed.get(student, set())
     return changed
 
 
+def _former_points(earlier: Memory, now: Mapping[str, str]) -> dict[str, set[str]]:
+    ever = {part: {then, *earlier.former_points.get(part, ())} for part, then in earlier.points.items() if part in now}
+    return {part: former for part, each in ever.items() if (former := each - {now[part]})}
+
+
 def _is_kept(row: Written, now: Mapping[str, str]) -> bool:
-    texts = (text in now.get(name, "") for name, text in row.typed.items() if name not in ("score", "meant"))
-    return mark_in(row.typed) in ("", mark_in(now)) and all(texts)
+    return mark_in(row.typed) in ("", mark_in(now)) and has_notes_of(now, row.typed)
 
 
 def _unlisted(line: Line, is_on_the_site: bool) -> Item:

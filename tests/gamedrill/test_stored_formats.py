@@ -22,8 +22,10 @@ def stored(request, tmp_path, monkeypatch):
 def test_a_stored_class_regrades_to_the_same_marks(stored, tmp_path):
     graded = gamedrill.grade("build", "submissions", "results", solutions=True)
     assert (graded.to_review, graded.changes) == (0, {})
-    for name in ("grades.csv", "review.csv"):
-        assert rows_of(tmp_path / "results" / name) == rows_of(stored / "results" / name)
+    assert rows_of(tmp_path / "results/grades.csv") == rows_of(stored / "results/grades.csv")
+    for now, then in zip(*(rows_of(folder / "results/review.csv") for folder in (tmp_path, stored)), strict=True):
+        assert now.pop("check").startswith(then.pop("check"))
+        assert now == then
 
 
 def test_a_stored_assignment_builds_again_with_the_same_games(stored, tmp_path):

@@ -1,32 +1,11 @@
 """A decision in review.csv applies while its subject stands, and nothing that was typed is dropped without a word."""
 
-import shutil
-
-import openpyxl
 import pytest
 
-import gamedrill
 from gamedrill import InputError
 from grader.digests import digest
-from tests.support import FIXED, RIGHT, answer_file, workbook, write_rows
-
-DUE = '[deadline]\ndue = "2026-03-02 23:59"\ntimezone = "Europe/London"\npenalty = "10%"\n'
-ESSAY = FIXED + 'written = { id = "why", prompt = "Why?" }\n'
-PART = "zero.maximin"
-
-
-def sent(time, answers=RIGHT, student="s001"):
-    return answer_file(student, answers, submitted=time)
-
-
-def open_rows(course, graded):
-    return course.table("review.csv")[: graded.to_review]
-
-
-def edit(course, change):
-    rows = course.table("review.csv")
-    change(rows)
-    write_rows(course.results / "review.csv", rows)
+from tests.grader.reviewing import DUE, ESSAY, PART, edit, open_rows, sent
+from tests.support import FIXED, RIGHT, answer_file
 
 
 @pytest.mark.parametrize("graded_between", [True, False])
@@ -110,27 +89,17 @@ def test_an_essay_of_an_attempt_that_could_be_the_best_comes_up(course):
     assert (course.grade().to_review, course.grades["s001"]) == (0, ("14", "graded"))
 
 
-@pytest.fixture
-def marked(course):
-    """1a is worth 10, 2a is worth 2, and s001's 1a has a row."""
-    course.build(FIXED.replace("points = 5", "points = 2").replace('"dominance"', '"dominance"\npoints = 20'))
-    course.grade({"a.txt": answer_file("s001", {"1a": "hmm", "2a": "4"})})
-    course.review("s001", "dom.order", score="0")
-    course.grade()
-    return course
-
-
 @pytest.mark.parametrize("check", [{}, {"check": ""}])
-def test_a_copied_row_is_scored_out_of_its_own_part(marked, check):
-    edit(marked, lambda rows: rows.append(rows[0] | {"part": "2a", "score": "2"} | check))
-    assert "taken to be out of 2" in marked.grade().warnings[0]
-    assert (marked.grade().warnings, marked.grades["s001"]) == ((), ("2", "graded"))
+def test_a_copied_row_is_scored_out_of_its_own_part(reviewed, check):
+    edit(reviewed, lambda rows: rows.append(rows[0] | {"part": "2a", "score": "2"} | check))
+    assert "taken to be out of 2" in reviewed.grade().warnings[0]
+    assert (reviewed.grade().warnings, reviewed.grades["s001"]) == ((), ("2", "graded"))
 
 
-def test_a_new_row_may_state_its_own_scale_and_is_told_how_it_was_taken(marked):
-    marked.review("s001", "2a", score="50", out_of="100")
-    assert "taken to be out of 100" in marked.grade().warnings[0]
-    assert marked.grades["s001"] == ("1", "graded")
+def test_a_new_row_may_state_its_own_scale_and_is_told_how_it_was_taken(reviewed):
+    reviewed.review("s001", "2a", score="50", out_of="100")
+    assert "taken to be out of 100" in reviewed.grade().warnings[0]
+    assert reviewed.grades["s001"] == ("1", "graded")
 
 
 def test_a_share_stays_exact_through_reweighting(course):
@@ -151,54 +120,31 @@ def test_a_score_for_a_dropped_part_is_refused(course):
 
 
 @pytest.mark.parametrize("column", ["answer", "reason", "name"])
-def test_text_typed_over_a_cell_is_kept_and_reported_once(marked, column):
-    marked.review("s001", "dom.order", **{column: "C3, R1"})
-    assert f"the {column} cell was changed" in marked.grade().warnings[0]
-    assert marked.grade().warnings == ()
-    assert [(row["answer"], row["typed_over"]) for row in marked.table("review.csv")] == [("hmm", "C3, R1")]
+def test_text_typed_over_a_cell_is_kept_and_reported_once(reviewed, column):
+    reviewed.review("s001", "dom.order", **{column: "C3, R1"})
+    assert f"the {column} cell was changed" in reviewed.grade().warnings[0]
+    assert reviewed.grade().warnings == ()
+    assert [(row["answer"], row["typed_over"]) for row in reviewed.table("review.csv")] == [("hmm", "C3, R1")]
 
 
-def test_a_score_beside_what_was_meant_is_reported(marked):
-    marked.review("s001", "dom.order", meant="C3, R1, C1, R3")
-    assert "a score goes before it" in marked.grade().warnings[0]
-    assert (marked.grades["s001"][0], marked.table("review.csv")[0]["meant"]) == ("0", "C3, R1, C1, R3")
+def test_a_score_beside_what_was_meant_is_reported(reviewed):
+    reviewed.review("s001", "dom.order", meant="C3, R1, C1, R3")
+    assert "a score goes before it" in reviewed.grade().warnings[0]
+    assert (reviewed.grades["s001"][0], reviewed.table("review.csv")[0]["meant"]) == ("0", "C3, R1, C1, R3")
 
 
-def test_notes_outside_the_rows_are_kept(marked):
-    path = marked.results / "review.csv"
+def test_notes_outside_the_rows_are_kept(reviewed):
+    path = reviewed.results / "review.csv"
     path.write_text(f"Marked on Monday\n{path.read_text()}done up to here\n")
-    assert "review-imported-1.csv" in marked.grade().warnings[0]
-    assert "Marked on Monday" in (marked.results / "review-imported-1.csv").read_text()
-    assert marked.table("review.csv")[-1]["student_id"] == "done up to here"
+    assert "review-imported-1.csv" in reviewed.grade().warnings[0]
+    assert "Marked on Monday" in (reviewed.results / "review-imported-1.csv").read_text()
+    assert reviewed.table("review.csv")[-1]["student_id"] == "done up to here"
 
 
-def test_a_copy_under_another_name_is_reported(marked):
-    shutil.copy(marked.results / "review.csv", marked.results / "review (1).csv")
-    assert "review (1).csv are not read" in marked.grade().warnings[0]
-
-
-def test_a_workbook_and_the_table_are_both_heard(course):
-    course.build()
-    course.grade({f"{n}.txt": answer_file(f"s00{n}", {"2a": "hmm"}) for n in (1, 2)})
-    for student in ("s001", "s002"):
-        course.review(student, PART, score="1")
-    course.grade()
-    first, second = course.table("review.csv")
-    course.write(
-        "results/review.xlsx", workbook([list(first), list(first.values()), list((second | {"score": 3}).values())])
-    )
-    course.review("s001", PART, score="2")
-    course.review("s002", PART, score="4")
-    with pytest.raises(InputError, match=r"review.xlsx: .*another mark .* both are new"):
-        course.grade()
-    course.review("s002", PART, score="1")
-    assert [grade.total for grade in course.grade().grades] == [2, 3, 0]
-
-
-def test_without_its_check_column_no_mark_is_confirmed(marked):
-    marked.grade({"a.txt": answer_file("s001", {"1a": "C3, R1, C1, R3"})})
-    edit(marked, lambda rows: [row.pop("check") for row in rows])
-    assert (marked.grade().to_review, marked.grades["s001"]) == (1, ("10", "provisional"))
+def test_without_its_check_column_no_mark_is_confirmed(reviewed):
+    reviewed.grade({"a.txt": answer_file("s001", {"1a": "C3, R1, C1, R3"})})
+    edit(reviewed, lambda rows: [row.pop("check") for row in rows])
+    assert (reviewed.grade().to_review, reviewed.grades["s001"]) == (1, ("10", "provisional"))
 
 
 def test_a_paper_is_provisional_until_all_its_marks_are_in(course):
@@ -237,67 +183,6 @@ def test_an_attempt_that_does_not_exist_cannot_be_chosen(course):
     course.grade({"a.txt": answer_file("s001")})
     course.review("s001", "attempt", score="2")
     assert "no attempt with that number" in open_rows(course, course.grade())[0]["reason"]
-
-
-def test_the_table_alone_carries_its_decisions_to_another_folder(marked):
-    (marked.folder / "other").mkdir()
-    shutil.copy(marked.results / "review.csv", marked.folder / "other")
-    graded = gamedrill.grade(marked.out, marked.inbox, marked.folder / "other")
-    assert (graded.to_review, graded.warnings, graded.grades[0].status) == (0, (), "graded")
-
-
-def as_workbook(course, rows, name="review.xlsx"):
-    columns = list({column: None for row in rows for column in row})
-    course.write(f"results/{name}", workbook([columns, *([row.get(c, "") for c in columns] for row in rows)]))
-
-
-def test_a_score_is_undone_in_a_workbook_though_its_comment_stays(marked):
-    (row,) = marked.table("review.csv")
-    as_workbook(marked, [row | {"score": "", "comment": "Let me look again"}])
-    assert (marked.grade().to_review, marked.table("review.csv")[0]["comment"]) == (1, "Let me look again")
-
-
-@pytest.mark.parametrize("save", [as_workbook, lambda course, rows: write_rows(course.results / "review.csv", rows)])
-def test_a_spreadsheet_that_stayed_open_does_not_move_a_waiver_to_a_new_attempt(course, save):
-    course.build(DUE + FIXED)
-    course.grade({"a.txt": sent("2026-03-03 00:02", RIGHT | {"2a": "4"})})
-    rows = [{"student_id": "s001", "part": "late", "score": "0"}]
-    save(course, rows)
-    course.grade({"b.txt": sent("2026-03-05 12:00")})
-    save(course, rows)
-    assert (course.grade().to_review, course.grades["s001"]) == (1, ("10.5", "provisional"))
-
-
-def test_an_older_workbook_brings_back_no_mark_and_no_comment(marked):
-    marked.review("s001", "2a", score="2", comment="Old", notes="A's note")
-    marked.grade()
-    first, second = marked.table("review.csv")
-    marked.review("s001", PART, score="", comment="New")
-    marked.grade()
-    as_workbook(marked, [first | {"score": "4"}, second | {"notes": "B's note"}])
-    assert "differs from review.csv for s001 zero.maximin" in marked.grade().warnings[1]
-    assert marked.grades["s001"] == ("4", "graded")
-    assert [marked.table("review.csv")[1][column] for column in ("comment", "notes")] == ["New", "A's note B's note"]
-
-
-def test_every_sheet_of_a_workbook_is_read(marked):
-    book = openpyxl.Workbook()
-    for sheet, part in ((book.active, "1b"), (book.create_sheet(), "2a")):
-        sheet.append(["student_id", "part", "score"])
-        sheet.append(["s001", part, 1])
-    book.save(marked.results / "review.xlsx")
-    assert marked.grade().grades[0].total == 2
-
-
-def test_an_older_table_saved_over_the_new_one_is_reported_and_loses_nothing(marked):
-    older = (marked.results / "review.csv").read_bytes()
-    marked.review("s001", "dom.order", score="3")
-    marked.review("s001", "2a", score="2", comment="A careful comment")
-    assert marked.grade().warnings == ()
-    marked.write("results/review.csv", older)
-    assert "the last run had for s001 dom.order and s001 zero.maximin" in marked.grade().warnings[0]
-    kept = [(row["part"], row["score"], row["comment"]) for row in marked.table("earlier-decisions.csv")]
-    assert kept == [("dom.order", "0", ""), ("dom.order", "3", ""), (PART, "2", "A careful comment")]
 
 
 def test_a_new_attempt_does_not_escape_an_overruled_mark_where_the_best_counts(course):
@@ -412,45 +297,14 @@ def test_a_scan_that_arrives_after_marks_for_a_paper_holds_the_total(course):
     assert [course.grade({"s001.pdf": "%PDF-1"}).grades[0].status for _ in range(2)] == ["provisional"] * 2
 
 
-@pytest.mark.parametrize("save", [as_workbook, lambda course, rows: write_rows(course.results / "review.csv", rows)])
-@pytest.mark.parametrize(("part", "score", "total"), [("late", "0", "10"), ("2a", "5", "10.5")])
-def test_a_row_that_is_added_to_an_older_copy_waits_if_the_work_has_changed(course, save, part, score, total):
-    course.build(DUE + FIXED)
-    course.grade({"a.txt": sent("2026-03-03 00:02"), "b.txt": sent("2026-03-01 10:00", {"2a": "hmm"}, "s002")})
-    older = course.table("review.csv")
-    course.review("s002", PART, score="1")
-    course.grade({"a.txt": sent("2026-03-05 12:00", RIGHT | {"2a": "4"})})
-    save(course, [older[0] | {"score": "1"}, {"student_id": "s001", "part": part, "score": score}])
-    assert "The new row is not applied" in course.grade().warnings[0]
-    assert (course.grade().to_review, course.grades["s001"]) == (1, ("7", "provisional"))
-    edit(course, lambda rows: rows[0].update(check=""))
-    assert (course.grade().to_review, course.grades["s001"]) == (0, (total, "graded"))
-
-
-def test_a_row_that_is_added_after_the_work_has_changed_is_told_what_it_is_about(course):
-    course.build(DUE + FIXED)
-    course.grade({"a.txt": sent("2026-03-03 00:02")})
-    course.grade({"a.txt": sent("2026-03-05 12:00"), "b.txt": sent("2026-03-05 12:00", student="s002")})
-    as_workbook(course, [{"student_id": student, "part": "late", "score": "0"} for student in ("s001", "s002")])
-    about_rows = [each for each in course.grade().warnings if "what the last run showed" in each]
-    assert (len(about_rows), "s001" in about_rows[0], course.grades["s001"]) == (1, True, ("15", "graded"))
-    assert course.grade().warnings == ()
-
-
-def test_a_second_tas_workbook_does_not_make_the_table_an_older_copy(course):
-    course.build()
-    course.grade({f"{n}.txt": answer_file(f"s00{n}", {"2a": "hmm"}) for n in (1, 2)})
-    first, second = course.table("review.csv")
-    course.review("s001", PART, score="1")
-    course.review("s002", PART, comment="Ask the other TA")
-    course.grade()
-    as_workbook(course, [first, second | {"score": 3}])
-    graded = course.grade()
-    assert [grade.total for grade in graded.grades] == [1, 3, 0]
-    assert not any("older copy" in each for each in graded.warnings)
-
-
 def test_a_changed_prompt_is_reported_once(course):
     assert course.build(ESSAY).warnings == course.build(ESSAY).warnings == ()
     assert 'The prompt of "zero.why" has changed' in course.build(ESSAY.replace("Why?", "Why not?")).warnings[0]
     assert course.build(ESSAY.replace("Why?", "Why not?")).warnings == ()
+
+
+@pytest.mark.parametrize("per", ["day", "hour", "once"])
+def test_work_that_canvas_marks_late_gets_a_row_whatever_the_penalty(course, per):
+    course.build(DUE + f'per = "{per}"\n' + FIXED, "student_id,Canvas ID,name\ns001,7,s001\n")
+    graded = course.grade({"s001_LATE_7_8_a.txt": answer_file("s001")})
+    assert ([row["part"] for row in open_rows(course, graded)], graded.grades[0].total) == (["late"], 13.5)

@@ -216,10 +216,15 @@ def test_nobody_gets_zero_whose_upload_is_newer_than_the_zip(build, tmp_path):
     assert (cells["sean"], cells["absent"]) == ("", "0")
 
 
-def test_two_downloads_with_one_late_time_go_to_a_person_where_the_best_counts(course):
-    rules = (MOODLE / "assignment.toml").read_text("utf-8") + '[marking]\nattempt = "best"\n'
+@pytest.mark.parametrize("rule", ["best", "first", "latest"])
+@pytest.mark.parametrize("change", [b"\n3a: none", b"\nsaved: 2026-12-25 15:20"])
+def test_two_downloads_with_one_late_time_go_to_a_person(course, rule, change):
+    rules = (MOODLE / "assignment.toml").read_text("utf-8") + f'[marking]\nattempt = "{rule}"\n'
     course.build(rules, (MOODLE / "roster.csv").read_bytes(), head="")
     first = {name: data for name, data in uploads().items() if name.endswith("sean.txt")}
-    second = {name: data + b"\n3a: none" for name, data in first.items()}
-    course.grade({"1.zip": zipped(first), "2.zip": zipped(second)}, roster=MOODLE / "worksheet.csv")
+    course.grade({"1.zip": zipped(first), "2.zip": zipped(first)}, roster=MOODLE / "worksheet.csv")
+    assert course.grades["sean@example.invalid"] == ("21.6", "graded")
+    second = {name: data + change for name, data in first.items()}
+    course.grade({"2.zip": zipped(second)}, roster=MOODLE / "worksheet.csv")
     assert any("it has the same time as" in row["reason"] for row in course.table("review.csv"))
+    assert course.grades["sean@example.invalid"][1] == "provisional"
