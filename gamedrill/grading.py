@@ -19,6 +19,7 @@ from grader.papers import Papers
 from grader.results import records
 from grader.results.batch import Batch
 from grader.results.model import ClassResult, StudentResult
+from grader.submissions.old_zips import doubt_moved_times
 from grader.submissions.site_database import Contents, is_database, read_database
 from grader.tables.writing import to_csv
 from solver.errors import InputError, at, counted, listed, quoted, some_of
@@ -91,6 +92,7 @@ def grade(
         inputs, directory, book, grade_column = intake.inputs, intake.directory, intake.gradebook, intake.column
         batch = Batch(papers, inputs)
         reviewing = Reviewing(output, papers, directory, batch, earlier, site.log if database else None, warnings)
+        upload_times = doubt_moved_times(inputs, reviewing.upload_times, papers.policy.deadline)
         students = list(directory.students.values())
         result = batch.grade(students, reviewing.decisions, workers, warnings, reviewing.seen_notices)
 
@@ -109,7 +111,7 @@ def grade(
             upload = folder / name
         if database and database.resolve() == Path(build, DATABASE).resolve():
             until_published.enter_context(reviewing.telling_the_site(database, _known_only_to_the_site(result, site)))
-        reviewing.write(result)
+        reviewing.write(result, upload_times)
     warnings += output.warnings
     return Graded(
         folder=folder,

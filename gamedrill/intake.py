@@ -16,8 +16,9 @@ from grader.submissions.answer_table import TableReader
 from grader.submissions.attribution import Attempt, Attributor
 from grader.submissions.collecting import Collector
 from grader.submissions.files import files_in
-from grader.submissions.model import Receipt, Refusal, Submission
+from grader.submissions.model import Outcome, Receipt, Refusal, Submission
 from grader.submissions.namesakes import doubt_shared_ids
+from grader.submissions.old_zips import never_given
 from grader.submissions.teams import for_each_member
 from grader.submissions.timestamps import Clock, DateOrder, UnclearTimesError
 from grader.submissions.worksheets import Participant, Participants, participants_in
@@ -77,12 +78,12 @@ def take_in(
     moodle = Participants(participants)
     items = list(_with_worksheets(items, moodle, attributor))
     inputs = [attributor.attribute(item) for item in items]
-    inputs += _never_given(moodle.without_upload(item.origin for item in items), inputs, attributor)
+    inputs += never_given(moodle.without_upload(item.origin for item in items), inputs, attributor)
     attempts = [each for each in inputs if isinstance(each, Attempt)]
     doubt_shared_ids(attempts, papers.in_versions)
     directory = _everyone(attributor, attempts, moodle)
     _carry_extensions(attempts, moodle, directory)
-    warnings += _untimed(attempts, papers)
+    warnings += _untimed(inputs, papers)
     warnings[:] = dict.fromkeys(warnings)  # one file may be both the roster and the gradebook
     return Intake(inputs, directory, book, column)
 
@@ -143,15 +144,6 @@ def _with_worksheets(
             yield item
 
 
-def _never_given(
-    uploads: Iterable[Refusal], inputs: Sequence[Attempt | Receipt], attributor: Attributor
-) -> list[Receipt]:
-    """Receipts for the uploads of students who would otherwise seem to have handed in nothing."""
-    heard_from = {each.student.id if isinstance(each, Attempt) else each.student_id for each in inputs}
-    receipts = (each for each in map(attributor.attribute, uploads) if isinstance(each, Receipt))
-    return [each for each in receipts if each.student_id and each.student_id not in heard_from]
-
-
 def _everyone(attributor: Attributor, attempts: Sequence[Attempt], moodle: Participants) -> Directory:
     """The class, and those who walked into an exam. A worksheet's row without an address is known by its upload."""
     students = {each.id: each for each in (*attributor.directory.students.values(), *attributor.walk_ins.values())}
@@ -177,10 +169,12 @@ def _carry_extensions(attempts: Sequence[Attempt], moodle: Participants, directo
         attempt.submission.report = attempt.submission.report or extensions.get(attempt.student.id)
 
 
-def _untimed(attempts: Sequence[Attempt], papers: Papers) -> list[str]:
-    deadline, submissions = papers.policy.deadline, [attempt.submission for attempt in attempts]
+def _untimed(inputs: Sequence[Attempt | Receipt], papers: Papers) -> list[str]:
+    deadline = papers.policy.deadline
     if not deadline.due:
         return []
+    scans = (each.envelope for each in inputs if isinstance(each, Receipt) and each.outcome is Outcome.PDF_OR_PHOTO)
+    submissions = [*(each.submission for each in inputs if isinstance(each, Attempt)), *filter(None, scans)]
     untimed = [s.origin.claim for s in submissions if not s.time and not s.unread_time]
     warnings = []
     if count := sum(not claim or claim.kind != "canvas" for claim in untimed):

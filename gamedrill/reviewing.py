@@ -7,6 +7,8 @@ from functools import cache
 from itertools import count
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from gamedrill.output import Output
 from grader.decisions.model import Decision, Decisions, Key
 from grader.directory import Directory
@@ -14,12 +16,12 @@ from grader.papers import Papers
 from grader.results.batch import Batch
 from grader.results.model import ClassResult
 from grader.results.records import Record
-from grader.review.copies import add_copy, lacking
+from grader.review.copies import add_copy, added_marks, lacking
 from grader.review.memory import Memory
 from grader.review.merging import with_the_site
 from grader.review.model import Review, named
 from grader.review.reading import Reader, review_tables
-from grader.review.upgrading import follow_documents
+from grader.review.upgrading import upgrade
 from grader.review.writing import Writer, replaced_table
 from grader.spread import in_turn
 from grader.submissions.site_database import Entry, add_unless_changed
@@ -48,16 +50,13 @@ class Reviewing:
         undecided: Callable[[str], ClassResult] = cache(
             lambda student: batch.grade([directory.students[student]], Decisions(), in_turn, [])
         )
-        self.seen_notices = self._memory.seen_notices
+        self.seen_notices, self.upload_times = self._memory.seen_notices, self._memory.upload_times
+        self._imported = self._memory.imported
         # What the first table that was read lacks, before any workbook is added to it.
         self._lacking: list[Key] = []
         self._review = self._read(Reader(papers, directory, self._memory, undecided, warnings))
-        is_of_format_1 = self._memory.cells is None
-        if earlier and is_of_format_1 and (students := follow_documents(self._review, earlier, undecided)):
-            warnings.append(
-                f"The formatting in the documents of {some_of(students)} is now written out differently. Their words "
-                "are the same, so your marks stand."
-            )
+        if earlier and self._memory.cells is None:
+            warnings += upgrade(self._review, earlier, undecided)
         latest = {entry.decision.key: entry.decision for entry in log or ()}
         self._warn_of_what_is_lacking(latest)
         if log is None:
@@ -100,10 +99,10 @@ class Reviewing:
                 add_unless_changed(database, restored, len(log), own=news)
             raise
 
-    def write(self, result: ClassResult) -> None:
+    def write(self, result: ClassResult, upload_times: dict[str, int]) -> None:
         writer = Writer(self._papers, result, self._review, self._bases)
         self._output.write(TABLE, to_csv(writer.table()))
-        memory = writer.memory(self._memory)
+        memory = replace(writer.memory(self._memory), upload_times=upload_times, imported=self._imported)
         self._output.write(MEMORY, memory.encoded())
         if memory.replaced:
             self._output.write(REPLACED, to_csv(replaced_table(memory)))
@@ -113,6 +112,10 @@ class Reviewing:
         if data := self._output.take_in(MEMORY):
             with at(self._output.folder / MEMORY):
                 return Memory.read(data)
+        if data := self._output.take_in(REPLACED):
+            self._output.remove(REPLACED)
+            kept_as = self._keep(REPLACED, data, "earlier-decisions")
+            self._warnings.append(f"{MEMORY} is gone, so {REPLACED} starts afresh. The old one is kept as {kept_as}.")
         return Memory.from_results(earlier) if earlier else Memory()
 
     def _read(self, reader: Reader) -> Review:
@@ -145,6 +148,12 @@ class Reviewing:
 
     def _add_copy(self, review: Review, copy: Review, name: str) -> None:
         differences = add_copy(review, copy, self._memory)
+        self._imported = self._imported | added_marks(copy)
+        if differences.left_out:
+            self._warnings.append(
+                f"{name} has no mark for {named(differences.left_out)}, where an earlier workbook added one. Those "
+                f"marks still apply. If one was taken back, or was meant for another row, empty it in {TABLE}."
+            )
         if differences.replaced:
             self._warnings.append(f"{name} changes what {TABLE} had for {named(differences.replaced)}.")
         if differences.outdated:
@@ -153,8 +162,8 @@ class Reviewing:
                 f"Those rows stay as they are in {TABLE}, so change them there."
             )
 
-    def _keep(self, name: str, data: bytes) -> str:
-        names = (f"review-imported-{number}{Path(name).suffix}" for number in count(1))
+    def _keep(self, name: str, data: bytes, stem: str = "review-imported") -> str:
+        names = (f"{stem}-{number}{Path(name).suffix}" for number in count(1))
         kept_as = next(each for each in names if not (self._output.folder / each).exists())
         self._output.write(kept_as, data, lasting=True)
         return kept_as

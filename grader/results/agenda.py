@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from grader.decisions.model import LATE, Decision
 from grader.decisions.scores import score_text
 from grader.decisions.subjects import circumstances_of, core_of
 from grader.marking import Mark, Status, is_blank
-from grader.policy import Deadline
+from grader.policy import Deadline, Policy
 from grader.results.lateness import described, unit_of
 from grader.results.model import PLACES, Item, State, StudentResult
 from solver.errors import quoted
@@ -21,8 +22,12 @@ class Agenda:
     counted: StudentResult
     contenders: Sequence[StudentResult]
     superseded: Sequence[StudentResult]
-    deadline: Deadline
+    policy: Policy
     decisions: Sequence[Decision]
+
+    @property
+    def deadline(self) -> Deadline:
+        return self.policy.deadline
 
     def items(self) -> Iterator[Item]:
         if not self.decisions and len(self.contenders) == 1 and self.counted.status != "provisional":
@@ -51,6 +56,10 @@ class Agenda:
             if core in made and core != own:
                 items[core] = items.get(core) or self._item(result, matter, made[core], could_count=False)
                 items[own] = self._in_view_of(made[core], result, items[own])
+            if core in made and made[core].stands_for(result.subjects[matter]):
+                for rival in self._would_win_by(made[core], result):
+                    theirs = core_of(rival.subjects[matter])
+                    items[theirs] = self._in_view_of(made[core], result, items[theirs])
         gone = [self._lapsed(each, items[own]) for core, each in made.items() if core not in items]
         if any(item.is_open for item in gone) and not items[own].decision:
             del items[own]
@@ -99,7 +108,8 @@ class Agenda:
 
     def _in_view_of(self, decision: Decision, other: StudentResult, item: Item) -> Item:
         """Overruling one attempt raises the same question for the next. Settling an unreadable answer does not."""
-        if item.decision or decision.matter in other.settled or not self._bears_on_other_work(decision):
+        is_idle = item.counts and not self._bears_on_other_work(decision)
+        if item.decision or decision.matter in other.settled or is_idle:
             return item
         score = score_text(decision.value, item.matter, item.mark.max if item.mark else 0)
         if item.mark:
@@ -107,8 +117,24 @@ class Agenda:
             ruling = f"In {other.source}, the answer {answer} was given {score} by hand"
         else:
             ruling = f"For {other.source}, the {unit_of(self.deadline)}s late were set to {score}"
-        reason = f"{ruling}. Another attempt counts now, so decide that one too. {item.reason}"
+        why = "Another attempt counts now" if item.counts else "With the same, another attempt could be the best"
+        reason = f"{ruling}. {why}, so decide that one too. {item.reason}"
         return replace(item, state=State.OPEN, reason=reason, holds=True)
+
+    def _would_win_by(self, decision: Decision, decided: StudentResult) -> Iterator[StudentResult]:
+        """The attempts that could overtake the best one if they were ruled on as `decided` was."""
+        matter = decision.matter
+        if decision.value is None:
+            return
+        # The contenders are newest first. A mark says nothing about the answers that came before it.
+        newer = takewhile(lambda each: each is not decided, self.contenders)
+        for rival in self.contenders if matter == LATE else newer:
+            scores = {part: mark.max if mark.score is None else mark.score for part, mark in rival.marks.items()}
+            scores |= {} if matter == LATE else {matter: decision.value * rival.marks[matter].max}
+            share_lost = self.deadline.share_for(decision.value if matter == LATE else rival.periods_late)
+            at_most = self.policy.total(sum(scores.values()) * (1 - share_lost), rival.max)
+            if rival is not self.counted and at_most > self.counted.total:
+                yield rival
 
     def _lapsed(self, decision: Decision, item: Item) -> Item:
         """A decision whose work has gone. `item` is about what has taken its place."""

@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
+from grader.decisions import subjects
 from grader.digests import digest
 from grader.marking import is_blank
-from grader.policy import Policy
+from grader.policy import Deadline, Policy
 from grader.submissions.attribution import Attempt
 from grader.submissions.model import Submission
 
@@ -40,23 +41,57 @@ def joined(attempts: list[Attempt]) -> list[tuple[Attempt, list[Attempt]]]:
 def oldest_first(attempts: list[Attempt], policy: Policy) -> tuple[list[Attempt], list[Attempt]]:
     """The attempts by the best evidence that all have, and those that may deserve the place of the one that counts.
 
-    Neither files' modification times nor the order in which they were given is evidence.
+    An attempt that was downloaded twice comes once. Neither files' modification times nor the order in which they were
+    given is evidence.
     """
     deadline, submissions = policy.deadline, [attempt.submission for attempt in attempts]
     one_series = len({s.origin.series for s in submissions}) == 1 and bool(submissions[0].origin.series)
     all_timed = all(s.time or s.saved for s in submissions)
+    # A file that is marked late may still be older than one that came under an extension, or by e-mail.
+    late_is_last = all(s.origin.late or _is_known_to_be_in_time(s, deadline) for s in submissions)
 
     def evidence(attempt: Attempt) -> tuple[float, ...]:
         submission = attempt.submission
         times = [submission.time or submission.saved, submission.saved] if all_timed else []
         instants = (deadline.instant(time) if time else 0 for time in times)
-        return (submission.origin.late, *instants, submission.origin.place if one_series else 0)
+        return (late_is_last and submission.origin.late, *instants, submission.origin.place if one_series else 0)
 
     def substance(attempt: Attempt) -> object:
-        time = attempt.submission.time
-        late = deadline.lateness(attempt.student.id, time) if time and deadline.penalty else None
-        return answered(attempt.submission), late
+        submission = attempt.submission
+        late = deadline.lateness(attempt.student.id, submission.time) if submission.time else submission.origin.late
+        return answered(submission), bool(deadline.penalty) and (late or False)
 
-    in_order = sorted(attempts, key=lambda attempt: (evidence(attempt), attempt.submission.origin.source))
-    end = in_order[0 if policy.attempt == "first" else -1]
-    return in_order, [a for a in in_order if evidence(a) == evidence(end) and substance(a) != substance(end)]
+    def identity(attempt: Attempt) -> object:
+        submission = attempt.submission
+        if submission.confirmed or len(attempts) == 1:
+            return id(attempt)
+        return evidence(attempt), subjects.of_lateness(attempt.student.id, attempt.paper.variant, submission, deadline)
+
+    step = -1 if policy.attempt == "first" else 1
+    in_order = sorted(attempts, key=lambda a: (evidence(a), a.submission.origin.late, a.submission.origin.source))
+    # From here on, the attempt that counts is the last.
+    *others, end = {identity(each): each for each in in_order[::step]}.values()
+    rivals = (a for a in others if evidence(a) == evidence(end) or _order_is_a_guess(a.submission, end.submission))
+    return [*others, end][::step], [each for each in rivals if substance(each) != substance(end)][::step]
+
+
+def _is_known_to_be_in_time(submission: Submission, deadline: Deadline) -> bool:
+    return bool(
+        submission.time and deadline.due and deadline.instant(submission.time) <= deadline.instant(deadline.due)
+    )
+
+
+def _order_is_a_guess(one: Submission, other: Submission) -> bool:
+    """Whether only their times of saving order two uploads. A student can go back to a file that she saved earlier."""
+    claim = one.origin.claim
+    if not (claim and claim == other.origin.claim and one.time == other.time and one.saved and other.saved):
+        return False
+    if one.origin.place and other.origin.place:
+        return (one.origin.place < other.origin.place) != (one.saved.timestamp() < other.saved.timestamp())
+    return _download_of(one) != _download_of(other)
+
+
+def _download_of(submission: Submission) -> str:
+    """Where the uploader's folders lie in a zip from Moodle, or else where the file lies."""
+    source = submission.origin.source.replace("\\", "/")
+    return source.partition("_assignsubmission_")[0].rpartition("/")[0]

@@ -15,7 +15,7 @@ from grader.results.scoring import Scorer
 from grader.roster import Student
 from grader.spread import Spread
 from grader.submissions.attribution import Attempt
-from grader.submissions.model import Outcome, Receipt
+from grader.submissions.model import Outcome, Receipt, Submission
 
 
 class Batch:
@@ -26,7 +26,12 @@ class Batch:
         self._own_papers = {} if papers.in_versions else {paper.student.id: paper for paper in papers.papers}
         self._attempts: dict[str, list[Attempt]] = defaultdict(list)
         self._refused: dict[str, list[Receipt]] = defaultdict(list)
+        # By student, the inputs that are taken to be someone else's, though something in them points to her.
+        self._pointing: dict[str, list[Submission]] = defaultdict(list)
         for item in inputs:
+            if submission := item.submission if isinstance(item, Attempt) else item.envelope:
+                for student in submission.points_to:
+                    self._pointing[student].append(submission)
             if isinstance(item, Attempt):
                 self._attempts[item.student.id].append(item)
             elif item.outcome.needs_a_person:
@@ -60,6 +65,7 @@ class Batch:
                 counted = scorer.without_submission(student, paper)
                 contenders, doubts = [counted], []
             doubts += self._refusals(student.id, counted, seen_notices)
+            doubts += notices.on_strays(self._pointing.get(student.id, ()), has_handed_in=bool(choice))
             self._add(graded, counted, contenders, choice, doubts, decisions.about(student.id))
         for owner in dict.fromkeys(["", *self._refused]):
             if owner not in graded.subjects:
@@ -84,7 +90,7 @@ class Batch:
         superseded = [each for each in results if not any(each is other for other in contenders)]
         on_work = [each for each in decisions if each.matter not in (ATTEMPT, NOTICE)]
         items = [
-            *Agenda(counted, contenders, superseded, policy.deadline, on_work).items(),
+            *Agenda(counted, contenders, superseded, policy, on_work).items(),
             *items_on_choice(choice, counted, results, policy, _on(ATTEMPT, decisions)),
             *notices.items_on_notices(student, doubts, _on(NOTICE, decisions)),
         ]

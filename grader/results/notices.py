@@ -12,7 +12,7 @@ from grader.results.attempts import answered
 from grader.results.choosing import Choice
 from grader.results.model import PLACES, Item, State, StudentResult
 from grader.submissions.attribution import Attempt
-from grader.submissions.model import Outcome, Receipt
+from grader.submissions.model import Outcome, Receipt, Submission
 from solver.errors import listed, some_of
 from solver.exact import rounded
 
@@ -44,6 +44,20 @@ def on_refusal(receipt: Receipt, result: StudentResult | None, seen: Collection[
     yield Notice(subject, receipt.source, reason, holds)
     for doubt in receipt.envelope.doubts if receipt.envelope else ():
         yield Notice(subjects.of_notice(fingerprint, doubt), receipt.source, doubt)
+
+
+def on_strays(files: Iterable[Submission], *, has_handed_in: bool) -> Iterator[Notice]:
+    """For the student to whom these files point, though they are taken to be a classmate's.
+
+    A course system or the site knows who sent a file. That is doubted only for a student with no work of her own.
+    """
+    reason = (
+        "It is listed under a classmate, but its name, id or variant is this student's. If it is this student's work, "
+        "correct the file. If not, type a comment."
+    )
+    for each in files:
+        if not (has_handed_in and (each.origin.claim or each.confirmed)):
+            yield Notice(subjects.of_notice("stray", each.origin.fingerprint), each.origin.source, reason)
 
 
 def on_attempt(papers: Papers, choice: Choice, chosen: Attempt, result: StudentResult) -> Iterator[Notice]:

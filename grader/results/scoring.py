@@ -83,22 +83,26 @@ class Scorer:
         return [each for each, clock in clocks if clock.periods or clock.holds]
 
     def _clock(self, work: _Work, marks: Mapping[str, Mark]) -> Lateness:
-        """Marks that were given by hand may be for a file that we could not read, and that file may be late."""
+        """Marks by hand, or answers that were typed up, may be from a file that we could not read and that is late."""
         deadline, student = self.papers.policy.deadline, work.student.id
         clock = by_the_clock(deadline, student, work.submission)
         by_hand = [mark for mark in marks.values() if mark.by_hand]
-        if clock.holds or not (by_hand and deadline.penalty):
+        own = work.submission
+        may_be_typed_up = bool(own and not (own.time or own.origin.claim))
+        if clock.holds or not ((by_hand or may_be_typed_up) and deadline.penalty):
             return clock
         # Another sheet's answers are no reason to doubt the marks for those that she gave to her own.
         foreign = (each for each in self.unread_files.get(student, ()) if each.outcome is Outcome.OTHER_VARIANT)
-        left_out = [] if any(is_blank(mark.answer) for mark in by_hand) else [each.envelope for each in foreign]
+        is_taken_from_a_file = may_be_typed_up or any(is_blank(mark.answer) for mark in by_hand)
+        left_out = [] if is_taken_from_a_file else [each.envelope for each in foreign]
+        guess = "Your marks may be for" if by_hand else "These answers may be copied from"
         for envelope in (each for each in self._late_files(work.student) if each not in left_out):
             theirs = by_the_clock(deadline, student, envelope)
             if theirs.periods > clock.periods or theirs.holds:
                 fact = (
                     theirs.doubt if theirs.holds else f"It is {theirs.words}, and nothing is charged for that so far."
                 )
-                return clock.doubted(f"Your marks may be for {envelope.origin.source}. {fact}", holds=True)
+                return clock.doubted(f"{guess} {envelope.origin.source}. {fact}", holds=True)
         return clock
 
     def _result(self, work: _Work, automatic: dict[str, Mark]) -> StudentResult:

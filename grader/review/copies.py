@@ -16,6 +16,8 @@ class Differences:
     replaced: list[Key] = field(default_factory=list)
     # Where the copy is from an earlier run, so that the table's stands.
     outdated: list[Key] = field(default_factory=list)
+    # Where an earlier workbook added a mark that still applies, and this one has no row.
+    left_out: list[Key] = field(default_factory=list)
 
 
 def add_copy(review: Review, copy: Review, memory: Memory) -> Differences:
@@ -23,6 +25,10 @@ def add_copy(review: Review, copy: Review, memory: Memory) -> Differences:
     last, past, differences = {row.key: row for row in memory.rows}, defaultdict(list), Differences()
     for row in (*memory.replaced, *memory.rows):
         past[row.key].append(row.typed)
+    for key, mark in sorted(memory.imported):
+        is_marked_here = key in copy.lines and (mark_in(copy.lines[key].cells) or not copy.lines[key].is_added)
+        if key in review.lines and mark_in(review.lines[key].cells) == mark and not is_marked_here:
+            differences.left_out.append(key)
     for key, line in copy.lines.items():
         own = review.lines.get(key) or Line(line.decision.withdrawn(), {})
         written = last[key].typed if key in last else own.cells if memory.cells is None else {}
@@ -37,7 +43,7 @@ def add_copy(review: Review, copy: Review, memory: Memory) -> Differences:
         leading = line if is_edited or is_confirmed else own
         cells = {**own.cells, **{name: leading.cells.get(name, "") for name in ("score", "meant")}}
         for name in ("comment", *copy.own_columns):
-            cells[name] = _text(name, line, own, written, past[key], is_emptied=is_edited and not theirs)
+            cells[name] = _text(name, line, own, written, past[key], is_deleted=line.is_current and copy.has_comments)
         decision = replace(leading.decision, comment=cells["comment"])
         review.lines[key] = replace(leading, decision=decision, cells=cells, base=own.base or line.base)
         if (ours and mark_in(cells) != ours) or own.decision.comment not in cells["comment"]:
@@ -49,6 +55,10 @@ def add_copy(review: Review, copy: Review, memory: Memory) -> Differences:
     return differences
 
 
+def added_marks(copy: Review) -> set[tuple[Key, str]]:
+    return {(key, mark_in(line.cells)) for key, line in copy.lines.items() if line.is_added and line.decision.decides}
+
+
 def _text(
     column: str,
     copy: Line,
@@ -56,12 +66,12 @@ def _text(
     written: Mapping[str, str],
     past: Sequence[Mapping[str, str]],
     *,
-    is_emptied: bool,
+    is_deleted: bool,
 ) -> str:
     """A comment or a note of one's own. Where it is not clear which text is meant to stay, both do."""
     theirs, ours, before = (cells.get(column, "") for cells in (copy.cells, own.cells, written))
     if not theirs:
-        return "" if is_emptied and column == "comment" and ours == before else ours
+        return "" if is_deleted and column == "comment" and ours == before else ours
     if theirs == ours or theirs in (each.get(column) for each in (written, *past)):
         return ours
     is_rewritten = column == "comment" and copy.is_current and ours == before

@@ -104,3 +104,5 @@ class Review:
     lines: dict[Key, Line] = field(default_factory=dict)
     loose: list[dict[str, str]] = field(default_factory=list)
     own_columns: list[str] = field(default_factory=list)
+    # Whether the file has the column, so that an empty cell in it says something.
+    has_comments: bool = True

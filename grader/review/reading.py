@@ -67,7 +67,8 @@ class Reader:
 
     def read(self, tables: Sequence[Table], name: str) -> Review:
         """`tables` are those of one file, which has one for each sheet if it is a workbook."""
-        review, rows = Review(), [(table, row) for table in tables for row in table.rows]
+        review = Review(has_comments=all(table.column("comment") is not None for table in tables))
+        rows = [(table, row) for table in tables for row in table.rows]
         self._listed = {Check.read(row(table.column("check")))[:2] for table, row in rows}
         self._uncertain = set()
         for table, row in rows:

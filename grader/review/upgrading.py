@@ -1,19 +1,59 @@
-"""Decisions of format 1 about documents, whose formatting was then written out in another way."""
+"""Decisions of format 1, which wrote documents out in another way, and did not record what was in a scan."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from pathlib import PureWindowsPath
 
-from grader.decisions.subjects import core_of
+from grader.decisions.model import ATTEMPT, LATE
+from grader.decisions.subjects import UNKNOWN, circumstances_of, core_of
 from grader.results.model import ClassResult
 from grader.results.records import Record
 from grader.review.memory import Memory
 from grader.review.model import Review
+from solver.errors import some_of
 
 _DOCUMENTS = (".docx", ".html", ".htm", ".rtf")
 
 
-def follow_documents(review: Review, record: Record, as_it_is_now: Callable[[str], ClassResult]) -> list[str]:
+def upgrade(review: Review, record: Record, as_it_is_now: Callable[[str], ClassResult]) -> Iterator[str]:
+    """Ties the decisions in `review` to today's subjects where `record` allows it, and gives warnings."""
+    if students := _follow_documents(review, record, as_it_is_now):
+        yield (
+            f"The formatting in the documents of {some_of(students)} is now written out differently. Their words "
+            "are the same, so your marks stand."
+        )
+    if students := _doubt_scans(review, record, as_it_is_now):
+        yield (
+            f"The last run did not record what was in the files of {some_of(students)} that could not be read. They "
+            "have the same names, so your marks stand. If you have downloaded them again, check that none was replaced."
+        )
+
+
+def _doubt_scans(review: Review, record: Record, as_it_is_now: Callable[[str], ClassResult]) -> list[str]:
+    """Reopens marks for blanks where an unread file has a new name. Gives the students whose files have none."""
+    known, unchanged = {(each.student_id, _name(each.source)) for each in record.inputs}, []
+    for key, line in review.lines.items():
+        student, matter, core = key
+        if not line.decision.decides or matter in (LATE, ATTEMPT) or circumstances_of(line.decision.subject):
+            continue
+        now = as_it_is_now(student)
+        subject = now.subjects[student][matter]
+        if core_of(subject) != core or not circumstances_of(subject):
+            continue
+        unread = (each for each in now.receipts if each.student_id == student and each.outcome.needs_a_person)
+        if all((student, _name(each.source)) in known for each in unread):
+            unchanged.append(student)
+        else:
+            review.lines[key] = replace(line, decision=replace(line.decision, subject=core + UNKNOWN))
+    return list(dict.fromkeys(unchanged))
+
+
+def _name(source: str) -> str:
+    return PureWindowsPath(source).name
+
+
+def _follow_documents(review: Review, record: Record, as_it_is_now: Callable[[str], ClassResult]) -> list[str]:
     """Keeps decisions with a document that has the same name and the same words. Gives the students concerned."""
     before, followed = Memory.from_results(record).subjects, []
     decided = {line.decision.student for line in review.lines.values() if not line.decision.is_empty}

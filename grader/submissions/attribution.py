@@ -59,12 +59,24 @@ class Attributor:
                 raise _RefusedError(Outcome.NO_ANSWERS, "It answers no part of this assignment.")
             student = self._student(item, notes)
             self._doubt_name(item, student, notes)
-            return Attempt(item, student, self._paper(item, student), notes)
+            paper = self._paper(item, student)
+            item.points_to = self._pointed_to(item) - {student.id} if item.doubts else ()
+            return Attempt(item, student, paper, notes)
         except _RefusedError as error:
             known = error.outcome is not Outcome.UNKNOWN_STUDENT
             owner = self._likely_owner(item.origin, item.claims) if known else ""
-            envelope = replace(item, answers={}, doubts=[])
+            is_misfiled = error.outcome in (Outcome.CONFLICTING_IDENTITY, Outcome.OTHER_VARIANT) or not known
+            others = self._pointed_to(item) - {owner} if is_misfiled else set()
+            envelope = replace(item, answers={}, doubts=[], points_to=others)
             return Receipt(item.origin.source, owner, error.outcome, error.reason, item.origin.fingerprint, envelope)
+
+    def _pointed_to(self, submission: Submission) -> set[str]:
+        """The ids of all the students whom anything in it names."""
+        origin, directory = submission.origin, self.directory
+        paper = None if self.papers.in_versions else self.by_variant.get(variant_key(submission.variant))
+        students = [self._uploader(origin), self._named_by_file(origin), directory.named(submission.name)]
+        students += [paper.student if paper else None, *(directory.only([claim]) for claim in submission.claims)]
+        return {each.id for each in students if each}
 
     def _likely_owner(self, origin: Origin, claims: Sequence[Claim]) -> str:
         student = self._uploader(origin) or self.directory.only(claims) or self._named_by_file(origin)

@@ -1,5 +1,6 @@
 """A submission, and the record of what became of each input."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
@@ -85,6 +86,8 @@ class Submission:
     confirmed: bool = False
     # What a person has to look at before the total is final.
     doubts: list[str] = field(default_factory=list)
+    # The ids of other students whose work it may be.
+    points_to: Collection[str] = ()
 
     def add(self, part: str, answer: str) -> None:
         """Two different answers to one part are both kept, as a hedge that no reader will choose from."""

@@ -106,3 +106,15 @@ def test_stored_rows_that_are_in_doubt_can_be_confirmed(decided):
     rows = decided.table("review.csv")
     write_rows(decided.results / "review.csv", [row | {"check": ""} for row in rows])
     assert [regraded(decided)[each] for each in ("s002", "s003")] == [("8.75", "graded"), ("11", "graded")]
+
+
+@pytest.mark.parametrize("is_renamed", [False, True])
+def test_stored_marks_do_not_pass_unremarked_to_a_scan_that_has_replaced_theirs(decided, is_renamed):
+    (scan,) = Path("in").glob("*.pdf")
+    scan.unlink()
+    scan.with_stem(scan.stem + " (2)" * is_renamed).write_bytes(b"%PDF-2")
+    warnings = gamedrill.grade("build", ["in", "build/site/site.db"], "results").warnings
+    is_told = any("s004" in each and "check that none was replaced" in each for each in warnings)
+    assert is_told != (decided.grades["s004"][1] == "provisional")
+    assert regraded(decided)["s004"] == (("8", "graded") if is_told else ("0", "provisional"))
+    assert not (is_told and is_renamed)

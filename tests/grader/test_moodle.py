@@ -2,6 +2,7 @@
 
 import zipfile
 from datetime import datetime, timedelta
+from fractions import Fraction
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -228,3 +229,57 @@ def test_two_downloads_with_one_late_time_go_to_a_person(course, rule, change):
     course.grade({"2.zip": zipped(second)}, roster=MOODLE / "worksheet.csv")
     assert any("it has the same time as" in row["reason"] for row in course.table("review.csv"))
     assert course.grades["sean@example.invalid"][1] == "provisional"
+
+
+def worksheet_with(tmp_path, *changes):
+    text = (MOODLE / "worksheet.csv").read_text("utf-8")
+    for old, new in changes:
+        assert old in text
+        text = text.replace(old, new)
+    (tmp_path / "fresh.csv").write_text(text, "utf-8")
+    return tmp_path / "fresh.csv"
+
+
+ADA = 'ada@example.invalid,"Submitted for grading",,24.00,Yes,"Thursday, 24 December 2026, 11:'
+
+
+def test_a_fresh_worksheet_shows_that_the_zip_has_an_earlier_upload(build, tmp_path):
+    graded(build, tmp_path / "out")
+    fresh = worksheet_with(tmp_path, (f"{ADA}30", f"{ADA}50"))
+    for _ in range(2):
+        totals = statuses(graded(build, tmp_path / "out", book=fresh))
+        assert (totals["ada"], totals["li"]) == ((24, "provisional"), (24, "graded"))
+    files = {name: data + b"\n" * ("Ada" in name) for name, data in uploads().items()}
+    (tmp_path / "new.zip").write_bytes(zipped(files))
+    assert statuses(graded(build, tmp_path / "out", tmp_path / "new.zip", fresh))["ada"] == (24, "graded")
+
+
+def test_a_worksheet_from_another_zone_is_no_sign_of_new_uploads(build, tmp_path):
+    before = statuses(graded(build, tmp_path, book="worksheet-from-berlin.csv", timezone="Asia/Tokyo"))
+    for _ in range(2):
+        after = statuses(graded(build, tmp_path))
+        assert (before["ada"], after["ada"]) == ((24, "graded"),) * 2
+
+
+def test_work_by_e_mail_waits_for_an_upload_that_is_not_in_the_zip(build, tmp_path):
+    files = {("mail.txt" if name.endswith("ada.txt") else name): data for name, data in uploads().items()}
+    (tmp_path / "old.zip").write_bytes(zipped({name: data for name, data in files.items() if "Ada" not in name}))
+    assert statuses(graded(build, tmp_path / "out", tmp_path / "old.zip"))["ada"] == (24, "provisional")
+
+
+def test_uploads_that_were_taken_out_of_their_folders_wait_only_if_they_are_late(build, tmp_path):
+    files = {name.partition("/")[2]: data for name, data in uploads().items() if name.endswith(("ada.txt", "sean.txt"))}
+    (tmp_path / "flat.zip").write_bytes(zipped(files))
+    totals = statuses(graded(build, tmp_path / "out", tmp_path / "flat.zip"))
+    assert (totals["ada"], totals["sean"]) == ((24, "graded"), (24, "provisional"))
+
+
+def test_answers_that_are_typed_up_from_a_late_scan_wait_for_a_ruling(build, tmp_path):
+    files = uploads()
+    name = next(each for each in files if each.endswith("sean.txt"))
+    files |= {"typed.txt": files.pop(name), name.replace(".txt", ".pdf"): b"%PDF-1"}
+    (tmp_path / "in.zip").write_bytes(zipped(files))
+    assert statuses(graded(build, tmp_path / "out", tmp_path / "in.zip"))["sean"] == (24, "provisional")
+    rows = rows_of(tmp_path / "out/review.csv")
+    write_rows(tmp_path / "out/review.csv", [row | {"score": "1"} for row in rows if "copied from" in row["reason"]])
+    assert statuses(graded(build, tmp_path / "out", tmp_path / "in.zip"))["sean"] == (Fraction("21.6"), "graded")

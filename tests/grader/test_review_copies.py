@@ -200,3 +200,41 @@ def test_every_change_that_an_older_table_undoes_is_reported(course, part, chang
     (warning,) = course.grade().warnings
     assert f"the last run had for s001 {part}." in warning
     assert course.grade().warnings == ()
+
+
+@pytest.mark.parametrize("correction", [{"student_id": "s002"}, {"part": "1b"}, {"score": ""}])
+def test_a_mark_that_a_corrected_workbook_no_longer_has_is_reported(course, correction):
+    course.build()
+    course.grade({f"{n}.txt": answer_file(f"s00{n}", RIGHT | {"2a": "4"}) for n in (1, 2)})
+    row = {"student_id": "s001", "part": "2a", "score": "5"}
+    for _ in range(2):
+        as_workbook(course, [row])
+        assert not any("has no mark" in each for each in course.grade().warnings)
+    as_workbook(course, [row | correction])
+    assert f"review.xlsx has no mark for s001 {PART}," in course.grade().warnings[0]
+    course.review("s001", PART, score="")
+    course.grade()
+    as_workbook(course, [row | correction])
+    assert not any("has no mark" in each for each in course.grade().warnings)
+
+
+@pytest.mark.parametrize(("has_column", "comment"), [(True, ""), (False, "Harsh")])
+def test_a_comment_is_deleted_in_a_workbook_by_emptying_its_cell(reviewed, has_column, comment):
+    reviewed.review("s001", "dom.order", comment="Harsh")
+    reviewed.grade()
+    (row,) = reviewed.table("review.csv")
+    del row["comment"]
+    as_workbook(reviewed, [row | {"comment": ""} if has_column else row])
+    reviewed.grade()
+    assert reviewed.table("review.csv")[0]["comment"] == comment
+
+
+def test_earlier_decisions_outlast_the_loss_of_the_memory(reviewed):
+    reviewed.review("s001", "dom.order", score="3")
+    reviewed.grade()
+    earlier = reviewed.table("earlier-decisions.csv")
+    (reviewed.results / ".review-memory.json").unlink()
+    assert "kept as earlier-decisions-1.csv" in reviewed.grade().warnings[0]
+    reviewed.review("s001", "dom.order", score="4")
+    assert (reviewed.grade().warnings, reviewed.table("earlier-decisions-1.csv")) == ((), earlier)
+    assert [row["score"] for row in reviewed.table("earlier-decisions.csv")] == ["3"]

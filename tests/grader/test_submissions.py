@@ -115,13 +115,14 @@ def test_a_second_answer_or_an_unknown_part_goes_to_a_person(course):
 )
 def test_whatever_could_change_a_mark_holds_the_total_until_a_person_has_looked(course, files):
     course.build(DUE + FIXED)
-    assert course.grade(files).to_review == 1
+    for_others = int("s002.txt" in files)
+    assert course.grade(files).to_review == 1 + for_others
     assert course.grades["s001"][1] == "provisional"
     part = course.table("review.csv")[0]["part"]
     course.review("s001", part, marker="mine")
-    assert course.grade().to_review == 1
+    assert course.grade().to_review == 1 + for_others
     course.review("s001", part, **({"score": "0"} if part else {"comment": "Seen"}))
-    assert course.grade().to_review == 0
+    assert course.grade().to_review == for_others
     assert course.grades["s001"][1] == "graded"
 
 

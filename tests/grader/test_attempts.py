@@ -1,0 +1,101 @@
+"""Which of a student's files counts when they come by several ways, and whose they are."""
+
+import pytest
+
+from tests.grader.reviewing import DUE, PART, open_rows, sent
+from tests.support import FIXED, RIGHT, answer_file, rows_of
+
+WRONG = RIGHT | {"2a": "4"}
+BEST = '[marking]\nattempt = "best"\n'
+
+
+def test_an_upload_under_an_extension_comes_after_one_that_was_marked_late(course):
+    course.build(DUE + FIXED)
+    files = {"1/s001_LATE_7_80_a.txt": answer_file("s001", WRONG), "2/s001_7_95_a.txt": answer_file("s001")}
+    course.grade(files)
+    assert course.grades["s001"] == ("15", "graded")
+
+
+@pytest.mark.parametrize("time", [{"submitted": "2026-03-04 10:00"}, {}])
+def test_a_correction_by_e_mail_is_not_taken_to_be_older_than_a_late_upload(course, time):
+    course.build(DUE + FIXED)
+    course.grade({"s001_LATE_7_80_a.txt": answer_file("s001", WRONG)})
+    course.review("s001", "late", score="0")
+    graded = course.grade({"mail.txt": answer_file("s001", **time)})
+    assert course.grades["s001"][1] == "provisional"
+    assert any("Nothing shows whether" in row["reason"] for row in open_rows(course, graded))
+
+
+def test_a_late_upload_comes_after_work_that_is_known_to_be_in_time(course):
+    course.build(DUE + FIXED)
+    course.grade({"s001_LATE_7_80_a.txt": answer_file("s001"), "z.txt": sent("2026-03-01 10:00", WRONG)})
+    assert course.grades["s001"] == ("13.5", "graded")
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later"),
+    [("s001_7_80_a.txt", "s001_7_95_a.txt"), ("Student One_7_assignsubmission_file/a.txt",) * 2],
+)
+def test_a_student_may_have_gone_back_to_a_file_that_she_saved_earlier(course, earlier, later):
+    course.build()
+    first, second = answer_file("s001", saved="2026-03-01 10:00"), answer_file("s001", WRONG, saved="2026-03-01 11:00")
+    course.grade({f"1/{earlier}": second, f"2/{later}": first})
+    assert course.grades["s001"][1] == "provisional"
+
+
+def test_two_files_of_one_upload_go_by_when_they_were_saved(course):
+    course.build()
+    folder = "Student One_7_assignsubmission_file"
+    first, second = answer_file("s001", WRONG, saved="2026-03-01 10:00"), answer_file("s001", saved="2026-03-01 11:00")
+    course.grade({f"{folder}/b.txt": first, f"{folder}/a.txt": second})
+    assert course.grades["s001"] == ("15", "graded")
+
+
+def test_an_attempt_that_was_downloaded_twice_has_one_number(course):
+    course.build()
+    rows = ["student_id,Timestamp,2a", *(f"s001,2026-03-01 1{n}:00,{text}" for n, text in enumerate(("4", "-3", "5")))]
+    course.grade({"form.csv": "\n".join(rows[:2]), "form (1).csv": "\n".join(rows)})
+    course.review("s001", "attempt", score="2")
+    assert (course.grade().to_review, course.grades["s001"]) == (0, ("5", "graded"))
+    assert (course.grade({"form (2).csv": "\n".join(rows)}).to_review, course.grades["s001"]) == (0, ("5", "graded"))
+
+
+@pytest.mark.parametrize(("typed", "total"), [({"score": "0"}, "15"), ({"comment": "No"}, "10")])
+def test_a_waiver_raises_the_question_for_an_attempt_that_it_would_make_the_best(course, typed, total):
+    course.build(BEST + DUE + FIXED)
+    course.grade({"a.txt": sent("2026-03-03 10:00", WRONG)})
+    course.review("s001", "late", score="0")
+    graded = course.grade({"b.txt": sent("2026-03-06 10:00")})
+    (row,) = open_rows(course, graded)
+    assert (row["part"], "b.txt" in row["answer"], course.grades["s001"]) == ("late", True, ("10", "provisional"))
+    course.review("s001", "late", **typed)
+    assert (course.grade().to_review, course.grades["s001"]) == (0, (total, "graded"))
+
+
+@pytest.mark.parametrize(("order", "status"), [("C3, R1, C1, R3", "provisional"), ("R1", "graded")])
+def test_a_mark_raises_the_question_for_a_later_attempt_only_if_it_could_win(course, order, status):
+    course.build(BEST + FIXED.replace("points = 5", "points = 10"))
+    course.grade({"a.txt": sent("2026-03-01 10:00", WRONG | {"1a": "R1"})})
+    course.review("s001", PART, score="10")
+    course.grade({"b.txt": sent("2026-03-01 11:00", RIGHT | {"1a": order, "2a": "5"})})
+    assert course.grades["s001"] == ("15", status)
+
+
+@pytest.mark.parametrize("clue", ["variant", "name", "file name"])
+def test_a_file_with_a_classmates_id_is_also_listed_for_the_student_whom_it_points_to(course, clue):
+    course.build()
+    book = course.write("book.csv", "student_id,hw3\ns001,\ns002,\ns003,\n")
+    fields = {"variant": {"variant": course.sheets["s001"].variant}, "name": {"name": "Student One"}}.get(clue, {})
+    stray = {"s001.txt" if clue == "file name" else "work.txt": answer_file("s002", **fields)}
+    graded = course.grade(stray, gradebook=book, missing_as_zero=True)
+    assert [row["hw3"] for row in rows_of(graded.upload)] == ["", "", "0"]
+    course.grade({"older.txt": answer_file("s001", WRONG)})
+    assert course.grades["s001"] == ("10", "provisional")
+    course.review("s001", "", comment="It is not hers")
+    course.grade()
+    assert course.grades["s001"] == ("10", "graded")
+
+
+def test_scans_with_no_time_are_pointed_out(course):
+    course.build(DUE + FIXED)
+    assert "No time of handing in is known for 1 submission" in course.grade({"s001.pdf": "%PDF-1"}).warnings[0]
