@@ -57,7 +57,8 @@ class Issuer:
             "that was already dealt. Wider options, such as a larger size or range, give more."
             for problem, count in drawer.repeats.items()
         ]
-        self._warn_of_new_prompts(next(iter(done.values())))
+        if self.earlier and self.earlier.current_sheets and done:
+            self._warn_of_new_prompts(self.earlier.current_sheets[0], next(iter(done.values())))
         return Issued(
             id=assignment.id,
             title=assignment.title,
@@ -141,9 +142,9 @@ class Issuer:
                 "as in the real build. Change it or take it out, if the real one has to stay secret."
             )
 
-    def _warn_of_new_prompts(self, sheet: Sheet) -> None:
+    def _warn_of_new_prompts(self, earlier: Sheet, sheet: Sheet) -> None:
         """A reworded question is still the same part, so what was answered and marked stays with it."""
-        before = self.earlier.current_sheets[0].problems if self.earlier else {}
+        before = earlier.problems
         self.warnings += [
             f"The prompt of {quoted(f'{problem.id}.{part}')} has changed. Answers and marks that were already given "
             "still count for it. If it is another question now, give it another id."
