@@ -65,7 +65,7 @@ class Reviewing:
             self.decisions = Decisions(line.decision for line in self._review.lines.values())
             return
         self._bases = {key: each.stamp for key, each in latest.items() if not each.is_empty}
-        merged = with_the_site(self._review, log)
+        merged = with_the_site(self._review, log, self._memory)
         self._news, self.decisions = merged.news, Decisions(merged.decisions.values())
         if merged.overruling:
             warnings.append(

@@ -8,7 +8,8 @@ from itertools import groupby
 
 from grader.decisions.model import Decision, Key
 from grader.decisions.scores import PLACES
-from grader.review.model import Line, Review
+from grader.review.memory import Memory
+from grader.review.model import Check, Line, Review
 from grader.submissions.site_database import Entry
 
 _LEAST_CHANGE = Fraction(1, 10**PLACES)
@@ -20,12 +21,17 @@ class Merged:
 
     decisions: dict[Key, Decision] = field(default_factory=dict)
     news: list[Decision] = field(default_factory=list)
-    # Those that replace a mark which was made on the site, or which this table has not seen.
+    # Those that replace a mark which was made on the site, or a change there which this table has not seen.
     overruling: list[Decision] = field(default_factory=list)
 
 
-def with_the_site(review: Review, log: Sequence[Entry]) -> Merged:
-    """Whichever side has changed a mark or a comment has its way. If both have, the table's mark counts."""
+def with_the_site(review: Review, log: Sequence[Entry], memory: Memory) -> Merged:
+    """Whichever side has changed a mark or a comment has its way. If both have, the table's mark counts.
+
+    A spreadsheet that stayed open saves its rows again, with the bases that they had. So a row is also unchanged if it
+    says what the two sides agreed on at the last run.
+    """
+    last_bases = {row.key: Check.read(row.check).base for row in memory.rows}
     histories: dict[Key, list[Entry]] = defaultdict(list)
     for entry in log:
         histories[entry.decision.key].append(entry)
@@ -33,15 +39,19 @@ def with_the_site(review: Review, log: Sequence[Entry]) -> Merged:
     for key, line in review.lines.items():
         nothing, history = line.decision.withdrawn(), histories.get(key, [])
         theirs = history[-1].decision if history else nothing
-        base = next((each.decision for each in history if each.decision.stamp == line.base), nothing)
-        ours = line.decision
-        if _marks_alike(line, base) or _marks_alike(line, theirs):
+        stamped = {each.decision.stamp: each.decision for each in history}
+        ours, base = line.decision, stamped.get(line.base, nothing)
+        agreed = stamped.get(last_bases.get(key, ""), base)
+        if any(_marks_alike(line, each) for each in (base, agreed, theirs)):
             decision = ours.withdrawn() if theirs.is_empty else theirs
         else:
             decision = ours
-            if theirs.decides and (theirs.stamp != line.base or _was_marked_on_the_site(history)):
+            is_overruled = theirs.decides and (theirs.stamp != line.base or _was_marked_on_the_site(history))
+            was_taken_back = not theirs.decides and (base.decides or agreed.decides)
+            if is_overruled or was_taken_back:
                 merged.overruling.append(ours)
-        decision = replace(decision, comment=_comment(base.comment, ours.comment, theirs.comment))
+        seen = agreed if _words(ours.comment) == _words(agreed.comment) else base
+        decision = replace(decision, comment=_comment(seen.comment, ours.comment, theirs.comment))
         merged.decisions[key] = decision
         if decision != theirs and not (decision.is_empty and theirs.is_empty):
             merged.news.append(decision)

@@ -116,14 +116,18 @@ def _rows(database: sqlite3.Connection, query: str, student: str | None) -> sqli
     return database.execute(f"{query} WHERE student = ? ORDER BY rowid", (student,))
 
 
-def bring_up_to_date(database: sqlite3.Connection) -> None:
-    """Checks the format, and upgrades an earlier one. Call it within a transaction."""
+def _format_of(database: sqlite3.Connection) -> int:
     application, version = (database.execute(f"PRAGMA {n}").fetchone()[0] for n in ("application_id", "user_version"))
     if application != APPLICATION_ID:
         raise InputError("this database is not one that `gamedrill serve` made. Check the name.")
     if version > FORMAT:
         raise InputError("a newer gamedrill made this database. Upgrade gamedrill to open it.")
-    if version < FORMAT:
+    return int(version)
+
+
+def bring_up_to_date(database: sqlite3.Connection) -> None:
+    """Checks the format, and upgrades an earlier one. Call it within a transaction."""
+    if _format_of(database) < FORMAT:
         database.execute("ALTER TABLE decisions ADD shown TEXT NOT NULL DEFAULT ''")
         database.execute("ALTER TABLE decisions ADD in_review_csv INTEGER NOT NULL DEFAULT 0")
         log = [
@@ -177,11 +181,17 @@ def read_database(path: Path) -> Contents:
 
 
 def add_unless_changed(path: Path, entries: Sequence[Entry], length: int, own: Sequence[Entry] = ()) -> bool:
-    """Adds to the log, unless others have decided the same things since it had that `length`."""
+    """Adds to the log, unless others have decided the same things since it had that `length`.
+
+    A database of an earlier format is refused. That release's site may still be running, and would misread the new one.
+    """
     keys = {each.decision.key for each in entries}
     with opening(path), closing(connect(path)) as database, database:
         database.execute("BEGIN IMMEDIATE")
-        bring_up_to_date(database)
+        if _format_of(database) < FORMAT:
+            raise InputError(
+                "an earlier gamedrill last served it. Start the site again with this one, and grade again."
+            )
         if any(each.decision.key in keys and each not in own for each in log_in(database)[length:]):
             return False
         add_to_log(database, entries)

@@ -95,6 +95,20 @@ def test_stored_decisions_keep_their_marks_and_their_subjects(decided, is_served
         assert comments <= {row["comment"] for row in decided.table("review.csv")}
 
 
+@pytest.mark.parametrize("decided", [DATA / "decisions/format_1"], indirect=True)
+def test_grading_leaves_a_database_as_it_is_while_an_earlier_release_may_be_serving_it(decided):
+    database = Path("build/site/site.db")
+    before = database.read_bytes()
+    regraded(decided)
+    decided.review("s005", "dom.order", score="0")
+    warnings = gamedrill.grade("build", ["in", database], "results").warnings
+    assert any("s005 dom.order" in each and "Start the site again" in each for each in warnings)
+    assert (database.read_bytes(), decided.grades["s005"]) == (before, ("9.5", "graded"))
+    with closing(Courses(Path("build"), "http://localhost").store) as store:
+        assert regraded(decided)["s005"] == ("9.5", "graded")
+        assert [each.value for each in store.decisions("s005") if each.matter == "dom.order"] == [0]
+
+
 def test_a_stored_waiver_does_not_cover_work_that_came_after_it(decided):
     late = Path("in/1.txt")
     late.write_text(late.read_text().replace("03-03", "03-11"))

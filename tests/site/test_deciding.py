@@ -240,3 +240,70 @@ def test_a_second_results_folder_is_told_when_it_overrules_the_first(course, ope
     course.results = course.folder / "other"
     course.review("s001", "zero.why", score="1")
     assert "overrules" in gamedrill.grade(course.out, course.out / "site", course.results).warnings[0]
+
+
+def graded_with_the_table_left_open(site):
+    """Grades, and puts back the table as it was typed, as a spreadsheet that stayed open does when it saves."""
+    table = site.course.results / "review.csv"
+    typed = table.read_bytes()
+    total(site)
+    table.write_bytes(typed)
+
+
+def warnings_of(course):
+    return " ".join(gamedrill.grade(course.out, course.out / "site/site.db", course.results).warnings)
+
+
+@pytest.mark.parametrize(
+    ("part", "cells"),
+    [
+        ("late", {"score": "0"}),
+        ("zero.why", {"score": "2"}),
+        ("dom.order", {"score": "0", "comment": "Copied"}),
+        ("dom.order", {"comment": "Well done"}),
+    ],
+)
+def test_a_table_that_stayed_open_does_not_bring_back_what_the_site_took_back(
+    course, open_site, set_clock, part, cells
+):
+    site = open_site(DUE, body=ESSAY)
+    set_clock(hours=3)
+    site.hand_in("s001", WRITTEN)
+    total(site)
+    course.review("s001", part, **cells)
+    graded_with_the_table_left_open(site)
+    press(site, "Take it back")
+    assert (total(site), site.courses.store.decisions()) == (("11.25", "provisional"), [])
+
+
+def test_a_table_that_stayed_open_leaves_a_later_mark_and_comment_on_the_site(course, open_site):
+    site = open_site(body=ESSAY)
+    site.hand_in("s001", WRITTEN)
+    total(site)
+    course.review("s001", "zero.why", score="1", comment="Thin")
+    graded_with_the_table_left_open(site)
+    site.decide("s001", "2b", score="2", comment="Good")
+    assert (total(site), course.parts("s001")["zero.why"]["comment"]) == (("14.5", "graded"), "Good")
+
+
+@pytest.mark.parametrize("is_left_open", [False, True])
+def test_a_mark_changed_in_the_table_and_taken_back_on_the_site_is_warned_of(course, open_site, is_left_open):
+    site = open_site(body=ESSAY)
+    site.hand_in("s001", WRITTEN)
+    total(site)
+    course.review("s001", "zero.why", score="1")
+    (graded_with_the_table_left_open if is_left_open else total)(site)
+    press(site, "Take it back")
+    course.review("s001", "zero.why", score="2")
+    assert ("overrules" in warnings_of(course), total(site)) == (True, ("14.5", "graded"))
+
+
+def test_marking_an_answer_that_the_site_has_opened_again_is_no_cause_for_a_warning(course, open_site):
+    site = open_site(body=ESSAY)
+    site.hand_in("s001", WRITTEN)
+    site.decide("s001", "2b", score="1")
+    total(site)
+    press(site, "Take it back")
+    total(site)
+    course.review("s001", "zero.why", score="2")
+    assert (warnings_of(course), total(site)) == ("", ("14.5", "graded"))
