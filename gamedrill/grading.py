@@ -18,9 +18,10 @@ from gamedrill.workers import Workers
 from grader.papers import Papers
 from grader.results import records
 from grader.results.batch import Batch
+from grader.results.lost_attempts import lost_attempts
 from grader.results.model import ClassResult, StudentResult
-from grader.submissions.old_zips import doubt_moved_times
 from grader.submissions.site_database import Contents, is_database, read_database
+from grader.submissions.stale_downloads import doubt_mismatches
 from grader.tables.writing import to_csv
 from solver.errors import InputError, at, counted, listed, quoted, some_of
 from solver.formats.text import MEGABYTE, read_bytes
@@ -92,12 +93,13 @@ def grade(
         inputs, directory, book, grade_column = intake.inputs, intake.directory, intake.gradebook, intake.column
         batch = Batch(papers, inputs)
         reviewing = Reviewing(output, papers, directory, batch, earlier, site.log if database else None, warnings)
-        upload_times = doubt_moved_times(inputs, reviewing.upload_times, papers.policy.deadline)
+        upload_times = doubt_mismatches(inputs, reviewing.upload_times, papers.policy.deadline)
         students = list(directory.students.values())
         result = batch.grade(students, reviewing.decisions, workers, warnings, reviewing.seen_notices)
 
         record = records.record_of(papers.assignment, result)
         changes = records.changes_between(earlier, record) if earlier else []
+        warnings += lost_attempts(earlier, record, inputs, papers.policy) if earlier else ()
         _write_tables(output, papers, result, record, changes)
         pages = ResultPages(issued, result, solutions)
         for name, page in pages.feedback(workers):

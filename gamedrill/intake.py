@@ -18,7 +18,7 @@ from grader.submissions.collecting import Collector
 from grader.submissions.files import files_in
 from grader.submissions.model import Outcome, Receipt, Refusal, Submission
 from grader.submissions.namesakes import doubt_shared_ids
-from grader.submissions.old_zips import never_given
+from grader.submissions.stale_downloads import never_given
 from grader.submissions.teams import for_each_member
 from grader.submissions.timestamps import Clock, DateOrder, UnclearTimesError
 from grader.submissions.worksheets import Participant, Participants, participants_in

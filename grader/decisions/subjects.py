@@ -49,6 +49,7 @@ def of_lateness(
     """The attempt, its due time, what a course system says about that, and any late files that could not be read."""
     due = deadline.due_for(student)
     terms = [str(int(deadline.instant(due)) if due else None), deadline.per]
+    terms += [f"grace {deadline.grace_minutes}"] if deadline.grace_minutes else []
     terms += sorted(of_attempt(each.origin.fingerprint, each.time, {}) + _as_reported(each) for each in late_files)
     if submission is None:
         return of_attempt(variant, None, {}) + digest(*terms)

@@ -92,7 +92,8 @@ class Agenda:
         if not decision.decides:
             return replace(item, reason=f"Settled: {clock.doubt or by_the_clock}")
         is_harsher = self.deadline.share_for(result.periods_late) > self.deadline.share_for(clock.periods)
-        if is_harsher and result.submitted and not circumstances_of(decision.subject):
+        is_telling = result.submitted or self.deadline.is_extended(result.student.id)
+        if is_harsher and is_telling and not circumstances_of(decision.subject):
             # Format 1 did not record the due time that a ruling went by.
             reason = f"This charges more than the clock does, so perhaps the due time has changed. {by_the_clock}"
             return replace(item, state=State.CHANGED, reason=reason)
@@ -117,7 +118,7 @@ class Agenda:
             ruling = f"In {other.source}, the answer {answer} was given {score} by hand"
         else:
             ruling = f"For {other.source}, the {unit_of(self.deadline)}s late were set to {score}"
-        why = "Another attempt counts now" if item.counts else "With the same, another attempt could be the best"
+        why = "Another attempt counts now" if item.counts else "The same decision could make another attempt the best"
         reason = f"{ruling}. {why}, so decide that one too. {item.reason}"
         return replace(item, state=State.OPEN, reason=reason, holds=True)
 

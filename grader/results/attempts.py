@@ -1,5 +1,6 @@
 """A student's several submissions: which belong together, and in what order they came."""
 
+from collections import defaultdict
 from dataclasses import replace
 
 from grader.decisions import subjects
@@ -9,33 +10,59 @@ from grader.policy import Deadline, Policy
 from grader.submissions.attribution import Attempt
 from grader.submissions.model import Submission
 
+_JOINED_BY_GUESS = (
+    "The upload is in several files, and two of them answer one part differently. Check which belong together, and "
+    "remove those that should not count."
+)
+
 
 def answered(submission: Submission) -> dict[str, list[str]]:
     return {part: answer.split() for part, answer in submission.answers.items() if not is_blank(answer)}
 
 
-def _upload_of(submission: Submission) -> object:
-    return submission.origin.claim, submission.origin.late, submission.origin.attempt, submission.time
-
-
 def joined(attempts: list[Attempt]) -> list[tuple[Attempt, list[Attempt]]]:
     """Files of one upload to a course system are one attempt if they answer different parts."""
-    groups: list[tuple[Attempt, list[Attempt]]] = []
+    uploads = defaultdict(list)
     for attempt in attempts:
+        uploads[_upload_of(attempt)].append(attempt)
+    return [group for files in uploads.values() for group in _put_together(files)]
+
+
+def _upload_of(attempt: Attempt) -> object:
+    origin, time = attempt.submission.origin, attempt.submission.time
+    if not origin.claim:
+        return id(attempt)
+    return origin.claim, origin.download, origin.late, origin.attempt, time, id(attempt.paper)
+
+
+def _put_together(files: list[Attempt]) -> list[tuple[Attempt, list[Attempt]]]:
+    groups: list[tuple[Attempt, list[Attempt]]] = []
+    for attempt in files:
         new = attempt.submission
         for index, (whole, pieces) in enumerate(groups):
             old = whole.submission
-            one_upload = new.origin.claim and _upload_of(new) == _upload_of(old)
-            if one_upload and attempt.paper is whole.paper and answered(old).keys().isdisjoint(answered(new)):
+            if answered(old).keys().isdisjoint(answered(new)):
                 answers = old.answers | {part: new.answers[part] for part in answered(new)}
-                files = digest(old.origin.fingerprint, new.origin.fingerprint)
-                origin = replace(old.origin, is_row=old.origin.is_row or new.origin.is_row, fingerprint=files)
+                both_files = digest(old.origin.fingerprint, new.origin.fingerprint)
+                origin = replace(old.origin, is_row=old.origin.is_row or new.origin.is_row, fingerprint=both_files)
                 both = replace(old, origin=origin, answers=answers, doubts=old.doubts + new.doubts)
                 groups[index] = replace(whole, submission=both), [*pieces, attempt]
                 break
         else:
             groups.append((attempt, [attempt]))
-    return groups
+    if not _could_be_joined_otherwise(groups):
+        return groups
+    return [(_doubted(whole, _JOINED_BY_GUESS), pieces) for whole, pieces in groups]
+
+
+def _could_be_joined_otherwise(groups: list[tuple[Attempt, list[Attempt]]]) -> bool:
+    is_joined = any(sum(bool(answered(each.submission)) for each in pieces) > 1 for _, pieces in groups)
+    answers = {(part, *words) for whole, _ in groups for part, words in answered(whole.submission).items()}
+    return is_joined and len(answers) > len({part for part, *_ in answers})
+
+
+def _doubted(attempt: Attempt, doubt: str) -> Attempt:
+    return replace(attempt, submission=replace(attempt.submission, doubts=[*attempt.submission.doubts, doubt]))
 
 
 def oldest_first(attempts: list[Attempt], policy: Policy) -> tuple[list[Attempt], list[Attempt]]:
@@ -88,10 +115,4 @@ def _order_is_a_guess(one: Submission, other: Submission) -> bool:
         return False
     if one.origin.place and other.origin.place:
         return (one.origin.place < other.origin.place) != (one.saved.timestamp() < other.saved.timestamp())
-    return _download_of(one) != _download_of(other)
-
-
-def _download_of(submission: Submission) -> str:
-    """Where the uploader's folders lie in a zip from Moodle, or else where the file lies."""
-    source = submission.origin.source.replace("\\", "/")
-    return source.partition("_assignsubmission_")[0].rpartition("/")[0]
+    return one.origin.download != other.origin.download

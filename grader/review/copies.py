@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from grader.decisions.model import Key
 from grader.review.memory import Memory
-from grader.review.model import Check, Line, Review, has_notes_of, mark_in
+from grader.review.model import Check, Line, Review, has_notes_of, mark_in, notes_in
 from solver.errors import InputError, quoted
 
 
@@ -48,11 +48,15 @@ def add_copy(review: Review, copy: Review, memory: Memory) -> Differences:
         review.lines[key] = replace(leading, decision=decision, cells=cells, base=own.base or line.base)
         if (ours and mark_in(cells) != ours) or own.decision.comment not in cells["comment"]:
             differences.replaced.append(key)
-        elif theirs not in (ours, before) and not is_edited:
+        elif (theirs not in (ours, before) and not is_edited) or _has_dropped_notes(line, cells, written):
             differences.outdated.append(key)
     review.loose += [cells for cells in copy.loose if cells not in review.loose]
     review.own_columns += [name for name in copy.own_columns if name not in review.own_columns]
     return differences
+
+
+def _has_dropped_notes(copy: Line, cells: Mapping[str, str], written: Mapping[str, str]) -> bool:
+    return any(text not in cells.get(name, "") + written.get(name, "") for name, text in notes_in(copy.cells).items())
 
 
 def added_marks(copy: Review) -> set[tuple[Key, str]]:
@@ -72,7 +76,7 @@ def _text(
     theirs, ours, before = (cells.get(column, "") for cells in (copy.cells, own.cells, written))
     if not theirs:
         return "" if is_deleted and column == "comment" and ours == before else ours
-    if theirs == ours or theirs in (each.get(column) for each in (written, *past)):
+    if theirs in (ours, before) or (not copy.is_current and theirs in (each.get(column) for each in past)):
         return ours
     is_rewritten = column == "comment" and copy.is_current and ours == before
     return theirs if is_rewritten or ours in theirs else f"{ours} {theirs}"

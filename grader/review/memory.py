@@ -55,7 +55,7 @@ class Memory(Struct, frozen=True):
     changed: dict[str, set[str]] = {}
     # The notices that were listed before their students got any marks by hand. None if they are not known.
     seen_notices: set[str] | None = None
-    # By a digest of one participant's files on Moodle, the time that the worksheet first gave for them.
+    # By the fingerprints of one participant's files on Moodle, the time that the worksheet first gave for them.
     upload_times: dict[str, int] = {}
     # The marks that workbooks have added in rows of their own, each with its key.
     imported: set[tuple[Key, str]] = set()

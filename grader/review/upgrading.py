@@ -28,6 +28,18 @@ def upgrade(review: Review, record: Record, as_it_is_now: Callable[[str], ClassR
             f"The last run did not record what was in the files of {some_of(students)} that could not be read. They "
             "have the same names, so your marks stand. If you have downloaded them again, check that none was replaced."
         )
+    if students := _charged_without_a_time(review, record):
+        yield (
+            f"The last run did not record the due time by which you charged {some_of(students)} for lateness. If that "
+            "has moved since, change those rows."
+        )
+
+
+def _charged_without_a_time(review: Review, record: Record) -> list[str]:
+    """The students whose charge for lateness no clock can check."""
+    rulings = (line.decision for line in review.lines.values() if line.decision.matter == LATE)
+    charged = {each.student for each in rulings if each.value}
+    return [each.student_id for each in record.students if each.student_id in charged and not each.submitted]
 
 
 def _doubt_scans(review: Review, record: Record, as_it_is_now: Callable[[str], ClassResult]) -> list[str]:

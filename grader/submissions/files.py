@@ -172,17 +172,23 @@ class _Unpacker:
                 yield from self.files(inner, data, depth)
 
 
+def _folder_of(source: str, marker: str) -> str:
+    """What comes before the first name in the path that holds `marker`."""
+    return source.replace("\\", "/").partition(marker)[0].rpartition("/")[0]
+
+
 def _origin(outer: Origin, path: str) -> Origin:
     """Read the names that course systems give. The outermost one holds, since students name what is inside."""
     origin = replace(outer, file_name=path)
     if outer.claim:
         return origin
     if moodle := _MOODLE.search(path):
-        name = clean(moodle[1] or "")
+        name, origin = clean(moodle[1] or ""), replace(origin, download=_folder_of(origin.source, "_assignsubmission_"))
         if name == "Participant":
             return replace(origin, claim=Claim("moodle", moodle[2]), is_anonymous=True)
         return replace(origin, claim=Claim("moodle", moodle[2]), name=name)
     name = PurePosixPath(path).name
+    origin = replace(origin, download=origin.source.removesuffix(name))
     if blackboard := _BLACKBOARD.fullmatch(name[:500]):
         attempt, login, date, *clock = blackboard.groups()
         return replace(origin, claim=Claim("login", login), stamp=f"{date} {':'.join(clock)}", attempt=attempt)

@@ -38,6 +38,8 @@ class Origin:
     stamp: str = ""
     # What the names of all the files of one attempt start with, where the course system shows that.
     attempt: str = ""
+    # The zip or folder that the course system's file lies in, which tells one download from another.
+    download: str = ""
     # Whether the course system gives the uploader only a number.
     is_anonymous: bool = False
     # Whether it is a row of a table, whose cells a spreadsheet may have rewritten.

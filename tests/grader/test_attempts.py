@@ -3,7 +3,7 @@
 import pytest
 
 from tests.grader.reviewing import DUE, PART, open_rows, sent
-from tests.support import FIXED, RIGHT, answer_file, rows_of
+from tests.support import FIXED, RIGHT, answer_file, rows_of, zipped
 
 WRONG = RIGHT | {"2a": "4"}
 BEST = '[marking]\nattempt = "best"\n'
@@ -99,3 +99,65 @@ def test_a_file_with_a_classmates_id_is_also_listed_for_the_student_whom_it_poin
 def test_scans_with_no_time_are_pointed_out(course):
     course.build(DUE + FIXED)
     assert "No time of handing in is known for 1 submission" in course.grade({"s001.pdf": "%PDF-1"}).warnings[0]
+
+
+FIRST_HALF, SECOND_HALF = {"1a": RIGHT["1a"], "1b": RIGHT["1b"]}, {"2a": RIGHT["2a"]}
+
+
+@pytest.mark.parametrize("folders", ["12", "21"])
+@pytest.mark.parametrize("name", ["s001_7_{}_q.txt", "Student One_7_assignsubmission_file/{}.txt"])
+def test_files_of_two_downloads_are_not_joined(course, folders, name):
+    course.build(BEST + FIXED)
+    earlier, later = folders
+    files = {(earlier, 80): FIRST_HALF | {"1b": "(R1, C1)"}, (later, 95): FIRST_HALF, (later, 96): SECOND_HALF}
+    course.grade({f"{folder}/{name.format(n)}": answer_file("s001", each) for (folder, n), each in files.items()})
+    assert course.grades["s001"] == ("15", "graded")
+
+
+@pytest.mark.parametrize(("other", "status"), [("(R1, C1)", "provisional"), (RIGHT["1b"], "graded")])
+def test_files_of_one_upload_that_could_be_joined_in_two_ways_go_to_a_person(course, other, status):
+    course.build(BEST + FIXED)
+    files = {80: FIRST_HALF | {"1b": other}, 81: FIRST_HALF, 82: SECOND_HALF}
+    course.grade({f"s001_7_{n}_q.txt": answer_file("s001", each) for n, each in files.items()})
+    assert course.grades["s001"][1] == status
+
+
+@pytest.mark.parametrize(
+    ("rule", "name", "answers", "is_told"),
+    [
+        ("best", "s001_7_95_a.txt", WRONG | {"1b": "(R1, C1)"}, True),
+        ("best", "s001_LATE_7_95_a.txt", WRONG, True),
+        ("best", "s001_7_95_a.txt", RIGHT, False),
+        ("first", "s001_7_95_a.txt", RIGHT, True),
+        ("first", "s001_7_80_a.txt", WRONG, False),
+        ("latest", "s001_7_95_a.txt", WRONG | {"1b": "(R1, C1)"}, False),
+    ],
+)
+def test_a_new_download_that_lacks_the_attempt_that_counted_is_pointed_out(course, rule, name, answers, is_told):
+    course.build(BEST.replace("best", rule) + DUE + FIXED)
+    course.grade({"all.zip": zipped({"s001_7_80_a.txt": answer_file("s001", WRONG)})})
+    graded = course.grade({"all.zip": zipped({name: answer_file("s001", answers)})})
+    assert any("give the earlier zips as well" in each for each in graded.warnings) == is_told
+
+
+def test_a_charge_comes_back_when_a_grace_period_covers_the_work(course):
+    course.build(DUE + FIXED)
+    course.grade({"a.txt": sent("2026-03-03 00:09")})
+    course.review("s001", "late", score="0.5")
+    course.grade()
+    course.build(DUE + "grace_minutes = 15\n" + FIXED)
+    course.grade()
+    assert course.grades["s001"] == ("15", "provisional")
+
+
+@pytest.mark.parametrize(
+    ("change", "status"), [("extensions = { s001 = 2026-03-10 }\n", "provisional"), ("", "graded")]
+)
+def test_an_earlier_releases_charge_on_work_with_no_time_is_pointed_out(course, change, status):
+    course.build(DUE + FIXED)
+    course.grade({"s001_LATE_7_80_a.txt": answer_file("s001")})
+    (course.results / ".review-memory.json").unlink()
+    course.write("results/review.csv", "student_id,part,score\ns001,late,3\n")
+    course.build(DUE + change + FIXED)
+    assert any("by which you charged s001" in each for each in course.grade().warnings)
+    assert course.grades["s001"] == ("10.5", status)

@@ -283,3 +283,25 @@ def test_answers_that_are_typed_up_from_a_late_scan_wait_for_a_ruling(build, tmp
     rows = rows_of(tmp_path / "out/review.csv")
     write_rows(tmp_path / "out/review.csv", [row | {"score": "1"} for row in rows if "copied from" in row["reason"]])
     assert statuses(graded(build, tmp_path / "out", tmp_path / "in.zip"))["sean"] == (Fraction("21.6"), "graded")
+
+
+def test_a_closed_doubt_about_a_later_time_comes_back_when_the_time_moves_again(build, tmp_path):
+    out = tmp_path / "out"
+    graded(build, out)
+    fresh = worksheet_with(tmp_path, (f"{ADA}30", f"{ADA}40"))
+    graded(build, out, book=fresh)
+    write_rows(out / "review.csv", [row | {"comment": "Checked"} for row in rows_of(out / "review.csv")])
+    assert statuses(graded(build, out, book=fresh))["ada"] == (24, "graded")
+    fresh = worksheet_with(tmp_path, (f"{ADA}30", f"{ADA}50"))
+    assert statuses(graded(build, out, book=fresh))["ada"] == (24, "provisional")
+
+
+def test_a_fresh_zip_shows_that_the_worksheet_has_an_earlier_time(build, tmp_path):
+    out, saved = tmp_path / "out", b"\nsaved: 2026-12-24 23:45"
+    graded(build, out)
+    (tmp_path / "new.zip").write_bytes(zipped({n: data + saved * ("Ada" in n) for n, data in uploads().items()}))
+    for _ in range(2):
+        totals = statuses(graded(build, out, tmp_path / "new.zip"))
+        assert (totals["ada"], totals["li"]) == ((24, "provisional"), (24, "graded"))
+    fresh = worksheet_with(tmp_path, (f"{ADA}30", f"{ADA}50"))
+    assert statuses(graded(build, out, tmp_path / "new.zip", fresh))["ada"] == (24, "graded")

@@ -238,3 +238,20 @@ def test_earlier_decisions_outlast_the_loss_of_the_memory(reviewed):
     reviewed.review("s001", "dom.order", score="4")
     assert (reviewed.grade().warnings, reviewed.table("earlier-decisions-1.csv")) == ((), earlier)
     assert [row["score"] for row in reviewed.table("earlier-decisions.csv")] == ["3"]
+
+
+def test_a_comment_that_was_deleted_can_be_typed_again_in_a_workbook(reviewed):
+    for comment in ("See me", "", "See me"):
+        as_workbook(reviewed, [row | {"comment": comment} for row in reviewed.table("review.csv")])
+        reviewed.grade()
+        assert reviewed.parts("s001")["dom.order"]["comment"] == comment
+
+
+def test_a_deleted_comment_that_only_an_added_row_has_again_is_reported(reviewed):
+    added = {"student_id": "s001", "part": "1a", "score": "", "comment": "See me"}
+    as_workbook(reviewed, [added])
+    reviewed.grade()
+    reviewed.review("s001", "dom.order", comment="")
+    reviewed.grade()
+    as_workbook(reviewed, [added])
+    assert any("differs from review.csv for s001 dom.order" in each for each in reviewed.grade().warnings)

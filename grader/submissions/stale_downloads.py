@@ -1,4 +1,4 @@
-"""Signs that a zip from Moodle is older than the worksheet that is given with it."""
+"""Signs that a zip from Moodle and the worksheet that is given with it were not downloaded together."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -13,8 +13,12 @@ _NOT_GIVEN = (
     "If this is that work, it is not charged by Moodle's time."
 )
 _MOVED = (
-    "The worksheet gives a later time than at an earlier run, but the files are the same. The student may have handed "
-    "in again since the zip was made, so download it again."
+    "The worksheet gives a later time ({time}) than at an earlier run, but the files are the same. The student may "
+    "have handed in again since the zip was made, so download it again."
+)
+_REPLACED = (
+    "The files have changed since an earlier run, but the worksheet gives the same time. The student may have handed "
+    "in again since the worksheet was made, so download it again. If you changed the files yourself, type a comment."
 )
 
 
@@ -42,26 +46,46 @@ def never_given(
     return receipts
 
 
-def doubt_moved_times(
+def doubt_mismatches(
     inputs: Sequence[Attempt | Receipt], first_times: Mapping[str, int], deadline: Deadline
 ) -> dict[str, int]:
-    """Doubts the uploads whose time has moved on while their files have not. Gives `first_times`, with the new ones.
+    """Doubts the uploads of which only the time or only the files have changed. Gives `first_times`, with the new ones.
 
-    `first_times` holds, by a digest of one participant's files, the time that they had when they were first seen.
+    `first_times` holds, by the fingerprints of one participant's files, their time when they were first seen.
     """
     by_uploader = defaultdict(list)
     for each in _from_moodle(inputs):
         by_uploader[each.origin.claim].append(each)
-    uploads = {digest(*sorted({each.origin.fingerprint for each in own})): own for own in by_uploader.values()}
+    uploads = {_known_by(own): own for own in by_uploader.values()}
     times = {key: int(deadline.instant(own[0].time)) for key, own in uploads.items() if own[0].time}
-    shifts = {key: time - first_times[key] for key, time in times.items() if key in first_times}
-    # What most times have moved by comes from a download in another time zone.
-    usual = next((shift for shift, count in Counter(shifts.values()).items() if 2 * count > max(len(shifts), 2)), 0)
-    usual = 0 if usual % (15 * 60) else usual
-    for key in (key for key, shift in shifts.items() if shift > usual):
-        for each in uploads[key]:
-            each.doubts.append(_MOVED)
-    return times | {key: time + usual for key, time in first_times.items()}
+    shift = _usual_shift([time - first_times[key] for key, time in times.items() if key in first_times])
+    known = {key: time + shift for key, time in first_times.items()}
+    seen_at = defaultdict(list)
+    for key, time in known.items():
+        seen_at[key.split()[0], time].append(set(key.split()))
+    for key, time in times.items():
+        own, doubt = uploads[key], ""
+        if time > known.get(key, time):
+            doubt = _MOVED.format(time=own[0].time)
+        elif deadline.penalty and any(not files.issuperset(key.split()) for files in seen_at[key.split()[0], time]):
+            doubt = _REPLACED
+        for each in own if doubt else ():
+            each.doubts.append(doubt)
+        # Files that were saved after this time get their own from the next worksheet.
+        if not (doubt and any(each.saved and deadline.instant(each.saved) > time + 60 for each in own)):
+            known.setdefault(key, time)
+    return known
+
+
+def _known_by(files: Sequence[Submission]) -> str:
+    """A digest of the uploader, and then each file's fingerprint."""
+    return " ".join([digest(*files[0].origin.claim or ()), *sorted({each.origin.fingerprint for each in files})])
+
+
+def _usual_shift(shifts: Sequence[int]) -> int:
+    """What most times have moved by, if that can come from a download in another time zone."""
+    usual = next((shift for shift, count in Counter(shifts).items() if 2 * count > max(len(shifts), 2)), 0)
+    return 0 if usual % (15 * 60) else usual
 
 
 def _from_moodle(inputs: Iterable[Attempt | Receipt]) -> list[Submission]:

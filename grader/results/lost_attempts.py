@@ -1,0 +1,46 @@
+"""Attempts that counted at the last run and have gone, because a course system's zip holds only the last upload."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from grader.marking import is_blank
+from grader.policy import Policy
+from grader.results.attempts import answered
+from grader.results.records import Record, StudentRecord
+from grader.submissions.attribution import Attempt
+from grader.submissions.model import Receipt, Submission
+from solver.errors import some_of
+
+
+def lost_attempts(before: Record, after: Record, inputs: Sequence[Attempt | Receipt], policy: Policy) -> Iterator[str]:
+    """Warns of them where the first attempt counts, or the best does and the total may have fallen."""
+    if policy.attempt == "latest":
+        return
+    files = defaultdict(list)
+    for each in inputs:
+        if isinstance(each, Attempt):
+            files[each.student.id].append(each.submission)
+    earlier, students = {each.student_id: each for each in before.students if each.source}, []
+    for now in after.students:
+        then = earlier.get(now.student_id)
+        if not then or then.variant != now.variant or _is_among(then, files[now.student_id]):
+            continue
+        if policy.attempt == "first" or now.total * then.max < then.total * now.max or now.status == "provisional":
+            students.append(now.student_id)
+    if students:
+        yield (
+            f"The {policy.attempt} attempt counts, but the one that counted at the last run is gone or has changed for "
+            f"{some_of(students)}. A course system's zip holds only the last upload, so give the earlier zips as well."
+        )
+
+
+def _is_among(counted: StudentRecord, files: Sequence[Submission]) -> bool:
+    """Whether files that came at its time still give all of its answers."""
+    timely = [
+        answered(each)
+        for each in files
+        if not (counted.submitted and each.time) or each.time.isoformat() == counted.submitted
+        if counted.lateness or not each.origin.late
+    ]
+    given = {part: each.answer.split() for part, each in counted.parts.items() if not is_blank(each.answer)}
+    return all(any(answers.get(part) == words for answers in timely) for part, words in given.items())
