@@ -21,7 +21,6 @@ from grader.results.batch import Batch
 from grader.results.lost_attempts import lost_attempts
 from grader.results.model import ClassResult, StudentResult
 from grader.submissions.site_database import Contents, is_database, read_database
-from grader.submissions.stale_downloads import doubt_mismatches
 from grader.tables.writing import to_csv
 from solver.errors import InputError, at, counted, listed, quoted, some_of
 from solver.formats.text import MEGABYTE, read_bytes
@@ -93,7 +92,7 @@ def grade(
         inputs, directory, book, grade_column = intake.inputs, intake.directory, intake.gradebook, intake.column
         batch = Batch(papers, inputs)
         reviewing = Reviewing(output, papers, directory, batch, earlier, site.log if database else None, warnings)
-        upload_times = doubt_mismatches(inputs, reviewing.upload_times, papers.policy.deadline)
+        reviewing.doubt_stale_downloads(inputs)
         students = list(directory.students.values())
         result = batch.grade(students, reviewing.decisions, workers, warnings, reviewing.seen_notices)
 
@@ -113,7 +112,7 @@ def grade(
             upload = folder / name
         if database and database.resolve() == Path(build, DATABASE).resolve():
             until_published.enter_context(reviewing.telling_the_site(database, _known_only_to_the_site(result, site)))
-        reviewing.write(result, upload_times)
+        reviewing.write(result)
     warnings += output.warnings
     return Graded(
         folder=folder,

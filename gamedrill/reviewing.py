@@ -21,10 +21,13 @@ from grader.review.memory import Memory
 from grader.review.merging import with_the_site
 from grader.review.model import Review, named
 from grader.review.reading import Reader, review_tables
-from grader.review.upgrading import upgrade
+from grader.review.upgrading import upgrade, upload_times_in
 from grader.review.writing import Writer, replaced_table
 from grader.spread import in_turn
+from grader.submissions.attribution import Attempt
+from grader.submissions.model import Receipt
 from grader.submissions.site_database import Entry, add_unless_changed
+from grader.submissions.stale_downloads import doubt_lost_extensions, doubt_mismatches
 from grader.tables.writing import to_csv
 from solver.errors import InputError, at, listed, some_of
 
@@ -50,8 +53,9 @@ class Reviewing:
         undecided: Callable[[str], ClassResult] = cache(
             lambda student: batch.grade([directory.students[student]], Decisions(), in_turn, [])
         )
-        self.seen_notices, self.upload_times = self._memory.seen_notices, self._memory.upload_times
-        self._imported = self._memory.imported
+        self.seen_notices, self._earlier = self._memory.seen_notices, earlier
+        self._imported, self._upload_times = self._memory.imported, self._memory.upload_times
+        self._extended = self._memory.extended
         # What the first table that was read lacks, before any workbook is added to it.
         self._lacking: list[Key] = []
         self._review = self._read(Reader(papers, directory, self._memory, undecided, warnings))
@@ -71,6 +75,14 @@ class Reviewing:
             warnings.append(
                 f"review.csv overrules the site's marks for {named(each.key for each in merged.overruling)}."
             )
+
+    def doubt_stale_downloads(self, inputs: Sequence[Attempt | Receipt]) -> None:
+        """Adds doubts to the inputs that are at odds with those of earlier runs."""
+        deadline = self._papers.policy.deadline
+        if self._earlier and self._memory.cells is None:
+            self._upload_times = upload_times_in(self._earlier, inputs, deadline)
+        self._upload_times = doubt_mismatches(inputs, self._upload_times, deadline)
+        self._extended = doubt_lost_extensions(inputs, self._extended, deadline)
 
     @contextmanager
     def telling_the_site(self, database: Path, students: Collection[str]) -> Iterator[None]:
@@ -99,10 +111,15 @@ class Reviewing:
                 add_unless_changed(database, restored, len(log), own=news)
             raise
 
-    def write(self, result: ClassResult, upload_times: dict[str, int]) -> None:
+    def write(self, result: ClassResult) -> None:
         writer = Writer(self._papers, result, self._review, self._bases)
         self._output.write(TABLE, to_csv(writer.table()))
-        memory = replace(writer.memory(self._memory), upload_times=upload_times, imported=self._imported)
+        memory = replace(
+            writer.memory(self._memory),
+            upload_times=self._upload_times,
+            extended=self._extended,
+            imported=self._imported,
+        )
         self._output.write(MEMORY, memory.encoded())
         if memory.replaced:
             self._output.write(REPLACED, to_csv(replaced_table(memory)))

@@ -59,6 +59,8 @@ class Batch:
                 contenders = [by_attempt[id(each)] for each in choice.contenders]
                 chosen, counted = max(zip(choice.contenders, contenders, strict=True), key=lambda pair: pair[1].total)
                 doubts = list(notices.on_attempt(self._papers, choice, chosen, counted))
+                for rival, result in zip(choice.contenders, contenders, strict=True):
+                    doubts += notices.on_rival(self._papers, rival, result, chosen, counted.total)
                 receipts |= self._receipts(choice, chosen, warnings)
             else:
                 paper = self._own_papers.get(student.id) or Paper(student, "", self._papers.papers[0].load)

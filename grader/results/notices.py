@@ -14,7 +14,7 @@ from grader.results.model import PLACES, Item, State, StudentResult
 from grader.submissions.attribution import Attempt
 from grader.submissions.model import Outcome, Receipt, Submission
 from solver.errors import listed, some_of
-from solver.exact import rounded
+from solver.exact import Exact, rounded
 
 _MOST_VERSIONS_TRIED = 10
 _BETTER_BY = Fraction(2, 5)
@@ -65,6 +65,18 @@ def on_attempt(papers: Papers, choice: Choice, chosen: Attempt, result: StudentR
     doubts = [([doubt, chosen.submission.origin.fingerprint], doubt) for doubt in chosen.submission.doubts]
     for facts, reason in (*doubts, *_on_choice(papers, choice, chosen, result), *_on_version(papers, chosen, result)):
         yield Notice(subjects.of_notice(_known_by(chosen), *facts), result.source, reason)
+
+
+def on_rival(
+    papers: Papers, rival: Attempt, result: StudentResult, chosen: Attempt, to_beat: Exact
+) -> Iterator[Notice]:
+    """The doubts about an attempt that is not the best, where putting them right could make it so."""
+    policy, own = papers.policy, rival.submission
+    at_most = policy.total(result.max * (1 - policy.deadline.share_for(result.periods_late)), result.max)
+    for doubt in own.doubts if at_most > to_beat else ():
+        if doubt not in chosen.submission.doubts:
+            subject = subjects.of_notice(_known_by(rival), doubt, own.origin.fingerprint)
+            yield Notice(subject, result.source, f"{doubt} This attempt does not count, but it could be the best.")
 
 
 def items_on_notices(student: str, notices: Iterable[Notice], decisions: Sequence[Decision]) -> Iterator[Item]:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from grader.decisions.model import Key
-from grader.review.memory import Memory
+from grader.review.memory import Memory, Written
 from grader.review.model import Check, Line, Review, has_notes_of, mark_in, notes_in
 from solver.errors import InputError, quoted
 
@@ -24,7 +24,7 @@ def add_copy(review: Review, copy: Review, memory: Memory) -> Differences:
     """Adds to `review` what was typed into `copy`, but not what the copy only shows of an earlier run."""
     last, past, differences = {row.key: row for row in memory.rows}, defaultdict(list), Differences()
     for row in (*memory.replaced, *memory.rows):
-        past[row.key].append(row.typed)
+        past[row.key].append(row)
     for key, mark in sorted(memory.imported):
         is_marked_here = key in copy.lines and (mark_in(copy.lines[key].cells) or not copy.lines[key].is_added)
         if key in review.lines and mark_in(review.lines[key].cells) == mark and not is_marked_here:
@@ -32,9 +32,10 @@ def add_copy(review: Review, copy: Review, memory: Memory) -> Differences:
     for key, line in copy.lines.items():
         own = review.lines.get(key) or Line(line.decision.withdrawn(), {})
         written = last[key].typed if key in last else own.cells if memory.cells is None else {}
-        theirs, ours, before = mark_in(line.cells), mark_in(own.cells), mark_in(written)
+        theirs, ours = line.mark, own.mark
+        before = last[key].mark if key in last else ours if memory.cells is None else ""
         is_confirmed = line.is_current and key in last and line.decision.subject != last[key].subject
-        is_edited = theirs != before and (line.is_current or theirs not in ("", *map(mark_in, past[key])))
+        is_edited = theirs != before and (line.is_current or theirs not in ("", *(row.mark for row in past[key])))
         if is_edited and ours not in (theirs, before):
             raise InputError(
                 f"{line.place or 'a row'} gives {quoted(key[0])} another mark for {key[1]} than review.csv does, and "
@@ -46,7 +47,7 @@ def add_copy(review: Review, copy: Review, memory: Memory) -> Differences:
             cells[name] = _text(name, line, own, written, past[key], is_deleted=line.is_current and copy.has_comments)
         decision = replace(leading.decision, comment=cells["comment"])
         review.lines[key] = replace(leading, decision=decision, cells=cells, base=own.base or line.base)
-        if (ours and mark_in(cells) != ours) or own.decision.comment not in cells["comment"]:
+        if (ours and leading.mark != ours) or own.decision.comment not in cells["comment"]:
             differences.replaced.append(key)
         elif (theirs not in (ours, before) and not is_edited) or _has_dropped_notes(line, cells, written):
             differences.outdated.append(key)
@@ -68,7 +69,7 @@ def _text(
     copy: Line,
     own: Line,
     written: Mapping[str, str],
-    past: Sequence[Mapping[str, str]],
+    past: Sequence[Written],
     *,
     is_deleted: bool,
 ) -> str:
@@ -76,7 +77,7 @@ def _text(
     theirs, ours, before = (cells.get(column, "") for cells in (copy.cells, own.cells, written))
     if not theirs:
         return "" if is_deleted and column == "comment" and ours == before else ours
-    if theirs in (ours, before) or (not copy.is_current and theirs in (each.get(column) for each in past)):
+    if theirs in (ours, before) or (not copy.is_current and theirs in (row.typed.get(column) for row in past)):
         return ours
     is_rewritten = column == "comment" and copy.is_current and ours == before
     return theirs if is_rewritten or ours in theirs else f"{ours} {theirs}"
@@ -85,17 +86,15 @@ def _text(
 def lacking(review: Review, memory: Memory) -> list[Key]:
     """Where the table is not as the last run wrote it, other than by a change that was made in that run's own row."""
 
-    def is_lacking(key: Key, typed: Mapping[str, str]) -> bool:
-        line = review.lines.get(key)
+    def is_lacking(row: Written) -> bool:
+        line = review.lines.get(row.key)
         if line is None or line.is_current or line.is_added:
             return line is None
-        return mark_in(line.cells) != mark_in(typed) or not has_notes_of(line.cells, typed)
+        return line.mark != row.mark or not has_notes_of(line.cells, row.typed)
 
     loose = {Check.read(cells.get("check", ""))[:2] for cells in review.loose}
     rows = (row for row in memory.rows if row.typed and Check.read(row.check)[:2] not in loose)
-    return list(
-        dict.fromkeys([*(row.key for row in rows if is_lacking(row.key, row.typed)), *_revived(review, memory)])
-    )
+    return list(dict.fromkeys([*(row.key for row in rows if is_lacking(row)), *_revived(review, memory)]))
 
 
 def _revived(review: Review, memory: Memory) -> list[Key]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from datetime import datetime
+from fractions import Fraction
 
 import msgspec
 from msgspec import Struct
@@ -11,7 +12,7 @@ from grader.decisions import subjects
 from grader.decisions.model import LATE, Key
 from grader.digests import digest
 from grader.results.records import Record
-from grader.review.model import Check
+from grader.review.model import Check, scaled_mark
 from solver.errors import InputError
 
 FORMAT = 1
@@ -33,6 +34,10 @@ class Written(Struct, frozen=True):
     @property
     def subject(self) -> str:
         return Check.read(self.check).subject
+
+    @property
+    def mark(self) -> str:
+        return scaled_mark(self.typed, Fraction(self.out_of))
 
     @property
     def key(self) -> Key:
@@ -57,6 +62,8 @@ class Memory(Struct, frozen=True):
     seen_notices: set[str] | None = None
     # By the fingerprints of one participant's files on Moodle, the time that the worksheet first gave for them.
     upload_times: dict[str, int] = {}
+    # The students to whom a course system has given an extension.
+    extended: set[str] = set()
     # The marks that workbooks have added in rows of their own, each with its key.
     imported: set[tuple[Key, str]] = set()
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from grader.decisions.model import Decision, Key
-from grader.decisions.scores import Score
+from grader.decisions.scores import PLACES, Score
 from grader.digests import digest
 from solver.errors import InputError, some_of
-from solver.exact import Exact
+from solver.exact import Exact, rounded
 
 COLUMNS = ("student_id", "part", "answer", "reason", "score", "comment", "meant", "out_of", "name", "check")
 _TYPED = ("score", "meant", "comment")
@@ -65,8 +65,18 @@ def mark_in(cells: Mapping[str, str]) -> str:
     """A digest of what a row decides, if anything. It is the same after a spreadsheet has rewritten 2.50 as 2,5."""
     score, meant = cells.get("score", ""), cells.get("meant", "")
     with suppress(InputError):
-        score = str(Score.read(score).number)
+        number, is_percent, _ = Score.read(score)
+        score = f"{number}{'%' * is_percent}"
     return digest(score, meant) if score or meant else ""
+
+
+def scaled_mark(cells: Mapping[str, str], out_of: Exact) -> str:
+    """As `mark_in`, but it tells 5 out of 10 from 5 out of 20."""
+    with suppress(InputError):
+        score = Score.read(cells.get("score", ""))
+        if score.number and not score.is_percent:
+            return digest(mark_in(cells), rounded(out_of, PLACES))
+    return mark_in(cells)
 
 
 def notes_in(cells: Mapping[str, str]) -> dict[str, str]:
@@ -95,6 +105,10 @@ class Line:
     is_current: bool = False
     # Whether a person has added the row since.
     is_added: bool = False
+
+    @property
+    def mark(self) -> str:
+        return scaled_mark(self.cells, self.out_of)
 
 
 @dataclass

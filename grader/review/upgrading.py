@@ -1,16 +1,24 @@
 """Decisions of format 1, which wrote documents out in another way, and did not record what was in a scan."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from datetime import datetime
 from pathlib import PureWindowsPath
 
 from grader.decisions.model import ATTEMPT, LATE
 from grader.decisions.subjects import UNKNOWN, circumstances_of, core_of
+from grader.policy import Deadline
+from grader.results.attempts import joined
 from grader.results.model import ClassResult
 from grader.results.records import Record
 from grader.review.memory import Memory
 from grader.review.model import Review
+from grader.submissions.attribution import Attempt
+from grader.submissions.files import MOODLE_MARK
+from grader.submissions.model import Receipt
+from grader.submissions.stale_downloads import by_uploader, upload_key
 from solver.errors import some_of
 
 _DOCUMENTS = (".docx", ".html", ".htm", ".rtf")
@@ -33,6 +41,27 @@ def upgrade(review: Review, record: Record, as_it_is_now: Callable[[str], ClassR
             f"The last run did not record the due time by which you charged {some_of(students)} for lateness. If that "
             "has moved since, change those rows."
         )
+
+
+def upload_times_in(record: Record, inputs: Sequence[Attempt | Receipt], deadline: Deadline) -> dict[str, int]:
+    """The times of the last run's uploads to Moodle. It took no fingerprints, so files go by names and answers."""
+    attempts, names, uploads = defaultdict(list), defaultdict(list), by_uploader(inputs)
+    for attempt in (each for each in inputs if isinstance(each, Attempt) and each.submission.origin.claim in uploads):
+        attempts[attempt.student.id].append(attempt)
+    for each in record.inputs:
+        names[each.student_id].append(_name(each.source))
+    times = {}
+    for then in record.students:
+        own = attempts[then.student_id]
+        if not (own and (claim := own[0].submission.origin.claim) and then.submitted and MOODLE_MARK in then.source):
+            continue
+        words = _words(part.answer for part in then.parts.values())
+        now = (_words(whole.submission.answers.get(part, "") for part in then.parts) for whole, _ in joined(own))
+        given = Counter(_name(each.origin.source) for each in uploads[claim])
+        key = upload_key(uploads[claim])
+        is_same = words in now and given <= Counter(names[then.student_id])
+        times[key if is_same else key.split()[0]] = int(deadline.instant(datetime.fromisoformat(then.submitted)))
+    return times
 
 
 def _charged_without_a_time(review: Review, record: Record) -> list[str]:

@@ -73,9 +73,9 @@ class Writer:
         rows = [*(row.cells for row in self._rows), *self._review.loose]
         cells = cell_digests(row.get(column, "") for row in rows for column in ("answer", "reason", "name"))
         written = [_written(row) for row in self._rows]
-        now = {row.key: row.typed for row in written}
+        now = {row.key: row for row in written}
         students = self._result.subjects.keys() | {""}
-        replaced = [row for row in earlier.rows if row.student in students and not _is_kept(row, now.get(row.key, {}))]
+        replaced = [row for row in earlier.rows if row.student in students and not _is_kept(row, now.get(row.key))]
         points = {part: str(points) for part, points in self._points.items()}
         return Memory(
             subjects=known,
@@ -173,8 +173,8 @@ def _former_points(earlier: Memory, now: Mapping[str, str]) -> dict[str, set[str
     return {part: former for part, each in ever.items() if (former := each - {now[part]})}
 
 
-def _is_kept(row: Written, now: Mapping[str, str]) -> bool:
-    return mark_in(row.typed) in ("", mark_in(now)) and has_notes_of(now, row.typed)
+def _is_kept(row: Written, now: Written | None) -> bool:
+    return row.mark in ("", now.mark) and has_notes_of(now.typed, row.typed) if now else not row.typed
 
 
 def _unlisted(line: Line, is_on_the_site: bool) -> Item:

@@ -22,6 +22,7 @@ from solver.formats.text import MEGABYTE, read_bytes, within
 MAX_ZIP = 1000 * MEGABYTE
 MAX_UNPACKED = 1000 * MEGABYTE
 MAX_ZIP_NESTING = 3
+MOODLE_MARK = "_assignsubmission_"
 
 _CLUTTER = re.compile(r"(?:^|/)(?:__MACOSX/|\.DS_Store$|\._|~\$|\.~lock\.|Thumbs\.db$|desktop\.ini$|\.git/|\.gitkeep$)")
 _PICTURES = (".pdf", ".jpg", ".jpeg", ".png", ".gif", ".heic", ".heif", ".webp", ".tif", ".tiff", ".bmp")
@@ -183,7 +184,7 @@ def _origin(outer: Origin, path: str) -> Origin:
     if outer.claim:
         return origin
     if moodle := _MOODLE.search(path):
-        name, origin = clean(moodle[1] or ""), replace(origin, download=_folder_of(origin.source, "_assignsubmission_"))
+        name, origin = clean(moodle[1] or ""), replace(origin, download=_folder_of(origin.source, MOODLE_MARK))
         if name == "Participant":
             return replace(origin, claim=Claim("moodle", moodle[2]), is_anonymous=True)
         return replace(origin, claim=Claim("moodle", moodle[2]), name=name)

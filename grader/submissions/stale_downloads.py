@@ -1,9 +1,10 @@
 """Signs that a zip from Moodle and the worksheet that is given with it were not downloaded together."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 
 from grader.digests import digest
+from grader.identity import Claim
 from grader.policy import Deadline
 from grader.submissions.attribution import Attempt, Attributor
 from grader.submissions.model import Receipt, Refusal, Submission
@@ -20,6 +21,14 @@ _REPLACED = (
     "The files have changed since an earlier run, but the worksheet gives the same time. The student may have handed "
     "in again since the worksheet was made, so download it again. If you changed the files yourself, type a comment."
 )
+_REMOVED = (
+    "Some of the files that an earlier run had for this time ({time}) are gone. Moodle gives only the time of the last "
+    "upload, so check whether these files came earlier."
+)
+_NO_EXTENSION = (
+    "At an earlier run a course system gave this student an extension, and nothing does now. Give the worksheet again, "
+    "or type a comment if the extension was withdrawn."
+)
 
 
 def never_given(
@@ -29,7 +38,7 @@ def never_given(
 
     If nothing was given under Moodle's names, the other work is likely the upload itself. Then only lateness matters.
     """
-    is_zip_given, heard_from = bool(_from_moodle(inputs)), defaultdict(list)
+    is_zip_given, heard_from = bool(by_uploader(inputs)), defaultdict(list)
     for each in inputs:
         heard_from[each.student.id if isinstance(each, Attempt) else each.student_id].append(each)
     receipts = []
@@ -51,24 +60,19 @@ def doubt_mismatches(
 ) -> dict[str, int]:
     """Doubts the uploads of which only the time or only the files have changed. Gives `first_times`, with the new ones.
 
-    `first_times` holds, by the fingerprints of one participant's files, their time when they were first seen.
+    `first_times` holds, by the `upload_key` of one participant's files, their time when they were first seen.
     """
-    by_uploader = defaultdict(list)
-    for each in _from_moodle(inputs):
-        by_uploader[each.origin.claim].append(each)
-    uploads = {_known_by(own): own for own in by_uploader.values()}
+    uploads = {upload_key(own): own for own in by_uploader(inputs).values()}
     times = {key: int(deadline.instant(own[0].time)) for key, own in uploads.items() if own[0].time}
     shift = _usual_shift([time - first_times[key] for key, time in times.items() if key in first_times])
     known = {key: time + shift for key, time in first_times.items()}
-    seen_at = defaultdict(list)
+    sightings = defaultdict(list)
     for key, time in known.items():
-        seen_at[key.split()[0], time].append(set(key.split()))
+        uploader, *files = key.split()
+        sightings[uploader].append((set(files), time))
     for key, time in times.items():
-        own, doubt = uploads[key], ""
-        if time > known.get(key, time):
-            doubt = _MOVED.format(time=own[0].time)
-        elif deadline.penalty and any(not files.issuperset(key.split()) for files in seen_at[key.split()[0], time]):
-            doubt = _REPLACED
+        own, (uploader, *files) = uploads[key], key.split()
+        doubt = _mismatch(set(files), time, sightings[uploader], deadline).format(time=own[0].time)
         for each in own if doubt else ():
             each.doubts.append(doubt)
         # Files that were saved after this time get their own from the next worksheet.
@@ -77,7 +81,39 @@ def doubt_mismatches(
     return known
 
 
-def _known_by(files: Sequence[Submission]) -> str:
+def _mismatch(files: set[str], time: int, sightings: Sequence[tuple[set[str], int]], deadline: Deadline) -> str:
+    """What is odd about these files at this time, given those that the uploader had in earlier runs."""
+    if any(files <= others and then < time for others, then in sightings):
+        return _MOVED
+    at_this_time = [others for others, then in sightings if then == time and deadline.penalty]
+    if any(files - others for others in at_this_time):
+        return _REPLACED
+    older = {file for others, then in sightings if then < time for file in others}
+    is_late = deadline.due and time > deadline.instant(deadline.due)
+    return _REMOVED if is_late and any(others - files - older for others in at_this_time) else ""
+
+
+def doubt_lost_extensions(inputs: Sequence[Attempt | Receipt], extended: Set[str], deadline: Deadline) -> set[str]:
+    """Doubts the late work of those who were `extended` at an earlier run and are not now. Gives all who ever were."""
+    attempts = [(each.student.id, each.submission) for each in inputs if isinstance(each, Attempt)]
+    now = {student for student, work in attempts if work.report and work.report.is_extended}
+    for student, work in attempts:
+        if student in extended and student not in now and work.time and deadline.penalty:
+            work.doubts += [_NO_EXTENSION] if deadline.lateness(student, work.time) else []
+    return now | extended
+
+
+def by_uploader(inputs: Iterable[Attempt | Receipt]) -> dict[Claim, list[Submission]]:
+    """The uploads to Moodle, and the envelopes of those that could not be graded."""
+    uploads = defaultdict(list)
+    for each in inputs:
+        found = each.submission if isinstance(each, Attempt) else each.outcome.needs_a_person and each.envelope
+        if found and found.origin.claim and found.origin.claim.kind == "moodle":
+            uploads[found.origin.claim].append(found)
+    return uploads
+
+
+def upload_key(files: Sequence[Submission]) -> str:
     """A digest of the uploader, and then each file's fingerprint."""
     return " ".join([digest(*files[0].origin.claim or ()), *sorted({each.origin.fingerprint for each in files})])
 
@@ -86,12 +122,3 @@ def _usual_shift(shifts: Sequence[int]) -> int:
     """What most times have moved by, if that can come from a download in another time zone."""
     usual = next((shift for shift, count in Counter(shifts).items() if 2 * count > max(len(shifts), 2)), 0)
     return 0 if usual % (15 * 60) else usual
-
-
-def _from_moodle(inputs: Iterable[Attempt | Receipt]) -> list[Submission]:
-    """The uploads, and the envelopes of those that could not be graded."""
-    found = (
-        each.submission if isinstance(each, Attempt) else each.envelope if each.outcome.needs_a_person else None
-        for each in inputs
-    )
-    return [each for each in found if each and each.origin.claim and each.origin.claim.kind == "moodle"]

@@ -161,3 +161,11 @@ def test_an_earlier_releases_charge_on_work_with_no_time_is_pointed_out(course, 
     course.build(DUE + change + FIXED)
     assert any("by which you charged s001" in each for each in course.grade().warnings)
     assert course.grades["s001"] == ("10.5", status)
+
+
+@pytest.mark.parametrize(("time", "status"), [("2026-03-02 10:00", "provisional"), ("2026-03-08 10:00", "graded")])
+def test_text_under_no_part_is_asked_about_in_an_attempt_that_could_be_the_best(course, time, status):
+    course.build(BEST + DUE + FIXED)
+    mislabelled = FIRST_HALF | {"1b": "(R1, C1)", "3a": "-3"}
+    course.grade({"a.txt": sent("2026-03-01 10:00", WRONG), "b.txt": sent(time, mislabelled)})
+    assert course.grades["s001"] == ("10", status)

@@ -305,3 +305,40 @@ def test_a_fresh_zip_shows_that_the_worksheet_has_an_earlier_time(build, tmp_pat
         assert (totals["ada"], totals["li"]) == ((24, "provisional"), (24, "graded"))
     fresh = worksheet_with(tmp_path, (f"{ADA}30", f"{ADA}50"))
     assert statuses(graded(build, out, tmp_path / "new.zip", fresh))["ada"] == (24, "graded")
+
+
+def zip_with(path, whose, more):
+    path.write_bytes(zipped({name: data + more * name.endswith(whose) for name, data in uploads().items()}))
+    return path
+
+
+@pytest.mark.parametrize(
+    ("more", "minute", "status"),
+    [(b"", 30, "graded"), (b"", 50, "provisional"), (b"\nor not", 30, "provisional"), (b"\nor not", 50, "graded")],
+)
+def test_stale_downloads_are_told_from_results_that_have_no_memory(build, tmp_path, more, minute, status):
+    out = tmp_path / "out"
+    graded(build, out)
+    (out / ".review-memory.json").unlink()
+    fresh = worksheet_with(tmp_path, (f"{ADA}30", f"{ADA}{minute}"))
+    for _ in range(2):
+        graded(build, out, zip_with(tmp_path / "new.zip", "ada.txt", more), fresh)
+        doubted = {row["student_id"][:3] for row in rows_of(out / "review.csv") if "earlier run" in row["reason"]}
+        assert doubted == ({"ada"} if status == "provisional" else set())
+
+
+@pytest.mark.parametrize(("whose", "minute"), [("sean", 30), ("ada", 50)])
+def test_taking_one_of_two_zips_away_does_not_settle_whose_the_time_is(build, tmp_path, whose, minute):
+    out, second = tmp_path / "out", zip_with(tmp_path / "2.zip", f"{whose}.txt", b"\n")
+    gamedrill.grade(build, [MOODLE / "submissions.zip", second], out, gradebook=MOODLE / "worksheet.csv")
+    fresh = worksheet_with(tmp_path, (f"{ADA}30", f"{ADA}{minute}"))
+    assert statuses(graded(build, out, book=fresh))[whose][1] == "provisional"
+
+
+def test_late_work_waits_if_the_worksheet_with_its_extension_is_left_out(build, tmp_path):
+    text = next(data for name, data in uploads().items() if name.endswith("ext.txt"))
+    (tmp_path / "mail.txt").write_bytes(b"submitted: 2026-12-26 10:00\n" + text)
+    given = build, tmp_path / "mail.txt", tmp_path / "out"
+    assert statuses(gamedrill.grade(*given, roster=MOODLE / "worksheet.csv"))["ext"] == (24, "graded")
+    for _ in range(2):
+        assert statuses(gamedrill.grade(*given))["ext"] == (Fraction("19.2"), "provisional")

@@ -255,3 +255,18 @@ def test_a_deleted_comment_that_only_an_added_row_has_again_is_reported(reviewed
     reviewed.grade()
     as_workbook(reviewed, [added])
     assert any("differs from review.csv for s001 dom.order" in each for each in reviewed.grade().warnings)
+
+
+@pytest.mark.parametrize("save", [as_table, as_workbook])
+@pytest.mark.parametrize(("first", "change", "total"), [("5", {"out_of": "20"}, "5"), ("10%", {"score": "10"}, "20")])
+def test_a_change_of_scale_alone_changes_the_mark(reviewed, save, first, change, total):
+    reviewed.review("s001", "dom.order", score=first)
+    reviewed.grade()
+    reviewed.build(FIXED.replace('"dominance"', '"dominance"\npoints = 40'))
+    reviewed.grade()
+    old = reviewed.table("review.csv")
+    save(reviewed, [row | change for row in old])
+    reviewed.grade()
+    assert (reviewed.grades["s001"][0], reviewed.table("earlier-decisions.csv")[-1]["score"]) == (total, first)
+    save(reviewed, old)
+    assert any("s001 dom.order" in each for each in reviewed.grade().warnings)
