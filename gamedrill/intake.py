@@ -21,7 +21,7 @@ from grader.submissions.namesakes import doubt_shared_ids
 from grader.submissions.stale_downloads import never_given
 from grader.submissions.teams import for_each_member
 from grader.submissions.timestamps import Clock, DateOrder, UnclearTimesError
-from grader.submissions.worksheets import Participant, Participants, participants_in
+from grader.submissions.worksheets import Participant, Participants, contradictions, participants_in
 from solver.errors import InputError, counted, quoted
 
 
@@ -76,6 +76,7 @@ def take_in(
     except UnclearTimesError as error:
         raise InputError(str(error)) from None
     moodle = Participants(participants)
+    warnings += contradictions(participants)
     items = list(_with_worksheets(items, moodle, attributor))
     inputs = [attributor.attribute(item) for item in items]
     inputs += never_given(moodle.without_upload(item.origin for item in items), inputs, attributor)

@@ -43,6 +43,18 @@ def of_attempt(variant: str, time: datetime | None, answers: Mapping[str, str]) 
     return digest(variant, moment.isoformat(timespec="minutes") if moment else "", *given)
 
 
+def unread_content(submission: Submission) -> str:
+    """The file's fingerprint, if its answers hold something that their text does not show, such as a picture."""
+    is_whole = submission.confirmed or not any(map(leaves_something_out, submission.answers.values()))
+    return "" if is_whole else submission.origin.fingerprint
+
+
+def of_submission(variant: str, time: datetime | None, submission: Submission) -> str:
+    """As `of_attempt`, but two files that differ only in a picture are two attempts."""
+    words, unread = of_attempt(variant, time, submission.answers), unread_content(submission)
+    return digest(words, unread) if unread else words
+
+
 def of_lateness(
     student: str, variant: str, submission: Submission | None, deadline: Deadline, late_files: Sequence[Submission] = ()
 ) -> str:
@@ -53,7 +65,7 @@ def of_lateness(
     terms += sorted(of_attempt(each.origin.fingerprint, each.time, {}) + _as_reported(each) for each in late_files)
     if submission is None:
         return of_attempt(variant, None, {}) + digest(*terms)
-    return of_attempt(variant, submission.time, submission.answers) + digest(*terms, _as_reported(submission))
+    return of_submission(variant, submission.time, submission) + digest(*terms, _as_reported(submission))
 
 
 def _as_reported(submission: Submission) -> str:

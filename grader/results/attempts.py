@@ -86,13 +86,15 @@ def oldest_first(attempts: list[Attempt], policy: Policy) -> tuple[list[Attempt]
     def substance(attempt: Attempt) -> object:
         submission = attempt.submission
         late = deadline.lateness(attempt.student.id, submission.time) if submission.time else submission.origin.late
-        return answered(submission), bool(deadline.penalty) and (late or False)
+        content = answered(submission), subjects.unread_content(submission), submission.doubts
+        return content, bool(deadline.penalty) and (late or False)
 
     def identity(attempt: Attempt) -> object:
         submission = attempt.submission
         if submission.confirmed or len(attempts) == 1:
             return id(attempt)
-        return evidence(attempt), subjects.of_lateness(attempt.student.id, attempt.paper.variant, submission, deadline)
+        subject = subjects.of_lateness(attempt.student.id, attempt.paper.variant, submission, deadline)
+        return evidence(attempt), subject, *submission.doubts
 
     step = -1 if policy.attempt == "first" else 1
     in_order = sorted(attempts, key=lambda a: (evidence(a), a.submission.origin.late, a.submission.origin.source))

@@ -58,7 +58,9 @@ class Batch:
                 by_attempt = dict(zip(map(id, choice.to_mark), results, strict=True))
                 contenders = [by_attempt[id(each)] for each in choice.contenders]
                 chosen, counted = max(zip(choice.contenders, contenders, strict=True), key=lambda pair: pair[1].total)
-                doubts = list(notices.on_attempt(self._papers, choice, chosen, counted))
+                doubts = list(
+                    notices.on_attempt(self._papers, choice, chosen, counted, self._refused.get(student.id, ()))
+                )
                 for rival, result in zip(choice.contenders, contenders, strict=True):
                     doubts += notices.on_rival(self._papers, rival, result, chosen, counted.total)
                 receipts |= self._receipts(choice, chosen, warnings)

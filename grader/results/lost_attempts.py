@@ -36,10 +36,12 @@ def lost_attempts(before: Record, after: Record, inputs: Sequence[Attempt | Rece
 
 def _is_among(counted: StudentRecord, files: Sequence[Submission]) -> bool:
     """Whether files that came at its time still give all of its answers."""
+    # Moodle gives one time for the uploads in all zips.
+    is_timed = counted.submitted and len({each.origin.download for each in files if each.origin.claim}) < 2
     timely = [
         answered(each)
         for each in files
-        if not (counted.submitted and each.time) or each.time.isoformat() == counted.submitted
+        if not (is_timed and each.time) or each.time.isoformat() == counted.submitted
         if counted.lateness or not each.origin.late
     ]
     given = {part: each.answer.split() for part, each in counted.parts.items() if not is_blank(each.answer)}

@@ -1,11 +1,13 @@
 """Notices: things about a whole file or attempt that a person should look at, and close with a comment."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
 from grader.decisions import subjects
 from grader.decisions.model import NOTICE, Decision
+from grader.digests import digest
 from grader.marking import Status, mark_parts
 from grader.papers import Papers
 from grader.results.attempts import answered
@@ -60,9 +62,12 @@ def on_strays(files: Iterable[Submission], *, has_handed_in: bool) -> Iterator[N
             yield Notice(subjects.of_notice("stray", each.origin.fingerprint), each.origin.source, reason)
 
 
-def on_attempt(papers: Papers, choice: Choice, chosen: Attempt, result: StudentResult) -> Iterator[Notice]:
-    """The doubts about the attempt that counts."""
+def on_attempt(
+    papers: Papers, choice: Choice, chosen: Attempt, result: StudentResult, refused: Sequence[Receipt]
+) -> Iterator[Notice]:
+    """The doubts about the attempt that counts. `refused` are the student's files that could not be graded."""
     doubts = [([doubt, chosen.submission.origin.fingerprint], doubt) for doubt in chosen.submission.doubts]
+    doubts += _on_shared_time(choice, chosen, result, refused)
     for facts, reason in (*doubts, *_on_choice(papers, choice, chosen, result), *_on_version(papers, chosen, result)):
         yield Notice(subjects.of_notice(_known_by(chosen), *facts), result.source, reason)
 
@@ -94,12 +99,42 @@ def items_on_notices(student: str, notices: Iterable[Notice], decisions: Sequenc
 
 def _known_by(attempt: Attempt) -> str:
     """Leaves out the time, which a grading worksheet may supply only in a later run."""
-    return subjects.of_attempt(attempt.paper.variant, None, attempt.submission.answers)
+    return subjects.of_submission(attempt.paper.variant, None, attempt.submission)
 
 
 def _is_another_upload(attempt: Attempt, chosen: Attempt) -> bool:
     """Not so a file that was only downloaded twice."""
     return _known_by(attempt) != _known_by(chosen) or attempt.submission.saved != chosen.submission.saved
+
+
+def _on_shared_time(
+    choice: Choice, chosen: Attempt, result: StudentResult, refused: Sequence[Receipt]
+) -> Iterator[tuple[list[str], str]]:
+    """Late work that has the time of another attempt, or of a download with other files in it."""
+    if not (result.submitted and result.clock.periods and result.periods_late):
+        return
+    own = chosen.submission.origin
+    twins = {
+        _known_by(each): each.submission.origin.source
+        for each in choice.attempts
+        if each.submission.time == result.submitted and _is_another_upload(each, chosen)
+    }
+    files = [piece.submission for _, pieces in choice.groups for piece in pieces]
+    downloads = defaultdict(set)
+    for each in (*files, *(receipt.envelope for receipt in refused if receipt.envelope)):
+        if own.claim and own.claim.kind == "moodle" and each.origin.claim == own.claim:
+            downloads[each.origin.download].add(each.origin.fingerprint)
+    twins = twins or {
+        digest(*sorted(prints)): f"the other files in {name or 'this folder'}"
+        for name, prints in downloads.items()
+        if prints != downloads[own.download]
+    }
+    if twins:
+        yield (
+            ["one time", *sorted(twins)],
+            f"It is late, but it has the same time as {some_of(list(twins.values()))}. Moodle gives only the time of "
+            "the last upload, so check whether one of these was in time.",
+        )
 
 
 def _on_choice(
@@ -111,18 +146,6 @@ def _on_choice(
             ["unordered", str(result.clock.periods), *sorted(map(_known_by, choice.unordered))],
             f"Nothing shows whether this is the {papers.policy.attempt} submission. It was graded, and not {others}. "
             "Remove those that should not count.",
-        )
-    twins = [
-        each
-        for each in choice.attempts
-        if each.submission.time == result.submitted and _is_another_upload(each, chosen)
-    ]
-    if twins and result.submitted and result.clock.periods and result.periods_late:
-        others = some_of([each.submission.origin.source for each in twins])
-        yield (
-            ["one time", *sorted(map(_known_by, twins))],
-            f"It is late, but it has the same time as {others}. Moodle gives only the time of the last upload, so "
-            "check whether one of these was in time.",
         )
     for other in ([each for each in choice.attempts if answered(each.submission)] or choice.attempts)[-5:]:
         source = other.submission.origin.source

@@ -12,7 +12,7 @@ from grader.submissions.model import Origin, Outcome, Refusal, Report, Submissio
 from grader.submissions.statuses import doubts_on_status, is_understood, report_of_status, stage
 from grader.submissions.timestamps import Clock
 from grader.tables.reading import Table, heading_key
-from solver.errors import quoted
+from solver.errors import quoted, some_of
 
 
 @dataclass(frozen=True)
@@ -86,6 +86,17 @@ class Participants:
         if participant and (resembles(origin.name, participant.name) or resembles(origin.name, participant.label)):
             return participant
         return None
+
+
+def contradictions(participants: Iterable[Participant]) -> list[str]:
+    """A warning if two worksheets differ on when, or whether, someone has handed in."""
+    said = defaultdict(set)
+    for each in participants:
+        report = each.report and (bool(each.report.is_late), each.report.extended_until)
+        said[each.name or each.label, each.claim].add((each.time, report, each.doubts))
+    names = [name for (name, _), versions in said.items() if len(versions) > 1]
+    warning = "The two worksheets differ for {}. The one given with --gradebook counts, so make that the newer one."
+    return [warning.format(some_of(names))] if names else []
 
 
 def participants_in(

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.grader.reviewing import DUE, PART, open_rows, sent
+from tests.grader.reviewing import DUE, ESSAY, PART, open_rows, sent
 from tests.support import FIXED, RIGHT, answer_file, rows_of, zipped
 
 WRONG = RIGHT | {"2a": "4"}
@@ -169,3 +169,36 @@ def test_text_under_no_part_is_asked_about_in_an_attempt_that_could_be_the_best(
     mislabelled = FIRST_HALF | {"1b": "(R1, C1)", "3a": "-3"}
     course.grade({"a.txt": sent("2026-03-01 10:00", WRONG), "b.txt": sent(time, mislabelled)})
     assert course.grades["s001"] == ("10", status)
+
+
+def with_picture(picture):
+    lines = [f"<p>{line}</p>" for line in answer_file("s001").splitlines()]
+    return f'<html><body>{"".join(lines)}<p>2b: <img src="{picture}"></p></body></html>'
+
+
+@pytest.mark.parametrize("rule", ["latest", "best"])
+def test_an_upload_that_differs_only_in_a_picture_is_another_attempt(course, rule):
+    course.build(BEST.replace("best", rule) + ESSAY)
+    name = "Student One_7_assignsubmission_file/a.html"
+    course.grade({"hw.zip": zipped({name: with_picture("old.png")})})
+    course.review("s001", "zero.why", score="1")
+    course.grade()
+    assert course.grades["s001"] == ("13.5", "graded")
+    course.grade({"hw (1).zip": zipped({name: with_picture("new.png")})})
+    assert course.grades["s001"][1] == "provisional"
+
+
+def test_a_waiver_does_not_pass_to_an_upload_with_a_new_picture(course):
+    course.build(DUE + ESSAY)
+    course.grade({"hw.zip": zipped({"s001_LATE_7_80_a.html": with_picture("old.png")})})
+    course.review("s001", "late", score="0")
+    course.grade()
+    graded = course.grade({"hw.zip": zipped({"s001_LATE_7_95_a.html": with_picture("new.png")})})
+    assert "late" in [row["part"] for row in open_rows(course, graded)]
+    assert course.grades["s001"] == ("11.25", "provisional")
+
+
+def test_a_second_file_with_the_same_answers_does_not_hide_its_text_under_no_part(course):
+    course.build()
+    course.grade({"a.txt": answer_file("s001", WRONG | {"3a": "-3"}), "b.txt": answer_file("s001", WRONG)})
+    assert course.grades["s001"] == ("10", "provisional")

@@ -342,3 +342,24 @@ def test_late_work_waits_if_the_worksheet_with_its_extension_is_left_out(build, 
     assert statuses(gamedrill.grade(*given, roster=MOODLE / "worksheet.csv"))["ext"] == (24, "graded")
     for _ in range(2):
         assert statuses(gamedrill.grade(*given))["ext"] == (Fraction("19.2"), "provisional")
+
+
+@pytest.mark.parametrize("rule", ["best", "first"])
+@pytest.mark.parametrize("folders", ["12", "21"])
+@pytest.mark.parametrize("has_scan", [False, True])
+def test_a_late_upload_with_the_same_answers_does_not_make_the_earlier_one_late(course, rule, folders, has_scan):
+    rules = (MOODLE / "assignment.toml").read_text("utf-8") + f'[marking]\nattempt = "{rule}"\n'
+    course.build(rules, (MOODLE / "roster.csv").read_bytes(), head="")
+    ((name, data),) = ((name, data) for name, data in uploads().items() if name.endswith("sean.txt"))
+    second = {name: data, name.replace(".txt", ".pdf"): b"%PDF-1"} if has_scan else {name: data + b"\n"}
+    zips = dict(zip((f"{each}.zip" for each in folders), map(zipped, ({name: data}, second)), strict=True))
+    course.grade(zips, roster=MOODLE / "worksheet.csv")
+    assert any("it has the same time as" in row["reason"] for row in course.table("review.csv"))
+    assert course.grades["sean@example.invalid"] == ("21.6", "provisional")
+
+
+@pytest.mark.parametrize("minute", [30, 50])
+def test_two_worksheets_that_differ_are_pointed_out(build, tmp_path, minute):
+    fresh = worksheet_with(tmp_path, (f"{ADA}30", f"{ADA}{minute}"))
+    warnings = graded(build, tmp_path / "out", roster=fresh).warnings
+    assert any("worksheets differ for Ada" in each for each in warnings) == (minute == 50)
