@@ -1,7 +1,7 @@
 """A build + submissions -> a folder of grades, feedback and things to review."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from fractions import Fraction
@@ -18,7 +18,7 @@ from gamedrill.workers import Workers
 from grader.papers import Papers
 from grader.results import records
 from grader.results.batch import Batch
-from grader.results.lost_attempts import lost_attempts
+from grader.results.between_runs import added_parts, lost_attempts
 from grader.results.model import ClassResult, StudentResult
 from grader.submissions.site_database import Contents, is_database, read_database
 from grader.tables.writing import to_csv
@@ -98,7 +98,8 @@ def grade(
 
         record = records.record_of(papers.assignment, result)
         changes = records.changes_between(earlier, record) if earlier else []
-        warnings += lost_attempts(earlier, record, inputs, papers.policy) if earlier else ()
+        if earlier:
+            warnings += [*lost_attempts(earlier, record, inputs, papers.policy), *added_parts(earlier, record)]
         _write_tables(output, papers, result, record, changes)
         pages = ResultPages(issued, result, solutions)
         for name, page in pages.feedback(workers):
@@ -106,7 +107,7 @@ def grade(
         output.write("report.html", pages.report(workers))
         upload = None
         if book and grade_column is not None:
-            ready = _ready_to_upload(result, unsettled_as_zero, missing_as_zero, warnings)
+            ready = _ready_to_upload(result, intake.still_extended, unsettled_as_zero, missing_as_zero, warnings)
             name, content = book.filled(grade_column, ready, directory, warnings)
             output.write(name, content)
             upload = folder / name
@@ -181,9 +182,12 @@ def _write_tables(
 
 
 def _ready_to_upload(
-    result: ClassResult, unsettled_as_zero: bool, missing_as_zero: bool, warnings: list[str]
+    result: ClassResult, extended: Collection[str], unsettled_as_zero: bool, missing_as_zero: bool, warnings: list[str]
 ) -> list[StudentResult]:
-    """A student is not taken to have handed in nothing while an open file is, or could be, hers."""
+    """A student is not taken to have handed in nothing while an open file is, or could be, hers.
+
+    Nor is one of the `extended`, whose work is not due yet.
+    """
     unread = {notice.student_id for notice in result.open_notices}
     held: dict[str, list[str]] = defaultdict(list)
     for each in result.students:
@@ -191,6 +195,8 @@ def _ready_to_upload(
             why = "" if unsettled_as_zero else "whose work awaits review. Settle it, or add --unsettled-as-zero"
         elif each.status == "missing" and not missing_as_zero:
             why = "who are missing. To give them 0, add --missing-as-zero"
+        elif each.status == "missing" and each.student.id in extended:
+            why = "who can still hand in under an extension"
         elif each.status == "missing" and "" in unread and not unsettled_as_zero:
             why = "who may have sent the files in review.csv that have no student. Close those rows first"
         else:

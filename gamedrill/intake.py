@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 from pathlib import Path
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
@@ -11,12 +12,13 @@ from grader.columns import Columns
 from grader.directory import Directory
 from grader.gradebooks import Gradebook
 from grader.papers import Papers
+from grader.policy import Deadline
 from grader.roster import Student, read_class_list, students_in
 from grader.submissions.answer_table import TableReader
 from grader.submissions.attribution import Attempt, Attributor
 from grader.submissions.collecting import Collector
 from grader.submissions.files import files_in
-from grader.submissions.model import Outcome, Receipt, Refusal, Submission
+from grader.submissions.model import Outcome, Receipt, Refusal, Report, Submission
 from grader.submissions.namesakes import doubt_shared_ids
 from grader.submissions.stale_downloads import never_given
 from grader.submissions.teams import for_each_member
@@ -47,6 +49,8 @@ class Intake:
     directory: Directory
     gradebook: Gradebook | None
     column: int | None
+    # The students with an extension that has not ended yet.
+    still_extended: set[str]
 
 
 def take_in(
@@ -83,10 +87,13 @@ def take_in(
     attempts = [each for each in inputs if isinstance(each, Attempt)]
     doubt_shared_ids(attempts, papers.in_versions)
     directory = _everyone(attributor, attempts, moodle)
-    _carry_extensions(attempts, moodle, directory)
+    extensions = _extensions(moodle, directory)
+    # An extension on Moodle holds also for work that came by a form or by e-mail.
+    for attempt in attempts:
+        attempt.submission.report = attempt.submission.report or extensions.get(attempt.student.id)
     warnings += _untimed(inputs, papers)
     warnings[:] = dict.fromkeys(warnings)  # one file may be both the roster and the gradebook
-    return Intake(inputs, directory, book, column)
+    return Intake(inputs, directory, book, column, _still_extended(extensions, papers.policy.deadline))
 
 
 def _clock(sources: Sources, papers: Papers) -> Clock:
@@ -159,15 +166,18 @@ def _everyone(attributor: Attributor, attempts: Sequence[Attempt], moodle: Parti
     return Directory(list(students.values()))
 
 
-def _carry_extensions(attempts: Sequence[Attempt], moodle: Participants, directory: Directory) -> None:
-    """An extension on Moodle holds also for work that came by a form or by e-mail."""
-    extensions = {
+def _extensions(moodle: Participants, directory: Directory) -> dict[str, Report]:
+    return {
         student.id: participant.extension
         for participant in moodle.by_claim.values()
         if participant.extension and (student := directory.only([participant.claim]))
     }
-    for attempt in attempts:
-        attempt.submission.report = attempt.submission.report or extensions.get(attempt.student.id)
+
+
+def _still_extended(on_moodle: Mapping[str, Report], deadline: Deadline) -> set[str]:
+    ends = [*deadline.extensions.items(), *((student, each.extended_until) for student, each in on_moodle.items())]
+    now = deadline.instant(datetime.now().astimezone())
+    return {student for student, end in ends if end and deadline.instant(end) > now}
 
 
 def _untimed(inputs: Sequence[Attempt | Receipt], papers: Papers) -> list[str]:

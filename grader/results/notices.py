@@ -67,6 +67,7 @@ def on_attempt(
 ) -> Iterator[Notice]:
     """The doubts about the attempt that counts. `refused` are the student's files that could not be graded."""
     doubts = [([doubt, chosen.submission.origin.fingerprint], doubt) for doubt in chosen.submission.doubts]
+    doubts += _on_added_parts(papers, chosen, result)
     doubts += _on_shared_time(choice, chosen, result, refused)
     for facts, reason in (*doubts, *_on_choice(papers, choice, chosen, result), *_on_version(papers, chosen, result)):
         yield Notice(subjects.of_notice(_known_by(chosen), *facts), result.source, reason)
@@ -105,6 +106,19 @@ def _known_by(attempt: Attempt) -> str:
 def _is_another_upload(attempt: Attempt, chosen: Attempt) -> bool:
     """Not so a file that was only downloaded twice."""
     return _known_by(attempt) != _known_by(chosen) or attempt.submission.saved != chosen.submission.saved
+
+
+def _on_added_parts(papers: Papers, chosen: Attempt, result: StudentResult) -> Iterator[tuple[list[str], str]]:
+    """The site stores every part that it showed, even one that was left blank."""
+    work = chosen.submission
+    unseen = [part for part, mark in result.marks.items() if mark.max and not mark.by_hand and part not in work.answers]
+    if work.confirmed and unseen:
+        numbers = listed([papers.numbers[part] for part in unseen])
+        yield (
+            ["added", *unseen],
+            f"It was handed in when the sheet did not ask for {numbers}, and scores 0 there. Let the student hand in "
+            "again, give a mark, or type a comment.",
+        )
 
 
 def _on_shared_time(

@@ -11,6 +11,7 @@ import gamedrill
 from gamedrill.building import read_build
 from gamedrill.intake import Sources, take_in
 from grader.submissions.attribution import Attempt
+from tests.grader.reviewing import DUE
 from tests.support import DATA, FIXED, answer_file, rows_of, write_rows, zipped
 
 MOODLE = DATA / "course_systems/moodle"
@@ -363,3 +364,17 @@ def test_two_worksheets_that_differ_are_pointed_out(build, tmp_path, minute):
     fresh = worksheet_with(tmp_path, (f"{ADA}30", f"{ADA}{minute}"))
     warnings = graded(build, tmp_path / "out", roster=fresh).warnings
     assert any("worksheets differ for Ada" in each for each in warnings) == (minute == 50)
+
+
+@pytest.mark.parametrize("is_on_moodle", [False, True])
+@pytest.mark.parametrize(("year", "cell"), [(2026, "0"), (2099, "")])
+def test_nobody_gets_zero_whose_extension_is_running(course, is_on_moodle, year, cell):
+    extension = "" if is_on_moodle else f"extensions = {{ s001 = {year}-03-09 }}\n"
+    course.build(DUE + extension + FIXED)
+    status = "No submission" + f" - Extension granted until: Monday, 9 March {year}, 11:59 PM" * is_on_moodle
+    row = {"Identifier": "Participant 7", "Full name": "Student One", "ID number": "s001", "Status": status}
+    row |= {"Grade": "", "Maximum Grade": "15.00", "Last modified (submission)": "-"}
+    book = write_rows(course.folder / "worksheet.csv", [row])
+    result = course.grade({"a.txt": answer_file("s002")}, gradebook=book, missing_as_zero=True)
+    assert rows_of(result.upload)[0]["Grade"] == cell
+    assert any("can still hand in" in each for each in result.warnings) == (not cell)

@@ -307,3 +307,14 @@ def test_marking_an_answer_that_the_site_has_opened_again_is_no_cause_for_a_warn
     total(site)
     course.review("s001", "zero.why", score="2")
     assert (warnings_of(course), total(site)) == ("", ("14.5", "graded"))
+
+
+def test_work_that_is_older_than_a_part_waits_for_a_person(course, open_site):
+    site = open_site(body=FIXED)
+    site.hand_in("s001")
+    total(site)
+    course.build(ESSAY)
+    assert "s001 was handed in before you added zero.why" in warnings_of(course)
+    assert total(site) == ("12.5", "provisional")
+    site.hand_in("s001", RIGHT | {"2b": ""})
+    assert total(site) == ("12.5", "graded")

@@ -1,4 +1,4 @@
-"""Attempts that counted at the last run and have gone, because a course system's zip holds only the last upload."""
+"""Changes since the last run that may cost a student marks through no fault of her own."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -13,7 +13,7 @@ from solver.errors import some_of
 
 
 def lost_attempts(before: Record, after: Record, inputs: Sequence[Attempt | Receipt], policy: Policy) -> Iterator[str]:
-    """Warns of them where the first attempt counts, or the best does and the total may have fallen."""
+    """Warns where the first attempt has gone, or the best has gone and the total may have fallen."""
     if policy.attempt == "latest":
         return
     files = defaultdict(list)
@@ -32,6 +32,21 @@ def lost_attempts(before: Record, after: Record, inputs: Sequence[Attempt | Rece
             f"The {policy.attempt} attempt counts, but the one that counted at the last run is gone or has changed for "
             f"{some_of(students)}. A course system's zip holds only the last upload, so give the earlier zips as well."
         )
+
+
+def added_parts(before: Record, after: Record) -> Iterator[str]:
+    """Warns where work that was graded before leaves a new part blank."""
+    earlier = {each.student_id: each for each in before.students if each.source}
+    blanks = [
+        (now.student_id, name)
+        for now in after.students
+        if now.source and (then := earlier.get(now.student_id))
+        for name, part in now.parts.items()
+        if name not in then.parts and part.max and is_blank(part.answer) and not part.by_hand
+    ]
+    if blanks:
+        students, parts = (some_of(list(dict.fromkeys(column))) for column in zip(*blanks, strict=True))
+        yield f"The work of {students} was handed in before you added {parts}, and scores 0 there. Ask for the rest."
 
 
 def _is_among(counted: StudentRecord, files: Sequence[Submission]) -> bool:
