@@ -82,7 +82,7 @@ def take_in(
     moodle = Participants(participants)
     warnings += contradictions(participants)
     items = list(_with_worksheets(items, moodle, attributor))
-    inputs = [attributor.attribute(item) for item in items]
+    inputs = _with_owners([attributor.attribute(item) for item in items])
     inputs += never_given(moodle.without_upload(item.origin for item in items), inputs, attributor)
     attempts = [each for each in inputs if isinstance(each, Attempt)]
     doubt_shared_ids(attempts, papers.in_versions)
@@ -150,6 +150,21 @@ def _with_worksheets(
             yield replace(item, doubts=[*item.doubts, doubt])
         else:
             yield item
+
+
+def _with_owners(inputs: Sequence[Attempt | Receipt]) -> list[Attempt | Receipt]:
+    """A file that names nobody belongs to the student whom its uploader's other files name."""
+    students = defaultdict(set)
+    for each in inputs:
+        if isinstance(each, Attempt) and each.submission.origin.claim:
+            students[each.submission.origin.claim].add(each.student.id)
+    owners = {claim: min(ids) for claim, ids in students.items() if len(ids) == 1}
+    return [
+        replace(each, student_id=owners.get(each.envelope.origin.claim, ""))
+        if isinstance(each, Receipt) and not each.student_id and each.envelope and each.envelope.origin.claim
+        else each
+        for each in inputs
+    ]
 
 
 def _everyone(attributor: Attributor, attempts: Sequence[Attempt], moodle: Participants) -> Directory:

@@ -8,8 +8,9 @@ from typing import NamedTuple
 from grader.decisions import subjects
 from grader.decisions.model import NOTICE, Decision
 from grader.digests import digest
+from grader.kinds.written import Essay
 from grader.marking import Status, mark_parts
-from grader.papers import Papers
+from grader.papers import Paper, Papers
 from grader.results.attempts import answered
 from grader.results.choosing import Choice
 from grader.results.model import PLACES, Item, State, StudentResult
@@ -69,7 +70,7 @@ def on_attempt(
     doubts = [([doubt, chosen.submission.origin.fingerprint], doubt) for doubt in chosen.submission.doubts]
     doubts += _on_added_parts(papers, chosen, result)
     doubts += _on_shared_time(choice, chosen, result, refused)
-    for facts, reason in (*doubts, *_on_choice(papers, choice, chosen, result), *_on_version(papers, chosen, result)):
+    for facts, reason in (*doubts, *_on_choice(papers, choice, chosen, result), *_on_version(papers, chosen)):
         yield Notice(subjects.of_notice(_known_by(chosen), *facts), result.source, reason)
 
 
@@ -174,11 +175,17 @@ def _on_choice(
             yield ["blanks", _known_by(other)], reason
 
 
-def _on_version(papers: Papers, attempt: Attempt, result: StudentResult) -> Iterator[tuple[list[str], str]]:
-    needed = sum(mark.score or 0 for mark in result.marks.values()) + _BETTER_BY * result.max
-    if papers.in_versions and len(papers.papers) <= _MOST_VERSIONS_TRIED and 0 < needed <= result.max:
-        for paper in papers.papers:
-            score = sum(mark.score or 0 for mark in mark_parts(paper.parts, attempt.submission.answers).values())
-            if score >= needed:
-                reason = f"As version {paper.variant} it would score {rounded(score, PLACES)}. Check its version."
-                yield ["version", paper.variant], reason
+def _on_version(papers: Papers, attempt: Attempt) -> Iterator[tuple[list[str], str]]:
+    """Goes by the automatic marks alone, since written answers and marks by hand say nothing about the version."""
+    if not papers.in_versions or len(papers.papers) > _MOST_VERSIONS_TRIED:
+        return
+
+    def score_on(paper: Paper) -> Exact:
+        return sum(mark.score or 0 for mark in mark_parts(paper.parts, attempt.submission.answers).values())
+
+    most = sum(part.points for part in attempt.paper.parts if not isinstance(part.question, Essay))
+    needed = score_on(attempt.paper) + _BETTER_BY * most
+    for paper in papers.papers if 0 < needed <= most else ():
+        if (score := score_on(paper)) >= needed:
+            reason = f"As version {paper.variant} it would score {rounded(score, PLACES)}. Check its version."
+            yield ["version", paper.variant], reason

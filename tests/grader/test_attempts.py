@@ -202,3 +202,26 @@ def test_a_second_file_with_the_same_answers_does_not_hide_its_text_under_no_par
     course.build()
     course.grade({"a.txt": answer_file("s001", WRONG | {"3a": "-3"}), "b.txt": answer_file("s001", WRONG)})
     assert course.grades["s001"] == ("10", "provisional")
+
+
+@pytest.mark.parametrize(("name", "content"), [("q2.pdf", b"%PDF-1"), ("q2.txt", "2a: -3")])
+def test_an_anonymous_uploaders_other_files_are_hers_too(course, name, content):
+    course.build()
+    folder = "Participant_11_assignsubmission_file"
+    graded = course.grade({f"{folder}/a.txt": answer_file("s001", FIRST_HALF), f"{folder}/{name}": content})
+    assert [row["student_id"] for row in open_rows(course, graded)] == ["s001"]
+    assert course.grades["s001"] == ("10", "provisional")
+
+
+@pytest.mark.parametrize("points", [10, 40])
+def test_written_parts_do_not_hide_that_a_paper_is_for_another_version(course, points):
+    drawn = '[[problem]]\nid = "zero"\nfamily = "saddle"\npoints = 20\nparts = ["maximin"]\n'
+    written = f'[[problem]]\nid = "w"\npoints = {points}\nwritten = {{ id = "why", prompt = "Why?" }}\n'
+    course.build(drawn + written, versions=4)
+    keys = {row["variant"]: row[PART] for row in rows_of(course.out / "instructor/answers.csv")}
+    other = next(key for key in keys.values() if key != keys["A"])
+    course.grade({"a.txt": answer_file("s001", {"1a": other, "2a": "Because."}, variant="A")})
+    course.review("s001", "w.why", score="90%")
+    graded = course.grade()
+    assert "Check its version" in open_rows(course, graded)[0]["reason"]
+    assert course.grades["s001"][1] == "provisional"
