@@ -36,6 +36,16 @@ def of_answer(variant: str, answer: str, unread_files: Iterable[str] = (), own_f
     return digest(variant, answer) + (digest(*files) if files else "")
 
 
+def beside_upload(subject: str, upload: str, decided: Iterable[str]) -> str:
+    """Adds the upload to the subject of a blank answer that has unread files, or had them when it was `decided`.
+
+    The mark for a photo then stays with the upload that it was given for, and does not pass to the next.
+    """
+    core, files, own = core_of(subject), circumstances_of(subject), digest(upload)
+    is_anothers = any(core_of(each) == core and circumstances_of(each) and each[2 * _CORE :] != own for each in decided)
+    return core + (files or digest()) + own if files or is_anothers else subject
+
+
 def of_attempt(variant: str, time: datetime | None, answers: Mapping[str, str]) -> str:
     """An attempt is known by what it says and when it came, and not by where its file lies."""
     moment = time.astimezone(timezone.utc) if time and time.tzinfo else time

@@ -47,6 +47,8 @@ class Agenda:
         items: dict[str, Item] = {}
         for result in (self.counted, *self.contenders):
             core = core_of(result.subjects[matter])
+            if core in items and items[core].decision and not items[core].is_open and matter != LATE:
+                continue
             item = self._item(result, matter, made.get(core), could_count=True)
             if core not in items or (item.is_open and not items[core].is_open):
                 items[core] = item
@@ -101,7 +103,7 @@ class Agenda:
 
     def _in_new_circumstances(self, item: Item, decision: Decision, result: StudentResult) -> Item:
         """The work is as it was when the decision was made, but its due time or the student's other files are not."""
-        what = "due time" if item.matter == LATE else "work that could not be read"
+        what = "due time" if item.matter == LATE else "upload or the work that could not be read"
         if item.is_open or self._would_change_the_total(decision, result):
             return _asked_again(item, decision, f"The {what} has changed")
         reason = f"Not applied: the {what} has changed since this was decided. {item.reason}"

@@ -68,6 +68,10 @@ class Scorer:
             part.name: subjects.of_answer(paper.variant, answers.get(part.name, ""), unread, own)
             for part in self.papers.parts
         }
+        if submission and submission.origin.claim:
+            for part, subject in about.items():
+                earlier = (each.subject for each in self.decisions.about(student.id) if each.matter == part)
+                about[part] = subjects.beside_upload(subject, own, earlier)
         about[LATE] = subjects.of_lateness(student.id, paper.variant, submission, deadline, self._late_files(student))
         decided = {
             each.matter: each

@@ -225,3 +225,35 @@ def test_written_parts_do_not_hide_that_a_paper_is_for_another_version(course, p
     graded = course.grade()
     assert "Check its version" in open_rows(course, graded)[0]["reason"]
     assert course.grades["s001"][1] == "provisional"
+
+
+@pytest.mark.parametrize(
+    ("rule", "zip_name", "grade"),
+    [("best", "b", ("12.5", "graded")), ("latest", "b", ("10", "provisional")), ("latest", "a", ("10", "provisional"))],
+)
+def test_a_mark_for_a_photo_stays_with_its_upload(course, rule, zip_name, grade):
+    course.build(BEST.replace("best", rule) + FIXED.replace("points = 5", "points = 10"))
+    first = {"s001_7_80_a.txt": answer_file("s001", FIRST_HALF | {"1b": "(R1, C1)"}), "s001_7_81_p.pdf": b"%PDF-1"}
+    course.grade({"a.zip": zipped(first)})
+    course.review("s001", "", comment="Marked")
+    course.review("s001", PART, score="7.5")
+    course.grade()
+    assert course.grades["s001"] == ("12.5", "graded")
+    course.grade({f"{zip_name}.zip": zipped({"s001_7_95_a.txt": answer_file("s001", FIRST_HALF)})})
+    assert course.grades["s001"] == grade
+    course.review("s001", PART, check="")
+    for _ in range(2):
+        course.grade()
+        assert course.grades["s001"] == ("12.5" if rule == "best" else "17.5", "graded")
+
+
+def test_a_mark_for_a_scan_does_not_pass_to_a_blank_in_the_upload_that_replaced_it(course):
+    course.build()
+    course.grade({"a.zip": zipped({"onestudent_7_80_a.pdf": b"%PDF-1"})})
+    course.review("s001", PART, score="5")
+    course.grade()
+    graded = course.grade({"a.zip": zipped({"onestudent_7_95_a.txt": answer_file("s001", FIRST_HALF)})})
+    assert ([row["part"] for row in open_rows(course, graded)], course.grades["s001"]) == (
+        [PART],
+        ("10", "provisional"),
+    )
