@@ -18,7 +18,7 @@ from gamedrill.workers import Workers
 from grader.papers import Papers
 from grader.results import records
 from grader.results.batch import Batch
-from grader.results.between_runs import added_parts, lost_attempts
+from grader.results.between_runs import added_parts
 from grader.results.model import ClassResult, StudentResult
 from grader.submissions.site_database import Contents, is_database, read_database
 from grader.tables.writing import to_csv
@@ -94,12 +94,12 @@ def grade(
         reviewing = Reviewing(output, papers, directory, batch, earlier, site.log if database else None, warnings)
         reviewing.doubt_stale_downloads(inputs)
         students = list(directory.students.values())
-        result = batch.grade(students, reviewing.decisions, workers, warnings, reviewing.seen_notices)
+        result = batch.grade(students, reviewing.decisions, workers, warnings, reviewing.seen_notices, reviewing.traces)
 
         record = records.record_of(papers.assignment, result)
         changes = records.changes_between(earlier, record) if earlier else []
         if earlier:
-            warnings += [*lost_attempts(earlier, record, inputs, papers.policy), *added_parts(earlier, record)]
+            warnings += added_parts(earlier, record)
         _write_tables(output, papers, result, record, changes)
         pages = ResultPages(issued, result, solutions)
         for name, page in pages.feedback(workers):

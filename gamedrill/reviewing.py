@@ -55,7 +55,7 @@ class Reviewing:
         )
         self.seen_notices, self._earlier = self._memory.seen_notices, earlier
         self._imported, self._upload_times = self._memory.imported, self._memory.upload_times
-        self._extended = self._memory.extended
+        self._extended, self.traces = self._memory.extended, batch.traces(self._memory.traces)
         # What the first table that was read lacks, before any workbook is added to it.
         self._lacking: list[Key] = []
         self._review = self._read(Reader(papers, directory, self._memory, undecided, warnings))
@@ -119,6 +119,7 @@ class Reviewing:
             upload_times=self._upload_times,
             extended=self._extended,
             imported=self._imported,
+            traces=self.traces,
         )
         self._output.write(MEMORY, memory.encoded())
         if memory.replaced:

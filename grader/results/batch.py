@@ -1,7 +1,7 @@
 """Grading a class: each student's attempts are gathered, one is chosen, and every input gets a receipt."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -10,6 +10,7 @@ from grader.papers import Paper, Papers
 from grader.results import notices
 from grader.results.agenda import Agenda
 from grader.results.choosing import Choice, items_on_choice
+from grader.results.lost_attempts import Trace, on_lost_attempts, with_new_traces
 from grader.results.model import ClassResult, State, StudentResult
 from grader.results.scoring import Scorer
 from grader.roster import Student
@@ -44,7 +45,9 @@ class Batch:
         spread: Spread,
         warnings: list[str],
         seen_notices: Collection[str] | None = None,
+        traces: Mapping[str, Sequence[Trace]] | None = None,
     ) -> ClassResult:
+        """`seen_notices` and `traces` are what earlier runs have listed, and the attempts that they were given."""
         scorer, graded, receipts = Scorer(self._papers, decisions, self._refused), ClassResult(), dict[int, Receipt]()
         choices = {
             each.id: Choice.among(self._attempts[each.id], self._papers.policy, decisions)
@@ -53,6 +56,7 @@ class Batch:
         }
         marked = scorer.results([each for choice in choices.values() for each in choice.to_mark], spread)
         for student in students:
+            chosen, earlier = None, (traces or {}).get(student.id, ())
             if choice := choices.get(student.id):
                 results = graded.attempts[student.id] = list(islice(marked, len(choice.to_mark)))
                 by_attempt = dict(zip(map(id, choice.to_mark), results, strict=True))
@@ -68,6 +72,7 @@ class Batch:
                 paper = self._own_papers.get(student.id) or Paper(student, "", self._papers.papers[0].load)
                 counted = scorer.without_submission(student, paper)
                 contenders, doubts = [counted], []
+            doubts += on_lost_attempts(earlier, choice, chosen, counted, self._papers.policy)
             doubts += self._refusals(student.id, counted, seen_notices)
             doubts += notices.on_strays(self._pointing.get(student.id, ()), has_handed_in=bool(choice))
             self._add(graded, counted, contenders, choice, doubts, decisions.about(student.id))
@@ -78,6 +83,11 @@ class Batch:
         ours = (item if isinstance(item, Receipt) else receipts.get(id(item)) for item in self._inputs)
         graded.receipts = [receipt for receipt in ours if receipt]
         return graded
+
+    def traces(self, earlier: Mapping[str, list[Trace]]) -> dict[str, list[Trace]]:
+        """By student, the attempts of `earlier` runs and of this one."""
+        now = {student: with_new_traces(earlier.get(student, ()), files) for student, files in self._attempts.items()}
+        return {student: traces for student, traces in {**earlier, **now}.items() if traces}
 
     def _add(
         self,

@@ -11,6 +11,7 @@ from msgspec import Struct
 from grader.decisions import subjects
 from grader.decisions.model import LATE, Key
 from grader.digests import digest
+from grader.results.lost_attempts import Trace
 from grader.results.records import Record
 from grader.review.model import Check, scaled_mark
 from solver.errors import InputError
@@ -66,6 +67,8 @@ class Memory(Struct, frozen=True):
     extended: set[str] = set()
     # The marks that workbooks have added in rows of their own, each with its key.
     imported: set[tuple[Key, str]] = set()
+    # By student, the attempts that any run was given.
+    traces: dict[str, list[Trace]] = {}
 
     @classmethod
     def read(cls, data: bytes) -> "Memory":
@@ -88,7 +91,8 @@ class Memory(Struct, frozen=True):
                 time = datetime.fromisoformat(each.submitted) if each.submitted else None
                 known[each.student_id][LATE] = subjects.of_attempt(each.variant, time, answers)
         points = {name: str(part.max) for each in record.students[:1] for name, part in each.parts.items()}
-        return cls(subjects=known, points=points)
+        traces = {each.student_id: [Trace.of_record(each)] for each in record.students if each.source}
+        return cls(subjects=known, points=points, traces=traces)
 
     def encoded(self) -> bytes:
         return msgspec.json.encode(self, order="deterministic") + b"\n"

@@ -122,24 +122,6 @@ def test_files_of_one_upload_that_could_be_joined_in_two_ways_go_to_a_person(cou
     assert course.grades["s001"][1] == status
 
 
-@pytest.mark.parametrize(
-    ("rule", "name", "answers", "is_told"),
-    [
-        ("best", "s001_7_95_a.txt", WRONG | {"1b": "(R1, C1)"}, True),
-        ("best", "s001_LATE_7_95_a.txt", WRONG, True),
-        ("best", "s001_7_95_a.txt", RIGHT, False),
-        ("first", "s001_7_95_a.txt", RIGHT, True),
-        ("first", "s001_7_80_a.txt", WRONG, False),
-        ("latest", "s001_7_95_a.txt", WRONG | {"1b": "(R1, C1)"}, False),
-    ],
-)
-def test_a_new_download_that_lacks_the_attempt_that_counted_is_pointed_out(course, rule, name, answers, is_told):
-    course.build(BEST.replace("best", rule) + DUE + FIXED)
-    course.grade({"all.zip": zipped({"s001_7_80_a.txt": answer_file("s001", WRONG)})})
-    graded = course.grade({"all.zip": zipped({name: answer_file("s001", answers)})})
-    assert any("give the earlier zips as well" in each for each in graded.warnings) == is_told
-
-
 def test_a_charge_comes_back_when_a_grace_period_covers_the_work(course):
     course.build(DUE + FIXED)
     course.grade({"a.txt": sent("2026-03-03 00:09")})

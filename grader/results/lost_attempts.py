@@ -1,0 +1,94 @@
+"""Attempts that an earlier run was given and this one is not. A course system's zip holds only the last upload."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime
+
+from msgspec import Struct
+
+from grader.decisions import subjects
+from grader.digests import digest
+from grader.marking import is_blank
+from grader.policy import Deadline, Policy
+from grader.results.attempts import joined
+from grader.results.choosing import Choice
+from grader.results.model import StudentResult
+from grader.results.notices import Notice
+from grader.results.records import StudentRecord
+from grader.submissions.attribution import Attempt
+
+_GONE = (
+    "The {rule} attempt counts, and this one, which an earlier run had, is gone or has changed. A course system's zip "
+    "holds only the last upload, so give the earlier zips as well. If you removed or corrected it, type a comment."
+)
+
+
+class Trace(Struct, frozen=True):
+    """Enough of an attempt to know it again. `answers` has a digest for each part that is not blank."""
+
+    source: str
+    variant: str
+    answers: dict[str, str]
+    time: datetime | None
+    is_marked_late: bool
+    # A digest of its files, and of what their names say about when they came.
+    upload: str = ""
+
+    @classmethod
+    def of(cls, attempt: Attempt) -> "Trace":
+        work, origin = attempt.submission, attempt.submission.origin
+        upload = digest(origin.fingerprint, str(origin.late), origin.stamp)
+        return cls(origin.source, attempt.paper.variant, _digests(work.answers), work.time, origin.late, upload)
+
+    @classmethod
+    def of_record(cls, record: StudentRecord) -> "Trace":
+        answers = _digests({name: part.answer for name, part in record.parts.items()})
+        time = datetime.fromisoformat(record.submitted) if record.submitted else None
+        return cls(record.source, record.variant, answers, time, bool(record.lateness))
+
+
+def with_new_traces(earlier: Sequence[Trace], files: list[Attempt]) -> list[Trace]:
+    """One trace for each upload that any run has had. The site keeps its attempts, so they need none."""
+    attempts = (each for each, _ in joined(files) if not each.submission.confirmed)
+    return list({(each.variant, each.upload): each for each in (*earlier, *map(Trace.of, attempts))}.values())
+
+
+def on_lost_attempts(
+    earlier: Sequence[Trace], choice: Choice | None, chosen: Attempt | None, result: StudentResult, policy: Policy
+) -> Iterator[Notice]:
+    """A notice for each attempt that is gone, and might count in place of `chosen` if it were here."""
+    if policy.attempt == "latest" or not earlier or (choice and choice.is_by_hand):
+        return
+    present = [Trace.of(each) for each in choice.attempts] if choice else []
+    for then in earlier:
+        if then.variant != result.paper.variant or not then.answers.keys() & result.marks.keys():
+            continue
+        if any(_is_as_good(now, then, result, policy.deadline) for now in present):
+            continue
+        if chosen is None or _might_count(then, Trace.of(chosen), result, policy):
+            subject = subjects.of_notice("lost", policy.attempt, then.variant, *sorted(then.answers.values()))
+            yield Notice(subject, then.source, _GONE.format(rule=policy.attempt))
+
+
+def _digests(answers: Mapping[str, str]) -> dict[str, str]:
+    return {part: digest(part, *answer.split()) for part, answer in answers.items() if not is_blank(answer)}
+
+
+def _is_as_good(now: Trace, then: Trace, result: StudentResult, deadline: Deadline) -> bool:
+    """Whether it is the same upload, or has the same answers and costs nothing more for lateness."""
+    if now.upload == then.upload:
+        return True
+    may_be_later = now.is_marked_late > then.is_marked_late or (
+        now.time and not (then.time and deadline.instant(now.time) <= deadline.instant(then.time))
+    )
+    is_alike = all(now.answers.get(part) == then.answers.get(part) for part in result.marks)
+    return is_alike and not (may_be_later and result.periods_late)
+
+
+def _might_count(then: Trace, chosen: Trace, result: StudentResult, policy: Policy) -> bool:
+    if policy.attempt == "first":
+        instant = policy.deadline.instant
+        return not (then.time and chosen.time and instant(chosen.time) < instant(then.time))
+    return bool(result.periods_late) or any(
+        then.answers.get(part) != chosen.answers.get(part) and (mark.score or 0) < mark.max * (part in then.answers)
+        for part, mark in result.marks.items()
+    )

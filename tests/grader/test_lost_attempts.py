@@ -1,0 +1,93 @@
+"""A new download takes the place of an earlier one, though the first or the best attempt counts."""
+
+import pytest
+
+from tests.grader.reviewing import DUE, open_rows, sent
+from tests.support import FIXED, RIGHT, answer_file, rows_of, zipped
+
+WRONG = RIGHT | {"2a": "4"}
+WORSE = WRONG | {"1b": "(R1, C1)"}
+
+
+def build(course, rule):
+    course.build(f'[marking]\nattempt = "{rule}"\n{DUE}{FIXED}')
+
+
+def upload(name, answers):
+    return zipped({name: answer_file("s001", answers)})
+
+
+@pytest.mark.parametrize("has_memory", [True, False])
+@pytest.mark.parametrize(
+    ("rule", "name", "answers", "status"),
+    [
+        ("best", "s001_7_95_a.txt", WORSE, "provisional"),
+        ("best", "s001_LATE_7_95_a.txt", WRONG, "provisional"),
+        ("best", "s001_7_95_a.txt", RIGHT, "graded"),
+        ("best", "s001_7_95_a.txt", WRONG, "graded"),
+        ("first", "s001_7_95_a.txt", RIGHT, "provisional"),
+        ("first", "s001_7_80_a.txt", WRONG, "graded"),
+        ("latest", "s001_7_95_a.txt", WORSE, "graded"),
+    ],
+)
+def test_the_total_waits_while_an_attempt_that_might_count_is_gone(course, has_memory, rule, name, answers, status):
+    build(course, rule)
+    course.grade({"all.zip": upload("s001_7_80_a.txt", WRONG)})
+    if not has_memory:
+        (course.results / ".review-memory.json").unlink()
+    for _ in range(2):
+        course.grade({"all.zip": upload(name, answers)})
+        assert course.grades["s001"][1] == status
+
+
+@pytest.mark.parametrize("rule", ["best", "first"])
+def test_the_rule_changes_after_the_attempt_has_gone(course, rule):
+    build(course, "latest")
+    course.grade({"all.zip": (earlier := upload("s001_7_80_a.txt", RIGHT))})
+    course.grade({"all.zip": upload("s001_7_95_a.txt", WRONG)})
+    build(course, rule)
+    (row,) = open_rows(course, course.grade())
+    assert ("s001_7_80_a.txt" in row["answer"], course.grades["s001"]) == (True, ("10", "provisional"))
+    assert (course.grade({"earlier.zip": earlier}).to_review, course.grades["s001"]) == (0, ("15", "graded"))
+
+
+def test_a_comment_closes_the_notice_for_that_attempt_alone(course):
+    build(course, "best")
+    course.grade({"all.zip": upload("s001_7_80_a.txt", RIGHT)})
+    course.grade({"all.zip": upload("s001_7_90_a.txt", WRONG)})
+    course.review("s001", "", comment="That was a classmate's file")
+    assert (course.grade().to_review, course.grades["s001"]) == (0, ("10", "graded"))
+    (row,) = open_rows(course, course.grade({"all.zip": upload("s001_7_95_a.txt", WORSE)}))
+    assert "s001_7_90_a.txt" in row["answer"]
+
+
+def test_two_other_attempts_do_not_make_up_for_the_one_that_is_gone(course):
+    build(course, "best")
+    course.grade({"a.txt": sent("2026-03-01 10:00")})
+    course.grade(
+        {"a.txt": sent("2026-03-01 11:00", WRONG), "b.txt": sent("2026-03-01 12:00", RIGHT | {"1b": "(R1, C1)"})}
+    )
+    assert course.grades["s001"][1] == "provisional"
+
+
+def test_a_later_attempt_is_not_missed_where_the_first_counts(course):
+    build(course, "first")
+    course.grade({"a.txt": sent("2026-03-01 10:00", WRONG), "b.txt": sent("2026-03-01 11:00")})
+    course.grade({"b.txt": sent("2026-03-01 12:00", WORSE)})
+    assert course.grades["s001"] == ("10", "graded")
+
+
+def test_a_student_whose_only_attempt_is_gone_is_given_no_zero(course):
+    build(course, "best")
+    book = course.write("book.csv", "student_id,hw3\ns001,\ns002,\ns003,\n")
+    course.grade({"a.txt": sent("2026-03-01 10:00")})
+    graded = course.grade({"a.txt": answer_file("s002")}, gradebook=book, missing_as_zero=True)
+    assert [row["hw3"] for row in rows_of(graded.upload)] == ["", "15", "0"]
+
+
+def test_an_attempt_on_a_sheet_that_was_redrawn_is_not_missed(course):
+    build(course, "first")
+    course.grade({"a.txt": answer_file("s001", WRONG, variant=course.sheets["s001"].variant)})
+    course.build(f'[marking]\nattempt = "first"\n{DUE}{FIXED}', redraw=["s001"])
+    course.grade({"a.txt": answer_file("s001", variant=course.sheets["s001"].variant)})
+    assert course.grades["s001"] == ("15", "graded")
