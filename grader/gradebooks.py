@@ -124,7 +124,8 @@ class Gradebook:
                 replaced.add(result.student.id)
         warnings += sorted(scales)
         if replaced:
-            warnings.append(f"The upload replaces {counted(len(replaced), 'different grade')} in {heading}.")
+            number = counted(len(replaced), "different grade")
+            warnings.append(f"The upload replaces {number} in {heading}, for {some_of(sorted(replaced))}.")
         return self._saved(column, grades)
 
     def _rows_to_fill(

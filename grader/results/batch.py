@@ -1,7 +1,7 @@
 """Grading a class: each student's attempts are gathered, one is chosen, and every input gets a receipt."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -73,12 +73,12 @@ class Batch:
                 counted = scorer.without_submission(student, paper)
                 contenders, doubts = [counted], []
             doubts += on_lost_attempts(earlier, choice, chosen, counted, self._papers.policy)
-            doubts += self._refusals(student.id, counted, seen_notices)
+            doubts += self._refusals(student.id, chosen, counted, seen_notices)
             doubts += notices.on_strays(self._pointing.get(student.id, ()), has_handed_in=bool(choice))
             self._add(graded, counted, contenders, choice, doubts, decisions.about(student.id))
         for owner in dict.fromkeys(["", *self._refused]):
             if owner not in graded.subjects:
-                strays = self._refusals(owner, None, None)
+                strays = self._refusals(owner, None, None, None)
                 graded.review += notices.items_on_notices(owner, strays, _on(NOTICE, decisions.about(owner)))
         ours = (item if isinstance(item, Receipt) else receipts.get(id(item)) for item in self._inputs)
         graded.receipts = [receipt for receipt in ours if receipt]
@@ -119,9 +119,12 @@ class Batch:
             graded.subjects[student][ATTEMPT] = choice.subject
 
     def _refusals(
-        self, student: str, result: StudentResult | None, seen: Collection[str] | None
-    ) -> list[notices.Notice]:
-        return [notice for each in self._refused.get(student, ()) for notice in notices.on_refusal(each, result, seen)]
+        self, student: str, chosen: Attempt | None, result: StudentResult | None, seen: Collection[str] | None
+    ) -> Iterator[notices.Notice]:
+        for each in self._refused.get(student, ()):
+            yield from notices.on_refusal(
+                each, result, seen, is_rival=notices.is_rival(each, chosen, self._papers.policy)
+            )
 
     def _receipts(self, choice: Choice, chosen: Attempt, warnings: list[str]) -> dict[int, Receipt]:
         """What became of each of a student's files, by its `id`."""

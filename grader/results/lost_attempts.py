@@ -17,8 +17,9 @@ from grader.results.records import StudentRecord
 from grader.submissions.attribution import Attempt
 
 _GONE = (
-    "The {rule} attempt counts, and this one, which an earlier run had, is gone or has changed. A course system's zip "
-    "holds only the last upload, so give the earlier zips as well. If you removed or corrected it, type a comment."
+    "The {rule} attempt counts, and this one, which an earlier run had, is gone or has changed. Give every source "
+    "again, and the earlier zips as well, since a zip holds only the last upload. If you removed or corrected it, type "
+    "a comment."
 )
 
 
@@ -56,7 +57,7 @@ def on_lost_attempts(
     earlier: Sequence[Trace], choice: Choice | None, chosen: Attempt | None, result: StudentResult, policy: Policy
 ) -> Iterator[Notice]:
     """A notice for each attempt that is gone, and might count in place of `chosen` if it were here."""
-    if policy.attempt == "latest" or not earlier or (choice and choice.is_by_hand):
+    if not earlier or (choice and choice.is_by_hand):
         return
     present = [Trace.of(each) for each in choice.attempts] if choice else []
     for then in earlier:
@@ -85,9 +86,10 @@ def _is_as_good(now: Trace, then: Trace, result: StudentResult, deadline: Deadli
 
 
 def _might_count(then: Trace, chosen: Trace, result: StudentResult, policy: Policy) -> bool:
-    if policy.attempt == "first":
+    if policy.attempt != "best":
         instant = policy.deadline.instant
-        return not (then.time and chosen.time and instant(chosen.time) < instant(then.time))
+        is_known_later = bool(then.time and chosen.time and instant(chosen.time) < instant(then.time))
+        return is_known_later if policy.attempt == "latest" else not is_known_later
     return bool(result.periods_late) or any(
         then.answers.get(part) != chosen.answers.get(part) and (mark.score or 0) < mark.max * (part in then.answers)
         for part, mark in result.marks.items()

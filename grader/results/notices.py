@@ -11,6 +11,7 @@ from grader.digests import digest
 from grader.kinds.written import Essay
 from grader.marking import Status, mark_parts
 from grader.papers import Paper, Papers
+from grader.policy import Policy
 from grader.results.attempts import answered
 from grader.results.choosing import Choice
 from grader.results.model import PLACES, Item, State, StudentResult
@@ -32,11 +33,14 @@ class Notice(NamedTuple):
     holds: bool = True
 
 
-def on_refusal(receipt: Receipt, result: StudentResult | None, seen: Collection[str] | None) -> Iterator[Notice]:
+def on_refusal(
+    receipt: Receipt, result: StudentResult | None, seen: Collection[str] | None, *, is_rival: bool
+) -> Iterator[Notice]:
     """Why a file was not graded, and any doubts that would bear on marking it by hand.
 
-    It holds `result` back if it could have the answers that are missing, or if marks were given without it. `seen`
-    has the notices that were listed before their students got any marks by hand. It is None if that is not known.
+    It holds `result` back if it could have the answers that are missing, if marks were given without it, or if it
+    `is_rival` to the attempt that counts. `seen` has the notices that were listed before their students got any marks
+    by hand. It is None if that is not known.
     """
     fingerprint, reason = receipt.known_by, f"Not graded: {receipt.reason}"
     subject = subjects.of_notice(receipt.outcome.value, fingerprint)
@@ -44,9 +48,20 @@ def on_refusal(receipt: Receipt, result: StudentResult | None, seen: Collection[
     is_new = seen is not None and subject not in seen and receipt.outcome is not Outcome.OTHER_VARIANT
     if result and result.has_marks_by_hand and is_new:
         holds, reason = True, f"{reason} Marks were typed before this file was listed. Check them, then type a comment."
-    yield Notice(subject, receipt.source, reason, holds)
+    yield Notice(subject, receipt.source, reason, holds or is_rival)
     for doubt in receipt.envelope.doubts if receipt.envelope else ():
         yield Notice(subjects.of_notice(fingerprint, doubt), receipt.source, doubt)
+
+
+def is_rival(receipt: Receipt, chosen: Attempt | None, policy: Policy) -> bool:
+    """Whether a file that was not graded is known to be another upload than `chosen`, and might count instead."""
+    if not (chosen and receipt.envelope and receipt.outcome.may_be_an_attempt):
+        return False
+    unread, read, instant = receipt.envelope, chosen.submission, policy.deadline.instant
+    if unread.time and read.time and (later_by := instant(unread.time) - instant(read.time)):
+        return {"latest": later_by > 0, "first": later_by < 0, "best": True}[policy.attempt]
+    one, other = unread.origin, read.origin
+    return bool(one.claim and other.claim and (one.download, one.late) != (other.download, other.late))
 
 
 def on_strays(files: Iterable[Submission], *, has_handed_in: bool) -> Iterator[Notice]:

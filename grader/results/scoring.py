@@ -8,13 +8,13 @@ from grader.decisions import subjects
 from grader.decisions.model import LATE, Decision, Decisions
 from grader.marking import Mark, Status, is_blank, mark_parts, status_for
 from grader.papers import Paper, Papers
-from grader.results.lateness import Lateness, as_decided, by_the_clock
+from grader.results.lateness import Lateness, as_decided, by_the_clock, described
 from grader.results.model import StudentResult
 from grader.roster import Student
 from grader.spread import Spread
 from grader.submissions.attribution import Attempt
 from grader.submissions.model import Outcome, Receipt, Submission
-from solver.exact import simplest
+from solver.exact import Exact, simplest
 
 
 class _Job(NamedTuple):
@@ -72,7 +72,8 @@ class Scorer:
             for part, subject in about.items():
                 earlier = (each.subject for each in self.decisions.about(student.id) if each.matter == part)
                 about[part] = subjects.beside_upload(subject, own, earlier)
-        about[LATE] = subjects.of_lateness(student.id, paper.variant, submission, deadline, self._late_files(student))
+        files_in_question = [*self._late_files(student), *self._timelier_files(student, submission)]
+        about[LATE] = subjects.of_lateness(student.id, paper.variant, submission, deadline, files_in_question)
         decided = {
             each.matter: each
             for each in self.decisions.about(student.id)
@@ -86,8 +87,18 @@ class Scorer:
         clocks = ((each, by_the_clock(self.papers.policy.deadline, student.id, each)) for each in envelopes)
         return [each for each, clock in clocks if clock.periods or clock.holds]
 
+    def _timelier_files(self, student: Student, submission: Submission | None) -> list[Submission]:
+        """The envelopes of her unread work that would lose less for lateness than `submission` does."""
+        deadline, files = self.papers.policy.deadline, self.unread_files.get(student.id, ())
+
+        def loss(work: Submission | None) -> Exact:
+            return deadline.share_for(by_the_clock(deadline, student.id, work).periods)
+
+        envelopes = (each.envelope for each in files if each.envelope and each.outcome.may_be_an_attempt)
+        return [each for each in envelopes if loss(each) < loss(submission)]
+
     def _clock(self, work: _Work, marks: Mapping[str, Mark]) -> Lateness:
-        """Marks by hand, or answers that were typed up, may be from a file that we could not read and that is late."""
+        """Marks by hand, or answers that were typed up, may be from a file of another time that we could not read."""
         deadline, student = self.papers.policy.deadline, work.student.id
         clock = by_the_clock(deadline, student, work.submission)
         by_hand = [mark for mark in marks.values() if mark.by_hand]
@@ -107,6 +118,10 @@ class Scorer:
                     theirs.doubt if theirs.holds else f"It is {theirs.words}, and nothing is charged for that so far."
                 )
                 return clock.doubted(f"{guess} {envelope.origin.source}. {fact}", holds=True)
+        for envelope in self._timelier_files(work.student, own) if by_hand else ():
+            when = described(by_the_clock(deadline, student, envelope), envelope.time)
+            charge = f"So far the charge is for work that is {clock.words}."
+            return clock.doubted(f"{guess} {envelope.origin.source}. {when} {charge}", holds=True)
         return clock
 
     def _result(self, work: _Work, automatic: dict[str, Mark]) -> StudentResult:

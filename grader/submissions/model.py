@@ -24,6 +24,11 @@ class Outcome(Word):
     def needs_a_person(self) -> bool:
         return self not in (Outcome.GRADED, Outcome.SUPERSEDED, Outcome.IGNORED)
 
+    @property
+    def may_be_an_attempt(self) -> bool:
+        """Whether a file that was not graded may still be work on the student's own sheet."""
+        return self.needs_a_person and self not in (Outcome.OTHER_ASSIGNMENT, Outcome.OTHER_VARIANT)
+
 
 @dataclass(frozen=True)
 class Origin:

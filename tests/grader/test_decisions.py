@@ -51,7 +51,7 @@ def test_a_closed_notice_follows_its_entry_through_a_second_download(course):
     course.grade({"form.csv": heading + "s003,,-3\n" + first})
     course.review("s001", "", comment="Not hers")
     course.grade()
-    graded = course.grade({"form.csv": heading + first + second}, gradebook=book, missing_as_zero=True)
+    graded = course.grade({"form.csv": heading + first + second + "s003,,-3\n"}, gradebook=book, missing_as_zero=True)
     assert [(row["student_id"], row["comment"]) for row in course.table("review.csv")] == [
         ("s002", ""),
         ("s001", "Not hers"),

@@ -1,4 +1,4 @@
-"""A new download takes the place of an earlier one, though the first or the best attempt counts."""
+"""An attempt that an earlier run had is gone, as when a new download takes the place of an earlier one."""
 
 import pytest
 
@@ -77,8 +77,9 @@ def test_a_later_attempt_is_not_missed_where_the_first_counts(course):
     assert course.grades["s001"] == ("10", "graded")
 
 
-def test_a_student_whose_only_attempt_is_gone_is_given_no_zero(course):
-    build(course, "best")
+@pytest.mark.parametrize("rule", ["best", "latest"])
+def test_a_student_whose_only_attempt_is_gone_is_given_no_zero(course, rule):
+    build(course, rule)
     book = course.write("book.csv", "student_id,hw3\ns001,\ns002,\ns003,\n")
     course.grade({"a.txt": sent("2026-03-01 10:00")})
     graded = course.grade({"a.txt": answer_file("s002")}, gradebook=book, missing_as_zero=True)
@@ -91,3 +92,11 @@ def test_an_attempt_on_a_sheet_that_was_redrawn_is_not_missed(course):
     course.build(f'[marking]\nattempt = "first"\n{DUE}{FIXED}', redraw=["s001"])
     course.grade({"a.txt": answer_file("s001", variant=course.sheets["s001"].variant)})
     assert course.grades["s001"] == ("15", "graded")
+
+
+@pytest.mark.parametrize(("left_out", "status"), [("b.txt", "provisional"), ("a.txt", "graded")])
+def test_a_source_is_left_out_where_the_latest_attempt_counts(course, left_out, status):
+    build(course, "latest")
+    course.grade({"a.txt": sent("2026-03-01 10:00", WRONG), "b.txt": sent("2026-03-01 11:00")})
+    course.grade({left_out: answer_file("s002")})
+    assert course.grades["s001"][1] == status
