@@ -13,6 +13,7 @@ from grader.results.choosing import Choice, items_on_choice
 from grader.results.lost_attempts import Trace, on_lost_attempts, with_new_traces
 from grader.results.model import ClassResult, State, StudentResult
 from grader.results.scoring import Scorer
+from grader.results.unread_uploads import UnreadUploads
 from grader.roster import Student
 from grader.spread import Spread
 from grader.submissions.attribution import Attempt
@@ -56,24 +57,25 @@ class Batch:
         }
         marked = scorer.results([each for choice in choices.values() for each in choice.to_mark], spread)
         for student in students:
-            chosen, earlier = None, (traces or {}).get(student.id, ())
+            chosen, uploads, earlier = None, None, (traces or {}).get(student.id, ())
             if choice := choices.get(student.id):
                 results = graded.attempts[student.id] = list(islice(marked, len(choice.to_mark)))
                 by_attempt = dict(zip(map(id, choice.to_mark), results, strict=True))
                 contenders = [by_attempt[id(each)] for each in choice.contenders]
                 chosen, counted = max(zip(choice.contenders, contenders, strict=True), key=lambda pair: pair[1].total)
-                doubts = list(
-                    notices.on_attempt(self._papers, choice, chosen, counted, self._refused.get(student.id, ()))
-                )
+                refused = self._refused.get(student.id, ())
+                uploads = UnreadUploads(refused, chosen, counted, self._papers.policy, choice.is_by_hand)
+                doubts = list(notices.on_attempt(self._papers, choice, chosen, counted, refused))
                 for rival, result in zip(choice.contenders, contenders, strict=True):
                     doubts += notices.on_rival(self._papers, rival, result, chosen, counted.total)
+                    doubts += uploads.on_lowered(rival, result)
                 receipts |= self._receipts(choice, chosen, warnings)
             else:
                 paper = self._own_papers.get(student.id) or Paper(student, "", self._papers.papers[0].load)
                 counted = scorer.without_submission(student, paper)
                 contenders, doubts = [counted], []
             doubts += on_lost_attempts(earlier, choice, chosen, counted, self._papers.policy)
-            doubts += self._refusals(student.id, chosen, counted, seen_notices)
+            doubts += self._refusals(student.id, counted, seen_notices, uploads)
             doubts += notices.on_strays(self._pointing.get(student.id, ()), has_handed_in=bool(choice))
             self._add(graded, counted, contenders, choice, doubts, decisions.about(student.id))
         for owner in dict.fromkeys(["", *self._refused]):
@@ -119,12 +121,12 @@ class Batch:
             graded.subjects[student][ATTEMPT] = choice.subject
 
     def _refusals(
-        self, student: str, chosen: Attempt | None, result: StudentResult | None, seen: Collection[str] | None
+        self, student: str, result: StudentResult | None, seen: Collection[str] | None, uploads: UnreadUploads | None
     ) -> Iterator[notices.Notice]:
         for each in self._refused.get(student, ()):
-            yield from notices.on_refusal(
-                each, result, seen, is_rival=notices.is_rival(each, chosen, self._papers.policy)
-            )
+            notice = notices.on_refusal(each, result, seen)
+            yield uploads.in_view_of_the_choice(each, notice) if uploads else notice
+            yield from notices.on_envelope(each)
 
     def _receipts(self, choice: Choice, chosen: Attempt, warnings: list[str]) -> dict[int, Receipt]:
         """What became of each of a student's files, by its `id`."""

@@ -33,12 +33,15 @@ class Trace(Struct, frozen=True):
     is_marked_late: bool
     # A digest of its files, and of what their names say about when they came.
     upload: str = ""
+    # The number that a course system gave the file, which is larger for later uploads.
+    place: int = 0
 
     @classmethod
     def of(cls, attempt: Attempt) -> "Trace":
         work, origin = attempt.submission, attempt.submission.origin
-        upload = digest(origin.fingerprint, str(origin.late), origin.stamp)
-        return cls(origin.source, attempt.paper.variant, _digests(work.answers), work.time, origin.late, upload)
+        upload = digest(origin.fingerprint, str(origin.late), str(work.time) if work.confirmed else origin.stamp)
+        answers, place = _digests(work.answers), origin.place if origin.claim and not origin.is_row else 0
+        return cls(origin.source, attempt.paper.variant, answers, work.time, origin.late, upload, place)
 
     @classmethod
     def of_record(cls, record: StudentRecord) -> "Trace":
@@ -48,8 +51,8 @@ class Trace(Struct, frozen=True):
 
 
 def with_new_traces(earlier: Sequence[Trace], files: list[Attempt]) -> list[Trace]:
-    """One trace for each upload that any run has had. The site keeps its attempts, so they need none."""
-    attempts = (each for each, _ in joined(files) if not each.submission.confirmed)
+    """One trace for each upload that any run has had."""
+    attempts = (each for each, _ in joined(files))
     return list({(each.variant, each.upload): each for each in (*earlier, *map(Trace.of, attempts))}.values())
 
 
@@ -88,7 +91,9 @@ def _is_as_good(now: Trace, then: Trace, result: StudentResult, deadline: Deadli
 def _might_count(then: Trace, chosen: Trace, result: StudentResult, policy: Policy) -> bool:
     if policy.attempt != "best":
         instant = policy.deadline.instant
-        is_known_later = bool(then.time and chosen.time and instant(chosen.time) < instant(then.time))
+        is_known_later = (
+            instant(chosen.time) < instant(then.time) if then.time and chosen.time else 0 < chosen.place < then.place
+        )
         return is_known_later if policy.attempt == "latest" else not is_known_later
     return bool(result.periods_late) or any(
         then.answers.get(part) != chosen.answers.get(part) and (mark.score or 0) < mark.max * (part in then.answers)

@@ -11,7 +11,6 @@ from grader.digests import digest
 from grader.kinds.written import Essay
 from grader.marking import Status, mark_parts
 from grader.papers import Paper, Papers
-from grader.policy import Policy
 from grader.results.attempts import answered
 from grader.results.choosing import Choice
 from grader.results.model import PLACES, Item, State, StudentResult
@@ -33,35 +32,24 @@ class Notice(NamedTuple):
     holds: bool = True
 
 
-def on_refusal(
-    receipt: Receipt, result: StudentResult | None, seen: Collection[str] | None, *, is_rival: bool
-) -> Iterator[Notice]:
-    """Why a file was not graded, and any doubts that would bear on marking it by hand.
+def on_refusal(receipt: Receipt, result: StudentResult | None, seen: Collection[str] | None) -> Notice:
+    """Why a file was not graded.
 
-    It holds `result` back if it could have the answers that are missing, if marks were given without it, or if it
-    `is_rival` to the attempt that counts. `seen` has the notices that were listed before their students got any marks
-    by hand. It is None if that is not known.
+    It holds `result` back if it could have the answers that are missing, or if marks were given without it. `seen`
+    has the notices that were listed before their students got any marks by hand. It is None if that is not known.
     """
-    fingerprint, reason = receipt.known_by, f"Not graded: {receipt.reason}"
-    subject = subjects.of_notice(receipt.outcome.value, fingerprint)
+    subject, reason = subjects.of_notice(receipt.outcome.value, receipt.known_by), f"Not graded: {receipt.reason}"
     holds = result is not None and any(mark.status is Status.BLANK and mark.max for mark in result.marks.values())
     is_new = seen is not None and subject not in seen and receipt.outcome is not Outcome.OTHER_VARIANT
     if result and result.has_marks_by_hand and is_new:
         holds, reason = True, f"{reason} Marks were typed before this file was listed. Check them, then type a comment."
-    yield Notice(subject, receipt.source, reason, holds or is_rival)
+    return Notice(subject, receipt.source, reason, holds)
+
+
+def on_envelope(receipt: Receipt) -> Iterator[Notice]:
+    """The doubts that would bear on marking by hand a file that was not graded."""
     for doubt in receipt.envelope.doubts if receipt.envelope else ():
-        yield Notice(subjects.of_notice(fingerprint, doubt), receipt.source, doubt)
-
-
-def is_rival(receipt: Receipt, chosen: Attempt | None, policy: Policy) -> bool:
-    """Whether a file that was not graded is known to be another upload than `chosen`, and might count instead."""
-    if not (chosen and receipt.envelope and receipt.outcome.may_be_an_attempt):
-        return False
-    unread, read, instant = receipt.envelope, chosen.submission, policy.deadline.instant
-    if unread.time and read.time and (later_by := instant(unread.time) - instant(read.time)):
-        return {"latest": later_by > 0, "first": later_by < 0, "best": True}[policy.attempt]
-    one, other = unread.origin, read.origin
-    return bool(one.claim and other.claim and (one.download, one.late) != (other.download, other.late))
+        yield Notice(subjects.of_notice(receipt.known_by, doubt), receipt.source, doubt)
 
 
 def on_strays(files: Iterable[Submission], *, has_handed_in: bool) -> Iterator[Notice]:

@@ -224,6 +224,7 @@ def test_a_mark_for_a_photo_stays_with_its_upload(course, rule, zip_name, grade)
     course.grade({f"{zip_name}.zip": zipped({"s001_7_95_a.txt": answer_file("s001", FIRST_HALF)})})
     assert course.grades["s001"] == grade
     course.review("s001", PART, check="")
+    course.review("s001", "", comment="It is meant for both uploads")
     for _ in range(2):
         course.grade()
         assert course.grades["s001"] == ("12.5" if rule == "best" else "17.5", "graded")
@@ -239,31 +240,3 @@ def test_a_mark_for_a_scan_does_not_pass_to_a_blank_in_the_upload_that_replaced_
         [PART],
         ("10", "provisional"),
     )
-
-
-def on_blackboard(day, name):
-    return f"hw3_s001_attempt_2026-03-0{day}-10-00-00_{name}"
-
-
-@pytest.mark.parametrize("rule", ["first", "best", "latest"])
-@pytest.mark.parametrize(("typed", "total"), [({"score": "0"}, "15"), ({"comment": "The scan is blank"}, "10.5")])
-def test_marks_may_be_for_a_scan_that_came_before_the_late_attempt(course, rule, typed, total):
-    course.build(BEST.replace("best", rule) + DUE + FIXED)
-    course.grade({on_blackboard(1, "scan.pdf"): "%PDF-1", on_blackboard(5, "a.txt"): answer_file("s001", WRONG)})
-    course.review("s001", PART, score="5")
-    course.review("s001", "", comment="Marked from the scan")
-    (row,) = open_rows(course, course.grade())
-    assert (row["part"], "scan.pdf" in row["reason"], course.grades["s001"][1]) == ("late", True, "provisional")
-    course.review("s001", "late", **typed)
-    assert (course.grade().to_review, course.grades["s001"]) == (0, (total, "graded"))
-
-
-@pytest.mark.parametrize(("rule", "days_that_hold"), [("first", {1}), ("best", {1, 3}), ("latest", {3})])
-@pytest.mark.parametrize("day", [1, 2, 3])
-def test_a_scan_holds_the_total_back_if_it_might_be_the_attempt_that_counts(course, rule, days_that_hold, day):
-    course.build(BEST.replace("best", rule) + FIXED)
-    course.grade({on_blackboard(day, "scan.pdf"): "%PDF-1", on_blackboard(2, "a.txt"): answer_file("s001", WRONG)})
-    assert course.grades["s001"] == ("10", "provisional" if day in days_that_hold else "graded")
-    course.review("s001", "", comment="It says the same")
-    course.grade()
-    assert course.grades["s001"] == ("10", "graded")

@@ -60,7 +60,7 @@ def test_unsettled_and_missing_count_as_zero_only_when_asked(upload):
     assert b"EX,5,70.00" in content
     assert b"u3,A,,0,0.00" in content
     assert "replaces 1 different grade" in warnings
-    assert re.search(r"different grade in .*, for 001\.", warnings)
+    assert re.search(r"different grade in .*, for 002\.", warnings)
 
 
 def test_an_excused_student_stays_excused_and_an_unread_one_is_not_missing(course, upload):

@@ -100,3 +100,10 @@ def test_a_source_is_left_out_where_the_latest_attempt_counts(course, left_out, 
     course.grade({"a.txt": sent("2026-03-01 10:00", WRONG), "b.txt": sent("2026-03-01 11:00")})
     course.grade({left_out: answer_file("s002")})
     assert course.grades["s001"][1] == status
+
+
+def test_an_older_zip_from_canvas_takes_the_place_of_the_newer(course):
+    build(course, "latest")
+    course.grade({"all.zip": upload("s001_7_95_a.txt", RIGHT)})
+    course.grade({"all.zip": upload("s001_7_80_a.txt", WRONG)})
+    assert course.grades["s001"] == ("10", "provisional")

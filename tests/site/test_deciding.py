@@ -318,3 +318,16 @@ def test_work_that_is_older_than_a_part_waits_for_a_person(course, open_site):
     assert total(site) == ("12.5", "provisional")
     site.hand_in("s001", RIGHT | {"2b": ""})
     assert total(site) == ("12.5", "graded")
+
+
+def test_a_backup_that_lacks_the_latest_attempt_holds_the_total_back(course, open_site, set_clock):
+    site = open_site(DUE)
+    set_clock(days=-2)
+    site.hand_in("s001", RIGHT | {"2a": "4"})
+    backup = course.write("backup.db", site.staff.get("/staff/backup.db").data)
+    set_clock(days=-1)
+    site.hand_in("s001")
+    assert total(site) == ("15", "graded")
+    gamedrill.grade(course.out, backup, course.results)
+    assert course.grades["s001"] == ("10", "provisional")
+    assert total(site) == ("15", "graded")

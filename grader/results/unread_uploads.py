@@ -1,0 +1,74 @@
+"""Uploads that could not be read, such as scans. A person's marks for one land on the attempt that could be read."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from grader.decisions import subjects
+from grader.marking import mark_parts
+from grader.policy import Policy
+from grader.results.lateness import by_the_clock
+from grader.results.model import PLACES, StudentResult
+from grader.results.notices import Notice
+from grader.submissions.attribution import Attempt
+from grader.submissions.model import Receipt, Submission
+from solver.errors import some_of
+from solver.exact import rounded
+
+
+@dataclass(frozen=True)
+class UnreadUploads:
+    """One student's files that were not graded, beside the attempt that was `chosen` and its result."""
+
+    refused: Sequence[Receipt]
+    chosen: Attempt
+    counted: StudentResult
+    policy: Policy
+    is_chosen_by_hand: bool
+
+    def in_view_of_the_choice(self, receipt: Receipt, notice: Notice) -> Notice:
+        """The file's notice. That of another upload stays closed only while the choice between the two is the same."""
+        if not (unread := self._other_upload(receipt, self.chosen)):
+            return notice
+        rule, read = "chosen" if self.is_chosen_by_hand else self.policy.attempt, self.chosen.submission
+        facts = [rule, subjects.of_submission(self.chosen.paper.variant, None, read)]
+        if rule == "best":
+            facts.append(str(by_the_clock(self.policy.deadline, receipt.student_id, unread).periods))
+        later_by = self._later_by(unread, read)
+        is_rival = {"latest": later_by >= 0, "first": later_by <= 0, "best": True, "chosen": False}[rule]
+        reason = (
+            f"Not graded: {receipt.reason} The {rule} attempt counts, and {read.origin.source} is another upload. "
+            "Marks that you type are applied to that one, so check which of the two should count."
+        )
+        holds = notice.holds or is_rival or self.counted.has_marks_by_hand
+        return Notice(subjects.of_notice(notice.subject, *facts), notice.source, reason, holds)
+
+    def on_lowered(self, attempt: Attempt, result: StudentResult) -> Iterator[Notice]:
+        """Where the best attempt counts, decisions that are meant for a scan must not cost this one its marks."""
+        others = [each for each in self.refused if self._other_upload(each, attempt)]
+        if self.policy.attempt != "best" or not others:
+            return
+        automatic = mark_parts(attempt.paper.parts, attempt.submission.answers)
+        score = sum((result.marks if part in result.settled else automatic)[part].score or 0 for part in automatic)
+        alone = self.policy.total(score * (1 - self.policy.deadline.share_for(result.clock.periods)), result.max)
+        if alone > self.counted.total:
+            work = subjects.of_submission(attempt.paper.variant, None, attempt.submission)
+            yield Notice(
+                subjects.of_notice("lowered", work, str(self.counted.total), *sorted(each.known_by for each in others)),
+                result.source,
+                f"The best attempt counts, and without your decisions this one scores {rounded(alone, PLACES)}, which "
+                f"is more than the total. If they are for {some_of([each.source for each in others])}, empty them. If "
+                "not, type a comment.",
+            )
+
+    def _other_upload(self, receipt: Receipt, attempt: Attempt) -> Submission | None:
+        """The file's envelope, if it is known not to have come together with `attempt`."""
+        if not (receipt.envelope and receipt.outcome.may_be_an_attempt):
+            return None
+        one, other = receipt.envelope.origin, attempt.submission.origin
+        is_apart = one.claim and other.claim and (one.download, one.late) != (other.download, other.late)
+        return receipt.envelope if is_apart or self._later_by(receipt.envelope, attempt.submission) else None
+
+    def _later_by(self, one: Submission, other: Submission) -> float:
+        """In seconds, or 0 if that is not known."""
+        instant = self.policy.deadline.instant
+        return instant(one.time) - instant(other.time) if one.time and other.time else 0
