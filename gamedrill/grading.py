@@ -18,8 +18,9 @@ from gamedrill.workers import Workers
 from grader.papers import Papers
 from grader.results import records
 from grader.results.batch import Batch
-from grader.results.between_runs import added_parts
+from grader.results.between_runs import added_parts, moved_work
 from grader.results.model import ClassResult, StudentResult
+from grader.results.teams import unequal_totals
 from grader.submissions.site_database import Contents, is_database, read_database
 from grader.tables.writing import to_csv
 from solver.errors import InputError, at, counted, listed, quoted, some_of
@@ -99,7 +100,8 @@ def grade(
         record = records.record_of(papers.assignment, result)
         changes = records.changes_between(earlier, record) if earlier else []
         if earlier:
-            warnings += added_parts(earlier, record)
+            warnings += [*added_parts(earlier, record), *moved_work(earlier, record)]
+        warnings += unequal_totals(result.students)
         _write_tables(output, papers, result, record, changes)
         pages = ResultPages(issued, result, solutions)
         for name, page in pages.feedback(workers):

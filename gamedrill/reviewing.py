@@ -27,7 +27,7 @@ from grader.spread import in_turn
 from grader.submissions.attribution import Attempt
 from grader.submissions.model import Receipt
 from grader.submissions.site_database import Entry, add_unless_changed
-from grader.submissions.stale_downloads import doubt_lost_extensions, doubt_mismatches
+from grader.submissions.stale_downloads import doubt_lost_extensions, doubt_lost_times, doubt_mismatches
 from grader.tables.writing import to_csv
 from solver.errors import InputError, at, listed, some_of
 
@@ -82,6 +82,7 @@ class Reviewing:
         if self._earlier and self._memory.cells is None:
             self._upload_times = upload_times_in(self._earlier, inputs, deadline)
         self._upload_times = doubt_mismatches(inputs, self._upload_times, deadline)
+        doubt_lost_times(inputs, self._upload_times, deadline)
         self._extended = doubt_lost_extensions(inputs, self._extended, deadline)
 
     @contextmanager

@@ -10,7 +10,7 @@ from grader.papers import Paper, Papers
 from grader.results import notices
 from grader.results.agenda import Agenda
 from grader.results.choosing import Choice, items_on_choice
-from grader.results.lost_attempts import Trace, on_lost_attempts, with_new_traces
+from grader.results.lost_attempts import Trace, on_another_sheet, on_lost_attempts, with_new_traces
 from grader.results.model import ClassResult, State, StudentResult
 from grader.results.scoring import Scorer
 from grader.results.unread_uploads import UnreadUploads
@@ -66,6 +66,7 @@ class Batch:
                 refused = self._refused.get(student.id, ())
                 uploads = UnreadUploads(refused, chosen, counted, self._papers.policy, choice.is_by_hand)
                 doubts = list(notices.on_attempt(self._papers, choice, chosen, counted, refused))
+                doubts += on_another_sheet(earlier, chosen)
                 for rival, result in zip(choice.contenders, contenders, strict=True):
                     doubts += notices.on_rival(self._papers, rival, result, chosen, counted.total)
                     doubts += uploads.on_lowered(rival, result)

@@ -21,6 +21,10 @@ _GONE = (
     "again, and the earlier zips as well, since a zip holds only the last upload. If you removed or corrected it, type "
     "a comment."
 )
+_OTHER_SHEET = (
+    "It gives no variant, and an earlier run marked it against another sheet. Grade with the build that this student "
+    "was given, or type a comment if it is this one."
+)
 
 
 class Trace(Struct, frozen=True):
@@ -71,6 +75,15 @@ def on_lost_attempts(
         if chosen is None or _might_count(then, Trace.of(chosen), result, policy):
             subject = subjects.of_notice("lost", policy.attempt, then.variant, *sorted(then.answers.values()))
             yield Notice(subject, then.source, _GONE.format(rule=policy.attempt))
+
+
+def on_another_sheet(earlier: Sequence[Trace], chosen: Attempt) -> Iterator[Notice]:
+    """A build that was made afresh does not know that it replaces a sheet, but an earlier run does."""
+    if not earlier or chosen.submission.variant or chosen.paper.former_variants:
+        return
+    now = Trace.of(chosen)
+    if any(then.upload == now.upload and then.variant != now.variant for then in earlier):
+        yield Notice(subjects.of_notice("another sheet", now.upload, now.variant), now.source, _OTHER_SHEET)
 
 
 def _digests(answers: Mapping[str, str]) -> dict[str, str]:

@@ -172,7 +172,9 @@ def _on_choice(
             yield ["two versions", _known_by(other)], reason
         elif choice.is_by_hand or (chosen.submission.confirmed and other.submission.confirmed):
             continue
-        elif lost := answered(other.submission).keys() - answered(chosen.submission).keys():
+        elif lost := [
+            p for p in answered(other.submission).keys() - answered(chosen.submission) if result.marks[p].max
+        ]:
             numbers = listed(sorted(papers.numbers[part] for part in lost))
             reason = f"It leaves {numbers} blank, but {source}, which does not count, answers that."
             yield ["blanks", _known_by(other)], reason

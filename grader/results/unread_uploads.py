@@ -31,14 +31,15 @@ class UnreadUploads:
             return notice
         rule, read = "chosen" if self.is_chosen_by_hand else self.policy.attempt, self.chosen.submission
         facts = [rule, subjects.of_submission(self.chosen.paper.variant, None, read)]
-        if rule == "best":
-            facts.append(str(by_the_clock(self.policy.deadline, receipt.student_id, unread).periods))
+        clock = by_the_clock(self.policy.deadline, receipt.student_id, unread)
+        facts += [str(clock.periods)] if rule == "best" else []
         later_by = self._later_by(unread, read)
         is_rival = {"latest": later_by >= 0, "first": later_by <= 0, "best": True, "chosen": False}[rule]
         reason = (
             f"Not graded: {receipt.reason} The {rule} attempt counts, and {read.origin.source} is another upload. "
             "Marks that you type are applied to that one, so check which of the two should count."
         )
+        reason += f" This file is {clock.words}." if clock.words else ""
         holds = notice.holds or is_rival or self.counted.has_marks_by_hand
         return Notice(subjects.of_notice(notice.subject, *facts), notice.source, reason, holds)
 

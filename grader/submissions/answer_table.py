@@ -122,6 +122,7 @@ class TableReader:
         times = self._times(stamps, [str(identity.claims(row)[:1]) for row in table.rows], origin)
         variant, assignment = table.column(*_VARIANTS), table.column("assignment")
         status, lateness = (None if origin.claim else table.column(*known) for known in (_STATUSES, _LATENESS))
+        after_a_gap = _after_a_gap(table, identity) if self.papers.policy.attempt != "latest" else set()
         for row, stamp, time in zip(table.rows, stamps, times, strict=True):
             here = _origin_of(row, table, origin)
             try:
@@ -137,6 +138,11 @@ class TableReader:
             submission.unread_time = "" if time else stamp
             submission.report = report_of_row("The table", clean(row(status)), clean(row(lateness)), self.clock)
             submission.doubts += doubts_on_status("The table", clean(row(status)))
+            if row.line in after_a_gap:
+                submission.doubts.append(
+                    "By its number, this student made an earlier attempt that the table lacks. Download every "
+                    "attempt, since the earlier one might count."
+                )
             if as_in_key.get(row.line):
                 submission.doubts.append(
                     "Its table has the headings of the key, answers.csv, and its answers are the key's, letter for "
@@ -145,7 +151,7 @@ class TableReader:
             yield submission
 
     def _warn_of_columns(self, table: Table, origin: Origin, identity: IdentityColumns, parts: dict[int, str]) -> None:
-        known = {*_OF_NO_CONCERN, *_TIMES, _NAMED_TIME, *_VARIANTS, *_STATUSES, *_LATENESS, "assignment"}
+        known = {*_OF_NO_CONCERN, *_TIMES, _NAMED_TIME, *_VARIANTS, *_STATUSES, *_LATENESS, "assignment", "attempt"}
         unused = [
             quoted(heading)
             for index, heading in enumerate(table.headings)
@@ -185,6 +191,15 @@ def _origin_of(row: Row, table: Table, origin: Origin) -> Origin:
         is_row=True,
         fingerprint=digest(*filled, *(origin.claim or ())),
     )
+
+
+def _after_a_gap(table: Table, identity: IdentityColumns) -> set[int]:
+    """The lines of the numbered attempts for which the table does not have all of the student's earlier ones."""
+    column, numbers = table.column("attempt"), defaultdict[str, dict[int, int]](dict)
+    for row in table.rows:
+        if re.fullmatch(r"\d{1,2}", row(column)):
+            numbers[str(identity.claims(row)[:1])][row.line] = int(row(column))
+    return {line for own in numbers.values() for line, n in own.items() if set(range(1, n)) - set(own.values())}
 
 
 def _ranking(instants: list[float], owners: list[str]) -> dict[str, list[int]]:

@@ -7,7 +7,13 @@ from grader.identity import clean
 from grader.tables.reading import Row, heading_key
 
 _QUESTION = re.compile(r"\s*\d+: (.*)", re.DOTALL)
-_OF_USE = {"name": "Name", "id": "Canvas user id", "sisid": "SIS User ID", "submitted": "Submitted"}
+_OF_USE = {
+    "name": "Name",
+    "id": "Canvas user id",
+    "sisid": "SIS User ID",
+    "submitted": "Submitted",
+    "attempt": "Attempt",
+}
 
 
 def is_analysis(headings: Sequence[str]) -> bool:

@@ -25,6 +25,10 @@ _REMOVED = (
     "Some of the files that an earlier run had for this time ({time}) are gone. Moodle gives only the time of the last "
     "upload, so check whether these files came earlier."
 )
+_NO_TIME = (
+    "At an earlier run the worksheet gave this upload a time after the deadline, and nothing does now. Give "
+    "the worksheet again, or type a comment to charge nothing."
+)
 _NO_EXTENSION = (
     "At an earlier run a course system gave this student an extension, and nothing does now. Give the worksheet again, "
     "or type a comment if the extension was withdrawn."
@@ -91,6 +95,16 @@ def _mismatch(files: set[str], time: int, sightings: Sequence[tuple[set[str], in
     older = {file for others, then in sightings if then < time for file in others}
     is_late = deadline.due and time > deadline.instant(deadline.due)
     return _REMOVED if is_late and any(others - files - older for others in at_this_time) else ""
+
+
+def doubt_lost_times(inputs: Sequence[Attempt | Receipt], first_times: Mapping[str, int], deadline: Deadline) -> None:
+    """Doubts the uploads that came after the class's due time by `first_times`, and have no time now."""
+    if not (deadline.due and deadline.penalty):
+        return
+    for own in by_uploader(inputs).values():
+        if not own[0].time and first_times.get(upload_key(own), 0) >= deadline.instant(deadline.due) + 60:
+            for each in own:
+                each.doubts.append(_NO_TIME)
 
 
 def doubt_lost_extensions(inputs: Sequence[Attempt | Receipt], extended: Set[str], deadline: Deadline) -> set[str]:

@@ -240,3 +240,10 @@ def test_a_mark_for_a_scan_does_not_pass_to_a_blank_in_the_upload_that_replaced_
         [PART],
         ("10", "provisional"),
     )
+
+
+@pytest.mark.parametrize(("points", "status"), [(5, "provisional"), (0, "graded")])
+def test_a_blank_in_the_latest_attempt_matters_only_if_the_part_has_points(course, points, status):
+    course.build(FIXED.replace("points = 5", f"points = {points}"))
+    course.grade({"a.txt": sent("2026-03-01 10:00"), "b.txt": sent("2026-03-01 11:00", FIRST_HALF)})
+    assert course.grades["s001"] == ("10", status)

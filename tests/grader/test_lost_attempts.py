@@ -1,8 +1,10 @@
 """An attempt that an earlier run had is gone, as when a new download takes the place of an earlier one."""
 
+import shutil
+
 import pytest
 
-from tests.grader.reviewing import DUE, open_rows, sent
+from tests.grader.reviewing import DUE, ESSAY, open_rows, sent
 from tests.support import FIXED, RIGHT, answer_file, rows_of, zipped
 
 WRONG = RIGHT | {"2a": "4"}
@@ -107,3 +109,37 @@ def test_an_older_zip_from_canvas_takes_the_place_of_the_newer(course):
     course.grade({"all.zip": upload("s001_7_95_a.txt", RIGHT)})
     course.grade({"all.zip": upload("s001_7_80_a.txt", WRONG)})
     assert course.grades["s001"] == ("10", "provisional")
+
+
+@pytest.mark.parametrize(
+    ("rule", "numbers", "status"),
+    [("first", "2", "provisional"), ("best", "13", "provisional"), ("best", "12", "graded"), ("latest", "2", "graded")],
+)
+def test_a_quiz_report_lacks_an_attempt_by_its_own_numbers(course, rule, numbers, status):
+    build(course, rule)
+    heading = "name,id,sis_id,section,section_id,submitted,attempt,501: 2a. Value?,5.0,n correct,n incorrect,score\n"
+    rows = (f"Student One,7,s001,A,9,2026-03-01 1{n}:00:00 UTC,{n},4,0.0,0,1,0\n" for n in numbers)
+    course.grade({"quiz.csv": heading + "".join(rows)})
+    assert course.grades["s001"][1] == status
+
+
+def test_answers_with_no_variant_meet_a_build_that_was_made_afresh(course):
+    course.build()
+    course.build(redraw=["s001"])
+    course.grade({"a.txt": answer_file("s001")})
+    course.review("s001", "", comment="It is for the new sheet")
+    assert course.grade().to_review == 0
+    shutil.rmtree(course.out)
+    course.build()
+    assert "another sheet" in open_rows(course, course.grade())[0]["reason"]
+    assert course.grades["s001"][1] == "provisional"
+
+
+def test_marks_by_hand_are_pointed_out_when_two_ids_are_swapped(course):
+    course.build(ESSAY, roster=None, versions=1)
+    table = "student_id,variant,2a\n{},A,-3\n{},A,4\n"
+    course.grade({"exam.csv": table.format("s001", "s002")})
+    course.review("s001", "2b", score="1")
+    assert not any("a classmate's" in each for each in course.grade().warnings)
+    graded = course.grade({"exam.csv": table.format("s002", "s001")})
+    assert any("answers of s001 were a classmate's" in each for each in graded.warnings)

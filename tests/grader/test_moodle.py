@@ -378,3 +378,19 @@ def test_nobody_gets_zero_whose_extension_is_running(course, is_on_moodle, year,
     result = course.grade({"a.txt": answer_file("s002")}, gradebook=book, missing_as_zero=True)
     assert rows_of(result.upload)[0]["Grade"] == cell
     assert any("can still hand in" in each for each in result.warnings) == (not cell)
+
+
+def test_late_work_waits_when_the_worksheet_is_left_out_of_a_later_run(build, tmp_path):
+    before = statuses(graded(build, tmp_path))
+    after = statuses(gamedrill.grade(build, MOODLE / "submissions.zip", tmp_path))
+    assert (before["sean"][1], after["sean"][1], after["ada"]) == ("graded", "provisional", before["ada"])
+
+
+def test_a_mark_for_one_member_of_a_team_is_pointed_out(course):
+    course.build(FIXED, (MOODLE / "roster.csv").read_bytes())
+    download = {"m.zip": zipped({"Team A_36_assignsubmission_file/a.txt": answer_file(None)})}
+    for student, is_told in (("ada", True), ("zoe", False)):
+        course.grade(download, roster=MOODLE / "teams-worksheet.csv")
+        course.review(f"{student}@example.invalid", "2a", score="1")
+        warnings = course.grade(roster=MOODLE / "teams-worksheet.csv").warnings
+        assert any("their totals differ" in each for each in warnings) == is_told
