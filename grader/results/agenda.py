@@ -103,7 +103,11 @@ class Agenda:
 
     def _in_new_circumstances(self, item: Item, decision: Decision, result: StudentResult) -> Item:
         """The work is as it was when the decision was made, but its due time or the student's other files are not."""
-        what = "due time" if item.matter == LATE else "upload or the work that could not be read"
+        what = (
+            "due time, or what is known of when the work came,"
+            if item.matter == LATE
+            else "upload or the work that could not be read"
+        )
         if item.is_open or self._would_change_the_total(decision, result):
             return _asked_again(item, decision, f"The {what} has changed")
         reason = f"Not applied: the {what} has changed since this was decided. {item.reason}"

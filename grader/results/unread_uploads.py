@@ -34,7 +34,8 @@ class UnreadUploads:
         clock = by_the_clock(self.policy.deadline, receipt.student_id, unread)
         facts += [str(clock.periods)] if rule == "best" else []
         later_by = self._later_by(unread, read)
-        is_rival = {"latest": later_by >= 0, "first": later_by <= 0, "best": True, "chosen": False}[rule]
+        is_timelier = clock.periods < self.counted.periods_late
+        is_rival = {"latest": later_by >= 0 or is_timelier, "first": later_by <= 0, "best": True}.get(rule, False)
         reason = (
             f"Not graded: {receipt.reason} The {rule} attempt counts, and {read.origin.source} is another upload. "
             "Marks that you type are applied to that one, so check which of the two should count."

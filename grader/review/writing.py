@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
+from msgspec import structs
+
 from grader.decisions.model import ATTEMPT, LATE, NOTICE, Decision, Key
 from grader.decisions.scores import PLACES, look_alike, score_text
 from grader.digests import digest
@@ -72,7 +74,7 @@ class Writer:
         }
         rows = [*(row.cells for row in self._rows), *self._review.loose]
         cells = cell_digests(row.get(column, "") for row in rows for column in ("answer", "reason", "name"))
-        written = [_written(row) for row in self._rows]
+        written = [*map(_written, self._rows), *self._set_aside(earlier)]
         now = {row.key: row for row in written}
         students = self._result.subjects.keys() | {""}
         replaced = [row for row in earlier.rows if row.student in students and not _is_kept(row, now.get(row.key))]
@@ -87,6 +89,15 @@ class Writer:
             changed=_changed(earlier, known),
             seen_notices=self._seen_notices(earlier.seen_notices),
         )
+
+    def _set_aside(self, earlier: Memory) -> list[Written]:
+        """The rows whose student or part is gone. They stay in the table, and are known again if that comes back."""
+        loose = {cells["check"]: cells for cells in self._review.loose if "check" in cells}
+        return [
+            structs.replace(row, reason=cell_digest(cells.get("reason", "")), typed=typed_in(cells))
+            for row in earlier.rows
+            if (cells := loose.get(row.check))
+        ]
 
     def _seen_notices(self, earlier: set[str] | None) -> set[str]:
         marked = {each.student.id for each in self._result.students if each.has_marks_by_hand and earlier is not None}

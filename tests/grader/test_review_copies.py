@@ -270,3 +270,15 @@ def test_a_change_of_scale_alone_changes_the_mark(reviewed, save, first, change,
     assert (reviewed.grades["s001"][0], reviewed.table("earlier-decisions.csv")[-1]["score"]) == (total, first)
     save(reviewed, old)
     assert any("s001 dom.order" in each for each in reviewed.grade().warnings)
+
+
+def test_a_part_that_is_removed_and_put_back_does_not_make_the_table_an_older_copy(course):
+    course.build(ESSAY)
+    course.grade({"a.txt": answer_file("s001", RIGHT | {"2b": "Because."})})
+    course.review("s001", "zero.why", score="2")
+    course.grade()
+    course.build(FIXED, force=True)
+    course.grade()
+    course.build(ESSAY.replace("points = 5", "points = 10"), force=True)
+    assert not [each for each in course.grade().warnings if "older copy" in each]
+    assert course.parts("s001")["zero.why"]["score"] == 4

@@ -77,3 +77,9 @@ def test_a_scan_that_was_too_late_to_be_the_best_comes_back_under_an_extension(c
     assert course.grade().to_review == 0
     course.build(BEST + DUE + "extensions = { s001 = 2026-03-10 }\n" + FIXED)
     assert (course.grade().to_review, course.grades["s001"]) == (1, ("10", "provisional"))
+
+
+def test_a_scan_in_time_holds_back_the_total_of_a_late_copy(course):
+    course.build(DUE + FIXED)
+    course.grade({on_blackboard(1, "scan.pdf"): "%PDF-1", on_blackboard(5, "a.txt"): answer_file("s001")})
+    assert course.grades["s001"] == ("10.5", "provisional")
