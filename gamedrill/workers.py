@@ -30,6 +30,7 @@ class Workers:
         self._progress = progress
         self._pool: Executor | None = None
         self._count = 0
+        self._callers_threads = set(threading.enumerate())
 
     def __enter__(self) -> Self:
         return self
@@ -41,6 +42,10 @@ class Workers:
         if self._pool:
             with _ctrl_c_ignored():
                 self._pool.shutdown(kill_workers=True)  # type: ignore[call-arg]
+                # Loky does not wait for this thread. Cut off by the program's end, it is reported as a leak.
+                for thread in set(threading.enumerate()) - self._callers_threads:
+                    if thread.name == "QueueFeederThread":
+                        thread.join(timeout=1)
             self._pool = None
 
     def expect(self, items: int) -> None:

@@ -5,10 +5,13 @@ import os
 import signal
 import subprocess
 import sys
+import threading
+import time
 from contextlib import suppress
 
 import psutil
 import pytest
+from loky.backend.queues import Queue
 
 from gamedrill import InputError
 from gamedrill.workers import FEWEST_ITEMS, Workers
@@ -121,3 +124,12 @@ def test_workers_end_with_a_killed_parent_that_they_still_name_as_on_windows(tmp
             for child in children:
                 with suppress(psutil.NoSuchProcess):
                     child.kill()
+
+
+def test_no_thread_of_the_pool_outlives_it(monkeypatch):
+    feed, before = Queue._feed, set(threading.enumerate())
+    monkeypatch.setenv("GAMEDRILL_WORKERS", "2")
+    monkeypatch.setattr(Queue, "_feed", staticmethod(lambda *given: (feed(*given), time.sleep(0.1))))
+    with Workers(False) as workers:
+        assert sum(workers(abs, range(99), "")) == 4851
+    assert set(threading.enumerate()) <= before
