@@ -48,7 +48,7 @@ class Batch:
         seen_notices: Collection[str] | None = None,
         traces: Mapping[str, Sequence[Trace]] | None = None,
     ) -> ClassResult:
-        """`seen_notices` and `traces` are what earlier runs have listed, and the attempts that they were given."""
+        """`seen_notices` are those that earlier runs listed. `traces` cover every run's attempts, this one's too."""
         scorer, graded, receipts = Scorer(self._papers, decisions, self._refused), ClassResult(), dict[int, Receipt]()
         choices = {
             each.id: Choice.among(self._attempts[each.id], self._papers.policy, decisions)
@@ -90,7 +90,7 @@ class Batch:
     def traces(self, earlier: Mapping[str, list[Trace]]) -> dict[str, list[Trace]]:
         """By student, the attempts of `earlier` runs and of this one."""
         now = {student: with_new_traces(earlier.get(student, ()), files) for student, files in self._attempts.items()}
-        return {student: traces for student, traces in {**earlier, **now}.items() if traces}
+        return {**earlier, **now}
 
     def _add(
         self,

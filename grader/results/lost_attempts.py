@@ -109,6 +109,7 @@ def _might_count(then: Trace, chosen: Trace, result: StudentResult, policy: Poli
         )
         return is_known_later if policy.attempt == "latest" else not is_known_later
     return bool(result.periods_late) or any(
-        then.answers.get(part) != chosen.answers.get(part) and (mark.score or 0) < mark.max * (part in then.answers)
+        (mark.score or 0) < (mark.max if part in then.answers else 0)
         for part, mark in result.marks.items()
+        if then.answers.get(part) != chosen.answers.get(part)
     )

@@ -74,7 +74,7 @@ def on_attempt(
     doubts += _on_added_parts(papers, chosen, result)
     doubts += _on_shared_time(choice, chosen, result, refused)
     for facts, reason in (*doubts, *_on_choice(papers, choice, chosen, result), *_on_version(papers, chosen)):
-        yield Notice(subjects.of_notice(_known_by(chosen), *facts), result.source, reason)
+        yield Notice(subjects.of_notice(known_by(chosen), *facts), result.source, reason)
 
 
 def on_rival(
@@ -85,7 +85,7 @@ def on_rival(
     at_most = policy.total(result.max * (1 - policy.deadline.share_for(result.periods_late)), result.max)
     for doubt in own.doubts if at_most > to_beat else ():
         if doubt not in chosen.submission.doubts:
-            subject = subjects.of_notice(_known_by(rival), doubt, own.origin.fingerprint)
+            subject = subjects.of_notice(known_by(rival), doubt, own.origin.fingerprint)
             yield Notice(subject, result.source, f"{doubt} This attempt does not count, but it could be the best.")
 
 
@@ -102,14 +102,14 @@ def items_on_notices(student: str, notices: Iterable[Notice], decisions: Sequenc
         yield Item(student, NOTICE, each.subject, State.RESTING, reason, each.shown, each)
 
 
-def _known_by(attempt: Attempt) -> str:
-    """Leaves out the time, which a grading worksheet may supply only in a later run."""
+def known_by(attempt: Attempt) -> str:
+    """What a notice knows an attempt by: not its time, which a grading worksheet may supply only in a later run."""
     return subjects.of_submission(attempt.paper.variant, None, attempt.submission)
 
 
 def _is_another_upload(attempt: Attempt, chosen: Attempt) -> bool:
     """Not so a file that was only downloaded twice."""
-    return _known_by(attempt) != _known_by(chosen) or attempt.submission.saved != chosen.submission.saved
+    return known_by(attempt) != known_by(chosen) or attempt.submission.saved != chosen.submission.saved
 
 
 def _on_added_parts(papers: Papers, chosen: Attempt, result: StudentResult) -> Iterator[tuple[list[str], str]]:
@@ -133,7 +133,7 @@ def _on_shared_time(
         return
     own = chosen.submission.origin
     twins = {
-        _known_by(each): each.submission.origin.source
+        known_by(each): each.submission.origin.source
         for each in choice.attempts
         if each.submission.time == result.submitted and _is_another_upload(each, chosen)
     }
@@ -161,7 +161,7 @@ def _on_choice(
     if choice.unordered and papers.policy.attempt != "best" and not choice.is_by_hand:
         others = some_of([each.submission.origin.source for each in choice.unordered])
         yield (
-            ["unordered", str(result.clock.periods), *sorted(map(_known_by, choice.unordered))],
+            ["unordered", str(result.clock.periods), *sorted(map(known_by, choice.unordered))],
             f"Nothing shows whether this is the {papers.policy.attempt} submission. It was graded, and not {others}. "
             "Remove those that should not count.",
         )
@@ -169,7 +169,7 @@ def _on_choice(
         source = other.submission.origin.source
         if other.paper is not chosen.paper:
             reason = f"This id is also on {source}, for version {other.paper.variant}. One may be mistyped."
-            yield ["two versions", _known_by(other)], reason
+            yield ["two versions", known_by(other)], reason
         elif choice.is_by_hand or (chosen.submission.confirmed and other.submission.confirmed):
             continue
         elif lost := [
@@ -177,7 +177,7 @@ def _on_choice(
         ]:
             numbers = listed(sorted(papers.numbers[part] for part in lost))
             reason = f"It leaves {numbers} blank, but {source}, which does not count, answers that."
-            yield ["blanks", _known_by(other)], reason
+            yield ["blanks", known_by(other)], reason
 
 
 def _on_version(papers: Papers, attempt: Attempt) -> Iterator[tuple[list[str], str]]:

@@ -8,7 +8,7 @@ from grader.marking import mark_parts
 from grader.policy import Policy
 from grader.results.lateness import by_the_clock
 from grader.results.model import PLACES, StudentResult
-from grader.results.notices import Notice
+from grader.results.notices import Notice, known_by
 from grader.submissions.attribution import Attempt
 from grader.submissions.model import Receipt, Submission
 from solver.errors import some_of
@@ -30,7 +30,7 @@ class UnreadUploads:
         if not (unread := self._other_upload(receipt, self.chosen)):
             return notice
         rule, read = "chosen" if self.is_chosen_by_hand else self.policy.attempt, self.chosen.submission
-        facts = [rule, subjects.of_submission(self.chosen.paper.variant, None, read)]
+        facts = [rule, known_by(self.chosen)]
         clock = by_the_clock(self.policy.deadline, receipt.student_id, unread)
         facts += [str(clock.periods)] if rule == "best" else []
         later_by = self._later_by(unread, read)
@@ -53,9 +53,9 @@ class UnreadUploads:
         score = sum((result.marks if part in result.settled else automatic)[part].score or 0 for part in automatic)
         alone = self.policy.total(score * (1 - self.policy.deadline.share_for(result.clock.periods)), result.max)
         if alone > self.counted.total:
-            work = subjects.of_submission(attempt.paper.variant, None, attempt.submission)
+            files = sorted(each.known_by for each in others)
             yield Notice(
-                subjects.of_notice("lowered", work, str(self.counted.total), *sorted(each.known_by for each in others)),
+                subjects.of_notice("lowered", known_by(attempt), str(self.counted.total), *files),
                 result.source,
                 f"The best attempt counts, and without your decisions this one scores {rounded(alone, PLACES)}, which "
                 f"is more than the total. If they are for {some_of([each.source for each in others])}, empty them. If "

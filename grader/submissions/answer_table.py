@@ -119,10 +119,11 @@ class TableReader:
         time_keys = [] if origin.claim else [_NAMED_TIME] if _NAMED_TIME in keys else _TIMES
         clocks = [table.column(key) for key in time_keys if key in keys]
         stamps = [next(filter(None, (row(column).strip("-") for column in clocks)), "") for row in table.rows]
-        times = self._times(stamps, [str(identity.claims(row)[:1]) for row in table.rows], origin)
+        owners = [str(identity.claims(row)[:1]) for row in table.rows]
+        times = self._times(stamps, owners, origin)
         variant, assignment = table.column(*_VARIANTS), table.column("assignment")
         status, lateness = (None if origin.claim else table.column(*known) for known in (_STATUSES, _LATENESS))
-        after_a_gap = _after_a_gap(table, identity) if self.papers.policy.attempt != "latest" else set()
+        after_a_gap = _after_a_gap(table, owners) if self.papers.policy.attempt != "latest" else set()
         for row, stamp, time in zip(table.rows, stamps, times, strict=True):
             here = _origin_of(row, table, origin)
             try:
@@ -193,12 +194,12 @@ def _origin_of(row: Row, table: Table, origin: Origin) -> Origin:
     )
 
 
-def _after_a_gap(table: Table, identity: IdentityColumns) -> set[int]:
+def _after_a_gap(table: Table, owners: list[str]) -> set[int]:
     """The lines of the numbered attempts for which the table does not have all of the student's earlier ones."""
     column, numbers = table.column("attempt"), defaultdict[str, dict[int, int]](dict)
-    for row in table.rows:
+    for row, owner in zip(table.rows, owners, strict=True):
         if re.fullmatch(r"\d{1,2}", row(column)):
-            numbers[str(identity.claims(row)[:1])][row.line] = int(row(column))
+            numbers[owner][row.line] = int(row(column))
     return {line for own in numbers.values() for line, n in own.items() if set(range(1, n)) - set(own.values())}
 
 

@@ -5,6 +5,8 @@ from tests.support import FIXED, RIGHT, answer_file, write_rows
 DUE = '[deadline]\ndue = "2026-03-02 23:59"\ntimezone = "Europe/London"\npenalty = "10%"\n'
 ESSAY = FIXED + 'written = { id = "why", prompt = "Why?" }\n'
 PART = "zero.maximin"
+WRONG = RIGHT | {"2a": "4"}
+BEST = '[marking]\nattempt = "best"\n'
 
 
 def sent(time, answers=RIGHT, student="s001"):

@@ -2,11 +2,8 @@
 
 import pytest
 
-from tests.grader.reviewing import DUE, ESSAY, PART, open_rows, sent
+from tests.grader.reviewing import BEST, DUE, ESSAY, PART, WRONG, open_rows, sent
 from tests.support import FIXED, RIGHT, answer_file, rows_of, zipped
-
-WRONG = RIGHT | {"2a": "4"}
-BEST = '[marking]\nattempt = "best"\n'
 
 
 def test_an_upload_under_an_extension_comes_after_one_that_was_marked_late(course):

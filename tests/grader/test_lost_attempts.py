@@ -4,10 +4,9 @@ import shutil
 
 import pytest
 
-from tests.grader.reviewing import DUE, ESSAY, open_rows, sent
+from tests.grader.reviewing import DUE, ESSAY, WRONG, open_rows, sent
 from tests.support import FIXED, RIGHT, answer_file, rows_of, zipped
 
-WRONG = RIGHT | {"2a": "4"}
 WORSE = WRONG | {"1b": "(R1, C1)"}
 
 

@@ -2,11 +2,8 @@
 
 import pytest
 
-from tests.grader.reviewing import DUE, PART, open_rows
-from tests.support import FIXED, RIGHT, answer_file
-
-WRONG = RIGHT | {"2a": "4"}
-BEST = '[marking]\nattempt = "best"\n'
+from tests.grader.reviewing import BEST, DUE, PART, WRONG, open_rows
+from tests.support import FIXED, answer_file
 
 
 def on_blackboard(day, name):
