@@ -18,7 +18,7 @@ lint:
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/mypy --python-version 3.10 --package grader --package solver
+	$(BIN)/mypy --python-version 3.10 --package grader --package inputs --package solver
 	$(BIN)/lint-imports
 
 .venv/installed: pyproject.toml

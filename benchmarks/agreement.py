@@ -12,8 +12,11 @@ from collections import Counter
 
 from benchmarks.oracles import brute_force, gambit
 from benchmarks.random_games import random_game, random_tree
-from solver import dominance, equilibria, facts, mixes, nash, saddle, subgames
-from solver.game import PLAYERS
+from solver import facts
+from solver.extensive import subgames
+from solver.strategic import dominance, equilibria, mixes, saddle
+from solver.strategic import vertex_enumeration as nash
+from solver.strategic.game import PLAYERS
 
 BRUTE_FORCE, GAMBIT = "brute force", "pygambit"
 

@@ -9,16 +9,16 @@ err as those of the demo do. Then one student is replaced by a copier, who hands
 import sys
 from pathlib import Path
 
-from gamedrill.banks import bank_text
-from gamedrill.simulation import answers_to
-from generator.assignment import parse_assignment
-from generator.issuing import Issuer
+from gamedrill.commands.banks import bank_text
+from gamedrill.commands.simulation import answers_to
+from generator.assignment.reading import parse_assignment
+from generator.issuing.issuer import Issuer
 from generator.stream import Stream
 from grader.marking import mark_parts
 from grader.results.copying import resemblances
 from grader.results.lateness import Lateness
 from grader.results.model import StudentResult
-from grader.roster import Student
+from grader.roster.students import Student
 
 
 def result_of(paper, answers):

@@ -3,8 +3,8 @@
 import random
 from fractions import Fraction
 
-from solver.game import PLAYERS, Game
-from solver.trees import Node, Tree
+from solver.extensive.trees import Node, Tree
+from solver.strategic.game import PLAYERS, Game
 
 PAYOFFS = (
     range(2),

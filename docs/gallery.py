@@ -6,14 +6,14 @@ from pathlib import Path
 
 import typst
 
-from gamedrill.catalogue import describe
+from gamedrill.commands.catalogue import describe
 from gamedrill.render import typst as writer
 from gamedrill.render.view import sheet_view
-from generator.assignment import parse_assignment
-from generator.family import all_families, families_by_topic
-from generator.issuing import Issuer
-from generator.templating import Templates
-from grader.roster import Student
+from generator.assignment.reading import parse_assignment
+from generator.issuing.issuer import Issuer
+from generator.problems.family import all_families, families_by_topic
+from generator.prose.templating import Templates
+from grader.roster.students import Student
 
 DOCS = Path(__file__).parent
 

@@ -4,11 +4,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from gamedrill.building import Built, build, load
-    from gamedrill.games import Generated, generate, solve
-    from gamedrill.grading import Grade, Graded, grade
-    from generator.assignment import Assignment
-    from solver.errors import InputError
+    from gamedrill.commands.building import Built, build, load
+    from gamedrill.commands.games import Generated, generate, solve
+    from gamedrill.commands.grading import Grade, Graded, grade
+    from generator.assignment.reading import Assignment
+    from inputs.errors import InputError
     from solver.facts import Facts
 
 __all__ = [
@@ -28,11 +28,11 @@ __all__ = [
 
 # Names are imported on first use, so that a command starts without loading what it does not need.
 _HOMES = {
-    "gamedrill.building": ("Built", "build", "load"),
-    "gamedrill.games": ("Generated", "generate", "solve"),
-    "gamedrill.grading": ("Grade", "Graded", "grade"),
-    "generator.assignment": ("Assignment",),
-    "solver.errors": ("InputError",),
+    "gamedrill.commands.building": ("Built", "build", "load"),
+    "gamedrill.commands.games": ("Generated", "generate", "solve"),
+    "gamedrill.commands.grading": ("Grade", "Graded", "grade"),
+    "generator.assignment.reading": ("Assignment",),
+    "inputs.errors": ("InputError",),
     "solver.facts": ("Facts",),
 }
 

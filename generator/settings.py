@@ -6,7 +6,8 @@ from dataclasses import Field, field, fields, replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
-from solver.errors import InputError, at, listed, quoted, unknown
+from inputs.errors import InputError, at, unknown
+from inputs.phrasing import listed, quoted
 from solver.exact import Exact, exact, simplest
 
 if TYPE_CHECKING:

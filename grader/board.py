@@ -6,7 +6,7 @@ from functools import lru_cache
 from msgspec import Struct
 
 from solver.exact import Exact
-from solver.game import Cell, Game, Player, Strategy
+from solver.strategic.game import Cell, Game, Player, Strategy
 
 
 @lru_cache(maxsize=64)

@@ -6,17 +6,17 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
-from grader.kinds import AnyQuestion
-from grader.kinds.base import Question, Verdict
-from grader.kinds.sets import Cells
-from grader.kinds.written import Essay
-from grader.mistakes import explanation
+from grader.judges import AnyQuestion
+from grader.judges.base import Question, Verdict
+from grader.judges.mistakes import explanation
+from grader.judges.rules import Rules
+from grader.judges.sets import Cells
+from grader.judges.written import Essay
 from grader.reading.cells import NumbersGivenError
 from grader.reading.errors import UnreadableError
 from grader.reading.numbers import changed_to_a_date, could_be_a_date
-from grader.rules import Rules
-from grader.words import Word
-from solver.errors import listed
+from inputs.enums import Word
+from inputs.phrasing import listed
 from solver.exact import Exact, simplest
 
 _WITH_A_FALSE_CLAIM = Fraction(1, 2)

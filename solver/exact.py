@@ -6,7 +6,8 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import TYPE_CHECKING, TypeAlias
 
-from solver.errors import InputError, quoted
+from inputs.errors import InputError
+from inputs.phrasing import quoted
 
 if TYPE_CHECKING:
     Exact: TypeAlias = int | Fraction

@@ -2,14 +2,14 @@
 
 from typing import TypedDict
 
-from solver.dominance import iterated_deletion
-from solver.equilibria import pure_equilibria
-from solver.game import PLAYERS, ROW, Game
-from solver.mixes import deletion_by_mixes, expected_payoff
-from solver.nash import extreme_equilibria
-from solver.saddle import maximin, minimax
-from solver.subgames import subgame_perfect, subgames
-from solver.trees import Tree, strategic_form
+from solver.extensive.subgames import subgame_perfect, subgames
+from solver.extensive.trees import Tree, strategic_form
+from solver.strategic.dominance import iterated_deletion
+from solver.strategic.equilibria import pure_equilibria
+from solver.strategic.game import PLAYERS, ROW, Game
+from solver.strategic.mixes import deletion_by_mixes, expected_payoff
+from solver.strategic.saddle import maximin, minimax
+from solver.strategic.vertex_enumeration import extreme_equilibria
 
 
 class _Always(TypedDict):

@@ -11,16 +11,16 @@ import openpyxl
 from click.testing import CliRunner
 
 import gamedrill
-from gamedrill.building import read_build
 from gamedrill.cli import main
-from generator.drawn import decode
-from generator.family import family_named
+from gamedrill.output.builds import read_build
+from generator.problems.family import family_named
+from generator.problems.style import Style
 from generator.stream import Stream
-from generator.style import Style
+from grader.issued.encoding import decode
+from grader.judges.rules import Rules
 from grader.marking import Part, mark_parts
-from grader.rules import Rules
 from solver.formats.json_games import game_from_json
-from solver.game import Game
+from solver.strategic.game import Game
 
 DATA = Path(__file__).parent / "data"
 PUBLISHED = [json.loads(line) for line in (DATA / "published_games.jsonl").read_text("utf-8").splitlines()]

@@ -7,8 +7,8 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.speed.commands import watched
 from benchmarks.speed.figure import Figure
-from gamedrill.building import read_build
-from gamedrill.simulation import answers_to
+from gamedrill.commands.simulation import answers_to
+from gamedrill.output.builds import read_build
 from generator.stream import Stream
 
 ASSIGNMENT = Path(__file__).with_name("six_problems.toml")

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import psutil
 
 COMMAND = Path(sys.executable).with_name("gamedrill")
-PACKAGES = ("gamedrill", "generator", "grader", "solver")
+PACKAGES = ("gamedrill", "generator", "grader", "inputs", "solver")
 
 
 class Run(NamedTuple):

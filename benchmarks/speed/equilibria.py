@@ -11,8 +11,8 @@ from importlib.util import find_spec
 
 from benchmarks.oracles import lrs
 from benchmarks.speed.figure import Figure
-from solver.game import Game
-from solver.nash import extreme_equilibria
+from solver.strategic.game import Game
+from solver.strategic.vertex_enumeration import extreme_equilibria
 
 GAMES_OF_SIZE = {4: 150, 5: 50, 6: 20, 7: 10, 8: 8}
 LEAST_RATIO = 10

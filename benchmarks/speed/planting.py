@@ -9,9 +9,9 @@ import time
 import numpy as np
 
 from benchmarks.speed.figure import Figure
-from generator.family import family_named
+from generator.problems.family import family_named
 from generator.stream import Stream
-from solver.game import Game
+from solver.strategic.game import Game
 
 BATCH = 20_000
 LEAST_RATIO = 10

@@ -18,8 +18,8 @@ import gamedrill
 from benchmarks.speed.classes import ASSIGNMENT, SMALL, write_roster
 from benchmarks.speed.commands import COMMAND
 from benchmarks.speed.figure import Figure
-from gamedrill.building import DATABASE, read_build
-from gamedrill.simulation import answers_to
+from gamedrill.commands.simulation import answers_to
+from gamedrill.output.builds import DATABASE, read_build
 from generator.stream import Stream
 from grader.submissions.site_database import read_database
 

@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from gamedrill.cli import assignments, exports, games, grades, site
-from solver.errors import CheckError, InputError
+from inputs.errors import CheckError, InputError
 
 
 class _BadInput(click.ClickException):

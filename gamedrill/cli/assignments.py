@@ -5,14 +5,15 @@ from pathlib import Path
 import click
 
 from gamedrill.cli.common import PATH, show_files, typed, warn
-from solver.errors import InputError, counted, listed
+from inputs.errors import InputError
+from inputs.phrasing import counted, listed
 
 
 @click.command()
 @click.option("--out", type=PATH, default="gamedrill-demo", show_default=True, metavar="DIR", help="Where to put it.")
 def demo(out: Path) -> None:
     """Build a sample class, make up its answers, and grade them."""
-    from gamedrill.demo import run_demo
+    from gamedrill.commands.demo import run_demo
 
     graded = run_demo(out)
     warn(graded.warnings)
@@ -40,7 +41,7 @@ def init(bank: str | None, out: Path) -> None:
 
     `gamedrill list` shows the banks. The assignment gets a secret seed of its own.
     """
-    from gamedrill.banks import DEFAULT_BANK, bank_text
+    from gamedrill.commands.banks import DEFAULT_BANK, bank_text
 
     text = bank_text(bank or DEFAULT_BANK)
     assignment, roster = out / "assignment.toml", out / "roster.csv"
@@ -77,7 +78,7 @@ def build(
     practice: bool,
 ) -> None:
     """Make every student's sheet, with worked solutions."""
-    from gamedrill import building
+    from gamedrill.commands import building
     from gamedrill.render.formats import FORMATS
 
     names = ",".join(formats).lower().replace("latex", "tex").replace(",", " ").split() if formats else FORMATS
@@ -118,10 +119,10 @@ def check(assignment: Path | None, everything: bool, seeds: int) -> None:
     each named mistake has to be recognised. The report shows how alike, how hard and how guessable the games are.
     The manual's page on marking explains each mistake's name.
     """
-    from gamedrill import checking
-    from gamedrill.check_report import report
-    from gamedrill.workers import Workers
-    from generator.assignment import read_assignment
+    from gamedrill.commands import checking
+    from gamedrill.commands.check_report import report
+    from gamedrill.running.workers import Workers
+    from generator.assignment.reading import read_assignment
 
     if (assignment is None) != everything:
         raise InputError("give either an assignment file or --all.")
@@ -148,7 +149,7 @@ def check(assignment: Path | None, everything: bool, seeds: int) -> None:
 @click.option("--out", type=PATH, metavar="DIR", help="Copy them here, to edit. Without it, they are only listed.")
 def templates(names: tuple[str, ...], out: Path | None) -> None:
     """List the templates, or copy some out to change them."""
-    from generator.templating import built_in_source, template_names
+    from generator.prose.templating import built_in_source, template_names
 
     full_names = {name.partition("/")[2]: name for name in template_names()}
     sources = {name: built_in_source(name) for name in [full_names.get(n, n) for n in names] or template_names()}

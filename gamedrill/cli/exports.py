@@ -27,7 +27,7 @@ MAX_VARIANTS = 500
 )
 def export(source: Path, system: str, out: Path, variants: int | None) -> None:
     """Make a Moodle or Canvas quiz, or a Gradescope autograder."""
-    from gamedrill import exporting
+    from gamedrill.commands import exporting
 
     exported = exporting.export(source, system, out, variants)
     warn(exported.warnings)

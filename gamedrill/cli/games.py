@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from gamedrill.cli.common import PATH
-from solver.errors import InputError, at, quoted
+from inputs.errors import InputError, at
+from inputs.phrasing import quoted
 
 if TYPE_CHECKING:
-    from solver.game import Game
-    from solver.trees import Tree
+    from solver.extensive.trees import Tree
+    from solver.strategic.game import Game
 
 _PLUGIN = click.option("--plugin", "plugins", type=PATH, multiple=True, metavar="FILE", help="A family of your own.")
 _JSON = click.option("--json", "as_json", is_flag=True, help="Print JSON, for scripts.")
@@ -25,10 +26,10 @@ _JSON = click.option("--json", "as_json", is_flag=True, help="Print JSON, for sc
 @_JSON
 def list_(family: str | None, plugins: tuple[Path, ...], as_json: bool) -> None:
     """Show the families and banks, or one family's options and parts."""
-    from gamedrill.banks import bank_names, bank_summary
-    from gamedrill.catalogue import describe
-    from generator.family import all_families, family_named
-    from generator.plugins import load_plugins
+    from gamedrill.commands.banks import bank_names, bank_summary
+    from gamedrill.commands.catalogue import describe
+    from generator.assignment.plugins import load_plugins
+    from generator.problems.family import all_families, family_named
 
     extra = load_plugins(plugins).families
     families = [describe(family_named(name, extra)) for name in ([family] if family else [*all_families(), *extra])]
@@ -59,8 +60,8 @@ def generate(
     """Draw problems of one family, with their answers."""
     import secrets
 
-    from gamedrill import games
-    from gamedrill.progress import tracked
+    from gamedrill.commands import games
+    from gamedrill.running.progress import tracked
 
     chosen = secrets.token_hex(4) if seed is None else seed
     problems = games.generate(family, dict(map(_option, settings)), seed=chosen, count=count, plugins=plugins)
@@ -116,11 +117,11 @@ def convert(file: Path, out: Path) -> None:
 
     FILE is anything that `solve` reads, with one game. A tree written as .nfg gives its strategic form.
     """
+    from solver.extensive.trees import Tree, simultaneous
     from solver.formats.gambit import to_efg, to_nfg
     from solver.formats.game_files import as_game
     from solver.formats.json_games import game_to_json
     from solver.formats.json_trees import tree_to_json
-    from solver.trees import Tree, simultaneous
 
     game, *others = _games_in(file)
     if others:
@@ -139,8 +140,8 @@ def convert(file: Path, out: Path) -> None:
 
 
 def _games_in(file: Path) -> "list[Game | Tree]":
+    from inputs.text import decode, read_within
     from solver.formats.game_files import MAX_FILE, parse_games, read_games
-    from solver.formats.text import decode, read_within
 
     if str(file) != "-":
         return read_games(file)

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from gamedrill.cli.common import PATH, show_files, warn
-from solver.errors import counted, quoted, some_of
+from inputs.phrasing import counted, quoted, some_of
 
 if TYPE_CHECKING:
-    from gamedrill.grading import Graded
+    from gamedrill.commands.grading import Graded
 
 _CHANGES_SHOWN = 15
 
@@ -57,7 +57,7 @@ def grade(build: Path, submissions: tuple[Path, ...], out: Path, **options: Any)
     Give answer files, tables, folders, zips or a site's database. Type marks into review.csv in the results' folder,
     and run the same command again.
     """
-    from gamedrill import grading
+    from gamedrill.commands import grading
 
     graded = grading.grade(build, submissions, out, progress=True, **options)
     warn(graded.warnings)

@@ -16,9 +16,9 @@ from gamedrill.cli.common import PATH, show_files, typed, warn
 @click.option("--no-typed-games", is_flag=True, help="Keep typed-in games off the site, whatever the staff page says.")
 def serve(build: Path | None, host: str, port: int, url: str | None, no_typed_games: bool) -> None:
     """Start a site for practice and, with a build, for handing in."""
-    from gamedrill.building import DATABASE
-    from gamedrill.hand_in.course import LINKS, STAFF_LINK
-    from gamedrill.web.server import listening
+    from gamedrill.output.builds import DATABASE
+    from gamedrill.site.hand_in.course import LINKS, STAFF_LINK
+    from gamedrill.site.web.server import listening
 
     with listening(build, host, port, url, typed_games=not no_typed_games) as site:
         click.echo(f"The site is at {site.address}/" + f" (through port {site.port} here)" * bool(url))

@@ -11,20 +11,21 @@ from rich.text import Text
 from rich.tree import Tree as RichTree
 
 from grader.board import Board
-from solver.dominance import Deletion, dominated, iterated_deletion
-from solver.equilibria import pure_equilibria, starred_cells
-from solver.errors import InputError, counted
+from inputs.errors import InputError
+from inputs.phrasing import counted
+from solver.extensive.subgames import subgame_perfect, subgames
+from solver.extensive.trees import Node, Tree
 from solver.formats.game_files import as_game, as_game_or_tree
-from solver.game import COLUMN, PLAYERS, ROW, Cell, Game
-from solver.mixes import deletion_by_mixes, expected_payoff
-from solver.nash import Equilibrium, extreme_equilibria
-from solver.saddle import column_maxima, maximin, minimax, row_minima, saddle_points
-from solver.subgames import subgame_perfect, subgames
-from solver.trees import Node, Tree
+from solver.strategic.dominance import Deletion, dominated, iterated_deletion
+from solver.strategic.equilibria import pure_equilibria, starred_cells
+from solver.strategic.game import COLUMN, PLAYERS, ROW, Cell, Game
+from solver.strategic.mixes import deletion_by_mixes, expected_payoff
+from solver.strategic.saddle import column_maxima, maximin, minimax, row_minima, saddle_points
+from solver.strategic.vertex_enumeration import Equilibrium, extreme_equilibria
 
 if TYPE_CHECKING:
-    from gamedrill.catalogue import FamilyEntry
-    from gamedrill.games import Generated
+    from gamedrill.commands.catalogue import FamilyEntry
+    from gamedrill.commands.games import Generated
 
 
 def _say(text: str = "", style: str = "") -> None:

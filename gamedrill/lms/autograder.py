@@ -15,21 +15,22 @@ from typing import Any
 
 from msgspec.structs import replace as with_fields
 
-from generator.issued import from_json
-from grader.directory import Directory
-from grader.kinds.written import Essay
+from grader.issued.papers import Paper, Papers
+from grader.issued.sheets import from_json
+from grader.judges.written import Essay
 from grader.marking import Mark, Part, Status, is_blank
-from grader.papers import Paper, Papers
+from grader.parallel import in_turn
 from grader.results.model import PLACES
 from grader.results.scoring import Scorer
-from grader.roster import Student
-from grader.spread import in_turn
+from grader.roster.directory import Directory
+from grader.roster.students import Student
 from grader.submissions.attribution import Attempt, variant_key
 from grader.submissions.collecting import collect
 from grader.submissions.files import files_in
 from grader.submissions.model import Origin, Outcome, Refusal, Submission
-from grader.tables.reading import heading_key
-from solver.errors import InputError, listed, quoted, some_of
+from inputs.errors import InputError
+from inputs.phrasing import listed, quoted, some_of
+from inputs.tables.reading import heading_key
 from solver.exact import Exact, rounded
 
 ISSUED = "issued.json"

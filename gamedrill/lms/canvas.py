@@ -11,10 +11,10 @@ from gamedrill.lms.fields import TICK_ALL, Target, caption, how_to_type, rounded
 from gamedrill.lms.files import document, tag, zipped
 from gamedrill.lms.markup import Markup
 from gamedrill.lms.quiz import Item, Pool
-from generator.assignment import Assignment
+from generator.assignment.reading import Assignment
 from generator.prose.markdown import parse
-from grader.kinds.forms import Field, Menu, Number, Ticks
-from solver.errors import InputError
+from grader.judges.forms import Field, Menu, Number, Ticks
+from inputs.errors import InputError
 from solver.exact import Exact, rounded
 
 MAX_TEXT = 16_384

@@ -11,12 +11,13 @@ from msgspec.structs import replace
 
 from gamedrill.lms import autograder
 from gamedrill.lms.files import zipped
-from generator.issued import Issued, to_json
-from grader.kinds.written import Essay
-from solver.errors import InputError, listed, some_of
+from grader.issued.sheets import Issued, to_json
+from grader.judges.written import Essay
+from inputs.errors import InputError
+from inputs.phrasing import listed, some_of
 from solver.exact import rounded
 
-_PACKAGES = ("solver", "grader", "generator")
+_PACKAGES = ("inputs", "solver", "grader")
 _NEEDED = ("charset-normalizer", "msgspec", "openpyxl", "python-calamine", "striprtf", "tzdata")
 
 

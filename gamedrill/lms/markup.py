@@ -9,22 +9,11 @@ from gamedrill.render import pdf, typst
 from gamedrill.render.html import styled, table_rows
 from gamedrill.render.layouts import drawing_of
 from gamedrill.render.words import plain_words
-from generator.prose.document import (
-    Beside,
-    Block,
-    Figure,
-    Items,
-    MatrixFigure,
-    Paragraph,
-    Prose,
-    Span,
-    Spans,
-    TableFigure,
-)
-from generator.templating import Templates
+from generator.prose.templating import Templates
+from grader.issued.prose import Beside, Block, Figure, Items, MatrixFigure, Paragraph, Prose, Span, Spans, TableFigure
 from solver.exact import Exact
-from solver.game import COLUMN, ROW, Cell, Strategy
-from solver.saddle import column_maxima, maximin, minimax, row_minima
+from solver.strategic.game import COLUMN, ROW, Cell, Strategy
+from solver.strategic.saddle import column_maxima, maximin, minimax, row_minima
 
 _PIXELS_IN_AN_EM = 16
 _PADDED = "padding:.3em .7em"

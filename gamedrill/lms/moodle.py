@@ -15,10 +15,10 @@ from gamedrill.lms.files import document, tag
 from gamedrill.lms.markup import Markup
 from gamedrill.lms.quiz import Asked, Item, Pool
 from gamedrill.render.view import points_text
-from generator.assignment import Assignment
+from generator.assignment.reading import Assignment
 from generator.prose.markdown import parse
-from grader.kinds.forms import Field, Menu, Number, Ticks
-from solver.errors import counted
+from grader.judges.forms import Field, Menu, Number, Ticks
+from inputs.phrasing import counted
 from solver.exact import Exact, rounded
 
 _FOLDER = "@@PLUGINFILE@@"

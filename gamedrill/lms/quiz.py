@@ -6,21 +6,22 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from gamedrill.render.view import points_text
-from generator.assignment import Assignment
-from generator.drawing import Drawer
-from generator.issued import Outline, PartOutline, Sheet
-from generator.outlining import outlines_of
-from generator.posing import pose
-from generator.problem import Problem
-from generator.prose.document import Paragraph, Prose, Span
+from generator.assignment.entries import Problem
+from generator.assignment.reading import Assignment
+from generator.issuing.dealing import Dealer
+from generator.issuing.outlines import outlines_of
+from generator.issuing.writing import written_problem
+from generator.prose.templating import Templates
 from generator.stream import Stream
-from generator.templating import Templates
-from grader.kinds import AnyQuestion
-from grader.kinds.forms import Form, UnfairError
-from grader.kinds.written import Essay
-from grader.roster import Student
-from grader.spread import in_turn
-from solver.errors import InputError, counted, quoted
+from grader.issued.prose import Paragraph, Prose, Span
+from grader.issued.sheets import Outline, PartOutline, Sheet
+from grader.judges import AnyQuestion
+from grader.judges.forms import Form, UnfairError
+from grader.judges.written import Essay
+from grader.parallel import in_turn
+from grader.roster.students import Student
+from inputs.errors import InputError
+from inputs.phrasing import counted, quoted
 from solver.exact import Exact
 
 
@@ -76,11 +77,11 @@ class Quiz:
         assignment = self.assignment
         # No roster's id holds a line break, so these are not the games of any printed sheet.
         blank = [Sheet(Student(f"variant\n{number:04}"), "", "") for number in range(variants)]
-        drawer = Drawer(assignment, blank, in_versions=False)
-        sheets = list(drawer.completed(in_turn))
+        dealer = Dealer(assignment, blank, in_versions=False)
+        sheets = list(dealer.completed(in_turn))
         self.warnings += [
             f"Problem {quoted(problem)} has only {counted(variants - repeats, 'different game')}."
-            for problem, repeats in drawer.repeats.items()
+            for problem, repeats in dealer.repeats.items()
         ]
         outlined = zip(assignment.problems, outlines_of(assignment.problems, ()), strict=True)
         pools = [pool for problem, outline in outlined for pool in self._pools(problem, outline, sheets)]
@@ -152,7 +153,9 @@ class Quiz:
         points: Mapping[str, Exact],
         variant: _Variant,
     ) -> Item:
-        posed = pose(replace(problem, typed=False), variant.drawn, parts, Templates(self.assignment.templates))
+        posed = written_problem(
+            replace(problem, typed=False), variant.drawn, parts, Templates(self.assignment.templates)
+        )
         asked = []
         for part in parts:
             form, prompt = variant.forms.get(part.id), posed.parts[part.id].prompt

@@ -7,7 +7,7 @@ import stat
 from contextlib import suppress
 from pathlib import Path
 
-from solver.errors import InputError
+from inputs.errors import InputError
 
 HIDDEN = ".gamedrill"
 NOT_A_FILE = "not a file"

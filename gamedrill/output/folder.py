@@ -12,9 +12,10 @@ from filelock import FileLock, Timeout
 from gamedrill.output.files import HIDDEN, NOT_A_FILE, copy_permissions, digest_of, flush, followed, state_of
 from gamedrill.output.manifest import FORMAT, UNKNOWN, Manifest, list_name, manifest_name, read_manifest
 from gamedrill.output.swap import ChangedError, Step, Swap, is_unsettled, recover
-from grader.tables.reading import MAX_FILE
-from solver.errors import InputError, at, some_of
-from solver.formats.text import read_bytes
+from inputs.errors import InputError, at
+from inputs.phrasing import some_of
+from inputs.tables.reading import MAX_FILE
+from inputs.text import read_bytes
 
 
 class _Job(NamedTuple):

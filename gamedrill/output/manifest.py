@@ -5,7 +5,7 @@ from pathlib import Path
 import msgspec
 
 from gamedrill.output.files import HIDDEN
-from solver.errors import InputError
+from inputs.errors import InputError
 
 FORMAT = 2
 # In place of a digest, for a file that gamedrill wrote without noting one.

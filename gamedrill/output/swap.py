@@ -18,7 +18,8 @@ import msgspec
 
 from gamedrill.output.files import HIDDEN, delete, flush, followed, start_draft, state_of
 from gamedrill.output.manifest import is_inside
-from solver.errors import InputError, some_of
+from inputs.errors import InputError
+from inputs.phrasing import some_of
 
 _JOURNAL = f"{HIDDEN}/journal.json"
 # Before there was a journal, a run set whole top-level entries aside here.

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from generator.prose.document import Span, Spans
+from grader.issued.prose import Span, Spans
 
 PAGE_WIDTH = 38.0
 MAX_HEIGHT = 36.0

@@ -9,11 +9,11 @@ from gamedrill.render import html, latex, pdf, typst
 from gamedrill.render.legibility import tiny_figures
 from gamedrill.render.symbols import answer_spans
 from gamedrill.render.view import SheetView, sheet_view
-from generator.drawn import encode
-from generator.issued import Issued, Sheet
-from generator.templating import Templates
+from generator.prose.templating import Templates
+from grader.issued.encoding import encode
+from grader.issued.sheets import Issued, Sheet
 from grader.submissions.answer_file import FORMAT as ANSWER_FORMAT
-from solver.errors import some_of
+from inputs.phrasing import some_of
 
 FORMATS = ("html", "tex", "pdf")
 

@@ -11,11 +11,11 @@ from msgspec.structs import replace
 
 from gamedrill.render.svg import figure_html
 from gamedrill.render.symbols import as_symbol
-from generator.prose.document import Beside, Block, Items, MatrixFigure, Paragraph, Prose, Span, Spans, TableFigure
 from grader.board import Board
+from grader.issued.prose import Beside, Block, Items, MatrixFigure, Paragraph, Prose, Span, Spans, TableFigure
 from solver.exact import Exact
-from solver.game import COLUMN, PLAYERS, ROW, Cell, Player, Strategy
-from solver.saddle import column_maxima, maximin, minimax, row_minima
+from solver.strategic.game import COLUMN, PLAYERS, ROW, Cell, Player, Strategy
+from solver.strategic.saddle import column_maxima, maximin, minimax, row_minima
 
 _NUMBER = re.compile(r"[0-9]+(?:\.[0-9]+)?")
 _SET_NUMBER = re.compile(r"(?<=<mn>)[0-9]+(?=</mn>)")

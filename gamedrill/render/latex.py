@@ -9,8 +9,8 @@ from markupsafe import Markup
 from gamedrill.render.drawing import Drawing, Line, Text
 from gamedrill.render.layouts import drawing_of
 from gamedrill.render.symbols import as_symbol, unbreakable_pieces
-from generator.prose.document import Beside, Block, Items, Paragraph, Prose, Span, Spans
 from generator.prose.formulas import number_tex
+from grader.issued.prose import Beside, Block, Items, Paragraph, Prose, Span, Spans
 
 _GREEK = """alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi mathit{o} pi rho varsigma sigma tau
     upsilon phi chi psi omega"""

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 
 from gamedrill.render.layouts import drawing_of
 from gamedrill.render.view import SheetView
-from generator.prose.document import Beside, Items, Paragraph, Prose
-from solver.errors import some_of
+from grader.issued.prose import Beside, Items, Paragraph, Prose
+from inputs.phrasing import some_of
 
 # Both in printers' points.
 _BODY_TEXT, _SMALLEST_LEGIBLE = 11, 6

@@ -12,15 +12,15 @@ from msgspec.structs import replace
 from gamedrill.render import html
 from gamedrill.render.symbols import answer_spans
 from gamedrill.render.view import sheet_view
-from generator.issued import Issued, Sheet
-from generator.templating import Templates
-from grader.file_names import FileNames
-from grader.kinds.written import Essay
-from grader.mistakes import explanation
+from generator.prose.templating import Templates
+from grader.issued.sheets import Issued, Sheet
+from grader.judges.mistakes import explanation
+from grader.judges.written import Essay
+from grader.parallel import Mapper
 from grader.results.copying import resemblances
 from grader.results.model import PLACES, ClassResult, StudentResult
 from grader.results.statistics import MistakeStatistics, commonest_mistakes, histogram, part_statistics
-from grader.spread import Spread
+from inputs.file_names import FileNames
 from solver.exact import Exact, rounded
 
 _ANSWER_SHOWN = 20_000
@@ -65,14 +65,14 @@ class ResultPages:
             for student in sorted(result.students, key=lambda student: student.student.id)
         }
 
-    def feedback(self, spread: Spread) -> Iterator[tuple[str, str]]:
+    def feedback(self, mapper: Mapper) -> Iterator[tuple[str, str]]:
         """Each student's page, with its name."""
         students = self._result.students
         job = partial(feedback_page, self._issued, self._solutions)
-        pages = spread(job, [(each, self._sheets.get(each.paper.variant)) for each in students], "Writing feedback")
+        pages = mapper(job, [(each, self._sheets.get(each.paper.variant)) for each in students], "Writing feedback")
         return zip((f"feedback/{self._files[each.student.id]}.html" for each in students), pages, strict=True)
 
-    def report(self, spread: Spread) -> str:
+    def report(self, mapper: Mapper) -> str:
         everyone = self._result.students
         present = [result for result in everyone if result.status != "missing"]
         totals = [result.total for result in present]
@@ -87,7 +87,7 @@ class ResultPages:
             histogram=histogram(present),
             parts=part_statistics(present, parts),
             mistakes=commonest_mistakes(present),
-            resemblances=None if self._issued.in_versions else resemblances(everyone, spread),
+            resemblances=None if self._issued.in_versions else resemblances(everyone, mapper),
             outcomes=Counter(receipt.outcome.value for receipt in self._result.receipts),
             notices=self._result.open_notices,
             link=lambda student_id: (

@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 
-from grader.kinds import AnyQuestion
-from grader.kinds.blanks import Fill
-from grader.kinds.mixes import MixQuestion
-from grader.kinds.numbers import Margin, NumberQuestion, PairQuestion
-from grader.kinds.order import Order
-from grader.kinds.ranges import ParameterRange
-from grader.kinds.sets import Cells, SetQuestion
-from grader.kinds.written import Essay
-from grader.policy import Deadline
-from grader.rules import Rules
+from grader.issued.policy import Deadline
+from grader.judges import AnyQuestion
+from grader.judges.blanks import Fill
+from grader.judges.mixes import MixQuestion
+from grader.judges.numbers import Margin, NumberQuestion, PairQuestion
+from grader.judges.order import Order
+from grader.judges.ranges import ParameterRange
+from grader.judges.rules import Rules
+from grader.judges.sets import Cells, SetQuestion
+from grader.judges.written import Essay
 from solver.exact import Exact, rounded
 
 

@@ -7,7 +7,7 @@ from gamedrill.render.drawing import Drawing, Point, Text
 from gamedrill.render.layouts import drawing_of
 from gamedrill.render.symbols import as_symbol
 from gamedrill.render.words import words_html
-from generator.prose.document import BoardFigure, GraphFigure, PlotFigure, Span, TreeFigure
+from grader.issued.prose import BoardFigure, GraphFigure, PlotFigure, Span, TreeFigure
 
 _UNIT = 16
 _NAMES = {BoardFigure: "Board", GraphFigure: "Diagram", PlotFigure: "Plot", TreeFigure: "Game tree"}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from generator.prose.document import Span, Spans
+from grader.issued.prose import Span, Spans
 
 _SYMBOL = re.compile(r"([A-Za-z])([0-9]{0,3})")
 

@@ -11,7 +11,7 @@ from gamedrill.render.drawing import STAR, Drawing, Line, Point, Text
 from gamedrill.render.layouts import drawing_of
 from gamedrill.render.pdf import compiles, quoted
 from gamedrill.render.symbols import as_symbol, unbreakable_pieces
-from generator.prose.document import Beside, Block, Items, Paragraph, Prose, Span, Spans
+from grader.issued.prose import Beside, Block, Items, Paragraph, Prose, Span, Spans
 
 _COMPARISON = re.compile(r"-?[\d.]+ [<>=] -?[\d.]+")
 # Maths of numbers, single letters and these commands needs neither tex2typst, which is slow, nor a trial.

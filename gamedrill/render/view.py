@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from gamedrill.render.rules import due_line, marking_line
-from generator.issued import Issued, Outline, PartOutline, PosedPart, Sheet
-from generator.prose.document import Prose
-from grader.kinds.base import Control
-from grader.kinds.written import Essay
+from grader.issued.prose import Prose
+from grader.issued.sheets import Issued, IssuedPart, Outline, PartOutline, Sheet
+from grader.judges.base import Control
+from grader.judges.written import Essay
 from solver.exact import Exact, rounded
 
 
@@ -101,7 +101,7 @@ def sheet_view(issued: Issued, sheet: Sheet, *, solved: bool) -> SheetView:
     )
 
 
-def _part_view(outline: Outline, part: PartOutline, posed: PosedPart, solved: bool) -> PartView:
+def _part_view(outline: Outline, part: PartOutline, posed: IssuedPart, solved: bool) -> PartView:
     is_written = isinstance(posed.question, Essay)
     control = Control("written", lines=part.lines) if isinstance(posed.question, Essay) else posed.question.control
     return PartView(

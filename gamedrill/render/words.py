@@ -4,19 +4,9 @@ from collections import defaultdict
 from html import escape, unescape
 from string import ascii_lowercase
 
-from generator.prose.document import (
-    BLACK,
-    EMPTY,
-    GONE,
-    WHITE,
-    BoardFigure,
-    Figure,
-    MatrixFigure,
-    TableFigure,
-    TreeFigure,
-)
-from solver.trees import Node
-from solver.turns.squares import square_name
+from grader.issued.prose import BLACK, EMPTY, GONE, WHITE, BoardFigure, Figure, MatrixFigure, TableFigure, TreeFigure
+from solver.combinatorial.squares import square_name
+from solver.extensive.trees import Node
 
 _CONTENTS = {EMPTY: "Free", GONE: "Gone", BLACK: "Black", WHITE: "White"}
 _PLAIN = {"<ul>": " [", "</ul>": "]", "</li><li>": " ", "<li>": "", "</li>": ""}

@@ -1,13 +1,13 @@
-"""One folder for each topic, and in it one module for each family."""
+"""One folder for each subject, and in it one module for each family."""
 
-# In the order of a course.
-TOPICS = {
-    "dominance": "Dominance",
-    "equilibrium": "Equilibrium",
-    "mixing": "Zero-sum games and mixing",
-    "trees": "Trees",
-    "turns": "Games with turns",
-    "people": "Games with people",
-    "crowds": "Chance and crowds",
-    "advanced": "Advanced",
+# The headings under which people find the families, all in the order of a course.
+MENU = {
+    "Dominance": ("dominance", "knowledge-layers", "weak-dominance"),
+    "Equilibrium": ("equilibria", "classify", "three-player", "parameter", "construct"),
+    "Zero-sum games and mixing": ("saddle", "mixed", "mixed-dominance"),
+    "Trees": ("backward-induction", "tree-matrix"),
+    "Games with turns": ("take-away", "nim", "grundy", "alpha-beta", "chomp", "hex"),
+    "Games with people": ("repeated", "fair-division", "auction", "voting", "bargaining", "evolution"),
+    "Chance and crowds": ("doors", "common-knowledge", "traffic", "commons", "location"),
+    "Advanced": ("poker", "mean-payoff"),
 }

@@ -9,11 +9,11 @@ from generator.planting.odds import closest, different, lot
 from generator.planting.pieces import first_found, random_matrix, shuffled_game
 from generator.settings import Range, Size, setting
 from generator.stream import Stream
-from solver.classes import kind_of
-from solver.dominance import dominant
-from solver.errors import InputError
+from inputs.errors import InputError
 from solver.exact import Exact
-from solver.game import PLAYERS, Game, Matrix, transposed
+from solver.strategic.classes import kind_of
+from solver.strategic.dominance import dominant
+from solver.strategic.game import PLAYERS, Game, Matrix, transposed
 
 # Each player's ranking of the four cells, from 0 for the worst, with her own strategies as the rows.
 _RANKS = {

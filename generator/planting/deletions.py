@@ -16,9 +16,10 @@ from generator.planting.pieces import every_game
 from generator.planting.sketch import Inequality, Sketch
 from generator.settings import Range, Size, setting
 from generator.stream import Stream
-from solver.dominance import iterated_deletion
-from solver.errors import InputError, counted
-from solver.game import PLAYERS, Cell, Game
+from inputs.errors import InputError
+from inputs.phrasing import counted
+from solver.strategic.dominance import iterated_deletion
+from solver.strategic.game import PLAYERS, Cell, Game
 
 _TRIES_WITH_CHAINS = 4
 _MORE_SKETCHES = 3

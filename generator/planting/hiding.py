@@ -7,7 +7,7 @@ place would make second place the giveaway, so it is pushed down by a random num
 from collections.abc import Sequence
 
 from generator.planting.sketch import Sketch
-from solver.game import PLAYERS, Cell
+from solver.strategic.game import PLAYERS, Cell
 
 Groups = Sequence[Sequence[int]]
 

@@ -12,8 +12,8 @@ from generator import settings
 from generator.planting.pieces import shuffled_game
 from generator.settings import Range, Size, setting
 from generator.stream import Stream
-from solver.errors import InputError
-from solver.game import PLAYERS, Game
+from inputs.errors import InputError
+from solver.strategic.game import PLAYERS, Game
 
 _LINES_TRIED = 30
 _TRIES_FOR_AN_UNPLAYED_LINE = 40

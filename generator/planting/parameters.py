@@ -12,9 +12,9 @@ from generator import settings
 from generator.planting.odds import closest
 from generator.settings import Range, Size, setting
 from generator.stream import Stream
-from solver.errors import InputError
-from solver.game import PLAYERS, ROW, Cell, Game, Matrix, Strategy, transposed
-from solver.parameter import ParameterGame
+from inputs.errors import InputError
+from solver.strategic.game import PLAYERS, ROW, Cell, Game, Matrix, Strategy, transposed
+from solver.strategic.parameter import ParameterGame
 
 T = TypeVar("T")
 

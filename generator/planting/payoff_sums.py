@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from fractions import Fraction
 
-from solver.game import COLUMN, PLAYERS, Game, Strategy
+from solver.strategic.game import COLUMN, PLAYERS, Game, Strategy
 
 
 def averages(game: Game) -> dict[Strategy, Fraction]:

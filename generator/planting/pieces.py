@@ -6,9 +6,9 @@ from typing import TypeVar
 
 from generator.settings import Range, Size
 from generator.stream import Stream
-from solver.errors import InputError
+from inputs.errors import InputError
 from solver.exact import Exact
-from solver.game import Cell, Game, Matrix
+from solver.strategic.game import Cell, Game, Matrix
 
 T = TypeVar("T")
 

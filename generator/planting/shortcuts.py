@@ -5,7 +5,7 @@ from itertools import chain, product
 from operator import add
 
 from solver.exact import Exact
-from solver.game import Cell, Game, negated
+from solver.strategic.game import Cell, Game, negated
 
 
 def best_positions(worths: Sequence[Exact]) -> list[int]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from generator.planting.pieces import shuffled_game
 from generator.settings import Range, Size
 from generator.stream import Stream
-from solver.game import Game, Player
+from solver.strategic.game import Game, Player
 
 # (low, high, gap): the value at place `high` is at least `gap` more than that at `low`.
 Inequality = tuple[int, int, int]

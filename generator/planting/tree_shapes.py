@@ -6,19 +6,19 @@ from dataclasses import replace
 from itertools import count
 from typing import Any
 
-from generator.prose.document import TreeFigure
 from generator.settings import Range
 from generator.stream import Stream
 from grader.board import Board
-from grader.kinds.trees import action_labels
+from grader.issued.prose import TreeFigure
+from grader.judges.trees import action_labels
 from grader.reading.errors import UnreadableError
 from grader.reading.topics import read_labels
-from solver.errors import InputError
+from inputs.errors import InputError
+from solver.extensive.trees import Node, Pair, Tree, strategic_form
 from solver.formats.game_files import Source, as_tree
 from solver.formats.json_games import MAX_STRATEGIES, game_to_json
 from solver.formats.json_trees import tree_to_json
-from solver.game import PLAYERS, ROW, Player
-from solver.trees import Node, Pair, Tree, strategic_form
+from solver.strategic.game import PLAYERS, ROW, Player
 
 MAX_LEAVES = 32
 # Without I and O, which look like digits, or R and C, which stand in the circles.

@@ -12,9 +12,9 @@ from generator.planting.odds import closest, lot, misses
 from generator.planting.pieces import first_found
 from generator.settings import Range, setting
 from generator.stream import Stream
-from solver.errors import InputError
-from solver.subgames import subgame_perfect, threat
-from solver.trees import Node, Pair, Tree, path
+from inputs.errors import InputError
+from solver.extensive.subgames import subgame_perfect, threat
+from solver.extensive.trees import Node, Pair, Tree, path
 
 _TRIES = 40
 _TRIES_IN_A_CHAIN = 200

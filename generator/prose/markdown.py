@@ -8,9 +8,9 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.tree import SyntaxTreeNode
 
-from generator.prose.document import Block, Items, Paragraph, Prose, Span
 from generator.prose.emphasis import keep_literal_marks
 from generator.prose.maths import MAX_LENGTH, is_allowed
+from grader.issued.prose import Block, Items, Paragraph, Prose, Span
 
 # A template's values stand in its Markdown as numbered slots, and are put in after parsing.
 SLOT = re.compile("\ue000([0-9]+)\ue001")

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from fractions import Fraction
 
-from generator.prose.document import Span, Spans, TableFigure
+from grader.issued.prose import Span, Spans, TableFigure
 
 
 def label(text: str) -> Span:

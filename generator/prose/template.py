@@ -13,14 +13,14 @@ from jinja2.runtime import Context
 from markupsafe import Markup
 from msgspec.structs import replace
 
-from generator.prose.document import Beside, Block, Figure, Items, MatrixFigure, Paragraph, Prose, Span, Spans, initials
 from generator.prose.formulas import linear_tex, number_tex
 from generator.prose.markdown import SLOT, parse
 from generator.prose.pieces import label, table
-from generator.templating import Templates
+from generator.prose.templating import Templates
 from grader.board import Board
-from solver.dominance import Deletion
-from solver.game import COLUMN, PLAYERS, ROW, Cell, Game, Player, Strategy
+from grader.issued.prose import Beside, Block, Figure, Items, MatrixFigure, Paragraph, Prose, Span, Spans, initials
+from solver.strategic.dominance import Deletion
+from solver.strategic.game import COLUMN, PLAYERS, ROW, Cell, Game, Player, Strategy
 
 _NO_SLOT = (Markup, Undefined)
 

@@ -6,7 +6,8 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from grader.decisions.model import ATTEMPT, LATE
-from solver.errors import InputError, quoted
+from inputs.errors import InputError
+from inputs.phrasing import quoted
 from solver.exact import Exact, exact, rounded, simplest
 
 PLACES = 2

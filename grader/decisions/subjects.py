@@ -8,10 +8,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timezone
 
 from grader.digests import digest
-from grader.documents.notation import leaves_something_out
+from grader.issued.policy import Deadline
 from grader.marking import is_blank
-from grader.policy import Deadline
 from grader.submissions.model import Submission
+from inputs.documents.notation import leaves_something_out
 
 _CORE = len(digest())
 

@@ -10,7 +10,7 @@ from grader.reading.numbers import Written, number_tokens
 from grader.reading.phrases import PUNCTUATION, about, allow_only, tagged
 from grader.reading.picks import Names
 from grader.reading.vocabulary import Tag
-from solver.errors import counted, quoted
+from inputs.phrasing import counted, quoted
 
 Filling = tuple[tuple[Written, ...] | None, ...]
 

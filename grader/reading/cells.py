@@ -21,7 +21,7 @@ from grader.reading.phrases import (
 )
 from grader.reading.vocabulary import Tag
 from solver.exact import Exact
-from solver.game import COLUMN, ROW, Cell
+from solver.strategic.game import COLUMN, ROW, Cell
 
 _SEPARATORS = {Tag.AND, Tag.THEN, Tag.ARROW, Tag.SLASH, Tag.AGAINST, Tag.LESS, Tag.GREATER, *PUNCTUATION}
 _ALLOWED = {Tag.STRATEGY, Tag.NUMBER, Tag.PAYOFF, Tag.TIMES, *_SEPARATORS}

@@ -28,8 +28,8 @@ from grader.reading.phrases import (
     without_reasons,
 )
 from grader.reading.vocabulary import ORDINALS, Tag
-from solver.dominance import Remaining
-from solver.game import COLUMN, ROW, Strategy
+from solver.strategic.dominance import Remaining
+from solver.strategic.game import COLUMN, ROW, Strategy
 
 _ALLOWED = {Tag.STRATEGY, Tag.NONE, Tag.AND, Tag.SLASH, Tag.RESULT, Tag.CHOOSE, Tag.DOMINATES_IT, Tag.DOMINATED}
 _ALLOWED |= {Tag.THEN, Tag.ARROW, Tag.BECAUSE, Tag.ALSO, *UPWARD, *DOWNWARD, *PUNCTUATION}

@@ -10,7 +10,7 @@ from grader.reading.links import Mention
 from grader.reading.owners import strategy_in
 from grader.reading.phrases import tag_at, tagged
 from grader.reading.vocabulary import Tag
-from solver.game import COLUMN, Strategy
+from solver.strategic.game import COLUMN, Strategy
 
 UPWARD = (Tag.DOMINATED_BY, Tag.BY, Tag.LESS)
 DOWNWARD = (Tag.DOMINATES, Tag.GREATER)

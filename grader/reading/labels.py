@@ -8,7 +8,7 @@ from functools import lru_cache
 from grader.board import Board
 from grader.reading.normalise import normalise
 from grader.reading.vocabulary import PLAYER_WORDS
-from solver.game import COLUMN, PLAYERS, ROW, Player, Strategy
+from solver.strategic.game import COLUMN, PLAYERS, ROW, Player, Strategy
 
 Candidates = tuple[Strategy, ...]
 

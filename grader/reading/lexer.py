@@ -10,9 +10,9 @@ from grader.reading.errors import UnreadableError
 from grader.reading.labels import LETTER, Candidates, Labels, any_of, labels_of, squashed, unambiguous
 from grader.reading.normalise import check_limits, normalise
 from grader.reading.vocabulary import NUMBER_WORDS, ORDINALS, VOCABULARY, Tag
-from solver.errors import quoted
+from inputs.phrasing import quoted
 from solver.exact import MAX_DIGITS, Exact, simplest
-from solver.game import COLUMN, ROW, Player
+from solver.strategic.game import COLUMN, ROW, Player
 
 
 @dataclass(frozen=True, slots=True)

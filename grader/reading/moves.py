@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from grader.reading.errors import UnreadableError
 from grader.reading.picks import claim_in, is_harmless, pieces, says_none
 from grader.reading.vocabulary import NUMBER_WORDS
-from solver.errors import counted, quoted
+from inputs.phrasing import counted, quoted
 
 Move = tuple[str, int]
 

@@ -23,9 +23,9 @@ from grader.reading.phrases import (
     without_reasons,
 )
 from grader.reading.vocabulary import NUMBER_WORDS, ORDINALS, Tag
-from solver.errors import counted, listed, quoted
+from inputs.phrasing import counted, listed, quoted
 from solver.exact import Exact, rounded
-from solver.game import COLUMN, PLAYERS, ROW, Player
+from solver.strategic.game import COLUMN, PLAYERS, ROW, Player
 
 _ALLOWED = {Tag.NUMBER, Tag.STRATEGY, Tag.PLAYER, Tag.AND, Tag.ARROW, Tag.THEN, *PUNCTUATION} - {Tag.DASH}
 _PROSE = (Tag.FILLER, Tag.QUALIFIER, Tag.PAYOFF, Tag.RESULT, Tag.FOR, Tag.BY, Tag.EXTREME, Tag.CHOOSE, Tag.BOTH)

@@ -8,8 +8,8 @@ from grader.reading.errors import UnreadableError
 from grader.reading.lexer import Token
 from grader.reading.phrases import tag_at, tagged, without
 from grader.reading.vocabulary import Tag
-from solver.errors import listed, quoted
-from solver.game import COLUMN, PLAYERS, ROW, Player, Strategy
+from inputs.phrasing import listed, quoted
+from solver.strategic.game import COLUMN, PLAYERS, ROW, Player, Strategy
 
 
 def with_initials_as_players(tokens: Sequence[Token]) -> list[Token]:

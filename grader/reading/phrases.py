@@ -8,8 +8,8 @@ from grader.board import NO_GAME, Board
 from grader.reading.errors import UnreadableError
 from grader.reading.lexer import Token
 from grader.reading.vocabulary import Tag
-from solver.errors import listed, quoted
-from solver.game import PLAYERS
+from inputs.phrasing import listed, quoted
+from solver.strategic.game import PLAYERS
 
 PUNCTUATION = {Tag.COMMA, Tag.STOP, Tag.COLON, Tag.EQUALS, Tag.DASH, Tag.OPEN, Tag.CLOSE}
 

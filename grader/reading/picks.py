@@ -7,7 +7,7 @@ from functools import lru_cache
 from grader.reading.errors import UnreadableError
 from grader.reading.normalise import check_limits, normalise, unhyphenated
 from grader.reading.vocabulary import NUMBER_WORDS, VOCABULARY, Tag
-from solver.errors import quoted
+from inputs.phrasing import quoted
 
 # Each name, with its other spellings.
 Names = Mapping[str, Sequence[str]]

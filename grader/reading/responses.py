@@ -17,7 +17,7 @@ from grader.reading.phrases import (
     without_numbering,
 )
 from grader.reading.vocabulary import Tag
-from solver.game import Cell, Player
+from solver.strategic.game import Cell, Player
 
 Star = tuple[Player, Cell]
 

@@ -32,8 +32,8 @@ from grader.reading.phrases import (
     without_reasons,
 )
 from grader.reading.vocabulary import VOCABULARY, Tag
-from solver.errors import counted, listed, quoted
-from solver.game import PLAYERS, Player, Strategy
+from inputs.phrasing import counted, listed, quoted
+from solver.strategic.game import PLAYERS, Player, Strategy
 
 _PROSE = (Tag.FILLER, Tag.QUALIFIER, Tag.ALSO)
 _JOINTS = {Tag.AND, Tag.SLASH, Tag.TIMES, Tag.THEN, Tag.ARROW, *PUNCTUATION}

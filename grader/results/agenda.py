@@ -7,11 +7,11 @@ from itertools import takewhile
 from grader.decisions.model import LATE, Decision
 from grader.decisions.scores import score_text
 from grader.decisions.subjects import circumstances_of, core_of
+from grader.issued.policy import Deadline, Policy
 from grader.marking import Mark, Status, is_blank
-from grader.policy import Deadline, Policy
 from grader.results.lateness import described, unit_of
 from grader.results.model import PLACES, Item, State, StudentResult
-from solver.errors import quoted
+from inputs.phrasing import quoted
 from solver.exact import rounded
 
 

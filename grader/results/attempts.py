@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from grader.decisions import subjects
 from grader.digests import digest
+from grader.issued.policy import Deadline, Policy
 from grader.marking import is_blank
-from grader.policy import Deadline, Policy
 from grader.submissions.attribution import Attempt
 from grader.submissions.model import Submission
 

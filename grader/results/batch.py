@@ -6,7 +6,8 @@ from dataclasses import replace
 from itertools import islice
 
 from grader.decisions.model import ATTEMPT, LATE, NOTICE, Decision, Decisions
-from grader.papers import Paper, Papers
+from grader.issued.papers import Paper, Papers
+from grader.parallel import Mapper
 from grader.results import notices
 from grader.results.agenda import Agenda
 from grader.results.choosing import Choice, items_on_choice
@@ -14,8 +15,7 @@ from grader.results.lost_attempts import Trace, on_another_sheet, on_lost_attemp
 from grader.results.model import ClassResult, State, StudentResult
 from grader.results.scoring import Scorer
 from grader.results.unread_uploads import UnreadUploads
-from grader.roster import Student
-from grader.spread import Spread
+from grader.roster.students import Student
 from grader.submissions.attribution import Attempt
 from grader.submissions.model import Outcome, Receipt, Submission
 
@@ -43,7 +43,7 @@ class Batch:
         self,
         students: Sequence[Student],
         decisions: Decisions,
-        spread: Spread,
+        mapper: Mapper,
         warnings: list[str],
         seen_notices: Collection[str] | None = None,
         traces: Mapping[str, Sequence[Trace]] | None = None,
@@ -55,7 +55,7 @@ class Batch:
             for each in students
             if each.id in self._attempts
         }
-        marked = scorer.results([each for choice in choices.values() for each in choice.to_mark], spread)
+        marked = scorer.results([each for choice in choices.values() for each in choice.to_mark], mapper)
         for student in students:
             chosen, uploads, earlier = None, None, (traces or {}).get(student.id, ())
             if choice := choices.get(student.id):

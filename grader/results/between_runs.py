@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from grader.marking import is_blank
 from grader.results.records import Record, StudentRecord
-from solver.errors import some_of
+from inputs.phrasing import some_of
 
 
 def added_parts(before: Record, after: Record) -> Iterator[str]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from grader.decisions import subjects
 from grader.decisions.model import ATTEMPT, Decision, Decisions
-from grader.policy import Policy
+from grader.issued.policy import Policy
 from grader.results.attempts import answered, joined, oldest_first
 from grader.results.lateness import by_the_clock
 from grader.results.model import PLACES, Item, State, StudentResult

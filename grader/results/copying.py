@@ -13,12 +13,12 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 from math import log2
 
-from grader.kinds.written import Essay
+from grader.judges.written import Essay
 from grader.marking import Status
+from grader.parallel import Mapper, in_turn
 from grader.results.key_index import Answer, Key, KeyIndex, Sheets, answer_of, key_of
 from grader.results.model import StudentResult
-from grader.roster import Student
-from grader.spread import Spread, in_turn
+from grader.roster.students import Student
 
 MAX_CHANCE = 0.04
 _STEPS_PER_BIT = 2
@@ -32,10 +32,10 @@ class Resemblance:
     chance: float
 
 
-def resemblances(results: Sequence[StudentResult], spread: Spread = in_turn) -> list[Resemblance]:
+def resemblances(results: Sequence[StudentResult], mapper: Mapper = in_turn) -> list[Resemblance]:
     """`results` has one entry for each sheet, missing students included."""
     keys, others, wrong_answers = KeyIndex(), len(results) - 1, []
-    for sheet_keys, wrong in spread(_keys_and_wrong_answers, results, "Comparing answers"):
+    for sheet_keys, wrong in mapper(_keys_and_wrong_answers, results, "Comparing answers"):
         keys.add(sheet_keys)
         wrong_answers.append(wrong)
     expected: dict[int, float] = defaultdict(float)

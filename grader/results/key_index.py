@@ -6,10 +6,10 @@ from functools import reduce
 from operator import and_, or_
 from typing import Any
 
-from grader.kinds.base import Question
-from grader.kinds.order import Order, Steps
-from grader.kinds.sets import SetQuestion
-from solver.game import PLAYERS
+from grader.judges.base import Question
+from grader.judges.order import Order, Steps
+from grader.judges.sets import SetQuestion
+from solver.strategic.game import PLAYERS
 
 # A set of sheets, one bit for each.
 Sheets = int

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from grader.policy import Deadline
+from grader.issued.policy import Deadline
 from grader.submissions.model import Report, Submission
-from solver.errors import counted, quoted
+from inputs.phrasing import counted, quoted
 from solver.exact import Exact, plain
 
 _MINUTE, _HOUR, _DAY = timedelta(minutes=1), timedelta(hours=1), timedelta(days=1)

@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from grader.decisions import subjects
 from grader.digests import digest
+from grader.issued.policy import Deadline, Policy
 from grader.marking import is_blank
-from grader.policy import Deadline, Policy
 from grader.results.attempts import joined
 from grader.results.choosing import Choice
 from grader.results.model import StudentResult

@@ -8,12 +8,12 @@ from typing import Literal
 from grader.decisions.model import Decision, Key
 from grader.decisions.scores import PLACES as PLACES
 from grader.decisions.subjects import core_of
+from grader.issued.papers import Paper
 from grader.marking import Mark
-from grader.papers import Paper
 from grader.results.lateness import Lateness
-from grader.roster import Student
+from grader.roster.students import Student
 from grader.submissions.model import Receipt
-from grader.words import Word
+from inputs.enums import Word
 from solver.exact import Exact
 
 

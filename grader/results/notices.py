@@ -8,15 +8,15 @@ from typing import NamedTuple
 from grader.decisions import subjects
 from grader.decisions.model import NOTICE, Decision
 from grader.digests import digest
-from grader.kinds.written import Essay
+from grader.issued.papers import Paper, Papers
+from grader.judges.written import Essay
 from grader.marking import Status, mark_parts
-from grader.papers import Paper, Papers
 from grader.results.attempts import answered
 from grader.results.choosing import Choice
 from grader.results.model import PLACES, Item, State, StudentResult
 from grader.submissions.attribution import Attempt
 from grader.submissions.model import Outcome, Receipt, Submission
-from solver.errors import listed, some_of
+from inputs.phrasing import listed, some_of
 from solver.exact import Exact, rounded
 
 _MOST_VERSIONS_TRIED = 10

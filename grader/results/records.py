@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from grader.marking import Mark
 from grader.results.model import PLACES, ClassResult, StudentResult
-from solver.errors import InputError
+from inputs.errors import InputError
 from solver.exact import Exact, rounded
 
 FORMAT = 1

@@ -6,12 +6,12 @@ from typing import Literal, NamedTuple
 
 from grader.decisions import subjects
 from grader.decisions.model import LATE, Decision, Decisions
+from grader.issued.papers import Paper, Papers
 from grader.marking import Mark, Status, is_blank, mark_parts, status_for
-from grader.papers import Paper, Papers
+from grader.parallel import Mapper
 from grader.results.lateness import Lateness, as_decided, by_the_clock, described
 from grader.results.model import StudentResult
-from grader.roster import Student
-from grader.spread import Spread
+from grader.roster.students import Student
 from grader.submissions.attribution import Attempt
 from grader.submissions.model import Outcome, Receipt, Submission
 from solver.exact import Exact, simplest
@@ -51,9 +51,9 @@ class Scorer:
     decisions: Decisions = field(default_factory=Decisions)
     unread_files: Mapping[str, Sequence[Receipt]] = field(default_factory=dict)
 
-    def results(self, attempts: Sequence[Attempt], spread: Spread) -> Iterator[StudentResult]:
+    def results(self, attempts: Sequence[Attempt], mapper: Mapper) -> Iterator[StudentResult]:
         works = [self._work(each.student, each.paper, each.submission) for each in attempts]
-        for work, marks in zip(works, spread(_marked, [each.job for each in works], "Marking"), strict=True):
+        for work, marks in zip(works, mapper(_marked, [each.job for each in works], "Marking"), strict=True):
             yield self._result(work, marks)
 
     def without_submission(self, student: Student, paper: Paper) -> StudentResult:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from grader.results.model import StudentResult
-from solver.errors import some_of
+from inputs.phrasing import some_of
 
 
 def unequal_totals(results: Iterable[StudentResult]) -> Iterator[str]:

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from grader.decisions import subjects
+from grader.issued.policy import Policy
 from grader.marking import mark_parts
-from grader.policy import Policy
 from grader.results.lateness import by_the_clock
 from grader.results.model import PLACES, StudentResult
 from grader.results.notices import Notice, known_by
 from grader.submissions.attribution import Attempt
 from grader.submissions.model import Receipt, Submission
-from solver.errors import some_of
+from inputs.phrasing import some_of
 from solver.exact import rounded
 
 

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field, replace
 from grader.decisions.model import Key
 from grader.review.memory import Memory, Written
 from grader.review.model import Check, Line, Review, has_notes_of, mark_in, notes_in
-from solver.errors import InputError, quoted
+from inputs.errors import InputError
+from inputs.phrasing import quoted
 
 
 @dataclass

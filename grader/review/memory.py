@@ -14,7 +14,7 @@ from grader.digests import digest
 from grader.results.lost_attempts import Trace
 from grader.results.records import Record
 from grader.review.model import Check, scaled_mark
-from solver.errors import InputError
+from inputs.errors import InputError
 
 FORMAT = 1
 

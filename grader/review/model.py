@@ -9,7 +9,8 @@ from typing import NamedTuple
 from grader.decisions.model import Decision, Key
 from grader.decisions.scores import PLACES, Score
 from grader.digests import digest
-from solver.errors import InputError, some_of
+from inputs.errors import InputError
+from inputs.phrasing import some_of
 from solver.exact import Exact, rounded
 
 COLUMNS = ("student_id", "part", "answer", "reason", "score", "comment", "meant", "out_of", "name", "check")

@@ -8,9 +8,7 @@ from grader.decisions import subjects
 from grader.decisions.model import ATTEMPT, LATE, NOTICE, Decision, Key
 from grader.decisions.scores import value_of
 from grader.digests import digest
-from grader.directory import Directory
-from grader.identity import Claim, clean
-from grader.papers import Papers
+from grader.issued.papers import Papers
 from grader.results.model import ClassResult
 from grader.review.memory import Memory, Written, cell_digest
 from grader.review.model import (
@@ -28,8 +26,11 @@ from grader.review.model import (
 )
 from grader.review.scale import scale_of
 from grader.review.typed_over import TypedOver
-from grader.tables.reading import Row, Table, heading_key, parse_tables
-from solver.errors import InputError, at, quoted
+from grader.roster.directory import Directory
+from grader.roster.identity import Claim, clean
+from inputs.errors import InputError, at
+from inputs.phrasing import quoted
+from inputs.tables.reading import Row, Table, heading_key, parse_tables
 from solver.exact import Exact
 
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 from grader.decisions.scores import PLACES, Score, look_alike, plain_number
 from grader.review.memory import Memory, Written
 from grader.review.model import Cells, Check
-from solver.errors import at
+from inputs.errors import at
 from solver.exact import Exact, rounded, simplest
 
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from grader.decisions import subjects
 from grader.decisions.model import Decision
-from grader.directory import Directory
 from grader.results.model import ClassResult
 from grader.review.memory import Memory, cell_digest
 from grader.review.model import TYPED_OVER, Cells, Check, Review
+from grader.roster.directory import Directory
 
 _REWRITTEN = ("answer", "reason", "name")
 

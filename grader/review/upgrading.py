@@ -9,7 +9,7 @@ from pathlib import PureWindowsPath
 
 from grader.decisions.model import ATTEMPT, LATE
 from grader.decisions.subjects import UNKNOWN, circumstances_of, core_of
-from grader.policy import Deadline
+from grader.issued.policy import Deadline
 from grader.results.attempts import joined
 from grader.results.model import ClassResult
 from grader.results.records import Record
@@ -19,7 +19,7 @@ from grader.submissions.attribution import Attempt
 from grader.submissions.files import MOODLE_MARK
 from grader.submissions.model import Receipt
 from grader.submissions.stale_downloads import by_uploader, upload_key
-from solver.errors import some_of
+from inputs.phrasing import some_of
 
 _DOCUMENTS = (".docx", ".html", ".htm", ".rtf")
 

@@ -9,7 +9,7 @@ from msgspec import structs
 from grader.decisions.model import ATTEMPT, LATE, NOTICE, Decision, Key
 from grader.decisions.scores import PLACES, look_alike, score_text
 from grader.digests import digest
-from grader.papers import Papers
+from grader.issued.papers import Papers
 from grader.results.lateness import unit_of
 from grader.results.model import ClassResult, Item, State
 from grader.review.memory import Memory, Written, cell_digest, cell_digests

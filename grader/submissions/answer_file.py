@@ -3,15 +3,16 @@
 import re
 from datetime import datetime
 
-from grader.documents.notation import with_list_labels, without_list_labels
-from grader.identity import Claim, IdentityColumns, clean
-from grader.kinds.written import Essay
-from grader.papers import Papers
+from grader.issued.papers import Papers
+from grader.judges.written import Essay
+from grader.roster.identity import Claim, IdentityColumns, clean
 from grader.submissions.model import Origin, Submission
 from grader.submissions.part_lines import PartLines, Start
-from grader.submissions.timestamps import possible_orders, read_time
-from grader.tables.reading import heading_key
-from solver.errors import InputError, quoted, some_of
+from inputs.documents.notation import with_list_labels, without_list_labels
+from inputs.errors import InputError
+from inputs.phrasing import quoted, some_of
+from inputs.tables.reading import heading_key
+from inputs.timestamps import possible_orders, read_time
 
 FORMAT = 1
 

@@ -5,19 +5,20 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from grader.columns import Columns, guessed_time, mostly
 from grader.digests import digest
-from grader.identity import IdentityColumns, clean
-from grader.papers import Papers
+from grader.issued.papers import Papers
+from grader.roster.columns import Columns, guessed_time, mostly
+from grader.roster.identity import IdentityColumns, clean
 from grader.submissions import canvas_quiz
 from grader.submissions.files import File, corrupt
 from grader.submissions.key_copies import rows_as_in_key
 from grader.submissions.model import Origin, Outcome, Refusal, Submission
 from grader.submissions.statuses import doubts_on_status, report_of_row
-from grader.submissions.timestamps import Clock, Times, UnclearTimesError, looks_like_a_time
-from grader.tables.reading import Row, Table, heading_key, parse_tables
-from grader.tables.workbooks import is_workbook
-from solver.errors import InputError, listed, quoted
+from inputs.errors import InputError
+from inputs.phrasing import listed, quoted
+from inputs.tables.reading import Row, Table, heading_key, parse_tables
+from inputs.tables.workbooks import is_workbook
+from inputs.timestamps import Clock, Times, UnclearTimesError, looks_like_a_time
 
 _TIMES = (
     *("lastmodifiedtime", "completiontime", "timestamp", "submitted", "submittedat", "submissiontime"),

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
-from grader.directory import Directory, resembles
-from grader.identity import Claim
-from grader.papers import Paper, Papers
-from grader.roster import Student
+from grader.issued.papers import Paper, Papers
+from grader.roster.directory import Directory, resembles
+from grader.roster.identity import Claim
+from grader.roster.students import Student
 from grader.submissions.model import Origin, Outcome, Receipt, Refusal, Submission
-from grader.tables.reading import heading_key
-from solver.errors import listed, quoted
+from inputs.phrasing import listed, quoted
+from inputs.tables.reading import heading_key
 
 
 @dataclass

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from grader.identity import Claim, clean
+from grader.roster.identity import Claim, clean
 from grader.submissions.model import Origin
 
 _RECEIPT = re.compile(

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from grader.identity import clean
-from grader.tables.reading import Row, heading_key
+from grader.roster.identity import clean
+from inputs.tables.reading import Row, heading_key
 
 _QUESTION = re.compile(r"\s*\d+: (.*)", re.DOTALL)
 _OF_USE = {

@@ -6,19 +6,20 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from grader.digests import digest
-from grader.identity import clean
-from grader.papers import Papers
+from grader.issued.papers import Papers
+from grader.roster.identity import clean
 from grader.submissions.answer_file import parse_answer_file
 from grader.submissions.answer_table import TableReader
 from grader.submissions.blackboard import AttemptReceipt, read_receipt
 from grader.submissions.documents import is_document, text_of
 from grader.submissions.files import File, corrupt
 from grader.submissions.model import Origin, Outcome, Refusal, Submission
-from grader.submissions.timestamps import Clock, DateOrder, UnclearTimesError
-from grader.tables.reading import Table
-from grader.tables.workbooks import is_workbook
-from solver.errors import InputError, listed, quoted
-from solver.formats.text import decode
+from inputs.errors import InputError
+from inputs.phrasing import listed, quoted
+from inputs.tables.reading import Table
+from inputs.tables.workbooks import is_workbook
+from inputs.text import decode
+from inputs.timestamps import Clock, DateOrder, UnclearTimesError
 
 _OUR_PAGE = b'name="generator" content="gamedrill"'
 _TIME_FILE = re.compile(r"(?:^|/)submitted/.+/timestamp\.txt$")

@@ -2,11 +2,11 @@
 
 import re
 
-from grader.archives import Archive, is_zip
-from grader.documents.pages import page_text
-from grader.documents.rich_text import rich_text
-from grader.documents.word import BODY, word_text
-from solver.formats.text import MEGABYTE, decode, within
+from inputs.archives import Archive, is_zip
+from inputs.documents.pages import page_text
+from inputs.documents.rich_text import rich_text
+from inputs.documents.word import BODY, word_text
+from inputs.text import MEGABYTE, decode, within
 
 MAX_TEXT = 5 * MEGABYTE
 

@@ -8,16 +8,16 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
-from grader.archives import MAX_MEMBERS, Archive, is_zip
 from grader.digests import digest
-from grader.identity import Claim, clean
+from grader.roster.identity import Claim, clean
 from grader.submissions import site_database
 from grader.submissions.documents import is_document
 from grader.submissions.model import Origin, Outcome, Refusal
-from grader.tables.reading import MAX_FILE
-from grader.tables.workbooks import is_workbook, refuse_other_office_formats
-from solver.errors import InputError
-from solver.formats.text import MEGABYTE, read_bytes, within
+from inputs.archives import MAX_MEMBERS, Archive, is_zip
+from inputs.errors import InputError
+from inputs.tables.reading import MAX_FILE
+from inputs.tables.workbooks import is_workbook, refuse_other_office_formats
+from inputs.text import MEGABYTE, read_bytes, within
 
 MAX_ZIP = 1000 * MEGABYTE
 MAX_UNPACKED = 1000 * MEGABYTE

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from grader.papers import Papers
-from grader.tables.reading import Table, heading_key
+from grader.issued.papers import Papers
+from inputs.tables.reading import Table, heading_key
 
 
 def rows_as_in_key(table: Table, parts: Mapping[int, str], papers: Papers) -> dict[int, bool]:

@@ -4,8 +4,8 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
-from grader.identity import Claim
-from grader.words import Word
+from grader.roster.identity import Claim
+from inputs.enums import Word
 
 
 class Outcome(Word):

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from grader.directory import names_agree
+from grader.roster.directory import names_agree
 from grader.submissions.attribution import Attempt
-from solver.errors import listed, quoted, some_of
+from inputs.phrasing import listed, quoted, some_of
 
 _MOST_NAMES_COMPARED = 50
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from copy import copy
 from typing import NamedTuple
 
-from grader.papers import PROBLEM_WORDS, Papers
+from grader.issued.papers import PROBLEM_WORDS, Papers
 
 _LEAD = r"(?:(?:my )?answer (?:to|for) )?"
 # A dash before a digit is left to the answer, where it may be a minus sign.

@@ -13,9 +13,9 @@ from typing import NamedTuple
 from grader.decisions import subjects
 from grader.decisions.model import LATE, NOTICE, Decision
 from grader.digests import digest
-from grader.identity import Claim
+from grader.roster.identity import Claim
 from grader.submissions.model import Origin, Submission
-from solver.errors import InputError, at
+from inputs.errors import InputError, at
 from solver.exact import simplest
 
 FORMAT = 2

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence, Set
 
 from grader.digests import digest
-from grader.identity import Claim
-from grader.policy import Deadline
+from grader.issued.policy import Deadline
+from grader.roster.identity import Claim
 from grader.submissions.attribution import Attempt, Attributor
 from grader.submissions.model import Receipt, Refusal, Submission
 

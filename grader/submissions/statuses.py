@@ -5,8 +5,8 @@ from dataclasses import replace
 from datetime import timedelta
 
 from grader.submissions.model import Report
-from grader.submissions.timestamps import Clock, looks_like_a_time
-from solver.errors import quoted
+from inputs.phrasing import quoted
+from inputs.timestamps import Clock, looks_like_a_time
 
 _SECONDS = {"year": 365 * 86400, "week": 7 * 86400, "day": 86400, "hour": 3600, "min": 60, "sec": 1}
 _LENGTH = re.compile(rf"(\d{{1,6}}) ({'|'.join(_SECONDS)})")

@@ -7,7 +7,7 @@ from grader.digests import digest
 from grader.submissions.attribution import Attributor, variant_key
 from grader.submissions.model import Outcome, Refusal, Submission
 from grader.submissions.worksheets import Participant
-from solver.errors import quoted
+from inputs.phrasing import quoted
 
 
 def for_each_member(

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from grader.digests import digest
-from grader.directory import resembles
-from grader.identity import Claim, IdentityColumns, clean
+from grader.roster.directory import resembles
+from grader.roster.identity import Claim, IdentityColumns, clean
 from grader.submissions.model import Origin, Outcome, Refusal, Report, Submission
 from grader.submissions.statuses import doubts_on_status, is_understood, report_of_status, stage
-from grader.submissions.timestamps import Clock
-from grader.tables.reading import Table, heading_key
-from solver.errors import quoted, some_of
+from inputs.phrasing import quoted, some_of
+from inputs.tables.reading import Table, heading_key
+from inputs.timestamps import Clock
 
 
 @dataclass(frozen=True)

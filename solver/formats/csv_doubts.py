@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 
-from solver.errors import InputError, quoted
+from inputs.errors import InputError
+from inputs.phrasing import quoted
 from solver.exact import Exact, exact
 
 _TIGHT_COMMA = re.compile(r"'?[-+−]?\d+,(\d+)")

@@ -5,7 +5,8 @@ import io
 import re
 import unicodedata
 
-from solver.errors import InputError, at, quoted
+from inputs.errors import InputError, at
+from inputs.phrasing import quoted
 from solver.formats.csv_doubts import check_margins, has_decimal_commas, is_corner
 from solver.formats.json_games import MAX_STRATEGIES
 

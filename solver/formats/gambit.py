@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable
 from typing import NoReturn
 
-from solver.errors import InputError, at, quoted
+from inputs.errors import InputError, at
+from inputs.phrasing import quoted
 from solver.exact import Exact, exact
+from solver.extensive.trees import MAX_DEPTH, MAX_NODES, Node, Pair, Tree, distinct
 from solver.formats.json_games import MAX_STRATEGIES
-from solver.game import PLAYERS, Game
-from solver.trees import MAX_DEPTH, MAX_NODES, Node, Pair, Tree, distinct
+from solver.strategic.game import PLAYERS, Game
 
 _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[{}]|[^\s{},"]+|"', re.DOTALL)
 

@@ -3,14 +3,14 @@
 import re
 from pathlib import Path
 
-from solver.errors import InputError, at
+from inputs.errors import InputError, at
+from inputs.text import MEGABYTE, read_text
+from solver.extensive.trees import Tree, strategic_form
 from solver.formats.csv_games import matrix_from_csv
 from solver.formats.gambit import parse_gambit
 from solver.formats.json_games import game_from_json, json_objects
 from solver.formats.json_trees import tree_from_json
-from solver.formats.text import MEGABYTE, read_text
-from solver.game import Game
-from solver.trees import Tree, strategic_form
+from solver.strategic.game import Game
 
 MAX_FILE = 50 * MEGABYTE
 

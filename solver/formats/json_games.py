@@ -5,9 +5,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from solver.errors import InputError, at, counted, quoted, unknown
+from inputs.errors import InputError, at, unknown
+from inputs.phrasing import counted, quoted
 from solver.exact import exact
-from solver.game import Game, Matrix, numbered_labels
+from solver.strategic.game import Game, Matrix, numbered_labels
 
 MAX_STRATEGIES = 100
 

@@ -2,10 +2,11 @@
 
 from itertools import count
 
-from solver.errors import InputError, at, quoted, unknown
+from inputs.errors import InputError, at, unknown
+from inputs.phrasing import quoted
 from solver.exact import Exact, exact
-from solver.game import PLAYERS
-from solver.trees import MAX_DEPTH, MAX_NODES, Node, Tree
+from solver.extensive.trees import MAX_DEPTH, MAX_NODES, Node, Tree
+from solver.strategic.game import PLAYERS
 
 _FIELDS = ("player", "moves", "set", "chances")
 _PLAYERS = {"1": 0, "row": 0, "r": 0, "2": 1, "column": 1, "c": 1}

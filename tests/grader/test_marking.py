@@ -4,9 +4,9 @@ from itertools import combinations, permutations
 import pytest
 
 from grader.board import Board
-from grader.mistakes import EXPLANATIONS
-from grader.rules import Rules
-from solver.game import PLAYERS, Game
+from grader.judges.mistakes import EXPLANATIONS
+from grader.judges.rules import Rules
+from solver.strategic.game import PLAYERS, Game
 from tests.support import GAMES, LATER_MISTAKES, mark, marked, questions_on, random_games
 
 HALF = Fraction(1, 2)

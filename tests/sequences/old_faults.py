@@ -5,7 +5,7 @@ from unittest.mock import patch
 
 from grader.decisions import subjects
 from grader.digests import digest
-from grader.policy import Deadline
+from grader.issued.policy import Deadline
 from grader.results import agenda, choosing
 from grader.submissions.model import Receipt
 from tests.sequences.model import NUMBER

@@ -20,9 +20,9 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 import gamedrill
-from gamedrill.hand_in.course import Course as SiteCourse
+from gamedrill.site.hand_in.course import Course as SiteCourse
+from tests.gamedrill.site.support import visiting
 from tests.sequences.model import ESSAY, NUMBER, Attempt, Model
-from tests.site.support import visiting
 from tests.support import HEAD, Course, write_rows
 
 ON_THE_SITE, BY_FORM = STUDENTS = ("s001", "s002")

@@ -5,8 +5,11 @@ from dataclasses import replace
 import pytest
 
 from benchmarks.random_games import random_game, random_tree
-from solver import dominance, equilibria, facts, mixes, nash, saddle, subgames
-from solver.game import COLUMN
+from solver import facts
+from solver.extensive import subgames
+from solver.strategic import dominance, equilibria, mixes, saddle
+from solver.strategic import vertex_enumeration as nash
+from solver.strategic.game import COLUMN
 
 pytest.importorskip("pygambit", reason="pygambit is not installed")
 

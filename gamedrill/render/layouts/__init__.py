@@ -11,7 +11,7 @@ from gamedrill.render.layouts.matrix import matrix_drawing
 from gamedrill.render.layouts.plot import plot_drawing
 from gamedrill.render.layouts.table import table_drawing
 from gamedrill.render.layouts.tree import tree_drawing
-from generator.prose.document import BoardFigure, Figure, GraphFigure, MatrixFigure, PlotFigure, TableFigure, TreeFigure
+from grader.issued.prose import BoardFigure, Figure, GraphFigure, MatrixFigure, PlotFigure, TableFigure, TreeFigure
 
 _LAYOUTS: dict[type, Callable[[Any], Drawing]] = {
     BoardFigure: board_drawing,

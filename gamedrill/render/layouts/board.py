@@ -4,8 +4,8 @@ from math import cos, pi, sin, sqrt
 from string import ascii_lowercase
 
 from gamedrill.render.drawing import Circle, Drawing, Line, Point, Shape, Text
-from generator.prose.document import BLACK, EMPTY, GONE, WHITE, BoardFigure, Span
-from solver.turns.squares import square_name
+from grader.issued.prose import BLACK, EMPTY, GONE, WHITE, BoardFigure, Span
+from solver.combinatorial.squares import square_name
 
 _CELL = 2.3
 _MARGIN = 1.5

@@ -4,7 +4,7 @@ from cmath import rect
 from math import pi
 
 from gamedrill.render.drawing import Circle, Drawing, Line, Point, Shape, Text, spans_width
-from generator.prose.document import Edge, GraphFigure, Spans, Vertex
+from grader.issued.prose import Edge, GraphFigure, Spans, Vertex
 
 _RADII = {"circle": 0.85, "square": 0.8, "dot": 0.16, "none": 0.7}
 _BEND = 0.16

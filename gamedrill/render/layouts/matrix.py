@@ -5,9 +5,9 @@ from itertools import chain
 from typing import Literal, NamedTuple
 
 from gamedrill.render.drawing import PAGE_WIDTH, STAR, Box, Drawing, Line, Text, spans_width, width_of
-from generator.prose.document import MatrixFigure, Span, Spans
-from solver.game import COLUMN, ROW, Cell, Game, Strategy
-from solver.saddle import column_maxima, maximin, minimax, row_minima
+from grader.issued.prose import MatrixFigure, Span, Spans
+from solver.strategic.game import COLUMN, ROW, Cell, Game, Strategy
+from solver.strategic.saddle import column_maxima, maximin, minimax, row_minima
 
 _LONGEST_NAME_LINE = 5.0
 _LONGEST_LABEL_LINE = 7.0

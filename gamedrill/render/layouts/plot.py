@@ -1,7 +1,7 @@
 """Curves over the unit interval, with their labels at the right."""
 
 from gamedrill.render.drawing import Circle, Drawing, Line, Point, Text, spans_width
-from generator.prose.document import PlotFigure, Span
+from grader.issued.prose import PlotFigure, Span
 from solver.exact import Exact
 
 _LEFT, _TOP, _WIDTH, _HEIGHT = 2.6, 2.6, 12.0, 10.0

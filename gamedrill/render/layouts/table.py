@@ -3,7 +3,7 @@
 from itertools import accumulate
 
 from gamedrill.render.drawing import Box, Drawing, Line, Text, spans_width
-from generator.prose.document import TableFigure
+from grader.issued.prose import TableFigure
 
 
 def table_drawing(figure: TableFigure) -> Drawing:

@@ -8,9 +8,9 @@ from math import ceil
 from string import ascii_lowercase
 
 from gamedrill.render.drawing import PAGE_WIDTH, Circle, Drawing, Line, Point, Text, spans_width, width_of
-from generator.prose.document import Span, Spans, TreeFigure, initials
+from grader.issued.prose import Span, Spans, TreeFigure, initials
 from solver.exact import plain
-from solver.trees import Node
+from solver.extensive.trees import Node
 
 _RADIUS = 0.72
 _ROW = 1.8

@@ -1,0 +1,131 @@
+"""Assignment + roster -> a folder of sheets, keys and the issued set."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from string import ascii_uppercase
+
+from gamedrill.commands.banks import PUBLIC_SEED
+from gamedrill.commands.neighbours import twin_warnings
+from gamedrill.output import Output, output_to
+from gamedrill.output.builds import DATABASE, ISSUED, AnyPath, read_build
+from gamedrill.render.formats import FORMATS, Renderer, glyph_warnings
+from gamedrill.render.joining import join
+from gamedrill.render.legibility import legibility_warnings
+from gamedrill.running.workers import Workers
+from generator.assignment.reading import Assignment, read_assignment
+from generator.issuing.issuer import Issuer
+from generator.issuing.shared_keys import shared_key_warnings
+from grader.issued.sheets import Issued, to_json
+from grader.roster.students import MAX_STUDENTS, Student, read_roster
+from grader.submissions.site_database import is_database, read_database
+from inputs.errors import InputError, unknown
+from inputs.phrasing import listed, some_of
+from inputs.tables.writing import to_csv
+
+PUBLIC_SEED_WARNING = "The seed is the bank's public one, so students could rebuild the key. Write your own."
+
+
+@dataclass(frozen=True)
+class Built:
+    """`new` counts the sheets that this build issued for the first time."""
+
+    folder: Path
+    sheets: int
+    new: int
+    warnings: tuple[str, ...]
+
+
+def load(path: AnyPath) -> Assignment:
+    """Read and check an assignment file."""
+    return read_assignment(Path(path))
+
+
+def build(
+    assignment: Assignment | AnyPath,
+    out: AnyPath,
+    *,
+    roster: AnyPath | None = None,
+    versions: int | None = None,
+    formats: Collection[str] = FORMATS,
+    redraw: Collection[str] = (),
+    force: bool = False,
+    practice: bool = False,
+    progress: bool = False,
+) -> Built:
+    """Build for the students in `roster`, or in `versions` versions. Games already issued in `out` are kept.
+
+    With `practice`, the same problems get other games than in the real build.
+    """
+    assignment = assignment if isinstance(assignment, Assignment) else load(assignment)
+    for name in formats or [""]:
+        if name not in FORMATS:
+            raise unknown("format", name, FORMATS)
+    warnings = []
+    if assignment.seed == PUBLIC_SEED:
+        warnings.append(PUBLIC_SEED_WARNING)
+    students = _students(roster, versions, warnings)
+    folder = Path(out)
+    if practice:
+        assignment = assignment.for_practice()
+    else:
+        warnings += twin_warnings(assignment, folder, ISSUED)
+    with output_to(folder, "build") as output, Workers(progress) as workers:
+        earlier = read_build(folder) if (folder / ISSUED).exists() else None
+        issuer = Issuer(assignment, earlier, force, warnings)
+        issued = issuer.issue(students, in_versions=roster is None, redraw=redraw, mapper=workers)
+        warnings += shared_key_warnings(assignment, issued.current_sheets)
+        if earlier and (gone := [n for n in FORMATS if n not in formats and any(folder.glob(f"students/*.{n}"))]):
+            warnings.append(f"The earlier {listed(gone)} files could be out of date now, so they are removed.")
+        warnings += _voided_attempts(folder, earlier, issued) if earlier else []
+        warnings += _write(issued, output, [name for name in FORMATS if name in formats], workers)
+    warnings += output.warnings
+    known = {sheet.student.id for sheet in earlier.sheets} if earlier else set()
+    return Built(folder, len(students), sum(s.student.id not in known for s in issued.sheets), tuple(warnings))
+
+
+def _voided_attempts(folder: Path, earlier: Issued, issued: Issued) -> Iterator[str]:
+    replaced = {sheet.variant for sheet in earlier.current_sheets} - {sheet.variant for sheet in issued.sheets}
+    attempts = read_database(folder / DATABASE).attempts if replaced and is_database(folder / DATABASE) else []
+    if students := sorted({each.student for each in attempts if each.variant in replaced}):
+        yield f"What {some_of(students)} handed in on the site no longer counts. Ask them to hand in again."
+
+
+def _students(roster: AnyPath | None, versions: int | None, warnings: list[str]) -> list[Student]:
+    if roster is not None and versions is None:
+        return read_roster(Path(roster), warnings)
+    if roster is not None or versions is None:
+        raise InputError("give either --roster FILE, for a sheet each, or --versions N, for an exam.")
+    if not 1 <= versions <= MAX_STUDENTS:
+        raise InputError(f"--versions: ask for 1 to {MAX_STUDENTS:,} versions.")
+    return [Student(_version_name(index)) for index in range(versions)]
+
+
+def _version_name(index: int) -> str:
+    """A to Z, then AA, AB and so on."""
+    earlier, last = divmod(index, len(ascii_uppercase))
+    return (_version_name(earlier - 1) if earlier else "") + ascii_uppercase[last]
+
+
+def _write(issued: Issued, output: Output, formats: Sequence[str], workers: Workers) -> list[str]:
+    """Gives the warnings."""
+    sheets, for_printing, characters, tiny_figures = issued.current_sheets, [], {}, {}
+    answers = [["student_id", "variant", *(part.name for part in issued.paper_of(sheets[0]).parts)]]
+    folders = ("students", "instructor/solutions")
+    output.expect(f"{folder}/{sheet.file}.{name}" for folder in folders for sheet in sheets for name in formats)
+    for sheet, rendered in zip(sheets, workers(Renderer(issued, formats), sheets, "Writing sheets"), strict=True):
+        for name in formats:
+            path = output.write(f"students/{sheet.file}.{name}", rendered.sheets[name])
+            output.write(f"instructor/solutions/{sheet.file}.{name}", rendered.solutions[name])
+            for_printing += [path] if name == "pdf" else []
+        answers.append([sheet.student.id, sheet.variant, *rendered.answers])
+        characters[sheet.student.id] = rendered.characters
+        tiny_figures[sheet.student.id] = rendered.tiny_figures
+    workers.close()  # what follows needs their memory
+    if for_printing:
+        join(for_printing, output.stage("instructor/all-sheets.pdf"))
+    output.write("instructor/answers.csv", to_csv(answers))
+    rows = ([sheet.student.id, sheet.student.name, sheet.variant, sheet.file] for sheet in sheets)
+    output.write("instructor/students.csv", to_csv([["student_id", "name", "variant", "file"], *rows]))
+    output.write(ISSUED, to_json(issued))
+    return [*glyph_warnings(characters, formats), *legibility_warnings(tiny_figures)]

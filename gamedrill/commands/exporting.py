@@ -1,0 +1,102 @@
+"""An assignment or a build -> one file for a course system."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from gamedrill.commands.banks import PUBLIC_SEED
+from gamedrill.commands.building import PUBLIC_SEED_WARNING, load
+from gamedrill.lms import gradescope
+from gamedrill.lms.canvas import Package
+from gamedrill.lms.moodle import moodle_xml
+from gamedrill.lms.quiz import Quiz
+from gamedrill.lms.seals import origin_of, sealed
+from gamedrill.output import write_whole
+from gamedrill.output.builds import ISSUED, read_build
+from inputs.errors import InputError, at
+from inputs.phrasing import counted
+from solver.exact import rounded
+
+DEFAULT_VARIANTS = 20
+
+_SUFFIXES = {"moodle": ".xml", "canvas": ".zip", "gradescope": ".zip"}
+
+
+@dataclass(frozen=True)
+class Exported:
+    contents: str
+    next_step: str
+    warnings: list[str]
+
+
+def export(source: Path, system: str, out: Path, variants: int | None) -> Exported:
+    suffix = _SUFFIXES[system]
+    if out.suffix.lower() != suffix or out.is_dir():
+        raise InputError(f"--out: {system.title()} takes a {suffix} file. Give a name such as {system}{suffix}.")
+    if any((folder.parent / ISSUED).exists() for folder in out.resolve().parents if folder.name == "students"):
+        raise InputError("--out: this file holds the key, and that folder is for handing out. Choose another.")
+    _check_replaceable(out)
+    if system == "gradescope":
+        content, exported = _autograder(source, variants)
+    else:
+        content, exported = _quiz(source, system, variants or DEFAULT_VARIANTS)
+    # A file may have been saved there in the meantime.
+    _check_replaceable(out)
+    write_whole(out, sealed(content))
+    return exported
+
+
+def _check_replaceable(out: Path) -> None:
+    """Only an export that is still as gamedrill wrote it may be replaced."""
+    try:
+        if not out.exists():
+            return
+        origin = origin_of(out) if out.is_file() else "foreign"
+    except OSError as error:
+        fault = f"it could not be read ({error.strerror})"
+    else:
+        if origin == "ours":
+            return
+        fault = (
+            "it has been changed since gamedrill exported it"
+            if origin == "edited"
+            else "it exists already, and is not an export as gamedrill wrote it"
+        )
+    raise InputError(f"{out}: {fault}, so it is left as it is. Choose another name with --out, or move the file away.")
+
+
+def _autograder(build: Path, variants: int | None) -> tuple[bytes, Exported]:
+    if variants:
+        raise InputError(
+            "--variants is for Moodle and Canvas. Gradescope marks the sheets of a build, so leave it out."
+        )
+    if build.is_file():
+        raise InputError(
+            f"{build}: Gradescope marks the sheets of a build. Run `gamedrill build`, and give its folder."
+        )
+    issued, warnings = read_build(build), list[str]()
+    with at(build):
+        content = gradescope.bundle(issued, warnings)
+    next_step = f"Upload it to a Programming Assignment, under Configure Autograder. {gradescope.outline(issued)}"
+    return content, Exported(f"an autograder for {counted(len(issued.current_sheets), 'sheet')}", next_step, warnings)
+
+
+def _quiz(path: Path, system: str, variants: int) -> tuple[bytes, Exported]:
+    if path.is_dir():
+        raise InputError(
+            f"{path}: {system.title()} deals out the games itself. Give the assignment file, not a folder."
+        )
+    assignment = load(path)
+    warnings = [PUBLIC_SEED_WARNING] * (assignment.seed == PUBLIC_SEED)
+    with at(path):
+        pools = Quiz(assignment, system == "canvas", warnings).pools(variants)
+        content = Package(assignment, warnings).zip(pools) if system == "canvas" else moodle_xml(assignment, pools)
+    held = counted(len(pools), "group") if system == "canvas" else counted(len(pools), "category", "categories")
+    questions, points = sum(len(pool.items) for pool in pools), rounded(sum(pool.points for pool in pools), 2)
+    next_step = {
+        "canvas": "Import it under Settings, Import Course Content, QTI .zip file. Results are hidden from students, "
+        "until you let them see their responses in the quiz's settings.",
+        "moodle": "Import it into the question bank as Moodle XML. Then add one random question from each category to "
+        "a quiz, with the points that the category's name gives.",
+    }
+    contents = f"{counted(questions, 'question')} in {held}, for {points} points"
+    return content, Exported(contents, next_step[system], warnings)

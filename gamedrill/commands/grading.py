@@ -1,0 +1,210 @@
+"""A build + submissions -> a folder of grades, feedback and things to review."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from fractions import Fraction
+from os import PathLike
+from pathlib import Path
+from typing import Literal
+
+from gamedrill.commands.intake import Sources, take_in
+from gamedrill.commands.reviewing import Reviewing
+from gamedrill.output import Output, output_to
+from gamedrill.output.builds import DATABASE, SITE, AnyPath, read_build
+from gamedrill.render.results import ResultPages
+from gamedrill.running.workers import Workers
+from grader.issued.papers import Papers
+from grader.results import records
+from grader.results.batch import Batch
+from grader.results.between_runs import added_parts, moved_work
+from grader.results.model import ClassResult, StudentResult
+from grader.results.teams import unequal_totals
+from grader.submissions.site_database import Contents, is_database, read_database
+from inputs.errors import InputError, at
+from inputs.phrasing import counted, listed, quoted, some_of
+from inputs.tables.writing import to_csv
+from inputs.text import MEGABYTE, read_bytes
+
+MAX_RESULTS = 2000 * MEGABYTE
+
+
+@dataclass(frozen=True)
+class Grade:
+    student_id: str
+    name: str
+    total: Fraction
+    max: Fraction
+    status: str
+
+
+@dataclass(frozen=True)
+class Graded:
+    """`inputs` counts files and rows by outcome. `changes` says, by student id, how and why a total has changed."""
+
+    folder: Path
+    grades: tuple[Grade, ...]
+    inputs: Mapping[str, int]
+    to_review: int
+    changes: Mapping[str, str]
+    upload: Path | None
+    warnings: tuple[str, ...]
+    # The heading of the gradebook's column that was filled in.
+    column: str | None = None
+
+
+def grade(
+    build: AnyPath,
+    submissions: AnyPath | Iterable[AnyPath],
+    out: AnyPath,
+    *,
+    solutions: bool = False,
+    roster: AnyPath | None = None,
+    gradebook: AnyPath | None = None,
+    column: str | None = None,
+    unsettled_as_zero: bool = False,
+    missing_as_zero: bool = False,
+    date_order: Literal["dmy", "mdy"] | None = None,
+    headings: Mapping[str, str] | None = None,
+    timezone: str | None = None,
+    progress: bool = False,
+) -> Graded:
+    """Grade files, folders, zips and a site's database. What was typed into `out`/review.csv is applied and kept."""
+    paths = [Path(submissions)] if isinstance(submissions, str | PathLike) else [Path(each) for each in submissions]
+    folder, warnings = Path(out), list[str]()
+    issued = read_build(Path(build))
+    papers = issued.papers()
+    with ExitStack() as until_published, output_to(folder, "results") as output, Workers(progress) as workers:
+        workers.expect(len(papers.papers))
+        earlier = _earlier_results(folder, papers)
+        database, site, paths = _from_the_site(paths, Path(build), papers, warnings)
+        ours = [Path(build, name) for name in ("instructor", "students", ".gamedrill", SITE)]
+        sources = Sources(
+            paths=paths,
+            leave_out=[*ours, folder, *output.earlier_files()],
+            roster=Path(roster) if roster else None,
+            gradebook=Path(gradebook) if gradebook else None,
+            column=column,
+            date_order=date_order,
+            headings=headings or {},
+            timezone=timezone,
+        )
+        intake = take_in(sources, [each.submission() for each in site.attempts], papers, warnings, progress)
+        inputs, directory, book, grade_column = intake.inputs, intake.directory, intake.gradebook, intake.column
+        batch = Batch(papers, inputs)
+        reviewing = Reviewing(output, papers, directory, batch, earlier, site.log if database else None, warnings)
+        reviewing.doubt_stale_downloads(inputs)
+        students = list(directory.students.values())
+        result = batch.grade(students, reviewing.decisions, workers, warnings, reviewing.seen_notices, reviewing.traces)
+
+        record = records.record_of(papers.assignment, result)
+        changes = records.changes_between(earlier, record) if earlier else []
+        if earlier:
+            warnings += [*added_parts(earlier, record), *moved_work(earlier, record)]
+        warnings += unequal_totals(result.students)
+        _write_tables(output, papers, result, record, changes)
+        pages = ResultPages(issued, result, solutions)
+        for name, page in pages.feedback(workers):
+            output.write(name, page)
+        output.write("report.html", pages.report(workers))
+        upload = None
+        if book and grade_column is not None:
+            ready = _ready_to_upload(result, intake.still_extended, unsettled_as_zero, missing_as_zero, warnings)
+            name, content = book.filled(grade_column, ready, directory, warnings)
+            output.write(name, content)
+            upload = folder / name
+        if database and database.resolve() == Path(build, DATABASE).resolve():
+            until_published.enter_context(reviewing.telling_the_site(database, _known_only_to_the_site(result, site)))
+        reviewing.write(result)
+    warnings += output.warnings
+    return Graded(
+        folder=folder,
+        grades=tuple(
+            Grade(s.student.id, s.student.name, Fraction(s.total), Fraction(s.max), s.status) for s in result.students
+        ),
+        inputs=Counter(receipt.outcome.value for receipt in result.receipts),
+        to_review=sum(item.is_open for item in result.review),
+        changes={
+            c.student_id: f"{c.before or 'nothing'} -> {c.after or 'nothing'} ({c.why})"
+            for c in changes
+            if c.part == "total"
+        },
+        upload=upload,
+        warnings=tuple(warnings),
+        column=book.table.headings[grade_column] if book and grade_column is not None else None,
+    )
+
+
+def _from_the_site(
+    paths: list[Path], build: Path, papers: Papers, warnings: list[str]
+) -> tuple[Path | None, Contents, list[Path]]:
+    """The site's database if it is among `paths`, what it holds, and the other paths."""
+    own = build / DATABASE
+    paths = [own if path.resolve() == own.parent.resolve() else path for path in paths]
+    databases = list({path.resolve(): path for path in paths if is_database(path)}.values())
+    if len(databases) > 1:
+        raise InputError(f"{listed(databases)} are all databases. Give only the latest: it keeps every attempt.")
+    if not databases:
+        if is_database(own) and (waiting := len(read_database(own).attempts)):
+            warnings.append(f"The site holds {counted(waiting, 'attempt')}, which this leaves out. Add {own}")
+        return None, Contents(papers.assignment, [], []), paths
+    site = read_database(databases[0])
+    if site.assignment != papers.assignment:
+        raise InputError(f"{databases[0]}: it is for {quoted(site.assignment)}. Give that assignment's build.")
+    return databases[0], site, [path for path in paths if not is_database(path)]
+
+
+def _earlier_results(folder: Path, papers: Papers) -> records.Record | None:
+    if not (folder / "results.json").exists():
+        return None
+    with at(folder / "results.json"):
+        record = records.from_json(read_bytes(folder / "results.json", MAX_RESULTS))
+    if record.assignment != papers.assignment:
+        raise InputError(
+            f"{folder} holds the results of {quoted(record.assignment)}. Choose another folder with --out."
+        )
+    return record
+
+
+def _known_only_to_the_site(result: ClassResult, site: Contents) -> set[str]:
+    """The students who sent nothing in any other way."""
+    sources = {each.source for each in site.attempts}
+    elsewhere = {each.student_id for each in result.receipts if each.source not in sources}
+    return {each.student.id for each in result.students} - elsewhere
+
+
+def _write_tables(
+    output: Output, papers: Papers, result: ClassResult, record: records.Record, changes: Sequence[records.Change]
+) -> None:
+    parts = [part.name for part in papers.parts]
+    output.write("grades.csv", to_csv(records.grade_rows(result.students, parts, bool(papers.policy.deadline.due))))
+    output.write("results.json", records.to_json(record))
+    output.write("inputs.csv", to_csv(records.input_rows(record)))
+    output.write("changes.csv", to_csv([records.Change._fields, *changes]))
+
+
+def _ready_to_upload(
+    result: ClassResult, extended: Collection[str], unsettled_as_zero: bool, missing_as_zero: bool, warnings: list[str]
+) -> list[StudentResult]:
+    """A student is not taken to have handed in nothing while an open file is, or could be, hers.
+
+    Nor is one of the `extended`, whose work is not due yet.
+    """
+    unread = {notice.student_id for notice in result.open_notices}
+    held: dict[str, list[str]] = defaultdict(list)
+    for each in result.students:
+        if each.status == "provisional" or (each.status == "missing" and each.student.id in unread):
+            why = "" if unsettled_as_zero else "whose work awaits review. Settle it, or add --unsettled-as-zero"
+        elif each.status == "missing" and not missing_as_zero:
+            why = "who are missing. To give them 0, add --missing-as-zero"
+        elif each.status == "missing" and each.student.id in extended:
+            why = "who can still hand in under an extension"
+        elif each.status == "missing" and "" in unread and not unsettled_as_zero:
+            why = "who may have sent the files in review.csv that have no student. Close those rows first"
+        else:
+            why = ""
+        held[why].append(each.student.id)
+    ready = set(held.pop("", []))
+    warnings += [f"The gradebook is left untouched for {some_of(ids)}, {why}." for why, ids in held.items()]
+    return [each for each in result.students if each.student.id in ready]

@@ -1,0 +1,57 @@
+"""Finding nearby assignment files and builds that have an assignment's id and seed, and so its games."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from generator.assignment.reading import Assignment, has_id_and_seed_of
+from inputs.errors import InputError
+from inputs.phrasing import some_of
+
+# An issued set gives its seed's digest after its id, its title and its course, which are short.
+_OPENING_BYTES = 8192
+
+
+def twin_warnings(assignment: Assignment, out: Path, issued_name: str) -> Iterator[str]:
+    """`issued_name` is where a build keeps its issued set."""
+    if twins := [*_twin_files(assignment), *_twin_builds(assignment, out, issued_name)]:
+        yield (
+            f"The id and the seed of this assignment are also those of {some_of([_shown(path) for path in twins])}, "
+            "so a problem that they share has the same games in both. If one is for practice, build it with "
+            "--practice. Otherwise give one of them another seed."
+        )
+
+
+def _nearby(assignment: Assignment, pattern: str) -> set[Path]:
+    """Matches in the assignment's folder and the folders in it. If we are run from one folder up, there too."""
+    if assignment.path is None:
+        return set()
+    home = assignment.path.parent
+    roots = [home, home.parent] if home.parent == Path.cwd().resolve() else [home]
+    return {path for root in roots for depth in ("", "*/") for path in _found(root, depth + pattern)}
+
+
+def _found(folder: Path, pattern: str) -> Iterator[Path]:
+    with suppress(OSError):
+        yield from (path.resolve() for path in folder.glob(pattern) if path.is_file())
+
+
+def _twin_files(assignment: Assignment) -> Iterator[Path]:
+    for path in sorted(_nearby(assignment, "*.toml") - {assignment.path}):
+        with suppress(InputError, OSError):  # a fault in another file does not concern this build
+            if has_id_and_seed_of(path, assignment):
+                yield path
+
+
+def _twin_builds(assignment: Assignment, out: Path, issued_name: str) -> Iterator[Path]:
+    found = _nearby(assignment, f"*/{issued_name}") | set(_found(out.resolve().parent, f"*/{issued_name}"))
+    digest = assignment.seed_digest.encode()
+    for path in sorted(found - {(out / issued_name).resolve()}):
+        with suppress(OSError), path.open("rb") as file:
+            if digest in file.read(_OPENING_BYTES):
+                yield path.parents[1]
+
+
+def _shown(path: Path) -> str:
+    here = Path.cwd().resolve()
+    return str(path.relative_to(here) if here in path.parents else path)

@@ -1,0 +1,1 @@
+"""Running long jobs: worker processes and progress bars."""

@@ -1,0 +1,1 @@
+"""The site. `web` holds its pages, and the rest knows no HTTP."""

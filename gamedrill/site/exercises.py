@@ -1,0 +1,115 @@
+"""Practice problems. Each follows from its family, its seed and its options, so a link can be shared."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from msgspec import Raw
+
+from gamedrill.render.view import SheetView, sheet_view
+from generator.assignment.entries import Problem, read_problem
+from generator.assignment.marking_settings import MarkingTable
+from generator.assignment.reading import Assignment
+from generator.issuing.issuer import Issuer
+from generator.issuing.writing import family_prose, written_sheet
+from generator.problems.family import Family, family_named
+from generator.problems.style import Style
+from generator.prose.templating import Templates
+from generator.settings import Keys, Range, Size, parsed
+from generator.stream import Stream
+from grader.issued.encoding import encode
+from grader.issued.policy import Policy
+from grader.issued.prose import Prose
+from grader.issued.sheets import Sheet
+from grader.marking import Part
+from grader.roster.students import Student
+from inputs.errors import InputError, unknown
+
+MAX_SIDE = 6
+MAX_PAYOFF = 99
+
+
+class Recipe(NamedTuple):
+    """`settings` name a level, or else give options as they were typed."""
+
+    family: str
+    settings: tuple[tuple[str, str], ...]
+    style: Style
+
+    @classmethod
+    def of(cls, family: Family[Any, Any], settings: Mapping[str, str], style: Style) -> "Recipe":
+        given = {name: text.strip() for name, text in sorted(settings.items()) if text.strip()}
+        if "level" in given or not given:
+            given = {"level": given.get("level", next(iter(family.levels)))}
+        return cls(family.name, tuple(given.items()), style)
+
+    @property
+    def level(self) -> str | None:
+        return dict(self.settings).get("level")
+
+    def name(self, seed: str) -> str:
+        """One game's, however its address is written."""
+        return " ".join((self.family, seed, *map("=".join, self.settings)))
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """`hints` go by part."""
+
+    blank: SheetView
+    solved: SheetView
+    parts: tuple[Part, ...]
+    hints: Mapping[str, Prose]
+
+
+@lru_cache(maxsize=256)
+def problem_of(recipe: Recipe) -> Problem:
+    family = family_named(recipe.family)
+    if recipe.level is None:
+        table: Mapping[str, object] = dict(recipe.settings)
+        for name, text in recipe.settings:
+            _check_limits(name, parsed(family.defaults, name, text, "option"))
+    elif recipe.level in family.levels:
+        table = family.levels[recipe.level]
+    else:
+        raise unknown("level", recipe.level, family.levels)
+    return read_problem(Keys({**table, "id": "game", "family": family.name}), recipe.style, MarkingTable(), Path(), {})
+
+
+def _check_limits(name: str, value: object) -> None:
+    if isinstance(value, Size) and max(value) > MAX_SIDE:
+        raise InputError(f"{name}: a practice game is at most {MAX_SIDE}x{MAX_SIDE}. Choose a smaller one.")
+    if isinstance(value, Range) and max(map(abs, value)) > MAX_PAYOFF:
+        raise InputError(f"{name}: practice keeps within -{MAX_PAYOFF}..{MAX_PAYOFF}. Choose a narrower range.")
+
+
+@lru_cache(maxsize=1024)
+def drawn(recipe: Recipe, seed: str) -> Any:
+    """No assignment's stream has a key of this form, and no assignment's seed is at hand."""
+    problem, stream = problem_of(recipe), Stream("practice", recipe.family, seed)
+    assert problem.family
+    return problem.draw(problem.family.options(problem.choices, stream), stream)
+
+
+@lru_cache(maxsize=1024)
+def exercise(recipe: Recipe, seed: str) -> Exercise:
+    """It is posed as an assignment of one problem would be."""
+    problem, game = problem_of(recipe), drawn(recipe, seed)
+    assignment = Assignment("practice", "Practice", "", "", "", recipe.style, Policy(), (problem,), {})
+    issued = Issuer(assignment).issue([], in_versions=True)
+    sheet = written_sheet(assignment, issued.outlines, Sheet(Student(""), "", "", {problem.id: Raw(encode(game))}))
+    prose = family_prose(problem, game, list(problem.points), Templates({}))
+    return Exercise(
+        sheet_view(issued, sheet, solved=False),
+        sheet_view(issued, sheet, solved=True),
+        issued.paper_of(sheet).parts,
+        {f"{problem.id}.{part}": prose(f"hint_{part}") for part in problem.points},
+    )
+
+
+@lru_cache(maxsize=256)
+def rules_of(recipe: Recipe, seed: str) -> Prose:
+    """Of a game that can be played."""
+    return family_prose(problem_of(recipe), drawn(recipe, seed), [], Templates({}))("rules")

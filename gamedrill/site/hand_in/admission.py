@@ -1,0 +1,49 @@
+"""Whether a student may hand in, and what it would cost her."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from grader.issued.policy import MAX_ATTEMPTS, Deadline, Policy
+from inputs.phrasing import counted
+from solver.exact import Exact
+
+
+@dataclass(frozen=True)
+class Admission:
+    """`closed` says why she may not, or is empty. `limit` is None unless the instructor's rules set one."""
+
+    closed: str
+    limit: int | None
+    share_lost: Exact
+
+
+def on_the_course_clock(deadline: Deadline, time: datetime | None = None) -> datetime:
+    """By default, now. A course with no time zone goes by this computer's."""
+    zone = ZoneInfo(deadline.timezone) if deadline.timezone else deadline.due.tzinfo if deadline.due else None
+    return (time or datetime.now()).astimezone(zone)
+
+
+def admission(
+    policy: Policy, student: str, attempts_made: int, solutions_out: bool, now: datetime, key_seen: bool = False
+) -> Admission:
+    """Late work is taken only where a penalty is set, and while it can still earn something."""
+    deadline, limit = policy.deadline, 1 if policy.attempt == "first" else policy.max_attempts
+    late = deadline.lateness(student, now)
+    share_lost = deadline.share_lost(late) if late else 0
+    if late and not 0 < share_lost < 1:
+        closed = "The due time has passed."
+    elif solutions_out and (late or not deadline.is_extended(student)):
+        closed = "The solutions are out."
+    elif key_seen:
+        closed = "You have opened the solutions to this sheet."
+    elif attempts_made >= (most := limit or MAX_ATTEMPTS):
+        closed = f"You have used your {counted(most, 'attempt')}."
+    else:
+        closed = ""
+    return Admission(closed, limit, share_lost)
+
+
+def is_open(policy: Policy, solutions_out: bool, now: datetime) -> bool:
+    """Whether anyone could still hand in."""
+    return any(not admission(policy, each, 0, solutions_out, now).closed for each in ("", *policy.deadline.extensions))

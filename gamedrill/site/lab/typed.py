@@ -1,0 +1,150 @@
+"""Games that a student types in: a matrix with a line for each row, or a tree as an indented outline."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from generator.planting.tree_shapes import read_tree
+from inputs.errors import InputError, at
+from inputs.phrasing import quoted
+from solver.extensive.trees import Tree
+from solver.formats.game_files import Source, as_game, as_tree, sources_in
+from solver.strategic.game import PLAYERS, Game
+
+MAX_TEXT = 1000
+MAX_SIDE = 6
+MAX_LEAVES = 16
+MAX_LABEL = 20
+
+_NUMBER = r"[-+−]?[\d./]+"
+_PAYOFFS = re.compile(rf"[(\[]? ?({_NUMBER}) ?[,; ] ?({_NUMBER}) ?[)\]]?")
+_PLAYER = re.compile(rf"([12]|[^\W\d][\w '’-]{{0,{MAX_LABEL - 1}}}?)(?: chooses| moves)?:?")
+_SECOND = re.compile(r"(?:player ?|p)?2|c|column", re.IGNORECASE)
+
+
+class NamedTree(NamedTuple):
+    tree: Tree
+    players: tuple[str, str] = ("Row", "Column")
+
+
+def _is_a_file(text: str) -> bool:
+    """JSON and Gambit's formats can be pasted in too."""
+    if len(text) > MAX_TEXT:
+        raise InputError(f"a typed game can have {MAX_TEXT:,} characters. Use a smaller one.")
+    if not text.strip():
+        raise InputError("the box is empty. Type a game, or start from the example.")
+    return bool(re.match(r"\s*(?:\{|[NE]FG\b)", text))
+
+
+def _only(text: str) -> Source:
+    return sources_in(text)[0][1]
+
+
+def typed_matrix(text: str) -> Game:
+    """The first way of parting the cells that gives a matrix. The last way's fault is the one reported."""
+    *ways, last = [text] if _is_a_file(text) else _partings(text)
+    for way in ways:
+        with suppress(InputError):
+            return _matrix(way)
+    return _matrix(last)
+
+
+def _partings(text: str) -> Iterator[str]:
+    if nested := re.fullmatch(r"\s*\[\s*\[(.*)\]\s*\]\s*", text, re.DOTALL):
+        text = re.sub(r"\]\s*,\s*\[", "\n", nested[1])
+    # Without a Markdown table's rule and its outer bars.
+    lines = [re.sub(r"^\||\|$", "", line.strip()) for line in text.splitlines() if line.strip(" \t|:-")]
+    lines = [re.sub(r"\)[ ,]*\(", ")  (", re.sub(r"(?<=\() +| +(?=\))", "", line)) for line in lines]
+    cells = [re.split(r" *[\t|;] *| {2,}", line) for line in lines]
+    if all(len(line) > 1 for line in cells):
+        yield _tabbed(cells)
+    if re.search(r"\d,[-+−]?\d+, ", text):
+        yield _tabbed([line.split(", ") for line in lines])
+    cells = [re.sub(r" *, *", ",", line).replace("|", " ").split() for line in lines]
+    # Otherwise only commas part the cells, as in a CSV file.
+    yield _tabbed(cells) if any(len(line) > 1 for line in cells[1:]) else "\n".join(lines)
+
+
+def _tabbed(cells: list[list[str]]) -> str:
+    """Above pairs, a first line of single numbers holds labels."""
+    if len(cells) > 1 and len(cells[0]) + 1 == len(cells[1]) and "," in cells[1][-1] and "," not in cells[0][-1]:
+        cells = [["", *cells[0]], *cells[1:]]
+    return "\n".join("\t".join(line) for line in cells)
+
+
+def _matrix(text: str) -> Game:
+    try:
+        game = as_game(_only(text))
+    except InputError as error:
+        fault = str(error).partition(". ")[0].rstrip(".")
+        raise InputError(
+            f"{fault}. Give every row as many cells, each like 3,1 or all like 3, with two spaces between them."
+        ) from None
+    if max(len(game.rows), len(game.cols)) > MAX_SIDE:
+        raise InputError(f"the lab takes games up to {MAX_SIDE}x{MAX_SIDE}. Use a smaller one.")
+    if min(len(game.rows), len(game.cols)) < 2:
+        raise InputError("each player needs two strategies or more. Put each row on a line, with spaces between cells.")
+    if max(map(len, (*game.rows, *game.cols))) > MAX_LABEL:
+        raise InputError(f"a label can have {MAX_LABEL} characters. Shorten the longer ones.")
+    return game
+
+
+def typed_tree(text: str) -> NamedTree:
+    outline = None if _is_a_file(text) else _Outline(text)
+    tree = as_tree(outline.root if outline else _only(text))
+    if len(tree.leaves) > MAX_LEAVES:
+        raise InputError(f"the lab takes trees of up to {MAX_LEAVES} leaves. Use a smaller one.")
+    if not all(map(tree.infosets_of, PLAYERS)):
+        raise InputError('only one player moves. Give the other a choice too, with a line such as "In: Column".')
+    return NamedTree(read_tree(tree), (outline.names[1], outline.names[2])) if outline else NamedTree(read_tree(tree))
+
+
+class _Outline:
+    """`root` is the tree in its JSON form. Unless her name says otherwise, whoever moves first is player 1."""
+
+    def __init__(self, text: str) -> None:
+        self.names: dict[int, str] = {}
+        (number, first), *lines = [
+            (n, each) for n, each in enumerate(text.expandtabs(4).splitlines(), 1) if each.strip()
+        ]
+        if not (root := self._node(" ".join(first.split()))):
+            raise InputError(f'line {number}: begin with the player who moves first, such as "Row".')
+        # The nodes above the line, each with its own line's indentation and number.
+        self.root, above = root, [(-1, number, root)]
+        for number, line in lines:
+            indent = len(line) - len(line.lstrip())
+            while above[-1][0] >= indent:
+                _check_moves(*above.pop()[1:])
+            with at(f"line {number}"):
+                if node := self._add(line, above[-1][2]["moves"]):
+                    above.append((indent, number, node))
+        _check_moves(*above[-1][1:])
+
+    def _add(self, line: str, moves: dict[str, Any]) -> dict[str, Any] | None:
+        """The node that the line's action leads to, unless play ends there."""
+        action, _, rest = (" ".join(piece.split()) for piece in line.partition(":"))
+        payoffs = _PAYOFFS.fullmatch(rest)
+        node = None if payoffs else self._node(rest)
+        if not (action and (node or payoffs)):
+            raise InputError(f'{quoted(line.strip())} is no action. Write "Out: 0, 2" for an end, or "In: Column".')
+        if action in moves:
+            raise InputError(f"this node has an action {quoted(action)} already. Rename it, or indent it more.")
+        moves[action] = list(payoffs.groups()) if payoffs else node
+        return node
+
+    def _node(self, text: str) -> dict[str, Any] | None:
+        if not (match := _PLAYER.fullmatch(text)):
+            return None
+        name = f"Player {match[1]}" if match[1].isdigit() else match[1]
+        known = [player for player, each in self.names.items() if each.casefold() == name.casefold()]
+        free = [player for player in ((2, 1) if _SECOND.fullmatch(name) else (1, 2)) if player not in self.names]
+        if not (known or free):
+            raise InputError(f"{quoted(name)} would be a third player. Spell each player's name in one way.")
+        self.names.setdefault(player := (known or free)[0], name)
+        return {"player": player, "moves": {}}
+
+
+def _check_moves(number: int, node: dict[str, Any]) -> None:
+    if not node["moves"]:
+        raise InputError(f"line {number}: this player has no actions. Put them on the next lines, indented further.")

@@ -1,0 +1,51 @@
+"""A student's draft. Where two pages have changed one answer, the text that lost is kept until she chooses."""
+
+import json
+import threading
+from collections.abc import Collection, Iterable, Mapping
+
+from gamedrill.site.hand_in.course import Course
+from gamedrill.site.hand_in.store import Saved
+from grader.issued.sheets import Sheet
+
+MAX_OTHER_TEXTS = 10
+
+# A part's other texts are a field of the draft, under this prefix, as a JSON list.
+_OTHERS = "others "
+_SAVING = threading.Lock()
+
+NamedTexts = Collection[tuple[str, str]]
+
+
+def other_texts(draft: Mapping[str, Saved], names: Iterable[str]) -> dict[str, list[str]]:
+    """For those parts that have any, the texts that she may still prefer to the draft's."""
+    stored = {name: json.loads(draft[_OTHERS + name].text) for name in names if _OTHERS + name in draft}
+    return {name: texts for name, texts in stored.items() if texts}
+
+
+def save_draft(
+    course: Course,
+    sheet: Sheet,
+    fields: Mapping[str, str],
+    page: str,
+    others: NamedTexts = (),
+    settled: NamedTexts = (),
+) -> dict[str, str]:
+    """Save `fields`, keep `others` beside them, and let go of the `settled` texts.
+
+    Gives the newer texts from other pages that this has displaced. They are kept as well.
+    """
+    with _SAVING:
+        displaced = course.saved_elsewhere(sheet, fields, page)
+        draft = course.store.draft(sheet.student.id, sheet.variant)
+        losing = [*others, *displaced.items()]
+        kept = other_texts(draft, fields.keys() | {name for name, _ in (*losing, *settled)})
+        for name, text in losing:
+            kept.setdefault(name, []).append(text)
+        current = {name: saved.text for name, saved in draft.items()} | dict(fields)
+        lists = {}
+        for name, texts in kept.items():
+            wanted = [t for t in dict.fromkeys(texts) if t not in ("", current.get(name)) and (name, t) not in settled]
+            lists[_OTHERS + name] = json.dumps(wanted[-MAX_OTHER_TEXTS:])
+        course.save_draft(sheet, {**fields, **lists}, page)
+    return displaced

@@ -1,0 +1,76 @@
+"""The lab. A page's address holds its game and its steps, so nothing is stored and every step can be shared."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from flask import Blueprint, abort, redirect, request, url_for
+from werkzeug import Response
+
+from gamedrill.site.exercises import drawn
+from gamedrill.site.lab.matrices import MatrixWalk, cell_code, strategy_code
+from gamedrill.site.lab.methods import METHODS, Method, Place
+from gamedrill.site.lab.walk import DONE
+from gamedrill.site.web.context import page, style, takes_typed_games
+from gamedrill.site.web.practice import meter, new_seed, recipe_for
+from generator.problems.family import all_families
+from inputs.errors import InputError
+
+blueprint = Blueprint("lab", __name__, url_prefix="/lab")
+blueprint.before_request(meter)
+
+
+def _method(name: str) -> Method:
+    return METHODS.get(name) or abort(404, "The lab has no such method. Choose one from its first page.")
+
+
+@blueprint.get("")
+def methods() -> str:
+    return page("lab-methods", methods=METHODS.values(), typing=takes_typed_games())
+
+
+@blueprint.get("/<method>")
+def typed(method: str) -> Response | tuple[str, int]:
+    """With no `game` typed in, a new one is drawn."""
+    chosen = _method(method)
+    if "game" not in request.args:
+        settings: Mapping[str, Any] = dict(recipe_for(all_families()[chosen.family], seed := new_seed()).settings)
+        return redirect(url_for(".generated", method=method, seed=seed, **settings))
+    if not takes_typed_games():
+        abort(403, "Your instructor has switched typed-in games off for now. The lab still draws games for you.")
+    text = request.args["game"].replace("\r\n", "\n")
+    try:
+        return _bench(chosen, chosen.typed(text), {"game": text}), 200
+    except InputError as error:
+        return _page(chosen, {"game": text}, place=None, error=str(error)), 400
+
+
+@blueprint.get("/<method>/<seed>")
+def generated(method: str, seed: str) -> str:
+    chosen = _method(method)
+    recipe = recipe_for(all_families()[chosen.family], seed)
+    return _bench(chosen, drawn(recipe, seed), dict(recipe.settings), recipe.name(seed))
+
+
+def _bench(method: Method, game: object, settings: Mapping[str, str], name: str = "") -> str:
+    steps, go = list(filter(None, request.args.get("steps", "").split("."))), request.args.get("go")
+    at = min(request.args.get("at", len(steps), type=int), len(steps))
+    place = Place(method.start(game, style()), steps, 0 if go == "start" else at - (go == "back"))
+    if "step" in request.args:
+        place.attempt(request.args["step"])
+    while go in ("next", "end") and place.forward() and go == "end":
+        pass
+    return _page(method, settings, place=place, game_name=name, error="", is_matrix=isinstance(place.walk, MatrixWalk))
+
+
+def _page(method: Method, settings: Mapping[str, str], **values: object) -> str:
+    return page(
+        "lab",
+        method=method,
+        settings=settings,
+        levels=all_families()[method.family].levels,
+        typing=takes_typed_games(),
+        corner=style().cells == "corner",
+        codes={"cell": cell_code, "strategy": strategy_code, "done": DONE},
+        path=request.script_root + request.path,
+        **values,
+    )

@@ -1,0 +1,127 @@
+"""Practice, which needs no account and stores nothing."""
+
+import re
+import secrets
+import tomllib
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from flask import Blueprint, abort, redirect, request, url_for
+from werkzeug import Response
+
+from gamedrill.commands.catalogue import describe
+from gamedrill.site.exercises import MAX_SIDE, Exercise, Recipe, exercise, problem_of
+from gamedrill.site.lab.methods import METHODS
+from gamedrill.site.web.answers import posted, readings_html
+from gamedrill.site.web.context import page, site, style, takes_typed_games
+from gamedrill.site.web.limits import PRACTICE
+from generator.problems.family import Family, all_families, families_by_topic
+from generator.prose.markdown import parse
+from generator.settings import settings_of
+from grader.issued.prose import Prose
+from grader.marking import mark_parts
+from inputs.errors import InputError
+
+blueprint = Blueprint("practice", __name__)
+
+_LONGEST_OPTION = 400
+
+
+@blueprint.before_request
+def meter() -> None:
+    site().meter.admit(PRACTICE, request.remote_addr or "")
+
+
+def new_seed() -> str:
+    return secrets.token_hex(5)
+
+
+def recipe_for(family: Family[Any, Any], seed: str) -> Recipe:
+    """From the address. Whatever else is in that, such as a chat program's tracking code, is passed over."""
+    if not re.fullmatch(r"[\w-]{1,40}", seed):
+        abort(404, "This link to a game is not whole. Copy it again.")
+    known = ("level", *settings_of(family.defaults))
+    recipe = Recipe.of(
+        family, {name: request.args[name][:_LONGEST_OPTION] for name in known if name in request.args}, style()
+    )
+    if recipe.level is None and not _takes_options(family):
+        abort(403, "Your instructor has switched games of your own off for now. Choose a level instead.")
+    return recipe
+
+
+def _takes_options(family: Family[Any, Any]) -> bool:
+    """A family that reads no game is given one through its options, which is typing it in."""
+    return family.read is not None or takes_typed_games()
+
+
+def _family(name: str) -> Family[Any, Any]:
+    return all_families().get(name) or abort(404, "There is no such topic. Choose one from the first page.")
+
+
+def _exercise(family: str, seed: str) -> Exercise:
+    return exercise(recipe_for(_family(family), seed), seed)
+
+
+@blueprint.get("/")
+def home() -> str:
+    return page("home", topics=families_by_topic(), has_course=bool(site().courses))
+
+
+@cache
+def _terms() -> list[tuple[str, Prose]]:
+    terms = tomllib.loads(files("templates").joinpath("site/glossary.toml").read_text("utf-8"))["term"]
+    return [(term["name"], parse(term["meaning"])) for term in terms]
+
+
+@blueprint.get("/glossary")
+def glossary() -> str:
+    return page("glossary", terms=_terms())
+
+
+@blueprint.get("/practice/<family>")
+def new_game(family: str) -> Response:
+    settings: Mapping[str, Any] = dict(recipe_for(_family(family), seed := new_seed()).settings)
+    return redirect(url_for(".game", family=family, seed=seed, **settings))
+
+
+@blueprint.get("/practice/<family>/<seed>")
+def game(family: str, seed: str) -> tuple[str, int]:
+    chosen = _family(family)
+    recipe = recipe_for(chosen, seed)
+    values = {
+        "family": chosen,
+        "options": describe(chosen)["options"] if _takes_options(chosen) else {},
+        "level": recipe.level,
+        "settings": dict(recipe.settings),
+        "seed": seed,
+        "game_name": recipe.name(seed),
+        "largest": f"{MAX_SIDE}x{MAX_SIDE}",
+        "method": next((method for method in METHODS.values() if method.family == family), None),
+    }
+    try:
+        # Of a level's lists, the first: the one that was drawn could give an answer away.
+        shown = {name: choices[0] for name, choices in problem_of(recipe).choices.items()}
+        return page("practice", exercise=exercise(recipe, seed), shown=shown, error="", **values), 200
+    except InputError as error:
+        return page("practice", exercise=None, shown=dict(recipe.settings), error=str(error), **values), 400
+
+
+@blueprint.post("/practice/<family>/<seed>/read")
+def read(family: str, seed: str) -> dict[str, object]:
+    parts = _exercise(family, seed).parts
+    return {"readings": readings_html(parts, posted([part.name for part in parts]))}
+
+
+@blueprint.post("/practice/<family>/<seed>/check")
+def check(family: str, seed: str) -> dict[str, object]:
+    parts = _exercise(family, seed).parts
+    marks = mark_parts(parts, posted([part.name for part in parts]), in_cells=False)
+    return {"marks": {name: {"status": m.status, "html": page("mark", mark=m)} for name, m in marks.items()}}
+
+
+@blueprint.post("/practice/<family>/<seed>/solution")
+def solution(family: str, seed: str) -> dict[str, object]:
+    parts = _exercise(family, seed).solved.problems[0].parts
+    return {"solutions": {part.name: page("solution", part=part) for part in parts}}

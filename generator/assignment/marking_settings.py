@@ -1,0 +1,98 @@
+"""The `[marking]` and `[deadline]` tables, as the grader's rules and policy."""
+
+import re
+from dataclasses import dataclass
+from datetime import date, datetime, time
+from typing import Literal
+from zoneinfo import ZoneInfo, available_timezones
+
+from generator import settings
+from generator.settings import setting
+from grader.issued.policy import MAX_ATTEMPTS, Deadline, Policy
+from grader.judges.rules import Rules
+from inputs.errors import InputError, at
+from inputs.phrasing import quoted
+from inputs.timestamps import possible_orders, read_time
+from solver.exact import Exact
+
+WHOLE_SUBMISSION = ("attempt", "max_attempts", "round_total_to", "round_total")
+
+
+def _places(value: object) -> int | None:
+    if str(value).lower() == "exact":
+        return None
+    try:
+        return settings.whole(1, 10)(value)
+    except InputError:
+        raise InputError(f'{quoted(value)} will not do. Write a number of places from 1 to 10, or "exact".') from None
+
+
+def _follow_through(value: object) -> Exact:
+    return Rules().follow_through * value if isinstance(value, bool) else settings.share(value)
+
+
+def _moment(value: object) -> datetime:
+    """A date alone means the end of that day."""
+    if isinstance(value, str) and len(orders := possible_orders([value])) == 1:
+        moment = read_time(value, orders[0], None)
+        has_unknown_zone = (
+            moment and not moment.tzinfo and re.search(r"\d(?: ?[ap]m)? [a-z]{3,5}$", value, re.IGNORECASE)
+        )
+        if moment and not has_unknown_zone:
+            value = moment if ":" in value or moment.time() != time() else moment.date()
+    if not isinstance(value, date) or not 1990 <= value.year <= 2200:
+        raise InputError(f'{quoted(value)} will not do. Write the year first, as in "2026-03-02 23:59".')
+    return value if isinstance(value, datetime) else datetime.combine(value, time(23, 59))
+
+
+def _zone(value: object) -> str:
+    wanted = str(value).strip().replace(" ", "_").lower()
+    found = [zone for zone in sorted(available_timezones()) if wanted in (zone.lower(), zone.lower().split("/")[-1])]
+    if not found:
+        raise InputError(f'{quoted(value)} is no time zone. Name one by its city, as in "America/New_York".')
+    return ZoneInfo(min(found, key=len)).key
+
+
+def _extensions(value: object) -> tuple[tuple[str, datetime], ...]:
+    extensions = []
+    for student, moment in settings.table(value).items():
+        with at(student):
+            if isinstance(moment, dict):
+                raise InputError('put an id with a dot in it in quotes, as in "a.b@example.edu" = "2026-03-05".')
+            extensions.append((student, _moment(moment)))
+    return tuple(extensions)
+
+
+@dataclass(frozen=True)
+class MarkingTable:
+    all_or_nothing: bool = setting(False, settings.flag)
+    follow_through: Exact = setting(Rules().follow_through, _follow_through)
+    payoffs_credit: Exact | None = setting(None, settings.share)
+    decimal_places: int | None = setting(2, _places)
+    attempt: Literal["latest", "best", "first"] = setting("latest", settings.one_of("latest", "best", "first"))
+    max_attempts: int | None = setting(None, settings.whole(1, MAX_ATTEMPTS))
+    round_total_to: Exact | None = setting(None, settings.amount)
+    round_total: Literal["nearest", "up", "down"] = setting("nearest", settings.one_of("nearest", "up", "down"))
+
+    @property
+    def rules(self) -> Rules:
+        return Rules(self.all_or_nothing, self.follow_through, self.payoffs_credit, self.decimal_places)
+
+
+@dataclass(frozen=True)
+class DeadlineTable:
+    due: datetime | None = setting(None, _moment)
+    timezone: str | None = setting(None, _zone)
+    penalty: Exact = setting(0, settings.share)
+    per: Literal["day", "hour", "once"] = setting("day", settings.one_of("day", "hour", "once"))
+    grace_minutes: int = setting(0, settings.whole(0, 10**5))
+    extensions: tuple[tuple[str, datetime], ...] = setting((), _extensions)
+
+
+def policy_of(marking: MarkingTable, table: DeadlineTable) -> Policy:
+    if table.due is None and (table.penalty or table.extensions):
+        raise InputError('deadline: a penalty or an extension needs a due date. Add due = "2026-03-02 23:59".')
+    deadline = Deadline(
+        table.due, table.timezone, table.penalty, table.per, table.grace_minutes, dict(table.extensions)
+    )
+    return Policy(marking.attempt, marking.round_total_to, marking.round_total, deadline, marking.max_attempts)

@@ -1,0 +1,55 @@
+"""An instructor's own games for one problem."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from generator import settings
+from generator.problems.drawn import games_in, with_games
+from generator.problems.family import Family
+from generator.problems.style import Style, unusable_label
+from inputs.errors import InputError, at
+from inputs.text import read_text
+from solver.formats.game_files import MAX_FILE, Source, sources_in
+from solver.strategic.game import Game
+
+SIZES = range(2, 21)
+
+
+@dataclass(frozen=True)
+class OwnGame:
+    """`renamed` is the game with the labels that it came with, if those could not be used."""
+
+    game: Any
+    renamed: Game | None = None
+
+
+def read_own_games(value: object, family: Family[Any, Any], style: Style, folder: Path) -> tuple[OwnGame, ...]:
+    """A file, a table, or a list of these. With several games, each student gets one."""
+    if family.read is None:
+        raise InputError(f"this family reads no game. `gamedrill list {family.name}` shows the options that shape one.")
+    games = []
+    for item in value if isinstance(value, list) else [value]:
+        if isinstance(item, dict):
+            games.append(_own_game(item, family, style))
+            continue
+        path = folder / settings.text(1000, empty=False)(item).replace("\\", "/")
+        text = read_text(path, MAX_FILE)
+        with at(path):
+            for place, source in sources_in(text):
+                with at(place):
+                    games.append(_own_game(source, family, style))
+    if not games:
+        raise InputError('name a file, as in game = "park.json".')
+    return tuple(games)
+
+
+def _own_game(source: Source, family: Family[Any, Any], style: Style) -> OwnGame:
+    assert family.read
+    own = with_games(family.read(source), style.labelled)
+    for game in games_in(own):
+        if len(game.rows) not in SIZES or len(game.cols) not in SIZES:
+            raise InputError(f"a sheet can hold games from 2x2 to {SIZES[-1]}x{SIZES[-1]}. Use another game.")
+        if unusable_label(style.board(game)) is not None:
+            return OwnGame(with_games(own, lambda each: Game.numbered(each.row_payoffs, each.col_payoffs)), game)
+    return OwnGame(own)

@@ -1,0 +1,163 @@
+"""An instructor's TOML file, read and checked."""
+
+import hashlib
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from generator import settings
+from generator.assignment.entries import Problem, read_problem
+from generator.assignment.marking_settings import DeadlineTable, MarkingTable, policy_of
+from generator.assignment.plugins import Plugins, load_plugins
+from generator.problems.family import Families, is_built_in
+from generator.problems.style import Style
+from generator.prose.templating import read_overrides
+from generator.settings import Keys
+from grader.issued.policy import Policy
+from inputs.errors import InputError, at
+from inputs.phrasing import quoted
+from inputs.text import MEGABYTE, read_text
+
+MAX_PROBLEMS = 100
+
+_KEYS = (
+    "id",
+    "title",
+    "seed",
+    "course",
+    "instructions",
+    "templates",
+    "plugins",
+    "style",
+    "marking",
+    "deadline",
+    "problem",
+)
+_seed = settings.text(1000, empty=False)
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """What `load` gives and `build` takes. Only `id` and `title` are public."""
+
+    id: str
+    title: str
+    seed: str = field(repr=False)
+    course: str
+    instructions: str
+    style: Style
+    policy: Policy
+    problems: tuple[Problem, ...]
+    templates: Mapping[str, str]
+    # The file that it was read from.
+    path: Path | None = field(default=None, compare=False)
+    # In a practice assignment, the real one that it was made from.
+    real: "Assignment | None" = field(default=None, repr=False)
+
+    def for_practice(self) -> "Assignment":
+        """The same problems under another id, so that the games differ and no answer file passes for a real one."""
+        title = self.title if "practice" in self.title.casefold() else f"{self.title} (practice)"
+        return replace(self, id=f"{self.id}-practice", title=title, real=self)
+
+    @property
+    def seed_digest(self) -> str:
+        """Tells one id and seed from another, without holding the seed."""
+        return hashlib.pbkdf2_hmac("sha256", self.seed.encode(), self.id.encode(), 10_000).hex()
+
+    @property
+    def uses_plugins(self) -> bool:
+        return any(problem.family and not is_built_in(problem.family.name) for problem in self.problems)
+
+    @property
+    def prose(self) -> list[str]:
+        written = [text for p in self.problems for part in p.written.values() for text in (part.prompt, part.answer)]
+        return [self.instructions, *(problem.story for problem in self.problems), *written]
+
+
+def read_assignment(path: Path) -> Assignment:
+    text = read_text(path, MEGABYTE)
+    with at(path):
+        return replace(parse_assignment(text, path.parent), path=path.resolve())
+
+
+def has_id_and_seed_of(path: Path, assignment: Assignment) -> bool:
+    """Reads no more of the file than those two settings, so that none of its plug-ins runs."""
+    keys = Keys(_toml(read_text(path, MEGABYTE)))
+    return (keys.take("id", settings.name, ""), keys.take("seed", _seed, "")) == (assignment.id, assignment.seed)
+
+
+def parse_assignment(text: str, folder: Path) -> Assignment:
+    """Files that it names are looked for in `folder`."""
+    keys = Keys(_toml(text))
+    keys.allow_only(_KEYS)
+    assignment_id = keys.require("id", settings.name, 'id = "hw3"')
+    style = keys.take("style", lambda table: settings.updated(Style(), table), Style())
+    marking = keys.take("marking", lambda table: settings.updated(MarkingTable(), table), MarkingTable())
+    deadline = keys.take("deadline", lambda table: settings.updated(DeadlineTable(), table), DeadlineTable())
+    plugins = keys.take("plugins", lambda names: load_plugins(_files(names, folder)), Plugins())
+    overrides = keys.take("templates", lambda name: read_overrides(folder / settings.text(1000)(name)), {})
+    return Assignment(
+        id=assignment_id,
+        title=keys.take("title", settings.text(300, empty=False), assignment_id),
+        seed=keys.require("seed", _seed, 'seed = "some words that students cannot guess"'),
+        course=keys.take("course", settings.text(300), ""),
+        instructions=keys.take("instructions", settings.prose, ""),
+        style=style,
+        policy=policy_of(marking, deadline),
+        problems=_problems(keys.take("problem", lambda tables: tables, None), style, marking, folder, plugins.families),
+        templates=plugins.templates | overrides,
+    )
+
+
+def _files(names: object, folder: Path) -> list[Path]:
+    return [folder / settings.text(1000, empty=False)(name) for name in (names if isinstance(names, list) else [names])]
+
+
+def _problems(
+    tables: object, style: Style, marking: MarkingTable, folder: Path, plugins: Families
+) -> tuple[Problem, ...]:
+    if not isinstance(tables, list) or not tables:
+        raise InputError("it has no problems. Begin each with a line that says [[problem]], in double brackets.")
+    if len(tables) > MAX_PROBLEMS:
+        raise InputError(f"it has more than {MAX_PROBLEMS} problems. Split it into several assignments.")
+    problems: dict[str, Problem] = {}
+    for number, table in enumerate(tables, 1):
+        given_id = table.get("id") if isinstance(table, dict) else None
+        with at(f"problem {number}" + (f" ({quoted(given_id)})" if given_id else "")):
+            problem = read_problem(Keys(table), style, marking, folder, plugins)
+            if problems.setdefault(problem.id.casefold(), problem) is not problem:
+                raise InputError("id: an earlier problem has this id. Give each problem its own.")
+    return tuple(problems.values())
+
+
+def _toml(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text.replace("\xa0", " "), parse_float=Decimal)
+    except RecursionError:
+        raise InputError("the brackets nest too deeply. A list of values needs only one pair.") from None
+    except tomllib.TOMLDecodeError as error:
+        number = re.search(r"line (\d+)", str(error))
+        line = text.split("\n")[int(number[1]) - 1] if number else ""
+        raise InputError(f"{error}. {_advice(str(error), line)}") from None
+    except (ValueError, ArithmeticError):
+        raise InputError("a number in it has far too many digits. Shorten it, or put it in quotes.") from None
+
+
+def _advice(fault: str, line: str) -> str:
+    if re.search("[“”‘’]", line):
+        return 'Change the curly quotes to straight ones ("), in a plain text editor.'
+    if re.search(r"= *(?:True|False|TRUE|FALSE|[Yy]es|[Nn]o)\b", line):
+        return "Write true or false, in small letters."
+    if re.search(r"[\[,=] *-?\d+/\d", line):
+        return 'Put a fraction in quotes, as in "1/2".'
+    if line.count("{") > line.count("}"):
+        return "Keep a table in braces on one line. A game can also go under a line [problem.game], or in a file."
+    if "overwrite" in fault or "twice" in fault:
+        return "This is set twice. Keep one, and begin each problem with [[problem]]."
+    if "\\" in line:
+        return "Put text that holds a backslash in single quotes, as in story = 'Let $p \\le 1$.'"
+    return 'Write each setting as name = value, with text in quotes, as in size = "4x4".'

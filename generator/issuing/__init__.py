@@ -1,0 +1,1 @@
+"""Dealing games to a class, and writing each student's problems."""

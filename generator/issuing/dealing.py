@@ -1,0 +1,141 @@
+"""Drawing the games and the variant code that a sheet lacks. Where a game is taken, the newcomer draws again."""
+
+from collections import Counter, deque
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import chain, count, islice
+from typing import NamedTuple
+
+from msgspec import Raw
+from msgspec.structs import replace
+
+from generator.assignment.entries import Problem
+from generator.assignment.reading import Assignment
+from generator.problems.drawn import fingerprint, with_games
+from generator.stream import Stream
+from grader.issued.encoding import encode
+from grader.issued.sheets import Sheet
+from grader.parallel import Mapper
+
+# After a few draws, any game that meets the options will do, however guessable.
+_CHOOSY_DRAWS = 3
+_FEW_DRAWS = 20
+_MANY_DRAWS = 1000
+# Enough for every 2x2 game with payoffs 0..4, or 3x3 with 0..1.
+_MOST_SIFTED = 400_000
+# No vowels, so no month's name, and nothing that looks like something else. Spreadsheets leave such codes alone.
+_CODE_LETTERS = "BCDFGHJKMNPQRSTVWXZ"
+_CODE_CHARACTERS = _CODE_LETTERS + "23456789"
+
+
+class _Draw(NamedTuple):
+    stored: bytes
+    fingerprint: bytes
+
+    @classmethod
+    def of(cls, drawn: object) -> "_Draw":
+        return cls(encode(drawn), fingerprint(drawn))
+
+
+def _start(assignment: Assignment, problem: Problem, sheet: Sheet) -> tuple[object, Stream]:
+    """A student's options for one problem, and her stream."""
+    assert problem.family
+    stream = Stream(assignment.seed, assignment.id, problem.id, sheet.student.id, sheet.redraws)
+    return problem.family.options(problem.choices, stream), stream
+
+
+def _planted(problem: Problem, options: object, stream: Stream) -> Iterator[_Draw]:
+    return (_Draw.of(problem.draw(options, stream, choosy=number < _CHOOSY_DRAWS)) for number in count())
+
+
+def _sifted(problem: Problem, options: object, stream: Stream) -> Iterator[_Draw]:
+    """Planting cannot reach every game. This does, where there are few enough."""
+    assert problem.family and problem.family.candidates
+    for drawn in islice(problem.family.candidates(options, stream), _MOST_SIFTED):
+        if problem.family.confirms(options, drawn):
+            yield _Draw.of(with_games(drawn, problem.style.labelled))
+
+
+def _first_draws(assignment: Assignment, sheet: Sheet) -> dict[str, _Draw]:
+    lacking = (p for p in assignment.problems if p.family and p.id not in sheet.games and not sheet.withdrawn)
+    return {problem.id: next(_planted(problem, *_start(assignment, problem, sheet))) for problem in lacking}
+
+
+class Dealer:
+    """`repeats` counts, by problem, the students for whom no game was left that nobody else has."""
+
+    def __init__(self, assignment: Assignment, sheets: Sequence[Sheet], in_versions: bool) -> None:
+        self.assignment, self.sheets, self.in_versions = assignment, sheets, in_versions
+        self.problems = {problem.id: problem for problem in assignment.problems}
+        self.codes = {code for sheet in sheets for code in (sheet.variant, *sheet.former_variants)}
+        self.holders = Counter(
+            (problem.id, fingerprint(sheet.drawn(problem.id, problem.family.drawn)))
+            for sheet in sheets
+            for problem in assignment.problems
+            if problem.family and problem.id in sheet.games
+        )
+        # By problem and options.
+        self.spares: dict[tuple[str, str], Iterator[_Draw]] = {}
+        self.used_up: set[tuple[str, str]] = set()
+        self.repeats: Counter[str] = Counter()
+
+    def completed(self, mapper: Mapper) -> Iterator[Sheet]:
+        """In order of id, so that the roster's order decides nothing."""
+        sheets = sorted(self.sheets, key=lambda sheet: sheet.student.id)
+        if self.assignment.real:
+            self._set_aside_games_of(self.assignment.real, mapper)
+        firsts = mapper(partial(_first_draws, self.assignment), sheets, "Drawing games")
+        for sheet, draws in zip(sheets, firsts, strict=True):
+            games = {name: Raw(self._dealt(self.problems[name], sheet, draw).stored) for name, draw in draws.items()}
+            variant = sheet.variant if sheet.variant or sheet.withdrawn else self._code(sheet)
+            yield replace(sheet, games=sheet.games | games, variant=variant)
+
+    def _set_aside_games_of(self, real: Assignment, mapper: Mapper) -> None:
+        """Counts as taken the games that a real build would deal to this class, so that practice shows none of them."""
+        dealer = Dealer(real, [Sheet(sheet.student, "", "") for sheet in self.sheets], self.in_versions)
+        deque(dealer.completed(mapper), maxlen=0)
+        # Each counts as held by the whole class, so where games run short a classmate's is dealt again first.
+        self.holders.update(dict.fromkeys(dealer.holders, len(self.sheets)))
+
+    def _dealt(self, problem: Problem, sheet: Sheet, first: _Draw) -> _Draw:
+        """The student's first game that nobody has, or else the one that fewest have."""
+
+        def holders(draw: _Draw) -> int:
+            return self.holders[problem.id, draw.fingerprint]
+
+        best = first
+        if holders(first) and not problem.own_games and not self._is_fixed(problem, sheet):
+            for draw in self._further_draws(problem, sheet):
+                if not holders(best := min(best, draw, key=holders)):
+                    break
+            else:
+                self.repeats[problem.id] += 1
+        self.holders[problem.id, best.fingerprint] += 1
+        return best
+
+    def _is_fixed(self, problem: Problem, sheet: Sheet) -> bool:
+        assert problem.family
+        return problem.family.is_fixed(_start(self.assignment, problem, sheet)[0])
+
+    def _further_draws(self, problem: Problem, sheet: Sheet) -> Iterator[_Draw]:
+        assert problem.family
+        options, stream = _start(self.assignment, problem, sheet)
+        own, key = _planted(problem, options, stream), (problem.id, repr(options))
+        yield from islice(own, _FEW_DRAWS)
+        if problem.family.candidates and key not in self.spares:
+            self.spares[key] = _sifted(problem, options, Stream(self.assignment.seed, self.assignment.id, problem.id))
+        if key not in self.used_up:
+            # `chain` leaves the spares open for the next student.
+            yield from chain(self.spares.get(key, ()), islice(own, _MANY_DRAWS))
+            self.used_up.add(key)
+
+    def _code(self, sheet: Sheet) -> str:
+        if self.in_versions:
+            # A table of answers names only the version, so practice versions have other names than real ones.
+            return f"P{sheet.student.id}" if self.assignment.real else sheet.student.id
+        stream = Stream(self.assignment.seed, self.assignment.id, "", sheet.student.id, sheet.redraws)
+        code = ""
+        while not code or code in self.codes:
+            code = stream.choice(_CODE_LETTERS) + "".join(stream.choice(_CODE_CHARACTERS) for _ in range(5))
+        self.codes.add(code)
+        return code

@@ -1,0 +1,213 @@
+"""Assignment + students -> issued set. Games that an earlier build issued are kept."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+from msgspec.structs import replace
+
+from generator.assignment.reading import Assignment
+from generator.issuing.dealing import Dealer
+from generator.issuing.outlines import changes, numbering, outlines_of
+from generator.issuing.writing import written_sheet
+from generator.prose.markdown import parse, refused_maths
+from grader.issued.policy import Policy
+from grader.issued.sheets import Issued, Outline, Sheet
+from grader.parallel import Mapper, in_turn
+from grader.roster.directory import Directory
+from grader.roster.students import Student
+from inputs.errors import InputError, at
+from inputs.file_names import FileNames
+from inputs.phrasing import counted, listed, quoted, some_of
+
+
+@dataclass
+class Issuer:
+    assignment: Assignment
+    earlier: Issued | None = None
+    force: bool = False
+    warnings: list[str] = field(default_factory=list)
+
+    def issue(
+        self,
+        students: Sequence[Student],
+        *,
+        in_versions: bool = False,
+        redraw: Collection[str] = (),
+        mapper: Mapper = in_turn,
+    ) -> Issued:
+        assignment = self.assignment
+        self._keep_practice_apart()
+        stale = self._stale_problems(in_versions)
+        before = self.earlier.outlines if self.earlier else ()
+        outlines = outlines_of(assignment.problems, () if self.force else before)
+        self._warn_of_surprises(outlines)
+        renumbered = any(numbering(outlines).get(n, part) != part for n, part in numbering(before).items())
+        if renumbered:
+            self.warnings.append(
+                "The parts have new numbers, so answers to the old sheets no longer fit. Hand out the new."
+            )
+        sheets = self._sheets(students, in_versions, redraw, stale, renumbered, outlines)
+        dealer = Dealer(assignment, sheets, in_versions)
+        # A plug-in is loaded in this process alone.
+        mapper = in_turn if assignment.uses_plugins else mapper
+        posed = mapper(partial(written_sheet, assignment, outlines), list(dealer.completed(mapper)), "Solving games")
+        done = {sheet.student.id: sheet for sheet in posed}
+        self.warnings += [
+            f"Problem {quoted(problem)} has too few different games: {counted(count, 'student')} had to take one "
+            "that was already dealt. Wider options, such as a larger size or range, give more."
+            for problem, count in dealer.repeats.items()
+        ]
+        if self.earlier and self.earlier.current_sheets and done:
+            self._warn_of_new_prompts(self.earlier.current_sheets[0], next(iter(done.values())))
+        return Issued(
+            id=assignment.id,
+            title=assignment.title,
+            course=assignment.course,
+            seed_digest=assignment.seed_digest,
+            in_versions=in_versions,
+            practice=assignment.real is not None,
+            paper=assignment.style.paper,
+            cells=assignment.style.cells,
+            dominated=assignment.style.dominated,
+            instructions=parse(assignment.instructions),
+            policy=assignment.policy if in_versions else _with_roster_ids(assignment.policy, sheets),
+            outlines=outlines,
+            templates=dict(assignment.templates),
+            sheets=tuple(done[sheet.student.id] for sheet in sheets),
+        )
+
+    def _keep_practice_apart(self) -> None:
+        """Not even `force` mixes them: it would lose the real key, or put real sheets where students can fetch them."""
+        is_practice = self.assignment.real is not None
+        if self.earlier and self.earlier.practice and not is_practice:
+            raise InputError(
+                "the folder holds a practice build. Add --practice to build it again, or choose another folder with "
+                "--out for the real one."
+            )
+        if self.earlier and is_practice and not self.earlier.practice:
+            raise InputError(
+                f"the folder holds the real build of {quoted(self.earlier.id)}, which a practice build would replace. "
+                "Choose another folder with --out."
+            )
+
+    def _stale_problems(self, in_versions: bool) -> set[str]:
+        """The problems whose issued games no longer fit the assignment, which only `force` allows."""
+        assignment, earlier = self.assignment, self.earlier
+        if earlier is None:
+            return set()
+        outlines = {outline.id: outline for outline in earlier.outlines}
+        differences = {p.id: changes(p, outlines[p.id]) for p in assignment.problems if p.id in outlines}
+        stale = {problem for problem, found in differences.items() if found}
+        reasons = [f"in problem {quoted(problem)}, {listed(found)}" for problem, found in differences.items() if found]
+        ids = {problem.id for problem in assignment.problems}
+        gone, new = [o.id for o in earlier.current_outlines if o.id not in ids], sorted(ids - outlines.keys())
+        if gone and new:
+            reasons.append(f"problem {quoted(gone[0])} has been renamed or replaced by {quoted(new[0])}")
+        elif gone:
+            self.warnings.append(f"Taken out, and no longer marked: {listed(map(quoted, gone))}.")
+        if earlier.id != assignment.id or earlier.in_versions != in_versions:
+            made_for = "in versions" if earlier.in_versions else "for a roster"
+            reasons, self.earlier = [f"the folder holds the assignment {quoted(earlier.id)}, built {made_for}"], None
+        elif earlier.seed_digest != assignment.seed_digest:
+            reasons, stale = ["the seed has changed"], set(outlines)
+        if reasons and not self.force:
+            raise InputError(
+                f"this build would change games that are already issued: {'; '.join(reasons)}. Undo the change, or "
+                "build "
+                "into another folder. If no student has a sheet yet, add --force."
+            )
+        self.warnings += [f"Games were drawn again, because {reason}. Hand out the new sheets." for reason in reasons]
+        return stale
+
+    def _warn_of_surprises(self, outlines: Sequence[Outline]) -> None:
+        if numbering(outlines) != numbering(outlines_of(self.assignment.problems, ())):
+            self.warnings.append(
+                "Problems and parts keep the numbers that they were issued with, and new ones come last. "
+                "If no student has a sheet yet, --force numbers them afresh."
+            )
+        self.warnings += [
+            f"{quoted(tex, 60)} is not maths that every format can set, so it is printed as it was typed."
+            for text in self.assignment.prose
+            for tex in refused_maths(text)
+        ]
+        self.warnings += [
+            f"Problem {quoted(problem.id)}: the game's labels are numbers, or could be misread in an answer, so its "
+            "strategies are relabelled R1, R2, ... and C1, C2, ... The sheet says what each stands for."
+            for problem in self.assignment.problems
+            if any(own.renamed for own in problem.own_games)
+        ]
+        if self.assignment.real and (fixed := [quoted(p.id) for p in self.assignment.problems if p.is_given]):
+            self.warnings.append(
+                f"The practice sheets give away {listed(fixed)}: a game or a written question of your own is the same "
+                "as in the real build. Change it or take it out, if the real one has to stay secret."
+            )
+
+    def _warn_of_new_prompts(self, earlier: Sheet, sheet: Sheet) -> None:
+        """A reworded question is still the same part, so what was answered and marked stays with it."""
+        before = earlier.problems
+        self.warnings += [
+            f"The prompt of {quoted(f'{problem.id}.{part}')} has changed. Answers and marks that were already given "
+            "still count for it. If it is another question now, give it another id."
+            for problem in self.assignment.problems
+            for part in problem.written
+            if problem.id in before and (then := before[problem.id].parts.get(part))
+            if then.prompt != sheet.problems[problem.id].parts[part].prompt
+        ]
+
+    def _sheets(
+        self,
+        students: Sequence[Student],
+        in_versions: bool,
+        redraw: Collection[str],
+        stale: set[str],
+        renumbered: bool,
+        outlines: Sequence[Outline],
+    ) -> list[Sheet]:
+        """A sheet for everyone, holding the games that stay. One that needs a new code has none."""
+        sheets = self._enrolled(students)
+        directory = Directory([sheet.student for sheet in sheets if not sheet.withdrawn])
+        with at("--redraw"):
+            redrawn = {directory.require(text).id for text in redraw}
+        if redrawn:
+            self.warnings.append(f"New games were drawn for {some_of(sorted(redrawn))}. Hand out the new sheets.")
+        wanted = {outline.id for outline in outlines} - stale
+        result = []
+        for sheet in sheets:
+            again = sheet.student.id in redrawn
+            kept = {} if again else {name: game for name, game in sheet.games.items() if name in wanted}
+            sheet_changed = sheet.variant and (again or renumbered or (stale and stale & sheet.problems.keys()))
+            if sheet_changed and not in_versions:
+                sheet = replace(sheet, variant="", former_variants=(*sheet.former_variants, sheet.variant))
+            result.append(replace(sheet, games=kept, redraws=sheet.redraws + again))
+        return result
+
+    def _enrolled(self, students: Sequence[Student]) -> list[Sheet]:
+        """A student keeps her sheet and her id, also when a new roster spells the id in another way."""
+        earlier = {sheet.student.id: sheet for sheet in self.earlier.sheets} if self.earlier else {}
+        listed_now = {student.id for student in students}
+        unclaimed = Directory([sheet.student for sheet in earlier.values() if sheet.student.id not in listed_now])
+        files = FileNames(sheet.file for sheet in earlier.values())
+        sheets = {}
+        for student in sorted(students, key=lambda student: student.id):
+            known = student if student.id in earlier else unclaimed.same_person(student)
+            if known and (sheet := earlier.pop(known.id, None)):
+                if known.id != student.id:
+                    self.warnings.append(
+                        f"{quoted(student.id)} is taken to be {quoted(known.id)} of the earlier build."
+                    )
+                sheets[student.id] = replace(sheet, student=sheet.student.updated_from(student), withdrawn=False)
+            else:
+                sheets[student.id] = Sheet(student, files.new(student.id), "")
+        if gone := [quoted(sheet.student.id) for sheet in earlier.values() if not sheet.withdrawn]:
+            self.warnings.append(
+                f"No longer on the roster: {some_of(gone)}. Their games are kept, in case they return."
+            )
+        return [sheets[student.id] for student in students] + [replace(s, withdrawn=True) for s in earlier.values()]
+
+
+def _with_roster_ids(policy: Policy, sheets: Sequence[Sheet]) -> Policy:
+    directory = Directory([sheet.student for sheet in sheets])
+    with at("deadline: extensions"):
+        extensions = {directory.require(text).id: due for text, due in policy.deadline.extensions.items()}
+    return replace(policy, deadline=replace(policy.deadline, extensions=extensions))

@@ -1,0 +1,54 @@
+"""Numbering problems and parts. A number that has been printed keeps its meaning."""
+
+from collections.abc import Sequence
+from string import ascii_lowercase
+
+from msgspec.structs import replace
+
+from generator.assignment.entries import Problem
+from grader.issued.sheets import Outline, PartOutline
+from inputs.errors import InputError
+from inputs.phrasing import quoted
+
+
+def outlines_of(problems: Sequence[Problem], earlier: Sequence[Outline]) -> tuple[Outline, ...]:
+    """New problems and parts come after the earlier ones. Those taken out stay, as removed or dropped."""
+    outlines = {outline.id: replace(outline, removed=True) for outline in earlier}
+    for problem in problems:
+        before = outlines.get(problem.id)
+        parts = {part.id: replace(part, points=0, dropped=True) for part in before.parts} if before else {}
+        for part, points in problem.points.items():
+            if part not in parts and len(parts) == len(ascii_lowercase):
+                raise InputError(f"problem {quoted(problem.id)} has run out of letters. Build with --force.")
+            letter = parts[part].letter if part in parts else ascii_lowercase[len(parts)]
+            lines = problem.written[part].lines if part in problem.written else 0
+            parts[part] = PartOutline(part, letter, points, part in problem.dropped, lines)
+        number = before.number if before else len(outlines) + 1
+        outlines[problem.id] = Outline(
+            problem.id, number, problem.title, problem.recipe, tuple(parts.values()), problem.rules
+        )
+    return tuple(outlines.values())
+
+
+def numbering(outlines: Sequence[Outline]) -> dict[str, str]:
+    """The part that each printed number stands for."""
+    return {f"{o.number}{part.letter}": f"{o.id}.{part.id}" for o in outlines for part in o.parts}
+
+
+def changes(problem: Problem, earlier: Outline) -> list[str]:
+    """The settings that would now draw other games. An option that a later release adds was at its default."""
+    defaults = {name: str(getattr(problem.family.defaults, name)) for name in problem.choices} if problem.family else {}
+    now, then = problem.recipe, defaults | earlier.recipe
+    if now["family"] != then["family"]:
+        return [f"family was {then['family']} and is now {now['family']}"]
+    if now.get("game") != then.get("game"):
+        return ["its game has changed"]
+    return [
+        f"{name} was {_shown(value)} and is now {_shown(now[name])}"
+        for name, value in then.items()
+        if now.get(name, value) != value
+    ]
+
+
+def _shown(value: str) -> str:
+    return {"None": "not set", "True": "true", "False": "false"}.get(value, value)

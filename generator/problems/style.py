@@ -1,0 +1,101 @@
+"""A course's conventions: the `[style]` table."""
+
+import re
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from generator import settings
+from generator.settings import setting
+from grader.board import Board
+from grader.reading.cells import read_cells
+from grader.reading.deletions import read_deletions
+from grader.reading.dominations import Step
+from grader.reading.errors import UnreadableError
+from grader.reading.normalise import normalise
+from grader.reading.responses import read_responses
+from inputs.errors import InputError
+from inputs.phrasing import counted, quoted
+from solver.strategic.game import PLAYERS, Game, numbered_labels
+
+MAX_LABEL = 60
+
+
+def _labels(value: object) -> tuple[str, ...]:
+    """A list, or a stem such as "R" that is numbered."""
+    items = value if isinstance(value, list) else settings.text(2000, empty=False)(value).split(",")
+    labels = tuple(" ".join(settings.text(MAX_LABEL, empty=False)(item).split()) for item in items)
+    if not labels or len(set(labels)) < len(labels):
+        raise InputError('give each strategy its own label, as in "Up, Middle, Down", or a stem such as "R".')
+    return labels
+
+
+def _player(value: object) -> str:
+    return " ".join(settings.text(MAX_LABEL, empty=False)(value).split())
+
+
+@dataclass(frozen=True)
+class Style:
+    cells: Literal["pair", "corner"] = setting("pair", settings.one_of("pair", "corner"))
+    row_player: str = setting("Row", _player)
+    column_player: str = setting("Column", _player)
+    third_player: str = setting("Matrix", _player)
+    row_labels: tuple[str, ...] = setting(("R",), _labels)
+    column_labels: tuple[str, ...] = setting(("C",), _labels)
+    dominated: Literal["strictly", "strongly"] = setting("strictly", settings.one_of("strictly", "strongly"))
+    paper: Literal["letter", "a4"] = setting("letter", settings.one_of("letter", "a4"))
+
+    def __post_init__(self) -> None:
+        if self.row_player.casefold() == self.column_player.casefold():
+            raise InputError(f"both players are called {quoted(self.row_player)}. Give each a name of its own.")
+
+    def board(self, game: Game) -> Board:
+        return Board(game, (self.row_player, self.column_player), self.dominated)
+
+    def labelled(self, game: Game) -> Game:
+        """`game` with the course's labels in place of R1.. and C1.."""
+        rows, cols = game.rows, game.cols
+        if game == Game.numbered(game.row_payoffs, game.col_payoffs):
+            rows = _first("row_labels", self.row_labels, len(rows))
+            cols = _first("column_labels", self.column_labels, len(cols))
+        return replace(game, rows=tuple(map(_without_tex, rows)), cols=tuple(map(_without_tex, cols)))
+
+
+def _without_tex(label: str) -> str:
+    r"""`$s_1$` is the label s1, which is set with a subscript, and `$\alpha$` is α."""
+    return plain if re.fullmatch(r"\$.+\$", label) and (plain := normalise(label)).isalnum() else label
+
+
+def _first(name: str, labels: tuple[str, ...], count: int) -> tuple[str, ...]:
+    if len(labels) == 1:
+        return numbered_labels(labels[0], count)
+    if len(labels) < count:
+        raise InputError(f"{name} has {counted(len(labels), 'label')}, but the game needs {count}. Add more.")
+    return labels[:count]
+
+
+def unusable_label(board: Board) -> str | None:
+    """A label that is a number, or that could not be told from something else in an answer."""
+    game = board.game
+    for player in PLAYERS:
+        for strategy in game.strategies(player):
+            label = game.label(strategy)
+            # The student page parts an answer at semicolons.
+            if (
+                ";" in label
+                or label.casefold() == "none"
+                or len(label) > MAX_LABEL
+                or re.fullmatch(r"[-+€£¥]*[\d.,/ %€£¥]*", normalise(label))
+            ):
+                return label
+            cells = [strategy.against(j) for j in range(len(game.labels(player.other)))]
+            try:
+                reads_back = read_deletions(board.strategy(strategy), board) == (Step(strategy),) and all(
+                    read_cells(board.cell(cell), board) == (cell,)
+                    and read_responses(board.response(player, cell), board) == ((player, cell),)
+                    for cell in cells
+                )
+            except UnreadableError:
+                reads_back = False
+            if not reads_back:
+                return label
+    return None

@@ -1,0 +1,1 @@
+"""Course systems' gradebooks, and filling them in."""

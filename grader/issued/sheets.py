@@ -1,0 +1,201 @@
+"""The issued set: all that a build asked of every student, frozen. Grading reads this and nothing else."""
+
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import lru_cache, partial
+from typing import Literal, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from grader.issued.encoding import decode, encode
+from grader.issued.papers import Paper, Papers
+from grader.issued.policy import Policy
+from grader.issued.prose import Prose
+from grader.judges import AnyQuestion
+from grader.judges.rules import Rules
+from grader.marking import Part
+from grader.roster.students import Student
+from inputs.errors import InputError, at
+from inputs.text import MEGABYTE
+from solver.exact import Exact
+
+FORMAT = 1
+_MAX_SHEET = 200 * MEGABYTE
+
+T = TypeVar("T")
+
+
+class PartOutline(Struct, frozen=True):
+    """`lines` is the room that a written part gets on paper."""
+
+    id: str
+    letter: str
+    points: Exact
+    dropped: bool = False
+    lines: int = 0
+
+
+class Outline(Struct, frozen=True):
+    """What a problem has in common on all sheets. One that was removed keeps its number and its games."""
+
+    id: str
+    number: int
+    title: str
+    recipe: dict[str, str]
+    parts: tuple[PartOutline, ...]
+    rules: Rules
+    removed: bool = False
+
+
+class IssuedPart(Struct, frozen=True):
+    question: AnyQuestion
+    prompt: Prose
+    solution: Prose
+
+
+class IssuedProblem(Struct, frozen=True):
+    """A problem as one student has it."""
+
+    statement: Prose
+    parts: dict[str, IssuedPart]
+
+
+class Sheet(Struct, frozen=True):
+    """`file` names the student's files. One who left the roster is `withdrawn`, and keeps her games.
+
+    `games` holds what each problem's family drew, which only a new build decodes. `packed` holds the posed problems,
+    compressed, so that a class of thousands fits in memory.
+    """
+
+    student: Student
+    file: str
+    variant: str
+    games: dict[str, msgspec.Raw] = {}
+    packed: bytes = b""
+    redraws: int = 0
+    former_variants: tuple[str, ...] = ()
+    withdrawn: bool = False
+
+    @property
+    def problems(self) -> dict[str, IssuedProblem]:
+        return _problems(self.packed) if self.packed else {}
+
+    def drawn(self, problem_id: str, kind: type[T]) -> T:
+        with _in_the_build():
+            return decode(bytes(self.games[problem_id]), kind)
+
+
+def pack(problems: dict[str, IssuedProblem]) -> bytes:
+    return zlib.compress(encode(problems), 3)
+
+
+@lru_cache(maxsize=4)
+def _problems(packed: bytes) -> dict[str, IssuedProblem]:
+    return _unpacked(packed, dict[str, IssuedProblem])
+
+
+def _unpacked(packed: bytes, kind: type[T]) -> T:
+    with _in_the_build():
+        return decode(zlib.decompressobj().decompress(packed, _MAX_SHEET), kind)
+
+
+class _AskedPart(Struct):
+    question: AnyQuestion
+
+
+class _Asked(Struct):
+    """A posed problem without its prose."""
+
+    parts: dict[str, _AskedPart]
+
+
+@lru_cache(maxsize=64)
+def _asked(packed: bytes) -> dict[str, _Asked]:
+    return _unpacked(packed, dict[str, _Asked])
+
+
+def _parts(outlines: Sequence[Outline], packed: bytes) -> tuple[Part, ...]:
+    problems = _asked(packed)
+    with _in_the_build():
+        return tuple(
+            Part(f"{o.id}.{part.id}", f"{o.number}{part.letter}", asked[part.id].question, part.points, o.rules)
+            for o in outlines
+            for part in o.parts
+            if part.id in (asked := problems[o.id].parts)
+        )
+
+
+class Issued(Struct, frozen=True, kw_only=True):
+    """With `in_versions`, each sheet belongs to a version of an exam and not to a student."""
+
+    format: int = FORMAT
+    id: str
+    title: str
+    course: str
+    seed_digest: str
+    in_versions: bool
+    practice: bool = False
+    paper: str
+    # The course's conventions, which practice follows.
+    cells: Literal["pair", "corner"] = "pair"
+    dominated: Literal["strictly", "strongly"] = "strictly"
+    instructions: Prose
+    policy: Policy
+    outlines: tuple[Outline, ...]
+    templates: dict[str, str]
+    sheets: tuple[Sheet, ...]
+
+    @property
+    def current_sheets(self) -> list[Sheet]:
+        return [sheet for sheet in self.sheets if not sheet.withdrawn]
+
+    @property
+    def current_outlines(self) -> list[Outline]:
+        return [outline for outline in self.outlines if not outline.removed]
+
+    def paper_of(self, sheet: Sheet) -> Paper:
+        load = partial(_parts, self.current_outlines, sheet.packed)
+        return Paper(sheet.student, sheet.variant, load, sheet.former_variants)
+
+    def papers(self) -> Papers:
+        """The set as the grader sees it."""
+        papers = list(map(self.paper_of, self.current_sheets))
+        numbers = {f"{o.id}.{part.id}": f"{o.number}{part.letter}" for o in self.outlines for part in o.parts}
+        withdrawn = [sheet.student for sheet in self.sheets if sheet.withdrawn]
+        return Papers(self.id, self.title, self.in_versions, papers, numbers, withdrawn, self.policy)
+
+
+class _Header(Struct):
+    format: int
+
+
+def to_json(issued: Issued) -> bytes:
+    return encode(issued)
+
+
+def from_json(data: bytes) -> Issued:
+    with _unless_damaged():
+        if msgspec.json.decode(data, type=_Header).format > FORMAT:
+            raise InputError("a newer gamedrill made this build. Upgrade gamedrill to open it.")
+        return decode(data, Issued)
+
+
+@contextmanager
+def _in_the_build() -> Iterator[None]:
+    """For what is decoded only when it is needed, long after the file was opened."""
+    with at("the build's instructor/issued.json"), _unless_damaged():
+        yield
+
+
+@contextmanager
+def _unless_damaged() -> Iterator[None]:
+    try:
+        yield
+    except (msgspec.DecodeError, UnicodeDecodeError, KeyError, RecursionError, zlib.error) as error:
+        raise InputError(
+            f"it is damaged ({error}). Restore it from a backup. Failing that, build the same assignment and roster "
+            "into a new folder, and compare its answers.csv with the old one: a student who was added later or "
+            "redrawn may have other games."
+        ) from None

@@ -1,0 +1,21 @@
+"""Kinds of question. Each reads an answer, shows how it was read, and judges it. Builds store them."""
+
+from grader.judges.blanks import Construction, Fill
+from grader.judges.general import Choice, PayoffPair, Strategies, Value
+from grader.judges.mixes import DominatingMix, EquilibriumMix, EquilibriumPayoffs, EquilibriumValue
+from grader.judges.moves import PileMove
+from grader.judges.numbers import Margin, Payoffs, SecurityLevel
+from grader.judges.order import Order
+from grader.judges.picks import PickOne, Picks, Selections
+from grader.judges.ranges import ParameterRange
+from grader.judges.sets import BestResponses, Cells, Dominated
+from grader.judges.trees import PerfectProfiles, PlayPath, Threat, TreePayoffs
+from grader.judges.triples import Triples
+from grader.judges.weak_order import WeakOrder
+from grader.judges.written import Essay
+
+_General = Choice | Essay | Fill | PayoffPair | PickOne | Picks | Selections | Strategies | Value
+_OnMatrices = BestResponses | Cells | Dominated | Margin | Order | Payoffs | SecurityLevel | WeakOrder
+_OnMixes = DominatingMix | EquilibriumMix | EquilibriumPayoffs | EquilibriumValue
+_OnTrees = PerfectProfiles | PlayPath | Threat | TreePayoffs
+AnyQuestion = _General | _OnMatrices | _OnMixes | _OnTrees | Construction | ParameterRange | PileMove | Triples

@@ -1,0 +1,200 @@
+"""Questions with blanks to fill."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from functools import partial
+from typing import Literal
+
+from msgspec import field
+from msgspec.structs import replace
+
+from grader.board import NO_GAME, Board
+from grader.judges import reasons
+from grader.judges.base import RIGHT, Control, Question, Verdict
+from grader.judges.forms import CANDIDATES, Chance, Form, Number, candidates
+from grader.judges.numbers import matches
+from grader.judges.rules import Rules
+from grader.reading.blanks import Filling, read_blanks
+from inputs.phrasing import listed, some_of
+from solver.exact import Exact, plain
+from solver.strategic.classes import kind_of
+from solver.strategic.dominance import dominant, iterated_deletion
+from solver.strategic.equilibria import pure_equilibria
+from solver.strategic.game import COLUMN, ROW, Cell, Game, Player
+
+Goal = Literal["equilibrium", "no-equilibrium", "solvable", "dilemma"]
+
+_REASONS_SHOWN = 3
+_WALKS = 60
+_STEPS_FOR_EACH_BLANK = 6
+
+
+class BlanksQuestion(Question[Filling], frozen=True, kw_only=True):
+    """`names` are laid out in rows on the student page."""
+
+    names: tuple[tuple[str, ...], ...]
+    key: tuple[tuple[Exact, ...], ...]
+    words: tuple[str, ...] = ()
+    as_decimal: bool = False
+    # Other ways of writing a name.
+    spellings: dict[str, tuple[str, ...]] = field(default_factory=dict)
+
+    @property
+    def all_names(self) -> list[str]:
+        return [name for row in self.names for name in row]
+
+    @property
+    def model_answer(self) -> str:
+        return self.show(tuple(tuple(map(plain, each)) for each in self.key) if self.as_decimal else self.key)
+
+    @property
+    def control(self) -> Control:
+        return Control("slots", self.names, lines=0 if len(self.names) > 1 else 2)
+
+    def read(self, text: str) -> Filling:
+        return read_blanks(
+            text, {name: self.spellings.get(name, ()) for name in self.all_names}, len(self.key[0]), self.words
+        )
+
+    def show(self, answer: tuple[tuple[object, ...] | None, ...]) -> str:
+        filled = zip(self.all_names, answer, strict=True)
+        return "; ".join(f"{name}: {', '.join(map(str, numbers))}" for name, numbers in filled if numbers)
+
+
+def named_numbers(
+    key: Mapping[str, Exact],
+    hints: Iterable[str],
+    slips: Iterable[tuple[str, Iterable[Exact]]] = (),
+    words: tuple[str, ...] = (),
+    spellings: Mapping[str, tuple[str, ...]] | None = None,
+    as_decimal: bool = False,
+) -> "Fill":
+    """A number for each name. The hints and each slip's numbers are in the same order."""
+    return Fill(
+        names=(tuple(key),),
+        key=tuple((number,) for number in key.values()),
+        hints=tuple(hints),
+        slips=tuple((name, tuple((number,) for number in numbers)) for name, numbers in slips),
+        words=words,
+        as_decimal=as_decimal,
+        spellings=dict(spellings or {}),
+    )
+
+
+class Fill(BlanksQuestion, frozen=True, kw_only=True, tag="fill"):
+    """Each right blank earns its share. `hints` says how to find each. A slip is a mistake's whole answer."""
+
+    board: Board = NO_GAME
+    hints: tuple[str, ...]
+    slips: tuple[tuple[str, tuple[tuple[Exact, ...], ...]], ...] = ()
+
+    @property
+    def _slips(self) -> list[tuple[str, tuple[tuple[Exact, ...], ...]]]:
+        swapped = ("payoffs-swapped", tuple(pair[::-1] for pair in self.key))
+        return [*self.slips, *[swapped] * (len(self.key[0]) == 2)]
+
+    def form(self, chance: Chance) -> Form:
+        details = ("first payoff", "second payoff") if len(self.key[0]) == 2 else ("",)
+        blanks = zip(self.all_names, self.key, strict=True)
+        return Form(tuple(number for name, key in blanks for number in map(partial(Number, name), key, details)))
+
+    def mistaken_answers(self) -> list[tuple[str, str]]:
+        return [(name, self.show(slip)) for name, slip in self._slips]
+
+    def judge(self, answer: Filling, rules: Rules) -> Verdict:
+        def fits(wanted: tuple[tuple[Exact, ...], ...]) -> list[bool]:
+            pairs = zip(answer, wanted, strict=True)
+            return [bool(given) and all(matches(given or (), key, rules)) for given, key in pairs]
+
+        if all(right := fits(self.key)):
+            return RIGHT
+        blank = [name for name, given in zip(self.all_names, answer, strict=True) if not given]
+        by_hint = defaultdict(list)
+        for name, hint, ok in zip(self.all_names, self.hints, right, strict=True):
+            if not ok and name not in blank:
+                by_hint[hint].append(name)
+        said = [f"No number is given for {some_of(blank)}."] * bool(blank)
+        said += [f"{listed(names)}: {hint}" for hint, names in by_hint.items()]
+        mistake = next((name for name, slip in self._slips if all(fits(slip))), None)
+        return Verdict(Fraction(sum(right), len(answer)), tuple(said[:_REASONS_SHOWN]), mistake)
+
+
+class Construction(BlanksQuestion, frozen=True, kw_only=True, tag="construction"):
+    """Any numbers that give the game the property are right. `key` is one way."""
+
+    blanks: tuple[tuple[Player, Cell], ...]
+    goal: Goal
+    cell: Cell
+
+    def form(self, chance: Chance) -> Form:
+        """Each candidate is a walk of its own away from the key. A wrong one then takes one step too far."""
+        payoffs = [payoff for cell in self.board.game.cells for payoff in self.board.game.payoffs(cell)]
+        low, high = min(payoffs) // 1, max(payoffs) // 1
+
+        def step(filling: list[Exact]) -> list[Exact]:
+            changed = chance(len(filling))
+            return [low + chance(high - low + 1) if n == changed else x for n, x in enumerate(filling)]
+
+        def fault(filling: list[Exact]) -> str | None:
+            game = filled(self.board.game, dict(zip(self.blanks, filling, strict=True)))
+            return shortfall(replace(self.board, game=game), self.goal, self.cell)
+
+        def shown(filling: list[Exact]) -> str:
+            return ", ".join(f"{name} = {x}" for name, x in zip(self.all_names, filling, strict=True))
+
+        right, wrong = [], {}
+        for _ in range(_WALKS):
+            filling = [x for (x,) in self.key]
+            for _ in range(_STEPS_FOR_EACH_BLANK * len(filling)):
+                filling = filling if fault(moved := step(filling)) else moved
+            if reason := fault(moved := step(filling)):
+                wrong[shown(moved)] = reason
+            else:
+                right.append(shown(moved))
+            if min(len(right), len(wrong)) > CANDIDATES:
+                break
+        return candidates(right, wrong, chance, "Which of the following choices achieve that?")
+
+    def judge(self, answer: Filling, rules: Rules) -> Verdict:
+        if missing := [name for name, given in zip(self.all_names, answer, strict=True) if not given]:
+            return Verdict(0, (f"No number is given for {listed(missing)}.",))
+        game = filled(
+            self.board.game, {blank: given[0].value for blank, given in zip(self.blanks, answer, strict=True) if given}
+        )
+        fault = shortfall(replace(self.board, game=game), self.goal, self.cell)
+        if fault is None:
+            return RIGHT
+        is_tie = self.goal != "dilemma" and iterated_deletion(game, weak=True).survivors.cells == (self.cell,)
+        mistake = {"solvable": "weak-for-strict", "equilibrium": "tie-rules-out"}.get(self.goal) if is_tie else None
+        return Verdict(0, (f"With your numbers, {fault}",), mistake)
+
+
+def filled(game: Game, values: dict[tuple[Player, Cell], Exact]) -> Game:
+    rows, cols = range(len(game.rows)), range(len(game.cols))
+    first, second = (
+        tuple(tuple(values.get((player, (i, j)), game.payoff(player, (i, j))) for j in cols) for i in rows)
+        for player in (ROW, COLUMN)
+    )
+    return game.with_payoffs(first, None if game.single_entry else second)
+
+
+def shortfall(board: Board, goal: Goal, cell: Cell) -> str | None:
+    """Why the game lacks the property, or None if it has it."""
+    game = board.game
+    if goal == "solvable":
+        left = iterated_deletion(game).survivors
+        return None if left.cells == (cell,) else f"deletion leaves {board.strategies(left.strategies)}."
+    if goal == "dilemma":
+        if len(dominant(game)) < 2:
+            return f"a player has no {board.strictly} dominant strategy."
+        return (
+            None
+            if kind_of(game) == "dilemma"
+            else f"no cell is better for both than {board.cells(pure_equilibria(game))}."
+        )
+    equilibria = pure_equilibria(game)
+    if goal == "equilibrium" and cell not in equilibria:
+        return f"{board.cell(cell)} is no equilibrium. {reasons.not_equilibrium(board, cell)}"
+    others = [each for each in equilibria if goal != "equilibrium" or each != cell]
+    return f"neither player gains by leaving {board.cell(others[0])}." if others else None

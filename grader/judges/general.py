@@ -1,0 +1,182 @@
+"""Questions that any family can ask. It supplies the key, and the reasons that feedback gives."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import Any
+
+from msgspec.structs import replace
+
+from grader.board import NO_GAME, Board
+from grader.judges.asides import check_strictness
+from grader.judges.base import RIGHT, Control, Question, Verdict
+from grader.judges.claims import false_dominators, lone_letters, subjects
+from grader.judges.follow_through import Link, numbers_in
+from grader.judges.forms import Chance, Form, UnfairError, menu, ticks
+from grader.judges.numbers import NumberQuestion, PairQuestion, Several, matches, too_coarse
+from grader.judges.picks import PickOne
+from grader.judges.rules import Rules
+from grader.judges.sets import SetQuestion
+from grader.reading.deletions import read_deletions
+from grader.reading.errors import UnreadableError
+from grader.reading.numbers import Written, read_number
+from grader.reading.one_number import without_lower_bound, without_odds
+from grader.reading.topics import read_choice, read_strategies
+from inputs.phrasing import listed, quoted
+from solver.exact import Exact, plain
+from solver.strategic.dominance import Remaining
+from solver.strategic.game import Player, Strategy
+from solver.strategic.mixes import dot
+
+YES_OR_NO = {"yes": ("y", "true"), "no": ("n", "false", "not", "isnt", "arent")}
+
+
+class Choice(Question[str], frozen=True, kw_only=True, tag="choice"):
+    """`options` gives each option's other spellings. `words` may stand beside one."""
+
+    board: Board = NO_GAME
+    options: dict[str, tuple[str, ...]]
+    key: str
+    why_not: dict[str, str]
+    words: tuple[str, ...] = ()
+    slips: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def model_answer(self) -> str:
+        return self.key
+
+    @property
+    def control(self) -> Control:
+        return Control("choice", (tuple(self.options),))
+
+    def form(self, chance: Chance) -> Form:
+        return menu(self.options, self.key)
+
+    def mistaken_answers(self) -> list[tuple[str, str]]:
+        return list(self.slips)
+
+    def read(self, text: str) -> str:
+        return read_choice(text, self.options, self.words)
+
+    def show(self, answer: str) -> str:
+        return answer
+
+    def judge(self, answer: str, rules: Rules) -> Verdict:
+        mistake = next((name for name, slip in self.slips if slip == answer), None)
+        return (
+            RIGHT
+            if answer == self.key
+            else Verdict(0, (self.why_not.get(answer, f"The answer is not {quoted(answer)}."),), mistake)
+        )
+
+
+class Value(NumberQuestion, frozen=True, kw_only=True, tag="value"):
+    """One number. `hint` is the feedback on a wrong one. With `at_least` it is a threshold, so `x ≥ 1/3` will do."""
+
+    board: Board = NO_GAME
+    hint: str
+    words: tuple[str, ...] = ()
+    as_decimal: bool = False
+    # Whether it is a probability or a share, which `1 in 3` can give.
+    is_share: bool = False
+    # Whether it is one side's gain in a zero-sum game.
+    signed: bool = False
+    # Who wins, where the number is what the winner pays or gains. The others' letters are among `words`.
+    winners: tuple[str, ...] = ()
+
+    @property
+    def model_answer(self) -> str:
+        return plain(self.key) if self.as_decimal else str(self.key)
+
+    def read(self, text: str) -> Written:
+        text = without_lower_bound(text) if self.at_least else text
+        text = without_odds(text) if self.is_share else text
+        return read_number(text, self.board, words=self.words, signed=self.signed)
+
+    def why_not(self, answer: Written) -> str:
+        return self.hint
+
+    def among(self, questions: Mapping[str, Any]) -> "Value":
+        winner = questions.get("winner")
+        return replace(self, winners=winner.key) if "winner" in self.words and isinstance(winner, PickOne) else self
+
+    def false_claims(self, text: str) -> list[str]:
+        named = subjects(text, self.words) if self.winners else set()
+        if named and named.isdisjoint(self.winners):
+            return [f"The number is right, but it is not {listed(sorted(named), 'or')} who wins."]
+        return []
+
+    def check_asides(self, text: str, answer: Written) -> None:
+        named = lone_letters(text, self.words) if self.winners else set()
+        if named and named.isdisjoint(self.winners):
+            raise UnreadableError(f"It is unclear whether this says that {listed(sorted(named), 'or')} wins.")
+
+    def followed(self, link: Link, readings: Sequence[Any]) -> Any:
+        if link.rule != "linear":
+            return NumberQuestion.followed(self, link, readings)
+        numbers = numbers_in(readings[0])
+        return link.terms[0] + dot(link.terms[1:], numbers) if numbers else None
+
+
+class PayoffPair(PairQuestion, frozen=True, kw_only=True, tag="payoff_pair"):
+    """Any of `keys` is right. Each player's payoff is worth half, unless the game is zero-sum."""
+
+    keys: tuple[tuple[Exact, Exact], ...]
+    hint: str
+
+    @property
+    def model_answer(self) -> str:
+        return str(self.keys[0][0]) if self.board.game.single_entry else "({}, {})".format(*self.keys[0])
+
+    def form(self, chance: Chance) -> Form:
+        if len(set(self.keys)) > 1:
+            raise UnfairError("several pairs of payoffs are right")
+        return self.pair_form(self.keys[0])
+
+    def judge(self, answer: Several, rules: Rules) -> Verdict:
+        if any(self.agrees(answer, key, rules) for key in self.keys):
+            return RIGHT
+        key = max(self.keys, key=lambda key: sum(matches(answer, key, rules)))
+        right = matches(answer, key, rules)
+        said = [too_coarse(n, exact, rules) for n, exact, ok in zip(answer, key, right, strict=True) if n and not ok]
+        swapped = any(self.agrees(answer, key[::-1], rules) for key in self.keys)
+        credit = 0 if self.board.game.zero_sum else Fraction(sum(right), 2)
+        return Verdict(credit, tuple(filter(None, said)) or (self.hint,), "payoffs-swapped" if swapped else None)
+
+
+class Strategies(SetQuestion[Strategy], frozen=True, kw_only=True, tag="strategies"):
+    """All strategies with some property, or all of `player`'s. With `dominators`, an answer may name those too."""
+
+    objections: tuple[tuple[Strategy, str], ...]
+    hint: str
+    words: tuple[str, ...] = ()
+    player: Player | None = None
+    dominators: bool = False
+
+    @property
+    def control(self) -> Control:
+        return Control("strategies")
+
+    def form(self, chance: Chance) -> Form:
+        possible = (s for s in Remaining.all_of(self.board.game).strategies if self.player in (None, s.player))
+        return ticks(possible, self.key, self.board.strategy)
+
+    def read(self, text: str) -> tuple[Strategy, ...]:
+        if self.dominators:
+            return tuple(sorted({step.strategy for step in read_deletions(text, self.board, words=self.words)}))
+        return read_strategies(text, self.board, self.words, self.player)
+
+    def false_claims(self, text: str) -> list[str]:
+        return false_dominators(text, self.board, self.key, self.words) if self.dominators else []
+
+    def check_asides(self, text: str, answer: tuple[Strategy, ...]) -> None:
+        if self.dominators and "weakly" in self.words:
+            check_strictness(text, self.board, read_deletions(text, self.board, words=self.words))
+
+    def show(self, answer: tuple[Strategy, ...]) -> str:
+        return self.board.strategies(answer)
+
+    def why_not(self, item: Strategy) -> str:
+        return dict(self.objections).get(item, f"{self.board.strategy(item)} is the other player's.")
+
+    def what_is_missing(self, answer: tuple[Strategy, ...]) -> str:
+        return f"{'Something is missing' if answer else 'There is at least one'}. {self.hint}"

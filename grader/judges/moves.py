@@ -1,0 +1,65 @@
+"""Questions on a game with turns. A move is played, so any that wins is right."""
+
+from grader.board import NO_GAME, Board
+from grader.judges.base import RIGHT, Question, Verdict
+from grader.judges.forms import NONE, Chance, Form, ticks
+from grader.judges.general import Choice
+from grader.judges.rules import Rules
+from grader.reading.moves import Move, read_move
+from inputs.phrasing import listed
+from solver.combinatorial.piles import Piles
+from solver.combinatorial.positions import Position
+
+
+def who_wins(position: Position) -> Choice:
+    """The "first" player to move from here, or the "second", in a game with no draws."""
+    return Choice(
+        options={"first": ("1st", "1", "p1", "one", "next"), "second": ("2nd", "2", "p2", "two", "previous")},
+        key="first" if position.value() > 0 else "second",
+        why_not={
+            "first": "Whatever the first player does, the second has a reply that keeps the upper hand.",
+            "second": "The first player has a move that leaves a lost position.",
+        },
+        words=("wins", "win", "winner", "mover", "goes", "who", "moves"),
+    )
+
+
+class PileMove(Question[Move | None], frozen=True, kw_only=True, tag="pile_move"):
+    """In a lost position "none" is right. `hint` is the feedback on a wrong "none". A slip is a move's text."""
+
+    board: Board = NO_GAME
+    position: Piles
+    hint: str
+    slips: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def model_answer(self) -> str:
+        return next(iter(self.position.winning_moves()), NONE)
+
+    def form(self, chance: Chance) -> Form:
+        task = "Which moves win for the first player?"
+        return ticks(self.position.moves(), self.position.winning_moves(), task=task)._replace(instead=True)
+
+    def mistaken_answers(self) -> list[tuple[str, str]]:
+        return list(self.slips)
+
+    def read(self, text: str) -> Move | None:
+        return read_move(text, dict(zip(self.position.letters, self.position.sizes, strict=True)))
+
+    def show(self, answer: Move | None) -> str:
+        return self.position.move_text(*answer) if answer else NONE
+
+    def judge(self, answer: Move | None, rules: Rules) -> Verdict:
+        move = self.show(answer)
+        if move in (self.position.winning_moves() or [NONE]):
+            return RIGHT
+        mistake = next((name for name, slip in self.slips if slip == move), None)
+        if answer is None:
+            return Verdict(0, (f"There is a winning move. {self.hint}",), mistake)
+        if (after := self.position.moves().get(move)) is None:
+            return Verdict(0, ("The rules do not allow this move.",), mistake)
+        replies = after.best_moves()
+        fate = (
+            f"The other player can then {replies[0]}, and win." if replies else "That was the last move, and it loses."
+        )
+        return Verdict(0, (f"This leaves {listed(after.sizes)}. {fate}",), mistake)

@@ -1,0 +1,212 @@
+"""Questions whose answers are numbers."""
+
+from fractions import Fraction
+from math import ceil
+from typing import Any, Literal
+
+from grader.judges.asides import check_place
+from grader.judges.base import RIGHT, Question, Verdict
+from grader.judges.forms import Chance, Form, Number, numbers
+from grader.judges.rules import Rules
+from grader.reading.numbers import Written, read_list, read_number, read_payoffs
+from solver.exact import Exact
+from solver.strategic.game import COLUMN, PLAYERS, ROW, Player, Strategy, transposed
+
+Several = tuple[Written | None, ...]
+
+_REASONS_SHOWN = 4
+
+
+def matches(answer: Several, key: tuple[Exact, ...], rules: Rules) -> list[bool]:
+    pairs = zip(answer, key, strict=True)
+    return [number is not None and number.stands_for(exact, rules.decimal_places) for number, exact in pairs]
+
+
+def rounds_up(number: Written, exact: Exact, least_places: int | None) -> bool:
+    """Whether `number` is `exact` rounded up, to enough places."""
+    if least_places is None or number.places < max(least_places, 1):
+        return False
+    scale: int = 10**number.places
+    return number.value * scale == ceil(exact * scale)
+
+
+def rounds_down(number: Written, exact: Exact, least_places: int | None) -> bool:
+    return rounds_up(number._replace(value=-number.value), -exact, least_places)
+
+
+def too_coarse(number: Written, exact: Exact, rules: Rules, *, at_least: bool = False) -> str | None:
+    if not (number.stands_for(exact, 1) or (at_least and rounds_up(number, exact, 1))):
+        return None
+    if rules.decimal_places is None:
+        return f"{number} is rounded, and this question wants the exact number."
+    return f"{number} is rounded too far: give {rules.decimal_places} decimal places, or a fraction."
+
+
+def _line(question: Question[Any], strategy: Strategy) -> tuple[Exact, ...]:
+    payoffs = question.board.game.row_payoffs
+    return (payoffs if strategy.player is ROW else transposed(payoffs))[strategy.position]
+
+
+class NumberQuestion(Question[Written], frozen=True, kw_only=True):
+    """With `at_least` the key is a threshold, which may be rounded up, to its safe side."""
+
+    key: Exact
+    slips: tuple[tuple[str, Exact], ...] = ()
+    at_least: bool = False
+
+    def form(self, chance: Chance) -> Form:
+        return Form((Number("", self.key, is_threshold=self.at_least),))
+
+    def mistaken_answers(self) -> list[tuple[str, str]]:
+        return [(name, str(slip)) for name, slip in self.slips]
+
+    def why_not(self, answer: Written) -> str:
+        raise NotImplementedError
+
+    def show(self, answer: Written) -> str:
+        return str(answer)
+
+    def agrees(self, answer: Written, key: Exact, rules: Rules) -> bool:
+        places = rules.decimal_places
+        return answer.stands_for(key, places) or (self.at_least and rounds_up(answer, key, places))
+
+    def judge(self, answer: Written, rules: Rules) -> Verdict:
+        if self.agrees(answer, self.key, rules):
+            return RIGHT
+        mistake = next((name for name, slip in self.slips if self.agrees(answer, slip, rules)), None)
+        coarse = too_coarse(answer, self.key, rules, at_least=self.at_least)
+        return Verdict(0, (coarse or self.why_not(answer),), mistake)
+
+
+class PairQuestion(Question[Several], frozen=True, kw_only=True):
+    """A payoff for each player."""
+
+    def pair_form(self, key: tuple[Exact, Exact]) -> Form:
+        asked = PLAYERS[: 2 - self.board.game.single_entry]
+        return numbers((f"{self.board.owned_by(player)} payoff" for player in asked), key)
+
+    def mistaken_answers(self) -> list[tuple[str, str]]:
+        given = self.read(self.model_answer)
+        return [("payoffs-swapped", self.show(given[::-1]))] if all(given) else []
+
+    def read(self, text: str) -> Several:
+        return read_payoffs(text, self.board)
+
+    def show(self, answer: Several) -> str:
+        pairs = zip(self.board.players, answer, strict=True)
+        return ", ".join(f"{player}: {number}" for player, number in pairs if number is not None)
+
+    def agrees(self, answer: Several, key: tuple[Exact, Exact], rules: Rules) -> bool:
+        return all(right or n is None for n, right in zip(answer, matches(answer, key, rules), strict=True))
+
+
+class SecurityLevel(NumberQuestion, frozen=True, kw_only=True, tag="security_level"):
+    name: Literal["maximin", "minimax"]
+
+    @property
+    def model_answer(self) -> str:
+        return self.board.number(self.key)
+
+    def read(self, text: str) -> Written:
+        return read_number(text, self.board, name=self.name)
+
+    def check_asides(self, text: str, answer: Written) -> None:
+        player, worst = (ROW, min) if self.name == "maximin" else (COLUMN, max)
+        game = self.board.game
+        cells = [
+            cell
+            for cell in game.cells
+            if game.payoffs(cell)[ROW] == worst(_line(self, Strategy(player, cell[player]))) == self.key
+        ]
+        check_place(text, self.board, cells)
+
+    def why_not(self, answer: Written) -> str:
+        board, value = self.board, answer.value
+        player = ROW if self.name == "maximin" else COLUMN
+        worst, bound, line = (min, "minimum", "row") if player is ROW else (max, "maximum", "column")
+        lines = {board.strategy(s): _line(self, s) for s in board.game.strategies(player)}
+        for name, entries in lines.items():
+            if worst(entries) == value:
+                better = "larger" if player is ROW else "smaller"
+                return f"{answer} is the {bound} of {name}, but another {line} has a {better} {bound}."
+        for name, entries in lines.items():
+            if value in entries:
+                beyond = [x for x in entries if x != value and x != self.key and worst(x, value) == x]
+                other = board.number(worst(beyond)) if beyond else f"a {'smaller' if player is ROW else 'larger'} entry"
+                return f"{answer} is no {line}'s {bound}. It stands in {name}, but so does {other}."
+        return f"{answer} is not in the matrix, and the {self.name} is one of the {line}s' {bound[:-2]}a."
+
+
+class Margin(Question[Several], frozen=True, kw_only=True, tag="margin"):
+    """Row's row minima or Column's column maxima. Each right number earns its share."""
+
+    player: Player
+    key: tuple[Exact, ...]
+    slips: tuple[tuple[str, tuple[Exact, ...]], ...] = ()
+
+    @property
+    def model_answer(self) -> str:
+        return ", ".join(map(self.board.number, self.key))
+
+    def form(self, chance: Chance) -> Form:
+        return numbers(self.board.game.labels(self.player), self.key)
+
+    def mistaken_answers(self) -> list[tuple[str, str]]:
+        return [(name, ", ".join(map(str, slip))) for name, slip in self.slips]
+
+    def read(self, text: str) -> Several:
+        return read_list(text, self.board, self.player)
+
+    def show(self, answer: Several) -> str:
+        pairs = zip(self.board.game.labels(self.player), answer, strict=True)
+        return ", ".join(f"{label}: {number}" for label, number in pairs if number is not None)
+
+    def judge(self, answer: Several, rules: Rules) -> Verdict:
+        right = matches(answer, self.key, rules)
+        if all(right):
+            return RIGHT
+        strategies = self.board.game.strategies(self.player)
+        said = [self._why_not(s, answer[s.position], rules) for s in strategies if not right[s.position]]
+        mistake = next((name for name, slip in self.slips if all(matches(answer, slip, rules))), None)
+        return Verdict(Fraction(sum(right), len(right)), tuple(said[:_REASONS_SHOWN]), mistake)
+
+    def _why_not(self, strategy: Strategy, number: Written | None, rules: Rules) -> str:
+        name = self.board.strategy(strategy)
+        if number is None:
+            return f"No number is given for {name}."
+        if coarse := too_coarse(number, self.key[strategy.position], rules):
+            return coarse
+        if number.value not in _line(self, strategy):
+            return f"{name} holds no {number}."
+        return f"{name} holds an entry {'smaller' if self.player is ROW else 'larger'} than {number}."
+
+
+class Payoffs(PairQuestion, frozen=True, kw_only=True, tag="payoffs"):
+    """The payoffs at the solution. In a zero-sum game they are one fact, and otherwise two."""
+
+    key: tuple[Exact, Exact]
+
+    @property
+    def model_answer(self) -> str:
+        row, column = map(self.board.number, self.key)
+        return row if self.board.game.single_entry else f"({row}, {column})"
+
+    def form(self, chance: Chance) -> Form:
+        return self.pair_form(self.key)
+
+    def check_asides(self, text: str, answer: Several) -> None:
+        game = self.board.game
+        check_place(text, self.board, [cell for cell in game.cells if game.payoffs(cell) == self.key], positions=False)
+
+    def judge(self, answer: Several, rules: Rules) -> Verdict:
+        if self.agrees(answer, self.key, rules):
+            return RIGHT
+        board, game = self.board, self.board.game
+        right = matches(answer, self.key, rules)
+        said = [too_coarse(n, self.key[p], rules) for p in PLAYERS if (n := answer[p]) and not right[p]]
+        cell = next((cell for cell in game.cells if self.agrees(answer, game.payoffs(cell), rules)), None)
+        where = f"This is paid at {board.cell(cell)}, which is deleted." if cell else "No cell pays this."
+        credit = 0 if game.zero_sum else Fraction(sum(right), 2)
+        where += f" Only {board.owned_by(PLAYERS[right.index(True)])} payoff is right." if credit else ""
+        swapped = self.agrees(answer, self.key[::-1], rules)
+        return Verdict(credit, tuple(filter(None, said)) or (where,), "payoffs-swapped" if swapped else None)

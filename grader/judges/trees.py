@@ -1,0 +1,231 @@
+"""Questions on a tree. Its actions have labels of their own, so an answer is just a list of them."""
+
+from collections.abc import Sequence
+from itertools import chain
+from typing import Any
+
+from grader.board import Board
+from grader.judges.asides import check_payoffs
+from grader.judges.base import RIGHT, Control, Question, Verdict
+from grader.judges.follow_through import Link
+from grader.judges.forms import Chance, Form, Menu, candidates, menu, none_beside, ticks
+from grader.judges.general import PayoffPair
+from grader.judges.rules import Rules
+from grader.judges.sets import set_credit
+from grader.reading.errors import UnreadableError
+from grader.reading.topics import read_labels
+from inputs.phrasing import listed
+from solver.extensive.subgames import best_deviation, is_equilibrium, subgame_perfect, subgames, threat
+from solver.extensive.trees import Node, Tree, outcome, path, paths_to_leaves
+from solver.strategic.game import PLAYERS, Game
+
+# Pairs of an information set and the action taken there, in the tree's order. Some sets may be missing.
+Plan = tuple[tuple[int, int], ...]
+
+_PROFILES_TRIED = 150
+
+
+def action_labels(tree: Tree) -> Game:
+    """A game that is only a list of each player's actions, for the reader."""
+    rows, cols = (tuple(a for i in tree.infosets_of(player) for a in tree.infosets[i].actions) for player in PLAYERS)
+    return Game(rows, cols, ((-1,) * len(cols),) * len(rows), ((-1,) * len(cols),) * len(rows))
+
+
+def as_plan(tree: Tree, profile: dict[int, int]) -> Plan:
+    return tuple((infoset, profile[infoset]) for infoset in tree.infosets if infoset in profile)
+
+
+def _place(node: Node) -> str:
+    return f"the choice between {listed(node.actions)}"
+
+
+def _objection(board: Board, node: Node, plan: Plan) -> str | None:
+    """Who would change what, if play started at `node`."""
+    profile = dict(plan)
+    for player in PLAYERS:
+        best, way = best_deviation(node, profile, player)
+        if best > (now := outcome(node, profile)[player]):
+            below = Tree(node)
+            changed = [below.infosets[i].actions[a] for i, a in path(below, profile | way).items() if a != profile[i]]
+            return f"{board.players[player]} would switch to {listed(changed)}, for {best} instead of {now}"
+    return None
+
+
+class TreeQuestion(Question[tuple[Plan, ...]], frozen=True, kw_only=True):
+    tree: Tree
+    key: tuple[Plan, ...]
+
+    @property
+    def model_answer(self) -> str:
+        return self.show(self.key[:1])
+
+    @property
+    def several(self) -> bool:
+        return False
+
+    @property
+    def control(self) -> Control:
+        return Control("plans" if self.several else "actions", tuple(n.actions for n in self.tree.infosets.values()))
+
+    def read(self, text: str) -> tuple[Plan, ...]:
+        """A new profile starts where a node comes up again."""
+        tree, advice = self.tree, "Name actions by the labels on the branches."
+        moves = [[(i, a) for i in tree.infosets_of(p) for a in range(len(tree.infosets[i].actions))] for p in PLAYERS]
+        profiles: list[dict[int, int]] = []
+        for player, position in read_labels(text, self.board, advice):
+            infoset, action = moves[player][position]
+            if not profiles or infoset in profiles[-1]:
+                profiles.append({})
+            profiles[-1][infoset] = action
+        if len({frozenset(profile) for profile in profiles}) > 1:
+            raise UnreadableError("A node has two actions. Give one for each node, with semicolons between answers.")
+        plans = tuple(sorted({as_plan(tree, profile) for profile in profiles}))
+        if len(plans) > 1 and not self.several:
+            raise UnreadableError("This gives several answers. Give just one.")
+        return plans
+
+    def check_asides(self, text: str, answer: tuple[Plan, ...]) -> None:
+        profiles = (dict.fromkeys(self.tree.infosets, 0) | dict(plan) for plan in answer)
+        check_payoffs(text, self.board, [outcome(self.tree.root, profile) for profile in profiles], strings=True)
+
+    def show(self, answer: tuple[Plan, ...]) -> str:
+        profiles = (", ".join(filter("-".__ne__, (self.tree.name(dict(plan), p) for p in PLAYERS))) for plan in answer)
+        return "; ".join(f"({profile})" for profile in profiles) or "none"
+
+    def incomplete(self, plan: Plan) -> Verdict | None:
+        missing = [node for infoset, node in self.tree.infosets.items() if infoset not in dict(plan)]
+        if not missing:
+            return None
+        is_path = path(self.tree, dict.fromkeys(self.tree.infosets, 0) | dict(plan)).keys() == dict(plan).keys()
+        return Verdict(0, (f"No action is given for {_place(missing[0])}.",), "path-for-strategy" if is_path else None)
+
+
+class PerfectProfiles(TreeQuestion, frozen=True, kw_only=True, tag="perfect_profiles"):
+    """All pure subgame-perfect equilibria. If there is just one, each node's action earns its share."""
+
+    @property
+    def model_answer(self) -> str:
+        return self.show(self.key)
+
+    @property
+    def several(self) -> bool:
+        return len(self.key) != 1
+
+    def form(self, chance: Chance) -> Form:
+        nodes = self.tree.infosets
+        if self.several:
+            actions = [(infoset, action) for infoset, node in nodes.items() for action in range(len(node.actions))]
+            task = "Which actions does at least one of them choose, whether or not play reaches them?"
+            return ticks(actions, set(chain(*self.key)), lambda each: nodes[each[0]].actions[each[1]], task)
+        chosen = ((nodes[infoset].actions, action) for infoset, action in self.key[0])
+        return Form(tuple(Menu(listed(actions, "or"), actions, actions[action]) for actions, action in chosen))
+
+    def mistaken_answers(self) -> list[tuple[str, str]]:
+        tree = self.tree
+        plans = {"path-for-strategy": path(tree, dict(self.key[0])), "non-credible-threat": threat(tree)}
+        answers = [(name, self.show((as_plan(tree, plan),))) for name, plan in plans.items() if plan]
+        return answers + [("only-one-found", self.show(self.key[:1]))] * self.several
+
+    def judge(self, answer: tuple[Plan, ...], rules: Rules) -> Verdict:
+        if set(answer) == set(self.key):
+            return RIGHT
+        wrong = [plan for plan in answer if plan not in self.key]
+        credit = set_credit(len(answer) - len(wrong), len(wrong), len(self.key))
+        if len(self.key) == 1 and answer:
+            right = len(set(answer[0]) & set(self.key[0]))
+            credit = set_credit(right, len(answer[0]) - right, len(self.key[0]))
+        if not wrong:
+            mistake = "only-one-found" if len(answer) == 1 else None
+            return Verdict(
+                credit, ("Something is missing. Where a player is indifferent, follow each choice back.",), mistake
+            )
+        return (self.incomplete(wrong[0]) or self._not_perfect(wrong[0]))._replace(credit=credit)
+
+    def _not_perfect(self, plan: Plan) -> Verdict:
+        node, objection = next(
+            (node, objection)
+            for node in reversed(subgames(self.tree))
+            if (objection := _objection(self.board, node, plan))
+        )
+        mistake = "non-credible-threat" if is_equilibrium(self.tree.root, dict(plan)) else None
+        return Verdict(0, (f"From {_place(node)} on, {objection}.",), mistake)
+
+
+class Threat(TreeQuestion, frozen=True, kw_only=True, tag="threat"):
+    """Any Nash equilibrium that is not subgame perfect. `key` holds one."""
+
+    def form(self, chance: Chance) -> Form:
+        nodes = self.tree.infosets.items()
+        perfect = [as_plan(self.tree, profile) for profile in subgame_perfect(self.tree)[:2]]
+        drawn = (tuple((i, chance(len(node.actions))) for i, node in nodes) for _ in range(_PROFILES_TRIED))
+        verdicts = {self.show((plan,)): self.judge((plan,), Rules()) for plan in (*self.key, *perfect, *drawn)}
+        right = [answer for answer, verdict in verdicts.items() if verdict == RIGHT]
+        wrong = {answer: verdict.reasons[0] for answer, verdict in verdicts.items() if verdict != RIGHT}
+        task = "Which of these pairs of strategies are Nash equilibria that are not subgame perfect?"
+        return candidates(right, wrong, chance, task)._replace(instead=True)
+
+    def judge(self, answer: tuple[Plan, ...], rules: Rules) -> Verdict:
+        if not answer:
+            return Verdict(0, ("There is one. Let a player threaten something bad at a node that is not reached.",))
+        if fault := self.incomplete(answer[0]):
+            return fault
+        if objection := _objection(self.board, self.tree.root, answer[0]):
+            return Verdict(0, (f"This is not a Nash equilibrium: {objection}.",))
+        if all(is_equilibrium(node, dict(answer[0])) for node in subgames(self.tree)):
+            return Verdict(0, ("This is subgame perfect: every choice in it would really be made.",))
+        return RIGHT
+
+
+def _played_out(tree: Tree, readings: Sequence[tuple[Plan, ...]]) -> dict[int, int] | None:
+    """The student's one answer, if it says enough to reach a leaf."""
+    (plans,) = readings
+    given = dict(plans[0]) if len(plans) == 1 else {}
+    profile = dict.fromkeys(tree.infosets, 0) | given
+    return profile if path(tree, profile).keys() <= given.keys() else None
+
+
+class PlayPath(TreeQuestion, frozen=True, kw_only=True, tag="path"):
+    """The actions really taken in a subgame-perfect equilibrium. Any of `key` is right."""
+
+    def form(self, chance: Chance) -> Form:
+        paths = [self.show((as_plan(self.tree, each),)) for each in paths_to_leaves(self.tree.root)]
+        right = {self.show((plan,)) for plan in self.key}
+        if len(right) == 1:
+            return menu([*paths, none_beside(paths)], right.pop())
+        return ticks(paths, right, task="Which of these paths does some subgame-perfect equilibrium take?")._replace(
+            instead=True
+        )
+
+    def show(self, answer: tuple[Plan, ...]) -> str:
+        return ", ".join(self.tree.infosets[i].actions[action] for plan in answer for i, action in plan) or "none"
+
+    def followed(self, link: Link, readings: Sequence[Any]) -> Any:
+        profile = _played_out(self.tree, readings)
+        return profile and (as_plan(self.tree, path(self.tree, profile)),)
+
+    def judge(self, answer: tuple[Plan, ...], rules: Rules) -> Verdict:
+        if answer and answer[0] in self.key:
+            return RIGHT
+        given = dict(answer[0]) if answer else {}
+        taken = path(self.tree, dict.fromkeys(self.tree.infosets, 0) | given)
+        if missing := [self.tree.infosets[infoset] for infoset in taken if infoset not in given]:
+            return Verdict(0, (f"Play comes to {_place(missing[0])}, and this gives no action there.",))
+        if extra := [self.tree.infosets[i].actions[action] for i, action in given.items() if i not in taken]:
+            return Verdict(0, (f"With these actions, play never comes to {listed(extra)}. Give only the path.",))
+        nearest = max(self.key, key=lambda plan: len(set(plan) & set(answer[0])))
+        node = next(self.tree.infosets[infoset] for infoset, action in answer[0] if (infoset, action) not in nearest)
+        return Verdict(0, (f"Look again at {_place(node)}, and at what would follow each.",))
+
+
+class TreePayoffs(PayoffPair, frozen=True, kw_only=True, tag="tree_payoffs"):
+    tree: Tree
+
+    def form(self, chance: Chance) -> Form:
+        if len(set(self.keys)) == 1 or self.tree.has_chance:
+            return PayoffPair.form(self, chance)
+        task = "Which of these pairs of payoffs does some subgame-perfect equilibrium give?"
+        return ticks(self.tree.leaves, self.keys, lambda pair: "({}, {})".format(*pair), task)._replace(instead=True)
+
+    def followed(self, link: Link, readings: Sequence[Any]) -> Any:
+        profile = _played_out(self.tree, readings)
+        return profile and outcome(self.tree.root, profile)

@@ -1,0 +1,1 @@
+"""Users' files and their errors: text, tables, documents and archives. It knows no game."""

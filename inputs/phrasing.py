@@ -1,0 +1,26 @@
+"""Pieces of sentences for messages and feedback."""
+
+from collections.abc import Iterable, Sequence
+
+
+def quoted(text: object, limit: int = 40) -> str:
+    """Someone's text, cut short and made printable for a message."""
+    shown = str(text)
+    shown = shown if len(shown) <= limit else shown[: limit - 1] + "…"
+    return '"' + "".join(c if c.isprintable() else " " for c in shown) + '"'
+
+
+def listed(items: Iterable[object], conjunction: str = "and") -> str:
+    """`a`, `a and b`, `a, b and c`."""
+    words = [str(item) for item in items]
+    return f"{', '.join(words[:-1])} {conjunction} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def some_of(items: Sequence[str], most: int = 10) -> str:
+    """`a, b and 40 more`."""
+    return listed([*items[:most], *([f"{len(items) - most} more"] if len(items) > most else [])])
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    """`1 round`, `2 rounds`."""
+    return f"{number} {noun if number == 1 else plural or noun + 's'}"

@@ -1,1 +1,0 @@
-"""Poker, and games on graphs."""

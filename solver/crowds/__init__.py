@@ -1,1 +1,0 @@
-"""Chance, knowledge, and games of many players."""

@@ -1,0 +1,1 @@
+"""Games that are played again and again: repetition and evolution."""

@@ -1,0 +1,1 @@
+"""Puzzles about chance and about what people know."""

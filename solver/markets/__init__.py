@@ -1,0 +1,1 @@
+"""Auctions, and competition for customers, resources and roads."""

@@ -1,1 +1,0 @@
-"""Repeated play, division, auctions, voting, bargaining and evolution."""

@@ -1,0 +1,1 @@
+"""Voting and fair division."""

@@ -1,0 +1,1 @@
+"""Games in strategic form: dominance, equilibria, and mixed strategies."""

@@ -1,0 +1,89 @@
+"""A site to test: in this process through Flask's client, or as the real command on loopback."""
+
+import html
+import os
+import re
+import subprocess
+import sys
+from contextlib import closing, contextmanager
+
+from gamedrill.site.hand_in.course import Courses
+from gamedrill.site.web.app import create_app
+from gamedrill.site.web.context import Site
+from tests.support import FIXED, RIGHT, rows_of
+
+ESSAY = FIXED + 'written = { id = "why", prompt = "Why is that safe?", answer = "It is a row minimum." }\n'
+NAMES = {"1a": "dom.order", "1b": "dom.solution", "2a": "zero.maximin", "2b": "zero.why"}
+
+
+def text_of(response):
+    page = response if isinstance(response, str) else response.text
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", "", re.sub(r"(?s)<style>.*?</style>", "", page))).split())
+
+
+def links_of(build):
+    return {row["student_id"]: row["link"] for row in rows_of(build / "site/links.csv")}
+
+
+class Visitor:
+    """The staff and the students of one site."""
+
+    def __init__(self, course, courses):
+        self.course, self.courses = course, courses
+        self.app = create_app(Site(courses, typed_games=True))
+        self.client, self.staff = self.app.test_client(), self.app.test_client()
+        self.staff.get((course.out / "site/staff-link.txt").read_text().strip())
+
+    def link(self, student):
+        self.courses()
+        return links_of(self.course.out)[student]
+
+    def form(self, student, answers):
+        return {NAMES[number]: text for number, text in answers.items()} | {
+            "variant": self.course.sheets[student].variant
+        }
+
+    def hand_in(self, student, answers=RIGHT, confirmed="yes"):
+        data = self.form(student, answers) | {"confirmed": confirmed}
+        return self.app.test_client().post(f"{self.link(student)}/hand-in", data=data)
+
+    def attempts(self, student):
+        return self.courses.store.attempts(student)
+
+    def act(self, path, **fields):
+        token = re.search(r'name="form_token" value="(\w+)"', self.staff.get("/staff").text)[1]
+        return self.staff.post(f"/staff/{path}", data={"form_token": token, **fields})
+
+    def decide(self, student, number, **fields):
+        page = self.staff.get(f"/staff/students/{student}").text
+        about = re.search(
+            rf'name="part" value="{NAMES[number]}">\n<input type="hidden" name="about" value="(\w+)"', page
+        )[1]
+        return self.act(f"students/{student}/decide", **{"part": NAMES[number], "about": about} | fields)
+
+
+@contextmanager
+def visiting(course):
+    courses = Courses(course.out, "http://localhost")
+    with closing(courses.store):
+        yield Visitor(course, courses)
+
+
+@contextmanager
+def serving(*arguments):
+    """The process, with its `address` and what it first `said`."""
+    command = [sys.executable, "-m", "gamedrill", "serve", "--port", "0", *map(str, arguments)]
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, env=environment
+    ) as server:
+        try:
+            server.said = ""
+            while "Ctrl-C" not in server.said:
+                line = server.stdout.readline()
+                assert line, server.said
+                server.said += line
+            server.address = re.search(r"is at (\S+)/", server.said)[1]
+            yield server
+        finally:
+            server.kill()

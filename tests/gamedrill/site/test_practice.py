@@ -1,0 +1,116 @@
+import html
+import re
+
+import pytest
+
+import gamedrill
+from gamedrill.site.exercises import Recipe, drawn, exercise
+from generator.problems.family import all_families, family_named
+from generator.problems.style import Style
+from solver.formats.json_games import game_to_json
+from tests.gamedrill.site.support import text_of
+
+JSON = {"Accept": "application/json"}
+
+
+def recipe(family, **settings):
+    return Recipe.of(family_named(family), settings, Style())
+
+
+@pytest.mark.parametrize(("family", "level"), [(f.name, level) for f in all_families().values() for level in f.levels])
+def test_every_level_can_be_answered_marked_and_shown(client, family, level):
+    assert f"/practice/{family}?level={level}" in client.get("/").text
+    page = client.get(f"/practice/{family}/seed?level={level}")
+    keys = {part.name: part.question.model_answer for part in exercise(recipe(family, level=level), "seed").parts}
+    assert set(re.findall(r'<textarea name="(.*?)"', page.text)) == set(keys)
+    assert all(hints.count("<li>") >= 2 for hints in re.findall(r"(?s)<template.*?</template>", page.text))
+    assert page.text.count("<template") == len(keys)
+
+    def post(action, answers):
+        return client.post(f"/practice/{family}/seed/{action}?level={level}", data=answers).json
+
+    assert all("Read as:" in reading for reading in post("read", keys)["readings"].values())
+    assert {mark["status"] for mark in post("check", keys)["marks"].values()} == {"correct"}
+    assert {mark["status"] for mark in post("check", dict.fromkeys(keys, "?"))["marks"].values()} == {"unreadable"}
+    assert all("Answer:" in solution for solution in post("solution", {})["solutions"].values())
+
+
+def test_each_new_game_has_a_link_that_gives_it_again(client):
+    links = [client.get("/practice/dominance?level=hard").location for _ in range(3)]
+    tables = [re.search("<table.*</table>", client.get(link).text)[0] for link in links]
+    assert len(set(tables)) == 3
+    exercise.cache_clear(), drawn.cache_clear()
+    assert tables[0] in client.get(links[0] + "&utm_source=chat").text
+
+
+def test_no_practice_seed_gives_a_students_game_or_that_of_generate(course):
+    course.build('[[problem]]\nid = "dominance"\nfamily = "dominance"', head='id = "hw"\nseed = "practice"\n')
+    taken = [game_to_json(game) for game in course.games.values()]
+    taken += [each["game"] for each in gamedrill.generate("dominance", seed="practice", count=3)]
+    seeds = ("practice", "hw", "s001", "s002", "dominance", "0", "1")
+    assert not [seed for seed in seeds if game_to_json(drawn(recipe("dominance", size="4x4"), seed)) in taken]
+
+
+def test_a_reading_does_not_tell_right_from_wrong(client):
+    address = "/practice/dominance/x/read?level=medium"
+    for cell in drawn(recipe("dominance", level="medium"), "x").cells:
+        answer = f"r{cell[0] + 1} c{cell[1] + 1}"
+        reading = client.post(address, data={"game.solution": answer}).json["readings"]["game.solution"]
+        assert text_of(reading) == f"Read as: (R{cell[0] + 1}, C{cell[1] + 1})"
+
+
+def test_what_is_typed_stays_text(client):
+    for action in ("read", "check"):
+        reply = client.post(f"/practice/dominance/x/{action}", data={"game.solution": "<img src=x onerror=f()>"})
+        assert "Not understood" in reply.text or "unreadable" in reply.text
+        assert "<" not in re.sub(r"</?(?:p|span|b)\b", "", reply.text.replace("\\u003c", "<"))
+    page = client.get('/practice/dominance/x?size="><script>')
+    assert '"><script>' in html.unescape(page.text)
+    assert '"><script>' not in page.text
+
+
+@pytest.mark.parametrize(
+    ("query", "message"),
+    [
+        ("size=7x7", "at most 6x6"),
+        ("payoffs=0..100", "within -99..99"),
+        ("size=3x3&rounds=9", "at most 4 rounds"),
+        ("level=heroic", "Choose from: easy, medium, hard"),
+    ],
+)
+def test_options_past_the_limits_are_refused_with_the_form_still_filled(client, query, message):
+    page = client.get(f"/practice/dominance/x?{query}")
+    assert page.status_code == 400
+    assert message in text_of(page)
+    assert "Draw such a game" in page.text
+    assert message in client.post(f"/practice/dominance/x/check?{query}", data={"a": ""}, headers=JSON).json["error"]
+
+
+def test_the_form_of_options_starts_from_the_level(client):
+    assert 'name="size" value="5x5"' in client.get("/practice/dominance/x?level=hard").text
+
+
+def test_an_address_cannot_name_a_file_or_anything_but_options(client):
+    plain, tried = (
+        client.get(f"/practice/dominance/x?size=3x3{more}") for more in ("", "&game=pyproject.toml&story=Hi")
+    )
+    assert plain.text == tried.text
+
+
+def test_practice_follows_the_courses_conventions(open_site):
+    page = open_site('[style]\ncells = "corner"\ndominated = "strongly"\n').client.get("/practice/dominance/x")
+    assert 'class="matrix corner"' in page.text
+    assert "strongly dominated" in text_of(page)
+
+
+def test_without_a_build_there_is_practice_and_a_glossary_and_no_more(client):
+    assert "Saddle point" in client.get("/glossary").text
+    for address in (
+        "/s/abc",
+        "/staff",
+        "/staff/key/abc",
+        "/practice/chess",
+        "/assets/layout.html",
+        "/assets/..%2Fapp.py",
+    ):
+        assert client.get(address).status_code == 404

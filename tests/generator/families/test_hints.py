@@ -1,0 +1,76 @@
+"""The hints and the glossary of the practice site."""
+
+import tomllib
+from importlib.resources import files
+
+import pytest
+
+from generator.problems.drawn import first_game
+from generator.problems.family import all_families
+from generator.problems.style import Style
+from generator.prose.markdown import parse, refused_maths
+from generator.prose.template import FamilyProse
+from generator.prose.templating import Templates
+from generator.stream import Stream
+from grader.issued.prose import Beside, Paragraph
+from tests.generator.families.test_families import variations
+
+MORE_VARIATIONS = {
+    "dominance": [{"size": ["2x2", "4x4"], "zero_sum": True}],
+    "equilibria": [{"count": [0, 3], "ties": [False, True]}],
+    "saddle": [{"saddles": [0, 4]}],
+}
+
+
+def draws(family):
+    for given in [*variations(family), *MORE_VARIATIONS.get(family.name, [])]:
+        for seed, options in enumerate(family.combinations(family.choices(given))):
+            yield family.draw(options, Stream(seed), choosy=False)
+
+
+def hints(family, drawn, part, parts, style):
+    values = {**family.working(drawn, style), "parts": parts, "renamed": None}
+    prose = FamilyProse(Templates({}), family.name, style.board(first_game(drawn)), style.cells == "corner", values)
+    return prose(f"hint_{part}")
+
+
+def text_of(hint):
+    (paragraph,) = hint.prose if isinstance(hint, Beside) else (hint,)
+    assert isinstance(paragraph, Paragraph)
+    return "".join(span.text for span in paragraph.spans)
+
+
+@pytest.mark.parametrize("name", all_families())
+def test_every_part_has_two_or_three_hints_in_the_words_of_the_course(name):
+    family, seen = all_families()[name], set()
+    style = Style(row_player="Ann", column_player="Bob", dominated="strongly")
+    for drawn in draws(family):
+        askable = list(family.ask(drawn, style))
+        seen.update(askable)
+        for part in askable:
+            for parts in (askable, [part]):
+                texts = [text_of(hint) for hint in hints(family, drawn, part, parts, style)]
+                assert 2 <= len(set(texts)) == len(texts) <= 3, (part, texts)
+                for text in texts:
+                    assert text.endswith((".", "?")), text
+                    assert not any(stray in text for stray in ("$", "*", "  ", "Row", "Column", "strictly")), text
+    assert seen == set(family.parts)
+
+
+@pytest.fixture(scope="module")
+def terms():
+    return tomllib.loads((files("templates") / "site" / "glossary.toml").read_text(encoding="utf-8"))["term"]
+
+
+def test_the_glossary_is_in_alphabetical_order_with_no_term_twice(terms):
+    names = [term["name"].casefold() for term in terms]
+    assert names
+    assert names == sorted(set(names))
+
+
+def test_each_meaning_is_one_paragraph_whose_maths_is_allowed(terms):
+    for term in terms:
+        assert term.keys() == {"name", "meaning"}
+        assert refused_maths(term["meaning"]) == []
+        (paragraph,) = parse(term["meaning"])
+        assert "$" not in text_of(paragraph)

@@ -1,0 +1,65 @@
+"""The levels for practice can be posed, fit a phone, and rise in difficulty."""
+
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from generator.assignment.entries import read_problem
+from generator.assignment.marking_settings import MarkingTable
+from generator.issuing.outlines import outlines_of
+from generator.issuing.writing import written_problem
+from generator.problems.drawn import first_game
+from generator.problems.family import all_families
+from generator.problems.style import Style
+from generator.prose.templating import Templates
+from generator.settings import Keys
+from generator.stream import Stream
+from solver.extensive.trees import Tree
+
+LEVELS = ("easy", "medium", "hard")
+SEEDS = 12
+
+pytestmark = pytest.mark.parametrize("family", all_families().values(), ids=all_families())
+
+
+@cache
+def sample(name, level):
+    """The level as a problem, and what each seed draws."""
+    family = all_families()[name]
+    problem = read_problem(
+        Keys({"id": "p", "family": name, **family.levels[level]}), Style(), MarkingTable(), Path(), {}
+    )
+    streams = (Stream("levels", seed) for seed in range(SEEDS))
+    return problem, [problem.draw(family.options(problem.choices, stream), stream) for stream in streams]
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_a_level_is_posed_with_answers_that_vary(family, level):
+    problem, draws = sample(family.name, level)
+    (outline,), templates = outlines_of([problem], ()), Templates({})
+    posed = [written_problem(problem, drawn, outline.parts, templates) for drawn in draws]
+    for part in problem.points:
+        assert len({each.parts[part].question.model_answer for each in posed}) > 1
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_a_level_fits_a_phone(family, level):
+    for drawn in sample(family.name, level)[1]:
+        if isinstance(tree := getattr(drawn, "tree", drawn), Tree):
+            assert len(tree.leaves) <= 8
+        else:
+            game = first_game(drawn)
+            assert max(len(game.rows), len(game.cols)) <= 5
+
+
+def test_the_levels_ask_every_part_between_them(family):
+    assert tuple(family.levels) == LEVELS
+    assert {part for level in LEVELS for part in sample(family.name, level)[0].points} == family.parts.keys()
+
+
+def test_each_level_is_more_work_than_the_last(family):
+    easy, medium, hard = (
+        sum(sum(family.difficulty(drawn).values()) for drawn in sample(family.name, level)[1]) for level in LEVELS
+    )
+    assert easy < medium < hard

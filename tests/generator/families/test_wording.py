@@ -1,0 +1,111 @@
+"""What is printed states its definitions, and holds nothing of the templates that it came from."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from msgspec import Struct
+from msgspec.structs import astuple
+
+from gamedrill.commands.banks import bank_names, bank_text
+from generator.assignment.entries import read_problem
+from generator.assignment.marking_settings import MarkingTable
+from generator.assignment.reading import parse_assignment
+from generator.issuing.writing import family_prose
+from generator.problems.family import all_families
+from generator.problems.style import Style
+from generator.prose.templating import Templates, built_in_source
+from generator.settings import Keys
+from generator.stream import Stream
+from grader.issued.prose import Span
+from tests.generator.families.test_families import variations
+
+SEEDS = 3
+_CODE = r"\b(?:None(?! of| has| starts)|True|False|Undefined|nan|inf)\b|\w\(\d+, \d+\)|<<|>>|<%|%>|[\ue000\ue001]|&#?\w+;|\d\.\d{9}"
+DEBRIS = {
+    "text": re.compile(rf"{_CODE}|[][{{}}<>\\$_]|(?<!\w)['*]|\w [,.;?]|[,;] ?[,.;]|\(\)"),
+    "label": re.compile(rf"{_CODE}|[][{{}}<>\\$']"),
+    "number": re.compile(r"^(?!-?\d+([./]\d+)?$)"),
+    # A word in a formula has to be a command, or be marked as text.
+    "maths": re.compile(rf"{_CODE}|(?<![\\a-zA-Z])(?<!\\text\{{)[a-z]{{3}}|[-+] *[-+]|[-+=] *$"),
+    "code": re.compile(""),
+}
+
+
+def spans_in(value):
+    if isinstance(value, Span):
+        yield value
+    elif isinstance(value, tuple | Struct):
+        for each in value if isinstance(value, tuple) else astuple(value):
+            yield from spans_in(each)
+
+
+def debris_in(problem, templates):
+    """Each part is worded alone and after the others, as its solution then leans on theirs."""
+    family, found = problem.family, set()
+    for seed in range(SEEDS):
+        stream = Stream("wording", seed)
+        drawn = problem.draw(family.options(problem.choices, stream), stream, choosy=False)
+        askable = list(family.questions(drawn, problem.style))
+        for parts in (askable, askable[::-1], *([part] for part in askable)):
+            prose = family_prose(replace(problem, typed=seed > 0), drawn, parts, templates)
+            for macro in ["statement", *(f"{use}_{part}" for part in parts for use in ("ask", "solve", "hint"))]:
+                found |= {(macro, span.text) for span in spans_in(prose(macro)) if DEBRIS[span.kind].search(span.text)}
+    return found
+
+
+def problem_of(family, options):
+    return read_problem(Keys({**options, "id": "p", "family": family}), Style(), MarkingTable(), Path(), {})
+
+
+@pytest.mark.parametrize("name", all_families())
+def test_no_family_prints_debris(name):
+    for options in variations(all_families()[name]):
+        assert debris_in(problem_of(name, options), Templates({})) == set()
+
+
+@pytest.mark.parametrize("bank", bank_names())
+def test_no_bank_prints_debris(bank):
+    for problem in parse_assignment(bank_text(bank), Path()).problems:
+        assert debris_in(problem, Templates({})) == set()
+
+
+@pytest.mark.parametrize("slip", ['fraction("choice")', "none", "chooser | list", "1 / 3", "cake"])
+def test_debris_is_noticed(slip):
+    name = "families/fair-division.md"
+    source = built_in_source(name).replace("<< half >>", f"<< {slip} >>")
+    assert "solve_cut" in dict(debris_in(problem_of("fair-division", {}), Templates({name: source})))
+
+
+# Terms on which books differ, each with the words that settle it.
+DEFINITIONS = {
+    r"(strictly|strongly) dominate": r"(is better|has a better expected payoff)( for its player)? against every",
+    r"(strictly|strongly) dominant": r"better than all their player’s others",
+    r"weakly dominate": r"never worse and somewhere better",
+    r"iterated deletion": r"iterated deletion of (strictly|strongly) dominated",
+    r"strictly competitive": r"only if a positive linear change makes it zero-sum. It is not enough that the players rank",
+    r"Nash equilibri(um|a)(?! in every)": r"switching alone|each a best response|by changing only its own",
+    r"best response": r"at least as|as high as possible|each mix is a best response",
+    r"Pareto": r"better for one player and no worse for the other",
+    r"Prisoner’s Dilemma": r"yet another cell is better for both",
+    r"subgame": r"with all that follows it",
+    r"saddle point": r"Ties count",
+    r"rationalizable": r"or a mix of others",
+    r"evolutionarily stable": r"A mutant may be|count as mutants",
+    r"Borda": r"each voter gives",
+    r"exploitability": r"the mean of these two",
+}
+
+
+@pytest.mark.parametrize("name", all_families())
+def test_a_part_that_is_asked_alone_defines_the_terms_on_which_books_differ(name):
+    family = all_families()[name]
+    for options in variations(family):
+        problem, stream = problem_of(name, options), Stream("terms")
+        for drawn in (family.plant(each, stream) for each in list(family.combinations(problem.choices))[::2]):
+            for part in family.questions(drawn, problem.style):
+                prose = family_prose(problem, drawn, [part], Templates({}))
+                text = " ".join("".join(s.text for s in spans_in(prose("statement") + prose(f"ask_{part}"))).split())
+                undefined = [t for t, words in DEFINITIONS.items() if re.search(t, text) and not re.search(words, text)]
+                assert undefined == [], part

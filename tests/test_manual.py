@@ -1,0 +1,68 @@
+"""The manual's examples run, and its lists are complete."""
+
+import re
+
+import pytest
+
+import gamedrill
+from docs import gallery
+from generator.assignment.marking_settings import DeadlineTable, MarkingTable
+from generator.problems.family import all_families
+from generator.problems.style import Style
+from generator.settings import settings_of
+from grader.judges.mistakes import EXPLANATIONS
+from grader.submissions.model import Outcome
+from tests.support import DATA, run
+
+DOCS = DATA.parents[1] / "docs"
+
+
+def page(name):
+    return (DOCS / name).read_text("utf-8")
+
+
+def example(name, language):
+    return re.search(rf"```{language}\n(.*?)```", page(name), re.DOTALL)[1]
+
+
+@pytest.mark.parametrize("name", ["instructors.md", "assignment.md"])
+def test_example_assignments_build(course, name):
+    assert course.build(example(name, "toml"), head="", formats=("pdf",)).warnings == ()
+
+
+def test_the_python_example_runs(course, monkeypatch):
+    course.build()
+    monkeypatch.chdir(course.folder)
+    exec(example("scripting.md", "python"))
+    assert course.grades["s001"] == ("15", "graded")
+
+
+def test_the_walk_through_gives_a_family_that_is_graded_without_its_files(course):
+    for language, name in (("python", "security.py"), ("markdown", "security.md")):
+        course.write(name, example("families.md", language))
+    course.build(example("families.md", "toml"), head="", formats=("html", "pdf"))
+    assert "level" in run("generate", "security", "--plugin", course.folder / "security.py").stdout
+    (course.folder / "security.py").unlink()
+    assert gamedrill.grade(course.out, course.out / "instructor/answers.csv", course.results).grades[0].total == 10
+    for source, message in (("1 / 0", "ZeroDivisionError"), ("", "holds no family")):
+        course.write("security.py", source)
+        with pytest.raises(gamedrill.InputError, match=message):
+            course.build(example("families.md", "toml"), head="")
+
+
+def test_the_gallery_is_current():
+    assert page("gallery.md") == gallery.page()
+    assert {path.stem for path in (DOCS / "gallery").iterdir()} == set(all_families())
+
+
+def test_lists_are_complete():
+    tables = [Style(), MarkingTable(), DeadlineTable()]
+    for name, words in {
+        "assignment.md": [
+            *(name for table in tables for name in settings_of(table)),
+        ],
+        "marking.md": EXPLANATIONS,
+        "tas.md": Outcome,
+        "scripting.md": gamedrill.__all__,
+    }.items():
+        assert [word for word in words if not re.search(f"`{word}[`(]", page(name))] == []
