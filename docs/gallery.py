@@ -9,10 +9,12 @@ import typst
 from gamedrill.commands.catalogue import describe
 from gamedrill.render import typst as writer
 from gamedrill.render.view import sheet_view
+from generator.asking import Asking
 from generator.assignment.reading import parse_assignment
+from generator.catalogue import all_families, families_by_topic
 from generator.issuing.issuer import Issuer
-from generator.problems.family import all_families, families_by_topic
 from generator.prose.templating import Templates
+from generator.stream import Stream
 from grader.roster.students import Student
 
 DOCS = Path(__file__).parent
@@ -34,10 +36,18 @@ def section(family):
         lines.append(f"| `{name}` | {default} | {option['about']} |")
     lines += ["", "| Part | Asks |", "|---|---|"]
     lines += [
-        f"| `{part}`{' *' * (part in entry['default_parts'])} | {about} |" for part, about in family.parts.items()
+        f"| `{part}`{' *' * (part in entry['default_parts'])} | {about} |" for part, about in entry["parts"].items()
     ]
-    lines += ["", "| Mistake | Feedback |", "|---|---|"] * bool(family.mistakes)
-    lines += [f"| `{name}` | {explanation} |" for name, explanation in family.mistakes.items()]
+    wording = Asking(family, family.draw(family.defaults, Stream("gallery")), templates=Templates({})).wording
+    mistakes = {name: wording.mistake(name) for name in wording.mistakes}
+    mistakes = mistakes or (family.steps.mistakes if hasattr(family, "steps") else {})  # UNPORTED
+    if mistakes:
+        lines += [
+            "",
+            "| Mistake | Feedback |",
+            "|---|---|",
+            *(f"| `{name}` | {text} |" for name, text in sorted(mistakes.items())),
+        ]
     return "\n".join(lines)
 
 

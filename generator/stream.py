@@ -35,6 +35,10 @@ class Stream:
     def between(self, low: int, high: int) -> int:
         return low + self.below(high - low + 1)
 
+    def chance(self, times: int, out_of: int) -> bool:
+        """Give True that many times out of so many."""
+        return self.below(out_of) < times
+
     def choice(self, items: Sequence[T]) -> T:
         return items[self.below(len(items))]
 

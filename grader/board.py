@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
+from inputs.phrasing import possessive
 from solver.exact import Exact
 from solver.strategic.game import Cell, Game, Player, Strategy
 
@@ -26,8 +27,7 @@ class Board(Struct, frozen=True):
         return _overlap(self.game.rows, self.game.cols)
 
     def owned_by(self, player: Player) -> str:
-        name = self.players[player]
-        return f"{name}'" if name.endswith("s") and name[-2:-1].islower() else f"{name}'s"
+        return possessive(self.players[player])
 
     def strategy(self, strategy: Strategy) -> str:
         """The label, with its owner if the label alone would not tell."""

@@ -1,7 +1,7 @@
 """Marking one student's answers, part by part."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
@@ -73,8 +73,9 @@ def mark_parts(parts: Sequence[Part], answers: Mapping[str, str], *, in_cells: b
     marks: dict[str, Mark] = {}
     for part in parts:
         problem = part.name.partition(".")[0] + "."
-        read = {name.removeprefix(problem): each for name, each in readings.items() if name.startswith(problem)}
-        right = {name: each for name, each in read.items() if marks[problem + name].status is Status.CORRECT}
+        known = _as_known_to(part, readings)
+        read = {known_as: readings[name] for known_as, name in known.items()}
+        right = {known_as: readings[name] for known_as, name in known.items() if marks[name].status is Status.CORRECT}
         others = {each.name.removeprefix(problem): each.question for each in parts if each.name.startswith(problem)}
         question = part.question if isinstance(part.question, Essay) else part.question.among(others).after(read, right)
         marks[part.name] = _mark(replace(part, question=question), answers.get(part.name, ""), readings, in_cells)
@@ -83,6 +84,14 @@ def mark_parts(parts: Sequence[Part], answers: Mapping[str, str], *, in_cells: b
     return {
         name: mark if mark.max or mark.score is not None else replace(mark, score=0) for name, mark in followed.items()
     }
+
+
+def _as_known_to(part: Part, names: Collection[str]) -> dict[str, str]:
+    """Give the full names of those parts that are in the same problem, by the names that its question uses."""
+    problem = part.name.partition(".")[0] + "."
+    own = {name.removeprefix(problem): name for name in names if name.startswith(problem)}
+    aliases = {} if isinstance(part.question, Essay) else part.question.aliases
+    return {known_as: own[here] for known_as in (*own, *aliases) if (here := aliases.get(known_as, known_as)) in own}
 
 
 def _mark(part: Part, text: str, readings: dict[str, Any], in_cells: bool) -> Mark:
@@ -141,11 +150,11 @@ def _followed_through(
     if rules.all_or_nothing or not rules.follow_through or not part.points or mark.score is None:
         return mark
     question: Question[Any] = part.question
-    problem = part.name.partition(".")[0]
+    known = _as_known_to(part, readings)
     for link in question.follows:
-        sources = [f"{problem}.{source}" for source in link.parts]
-        if not all(source in readings for source in sources):
+        if not all(source in known for source in link.parts):
             continue
+        sources = [known[source] for source in link.parts]
         erring = [numbers[source] for source in sources if marks[source].status is not Status.CORRECT]
         key = question.followed(link, [readings[source] for source in sources])
         if erring and key is not None and question.agrees(readings[part.name], key, rules):

@@ -24,3 +24,8 @@ def some_of(items: Sequence[str], most: int = 10) -> str:
 def counted(number: int, noun: str, plural: str = "") -> str:
     """`1 round`, `2 rounds`."""
     return f"{number} {noun if number == 1 else plural or noun + 's'}"
+
+
+def possessive(name: str) -> str:
+    """`Row's`, `James'`."""
+    return f"{name}'" if name.endswith("s") and name[-2:-1].islower() else f"{name}'s"

@@ -13,8 +13,9 @@ from click.testing import CliRunner
 import gamedrill
 from gamedrill.cli import main
 from gamedrill.output.builds import read_build
-from generator.problems.family import family_named
-from generator.problems.style import Style
+from generator.asking import Asking
+from generator.catalogue import family_named
+from generator.prose.templating import Templates
 from generator.stream import Stream
 from grader.issued.encoding import decode
 from grader.judges.rules import Rules
@@ -47,13 +48,14 @@ def random_games(count, seed=0, largest=5):
 def drawn_from(game, name):
     """What the family makes of an instructor's game, which may be the name of one in GAMES."""
     family = family_named(name)
-    return family.around(family.read(GAMES[game] if isinstance(game, str) else game), family.defaults, Stream())
+    return family.kind.from_game(family.read(GAMES[game] if isinstance(game, str) else game), family.defaults, Stream())
 
 
 def questions_on(game, family):
     source = GAMES[game] if isinstance(game, str) else game
-    drawn = source if family in ("dominance", "saddle", "equilibria") else drawn_from(source, family)
-    return family_named(family).ask(drawn, Style())
+    chosen = family_named(family)
+    drawn = chosen.restored(source) if family in ("dominance", "saddle", "equilibria") else drawn_from(source, family)
+    return Asking(chosen, drawn, templates=Templates({})).questions()
 
 
 def marked(game, family, answers, **rules):
@@ -167,7 +169,7 @@ class Course:
     def games(self):
         families = {outline.id: family_named(outline.recipe["family"]) for outline in read_build(self.out).outlines}
         problems = ((id_, name, game) for id_, sheet in self.sheets.items() for name, game in sheet.games.items())
-        return {(id_, name): decode(bytes(game), families[name].drawn) for id_, name, game in problems}
+        return {(id_, name): decode(bytes(game), families[name].stored_type) for id_, name, game in problems}
 
     def grade(self, files=None, **options):
         for name, content in (files or {}).items():

@@ -7,7 +7,7 @@ import pytest
 import gamedrill
 from docs import gallery
 from generator.assignment.marking_settings import DeadlineTable, MarkingTable
-from generator.problems.family import all_families
+from generator.catalogue import all_families
 from generator.problems.style import Style
 from generator.settings import settings_of
 from grader.judges.mistakes import EXPLANATIONS

@@ -9,7 +9,8 @@ import time
 import numpy as np
 
 from benchmarks.speed.figure import Figure
-from generator.problems.family import family_named
+from generator.catalogue import family_named
+from generator.problems.family import giveaways
 from generator.stream import Stream
 from solver.strategic.game import Game
 
@@ -43,8 +44,8 @@ def _rejection_seconds(options, count):
         found += _survivors_of_a_batch(options.size.rows, options.rounds, random)
     seconds = time.process_time() - start
     games = [Game.numbered(*(tuple(map(tuple, matrix.tolist())) for matrix in pair)) for pair in found]
-    assert all(FAMILY.confirms(options, game) for game in games)
-    return seconds / sum(not FAMILY.giveaways(game) for game in games), seconds / len(games)
+    assert all(FAMILY.restored(game).fits(options) for game in games)
+    return seconds / sum(not giveaways(FAMILY.restored(game)) for game in games), seconds / len(games)
 
 
 def _our_seconds(options, count):

@@ -29,7 +29,7 @@ def list_(family: str | None, plugins: tuple[Path, ...], as_json: bool) -> None:
     from gamedrill.commands.banks import bank_names, bank_summary
     from gamedrill.commands.catalogue import describe
     from generator.assignment.plugins import load_plugins
-    from generator.problems.family import all_families, family_named
+    from generator.catalogue import all_families, family_named
 
     extra = load_plugins(plugins).families
     families = [describe(family_named(name, extra)) for name in ([family] if family else [*all_families(), *extra])]

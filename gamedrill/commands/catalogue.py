@@ -1,8 +1,9 @@
 """A family's options and parts as plain data, for `gamedrill list`."""
 
-from typing import Any, TypedDict
+from typing import TypedDict
 
-from generator.problems.family import Family, topic_of
+from generator.catalogue import topic_of
+from generator.problems.family import Family
 from generator.settings import settings_of
 
 
@@ -20,7 +21,7 @@ class FamilyEntry(TypedDict):
     default_parts: list[str]
 
 
-def describe(family: Family[Any, Any]) -> FamilyEntry:
+def describe(family: Family) -> FamilyEntry:
     options = {}
     for name, field in settings_of(family.defaults).items():
         default = getattr(family.defaults, name)
@@ -31,6 +32,6 @@ def describe(family: Family[Any, Any]) -> FamilyEntry:
         summary=family.summary,
         topic=topic_of(family),
         options=options,
-        parts=dict(family.parts),
+        parts={name: f"{p.about}; needs {p.needs}" if p.needs else p.about for name, p in family.parts.items()},
         default_parts=[part for each in family.default_parts for part in each.split("|")],
     )

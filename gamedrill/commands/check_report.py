@@ -3,11 +3,11 @@
 import shlex
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from typing import Any
 
-from generator.assignment.entries import Problem
+from generator.assignment.entries import Entry
+from generator.catalogue import is_built_in
 from generator.issuing.trials import Trial
-from generator.problems.family import Family, is_built_in
+from generator.problems.family import Family
 from inputs.phrasing import counted, listed, quoted
 
 _FAILURES_SHOWN = 5
@@ -17,7 +17,7 @@ _ENOUGH_SEEDS = 20
 _GUESSABLE = 0.7
 
 
-def report(problem: Problem, trials: Sequence[Trial]) -> Iterator[str]:
+def report(problem: Entry, trials: Sequence[Trial]) -> Iterator[str]:
     seeds: dict[str, list[int]] = defaultdict(list)
     for trial in trials:
         for fault in trial.faults:
@@ -33,7 +33,7 @@ def report(problem: Problem, trials: Sequence[Trial]) -> Iterator[str]:
         yield f"  To draw that game again: {_command(problem.family, failed[0])}"
 
 
-def _command(family: Family[Any, Any], trial: Trial) -> str:
+def _command(family: Family, trial: Trial) -> str:
     settings = "".join(
         f" --set {shlex.quote(f'{name}={value}')}" for name, value in trial.options.items() if value != "None"
     )
@@ -41,7 +41,7 @@ def _command(family: Family[Any, Any], trial: Trial) -> str:
     return f"gamedrill generate {family.name} --seed {trial.seed}{settings}{plugin}"
 
 
-def _described(problem: Problem, trials: Sequence[Trial]) -> Iterator[str]:
+def _described(problem: Entry, trials: Sequence[Trial]) -> Iterator[str]:
     repeats = len(trials) - len({trial.game for trial in trials})
     if problem.own_games:
         yield f"Games: your own {counted(len(problem.own_games), 'game')}"

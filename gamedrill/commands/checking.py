@@ -16,12 +16,12 @@ from gamedrill.commands.banks import bank_names, bank_text
 from gamedrill.commands.simulation import answers_to
 from gamedrill.render.formats import FORMATS, Renderer
 from gamedrill.render.results import ResultPages
-from generator.assignment.entries import Problem
+from generator.assignment.entries import Entry
 from generator.assignment.reading import Assignment, parse_assignment
+from generator.catalogue import all_families
 from generator.issuing.issuer import Issuer
 from generator.issuing.trials import Trial
 from generator.issuing.writing import written_sheet
-from generator.problems.family import all_families
 from generator.stream import Stream
 from grader.decisions.model import Decisions
 from grader.issued.encoding import encode
@@ -46,7 +46,7 @@ def everything_built_in() -> Iterator[Assignment]:
     yield from (parse_assignment(bank_text(name, "check"), Path()) for name in bank_names())
 
 
-def check(assignment: Assignment, seeds: int, mapper: Mapper) -> Iterator[tuple[Problem, list[Trial]]]:
+def check(assignment: Assignment, seeds: int, mapper: Mapper) -> Iterator[tuple[Entry, list[Trial]]]:
     """The seeds are the check's own, so a failure can be reported without the assignment's secret."""
     mapper = in_turn if assignment.uses_plugins else mapper
     for problem in assignment.problems:

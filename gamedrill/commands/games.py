@@ -34,9 +34,9 @@ def generate(
     plugins: Iterable[str | PathLike[str]] = (),
 ) -> Iterator[Generated]:
     """Problems of one family. The same seed gives the same problems, and a larger count only adds to them."""
+    from generator.asking import Asking
     from generator.assignment.plugins import load_plugins
-    from generator.problems.family import family_named
-    from generator.problems.style import Style
+    from generator.catalogue import family_named
     from generator.stream import Stream
 
     chosen = family_named(family, load_plugins(map(Path, plugins)).families)
@@ -46,7 +46,7 @@ def generate(
 
     def problem(stream: Stream) -> Generated:
         game = chosen.draw(chosen.options(choices, stream), stream)
-        answers = {part: question.model_answer for part, question in chosen.ask(game, Style()).items()}
+        answers = {part: question.model_answer for part, question in Asking(chosen, game).questions().items()}
         return cast(Generated, {"family": chosen.name, **chosen.export(game), "answers": answers})
 
     return (problem(Stream(str(seed), chosen.name, index)) for index in range(count))

@@ -6,11 +6,12 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from gamedrill.render.view import points_text
-from generator.assignment.entries import Problem
+from generator.assignment.entries import Entry
 from generator.assignment.reading import Assignment
 from generator.issuing.dealing import Dealer
 from generator.issuing.outlines import outlines_of
 from generator.issuing.writing import written_problem
+from generator.problems.problem import Problem
 from generator.prose.templating import Templates
 from generator.stream import Stream
 from grader.issued.prose import Paragraph, Prose, Span
@@ -53,16 +54,16 @@ class Pool(NamedTuple):
 
 class _Variant(NamedTuple):
     code: str
-    drawn: object
-    questions: Mapping[str, AnyQuestion]
+    drawn: Problem | None
+    questions: Mapping[str, AnyQuestion | None]
     forms: dict[str, Form]
 
     @classmethod
-    def of(cls, problem: Problem, sheet: Sheet) -> "_Variant":
-        if problem.family is None:
+    def of(cls, problem: Entry, sheet: Sheet) -> "_Variant":
+        if (drawn := problem.drawn_on(sheet)) is None:
             return cls(sheet.variant, None, {}, {})
-        drawn = sheet.drawn(problem.id, problem.family.drawn)
-        return cls(sheet.variant, drawn, problem.family.ask(drawn, problem.style), {})
+        asking = problem.asking(drawn)
+        return cls(sheet.variant, drawn, {part: asking.question(part) for part in problem.points}, {})
 
 
 @dataclass
@@ -90,7 +91,7 @@ class Quiz:
         self.warnings += _rules_left_behind(assignment)
         return pools
 
-    def _pools(self, problem: Problem, outline: Outline, sheets: Sequence[Sheet]) -> Iterator[Pool]:
+    def _pools(self, problem: Entry, outline: Outline, sheets: Sequence[Sheet]) -> Iterator[Pool]:
         variants = [_Variant.of(problem, sheet) for sheet in sheets]
         points = self._points(problem, outline, variants)
         kept = [part for part in outline.parts if part.id in points]
@@ -111,7 +112,7 @@ class Quiz:
                 _different(self._item(problem, outline.number, parts, points, variant) for variant in variants),
             )
 
-    def _points(self, problem: Problem, outline: Outline, variants: Sequence[_Variant]) -> dict[str, Exact]:
+    def _points(self, problem: Entry, outline: Outline, variants: Sequence[_Variant]) -> dict[str, Exact]:
         """Of the parts that are kept. One that is unfair in any variant is left out, so all are worth the same."""
         asked = [part for part in outline.parts if not part.dropped]
         points: dict[str, Exact] = {}
@@ -139,7 +140,7 @@ class Quiz:
         shared = {p: points[p] + Fraction(freed * weights[p]) / sum(weights.values()) for p in points}
         return {**shared, **{part.id: part.points for part in asked if part.id in problem.written}}
 
-    def _form(self, problem: Problem, part: str, variant: _Variant) -> Form:
+    def _form(self, problem: Entry, part: str, variant: _Variant) -> Form:
         question = variant.questions.get(part)
         if question is None or isinstance(question, Essay):
             raise UnfairError("it cannot be asked of every game")
@@ -147,7 +148,7 @@ class Quiz:
 
     def _item(
         self,
-        problem: Problem,
+        problem: Entry,
         number: int,
         parts: Sequence[PartOutline],
         points: Mapping[str, Exact],

@@ -4,17 +4,20 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from msgspec import Raw
 
 from gamedrill.render.view import SheetView, sheet_view
-from generator.assignment.entries import Problem, read_problem
+from generator.assignment.entries import Entry, read_problem
 from generator.assignment.marking_settings import MarkingTable
 from generator.assignment.reading import Assignment
+from generator.catalogue import family_named
 from generator.issuing.issuer import Issuer
-from generator.issuing.writing import family_prose, written_sheet
-from generator.problems.family import Family, family_named
+from generator.issuing.writing import written_sheet
+from generator.problems.drawn import stored
+from generator.problems.family import Family
+from generator.problems.problem import Problem
 from generator.problems.style import Style
 from generator.prose.templating import Templates
 from generator.settings import Keys, Range, Size, parsed
@@ -39,7 +42,7 @@ class Recipe(NamedTuple):
     style: Style
 
     @classmethod
-    def of(cls, family: Family[Any, Any], settings: Mapping[str, str], style: Style) -> "Recipe":
+    def of(cls, family: Family, settings: Mapping[str, str], style: Style) -> "Recipe":
         given = {name: text.strip() for name, text in sorted(settings.items()) if text.strip()}
         if "level" in given or not given:
             given = {"level": given.get("level", next(iter(family.levels)))}
@@ -65,7 +68,7 @@ class Exercise:
 
 
 @lru_cache(maxsize=256)
-def problem_of(recipe: Recipe) -> Problem:
+def problem_of(recipe: Recipe) -> Entry:
     family = family_named(recipe.family)
     if recipe.level is None:
         table: Mapping[str, object] = dict(recipe.settings)
@@ -86,7 +89,7 @@ def _check_limits(name: str, value: object) -> None:
 
 
 @lru_cache(maxsize=1024)
-def drawn(recipe: Recipe, seed: str) -> Any:
+def drawn(recipe: Recipe, seed: str) -> Problem:
     """No assignment's stream has a key of this form, and no assignment's seed is at hand."""
     problem, stream = problem_of(recipe), Stream("practice", recipe.family, seed)
     assert problem.family
@@ -99,17 +102,19 @@ def exercise(recipe: Recipe, seed: str) -> Exercise:
     problem, game = problem_of(recipe), drawn(recipe, seed)
     assignment = Assignment("practice", "Practice", "", "", "", recipe.style, Policy(), (problem,), {})
     issued = Issuer(assignment).issue([], in_versions=True)
-    sheet = written_sheet(assignment, issued.outlines, Sheet(Student(""), "", "", {problem.id: Raw(encode(game))}))
-    prose = family_prose(problem, game, list(problem.points), Templates({}))
+    sheet = written_sheet(
+        assignment, issued.outlines, Sheet(Student(""), "", "", {problem.id: Raw(encode(stored(game)))})
+    )
+    asking = problem.asking(game, Templates({}), list(problem.points))
     return Exercise(
         sheet_view(issued, sheet, solved=False),
         sheet_view(issued, sheet, solved=True),
         issued.paper_of(sheet).parts,
-        {f"{problem.id}.{part}": prose(f"hint_{part}") for part in problem.points},
+        {f"{problem.id}.{part}": asking.prose("hint", part) for part in problem.points},
     )
 
 
 @lru_cache(maxsize=256)
 def rules_of(recipe: Recipe, seed: str) -> Prose:
     """Of a game that can be played."""
-    return family_prose(problem_of(recipe), drawn(recipe, seed), [], Templates({}))("rules")
+    return problem_of(recipe).asking(drawn(recipe, seed), Templates({})).wording("rules")

@@ -1,20 +1,24 @@
 """One `[[problem]]` of an assignment, read and checked."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
-from typing import Any
 
 from generator import settings
+from generator.asking import Asking
 from generator.assignment.marking_settings import WHOLE_SUBMISSION, MarkingTable
 from generator.assignment.own_games import OwnGame, read_own_games
-from generator.problems.drawn import with_games
-from generator.problems.family import Choices, Families, Family, family_named
+from generator.catalogue import Families, family_named
+from generator.problems.drawn import first_game, with_games
+from generator.problems.family import Choices, Family
+from generator.problems.problem import Problem
 from generator.problems.style import Style, unusable_label
+from generator.prose.templating import Templates
 from generator.settings import Keys, settings_of
 from generator.stream import Stream
 from grader.issued.encoding import encode
+from grader.issued.sheets import Sheet
 from grader.judges.rules import Rules
 from inputs.errors import InputError, at, unknown
 from inputs.phrasing import listed, quoted
@@ -36,7 +40,7 @@ class WrittenPart:
 
 
 @dataclass(frozen=True)
-class Problem:
+class Entry:
     """`points` holds every part in order. A dropped part stays in it, with none.
 
     Where answers are ticked or chosen, and not `typed`, its prompts say nothing of how to write them.
@@ -45,7 +49,7 @@ class Problem:
     id: str
     title: str
     story: str
-    family: Family[Any, Any] | None
+    family: Family | None
     choices: Choices
     own_games: tuple[OwnGame, ...]
     written: Mapping[str, WrittenPart]
@@ -55,12 +59,20 @@ class Problem:
     rules: Rules
     typed: bool = True
 
-    def draw(self, options: object, stream: Stream, *, choosy: bool = True) -> object:
-        """One of the instructor's games, or a planted one with the course's labels."""
+    def draw(self, options: object, stream: Stream, *, choosy: bool = True) -> Problem:
+        """Draw a problem on one of the instructor's games, or on a planted one with the course's labels."""
         assert self.family
         if self.own_games:
-            return self.family.around(stream.choice(self.own_games).game, options, stream)
+            return self.family.kind.from_game(stream.choice(self.own_games).game, options, stream)
         return with_games(self.family.draw(options, stream, choosy=choosy), self.style.labelled)
+
+    def drawn_on(self, sheet: Sheet) -> Problem | None:
+        return self.family.restored(sheet.drawn(self.id, self.family.stored_type)) if self.family else None
+
+    def asking(self, problem: Problem, templates: Templates | None = None, parts: Sequence[str] = ()) -> Asking:
+        assert self.family
+        renamed = next((own.renamed for own in self.own_games if first_game(own.game) == first_game(problem)), None)
+        return Asking(self.family, problem, self.style, templates, parts, self.typed, renamed)
 
     @property
     def is_given(self) -> bool:
@@ -75,7 +87,7 @@ class Problem:
         if self.family is None:
             return {"family": "none"}
         if self.own_games:
-            options = {name: ", ".join(map(str, self.choices[name])) for name in self.family.own_options}
+            options = {name: ", ".join(map(str, self.choices[name])) for name in self.family.kind.own_options}
             return {
                 "family": self.family.name,
                 "game": encode([own.game for own in self.own_games]).decode(),
@@ -86,7 +98,7 @@ class Problem:
         return {"family": self.family.name} | recipe
 
 
-def read_problem(keys: Keys, style: Style, marking: MarkingTable, folder: Path, plugins: Families) -> Problem:
+def read_problem(keys: Keys, style: Style, marking: MarkingTable, folder: Path, plugins: Families) -> Entry:
     problem_id = keys.require("id", settings.name, 'id = "dom"')
     written = keys.take("written", _written_parts, {})
     if written and keys.left.keys() <= set(_KEYS) - {"family", "game"}:
@@ -105,13 +117,13 @@ def read_problem(keys: Keys, style: Style, marking: MarkingTable, folder: Path, 
     title, story = keys.take("title", settings.text(300), ""), keys.take("story", settings.prose, "")
     total = sum(weights.values())
     shares = {part: 0 if part in dropped else simplest(Fraction(points * weights[part]) / total) for part in parts}
-    return Problem(problem_id, title, story, family, choices, own_games, written, shares, dropped, style, rules)
+    return Entry(problem_id, title, story, family, choices, own_games, written, shares, dropped, style, rules)
 
 
-def _games(keys: Keys, family: Family[Any, Any], style: Style, folder: Path) -> tuple[Choices, tuple[OwnGame, ...]]:
+def _games(keys: Keys, family: Family, style: Style, folder: Path) -> tuple[Choices, tuple[OwnGame, ...]]:
     options = {key: value for key, value in keys.left.items() if key not in _KEYS}
     own_games = keys.take("game", lambda value: read_own_games(value, family, style, folder), ())
-    if own_games and (idle := [name for name in options if name not in family.own_options]):
+    if own_games and (idle := [name for name in options if name not in family.kind.own_options]):
         raise InputError(f'{listed(idle)} cannot shape a game that is given. Remove that, or remove "game".')
     if isinstance(sides := options.get("size"), list) and len(sides) == 2 and all(type(n) is int for n in sides):
         raise InputError(f'size: a list means "draw one". For rows and columns, write size = "{sides[0]}x{sides[1]}".')
@@ -122,17 +134,17 @@ def _games(keys: Keys, family: Family[Any, Any], style: Style, folder: Path) -> 
     return choices, own_games
 
 
-def _askable(family: Family[Any, Any], choices: Choices, own_games: tuple[OwnGame, ...], style: Style) -> list[str]:
+def _askable(family: Family, choices: Choices, own_games: tuple[OwnGame, ...], style: Style) -> list[str]:
     """The parts that can be asked of each own game, or of a sample of what the options draw."""
     stream, combinations = Stream("sample"), list(family.combinations(choices))
     some = [*combinations[:: -(-len(combinations) // _SAMPLES)], combinations[-1]]
-    samples = [family.around(own.game, options, stream) for own in own_games for options in some]
-    asked = [family.questions(drawn, style) for drawn in samples or [family.plant(each, stream) for each in some]]
-    return [part for part in family.parts if all(part in questions for questions in asked)]
+    own = [family.kind.from_game(own.game, options, stream) for own in own_games for options in some]
+    samples = [Asking(family, problem, style) for problem in own or [family.kind.draw(each, stream) for each in some]]
+    return [part for part in family.parts if all(sample.question(part) for sample in samples)]
 
 
-def cannot_ask(family: Family[Any, Any], part: str) -> InputError:
-    needs = family.parts[part].partition("; needs ")[2] or "other options"
+def cannot_ask(family: Family, part: str) -> InputError:
+    needs = family.parts[part].needs or "other options"
     return InputError(f"the part {quoted(part)} cannot be asked of this game: it needs {needs}. Take it out of parts.")
 
 
@@ -160,7 +172,7 @@ def _written_parts(tables: object) -> dict[str, WrittenPart]:
 
 
 def _parts(
-    given: tuple[str, ...] | None, family: Family[Any, Any] | None, askable: list[str], written: Mapping[str, object]
+    given: tuple[str, ...] | None, family: Family | None, askable: list[str], written: Mapping[str, object]
 ) -> list[str]:
     """Written parts come last, unless `parts` places them."""
     known = list(family.parts) if family else []

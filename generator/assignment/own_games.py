@@ -24,7 +24,7 @@ class OwnGame:
     renamed: Game | None = None
 
 
-def read_own_games(value: object, family: Family[Any, Any], style: Style, folder: Path) -> tuple[OwnGame, ...]:
+def read_own_games(value: object, family: Family, style: Style, folder: Path) -> tuple[OwnGame, ...]:
     """A file, a table, or a list of these. With several games, each student gets one."""
     if family.read is None:
         raise InputError(f"this family reads no game. `gamedrill list {family.name}` shows the options that shape one.")
@@ -44,7 +44,7 @@ def read_own_games(value: object, family: Family[Any, Any], style: Style, folder
     return tuple(games)
 
 
-def _own_game(source: Source, family: Family[Any, Any], style: Style) -> OwnGame:
+def _own_game(source: Source, family: Family, style: Style) -> OwnGame:
     assert family.read
     own = with_games(family.read(source), style.labelled)
     for game in games_in(own):

@@ -1,16 +1,13 @@
-"""An instructor's own family: a Python file that holds FAMILY, beside a template of the same name."""
+"""An instructor's own family: a Python file that holds its class, beside a template of the same name."""
 
 import importlib.util
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
-from generator.problems.family import Family, is_built_in
-from grader.judges import AnyQuestion
-from grader.judges.mistakes import EXPLANATIONS
-from grader.judges.written import Essay
+from generator.catalogue import family_in, is_built_in
+from generator.problems.family import Family
 from inputs.errors import InputError, at
 from inputs.phrasing import quoted
 from inputs.text import MEGABYTE, read_text
@@ -18,7 +15,7 @@ from inputs.text import MEGABYTE, read_text
 
 @dataclass
 class Plugins:
-    families: dict[str, Family[Any, Any]] = field(default_factory=dict)
+    families: dict[str, Family] = field(default_factory=dict)
     templates: dict[str, str] = field(default_factory=dict)
 
 
@@ -35,23 +32,7 @@ def load_plugins(paths: Iterable[Path]) -> Plugins:
     return plugins
 
 
-def check_slips(family: Family[Any, Any], questions: Mapping[str, AnyQuestion]) -> None:
-    """Refuse a plug-in's slip that feedback could not explain. `gamedrill check --all` tries the built-in ones."""
-    if is_built_in(family.name):
-        return
-    for part, question in questions.items():
-        if isinstance(question, Essay):
-            continue
-        for name, _ in question.mistaken_answers():
-            if name not in EXPLANATIONS and not question.explanations.get(name):
-                raise InputError(
-                    f"the part {quoted(part)} of the family {quoted(family.name)} has the slip {quoted(name)}, which "
-                    "neither the manual nor the family's mistakes explain. Add it to `mistakes` in the plug-in, with "
-                    "the sentence that feedback should give."
-                )
-
-
-def _family_in(path: Path) -> Family[Any, Any]:
+def _family_in(path: Path) -> Family:
     spec = importlib.util.spec_from_file_location(f"gamedrill_plugin_{path.stem}", path)
     if not (path.is_file() and spec and spec.loader):
         raise InputError("there is no such Python file. Check the name, which ends in .py.")
@@ -62,7 +43,4 @@ def _family_in(path: Path) -> Family[Any, Any]:
         raise InputError(
             f"it fails to load ({type(error).__name__}: {error}). Run it with Python to see where."
         ) from None
-    family = getattr(module, "FAMILY", None)
-    if not isinstance(family, Family):
-        raise InputError("it holds no family. End it with FAMILY = Family(...).")
-    return family
+    return family_in(module)

@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from generator import settings
-from generator.assignment.entries import Problem, read_problem
+from generator.assignment.entries import Entry, read_problem
 from generator.assignment.marking_settings import DeadlineTable, MarkingTable, policy_of
 from generator.assignment.plugins import Plugins, load_plugins
-from generator.problems.family import Families, is_built_in
+from generator.catalogue import Families, is_built_in
 from generator.problems.style import Style
 from generator.prose.templating import read_overrides
 from generator.settings import Keys
@@ -51,7 +51,7 @@ class Assignment:
     instructions: str
     style: Style
     policy: Policy
-    problems: tuple[Problem, ...]
+    problems: tuple[Entry, ...]
     templates: Mapping[str, str]
     # The file that it was read from.
     path: Path | None = field(default=None, compare=False)
@@ -119,12 +119,12 @@ def _files(names: object, folder: Path) -> list[Path]:
 
 def _problems(
     tables: object, style: Style, marking: MarkingTable, folder: Path, plugins: Families
-) -> tuple[Problem, ...]:
+) -> tuple[Entry, ...]:
     if not isinstance(tables, list) or not tables:
         raise InputError("it has no problems. Begin each with a line that says [[problem]], in double brackets.")
     if len(tables) > MAX_PROBLEMS:
         raise InputError(f"it has more than {MAX_PROBLEMS} problems. Split it into several assignments.")
-    problems: dict[str, Problem] = {}
+    problems: dict[str, Entry] = {}
     for number, table in enumerate(tables, 1):
         given_id = table.get("id") if isinstance(table, dict) else None
         with at(f"problem {number}" + (f" ({quoted(given_id)})" if given_id else "")):

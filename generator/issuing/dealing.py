@@ -9,9 +9,10 @@ from typing import NamedTuple
 from msgspec import Raw
 from msgspec.structs import replace
 
-from generator.assignment.entries import Problem
+from generator.assignment.entries import Entry
 from generator.assignment.reading import Assignment
-from generator.problems.drawn import fingerprint, with_games
+from generator.problems.drawn import fingerprint, stored, with_games
+from generator.problems.problem import Problem
 from generator.stream import Stream
 from grader.issued.encoding import encode
 from grader.issued.sheets import Sheet
@@ -33,26 +34,26 @@ class _Draw(NamedTuple):
     fingerprint: bytes
 
     @classmethod
-    def of(cls, drawn: object) -> "_Draw":
-        return cls(encode(drawn), fingerprint(drawn))
+    def of(cls, problem: Problem) -> "_Draw":
+        return cls(encode(stored(problem)), fingerprint(problem))
 
 
-def _start(assignment: Assignment, problem: Problem, sheet: Sheet) -> tuple[object, Stream]:
+def _start(assignment: Assignment, problem: Entry, sheet: Sheet) -> tuple[object, Stream]:
     """A student's options for one problem, and her stream."""
     assert problem.family
     stream = Stream(assignment.seed, assignment.id, problem.id, sheet.student.id, sheet.redraws)
     return problem.family.options(problem.choices, stream), stream
 
 
-def _planted(problem: Problem, options: object, stream: Stream) -> Iterator[_Draw]:
+def _planted(problem: Entry, options: object, stream: Stream) -> Iterator[_Draw]:
     return (_Draw.of(problem.draw(options, stream, choosy=number < _CHOOSY_DRAWS)) for number in count())
 
 
-def _sifted(problem: Problem, options: object, stream: Stream) -> Iterator[_Draw]:
+def _sifted(problem: Entry, options: object, stream: Stream) -> Iterator[_Draw]:
     """Planting cannot reach every game. This does, where there are few enough."""
-    assert problem.family and problem.family.candidates
-    for drawn in islice(problem.family.candidates(options, stream), _MOST_SIFTED):
-        if problem.family.confirms(options, drawn):
+    assert problem.family
+    for drawn in islice(problem.family.kind.candidates(options, stream), _MOST_SIFTED):
+        if drawn.fits(options):
             yield _Draw.of(with_games(drawn, problem.style.labelled))
 
 
@@ -69,10 +70,10 @@ class Dealer:
         self.problems = {problem.id: problem for problem in assignment.problems}
         self.codes = {code for sheet in sheets for code in (sheet.variant, *sheet.former_variants)}
         self.holders = Counter(
-            (problem.id, fingerprint(sheet.drawn(problem.id, problem.family.drawn)))
+            (problem.id, fingerprint(drawn))
             for sheet in sheets
             for problem in assignment.problems
-            if problem.family and problem.id in sheet.games
+            if problem.id in sheet.games and (drawn := problem.drawn_on(sheet))
         )
         # By problem and options.
         self.spares: dict[tuple[str, str], Iterator[_Draw]] = {}
@@ -97,7 +98,7 @@ class Dealer:
         # Each counts as held by the whole class, so where games run short a classmate's is dealt again first.
         self.holders.update(dict.fromkeys(dealer.holders, len(self.sheets)))
 
-    def _dealt(self, problem: Problem, sheet: Sheet, first: _Draw) -> _Draw:
+    def _dealt(self, problem: Entry, sheet: Sheet, first: _Draw) -> _Draw:
         """The student's first game that nobody has, or else the one that fewest have."""
 
         def holders(draw: _Draw) -> int:
@@ -113,20 +114,20 @@ class Dealer:
         self.holders[problem.id, best.fingerprint] += 1
         return best
 
-    def _is_fixed(self, problem: Problem, sheet: Sheet) -> bool:
+    def _is_fixed(self, problem: Entry, sheet: Sheet) -> bool:
         assert problem.family
         return problem.family.is_fixed(_start(self.assignment, problem, sheet)[0])
 
-    def _further_draws(self, problem: Problem, sheet: Sheet) -> Iterator[_Draw]:
+    def _further_draws(self, problem: Entry, sheet: Sheet) -> Iterator[_Draw]:
         assert problem.family
         options, stream = _start(self.assignment, problem, sheet)
         own, key = _planted(problem, options, stream), (problem.id, repr(options))
         yield from islice(own, _FEW_DRAWS)
-        if problem.family.candidates and key not in self.spares:
+        if key not in self.spares:
             self.spares[key] = _sifted(problem, options, Stream(self.assignment.seed, self.assignment.id, problem.id))
         if key not in self.used_up:
             # `chain` leaves the spares open for the next student.
-            yield from chain(self.spares.get(key, ()), islice(own, _MANY_DRAWS))
+            yield from chain(self.spares[key], islice(own, _MANY_DRAWS))
             self.used_up.add(key)
 
     def _code(self, sheet: Sheet) -> str:

@@ -5,13 +5,13 @@ from string import ascii_lowercase
 
 from msgspec.structs import replace
 
-from generator.assignment.entries import Problem
+from generator.assignment.entries import Entry
 from grader.issued.sheets import Outline, PartOutline
 from inputs.errors import InputError
 from inputs.phrasing import quoted
 
 
-def outlines_of(problems: Sequence[Problem], earlier: Sequence[Outline]) -> tuple[Outline, ...]:
+def outlines_of(problems: Sequence[Entry], earlier: Sequence[Outline]) -> tuple[Outline, ...]:
     """New problems and parts come after the earlier ones. Those taken out stay, as removed or dropped."""
     outlines = {outline.id: replace(outline, removed=True) for outline in earlier}
     for problem in problems:
@@ -35,7 +35,7 @@ def numbering(outlines: Sequence[Outline]) -> dict[str, str]:
     return {f"{o.number}{part.letter}": f"{o.id}.{part.id}" for o in outlines for part in o.parts}
 
 
-def changes(problem: Problem, earlier: Outline) -> list[str]:
+def changes(problem: Entry, earlier: Outline) -> list[str]:
     """The settings that would now draw other games. An option that a later release adds was at its default."""
     defaults = {name: str(getattr(problem.family.defaults, name)) for name in problem.choices} if problem.family else {}
     now, then = problem.recipe, defaults | earlier.recipe

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 
-from generator.assignment.entries import Problem
+from generator.assignment.entries import Entry
 from generator.assignment.reading import Assignment
 from generator.stream import Stream
 from grader.issued.sheets import Sheet
@@ -26,7 +26,7 @@ def shared_key_warnings(assignment: Assignment, sheets: Sequence[Sheet]) -> Iter
             )
 
 
-def shared_parts(problem: Problem, sheets: Sequence[Sheet]) -> list[str]:
+def shared_parts(problem: Entry, sheets: Sequence[Sheet]) -> list[str]:
     """The parts that have one key on sheets which differ. An instructor's own game is meant to be the same.
 
     A few students may agree in some parts by chance, so those are tried on more games. If they agree in all, that
@@ -44,12 +44,12 @@ def shared_parts(problem: Problem, sheets: Sequence[Sheet]) -> list[str]:
     return shared
 
 
-def _samples(problem: Problem) -> Iterator[Asked]:
+def _samples(problem: Entry) -> Iterator[Asked]:
     assert problem.family
     for number in range(_GAMES_COMPARED):
         stream = Stream("keys", number)
         drawn = problem.draw(problem.family.options(problem.choices, stream), stream, choosy=False)
-        yield problem.family.questions(drawn, problem.style)
+        yield problem.asking(drawn).questions()
 
 
 def _with_one_key(parts: list[str], games: Iterable[Asked]) -> list[str]:

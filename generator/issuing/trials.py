@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
-from generator.assignment.entries import Problem
-from generator.problems.drawn import fingerprint
+from generator.assignment.entries import Entry
+from generator.problems.drawn import fingerprint, stored
 from generator.stream import Stream
 from grader.judges.mistakes import EXPLANATIONS
 from grader.judges.sets import Cells
@@ -35,7 +35,7 @@ class Trial:
     recognised: set[str] = field(default_factory=set)
     mistakes: set[str] = field(default_factory=set)
 
-    def draw(self, problem: Problem) -> object:
+    def draw(self, problem: Entry) -> object:
         """The game that `generate --seed` gives, so a failure can be seen again without the assignment's secret."""
         if (family := problem.family) is None:
             return None
@@ -45,11 +45,11 @@ class Trial:
         drawn = draw(Stream(str(self.seed), family.name, 0))
         if self.seed < _SEEDS_DRAWN_TWICE and draw(Stream(str(self.seed), family.name, 0)) != drawn:
             self.faults.append("the same seed gave two different games. Take all chance from the stream")
-        self.game, self.difficulty = fingerprint(drawn), dict(family.difficulty(drawn))
-        shortcuts = family.shortcuts(drawn)
+        self.game, self.difficulty = fingerprint(drawn), dict(drawn.difficulty())
+        shortcuts = drawn.shortcuts()
         self.faults += [f"its shortcuts name {quoted(n)}, which is no part" for n in shortcuts if n not in family.parts]
         self.lucky = {part: dict(each) for part, each in shortcuts.items() if part in problem.points}
-        return drawn
+        return stored(drawn)
 
     def mark(self, parts: Sequence[Part]) -> None:
         """The key, junk and every mistaken answer, each marked as a student's would be."""

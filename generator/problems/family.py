@@ -1,104 +1,51 @@
-"""What a family of problems provides. Every module in `families/` holds one, named FAMILY."""
+"""What gamedrill does with a family's class: reading its options, drawing problems, and storing them."""
 
-import importlib
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
-from functools import cache
-from itertools import groupby, product
+from collections.abc import Iterator, Mapping
+from dataclasses import fields, replace
+from itertools import chain, product, repeat
 from math import prod
-from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any, get_type_hints
 
-import msgspec
-
-from generator import families
-from generator.problems.drawn import as_json
-from generator.problems.style import Style
-from generator.settings import Table, parsed, settings_of
+from generator.planting.odds import closest
+from generator.problems.drawn import as_json, stored
+from generator.problems.problem import Part, Problem
+from generator.settings import parsed, settings_of
 from generator.stream import Stream
-from grader.issued.prose import Figure
-from grader.judges import AnyQuestion
-from grader.judges.written import Essay
-from inputs.errors import CheckError, InputError, unknown
-from solver.combinatorial.positions import Position
-from solver.formats.game_files import Source, as_game
-from solver.strategic.game import Game
+from inputs.errors import CheckError, InputError
 
 MAX_COMBINATIONS = 10_000
-_MOST_CANDIDATES = 20
+_MOST_RIVALS = 20
 # Larger games take longer to plant and are harder to guess, so fewer of them are compared.
 _OUTCOMES_WEIGHED = 400
 
+# The values that each option may take.
 Choices = dict[str, tuple[Any, ...]]
-Shortcuts = Mapping[str, Mapping[str, bool]]
-Drawn = TypeVar("Drawn")
 
 
-@dataclass(frozen=True)
-class Play(Generic[Drawn]):
-    """How a game with turns is played against the solver. The template's macro `rules` explains it."""
-
-    start: Callable[[Drawn], Position]
-    shown: Callable[[Any], Figure]
-    # The name of the player who is to move in a position, if the players have names.
-    mover: Callable[[Any], str] = lambda position: ""
-    # How a position's value reads, if results are not just won, drawn or lost.
-    score: Callable[[Any], str] = lambda position: ""
-
-
-@dataclass(frozen=True, kw_only=True)
-class Family(Generic[Table, Drawn]):
-    """What it draws is a frozen value of the type `drawn`: a game, a tree, or one with what is asked about it."""
-
-    name: str
-    summary: str
-    # How students find it in practice: by its title, in this order within its topic.
-    title: str = ""
-    order: int = 0
-    defaults: Table
-    drawn: type[Drawn]
-    # Each part with a line about it. Of defaults such as "value|payoffs", the first that can be asked is.
-    parts: Mapping[str, str]
-    default_parts: tuple[str, ...]
-    # For practice, from the easiest: each level's name, with its options and perhaps its `parts`.
-    levels: Mapping[str, Mapping[str, object]] = field(default_factory=lambda: {"standard": {}})
-    # The mistakes that its questions name beyond those in `grader/mistakes.py`, each with its explanation.
-    mistakes: Mapping[str, str] = field(default_factory=dict)
-    # Raises InputError if no game can meet the options.
-    check: Callable[[Table], None] = lambda options: None
-    plant: Callable[[Table, Stream], Drawn]
-    # The solver's word that what was planted is what the options ask for.
-    confirms: Callable[[Table, Drawn], bool]
-    # Whether the options fix the whole game, so that all students are meant to have the same.
-    is_fixed: Callable[[Table], bool] = lambda options: False
-    # For `confirms` to sift, once planting gives only games that other students have.
-    candidates: Callable[[Table, Stream], Iterator[Drawn]] | None = None
-    # By part, whether each shortcut or named mistake gives the right answer. A theorem is not a shortcut.
-    shortcuts: Callable[[Drawn], Shortcuts] = lambda drawn: {}
-    # About how many answers a blind guess has to choose from. With 1, games are taken as they are planted.
-    outcomes: Callable[[Drawn], int] = lambda drawn: len(drawn.cells) if isinstance(drawn, Game) else 16
-    # Counts that say how much work it is, by name.
-    difficulty: Callable[[Drawn], Mapping[str, int]] = lambda drawn: {}
-    # The questions that can be asked of it, by part.
-    questions: Callable[[Drawn, Style], Mapping[str, AnyQuestion]]
-    # What the template needs.
-    working: Callable[[Drawn, Style], Mapping[str, object]]
-    # An instructor's game, read and checked, and then what is drawn round it for one student. With None,
-    # only options can fix a game.
-    read: Callable[[Source], Any] | None = as_game
-    around: Callable[[Any, Table, Stream], Drawn] = lambda own, options, stream: own
-    # The options that still apply to an instructor's game.
-    own_options: tuple[str, ...] = ()
-    # The fields of `generate --json` that describe it.
-    export: Callable[[Drawn], dict[str, Any]] = lambda drawn: {"game": as_json(drawn)}
-    play: Play[Drawn] | None = None
+class Family:
+    def __init__(self, kind: type[Problem]) -> None:
+        self.kind = kind
+        self.name, self.summary, self.title = kind.name, kind.summary, kind.title
+        self.defaults, self.levels, self.play, self.read = kind.defaults, kind.levels, kind.play, kind.read
+        members = {name: member for base in reversed(kind.__mro__) for name, member in vars(base).items()}
+        self.parts: dict[str, Part] = {
+            name.removeprefix("ask_"): member.part for name, member in members.items() if hasattr(member, "part")
+        }
+        self.default_parts = kind.default_parts or tuple(self.parts)
+        own = [field.name for field in fields(kind)]
+        self.stored_type: Any = get_type_hints(kind)[own[0]] if len(own) == 1 else kind
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Another process finds a built-in family by its name."""
-        return family_named, (self.name,)
+        return Family, (self.kind,)
+
+    def check(self, options: Any) -> None:
+        options.check()
+
+    def is_fixed(self, options: Any) -> bool:
+        return bool(options.is_fixed)
 
     def choices(self, given: Mapping[str, object], *, checked: bool = True) -> Choices:
-        """The values that each option may take. Every combination of them is checked."""
+        """Read the options that were given. Every combination of their values is checked."""
         choices: Choices = {name: (getattr(self.defaults, name),) for name in settings_of(self.defaults)}
         for name, value in given.items():
             values = value if isinstance(value, list) else [value]
@@ -111,80 +58,34 @@ class Family(Generic[Table, Drawn]):
             self.check(options)
         return choices
 
-    def combinations(self, choices: Choices) -> Iterator[Table]:
+    def combinations(self, choices: Choices) -> Iterator[Any]:
         return (replace(self.defaults, **dict(zip(choices, each, strict=True))) for each in product(*choices.values()))
 
-    def options(self, choices: Choices, stream: Stream) -> Table:
+    def options(self, choices: Choices, stream: Stream) -> Any:
         drawn = {name: stream.choice(values) if len(values) > 1 else values[0] for name, values in choices.items()}
         return replace(self.defaults, **drawn)
 
-    def draw(self, options: Table, stream: Stream, *, choosy: bool = True) -> Drawn:
-        """A planted game, confirmed by the solver. With `choosy`, it is the least guessable of a few."""
-        drawn = self.plant(options, stream)
-        outcomes = self.outcomes(drawn)
+    def draw(self, options: Any, stream: Stream, *, choosy: bool = True) -> Problem:
+        """Draw a problem and have the solver confirm it. With `choosy`, it may be the least guessable of a few."""
+        problem = self.kind.draw(options, stream)
+        outcomes = problem.outcomes()
         # A shortcut that never worked would itself be a clue, so one game in `outcomes` is taken as it comes.
-        if choosy and stream.below(outcomes):
-            fewest = self.giveaways(drawn)
-            for _ in range(min(_OUTCOMES_WEIGHED // outcomes, _MOST_CANDIDATES)):
-                if not fewest:
-                    break
-                candidate = self.plant(options, stream)
-                if (giveaways := self.giveaways(candidate)) < fewest:
-                    drawn, fewest = candidate, giveaways
-        if not self.confirms(options, drawn):
+        if choosy and not stream.chance(1, outcomes):
+            rivals = chain([problem], map(self.kind.draw, repeat(options), repeat(stream)))
+            problem = closest(rivals.__next__, giveaways, min(_OUTCOMES_WEIGHED // outcomes, _MOST_RIVALS))
+        if not problem.fits(options):
             raise CheckError(f"the solver refused a planted {self.name} game, as it does not meet its options")
-        return drawn
+        return problem
 
-    def ask(self, drawn: Drawn, style: Style) -> Mapping[str, AnyQuestion]:
-        """The questions, each with the explanations that its feedback needs."""
-        asked = self.questions(drawn, style)
-        questions = {part: each if isinstance(each, Essay) else each.among(asked) for part, each in asked.items()}
-        for part, question in questions.items() if self.mistakes else ():
-            if not isinstance(question, Essay):
-                own = {name: self.mistakes[name] for name, _ in question.mistaken_answers() if name in self.mistakes}
-                questions[part] = msgspec.structs.replace(question, explanations=own)
-        return questions
+    def restored(self, value: Any) -> Problem:
+        """Give the problem that was stored as `value`."""
+        problem: Problem = value if self.stored_type is self.kind else self.kind(*[value])
+        return problem
 
-    def giveaways(self, drawn: Drawn) -> int:
-        return sum(sum(by_name.values()) for by_name in self.shortcuts(drawn).values())
+    def export(self, problem: Problem) -> dict[str, Any]:
+        return problem.export() or {"game": as_json(stored(problem))}
 
 
-Families = Mapping[str, Family[Any, Any]]
-
-
-@cache
-def _topics() -> dict[str, str]:
-    """Each built-in family's folder, found without importing it."""
-    return {p.stem.replace("_", "-"): p.parent.name for p in Path(families.__file__).parent.glob("*/[a-z]*.py")}
-
-
-def _built_in(name: str) -> Family[Any, Any]:
-    family: Family[Any, Any] = importlib.import_module(
-        f"{families.__name__}.{_topics()[name]}.{name.replace('-', '_')}"
-    ).FAMILY
-    return family
-
-
-def is_built_in(name: str) -> bool:
-    return name in _topics()
-
-
-def topic_of(family: Family[Any, Any]) -> str:
-    return next((topic for topic, names in families.MENU.items() if family.name in names), "Your own")
-
-
-@cache
-def all_families() -> Families:
-    """In the order of a course."""
-    return {name: _built_in(name) for names in families.MENU.values() for name in names}
-
-
-def families_by_topic() -> dict[str, list[Family[Any, Any]]]:
-    return {topic: list(found) for topic, found in groupby(all_families().values(), topic_of)}
-
-
-def family_named(name: object, extra: Families | None = None) -> Family[Any, Any]:
-    spelling, extra = str(name).strip().lower().replace("_", "-"), extra or {}
-    if spelling not in extra and not is_built_in(spelling):
-        raise unknown("family", str(name), [*sorted(_topics()), *extra])
-    return extra.get(spelling) or _built_in(spelling)
+def giveaways(problem: Problem) -> int:
+    """Count the shortcuts that work."""
+    return sum(sum(by_name.values()) for by_name in problem.shortcuts().values())

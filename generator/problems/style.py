@@ -48,8 +48,12 @@ class Style:
         if self.row_player.casefold() == self.column_player.casefold():
             raise InputError(f"both players are called {quoted(self.row_player)}. Give each a name of its own.")
 
+    @property
+    def players(self) -> tuple[str, str]:
+        return self.row_player, self.column_player
+
     def board(self, game: Game) -> Board:
-        return Board(game, (self.row_player, self.column_player), self.dominated)
+        return Board(game, self.players, self.dominated)
 
     def labelled(self, game: Game) -> Game:
         """`game` with the course's labels in place of R1.. and C1.."""

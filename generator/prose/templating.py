@@ -4,7 +4,7 @@ import re
 import traceback
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from types import FrameType
 from typing import Any
@@ -18,7 +18,9 @@ from jinja2 import (
     StrictUndefined,
     TemplateSyntaxError,
 )
+from jinja2.runtime import Context
 from jinja2.sandbox import SandboxedEnvironment
+from jinja2.utils import missing
 
 import templates
 from inputs.errors import InputError, at, unknown
@@ -34,8 +36,21 @@ _BUILT_IN = ChoiceLoader(
     ]
 )
 _OURS = "override:"
+# Put before a template's name, this finds the built-in one even where an instructor has her own.
+BUILT_IN = "built-in/"
+# The name of the value whose attributes a template sees as names of their own.
+SUBJECT = "_subject"
 
 
+class _Context(Context):
+    def resolve_or_missing(self, key: str) -> Any:
+        value = super().resolve_or_missing(key)
+        if value is not missing or key[0] == "_" or (subject := self.parent.get(SUBJECT)) is None:
+            return value
+        return getattr(subject, key) if key in vars(subject) or hasattr(type(subject), key) else missing
+
+
+@cache
 def template_names() -> list[str]:
     return [name for name in _BUILT_IN.list_templates() if re.fullmatch("(families|pages)/[^/]+", name)]
 
@@ -76,7 +91,7 @@ def _place(frame: FrameType, line: int) -> tuple[str, int]:
 def _environment(overrides: tuple[tuple[str, str], ...], finalize: Callable[..., Any]) -> Environment:
     """The delimiters are << >>, <% %> and <# #>, since Jinja's own would eat TeX's braces."""
     sources = {name: (source, _OURS + name, None) for name, source in overrides}
-    return (SandboxedEnvironment if overrides else Environment)(
+    environment = (SandboxedEnvironment if overrides else Environment)(
         variable_start_string="<<",
         variable_end_string=">>",
         block_start_string="<%",
@@ -90,13 +105,19 @@ def _environment(overrides: tuple[tuple[str, str], ...], finalize: Callable[...,
         auto_reload=False,
         undefined=StrictUndefined,
         finalize=finalize,
-        loader=ChoiceLoader([FunctionLoader(sources.get), _BUILT_IN]),
+        loader=ChoiceLoader([FunctionLoader(sources.get), _BUILT_IN, PrefixLoader({BUILT_IN[:-1]: _BUILT_IN})]),
     )
+    environment.context_class = _Context
+    return environment
 
 
 class Templates:
     def __init__(self, overrides: Mapping[str, str]) -> None:
         self._overrides = overrides
+
+    def replaces(self, name: str) -> bool:
+        """Say whether an instructor's template stands in for a built-in one of this name."""
+        return name in self._overrides and name in template_names()
 
     def environment(self, finalize: Callable[..., Any]) -> Environment:
         """`finalize` makes each printed value safe for the format."""

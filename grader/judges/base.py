@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.board import Board
 from grader.judges.follow_through import RULES, Link
@@ -42,6 +43,8 @@ class Question(Struct, Generic[Answer], frozen=True, kw_only=True, omit_defaults
     board: Board
     follows: tuple[Link, ...] = ()
     explanations: dict[str, str] = {}
+    # For a part that came from another family: what that family's other parts are called here, or "" if they are not.
+    aliases: dict[str, str] = {}
 
     @property
     def model_answer(self) -> str:
@@ -58,6 +61,10 @@ class Question(Struct, Generic[Answer], frozen=True, kw_only=True, omit_defaults
     def mistaken_answers(self) -> list[tuple[str, str]]:
         """Each named mistake, with the answer that it gives on this game. By luck that may be the right one."""
         return []
+
+    def with_feedback(self, text: str) -> "Self":
+        """Copy the question, with `text` as its feedback on a wrong answer for which it has no words of its own."""
+        return replace(self, hint=text) if getattr(self, "hint", None) == "" else self
 
     def among(self, questions: Mapping[str, Any]) -> "Self":
         """The question, with what it needs to know from its problem's other `questions`, which go by part."""

@@ -99,6 +99,9 @@ class Fill(BlanksQuestion, frozen=True, kw_only=True, tag="fill"):
         blanks = zip(self.all_names, self.key, strict=True)
         return Form(tuple(number for name, key in blanks for number in map(partial(Number, name), key, details)))
 
+    def with_feedback(self, text: str) -> "Fill":
+        return replace(self, hints=tuple(hint or text for hint in self.hints))
+
     def mistaken_answers(self) -> list[tuple[str, str]]:
         return [(name, self.show(slip)) for name, slip in self._slips]
 
@@ -115,7 +118,7 @@ class Fill(BlanksQuestion, frozen=True, kw_only=True, tag="fill"):
             if not ok and name not in blank:
                 by_hint[hint].append(name)
         said = [f"No number is given for {some_of(blank)}."] * bool(blank)
-        said += [f"{listed(names)}: {hint}" for hint, names in by_hint.items()]
+        said += [f"{listed(names)}: {hint or 'look again.'}" for hint, names in by_hint.items()]
         mistake = next((name for name, slip in self._slips if all(fits(slip))), None)
         return Verdict(Fraction(sum(right), len(answer)), tuple(said[:_REASONS_SHOWN]), mistake)
 

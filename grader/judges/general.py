@@ -73,7 +73,7 @@ class Value(NumberQuestion, frozen=True, kw_only=True, tag="value"):
     """One number. `hint` is the feedback on a wrong one. With `at_least` it is a threshold, so `x ≥ 1/3` will do."""
 
     board: Board = NO_GAME
-    hint: str
+    hint: str = ""
     words: tuple[str, ...] = ()
     as_decimal: bool = False
     # Whether it is a probability or a share, which `1 in 3` can give.
@@ -121,7 +121,7 @@ class PayoffPair(PairQuestion, frozen=True, kw_only=True, tag="payoff_pair"):
     """Any of `keys` is right. Each player's payoff is worth half, unless the game is zero-sum."""
 
     keys: tuple[tuple[Exact, Exact], ...]
-    hint: str
+    hint: str = ""
 
     @property
     def model_answer(self) -> str:
@@ -147,7 +147,7 @@ class Strategies(SetQuestion[Strategy], frozen=True, kw_only=True, tag="strategi
     """All strategies with some property, or all of `player`'s. With `dominators`, an answer may name those too."""
 
     objections: tuple[tuple[Strategy, str], ...]
-    hint: str
+    hint: str = ""
     words: tuple[str, ...] = ()
     player: Player | None = None
     dominators: bool = False

@@ -29,7 +29,7 @@ class PileMove(Question[Move | None], frozen=True, kw_only=True, tag="pile_move"
 
     board: Board = NO_GAME
     position: Piles
-    hint: str
+    hint: str = ""
     slips: tuple[tuple[str, str], ...] = ()
 
     @property

@@ -50,7 +50,7 @@ class Picks(SetQuestion[str], frozen=True, kw_only=True, tag="picks"):
     board: Board = NO_GAME
     options: tuple[str, ...]
     objections: dict[str, str]
-    hint: str
+    hint: str = ""
     spellings: Spellings = field(default_factory=dict)
     words: tuple[str, ...] = ()
     ignored: tuple[str, ...] = ()
@@ -89,7 +89,7 @@ class PickOne(Question[str], frozen=True, kw_only=True, tag="pick_one"):
     options: tuple[str, ...]
     key: tuple[str, ...]
     objections: dict[str, str]
-    hint: str
+    hint: str = ""
     spellings: Spellings = field(default_factory=dict)
     words: tuple[str, ...] = ()
     slips: tuple[tuple[str, str], ...] = ()

@@ -73,7 +73,7 @@ OLD_FAULTS = {
         [("begin", "latest", RIGHT), hand_in(BY_FORM)],
     ),
     "the site never sees review.csv": Fault(
-        lambda: patch("gamedrill.reviewing.Reviewing.telling_the_site"),
+        lambda: patch("gamedrill.commands.reviewing.Reviewing.telling_the_site"),
         [("begin", "latest", RIGHT), ("add_a_row", ON_THE_SITE, NUMBER, 1, None)],
     ),
 }

@@ -12,7 +12,7 @@ from gamedrill.site.lab.methods import METHODS, Method, Place
 from gamedrill.site.lab.walk import DONE
 from gamedrill.site.web.context import page, style, takes_typed_games
 from gamedrill.site.web.practice import meter, new_seed, recipe_for
-from generator.problems.family import all_families
+from generator.catalogue import all_families
 from inputs.errors import InputError
 
 blueprint = Blueprint("lab", __name__, url_prefix="/lab")

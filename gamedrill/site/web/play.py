@@ -12,7 +12,8 @@ from gamedrill.site.exercises import drawn, rules_of
 from gamedrill.site.matches import Match
 from gamedrill.site.web.context import page
 from gamedrill.site.web.practice import meter, new_seed, recipe_for
-from generator.problems.family import Family, all_families
+from generator.catalogue import all_families
+from generator.problems.family import Family
 
 blueprint = Blueprint("play", __name__, url_prefix="/play")
 blueprint.before_request(meter)
@@ -20,7 +21,7 @@ blueprint.before_request(meter)
 _MOST_MOVES = 500
 
 
-def _family(name: str) -> Family[Any, Any]:
+def _family(name: str) -> Family:
     family = all_families().get(name)
     return family if family and family.play else abort(404, "There is no such game. Choose one from the first page.")
 

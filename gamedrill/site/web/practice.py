@@ -17,7 +17,8 @@ from gamedrill.site.lab.methods import METHODS
 from gamedrill.site.web.answers import posted, readings_html
 from gamedrill.site.web.context import page, site, style, takes_typed_games
 from gamedrill.site.web.limits import PRACTICE
-from generator.problems.family import Family, all_families, families_by_topic
+from generator.catalogue import all_families, families_by_topic
+from generator.problems.family import Family
 from generator.prose.markdown import parse
 from generator.settings import settings_of
 from grader.issued.prose import Prose
@@ -38,7 +39,7 @@ def new_seed() -> str:
     return secrets.token_hex(5)
 
 
-def recipe_for(family: Family[Any, Any], seed: str) -> Recipe:
+def recipe_for(family: Family, seed: str) -> Recipe:
     """From the address. Whatever else is in that, such as a chat program's tracking code, is passed over."""
     if not re.fullmatch(r"[\w-]{1,40}", seed):
         abort(404, "This link to a game is not whole. Copy it again.")
@@ -51,12 +52,12 @@ def recipe_for(family: Family[Any, Any], seed: str) -> Recipe:
     return recipe
 
 
-def _takes_options(family: Family[Any, Any]) -> bool:
+def _takes_options(family: Family) -> bool:
     """A family that reads no game is given one through its options, which is typing it in."""
     return family.read is not None or takes_typed_games()
 
 
-def _family(name: str) -> Family[Any, Any]:
+def _family(name: str) -> Family:
     return all_families().get(name) or abort(404, "There is no such topic. Choose one from the first page.")
 
 

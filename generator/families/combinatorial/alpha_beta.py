@@ -8,7 +8,8 @@ from math import prod
 from generator import settings
 from generator.planting.odds import as_planted, closest, different, lot
 from generator.planting.pieces import first_found
-from generator.problems.family import Family, Play, Shortcuts
+from generator.problems.problem import Play, Shortcuts
+from generator.problems.released import Family
 from generator.problems.style import Style
 from generator.prose.pieces import label, spans, table
 from generator.settings import Range, setting
@@ -411,7 +412,7 @@ def export(puzzle: Puzzle) -> dict[str, object]:
     return {"game": {"kind": TREE, "branching": list(position.branching), "leaves": list(position.leaves)}}
 
 
-FAMILY: Family[Options, Puzzle] = Family(
+FAMILY = Family(
     name="alpha-beta",
     summary="The minimax value of a tree and the leaves that alpha-beta skips, or best play in tic-tac-toe",
     title="Minimax and alpha-beta",

@@ -8,7 +8,8 @@ from typing import Literal
 
 from generator import settings
 from generator.planting.odds import as_planted
-from generator.problems.family import Family, Play, Shortcuts
+from generator.problems.problem import Play, Shortcuts
+from generator.problems.released import Family
 from generator.problems.style import Style
 from generator.prose.pieces import table
 from generator.settings import setting
@@ -224,7 +225,7 @@ def difficulty(puzzle: Puzzle) -> dict[str, int]:
     return {"squares": puzzle.game.size, "replies to find": 0 if puzzle.knows(crux) else crux.size - 1}
 
 
-FAMILY: Family[Options, Puzzle] = Family(
+FAMILY = Family(
     name="chomp",
     summary="The winner and a winning bite in a small position of Chomp",
     title="Chomp",

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from generator import settings
 from generator.planting.odds import as_planted, closest, lot
-from generator.problems.family import Family, Play, Shortcuts
+from generator.problems.problem import Play, Shortcuts
+from generator.problems.released import Family
 from generator.problems.style import Style
 from generator.prose.pieces import label, table
 from generator.settings import setting
@@ -221,7 +222,7 @@ def working(position: Piles, style: Style) -> dict[str, object]:
     }
 
 
-FAMILY: Family[Options, Piles] = Family(
+FAMILY = Family(
     name="grundy",
     summary="Grundy values by the mex rule, and a winning move in a sum of subtraction games",
     title="Grundy values",

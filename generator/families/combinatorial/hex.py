@@ -7,7 +7,8 @@ from itertools import combinations, islice
 from generator import settings
 from generator.planting.odds import as_planted, closest, lot
 from generator.planting.pieces import first_found
-from generator.problems.family import Family, Play, Shortcuts
+from generator.problems.problem import Play, Shortcuts
+from generator.problems.released import Family
 from generator.problems.style import Style
 from generator.prose.pieces import table
 from generator.settings import setting
@@ -222,7 +223,7 @@ def working(position: Hex, style: Style) -> dict[str, object]:
     }
 
 
-FAMILY: Family[Options, Hex] = Family(
+FAMILY = Family(
     name="hex",
     summary="The winner and a winning move in a small position of Hex, by bridges and double threats",
     title="Hex",

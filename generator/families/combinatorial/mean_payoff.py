@@ -7,7 +7,8 @@ from itertools import permutations
 from generator import settings
 from generator.planting.odds import as_planted, different, lot
 from generator.planting.pieces import first_found
-from generator.problems.family import Family, Shortcuts
+from generator.problems.problem import Shortcuts
+from generator.problems.released import Family
 from generator.problems.style import Style
 from generator.prose.pieces import label, spans, table
 from generator.settings import Range, setting
@@ -303,7 +304,7 @@ def export(arena: Arena) -> dict[str, object]:
     return {"game": {**owned, "edges": [[LETTERS[start], LETTERS[end], weight] for start, end, weight in arena.moves]}}
 
 
-FAMILY: Family[Options, Arena] = Family(
+FAMILY = Family(
     name="mean-payoff",
     summary="The value and optimal positional strategies of an endless game on a weighted graph",
     title="Mean-payoff games",

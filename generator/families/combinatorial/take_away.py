@@ -5,7 +5,8 @@ from itertools import product
 
 from generator import settings
 from generator.planting.odds import as_planted, closest
-from generator.problems.family import Family, Play, Shortcuts
+from generator.problems.problem import Play, Shortcuts
+from generator.problems.released import Family
 from generator.problems.style import Style
 from generator.prose.pieces import table
 from generator.settings import setting
@@ -174,7 +175,7 @@ def working(position: Piles, style: Style) -> dict[str, object]:
     }
 
 
-FAMILY: Family[Options, Piles] = Family(
+FAMILY = Family(
     name="take-away",
     summary="The losing piles and a winning move, in the 21 game and other subtraction games",
     title="Take-away games",

@@ -9,7 +9,8 @@ from generator import settings
 from generator.planting.odds import as_planted, closest, different, lot
 from generator.planting.pieces import first_found
 from generator.problems.drawn import as_json
-from generator.problems.family import Family, Shortcuts
+from generator.problems.problem import Shortcuts
+from generator.problems.released import Family
 from generator.problems.style import Style
 from generator.prose.pieces import label, spans, table
 from generator.settings import Numbers, Range, setting
@@ -268,7 +269,7 @@ def difficulty(population: Population) -> dict[str, int]:
     )
 
 
-FAMILY: Family[Options, Population] = Family(
+FAMILY = Family(
     name="evolution",
     summary="The stable share of hawks, and the evolutionarily stable strategies of a symmetric game",
     title="Evolution",

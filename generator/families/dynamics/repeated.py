@@ -7,7 +7,8 @@ from itertools import combinations, product
 
 from generator import settings
 from generator.planting.odds import as_planted, closest, different
-from generator.problems.family import Family, Shortcuts
+from generator.problems.problem import Shortcuts
+from generator.problems.released import Family
 from generator.problems.style import Style
 from generator.prose.pieces import table
 from generator.settings import Range, setting
@@ -238,7 +239,7 @@ def export(contest: Tournament) -> dict[str, object]:
     return {"game": {**game, "cycle": contest.cycle}}
 
 
-FAMILY: Family[Options, Tournament] = Family(
+FAMILY = Family(
     name="repeated",
     summary="Tit for Tat and its rivals in a repeated prisoner’s dilemma, and the patience that Grim Trigger needs",
     title="Repeated dilemmas",

@@ -7,7 +7,8 @@ from functools import lru_cache
 from generator.planting import tree_shapes
 from generator.planting.odds import as_planted
 from generator.planting.trees import Options, check, confirms, perfect_profiles, plant
-from generator.problems.family import Family, Shortcuts
+from generator.problems.problem import Shortcuts
+from generator.problems.released import Family
 from generator.problems.style import Style
 from grader.issued.prose import TreeFigure
 from grader.judges import AnyQuestion

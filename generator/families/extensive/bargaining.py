@@ -12,7 +12,8 @@ from msgspec.structs import replace
 from generator import settings
 from generator.planting.odds import as_planted, closest, different, lot
 from generator.problems.drawn import as_json
-from generator.problems.family import Family, Shortcuts
+from generator.problems.problem import Shortcuts
+from generator.problems.released import Family
 from generator.problems.style import Style
 from generator.prose.pieces import table
 from generator.settings import Numbers, Range, setting
@@ -369,7 +370,7 @@ def difficulty(bargain: Bargain) -> dict[str, int]:
     return {"proposals": proposals}
 
 
-FAMILY: Family[Options, Bargain] = Family(
+FAMILY = Family(
     name="bargaining",
     summary="Who gets what in an ultimatum, in alternating offers and among the pirates",
     title="Bargaining",

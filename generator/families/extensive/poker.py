@@ -10,7 +10,8 @@ from math import lcm
 from generator import settings
 from generator.planting.odds import as_planted
 from generator.planting.pieces import first_found
-from generator.problems.family import Family, Shortcuts
+from generator.problems.problem import Shortcuts
+from generator.problems.released import Family
 from generator.problems.style import Style
 from generator.prose.pieces import table
 from generator.settings import setting
@@ -425,7 +426,7 @@ def export(hand: Hand) -> dict[str, object]:
     return {"game": fields}
 
 
-FAMILY: Family[Options, Hand] = Family(
+FAMILY = Family(
     name="poker",
     summary="Expected payoff, best response, exploitability and regret matching in Kuhn poker",
     title="Kuhn poker",

@@ -7,7 +7,8 @@ from string import ascii_lowercase
 from generator import settings
 from generator.planting import tree_shapes
 from generator.planting.odds import as_planted, closest
-from generator.problems.family import Family, Shortcuts
+from generator.problems.problem import Shortcuts
+from generator.problems.released import Family
 from generator.problems.style import Style
 from generator.settings import Range, setting
 from generator.stream import Stream

@@ -9,7 +9,8 @@ from math import ceil, floor
 
 from generator import settings
 from generator.planting.odds import as_planted, closest
-from generator.problems.family import Family, Shortcuts
+from generator.problems.problem import Shortcuts
+from generator.problems.released import Family
 from generator.problems.style import Style
 from generator.prose.pieces import label, table
 from generator.settings import setting
@@ -365,7 +366,7 @@ def _described(puzzle: Puzzle) -> dict[str, object]:
     return {"puzzle": "guessing", "top": game.top, "factor": str(game.factor), "steps": game.steps, "bound": game.bound}
 
 
-FAMILY: Family[Options, Puzzle] = Family(
+FAMILY = Family(
     name="common-knowledge",
     summary="Muddy children, hats in a line, and guessing a fraction of the average",
     title="Common knowledge",

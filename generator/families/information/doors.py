@@ -6,7 +6,8 @@ from math import gcd, lcm
 
 from generator import settings
 from generator.planting.odds import as_planted, closest, lot
-from generator.problems.family import Family, Shortcuts
+from generator.problems.problem import Shortcuts
+from generator.problems.released import Family
 from generator.problems.style import Style
 from generator.prose.pieces import label, table
 from generator.settings import setting
@@ -226,7 +227,7 @@ def export(show: Show) -> dict[str, object]:
     return {"game": game | dict(zip(_HABITS_OF.get(show.host, ()), map(str, show.habits), strict=True))}
 
 
-FAMILY: Family[Options, Show] = Family(
+FAMILY = Family(
     name="doors",
     summary="The Monty Hall problem with more doors and other hosts: whether to stay or switch",
     title="Stay or switch?",

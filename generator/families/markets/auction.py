@@ -6,7 +6,8 @@ from itertools import pairwise
 
 from generator import settings
 from generator.planting.odds import as_planted, closest, different, lot, misses
-from generator.problems.family import Family, Shortcuts
+from generator.problems.problem import Shortcuts
+from generator.problems.released import Family
 from generator.problems.style import Style
 from generator.prose.pieces import label, table
 from generator.settings import Range, setting
@@ -282,7 +283,7 @@ def export(sales: Sales) -> dict[str, object]:
     }
 
 
-FAMILY: Family[Options, Sales] = Family(
+FAMILY = Family(
     name="auction",
     summary="The winner, price and surplus in the four standard auctions, and a best bid",
     title="Auctions",

@@ -1,38 +1,27 @@
 """A shared pond and Cournot competition: the equilibrium against the optimum."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
+from typing import Any, Self
 
-from generator import settings
-from generator.planting.odds import as_planted, different
-from generator.planting.pieces import first_found
-from generator.problems.family import Family, Shortcuts
-from generator.problems.style import Style
-from generator.prose.pieces import label, table
-from generator.settings import Range, setting
-from generator.stream import Stream
+from generator import api, settings
+from generator.api import InputError, Problem, Stream, answer_to, label, number, part, setting, table
+from generator.planting.odds import different
 from grader.issued.prose import Span
-from grader.judges import AnyQuestion
-from grader.judges.blanks import named_numbers
-from grader.judges.follow_through import Link
-from grader.judges.general import Value
-from inputs.errors import InputError
 from solver.exact import Exact, simplest
 from solver.markets.commons import Commons
 
 LETTERS, LARGEST = "ABCDE", 999
 
-_TOTAL = ("hours", "hour", "hrs", "h", "units", "unit", "q", "firms", "crews")
-_AMOUNT = (*_TOTAL, "firm", "crew", "makes", "fishes", "qa", "q1", "ha", "h1")
-_EACH = ("each", "per")
-_MONEY = ("£", "€", "pounds", "dollars", "euros")
+_TOTAL = "hours hour hrs h units unit q firms crews"
+_AMOUNT = f"{_TOTAL} firm crew makes fishes qa q1 ha h1"
+_MONEY = "£ € pounds dollars euros"
 
 
-@dataclass(frozen=True)
-class Options:
-    kind: str = setting("pond", settings.one_of("pond", "cournot"), 'Crews on a "pond", or firms in a "cournot" market')
-    players: int = setting(3, settings.whole(2, len(LETTERS)), "The number of crews or firms")
-    unequal: bool = setting(False, settings.flag, "Whether their costs differ")
+class Options(api.Settings):
+    kind: str = setting("pond", api.one_of("pond", "cournot"), 'Crews on a "pond", or firms in a "cournot" market')
+    players: int = setting(3, api.whole(2, len(LETTERS)), "The number of crews or firms")
+    unequal: bool = setting(False, api.flag, "Whether their costs differ")
     price: settings.Numbers | None = setting(
         None, settings.numbers(1, LARGEST, 2, 2), 'Your own price: "120 2" means 120 less twice the total'
     )
@@ -40,42 +29,30 @@ class Options:
         None, settings.numbers(0, LARGEST, 2, len(LETTERS)), 'Your own costs, one for each player, such as "30 30"'
     )
 
+    @property
+    def own_game(self) -> Commons | None:
+        return Commons(self.price[0], self.price[1], tuple(self.costs)) if self.price and self.costs else None
 
-@dataclass(frozen=True)
-class Drawn:
-    """`others` is the total to which A's best response is asked."""
+    @property
+    def is_fixed(self) -> bool:
+        return self.price is not None
 
-    game: Commons
-    is_pond: bool
-    others: Exact
-
-
-def _own(options: Options) -> Commons | None:
-    return (
-        Commons(options.price[0], options.price[1], tuple(options.costs)) if options.price and options.costs else None
-    )
-
-
-def check(options: Options) -> None:
-    own = _own(options)
-    if not own and (options.price or options.costs):
-        raise InputError("price and costs: your own game needs both. Give the other too, or leave both out.")
-    if own and max(own.costs) >= own.top:
-        raise InputError(f"costs: the price starts at {own.top}, and each cost has to be less. Lower the costs.")
-
-
-def _is_equal(game: Commons) -> bool:
-    return len(set(game.costs)) == 1
+    def check(self) -> None:
+        own = self.own_game
+        if not own and (self.price or self.costs):
+            raise InputError("price and costs: your own game needs both. Give the other too, or leave both out.")
+        if own and max(own.costs) >= own.top:
+            raise InputError(f"costs: the price starts at {own.top}, and each cost has to be less. Lower the costs.")
 
 
 def _planted(options: Options, stream: Stream) -> Commons:
-    """The amounts come first. Each cost then lies below the price by the slope times that player's amount."""
+    """Draw the amounts first. Each cost then lies below the price by the slope times that player's amount."""
     count = options.players
     # With equal costs, these amounts leave the optimum whole, and the profit and the loss small enough.
     amount = stream.choice([n for n in range(3, min(31, 63 // (count - 1)) + 1) if n * (count + 1) % 2 == 0])
 
     def attempt() -> Commons:
-        amounts = different(count, Range(2, 24), stream) if options.unequal else [amount] * count
+        amounts = different(count, api.Range(2, 24), stream) if options.unequal else [amount] * count
         slope = stream.between(1, 5)
         price = slope * max(amounts) + stream.between(2, 40)
         return Commons(price + slope * sum(amounts), slope, tuple(price - slope * each for each in amounts))
@@ -84,203 +61,170 @@ def _planted(options: Options, stream: Stream) -> Commons:
         is_small = max(game.top, game.loss, *game.profits) <= LARGEST
         return is_small and game.optimum.denominator == 1 and game.optimum not in game.equilibrium
 
-    return first_found(attempt, is_neat)
+    return api.first_found(attempt, is_neat)
 
 
-def plant(options: Options, stream: Stream) -> Drawn:
-    game = _own(options) or _planted(options, stream)
-    room = game.room(game.costs[0])
-    telling = [
-        others
-        for others in range(1, room // 1)
-        if (room - others) % 2 == 0 and (room - others) // 2 not in (others, game.equilibrium[0])
-    ]
-    return Drawn(game, options.kind == "pond", stream.choice(telling) if telling else simplest(Fraction(room, 4)))
+class SharedResource(Problem):
+    """`others` is the total to which A's best response is asked."""
 
-
-def confirms(options: Options, drawn: Drawn) -> bool:
-    game = drawn.game
-    if own := _own(options):
-        return game == own
-    is_stable = all(0 < mine == game.best_response(n, game.total - mine) for n, mine in enumerate(game.equilibrium))
-    return is_stable and len(game.costs) == options.players and _is_equal(game) != options.unequal
-
-
-def shortcuts(drawn: Drawn) -> Shortcuts:
-    game, response = drawn.game, drawn.game.best_response(0, drawn.others)
-    return {
-        "response": {"match the others": response == drawn.others, "the equilibrium": response == game.equilibrium[0]},
-        "optimum": {"one player's equilibrium amount": game.optimum in game.equilibrium},
-    }
-
-
-def _value(
-    key: Exact, hint: str, words: tuple[str, ...], *slips: tuple[str, Exact], follows: tuple[Link, ...] = ()
-) -> Value:
-    return Value(key=key, hint=hint, words=words, slips=slips, follows=follows)
-
-
-def _spellings(count: int) -> dict[str, tuple[str, ...]]:
-    return {
-        letter: tuple(f"{symbol}{index}" for symbol in "qh" for index in (letter, number))
-        for number, letter in enumerate(LETTERS[:count], 1)
-    }
-
-
-def _fee_links(game: Commons) -> tuple[Link, ...]:
-    """The fee that brings about the student's own optimum, and the harm that an hour does to the others there."""
-    count = len(game.costs)
-    below, above = (simplest(Fraction(game.slope * (count + step), count)) for step in (-1, 1))
-    return Link("linear", ("optimum",), (game.top - game.costs[0], -above)), Link("linear", ("optimum",), (0, below))
-
-
-def _equilibrium_question(game: Commons) -> AnyQuestion:
-    count, free = len(game.costs), replace(game, costs=(0,) * len(game.costs))
-    if _is_equal(game):
-        return _value(
-            game.equilibrium[0],
-            f"Each of the {count} has to make a best response to the total of the rest.",
-            (*_AMOUNT, *_EACH),
-            ("cartel-share-for-equilibrium", simplest(Fraction(game.optimum, count))),
-            ("group-total-for-own-amount", game.total),
-            ("unit-cost-left-out", free.equilibrium[0]),
-            *[("duopoly-formula-for-more", replace(game, costs=game.costs[:2]).equilibrium[0])] * (count > 2),
-        )
-    return named_numbers(
-        dict(zip(LETTERS, game.equilibrium, strict=False)),
-        (f"At a cost of {cost}, this has to be the best response to the total of the rest." for cost in game.costs),
-        [
-            ("rivals-given-own-cost", [replace(game, costs=(cost,) * count).equilibrium[0] for cost in game.costs]),
-            ("unit-cost-left-out", free.equilibrium),
-        ],
-        _AMOUNT,
-        _spellings(count),
-    )
-
-
-def questions(drawn: Drawn, style: Style) -> dict[str, AnyQuestion]:
-    game, others, cost, lowest = drawn.game, drawn.others, drawn.game.costs[0], min(drawn.game.costs)
-    price = game.price(game.total)
-    asked = {
-        "response": _value(
-            game.best_response(0, others),
-            f"Write A's profit as a function of its own amount, with the rest fixed at {others}, and find the peak.",
-            _AMOUNT,
-            ("rival-output-ignored", game.best_response(0, 0)),
-            ("margin-driven-to-zero", game.room(cost) - others),
-            ("unit-cost-left-out", simplest(Fraction(game.room(0) - others, 2))),
-        ),
-        "equilibrium": _equilibrium_question(game),
-        "profit": _value(
-            game.profits[0],
-            f"Find what a unit brings in at the equilibrium total. Take off {cost}, and multiply by A's amount.",
-            (*_MONEY, "profit", "makes", "firm", "crew", *_EACH * _is_equal(game)),
-            ("unit-cost-left-out", simplest(price * game.equilibrium[0])),
-        ),
-        "optimum": _value(
-            game.optimum,
-            f"Treat them as one player with a cost of {lowest}, and find where its profit peaks.",
-            (*_TOTAL, "total", "together", "altogether"),
-            ("selfish-total-for-optimum", game.total),
-            ("margin-driven-to-zero", game.room(lowest)),
-            ("unit-cost-left-out", simplest(Fraction(game.room(0), 2))),
-        ),
-        "loss": _value(
-            game.loss,
-            f"Add up all {len(game.costs)} profits in equilibrium, and take that from the largest total profit.",
-            (*_MONEY, "profit", "total", "loss", "lost", "lose", "more", "larger"),
-            ("amounts-for-lost-profit", simplest(game.total - game.optimum)),
-            follows=(Link("linear", ("profit",), (game.best_profit, -len(game.costs))),) * _is_equal(game),
-        ),
-    }
-    if drawn.is_pond and _is_equal(game):
-        asked["fee"] = _value(
-            game.fee,
-            f"Solve for the equilibrium with a cost of {cost} plus the fee, and set its total equal to the best one.",
-            (*_MONEY, *_EACH, "hour", "fee", "tax", "f", "t"),
-            ("whole-margin-as-fee", simplest(game.price(game.optimum) - cost)),
-            follows=_fee_links(game),
-        )
-    return asked
-
-
-def working(drawn: Drawn, style: Style) -> dict[str, object]:
-    game, pond = drawn.game, drawn.is_pond
-    who, what = ("Crew", "Hours") if pond else ("Firm", "Units")
-    names = list(map(label, LETTERS[: len(game.costs)]))
-    players = list(zip(names, game.costs, game.equilibrium, game.profits, strict=True))
-    return {
-        "commons": game,
-        "pond": pond,
-        "equal": _is_equal(game),
-        "others": drawn.others,
-        "share": simplest(Fraction(game.optimum, len(names))),
-        "names": names,
-        "q": Span("h" if pond else "q", "maths"),
-        "Q": Span("H" if pond else "Q", "maths"),
-        "active": [(name, cost, amount) for name, cost, amount, _ in players if amount],
-        "idle": [name for name, _, amount, _ in players if not amount],
-        "cost_table": table([[who, *names], ["Cost", *game.costs]]),
-        "outcome": table([[who, "Cost", what, "Profit"], *players]),
-    }
-
-
-def export(drawn: Drawn) -> dict[str, object]:
-    game = drawn.game
-    return {
-        "game": {
-            "kind": "pond" if drawn.is_pond else "cournot",
-            "price": {"top": game.top, "slope": game.slope},
-            "costs": list(game.costs),
-            "others": str(drawn.others),
-        }
-    }
-
-
-FAMILY: Family[Options, Drawn] = Family(
-    name="commons",
-    summary="A shared pond or Cournot competition: the equilibrium against the optimum",
-    title="The commons and Cournot",
-    order=40,
-    defaults=Options(),
-    drawn=Drawn,
-    parts={
-        "response": "A's best response to a given total of the others",
-        "equilibrium": "Each player's amount in equilibrium",
-        "profit": "A's profit in equilibrium",
-        "optimum": "The total that is best for the group or cartel",
-        "loss": "The total profit that the equilibrium loses against the optimum",
-        "fee": 'The fee that brings about the optimum; needs kind = "pond" and equal costs',
-    },
-    default_parts=("response", "equilibrium", "optimum", "loss"),
-    levels={
+    name = "commons"
+    title = "The commons and Cournot"
+    summary = "A shared pond or Cournot competition: the equilibrium against the optimum"
+    defaults = Options()
+    default_parts = ("response", "equilibrium", "optimum", "loss")
+    levels = {
         "easy": {"kind": ["pond", "cournot"], "players": 2, "parts": ["response", "equilibrium", "profit"]},
         "medium": {"players": [3, 4], "parts": ["equilibrium", "optimum", "loss", "fee"]},
         "hard": {"kind": "cournot", "unequal": True, "parts": ["equilibrium", "profit", "optimum", "loss"]},
-    },
-    mistakes={
-        "rival-output-ignored": "Choosing as if alone. The others have already lowered what each unit brings in.",
-        "margin-driven-to-zero": "Going on until a unit brings in just what it costs. That leaves no profit at all.",
-        "unit-cost-left-out": "Leaving out the cost. Profit is what comes in, less what is spent.",
-        "cartel-share-for-equilibrium": "Sharing out the group's best total. Each player would gain by doing more.",
-        "group-total-for-own-amount": "Giving the total of all the players. The question asks about each one.",
-        "duopoly-formula-for-more": "Using the formula for two players. Each responds to the total of all the others.",
-        "rivals-given-own-cost": "Solving as if the others had the same cost. Each amount depends on all the costs.",
-        "selfish-total-for-optimum": "Giving the equilibrium's total. A group counts the harm that each member does "
-        "to the rest, and holds back.",
-        "amounts-for-lost-profit": "Comparing the amounts. The question asks about the profits that they bring.",
-        "whole-margin-as-fee": "Charging the whole profit on an hour. A crew already counts the harm to its own "
-        "catch, so the fee covers only the harm to the others.",
-    },
-    check=check,
-    plant=plant,
-    confirms=confirms,
-    is_fixed=lambda options: options.price is not None,
-    shortcuts=shortcuts,
-    outcomes=as_planted,
-    difficulty=lambda drawn: {"players": len(drawn.game.costs), "different costs": len(set(drawn.game.costs))},
-    questions=questions,
-    working=working,
-    read=None,
-    export=export,
-)
+    }
+
+    game: Commons
+    is_pond: bool
+    others: Exact
+
+    @classmethod
+    def draw(cls, options: Options, stream: Stream) -> Self:
+        game = options.own_game or _planted(options, stream)
+        room = game.room(game.costs[0])
+        telling = [
+            others
+            for others in range(1, room // 1)
+            if (room - others) % 2 == 0 and (room - others) // 2 not in (others, game.equilibrium[0])
+        ]
+        return cls(game, options.kind == "pond", stream.choice(telling) if telling else simplest(Fraction(room, 4)))
+
+    def fits(self, options: Options) -> bool:
+        game = self.game
+        if options.own_game:
+            return game == options.own_game
+        is_stable = all(0 < own == game.best_response(n, game.total - own) for n, own in enumerate(game.equilibrium))
+        return is_stable and self.count == options.players and self.equal != options.unequal
+
+    @property
+    def count(self) -> int:
+        return len(self.game.costs)
+
+    @property
+    def equal(self) -> bool:
+        return len(set(self.game.costs)) == 1
+
+    @property
+    def cost(self) -> int:
+        return self.game.costs[0]
+
+    @property
+    def price(self) -> Exact:
+        """What a unit brings in at the equilibrium."""
+        return self.game.price(self.game.total)
+
+    @part("A's best response to a given total of the others")
+    def ask_response(self) -> api.Question:
+        game, others = self.game, self.others
+        slips = {
+            "rival-output-ignored": game.best_response(0, 0),
+            "margin-driven-to-zero": game.room(self.cost) - others,
+            "unit-cost-left-out": Fraction(game.room(0) - others, 2),
+        }
+        return number(game.best_response(0, others), slips=slips, words=_AMOUNT)
+
+    @part("Each player's amount in equilibrium")
+    def ask_equilibrium(self) -> api.Question:
+        game, count, letters = self.game, self.count, LETTERS[: self.count]
+
+        def amounts_at(*costs: int) -> tuple[Exact, ...]:
+            return replace(game, costs=costs).equilibrium
+
+        if self.equal:
+            slips = {
+                "cartel-share-for-equilibrium": Fraction(game.optimum, count),
+                "group-total-for-own-amount": game.total,
+                "unit-cost-left-out": amounts_at(*[0] * count)[0],
+                "duopoly-formula-for-more": amounts_at(*game.costs[:2])[0] if count > 2 else None,
+            }
+            return number(game.equilibrium[0], slips=slips, words=f"{_AMOUNT} each per")
+        return api.vector(
+            dict(zip(letters, game.equilibrium, strict=True)),
+            slips={
+                "rivals-given-own-cost": [amounts_at(*[cost] * count)[0] for cost in game.costs],
+                "unit-cost-left-out": amounts_at(*[0] * count),
+            },
+            feedback=[self.say("amount_at_cost", cost) for cost in game.costs],
+            words=_AMOUNT,
+            spellings={name: (f"q{name}", f"q{n}", f"h{name}", f"h{n}") for n, name in enumerate(letters, 1)},
+        )
+
+    @part("A's profit in equilibrium")
+    def ask_profit(self) -> api.Question:
+        words = f"{_MONEY} profit makes firm crew {'each per' if self.equal else ''}"
+        revenue = self.price * self.game.equilibrium[0]
+        return number(self.game.profits[0], slips={"unit-cost-left-out": revenue}, words=words)
+
+    @part("The total that is best for the group or cartel")
+    def ask_optimum(self) -> api.Question:
+        slips = {
+            "selfish-total-for-optimum": self.game.total,
+            "margin-driven-to-zero": self.game.room(min(self.game.costs)),
+            "unit-cost-left-out": Fraction(self.game.room(0), 2),
+        }
+        return number(self.game.optimum, slips=slips, words=f"{_TOTAL} total together altogether")
+
+    @part("The total profit that the equilibrium loses against the optimum")
+    def ask_loss(self) -> api.Question:
+        return number(
+            self.game.loss,
+            slips={"amounts-for-lost-profit": self.game.total - self.game.optimum},
+            follows=self.game.best_profit - self.count * answer_to("profit") if self.equal else None,
+            words=f"{_MONEY} profit total loss lost lose more larger",
+        )
+
+    @part("The fee that brings about the optimum", needs='kind = "pond" and equal costs')
+    def ask_fee(self) -> api.Question | None:
+        if not (self.is_pond and self.equal):
+            return None
+        game, harm = self.game, Fraction(self.game.slope, self.count) * answer_to("optimum")
+        return number(
+            game.fee,
+            slips={"whole-margin-as-fee": game.price(game.optimum) - self.cost},
+            # The fee that brings about the student's own optimum, and what an hour takes from the others there.
+            follows=[game.top - self.cost - (self.count + 1) * harm, (self.count - 1) * harm],
+            words=f"{_MONEY} each per hour fee tax f t",
+        )
+
+    def shortcuts(self) -> api.Shortcuts:
+        game, best = self.game, self.game.best_response(0, self.others)
+        return {
+            "response": {"match the others": best == self.others, "the equilibrium": best == game.equilibrium[0]},
+            "optimum": {"one player's equilibrium amount": game.optimum in game.equilibrium},
+        }
+
+    def difficulty(self) -> dict[str, int]:
+        return {"players": self.count, "different costs": len(set(self.game.costs))}
+
+    def working(self) -> dict[str, object]:
+        game, others, share = self.game, self.others, simplest(Fraction(self.game.optimum, self.count))
+        who, what, letter = ("Crew", "Hours", "h") if self.is_pond else ("Firm", "Units", "q")
+        names = list(map(label, LETTERS[: self.count]))
+        players = list(zip(names, game.costs, game.equilibrium, game.profits, strict=True))
+        active = [(name, cost, amount) for name, cost, amount, _ in players if amount]
+        return {
+            "commons": game,
+            "pond": self.is_pond,
+            "names": names,
+            "q": Span(letter, "maths"),
+            "Q": Span(letter.upper(), "maths"),
+            "lowest": min(game.costs),
+            "margin": game.price(others) - self.cost,
+            "room_left": game.room(self.cost) - others,
+            "share": share,
+            "rest": game.optimum - share,
+            "active": active,
+            "active_costs": sum(cost for _, cost, _ in active),
+            "idle": [name for name, _, amount, _ in players if not amount],
+            "total_profit": sum(game.profits),
+            "cost_table": table([[who, *names], ["Cost", *game.costs]]),
+            "outcome": table([[who, "Cost", what, "Profit"], *players]),
+        }
+
+    def export(self) -> dict[str, Any]:
+        kind, price = "pond" if self.is_pond else "cournot", {"top": self.game.top, "slope": self.game.slope}
+        return {"game": {"kind": kind, "price": price, "costs": list(self.game.costs), "others": str(self.others)}}

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from generator import settings
 from generator.planting.odds import as_planted, closest, lot, misses
-from generator.problems.family import Family, Shortcuts
+from generator.problems.problem import Shortcuts
+from generator.problems.released import Family
 from generator.problems.style import Style
 from generator.prose.pieces import label, table
 from generator.settings import setting
@@ -246,7 +247,7 @@ def export(location: Location) -> dict[str, object]:
     return {"game": {"crowds": list(beach.crowds), "carts": carts, "mover": beach.letters[location.mover]}}
 
 
-FAMILY: Family[Options, Location] = Family(
+FAMILY = Family(
     name="location",
     summary="Ice cream carts on a beach: shares, profitable moves and equilibrium",
     title="Carts on a beach",

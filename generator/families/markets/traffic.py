@@ -9,7 +9,8 @@ from functools import partial
 from generator import settings
 from generator.planting.odds import as_planted
 from generator.planting.pieces import first_found
-from generator.problems.family import Family, Shortcuts
+from generator.problems.problem import Shortcuts
+from generator.problems.released import Family
 from generator.problems.style import Style
 from generator.prose.pieces import label, spans
 from generator.settings import setting
@@ -420,7 +421,7 @@ def export(network: Network) -> dict[str, object]:
     }
 
 
-FAMILY: Family[Options, Network] = Family(
+FAMILY = Family(
     name="traffic",
     summary="Selfish routing, Braess's paradox and the price of anarchy",
     title="Traffic",

@@ -9,7 +9,8 @@ from math import gcd
 from generator import settings
 from generator.planting.odds import as_planted, closest, lot, misses
 from generator.planting.pieces import first_found
-from generator.problems.family import Family, Shortcuts
+from generator.problems.problem import Shortcuts
+from generator.problems.released import Family
 from generator.problems.style import Style
 from generator.prose.pieces import label, table
 from generator.settings import setting
@@ -325,7 +326,7 @@ def export(cake: Cake) -> dict[str, object]:
     return {"game": {"stretch_cm": STRETCH, "points": points, "owners": [LETTERS[owner] for owner in cake.owners]}}
 
 
-FAMILY: Family[Options, Cake] = Family(
+FAMILY = Family(
     name="fair-division",
     summary="Cut and choose, and whether a division is proportional and envy-free",
     title="Fair division",

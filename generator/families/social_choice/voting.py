@@ -10,7 +10,8 @@ from msgspec.structs import replace
 
 from generator import settings
 from generator.planting.odds import as_planted, closest, different, lot, misses
-from generator.problems.family import Family, Shortcuts
+from generator.problems.problem import Shortcuts
+from generator.problems.released import Family
 from generator.problems.style import Style
 from generator.prose.pieces import label, table
 from generator.settings import Range, setting
@@ -247,7 +248,7 @@ def export(election: Election) -> dict[str, object]:
     return {"game": {"ballots": ballots, "last_place": election.last_place}}
 
 
-FAMILY: Family[Options, Election] = Family(
+FAMILY = Family(
     name="voting",
     summary="The plurality, runoff, Borda and Condorcet winners, on ballots where they disagree",
     title="Voting",

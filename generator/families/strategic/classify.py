@@ -8,7 +8,8 @@ from math import prod
 from generator.planting.classes import Options, as_matrix, bent, check, planter
 from generator.planting.odds import as_planted, closest, lot, misses
 from generator.planting.shortcuts import best_joint_cells
-from generator.problems.family import Family, Shortcuts
+from generator.problems.problem import Shortcuts
+from generator.problems.released import Family
 from generator.problems.style import Style
 from generator.stream import Stream
 from grader.board import Board

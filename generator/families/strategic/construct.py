@@ -11,7 +11,8 @@ from generator.planting import deletions
 from generator.planting.classes import classic_game
 from generator.planting.odds import closest
 from generator.planting.pieces import first_found, random_matrix
-from generator.problems.family import Family, Shortcuts
+from generator.problems.problem import Shortcuts
+from generator.problems.released import Family
 from generator.problems.style import Style
 from generator.settings import Range, Size, setting
 from generator.stream import Stream

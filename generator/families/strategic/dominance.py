@@ -2,7 +2,8 @@
 
 from generator.planting.deletions import Options, candidates, check, confirms, plant
 from generator.planting.shortcuts import best_joint_cells, cell_shortcuts, lucky_mistakes
-from generator.problems.family import Family, Shortcuts
+from generator.problems.problem import Shortcuts
+from generator.problems.released import Family
 from generator.problems.style import Style
 from grader.board import Board
 from grader.judges import AnyQuestion

@@ -11,7 +11,8 @@ from generator.planting.hiding import hide
 from generator.planting.pieces import every_game, stars_around
 from generator.planting.shortcuts import best_joint_cells, cell_shortcuts, lucky_mistakes
 from generator.planting.sketch import Sketch
-from generator.problems.family import Family, Shortcuts
+from generator.problems.problem import Shortcuts
+from generator.problems.released import Family
 from generator.problems.style import Style
 from generator.settings import Range, Size, setting
 from generator.stream import Stream

@@ -10,7 +10,8 @@ from generator import settings
 from generator.planting import deletions as planting
 from generator.planting.odds import as_planted, closest, lot, misses
 from generator.planting.payoff_sums import are_weakest, averages
-from generator.problems.family import Family, Shortcuts
+from generator.problems.problem import Shortcuts
+from generator.problems.released import Family
 from generator.problems.style import Style
 from generator.settings import Range, setting
 from generator.stream import Stream

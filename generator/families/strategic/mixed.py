@@ -11,7 +11,8 @@ from generator.planting.mixes import Options, attempt, check, random_weights
 from generator.planting.odds import as_planted, closest, lot, misses
 from generator.planting.pieces import every_game, first_found
 from generator.planting.shortcuts import best_positions
-from generator.problems.family import Family, Shortcuts
+from generator.problems.problem import Shortcuts
+from generator.problems.released import Family
 from generator.problems.style import Style
 from generator.prose.mix_plots import plot_of
 from generator.stream import Stream

@@ -4,7 +4,8 @@ import re
 from typing import Any
 
 from generator.planting.parameters import Asked, Options, check, plant
-from generator.problems.family import Family, Shortcuts
+from generator.problems.problem import Shortcuts
+from generator.problems.released import Family
 from generator.problems.style import Style
 from generator.prose.formulas import linear_tex
 from generator.stream import Stream

@@ -10,7 +10,8 @@ from typing import Any
 from generator import settings
 from generator.planting.odds import as_planted, closest, lot, misses
 from generator.planting.pieces import first_found
-from generator.problems.family import Family, Shortcuts
+from generator.problems.problem import Shortcuts
+from generator.problems.released import Family
 from generator.problems.style import Style, unusable_label
 from generator.settings import Range, Size, setting
 from generator.stream import Stream

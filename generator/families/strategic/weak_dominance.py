@@ -8,7 +8,8 @@ from generator.planting.odds import as_planted, closest, lot, misses
 from generator.planting.payoff_sums import are_each_players_weakest, are_weakest
 from generator.planting.pieces import every_game, random_matrix, shuffled_game
 from generator.planting.shortcuts import best_joint_cells
-from generator.problems.family import Family, Shortcuts
+from generator.problems.problem import Shortcuts
+from generator.problems.released import Family
 from generator.problems.style import Style
 from generator.settings import Range, Size, setting
 from generator.stream import Stream

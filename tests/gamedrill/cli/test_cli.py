@@ -4,7 +4,7 @@ import re
 import pytest
 
 import gamedrill
-from generator.problems.family import all_families
+from generator.catalogue import all_families
 from tests.support import DATA, ENTRY, PUBLISHED, rows_of, run
 
 GAME = '{"rows": ["[red]Up", "Down"], "cols": ["L", "R"], "row_payoffs": [[3, 1], [4, 2]]}'

@@ -3,8 +3,6 @@
 import json
 import re
 import shutil
-import sys
-from dataclasses import replace
 from itertools import count
 
 import pytest
@@ -12,7 +10,7 @@ import pytest
 from gamedrill import load
 from gamedrill.commands.checking import check
 from gamedrill.plugin import Game, Value
-from generator.problems.family import family_named
+from generator.catalogue import family_named
 from grader.judges.base import RIGHT
 from grader.judges.sets import Cells
 from grader.marking import Mark, Status
@@ -25,7 +23,11 @@ COUNT = count()
 
 def change_family(monkeypatch, name, **changes):
     family = family_named(name)
-    monkeypatch.setattr(sys.modules[family.questions.__module__], "FAMILY", replace(family, **changes))
+    for method, change in changes.items():
+        if method in family.parts:
+            monkeypatch.setitem(family.parts, method, family.parts[method]._replace(ask=change))
+        else:
+            monkeypatch.setattr(family.kind, method, change)
 
 
 def checked(course, status, body=DRAWN, seeds=6):
@@ -69,13 +71,13 @@ def test_it_shows_a_shortcut_that_works(course):
             lambda game: True,
             "does not meet its options",
         ),
-        ("grader.kinds.sets.Cells.read", lambda self, text: (), "the key to dom.solution"),
-        ("generator.issued._AskedPart.question", property(lambda self: 1 / 0), "marking fails"),
-        ("grader.kinds.order.Order.read", lambda self, text: self.key, '"qwerty" earns marks in order'),
+        ("grader.judges.sets.Cells.read", lambda self, text: (), "the key to dom.solution"),
+        ("grader.issued.sheets._AskedPart.question", property(lambda self: 1 / 0), "marking fails"),
+        ("grader.judges.order.Order.read", lambda self, text: self.key, '"qwerty" earns marks in order'),
         ("generator.issuing.trials._marked", lambda part, text: Mark(text, Status.PARTIAL, 1, 2), '"" earns marks'),
-        ("grader.kinds.sets.Cells.mistake", lambda *_: None, "is not recognised in solution"),
-        ("grader.kinds.order.Order._mistake", lambda *_: None, "is not recognised in order"),
-        ("grader.kinds.sets.Cells.mistake", lambda *_: "counts-added", "is taken for counts-added in solution"),
+        ("grader.judges.sets.Cells.mistake", lambda *_: None, "is not recognised in solution"),
+        ("grader.judges.order.Order._mistake", lambda *_: None, "is not recognised in order"),
+        ("grader.judges.sets.Cells.mistake", lambda *_: "counts-added", "is taken for counts-added in solution"),
         ("gamedrill.render.html.prose", None, "the html sheet does not render"),
         ("gamedrill.render.latex.prose", None, "the tex sheet does not render"),
         ("gamedrill.render.pdf.compiled", lambda source: 1 / 0, "the pdf sheet does not render"),
@@ -118,10 +120,16 @@ def test_a_mistake_that_finds_nothing_is_lucky_where_there_is_nothing_to_find(co
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"plant": lambda *_: Game.numbered(((next(COUNT), 0), (0, 1))), "confirms": lambda *_: True}, "two different"),
+        (
+            {
+                "draw": classmethod(lambda cls, *_: cls(Game.numbered(((next(COUNT), 0), (0, 1))))),
+                "fits": lambda *_: True,
+            },
+            "two different",
+        ),
         ({"shortcuts": lambda game: {"sadles": {}}}, 'name "sadles", which is no part'),
         (
-            {"questions": lambda *_: {"maximin": Value(key=1, hint="", slips=(("mine", 2),))}},
+            {"maximin": lambda _: Value(key=1, slips=(("mine", 2),))},
             'the slip "mine", which neither',
         ),
     ],
@@ -155,7 +163,7 @@ def test_latex_that_does_not_compile_fails(course):
 @pytest.mark.parametrize("fault", ["game", "key"])
 def test_build_issues_nothing_that_fails_its_verification(course, monkeypatch, fault):
     if fault == "game":
-        change_family(monkeypatch, "dominance", confirms=lambda *_: False)
+        change_family(monkeypatch, "dominance", fits=lambda *_: False)
     else:
         monkeypatch.setattr(Cells, "read", lambda self, text: ())
     result = run("build", course.write("hw.toml", HEAD + DRAWN), "--versions", 2, "--out", course.out, status=1)

@@ -6,8 +6,8 @@ from itertools import product
 
 import pytest
 
-from generator.problems.family import all_families, family_named
-from generator.problems.style import Style
+from generator.asking import Asking
+from generator.catalogue import all_families, family_named
 from generator.stream import Stream
 from grader.judges.forms import Menu, Ticks, UnfairError
 from grader.judges.rules import Rules
@@ -24,7 +24,7 @@ def forms_of(name, seeds, **given):
     choices = family.choices(given)
     for stream in map(Stream, range(seeds)):
         drawn = family.draw(family.options(choices, stream), stream, choosy=False)
-        for part, question in family.ask(drawn, Style()).items():
+        for part, question in Asking(family, drawn).questions().items():
             try:
                 yield part, question, question.form(stream.below)
             except UnfairError:

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from gamedrill.lms.fields import target
 from gamedrill.lms.maths import maths_html
-from generator.problems.family import all_families
+from generator.catalogue import all_families
 from grader.reading.numbers import Written
 from tests.gamedrill.lms.readers import Page, read_canvas, read_moodle
 from tests.support import FIXED, HEAD, TREE, run

@@ -58,7 +58,7 @@ def test_a_template_can_read_no_file(tmp_path, monkeypatch):
 def test_a_pdf_does_not_depend_on_what_was_compiled_before(course):
     course.build(DRAWN, formats=("pdf",))
     script = (
-        "import sys, pathlib; from gamedrill.building import read_build; from gamedrill.render.formats import Renderer;"
+        "import sys, pathlib; from gamedrill.output.builds import read_build; from gamedrill.render.formats import Renderer;"
         "issued = read_build(pathlib.Path(sys.argv[1]));"
         "sys.stdout.buffer.write(Renderer(issued)(issued.current_sheets[2]).solutions['pdf'])"
     )

@@ -33,7 +33,7 @@ def test_work_is_done_elsewhere_and_comes_back_in_order():
 
 
 def test_one_worker_or_two_write_the_same_bytes(tmp_path, monkeypatch):
-    monkeypatch.setattr("gamedrill.workers.FEWEST_ITEMS", 1)
+    monkeypatch.setattr("gamedrill.running.workers.FEWEST_ITEMS", 1)
     assignment, written = tmp_path / "hw.toml", []
     # So few games exist for the last problem that most students draw again.
     assignment.write_text(HEAD + DRAWN + 'size = "2x2"\npayoffs = "0..2"\ncount = 0')
@@ -73,7 +73,9 @@ def test_a_bad_number_of_workers_is_refused(monkeypatch, count):
 def test_workers_import_nothing_from_the_current_folder(tmp_path):
     for name in ("random", "select", "copy"):
         (tmp_path / f"{name}.py").write_text("open('ran', 'w')")
-    script = "from gamedrill.workers import Workers\nwith Workers(False) as w: print(sum(w(abs, range(99), '')))"
+    script = (
+        "from gamedrill.running.workers import Workers\nwith Workers(False) as w: print(sum(w(abs, range(99), '')))"
+    )
     done = subprocess.run([sys.executable, "-P", "-c", script], cwd=tmp_path, capture_output=True, text=True)
     assert (done.stdout, done.stderr, (tmp_path / "ran").exists()) == ("4851\n", "", False)
 
@@ -86,7 +88,7 @@ def test_a_process_that_may_have_no_children_works_alone(monkeypatch):
 
 SCRIPT = """
 import os, signal, time
-from gamedrill.workers import Workers
+from gamedrill.running.workers import Workers
 
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job starts with it ignored
 with Workers(progress=False) as workers:

@@ -7,7 +7,7 @@ import pytest
 import gamedrill
 from gamedrill.site.exercises import Recipe, exercise
 from gamedrill.site.lab.methods import METHODS
-from generator.problems.family import all_families, family_named
+from generator.catalogue import all_families, family_named
 from generator.problems.style import Style
 from tests.gamedrill.site.support import ESSAY, links_of, serving
 from tests.support import HEAD

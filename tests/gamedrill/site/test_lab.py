@@ -10,7 +10,7 @@ from gamedrill.site.lab.matrices import cell_code, strategy_code
 from gamedrill.site.lab.methods import METHODS, Place
 from gamedrill.site.lab.typed import typed_matrix, typed_tree
 from gamedrill.site.lab.walk import DONE
-from generator.problems.family import family_named
+from generator.catalogue import family_named
 from generator.problems.style import Style
 from generator.stream import Stream
 from solver.extensive.subgames import subgame_perfect

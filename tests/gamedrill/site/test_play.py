@@ -7,7 +7,7 @@ import pytest
 
 from gamedrill.site.exercises import Recipe, drawn
 from gamedrill.site.matches import Match
-from generator.problems.family import all_families
+from generator.catalogue import all_families
 from generator.problems.style import Style
 from solver.combinatorial.piles import Piles
 

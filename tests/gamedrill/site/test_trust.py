@@ -139,7 +139,7 @@ def test_every_response_has_the_protective_headers(open_site):
 
 
 def test_one_visitors_flood_shuts_out_nobody_else_at_that_address(open_site, monkeypatch):
-    monkeypatch.setattr("gamedrill.web.practice.PRACTICE", PRACTICE._replace(requests=5))
+    monkeypatch.setattr("gamedrill.site.web.practice.PRACTICE", PRACTICE._replace(requests=5))
     site = open_site()
     own = f"{site.link('s001')}/receipts/9"
     for address, most in ((own, STUDENT.requests), ("/s/guess", WRONG_LINKS.requests), ("/glossary", 5)):
@@ -148,11 +148,11 @@ def test_one_visitors_flood_shuts_out_nobody_else_at_that_address(open_site, mon
         assert 0 < int(replies[-1].headers["Retry-After"]) <= 61
     assert site.hand_in("s002").status_code == 303
     assert site.staff.get("/staff").status_code == 200
-    monkeypatch.setattr("gamedrill.web.limits._WINDOW", 0)
+    monkeypatch.setattr("gamedrill.site.web.limits._WINDOW", 0)
     assert site.hand_in("s001").status_code == 303
 
 
 @pytest.mark.parametrize("seconds", [1e-9, 1e9])
 def test_computing_is_metered_too(client, monkeypatch, seconds):
-    monkeypatch.setattr("gamedrill.web.practice.PRACTICE", Allowance(100, seconds))
+    monkeypatch.setattr("gamedrill.site.web.practice.PRACTICE", Allowance(100, seconds))
     assert [client.get(f"/practice/saddle/{seed}").status_code for seed in "ab"] == [200, 429 if seconds < 1 else 200]

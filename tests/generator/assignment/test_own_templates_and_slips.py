@@ -5,10 +5,9 @@ import re
 import pytest
 
 import gamedrill
-from generator.issuing import writing as posing
+from generator.catalogue import all_families
 from generator.issuing.outlines import outlines_of
 from generator.issuing.writing import written_problem
-from generator.problems.family import all_families
 from generator.prose.templating import Templates, built_in_source, template_names
 from grader.judges.general import Choice
 from inputs.errors import InputError
@@ -52,14 +51,14 @@ def build_with_a_slip(course, mistakes):
 
 @pytest.mark.parametrize("mistakes", [{}, {"too-bolt": "Being bold."}, {"too-bold": ""}])
 def test_a_slip_that_nothing_explains_is_refused_at_the_build(course, mistakes):
-    with pytest.raises(InputError, match=r'"level" of the family "security" has the slip "too-bold".*`mistakes`'):
+    with pytest.raises(InputError, match=r'"level" of the family "security" has the slip "too-bold".*mistake_too_bold'):
         build_with_a_slip(course, mistakes)
     assert not (course.out / "students").exists()
 
 
 @pytest.mark.parametrize(("mistakes", "cause"), [({}, ""), ({"too-bold": "Haste."}, " A likely cause: haste.")])
 def test_a_build_that_holds_such_a_slip_is_graded(course, monkeypatch, mistakes, cause):
-    monkeypatch.setattr(posing, "check_slips", lambda *_: None)
+    monkeypatch.setattr("generator.asking.EXPLANATIONS", {"too-bold"})
     build_with_a_slip(course, mistakes)
     course.grade({f"{student}.txt": answer_file(student, {"s.level": "99"}) for student in ("s001", "s002")})
     part = course.parts("s001")["s.level"]

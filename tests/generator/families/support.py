@@ -1,22 +1,29 @@
-"""What the tests of single families share."""
+"""What the tests of single families share. `drawn` gives what a build would store, and the others take that."""
 
-from generator.problems.family import family_named
-from generator.problems.style import Style
-from generator.prose.template import FamilyProse
+from generator.asking import Asking
+from generator.catalogue import family_named
+from generator.problems.drawn import stored
 from generator.prose.templating import Templates
 from generator.stream import Stream
-from grader.board import NO_GAME
 from grader.judges.rules import Rules
 from grader.marking import Part, mark_parts
 
 
 def drawn(name, options=None, seed=0):
     family, stream = family_named(name), Stream("tests", seed)
-    return family.draw(family.options(family.choices(options or {}), stream), stream)
+    return stored(family.draw(family.options(family.choices(options or {}), stream), stream))
+
+
+def asking(name, game, parts=()):
+    return Asking(family_named(name), family_named(name).restored(game), templates=Templates({}), parts=parts)
 
 
 def questions(name, game):
-    return family_named(name).ask(game, Style())
+    return asking(name, game).questions()
+
+
+def working(name, game):
+    return asking(name, game).problem.working()
 
 
 def mark_of(question, text):
@@ -29,5 +36,4 @@ def marked(name, options, part, text, seed=0):
 
 
 def prose_of(family, options, macro, parts):
-    values = {**family.working(drawn(family.name, options), Style()), "parts": parts, "typed": True}
-    return repr(FamilyProse(Templates({}), family.name, NO_GAME, False, values)(macro))
+    return repr(asking(family.name, drawn(family.name, options), parts).wording(macro))

@@ -8,9 +8,11 @@ import pytest
 
 import gamedrill
 from gamedrill import InputError
+from generator.asking import Asking
+from generator.catalogue import all_families
 from generator.issuing.trials import Trial
-from generator.problems.family import all_families
-from generator.problems.style import Style
+from generator.problems.drawn import stored
+from generator.prose.templating import Templates
 from generator.stream import Stream
 from grader.issued.encoding import decode, encode
 from grader.judges.rules import Rules
@@ -165,8 +167,10 @@ class TestEveryFamily:
         for given in variations(chosen):
             for seed, options in enumerate(chosen.combinations(chosen.choices(given))):
                 drawn = chosen.draw(options, Stream(seed))
-                assert decode(encode(drawn), chosen.drawn) == drawn
-                parts = [Part(f"p.{name}", name, q, 1, Rules()) for name, q in chosen.ask(drawn, Style()).items()]
+                assert chosen.restored(decode(encode(stored(drawn)), chosen.stored_type)) == drawn
+                parts = [
+                    Part(f"p.{name}", name, q, 1, Rules()) for name, q in Asking(chosen, drawn).questions().items()
+                ]
                 for text, score in ((None, 1), ("", 0), ("qq", None)):
                     answers = {part.name: part.question.model_answer if text is None else text for part in parts}
                     assert {mark.score for mark in mark_parts(parts, answers).values()} == {score}
@@ -239,15 +243,14 @@ def test_the_stream_is_even_also_past_one_word():
     assert Stream("a", "bc").below(2**60) != Stream("ab", "c").below(2**60)
 
 
-@pytest.mark.parametrize("name", [name for name, family in all_families().items() if family.candidates])
+@pytest.mark.parametrize("name", ["dominance", "weak-dominance", "equilibria", "saddle", "mixed", "mixed-dominance"])
 def test_games_that_are_sifted_and_not_planted_make_sound_problems(name):
     family = all_families()[name]
     options = family.options(family.choices({"size": "3x2", "payoffs": "0..6"}), Stream())
-    sifted = (drawn for drawn in family.candidates(options, Stream()) if family.confirms(options, drawn))
+    sifted = (drawn for drawn in family.kind.candidates(options, Stream()) if drawn.fits(options))
     found = list(islice(sifted, 15))
     assert len(set(found)) == 15
     for drawn in found:
-        trial, asked = Trial(0), family.ask(drawn, Style())
+        trial, asked = Trial(0), Asking(family, drawn, templates=Templates({})).questions()
         trial.mark([Part(f"p.{part}", part, question, 1, Rules()) for part, question in asked.items()])
         assert trial.faults == []
-        assert family.working(drawn, Style())

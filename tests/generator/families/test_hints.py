@@ -5,11 +5,10 @@ from importlib.resources import files
 
 import pytest
 
-from generator.problems.drawn import first_game
-from generator.problems.family import all_families
+from generator.asking import Asking
+from generator.catalogue import all_families
 from generator.problems.style import Style
 from generator.prose.markdown import parse, refused_maths
-from generator.prose.template import FamilyProse
 from generator.prose.templating import Templates
 from generator.stream import Stream
 from grader.issued.prose import Beside, Paragraph
@@ -29,9 +28,7 @@ def draws(family):
 
 
 def hints(family, drawn, part, parts, style):
-    values = {**family.working(drawn, style), "parts": parts, "renamed": None}
-    prose = FamilyProse(Templates({}), family.name, style.board(first_game(drawn)), style.cells == "corner", values)
-    return prose(f"hint_{part}")
+    return Asking(family, drawn, style, Templates({}), parts).prose("hint", part)
 
 
 def text_of(hint):
@@ -45,7 +42,7 @@ def test_every_part_has_two_or_three_hints_in_the_words_of_the_course(name):
     family, seen = all_families()[name], set()
     style = Style(row_player="Ann", column_player="Bob", dominated="strongly")
     for drawn in draws(family):
-        askable = list(family.ask(drawn, style))
+        askable = list(Asking(family, drawn).questions())
         seen.update(askable)
         for part in askable:
             for parts in (askable, [part]):

@@ -7,10 +7,10 @@ import pytest
 
 from generator.assignment.entries import read_problem
 from generator.assignment.marking_settings import MarkingTable
+from generator.catalogue import all_families
 from generator.issuing.outlines import outlines_of
 from generator.issuing.writing import written_problem
-from generator.problems.drawn import first_game
-from generator.problems.family import all_families
+from generator.problems.drawn import first_game, stored
 from generator.problems.style import Style
 from generator.prose.templating import Templates
 from generator.settings import Keys
@@ -46,10 +46,9 @@ def test_a_level_is_posed_with_answers_that_vary(family, level):
 @pytest.mark.parametrize("level", LEVELS)
 def test_a_level_fits_a_phone(family, level):
     for drawn in sample(family.name, level)[1]:
-        if isinstance(tree := getattr(drawn, "tree", drawn), Tree):
+        if isinstance(tree := getattr(stored(drawn), "tree", stored(drawn)), Tree):
             assert len(tree.leaves) <= 8
-        else:
-            game = first_game(drawn)
+        elif game := first_game(drawn):
             assert max(len(game.rows), len(game.cols)) <= 5
 
 
@@ -60,6 +59,6 @@ def test_the_levels_ask_every_part_between_them(family):
 
 def test_each_level_is_more_work_than_the_last(family):
     easy, medium, hard = (
-        sum(sum(family.difficulty(drawn).values()) for drawn in sample(family.name, level)[1]) for level in LEVELS
+        sum(sum(drawn.difficulty().values()) for drawn in sample(family.name, level)[1]) for level in LEVELS
     )
     assert easy < medium < hard

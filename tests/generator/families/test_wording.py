@@ -12,8 +12,7 @@ from gamedrill.commands.banks import bank_names, bank_text
 from generator.assignment.entries import read_problem
 from generator.assignment.marking_settings import MarkingTable
 from generator.assignment.reading import parse_assignment
-from generator.issuing.writing import family_prose
-from generator.problems.family import all_families
+from generator.catalogue import all_families
 from generator.problems.style import Style
 from generator.prose.templating import Templates, built_in_source
 from generator.settings import Keys
@@ -47,9 +46,9 @@ def debris_in(problem, templates):
     for seed in range(SEEDS):
         stream = Stream("wording", seed)
         drawn = problem.draw(family.options(problem.choices, stream), stream, choosy=False)
-        askable = list(family.questions(drawn, problem.style))
+        askable = list(problem.asking(drawn).questions())
         for parts in (askable, askable[::-1], *([part] for part in askable)):
-            prose = family_prose(replace(problem, typed=seed > 0), drawn, parts, templates)
+            prose = replace(problem, typed=seed > 0).asking(drawn, templates, parts).wording
             for macro in ["statement", *(f"{use}_{part}" for part in parts for use in ("ask", "solve", "hint"))]:
                 found |= {(macro, span.text) for span in spans_in(prose(macro)) if DEBRIS[span.kind].search(span.text)}
     return found
@@ -103,9 +102,9 @@ def test_a_part_that_is_asked_alone_defines_the_terms_on_which_books_differ(name
     family = all_families()[name]
     for options in variations(family):
         problem, stream = problem_of(name, options), Stream("terms")
-        for drawn in (family.plant(each, stream) for each in list(family.combinations(problem.choices))[::2]):
-            for part in family.questions(drawn, problem.style):
-                prose = family_prose(problem, drawn, [part], Templates({}))
+        for drawn in (family.kind.draw(each, stream) for each in list(family.combinations(problem.choices))[::2]):
+            for part in problem.asking(drawn).questions():
+                prose = problem.asking(drawn, Templates({}), [part]).wording
                 text = " ".join("".join(s.text for s in spans_in(prose("statement") + prose(f"ask_{part}"))).split())
                 undefined = [t for t, words in DEFINITIONS.items() if re.search(t, text) and not re.search(words, text)]
                 assert undefined == [], part

@@ -9,8 +9,9 @@ from operator import ge
 
 import pytest
 
-from generator.problems.family import all_families
-from generator.problems.style import Style
+from generator.asking import Asking
+from generator.catalogue import all_families
+from generator.problems.drawn import stored
 from generator.stream import Stream
 from grader.judges.rules import Rules
 from grader.marking import Part, Status, mark_parts
@@ -52,7 +53,7 @@ def sample(case):
     family = all_families()[name]
     (options,) = family.combinations(family.choices(given))
     draws = [family.draw(options, Stream("guessing", case, seed)) for seed in range(seeds)]
-    return [(drawn, family.questions(drawn, Style())) for drawn in draws]
+    return [(stored(drawn), Asking(family, drawn).questions()) for drawn in draws]
 
 
 def assert_like_a_guess(hits, answers):
@@ -305,8 +306,8 @@ def test_no_shortcut_beats_a_guess(case, part, answers, works):
 def test_a_family_reports_shortcuts_for_its_own_parts_and_its_difficulty(case):
     family = all_families()[CASES[case][0]]
     for drawn, _ in sample(case)[:10]:
-        assert set() < family.shortcuts(drawn).keys() <= family.parts.keys()
-        assert min(family.difficulty(drawn).values()) > 0
+        assert set() < family.restored(drawn).shortcuts().keys() <= family.parts.keys()
+        assert min(family.restored(drawn).difficulty().values()) > 0
 
 
 @pytest.mark.parametrize("case", ["classify", "opposed"])

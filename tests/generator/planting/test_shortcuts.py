@@ -3,8 +3,9 @@
 import pytest
 
 from benchmarks.shortcuts import CASES, MOST, generated, lucky_guesses, rates
+from generator.catalogue import family_named
 from generator.planting.shortcuts import cell_shortcuts
-from generator.problems.family import family_named
+from generator.problems.drawn import stored
 from generator.stream import Stream
 from solver.formats.game_files import as_game
 from solver.formats.json_games import game_to_json
@@ -22,7 +23,7 @@ def test_no_guess_is_right_often(case):
 def test_the_measure_shows_games_that_are_not_hidden(monkeypatch):
     monkeypatch.setattr("generator.planting.deletions.hide", lambda sketch, answer: None)
     family = family_named("dominance")
-    games = [game_to_json(family.plant(family.defaults, Stream(seed))) for seed in range(100)]
+    games = [game_to_json(stored(family.kind.draw(family.defaults, Stream(seed)))) for seed in range(100)]
     measured = rates("dominance", games)
     assert min(measured["Best payoff sums"], measured["Best joint payoff"]) > 2 * MOST
 
@@ -38,7 +39,7 @@ def test_the_generator_sees_the_shortcuts_that_the_benchmark_does():
         "each player's safest line": "Each player's maximin",
     }
     for seed in range(200):
-        game = family.plant(family.defaults, Stream(seed))
+        game = stored(family.kind.draw(family.defaults, Stream(seed)))
         _, theirs = lucky_guesses("equilibria", game_to_json(game))
         ours = cell_shortcuts(game, pure_equilibria(game))
         assert ours == {name: theirs[names[name]] for name in names}

@@ -5,8 +5,9 @@ from itertools import permutations, product
 
 import pytest
 
-from generator.problems.family import family_named
-from generator.problems.style import Style
+from generator.asking import Asking
+from generator.catalogue import family_named
+from generator.problems.drawn import stored
 from generator.stream import Stream
 from grader.judges.blanks import filled
 from grader.judges.ranges import range_text
@@ -123,7 +124,7 @@ def test_any_dominating_mix(text, score):
 def test_a_weak_order_is_right_exactly_when_each_step_is_and_the_second_ends_elsewhere():
     for seed in range(4):
         family = family_named("weak-dominance")
-        game = family.draw(family.options(family.choices({"size": "2x3"}), Stream()), Stream(seed))
+        game = stored(family.draw(family.options(family.choices({"size": "2x3"}), Stream()), Stream(seed)))
         complete = []
         for order in (
             o for n in range(1, 4) for o in permutations([s for p in PLAYERS for s in game.strategies(p)], n)
@@ -164,7 +165,7 @@ def test_answers_on_a_tree(part, text, score):
 
 
 def test_a_threat_is_any_equilibrium_of_the_matrix_that_is_not_perfect():
-    form = strategic_form(drawn_from(TREE, "backward-induction"))
+    form = strategic_form(stored(drawn_from(TREE, "backward-induction")))
     right = [
         cell
         for cell in form.cells
@@ -228,8 +229,8 @@ def test_ranges(text, reading):
 def test_a_range_holds_exactly_where_the_game_at_that_x_has_the_property():
     family = family_named("parameter")
     for seed in range(25):
-        drawn = family.draw(family.defaults, Stream(seed))
-        asked = family.questions(drawn, Style())
+        drawn = stored(family.draw(family.defaults, Stream(seed)))
+        asked = Asking(family, family.restored(drawn)).questions()
         for x in (Fraction(n, 2) for n in range(-24, 25)):
             game = drawn.game.at(x)
             assert holds(asked["equilibrium"].key, x) == (drawn.cell in pure_equilibria(game))
@@ -237,7 +238,7 @@ def test_a_range_holds_exactly_where_the_game_at_that_x_has_the_property():
 
 
 def test_any_game_with_the_property_is_right():
-    puzzle = drawn_from(GAMES["bill"], "construct")
+    puzzle = stored(drawn_from(GAMES["bill"], "construct"))
     right = 0
     for values in product((-1, 3, 9), repeat=4):
         game = filled(puzzle.game, dict(zip(puzzle.blanks, values, strict=True)))

@@ -2,8 +2,8 @@
 
 import pytest
 
-from generator.problems.family import family_named
-from generator.problems.style import Style
+from generator.asking import Asking
+from generator.catalogue import family_named
 from generator.stream import Stream
 from grader.judges.rules import Rules
 from grader.results.key_index import KeyIndex, answer_of, key_of
@@ -14,7 +14,7 @@ def test_it_agrees_with_marking_every_sheet(part):
     family = family_named("dominance")
     choices = family.choices({"size": "3x3", "rounds": [1, 2, 3], "zero_sum": [False, True]})
     games = [family.draw(family.options(choices, stream), stream) for stream in map(Stream, range(60))]
-    questions, index, shared = [family.questions(game, Style())[part] for game in games], KeyIndex(), 0
+    questions, index, shared = [Asking(family, game).question(part) for game in games], KeyIndex(), 0
     for question in questions:
         index.add({part: key_of(question)})
     for own in questions[:12]:

@@ -9,12 +9,11 @@ import pytest
 
 import gamedrill
 from gamedrill import InputError
-from generator.problems.family import family_named
-from generator.problems.style import Style
+from generator.catalogue import family_named
 from generator.stream import Stream
 from solver.combinatorial.minimax import LETTERS, MaxMinTree, alpha_beta
 from solver.combinatorial.positions import searched
-from tests.generator.families.support import drawn, mark_of, marked, questions
+from tests.generator.families.support import drawn, mark_of, marked, questions, working
 
 TEXTBOOK = {"leaves": "3 12 8 2 4 6 14 5 2", "branching": 3}
 DEEP = {"leaves": "12 14 3 18 17 15 7 26 9 10 4 16 30 29 5 19"}
@@ -142,10 +141,10 @@ def test_either_of_two_tied_moves_is_right():
 
 def test_play_scores_a_tree_for_max_whoever_is_to_move():
     play = family_named("alpha-beta").play
-    after = play.start(drawn("alpha-beta", TEXTBOOK)).moves()["right"]
+    after = play.start(family_named("alpha-beta").restored(drawn("alpha-beta", TEXTBOOK))).moves()["right"]
     assert (play.mover(after), play.score(after), after.best_moves()) == ("Min", "2", ["right"])
     assert play.shown(after).description.endswith("Play has come to the Min node over G–J.")
-    board = play.start(drawn("alpha-beta", CORNERS))
+    board = play.start(family_named("alpha-beta").restored(drawn("alpha-beta", CORNERS)))
     assert (play.mover(board), play.score(board)) == ("O", "")
 
 
@@ -168,7 +167,7 @@ def test_impossible_options(options, remedy):
 
 
 def lines(board):
-    table = family_named("alpha-beta").working(drawn("alpha-beta", {**CORNERS, "board": board}), Style())["lines"]
+    table = working("alpha-beta", drawn("alpha-beta", {**CORNERS, "board": board}))["lines"]
     return ["".join(span.text for span in row[1]).replace("\xa0", " ") for row in table.rows[1:]]
 
 

@@ -8,10 +8,8 @@ import pytest
 
 import gamedrill
 from gamedrill import InputError
-from generator.problems.family import family_named
-from generator.problems.style import Style
 from solver.combinatorial.chomp import bars
-from tests.generator.families.support import drawn, mark_of, marked, questions
+from tests.generator.families.support import drawn, mark_of, marked, questions, working
 
 
 def squares(rows):
@@ -73,7 +71,7 @@ def test_the_tables_of_replies_are_a_whole_proof():
         return squares(map(int, text.strip("()").split(",")))
 
     puzzle = drawn("chomp", {"rows": "5 5 5 5", "shapes": "found"})
-    proofs = {shape(text): table for text, table in family_named("chomp").working(puzzle, Style())["proofs"]}
+    proofs = {shape(text): table for text, table in working("chomp", puzzle)["proofs"]}
     assert squares((5, 5, 2, 2)) in proofs
     for bar, table in proofs.items():
         lines = [[cell[0].text for cell in row] for row in table.rows[1:]]
@@ -128,4 +126,4 @@ def test_a_lost_bar_is_not_on_the_sheet_and_takes_one_table_to_prove(squares):
     for seed in range(10):
         puzzle = drawn("chomp", {"squares": squares, "winnable": False}, seed)
         assert not puzzle.knows(puzzle.game)
-        assert len(family_named("chomp").working(puzzle, Style())["proofs"]) == 1
+        assert len(working("chomp", puzzle)["proofs"]) == 1

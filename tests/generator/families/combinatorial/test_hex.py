@@ -9,11 +9,9 @@ import pytest
 
 import gamedrill
 from gamedrill import InputError
-from generator.problems.family import family_named
-from generator.problems.style import Style
 from generator.stream import Stream
 from solver.combinatorial.hex import Hex
-from tests.generator.families.support import drawn, mark_of, marked, questions
+from tests.generator.families.support import drawn, mark_of, marked, questions, working
 
 WEAK_LINK = {"board": "WW.. W.BB .W.W .BB."}
 
@@ -133,4 +131,4 @@ def test_impossible_options(options, remedy):
 @pytest.mark.parametrize("board", ["... ... ...", "B.. B.. ..."])
 def test_the_printed_answer_is_the_move_explained(board):
     position = drawn("hex", {"board": board})
-    assert questions("hex", position)["move"].model_answer == family_named("hex").working(position, Style())["move"]
+    assert questions("hex", position)["move"].model_answer == working("hex", position)["move"]

@@ -10,7 +10,8 @@ import gamedrill
 from gamedrill import InputError
 from gamedrill.render.drawing import spans_width
 from gamedrill.render.layouts.graph import graph_drawing
-from generator.families.combinatorial.mean_payoff import FAMILY, figure
+from generator.catalogue import family_named
+from generator.families.combinatorial.mean_payoff import figure
 from generator.stream import Stream
 from grader.judges.rules import Rules
 from grader.marking import Part, mark_parts
@@ -115,6 +116,7 @@ def test_impossible_options(options, remedy):
         gamedrill.generate("mean-payoff", options)
 
 
+FAMILY = family_named("mean-payoff")
 prose = partial(prose_of, FAMILY)
 
 

@@ -84,7 +84,7 @@ def test_a_misere_ending_is_explained_in_any_order_of_parts(parts, piles, reason
     keys = Keys({"id": "p", "family": "nim", "parts": parts, **options})
     problem = read_problem(keys, Style(), MarkingTable(), Path(), {})
     (outline,) = outlines_of([problem], ())
-    posed = written_problem(problem, drawn("nim", options), outline.parts, Templates({})).parts
+    posed = written_problem(problem, problem.family.restored(drawn("nim", options)), outline.parts, Templates({})).parts
     assert reason in str(posed["move"].solution)
     assert "powers of two" in str(posed[parts[0]].solution)
     assert "from A" not in str(posed["move"].prompt)

@@ -8,7 +8,7 @@ import pytest
 
 import gamedrill
 from gamedrill import InputError
-from generator.families.extensive.poker import FAMILY
+from generator.catalogue import family_named
 from generator.stream import Stream
 from grader.judges.rules import Rules
 from grader.marking import Part, mark_parts
@@ -151,6 +151,7 @@ def test_impossible_options(options, remedy):
         gamedrill.generate("poker", options)
 
 
+FAMILY = family_named("poker")
 prose = partial(prose_of, FAMILY)
 
 

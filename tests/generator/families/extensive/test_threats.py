@@ -2,12 +2,11 @@
 
 import pytest
 
-from generator.problems.family import family_named
-from generator.problems.style import Style
+from generator.catalogue import family_named
 from solver.extensive.subgames import subgame_perfect
 from solver.extensive.threats import empty_threat
 from solver.formats.json_trees import tree_from_json
-from tests.generator.families.support import drawn, prose_of
+from tests.generator.families.support import drawn, prose_of, questions, working
 from tests.solver.extensive.test_trees import nash_profiles, random_trees
 from tests.support import ENTRY
 
@@ -34,9 +33,9 @@ def most(node, plan, player):
 def test_the_named_threat_holds_the_equilibrium_up(options):
     for seed in range(60):
         tree = drawn(FAMILY.name, {**options, "threat": True}, seed)
-        shown, root = FAMILY.working(tree, Style())["threat"], tree.root
+        shown, root = working(FAMILY.name, tree)["threat"], tree.root
         plan = dict(shown["figure"].chosen)
-        assert (shown["figure"].chosen,) == FAMILY.questions(tree, Style())["threat"].key
+        assert (shown["figure"].chosen,) == questions(FAMILY.name, tree)["threat"].key
         assert tuple(most(root, plan, player) for player in (0, 1)) == paid(root, plan)
         (node,) = (node for node in root.walk() if node.actions == shown["fails_at"])
         mover, victim = node.player, 1 - node.player

@@ -9,7 +9,7 @@ import pytest
 
 import gamedrill
 from gamedrill import InputError
-from generator.families.information.common_knowledge import FAMILY
+from generator.catalogue import family_named
 from generator.stream import Stream
 from grader.judges.rules import Rules
 from grader.marking import Part, mark_parts
@@ -144,6 +144,7 @@ def test_answers_vary(puzzle, part):
     assert max(answers.values()) < 22
 
 
+FAMILY = family_named("common-knowledge")
 prose = partial(prose_of, FAMILY)
 
 

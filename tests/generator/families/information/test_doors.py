@@ -9,7 +9,7 @@ import pytest
 
 import gamedrill
 from gamedrill import InputError
-from generator.families.information.doors import FAMILY
+from generator.catalogue import family_named
 from generator.stream import Stream
 from grader.judges.rules import Rules
 from grader.marking import Part, mark_parts
@@ -114,6 +114,7 @@ def test_answers_vary():
     assert max(Counter(each["decision"] for each in answers).values()) < 32
 
 
+FAMILY = family_named("doors")
 prose = partial(prose_of, FAMILY)
 
 

@@ -8,7 +8,7 @@ import pytest
 
 import gamedrill
 from gamedrill import InputError
-from generator.families.markets.commons import FAMILY
+from generator.catalogue import family_named
 from generator.stream import Stream
 from grader.judges.rules import Rules
 from grader.marking import Part, mark_parts
@@ -111,6 +111,7 @@ def test_answers_vary():
         assert len({each[part] for each in found}) > 20
 
 
+FAMILY = family_named("commons")
 prose = partial(prose_of, FAMILY)
 
 

@@ -9,7 +9,7 @@ import pytest
 
 import gamedrill
 from gamedrill import InputError
-from generator.families.markets.location import FAMILY
+from generator.catalogue import family_named
 from generator.stream import Stream
 from solver.markets.location import Beach
 from tests.generator.families.support import drawn, mark_of, marked, prose_of, questions
@@ -87,6 +87,7 @@ def test_answers_vary():
         assert max(Counter(each[part] for each in answers).values()) < 16
 
 
+FAMILY = family_named("location")
 prose = partial(prose_of, FAMILY)
 
 

@@ -9,7 +9,7 @@ import pytest
 
 import gamedrill
 from gamedrill import InputError
-from generator.families.markets.traffic import FAMILY
+from generator.catalogue import family_named
 from generator.stream import Stream
 from grader.judges.rules import Rules
 from grader.marking import Part, mark_parts
@@ -159,6 +159,7 @@ def test_answers_vary_and_the_new_road_may_help():
         assert len({each[part] for each in found}) > 20
 
 
+FAMILY = family_named("traffic")
 prose = partial(prose_of, FAMILY)
 
 

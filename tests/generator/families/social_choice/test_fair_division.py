@@ -7,7 +7,7 @@ import pytest
 
 import gamedrill
 from gamedrill import InputError
-from generator.problems.family import family_named
+from generator.catalogue import family_named
 from generator.stream import Stream
 from tests.generator.families.support import drawn, mark_of, marked, questions
 

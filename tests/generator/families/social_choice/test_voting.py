@@ -6,7 +6,7 @@ import pytest
 
 import gamedrill
 from gamedrill import InputError
-from generator.problems.family import family_named
+from generator.catalogue import family_named
 from generator.stream import Stream
 from grader.judges.rules import Rules
 from grader.marking import Part, mark_parts

@@ -1,28 +1,25 @@
-"""A family's template as prose. Values never pass through Markdown, so a name or a label stays text."""
+"""Putting a template's values into its prose. They never pass through Markdown, so a name or a label stays text."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from itertools import dropwhile
-from typing import Any, cast
+from typing import Any
 
-from jinja2 import Undefined, pass_context
-from jinja2.runtime import Context
-from markupsafe import Markup
 from msgspec.structs import replace
 
 from generator.prose.formulas import linear_tex, number_tex
-from generator.prose.markdown import SLOT, parse
+from generator.prose.markdown import SLOT
 from generator.prose.pieces import label, table
-from generator.prose.templating import Templates
 from grader.board import Board
 from grader.issued.prose import Beside, Block, Figure, Items, MatrixFigure, Paragraph, Prose, Span, Spans, initials
+from inputs.phrasing import possessive
+from solver.exact import plain
 from solver.strategic.dominance import Deletion
-from solver.strategic.game import COLUMN, PLAYERS, ROW, Cell, Game, Player, Strategy
-
-_NO_SLOT = (Markup, Undefined)
+from solver.strategic.game import COLUMN, ROW, Cell, Game, Player, Strategy
 
 
 @dataclass(frozen=True)
@@ -33,25 +30,29 @@ class Phrase:
 class Composer:
     """The helpers that a template may call, and the values that it has printed so far."""
 
-    def __init__(self, board: Board, corner: bool) -> None:
-        self.board, self.corner = board, corner
+    def __init__(self, game: Game | None, players: tuple[str, str], strictly: str, corner: bool) -> None:
+        self.game, self.players, self.strictly, self.corner = game, players, strictly, corner
         self.values: list[Spans | Figure] = []
 
+    @property
+    def board(self) -> Board:
+        if self.game is None:
+            raise ValueError("this problem has no matrix")
+        return Board(self.game, self.players, self.strictly)
+
     def helpers(self) -> dict[str, object]:
-        board = self.board
-        return {
-            "game": board.game,
-            "players": board.players,
-            "row": board.players[ROW],
-            "column": board.players[COLUMN],
-            "owned_by": [re.sub("'(s?)$", r"’\1", board.owned_by(player)) for player in PLAYERS],
-            "strictly": board.strictly,
+        return ({"game": self.game} if self.game else {}) | {
+            "players": self.players,
+            "row": self.players[ROW],
+            "column": self.players[COLUMN],
+            "owned_by": [re.sub("'(s?)$", r"’\1", possessive(name)) for name in self.players],
+            "strictly": self.strictly,
             "corner": self.corner,
-            "shares_labels": board.shares_labels,
+            "shares_labels": bool(self.game) and self.board.shares_labels,
             "matrix": self.matrix,
             "cell": self.cell,
             "strategy": lambda player, position: Strategy(Player(player), position),
-            "initials": initials(board.players),
+            "initials": initials(self.players),
             "listed": self.listed,
             "comparisons": self.comparisons,
             "label": label,
@@ -61,8 +62,15 @@ class Composer:
             "_composer": self,
         }
 
+    @contextmanager
+    def afresh(self) -> Iterator[None]:
+        """Number the printed values from 0, so that equal wording is parsed only once."""
+        earlier, self.values = self.values, []
+        yield
+        self.values = earlier
+
     def matrix(self, game: Game | None = None, margins: bool = False, **marks: Iterable[Any]) -> MatrixFigure:
-        board = replace(self.board, game=game) if game else self.board
+        board = Board(game, self.players, self.strictly) if game else self.board
         fields: dict[str, Any] = {name: tuple(values) for name, values in marks.items()}
         return MatrixFigure(board, self.corner, margins=margins, **fields)
 
@@ -97,7 +105,7 @@ class Composer:
         if isinstance(value, Span):
             return (value,)
         if isinstance(value, int | Fraction):
-            return (Span(self.board.number(value), "number"),)
+            return (Span(self.game.number_text(value) if self.game else plain(value), "number"),)
         return (Span(str(value)),)
 
     def slot(self, value: object) -> str:
@@ -124,18 +132,18 @@ class Composer:
         filled: list[Span] = []
         for span in spans:
             if span.kind == "maths":
-                filled.append(replace(span, text=SLOT.sub(lambda slot: _tex(self._phrase(int(slot[1]))), span.text)))
+                filled.append(replace(span, text=SLOT.sub(lambda slot: _tex(self.phrase_in(int(slot[1]))), span.text)))
                 continue
             for piece in _split_at_slots(span):
                 if isinstance(piece, Span):
                     filled.append(piece)
                 elif span.bold or span.italic:
-                    filled += [Span(each.text, each.kind, span.bold, span.italic) for each in self._phrase(piece)]
+                    filled += [Span(each.text, each.kind, span.bold, span.italic) for each in self.phrase_in(piece)]
                 else:
-                    filled += self._phrase(piece)
+                    filled += self.phrase_in(piece)
         return _joined(filled)
 
-    def _phrase(self, slot: int) -> Spans:
+    def phrase_in(self, slot: int) -> Spans:
         value = self.values[slot]
         if not isinstance(value, tuple):
             raise ValueError("a figure has to start its paragraph")
@@ -169,30 +177,3 @@ def _joined(spans: Iterable[Span]) -> Spans:
         elif span.text:
             joined.append(last := span)
     return tuple(joined)
-
-
-@pass_context
-def _as_slot(context: Context, value: object) -> object:
-    """What a macro returns is Markdown already."""
-    return value if isinstance(value, _NO_SLOT) else context["_composer"].slot(value)
-
-
-class FamilyProse:
-    """Calls the macros of `templates/families/<family>.md` for one game."""
-
-    def __init__(self, templates: Templates, family: str, board: Board, corner: bool, values: Mapping[str, object]):
-        self._templates, self._name = templates, f"families/{family}.md"
-        self._composer = Composer(board, corner)
-        parts = list(cast(Sequence[str], values["parts"]))
-
-        def before(earlier: str, part: str) -> bool:
-            return earlier in parts and (part not in parts or parts.index(earlier) < parts.index(part))
-
-        with templates.blamed(self._name):
-            template = templates.environment(_as_slot).get_template(self._name)
-            self._module = template.make_module({**self._composer.helpers(), "before": before, **values})
-
-    def __call__(self, macro: str) -> Prose:
-        self._composer.values.clear()
-        with self._templates.blamed(self._name):
-            return self._composer.filled(parse(str(getattr(self._module, macro)())))

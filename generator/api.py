@@ -1,0 +1,49 @@
+"""What families are written with. `gamedrill.plugin` exports the same names."""
+
+from generator.planting.odds import closest
+from generator.planting.pieces import first_found, random_matrix, shuffled_game
+from generator.problems.games import MatrixProblem
+from generator.problems.problem import Problem, Settings, Shortcuts, part
+from generator.problems.questions import answer_to, number, pick_all, pick_one, vector
+from generator.prose.pieces import label, table
+from generator.settings import Range, Size, flag, one_of, payoff_range, setting, size, whole
+from generator.stream import Stream
+from grader.judges import AnyQuestion as Question
+from grader.judges.general import Choice, Strategies
+from inputs.errors import InputError
+from solver.strategic.game import COLUMN, ROW, Game
+
+__all__ = [
+    "COLUMN",
+    "ROW",
+    "Choice",
+    "Game",
+    "InputError",
+    "MatrixProblem",
+    "Problem",
+    "Question",
+    "Range",
+    "Settings",
+    "Shortcuts",
+    "Size",
+    "Strategies",
+    "Stream",
+    "answer_to",
+    "closest",
+    "first_found",
+    "flag",
+    "label",
+    "number",
+    "one_of",
+    "part",
+    "payoff_range",
+    "pick_all",
+    "pick_one",
+    "random_matrix",
+    "setting",
+    "shuffled_game",
+    "size",
+    "table",
+    "vector",
+    "whole",
+]

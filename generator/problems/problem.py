@@ -1,0 +1,136 @@
+"""The classes that a family is written with. docs/families.md walks through them."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, NamedTuple, Self, TypeVar, dataclass_transform
+
+from generator.problems.style import Style
+from generator.stream import Stream
+from grader.issued.prose import Figure
+from solver.combinatorial.positions import Position
+
+# By part, whether each way of skipping the method gives the right answer.
+Shortcuts = Mapping[str, Mapping[str, bool]]
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+@dataclass_transform(frozen_default=True)
+@dataclass(frozen=True)
+class _Frozen:
+    """Makes each subclass a frozen dataclass."""
+
+    def __init_subclass__(cls) -> None:
+        dataclass(frozen=True)(cls)
+
+
+class Settings(_Frozen):
+    """The options of a family, each declared with `setting`."""
+
+    def check(self) -> None:
+        """Raise InputError if no game can meet these options."""
+
+    @property
+    def is_fixed(self) -> bool:
+        """Whether the options fix the whole game, so that all students are meant to have the same."""
+        return False
+
+
+class Part(NamedTuple):
+    about: str
+    needs: str
+    ask: Callable[[Any], Any]
+
+
+def part(about: str, needs: str = "") -> Callable[[Method], Method]:
+    """Declare a method `ask_NAME` as the part NAME. It gives a question, or None if the game lacks what it `needs`."""
+
+    def declared(method: Method) -> Method:
+        vars(method)["part"] = Part(about, needs, method)
+        return method
+
+    return declared
+
+
+class Play(NamedTuple):
+    """How a game with turns is played against the solver. The template's macro `rules` explains it."""
+
+    start: Callable[[Any], Position]
+    shown: Callable[[Any], Figure]
+    # The name of the player who is to move in a position, if the players have names.
+    mover: Callable[[Any], str] = lambda position: ""
+    # How a position's value reads, if results are not just won, drawn or lost.
+    score: Callable[[Any], str] = lambda position: ""
+
+
+class Problem(_Frozen):
+    """One student's problem. A family is a subclass, whose fields hold what was drawn and are stored with the build.
+
+    The family's template sees the problem's fields and properties, and the values in `working`.
+    """
+
+    name: ClassVar[str]
+    summary: ClassVar[str]
+    # Its heading in practice.
+    title: ClassVar[str] = ""
+    defaults: ClassVar[Any] = Settings()
+    # By default, all parts. Of "value|payoffs", the first that can be asked is.
+    default_parts: ClassVar[tuple[str, ...]] = ()
+    # For practice, from the easiest: each level's name, with its options and perhaps its `parts`.
+    levels: ClassVar[Mapping[str, Mapping[str, object]]] = {"standard": {}}
+    play: ClassVar[Play | None] = None
+    # A static method that reads and checks an instructor's game. Without it, only options can fix a game.
+    read: ClassVar[Any] = None
+    # The options that still apply to an instructor's game.
+    own_options: ClassVar[tuple[str, ...]] = ()
+    # The course's conventions, which `worded` sets.
+    style: ClassVar[Style] = Style()
+
+    @classmethod
+    def draw(cls, options: Any, stream: Stream) -> Self:
+        """Draw a problem, taking all chance from `stream`."""
+        raise NotImplementedError(f"the class {cls.__name__} needs a classmethod `draw`")
+
+    @classmethod
+    def from_game(cls, game: Any, options: Any, stream: Stream) -> Self:
+        """Make one student's problem from the game that `read` gave."""
+        return cls(*[game])
+
+    @classmethod
+    def candidates(cls, options: Any, stream: Stream) -> Iterator[Self]:
+        """Go through all problems of this size. `fits` sifts them once `draw` finds only those of other students."""
+        return iter(())
+
+    def fits(self, options: Any) -> bool:
+        """Confirm with the solver that what was drawn is what the options ask for."""
+        return True
+
+    def shortcuts(self) -> Shortcuts:
+        """Say which shortcuts work here, for `check` to report. A theorem is not a shortcut."""
+        return {}
+
+    def outcomes(self) -> int:
+        """Estimate how many answers a blind guess chooses from. Above 1, draws with working shortcuts are avoided."""
+        return 1
+
+    def difficulty(self) -> Mapping[str, int]:
+        """Count the work that the problem takes, by name."""
+        return {}
+
+    def working(self) -> Mapping[str, object]:
+        """Work out the values that only the template needs."""
+        return {}
+
+    def export(self) -> dict[str, Any]:
+        """Give the fields of `generate --json` that describe the problem. If there are none, its own are printed."""
+        return {}
+
+    def say(self, macro: str, *values: object) -> str:
+        """Give a macro of the template as plain text, for feedback. It is empty where only keys are wanted."""
+        speak: Callable[..., str] | None = vars(self).get("_speak")
+        return speak(macro, *values) if speak else ""
+
+    def worded(self, style: Style, speak: Callable[..., str] | None = None) -> Self:
+        """Copy the problem for a course with this style."""
+        copy = replace(self)
+        vars(copy).update(style=style, _speak=speak)
+        return copy

@@ -1,0 +1,76 @@
+"""Calling the macros of a family's template for one problem."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+from jinja2 import Undefined, pass_context
+from jinja2.runtime import Context
+from markupsafe import Markup
+
+from generator.prose.composer import Composer
+from generator.prose.markdown import SLOT, parse
+from generator.prose.templating import BUILT_IN, SUBJECT, Templates
+from grader.issued.prose import Prose
+
+_MISTAKE = "mistake_"
+# An instructor's copy of a template has to have these. Any other macro that it lacks comes from the built-in one.
+_REQUIRED = ("statement", "ask_", "solve_")
+
+
+@pass_context
+def _as_slot(context: Context, value: object) -> object:
+    """Hold a printed value back from the Markdown parser. What a macro returns is Markdown already."""
+    return value if isinstance(value, Markup | Undefined) else context["_composer"].slot(value)
+
+
+class Wording:
+    """The template sees `values`, then the composer's helpers, and then the attributes of `problem`."""
+
+    def __init__(
+        self,
+        templates: Templates,
+        family: str,
+        composer: Composer,
+        problem: object,
+        parts: Sequence[str],
+        values: Mapping[str, object],
+    ) -> None:
+        def before(earlier: str, part: str) -> bool:
+            return earlier in parts and (part not in parts or parts.index(earlier) < parts.index(part))
+
+        self._templates, self._name, self._composer = templates, f"families/{family}.md", composer
+        names = {**composer.helpers(), SUBJECT: problem, "before": before, "parts": parts, **values}
+        with templates.blamed(self._name):
+            environment = templates.environment(_as_slot)
+            self._own = environment.get_template(self._name).make_module(names)
+            self._macros = vars(self._own)
+            if templates.replaces(self._name):
+                built_in = vars(environment.get_template(BUILT_IN + self._name).make_module(names))
+                self._macros = {k: v for k, v in built_in.items() if not k.startswith(_REQUIRED)} | self._macros
+
+    def has(self, macro: str) -> bool:
+        return macro in self._macros
+
+    def __call__(self, macro: str) -> Prose:
+        with self._templates.blamed(self._name), self._composer.afresh():
+            return self._composer.filled(parse(self._printed(macro)))
+
+    def text(self, macro: str, *values: object) -> str:
+        """Give a macro as one line of plain text."""
+        with self._templates.blamed(self._name), self._composer.afresh():
+            line = " ".join(self._printed(macro, *values).split())
+            return SLOT.sub(lambda slot: "".join(span.text for span in self._composer.phrase_in(int(slot[1]))), line)
+
+    @cached_property
+    def mistakes(self) -> list[str]:
+        """The names of the mistakes that the template explains."""
+        return sorted(n.removeprefix(_MISTAKE).replace("_", "-") for n in self._macros if n.startswith(_MISTAKE))
+
+    def mistake(self, name: str) -> str:
+        return self.text(_MISTAKE + name.replace("-", "_"))
+
+    def _printed(self, macro: str, *values: Any) -> str:
+        if not self.has(macro):
+            raise LookupError(f"it has no macro {macro}")
+        return str(self._macros[macro](*values))
