@@ -29,7 +29,8 @@ def _decoder(kind: Any) -> msgspec.json.Decoder[Any]:
 
 
 def _exact(kind: type, value: object) -> Exact:
-    return value if type(value) is int else _fraction(str(value))
+    number = value if type(value) is int else _fraction(str(value))
+    return Fraction(number) if kind is Fraction else number
 
 
 @lru_cache(maxsize=1024)

@@ -77,7 +77,7 @@ def test_issued_games_outlive_a_change_of_generator(course, monkeypatch):
     monkeypatch.setattr("generator.stream._WORDS", 2)
     course.build(DRAWN + "points = 3")
     assert course.games == games
-    monkeypatch.setattr("generator.family.Family.draw", None)
+    monkeypatch.setattr("generator.problems.family.Family.draw", None)
     assert course.grade().grades[0].max == 13
 
 
