@@ -13,7 +13,7 @@ from gamedrill.lms.markup import Markup
 from gamedrill.lms.quiz import Item, Pool
 from generator.assignment.reading import Assignment
 from generator.prose.markdown import parse
-from grader.judges.forms import Field, Menu, Number, Ticks
+from grader.answers.forms import Field, Menu, Number, Ticks
 from inputs.errors import InputError
 from solver.exact import Exact, rounded
 

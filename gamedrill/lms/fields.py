@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from gamedrill.lms.markup import Markup
 from gamedrill.lms.quiz import Asked, Pool
-from grader.judges.forms import Field, Number, Ticks
+from grader.answers.forms import Field, Number, Ticks
 from solver.exact import Exact, decimal_places, rounded
 
 TICK_ALL = "Tick all that apply. Each wrong tick cancels a right one."

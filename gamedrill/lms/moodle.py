@@ -17,7 +17,7 @@ from gamedrill.lms.quiz import Asked, Item, Pool
 from gamedrill.render.view import points_text
 from generator.assignment.reading import Assignment
 from generator.prose.markdown import parse
-from grader.judges.forms import Field, Menu, Number, Ticks
+from grader.answers.forms import Field, Menu, Number, Ticks
 from inputs.phrasing import counted
 from solver.exact import Exact, rounded
 

@@ -14,10 +14,10 @@ from generator.issuing.writing import written_problem
 from generator.problems.problem import Problem
 from generator.prose.templating import Templates
 from generator.stream import Stream
+from grader.answers.forms import Form, UnfairError
 from grader.issued.prose import Paragraph, Prose, Span
 from grader.issued.sheets import Outline, PartOutline, Sheet
 from grader.judges import AnyQuestion
-from grader.judges.forms import Form, UnfairError
 from grader.judges.written import Essay
 from grader.parallel import in_turn
 from grader.roster.students import Student

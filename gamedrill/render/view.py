@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from gamedrill.render.rules import due_line, marking_line
+from grader.answers.base import Control
 from grader.issued.prose import Prose
 from grader.issued.sheets import Issued, IssuedPart, Outline, PartOutline, Sheet
-from grader.judges.base import Control
 from grader.judges.written import Essay
 from solver.exact import Exact, rounded
 

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
+from grader.answers.base import AnswerType, Control
+from grader.answers.forms import Chance, Form, UnfairError
 from grader.board import Board
 from grader.judges.follow_through import RULES, Link
-from grader.judges.forms import Chance, Form, UnfairError
 from grader.judges.rules import Rules
 from solver.exact import Exact
 
@@ -29,14 +30,6 @@ class Verdict(NamedTuple):
 RIGHT = Verdict(1)
 
 
-class Control(NamedTuple):
-    """How the student page helps to write an answer, and the lines that it gets on paper. Neither tells the key."""
-
-    kind: str = ""
-    groups: tuple[tuple[str, ...], ...] = ()
-    lines: int = 1
-
-
 class Question(Struct, Generic[Answer], frozen=True, kw_only=True, omit_defaults=True, tag_field="kind"):
     """`explanations` are those of its family's own mistakes, so that grading needs no family."""
 
@@ -51,8 +44,12 @@ class Question(Struct, Generic[Answer], frozen=True, kw_only=True, omit_defaults
         raise NotImplementedError
 
     @property
+    def answer_type(self) -> AnswerType[Answer]:
+        raise NotImplementedError
+
+    @property
     def control(self) -> Control:
-        return Control()
+        return self.answer_type.control if type(self).answer_type is not Question.answer_type else Control()
 
     def form(self, chance: Chance) -> Form:
         """How Moodle and Canvas ask it."""
@@ -80,11 +77,11 @@ class Question(Struct, Generic[Answer], frozen=True, kw_only=True, omit_defaults
 
     def read(self, text: str) -> Answer:
         """Raises UnreadableError where it would have to guess."""
-        raise NotImplementedError
+        return self.answer_type.read(text)
 
     def show(self, answer: Answer) -> str:
         """The answer in the standard notation, which reads back as itself."""
-        raise NotImplementedError
+        return self.answer_type.show(answer)
 
     def judge(self, answer: Answer, rules: Rules) -> Verdict:
         raise NotImplementedError

@@ -9,10 +9,11 @@ from typing import Literal
 from msgspec import field
 from msgspec.structs import replace
 
+from grader.answers.base import Control
+from grader.answers.forms import CANDIDATES, Chance, Form, Number, candidates
 from grader.board import NO_GAME, Board
 from grader.judges import reasons
-from grader.judges.base import RIGHT, Control, Question, Verdict
-from grader.judges.forms import CANDIDATES, Chance, Form, Number, candidates
+from grader.judges.base import RIGHT, Question, Verdict
 from grader.judges.numbers import matches
 from grader.judges.rules import Rules
 from grader.reading.blanks import Filling, read_blanks

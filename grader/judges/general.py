@@ -6,12 +6,13 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from grader.answers.base import Control
+from grader.answers.forms import Chance, Form, UnfairError, menu, ticks
 from grader.board import NO_GAME, Board
 from grader.judges.asides import check_strictness
-from grader.judges.base import RIGHT, Control, Question, Verdict
+from grader.judges.base import RIGHT, Question, Verdict
 from grader.judges.claims import false_dominators, lone_letters, subjects
 from grader.judges.follow_through import Link, numbers_in
-from grader.judges.forms import Chance, Form, UnfairError, menu, ticks
 from grader.judges.numbers import NumberQuestion, PairQuestion, Several, matches, too_coarse
 from grader.judges.picks import PickOne
 from grader.judges.rules import Rules

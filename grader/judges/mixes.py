@@ -7,8 +7,9 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from grader.judges.base import RIGHT, Control, Question, Verdict
-from grader.judges.forms import Chance, Form, UnfairError, numbers
+from grader.answers.base import Control
+from grader.answers.forms import Chance, Form, UnfairError, numbers
+from grader.judges.base import RIGHT, Question, Verdict
 from grader.judges.general import PayoffPair, Value
 from grader.judges.numbers import Several
 from grader.judges.rules import Rules

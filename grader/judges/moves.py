@@ -1,8 +1,8 @@
 """Questions on a game with turns. A move is played, so any that wins is right."""
 
+from grader.answers.forms import NONE, Chance, Form, ticks
 from grader.board import NO_GAME, Board
 from grader.judges.base import RIGHT, Question, Verdict
-from grader.judges.forms import NONE, Chance, Form, ticks
 from grader.judges.general import Choice
 from grader.judges.rules import Rules
 from grader.reading.moves import Move, read_move

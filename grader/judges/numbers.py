@@ -4,9 +4,9 @@ from fractions import Fraction
 from math import ceil
 from typing import Any, Literal
 
+from grader.answers.forms import Chance, Form, Number, numbers
 from grader.judges.asides import check_place
 from grader.judges.base import RIGHT, Question, Verdict
-from grader.judges.forms import Chance, Form, Number, numbers
 from grader.judges.rules import Rules
 from grader.reading.numbers import Written, read_list, read_number, read_payoffs
 from solver.exact import Exact

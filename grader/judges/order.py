@@ -3,9 +3,10 @@
 from dataclasses import replace
 from fractions import Fraction
 
+from grader.answers.base import Control
+from grader.answers.forms import Chance, Form, Menu
 from grader.judges import reasons
-from grader.judges.base import RIGHT, Control, Question, Verdict
-from grader.judges.forms import Chance, Form, Menu
+from grader.judges.base import RIGHT, Question, Verdict
 from grader.judges.mistakes import misread_dominations
 from grader.judges.rules import Rules
 from grader.reading.deletions import read_deletions

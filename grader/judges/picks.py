@@ -6,10 +6,11 @@ from typing import Any
 
 from msgspec import field
 
+from grader.answers.base import Control
+from grader.answers.forms import NONE, Chance, Form, Menu, UnfairError, menu, ticks
 from grader.board import NO_GAME, Board
-from grader.judges.base import RIGHT, Control, Question, Verdict
+from grader.judges.base import RIGHT, Question, Verdict
 from grader.judges.follow_through import Link, numbers_in
-from grader.judges.forms import NONE, Chance, Form, Menu, UnfairError, menu, ticks
 from grader.judges.rules import Rules
 from grader.judges.sets import SetQuestion
 from grader.reading.errors import UnreadableError

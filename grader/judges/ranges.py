@@ -6,9 +6,10 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
+from grader.answers.base import Control
+from grader.answers.forms import Chance, Form, ticks
 from grader.judges import reasons
-from grader.judges.base import RIGHT, Control, Question, Verdict
-from grader.judges.forms import Chance, Form, ticks
+from grader.judges.base import RIGHT, Question, Verdict
 from grader.judges.numbers import rounds_down, rounds_up
 from grader.judges.rules import Rules
 from grader.reading.intervals import Range, read_range

@@ -7,11 +7,12 @@ from fractions import Fraction
 from itertools import product
 from typing import Literal, TypeVar
 
+from grader.answers.base import Control
+from grader.answers.forms import NONE, Chance, Form, menu, ticks
 from grader.judges import reasons
 from grader.judges.asides import check_payoffs
-from grader.judges.base import RIGHT, Control, Question, Verdict
+from grader.judges.base import RIGHT, Question, Verdict
 from grader.judges.claims import false_dominators
-from grader.judges.forms import NONE, Chance, Form, menu, ticks
 from grader.judges.rules import Rules
 from grader.reading.cells import read_cells
 from grader.reading.deletions import read_deletions

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import Any
 
+from grader.answers.base import Control
+from grader.answers.forms import Chance, Form, Menu, candidates, menu, none_beside, ticks
 from grader.board import Board
 from grader.judges.asides import check_payoffs
-from grader.judges.base import RIGHT, Control, Question, Verdict
+from grader.judges.base import RIGHT, Question, Verdict
 from grader.judges.follow_through import Link
-from grader.judges.forms import Chance, Form, Menu, candidates, menu, none_beside, ticks
 from grader.judges.general import PayoffPair
 from grader.judges.rules import Rules
 from grader.judges.sets import set_credit

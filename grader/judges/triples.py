@@ -2,9 +2,9 @@
 
 from itertools import product
 
+from grader.answers.base import Control
+from grader.answers.forms import Chance, Form, ticks
 from grader.judges.asides import check_payoffs
-from grader.judges.base import Control
-from grader.judges.forms import Chance, Form, ticks
 from grader.judges.sets import SetQuestion
 from grader.reading.errors import UnreadableError
 from grader.reading.topics import read_labels

@@ -6,9 +6,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from grader.answers.base import Control
 from grader.judges import reasons
 from grader.judges.asides import check_strictness
-from grader.judges.base import RIGHT, Control, Question, Verdict
+from grader.judges.base import RIGHT, Question, Verdict
 from grader.judges.order import Steps
 from grader.judges.rules import Rules
 from grader.reading.deletions import read_deletions

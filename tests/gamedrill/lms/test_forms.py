@@ -9,7 +9,7 @@ import pytest
 from generator.asking import Asking
 from generator.catalogue import all_families, family_named
 from generator.stream import Stream
-from grader.judges.forms import Menu, Ticks, UnfairError
+from grader.answers.forms import Menu, Ticks, UnfairError
 from grader.judges.rules import Rules
 from grader.marking import Part, Status, mark_parts
 from solver.strategic.equilibria import pure_equilibria

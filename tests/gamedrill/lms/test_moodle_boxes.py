@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gamedrill.lms.moodle import _cloze
-from grader.judges.forms import Number
+from grader.answers.forms import Number
 from grader.reading.numbers import Written
 from tests.gamedrill.lms.readers import read_moodle
 from tests.gamedrill.lms.test_quizzes import pools, problem
