@@ -1,23 +1,15 @@
 """The Monty Hall problem: what the host's rules make of the chances of staying and of switching."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
+from functools import cached_property
 from math import gcd, lcm
+from typing import Any
 
-from generator import settings
-from generator.planting.odds import as_planted, closest, lot
-from generator.problems.problem import Shortcuts
-from generator.problems.released import Family
-from generator.problems.style import Style
-from generator.prose.pieces import label, table
-from generator.settings import setting
-from generator.stream import Stream
-from grader.judges import AnyQuestion
-from grader.judges.follow_through import Link
-from grader.judges.general import Choice, Value
-from inputs.errors import InputError
+from generator import api, settings
+from generator.api import InputError, Problem, Stream, answer_to, label, number, part, setting, table
 from inputs.phrasing import quoted
-from solver.exact import Exact, simplest
+from solver.exact import Exact
 from solver.information.doors import EITHER, HOSTS, STAY, SWITCH, Show, advice
 
 MOST_DOORS, MOST_TICKETS = 8, 12
@@ -31,7 +23,7 @@ _STAYING = ("stays", "staying", "stick", "keep", "dont switch", "not switch", "d
 _KEEPING = ("stay with", "stick with", "keep")
 _SWITCHING = ("switches", "switching", "swap", "change")
 _INDIFFERENT = ("same", "equal", "equally good", "indifferent", "no difference", "doesnt matter", "does not matter")
-_WORDS = ("chance", "chances", "probability", "p", "win", "wins", "winning", "door", "about", "roughly", "prize")
+_CHANCE = "chance chances probability p win wins winning door about roughly prize"
 
 
 def _chance(value: object) -> Exact:
@@ -40,36 +32,46 @@ def _chance(value: object) -> Exact:
     return chance
 
 
-@dataclass(frozen=True)
-class Options:
-    doors: int = setting(5, settings.whole(3, MOST_DOORS), "The number of doors")
-    opened: int | None = setting(None, settings.whole(1, MOST_DOORS - 2), "How many the host opens. Unset, it is drawn")
+class Options(api.Settings):
+    doors: int = setting(5, api.whole(3, MOST_DOORS), "The number of doors")
+    opened: int | None = setting(None, api.whole(1, MOST_DOORS - 2), "How many the host opens. Unset, it is drawn")
     host: str = setting(
         "knows",
-        settings.one_of(*HOSTS),
+        api.one_of(*HOSTS),
         'One who "knows" where the prize is, opens at "random", is "choosy" about offering a switch, or is "biased"',
     )
-    uneven: bool = setting(True, settings.flag, "Whether some doors are likelier than others from the start")
+    uneven: bool = setting(True, api.flag, "Whether some doors are likelier than others from the start")
     offer_if_right: Exact | None = setting(None, _chance, "A choosy host's chance of an offer after a right pick")
     offer_if_wrong: Exact | None = setting(None, _chance, "A choosy host's chance of an offer after a wrong pick")
     bias: Exact | None = setting(None, _chance, "The chance that a biased host who is free to choose does as seen")
 
+    @property
+    def habits(self) -> list[Exact | None]:
+        return [getattr(self, name) for name in _HABITS_OF.get(self.host, ())]
 
-def check(options: Options) -> None:
-    most = options.doors - 2
-    if options.opened and options.opened > most:
-        raise InputError(f"opened: two doors have to stay closed. Write opened = {most}, or raise doors.")
-    if options.host == "biased" and options.opened not in (None, most):
-        raise InputError(f"opened: a biased host leaves just two doors closed. Write opened = {most}, or remove it.")
-    settings.check_suited(options, "host", _HABITS_OF)
-    if options.offer_if_right == options.offer_if_wrong == 0:
-        raise InputError("offer_if_right: this host never offers a switch. Raise it, or offer_if_wrong.")
-    stream = Stream("check")
-    if not any(confirms(options, _any_show(options, stream)) for _ in range(_TRIES)):
-        raise InputError(
-            "opened: to two decimal places, a mistaken chance would pass for the right one. "
-            "Open more doors, have fewer, or change the host's chances."
-        )
+    @property
+    def is_fixed(self) -> bool:
+        """Whether they fix everything but the doors' letters."""
+        is_opening_fixed = bool(self.opened) or self.host == "biased" or self.doors == 3
+        return is_opening_fixed and not self.uneven and None not in self.habits
+
+    def check(self) -> None:
+        most = self.doors - 2
+        if self.opened and self.opened > most:
+            raise InputError(f"opened: two doors have to stay closed. Write opened = {most}, or raise doors.")
+        if self.host == "biased" and self.opened not in (None, most):
+            raise InputError(
+                f"opened: a biased host leaves just two doors closed. Write opened = {most}, or remove it."
+            )
+        settings.check_suited(self, "host", _HABITS_OF)
+        if self.offer_if_right == self.offer_if_wrong == 0:
+            raise InputError("offer_if_right: this host never offers a switch. Raise it, or offer_if_wrong.")
+        stream = Stream("check")
+        if not any(Doors(_any_show(self, stream)).fits(self) for _ in range(_TRIES)):
+            raise InputError(
+                "opened: to two decimal places, a mistaken chance would pass for the right one. "
+                "Open more doors, have fewer, or change the host's chances."
+            )
 
 
 def _any_show(options: Options, stream: Stream) -> Show:
@@ -82,191 +84,163 @@ def _any_show(options: Options, stream: Stream) -> Show:
         # A pick with fewer tickets than its rival would call for a switch without any sum.
         likeliest = max(picked, *others[count:], key=tickets.__getitem__)
         tickets[picked], tickets[likeliest] = tickets[likeliest], tickets[picked]
-    given = [getattr(options, name) for name in _HABITS_OF.get(options.host, ())]
-    habits = (stream.choice(_HABITS) if habit is None else habit for habit in given)
+    habits = (stream.choice(_HABITS) if habit is None else habit for habit in options.habits)
     return Show(tuple(tickets), picked, opened, options.host, tuple(habits))
 
 
-def _with_other_hosts(show: Show) -> dict[str, tuple[Exact, Exact]]:
-    hosts = {"host-tells-nothing": "random", "usual-host-assumed": "knows"}
-    return {name: replace(show, host=host, habits=()).chances() for name, host in hosts.items() if host != show.host}
-
-
-def _slips(show: Show) -> tuple[dict[str, Exact], dict[str, Exact]]:
-    """What each mistake makes of staying, and of switching."""
-    misread = _with_other_hosts(show)
-    stay, switch = ({name: pair[side] for name, pair in misread.items()} for side in (0, 1))
-    if len(set(show.tickets)) > 1:
-        stay["first-chance-kept"] = Fraction(show.tickets[show.picked], sum(show.tickets))
-    if len(show.closed) > 2:
-        switch["one-door-gets-the-rest"] = 1 - show.chances()[0]
-    return stay, switch
-
-
-def _gaps(show: Show) -> list[Exact]:
-    pairs = zip(show.chances(), _slips(show), strict=True)
-    return [max(slip - key, key - slip) for key, slips in pairs for slip in slips.values()]
-
-
-def plant(options: Options, stream: Stream) -> Show:
-    wanted, is_lucky = stream.choice((STAY, SWITCH, EITHER)), lot(1, 3, stream)
-
-    def distance(show: Show) -> int:
-        right = advice(*show.chances())
-        mistaken = (advice(*pair) for pair in _with_other_hosts(show).values())
-        return 3 * (right != wanted) + sum((each == right) != is_lucky for each in mistaken)
-
-    def is_telling(show: Show) -> bool:
-        return min(_gaps(show)) > _BLUR
-
-    def attempt() -> Show:
-        return _any_show(options, stream)
-
-    # Only the instructor's own numbers may let a mistake give exactly the right chance.
-    can_tell = any(is_telling(attempt()) for _ in range(_TRIES))
-    return closest(attempt, distance, _TRIES, is_telling if can_tell else lambda show: confirms(options, show))
-
-
-def confirms(options: Options, show: Show) -> bool:
-    fits = (len(show.tickets), show.host) == (options.doors, options.host) and options.opened in (
-        None,
-        len(show.opened),
-    )
-    return fits and all(gap == 0 or gap > _BLUR for gap in _gaps(show))
-
-
-def is_fixed(options: Options) -> bool:
-    """Apart from the doors' letters."""
-    habits = [getattr(options, name) for name in _HABITS_OF.get(options.host, ())]
-    is_opening_fixed = bool(options.opened) or options.host == "biased" or options.doors == 3
-    return is_opening_fixed and not options.uneven and None not in habits
-
-
-def shortcuts(show: Show) -> Shortcuts:
-    stay, switch = show.chances()
-    return {
-        "stay": {"one half": stay == Fraction(1, 2), "one in the number of doors": stay * len(show.tickets) == 1},
-        "switch": {"one half": switch == Fraction(1, 2), "two thirds": switch == Fraction(2, 3)},
-        "decision": {"always switch": switch > stay},
+class Doors(Problem):
+    name = "doors"
+    title = "Stay or switch?"
+    summary = "The Monty Hall problem with more doors and other hosts: whether to stay or switch"
+    defaults = Options()
+    levels = {
+        "easy": {"doors": [3, 4, 5, 6], "uneven": False, "host": ["knows", "random"]},
+        "medium": {"doors": [4, 5]},
+        "hard": {"doors": [5, 6], "host": ["choosy", "biased"]},
     }
 
+    show: Show
 
-def questions(show: Show, style: Style) -> dict[str, AnyQuestion]:
-    chances, letters = show.chances(), show.letters
-    picked, rival = letters[show.picked], letters[show.rival]
-    compare = f"How likely was the host to do just this with the prize behind {picked}, and with it behind {rival}?"
-    hint = f"{compare} Weigh each closed door's first chance by that, and scale the results to add up to 1."
-    # The other closed doors share what the picked door lacks, in proportion to their tickets.
-    others = sum(show.tickets[door] for door in show.closed if door != show.picked)
-    share = simplest(Fraction(show.tickets[show.rival], others))
-    stay, switch = (
-        Value(key=key, hint=hint, words=(*_WORDS, *words), slips=tuple(slips.items()), is_share=True, follows=follows)
-        for key, slips, words, follows in zip(
-            chances,
-            _slips(show),
-            (("stay", "stays", "staying", picked.lower()), ("switch", "switches", "switching", "to", rival.lower())),
-            ((), (Link("linear", ("stay",), (share, -share)),)),
-            strict=True,
-        )
-    )
-    return {
-        "stay": stay,
-        "switch": switch,
-        "decision": Choice(
+    @classmethod
+    def draw(cls, options: Options, stream: Stream) -> "Doors":
+        wanted, is_lucky = stream.choice((STAY, SWITCH, EITHER)), stream.chance(1, 3)
+
+        def attempt() -> Doors:
+            return cls(_any_show(options, stream))
+
+        def distance(doors: Doors) -> int:
+            mistaken = (advice(*pair) for pair in doors.with_other_hosts.values())
+            return 3 * (doors.decision != wanted) + sum((each == doors.decision) != is_lucky for each in mistaken)
+
+        def is_telling(doors: Doors) -> bool:
+            return min(doors.gaps()) > _BLUR
+
+        # Only the instructor's own numbers may let a mistake give exactly the right chance.
+        can_tell = any(is_telling(attempt()) for _ in range(_TRIES))
+        return api.closest(attempt, distance, _TRIES, is_telling if can_tell else lambda doors: doors.fits(options))
+
+    def fits(self, options: Options) -> bool:
+        show = self.show
+        is_as_asked = (len(show.tickets), show.host) == (options.doors, options.host)
+        is_clear = all(gap == 0 or gap > _BLUR for gap in self.gaps())
+        return is_as_asked and options.opened in (None, len(show.opened)) and is_clear
+
+    @cached_property
+    def chances(self) -> tuple[Exact, Exact]:
+        return self.show.chances()
+
+    @property
+    def decision(self) -> str:
+        return advice(*self.chances)
+
+    @property
+    def uneven(self) -> bool:
+        return len(set(self.show.tickets)) > 1
+
+    @cached_property
+    def with_other_hosts(self) -> dict[str, tuple[Exact, Exact]]:
+        """The two chances, after each mistake about the host."""
+        show, hosts = self.show, {"host-tells-nothing": "random", "usual-host-assumed": "knows"}
+        return {
+            slip: replace(show, host=host, habits=()).chances() for slip, host in hosts.items() if host != show.host
+        }
+
+    def slips(self) -> tuple[dict[str, Exact], dict[str, Exact]]:
+        """Give what each mistake makes of staying, and of switching."""
+        show = self.show
+        stay, switch = ({slip: pair[side] for slip, pair in self.with_other_hosts.items()} for side in (0, 1))
+        if self.uneven:
+            stay["first-chance-kept"] = Fraction(show.tickets[show.picked], sum(show.tickets))
+        if len(show.closed) > 2:
+            switch["one-door-gets-the-rest"] = 1 - self.chances[0]
+        return stay, switch
+
+    def gaps(self) -> list[Exact]:
+        """Give the distance of each mistaken chance from the right one."""
+        pairs = zip(self.chances, self.slips(), strict=True)
+        return [max(slip - key, key - slip) for key, slips in pairs for slip in slips.values()]
+
+    @part("The chance of winning by staying")
+    def ask_stay(self) -> api.Question:
+        words = f"{_CHANCE} stay stays staying {self.show.letters[self.show.picked].lower()}"
+        return number(self.chances[0], slips=self.slips()[0], words=words, is_share=True)
+
+    @part("The chance of winning by switching to the best other door")
+    def ask_switch(self) -> api.Question:
+        show = self.show
+        # The other closed doors share what the picked door lacks, in proportion to their tickets.
+        others = sum(show.tickets[door] for door in show.closed if door != show.picked)
+        follows = (1 - answer_to("stay")) * Fraction(show.tickets[show.rival], others)
+        words = f"{_CHANCE} switch switches switching to {show.letters[show.rival].lower()}"
+        return number(self.chances[1], slips=self.slips()[1], follows=follows, words=words, is_share=True)
+
+    @part("Whether to stay or switch")
+    def ask_decision(self) -> api.Question:
+        picked, rival = self.show.letters[self.show.picked], self.show.letters[self.show.rival]
+        return api.Choice(
             options={
                 STAY: (*_STAYING, *(f"{verb} {door}" for verb in _KEEPING for door in (picked, f"door {picked}"))),
                 SWITCH: (*_SWITCHING, f"switch to {rival}", f"switch to door {rival}"),
                 EITHER: _INDIFFERENT,
             },
-            key=advice(*chances),
+            key=self.decision,
             why_not={
-                STAY: f"Door {picked} is not the likelier of the two. {compare}",
-                SWITCH: f"Door {rival} is not the likelier of the two. {compare}",
-                EITHER: f"The two doors are not equally likely. {compare}",
+                STAY: self.say("not_likelier", picked),
+                SWITCH: self.say("not_likelier", rival),
+                EITHER: self.say("not_equally_likely"),
             },
             words=("contestant", "should", "better", "best", "to", "makes", "doors", "door", "fine", "both"),
-            slips=tuple((name, advice(*pair)) for name, pair in _with_other_hosts(show).items()),
-        ),
-    }
+            slips=tuple((slip, advice(*pair)) for slip, pair in self.with_other_hosts.items()),
+        )
 
+    def shortcuts(self) -> api.Shortcuts:
+        (stay, switch), doors = self.chances, len(self.show.tickets)
+        return {
+            "stay": {"one half": stay == Fraction(1, 2), "one in the number of doors": stay * doors == 1},
+            "switch": {"one half": switch == Fraction(1, 2), "two thirds": switch == Fraction(2, 3)},
+            "decision": {"always switch": switch > stay},
+        }
 
-def working(show: Show, style: Style) -> dict[str, object]:
-    letters, weights, total = list(map(label, show.letters)), show.weights(), sum(show.tickets)
-    scale = Fraction(lcm(*(w.denominator for w in weights.values())), gcd(*(w.numerator for w in weights.values())))
-    ratio = [int(weight * scale) for weight in weights.values()]
-    rows: list[list[object]] = [
-        ["Prize behind", *(letters[door] for door in weights)],
-        ["First chance", *(Fraction(show.tickets[door], total) for door in weights)],
-        ["Likelihood", *map(show.likelihood, weights)],
-        ["Product", *(Fraction(weight, total) for weight in weights.values())],
-        ["Chance now", *(Fraction(part, sum(ratio)) for part in ratio)],
-    ]
-    return {
-        "show": show,
-        "letters": letters,
-        "picked": letters[show.picked],
-        "rival": letters[show.rival],
-        "opened": [letters[door] for door in show.opened],
-        "uneven": len(set(show.tickets)) > 1,
-        "tickets": table([["Door", *letters], ["Tickets", *show.tickets]]),
-        "bayes": table(rows, [(4, 1 + show.closed.index(door)) for door in (show.picked, show.rival)]),
-        "ratio": ratio,
-        "stay": show.chances()[0],
-        "switch": show.chances()[1],
-    }
+    def difficulty(self) -> dict[str, int]:
+        doors = len(self.show.tickets)
+        return {"doors": doors, "chances given": len(self.show.habits) + (doors if self.uneven else 0)}
 
+    def working(self) -> dict[str, object]:
+        show = self.show
+        letters, weights, total = list(map(label, show.letters)), show.weights(), sum(show.tickets)
+        scale = Fraction(lcm(*(w.denominator for w in weights.values())), gcd(*(w.numerator for w in weights.values())))
+        shares = {door: int(weight * scale) for door, weight in weights.items()}
+        all_shares = sum(shares.values())
+        rows: list[list[object]] = [
+            ["Prize behind", *(letters[door] for door in weights)],
+            ["First chance", *(Fraction(show.tickets[door], total) for door in weights)],
+            ["Likelihood", *map(show.likelihood, weights)],
+            ["Product", *(Fraction(weight, total) for weight in weights.values())],
+            ["Chance now", *(Fraction(share, all_shares) for share in shares.values())],
+        ]
+        return {
+            "letters": letters,
+            "picked": letters[show.picked],
+            "rival": letters[show.rival],
+            "opened": [letters[door] for door in show.opened],
+            "tickets": table([["Door", *letters], ["Tickets", *show.tickets]]),
+            "all_tickets": total,
+            "ways": {door: show.ways(door) for door in weights},
+            "bayes": table(rows, [(4, 1 + show.closed.index(door)) for door in (show.picked, show.rival)]),
+            "ratio": list(shares.values()),
+            "shares": shares,
+            "all_shares": all_shares,
+            "stay": self.chances[0],
+            "switch": self.chances[1],
+        }
 
-def export(show: Show) -> dict[str, object]:
-    game = {
-        "tickets": dict(zip(show.letters, show.tickets, strict=True)),
-        "picked": show.letters[show.picked],
-        "opened": [show.letters[door] for door in show.opened],
-        "switch_to": show.letters[show.rival],
-        "host": show.host,
-    }
-    return {"game": game | dict(zip(_HABITS_OF.get(show.host, ()), map(str, show.habits), strict=True))}
-
-
-FAMILY = Family(
-    name="doors",
-    summary="The Monty Hall problem with more doors and other hosts: whether to stay or switch",
-    title="Stay or switch?",
-    order=10,
-    defaults=Options(),
-    drawn=Show,
-    parts={
-        "stay": "The chance of winning by staying",
-        "switch": "The chance of winning by switching to the best other door",
-        "decision": "Whether to stay or switch",
-    },
-    default_parts=("stay", "switch", "decision"),
-    levels={
-        "easy": {"doors": [3, 4, 5, 6], "uneven": False, "host": ["knows", "random"]},
-        "medium": {"doors": [4, 5]},
-        "hard": {"doors": [5, 6], "host": ["choosy", "biased"]},
-    },
-    mistakes={
-        "host-tells-nothing": "Crossing out the open doors and scaling up the rest. That is right only for a host who "
-        "opens doors blindly.",
-        "usual-host-assumed": "Answering for the usual host, who always opens empty doors and has no preference. This "
-        "host follows other rules.",
-        "first-chance-kept": "Keeping the picked door's first chance. It changes whenever what the host did is more "
-        "or less likely with the prize there than elsewhere.",
-        "one-door-gets-the-rest": "Giving one door all the chance that the picked door lacks. The other closed doors "
-        "share it.",
-    },
-    check=check,
-    plant=plant,
-    confirms=confirms,
-    is_fixed=is_fixed,
-    shortcuts=shortcuts,
-    outcomes=as_planted,
-    difficulty=lambda show: {
-        "doors": len(show.tickets),
-        "chances given": len(show.habits) + len(show.tickets) * (len(set(show.tickets)) > 1),
-    },
-    questions=questions,
-    working=working,
-    read=None,
-    export=export,
-)
+    def export(self) -> dict[str, Any]:
+        show = self.show
+        game = {
+            "tickets": dict(zip(show.letters, show.tickets, strict=True)),
+            "picked": show.letters[show.picked],
+            "opened": [show.letters[door] for door in show.opened],
+            "switch_to": show.letters[show.rival],
+            "host": show.host,
+        }
+        return {"game": game | dict(zip(_HABITS_OF.get(show.host, ()), map(str, show.habits), strict=True))}
