@@ -3,10 +3,10 @@
 from generator.planting.odds import closest
 from generator.planting.pieces import first_found, random_matrix, shuffled_game
 from generator.problems.games import MatrixProblem
-from generator.problems.problem import Problem, Settings, Shortcuts, part
+from generator.problems.problem import Problem, Shortcuts, part
 from generator.problems.questions import answer_to, number, pick_all, pick_one, vector
 from generator.prose.pieces import label, table
-from generator.settings import Range, Size, flag, one_of, payoff_range, setting, size, whole
+from generator.settings import Range, Settings, Size, flag, one_of, payoff_range, setting, size, whole
 from generator.stream import Stream
 from grader.judges import AnyQuestion as Question
 from grader.judges.general import Choice, Strategies

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import Field, field, fields, replace
+from dataclasses import Field, dataclass, field, fields, replace
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast, dataclass_transform
 
 from inputs.errors import InputError, at, unknown
 from inputs.phrasing import listed, quoted
@@ -20,6 +20,27 @@ Parser = Callable[[object], T]
 MAX_PROSE = 20_000
 SIZES = range(2, 11)
 LARGEST_PAYOFF = 10**6
+
+
+@dataclass_transform(frozen_default=True)
+@dataclass(frozen=True)
+class Frozen:
+    """Makes each subclass a frozen dataclass."""
+
+    def __init_subclass__(cls) -> None:
+        dataclass(frozen=True)(cls)
+
+
+class Settings(Frozen):
+    """The options of a family, each declared with `setting`."""
+
+    def check(self) -> None:
+        """Raise InputError if no game can meet these options."""
+
+    @property
+    def is_fixed(self) -> bool:
+        """Whether the options fix the whole game, so that all students are meant to have the same."""
+        return False
 
 
 def setting(default: object, parse: Parser[object], about: str = "") -> Any:
@@ -174,6 +195,11 @@ def payoff_range(value: object) -> Range:
             f"number first and neither beyond {LARGEST_PAYOFF:,}."
         )
     return Range(int(match[1]), int(match[2]))
+
+
+def payoffs_setting() -> Any:
+    """Declare the option `payoffs`, as most families on a matrix or a tree have it."""
+    return setting(Range(0, 9), payoff_range, "The whole numbers that payoffs are drawn from")
 
 
 class Numbers(tuple[int, ...]):

@@ -1,10 +1,11 @@
 """The classes that a family is written with. docs/families.md walks through them."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
-from typing import Any, ClassVar, NamedTuple, Self, TypeVar, dataclass_transform
+from dataclasses import replace
+from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
 from generator.problems.style import Style
+from generator.settings import Frozen, Settings
 from generator.stream import Stream
 from grader.issued.prose import Figure
 from solver.combinatorial.positions import Position
@@ -12,27 +13,6 @@ from solver.combinatorial.positions import Position
 # By part, whether each way of skipping the method gives the right answer.
 Shortcuts = Mapping[str, Mapping[str, bool]]
 Method = TypeVar("Method", bound=Callable[..., Any])
-
-
-@dataclass_transform(frozen_default=True)
-@dataclass(frozen=True)
-class _Frozen:
-    """Makes each subclass a frozen dataclass."""
-
-    def __init_subclass__(cls) -> None:
-        dataclass(frozen=True)(cls)
-
-
-class Settings(_Frozen):
-    """The options of a family, each declared with `setting`."""
-
-    def check(self) -> None:
-        """Raise InputError if no game can meet these options."""
-
-    @property
-    def is_fixed(self) -> bool:
-        """Whether the options fix the whole game, so that all students are meant to have the same."""
-        return False
 
 
 class Part(NamedTuple):
@@ -62,7 +42,7 @@ class Play(NamedTuple):
     score: Callable[[Any], str] = lambda position: ""
 
 
-class Problem(_Frozen):
+class Problem(Frozen):
     """One student's problem. A family is a subclass, whose fields hold what was drawn and are stored with the build.
 
     The family's template sees the problem's fields and properties, and the values in `working`.
