@@ -18,7 +18,7 @@ from inputs.phrasing import listed, some_of
 from solver.exact import rounded
 
 _PACKAGES = ("inputs", "solver", "grader")
-_NEEDED = ("charset-normalizer", "msgspec", "openpyxl", "python-calamine", "striprtf", "tzdata")
+_NEEDED = ("charset-normalizer", "lark", "msgspec", "openpyxl", "python-calamine", "striprtf", "tzdata")
 
 
 def bundle(issued: Issued, warnings: list[str]) -> bytes:
