@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
+ORDINAL_WORDS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+
 
 def quoted(text: object, limit: int = 40) -> str:
     """Someone's text, cut short and made printable for a message."""
@@ -24,6 +26,12 @@ def some_of(items: Sequence[str], most: int = 10) -> str:
 def counted(number: int, noun: str, plural: str = "") -> str:
     """`1 round`, `2 rounds`."""
     return f"{number} {noun if number == 1 else plural or noun + 's'}"
+
+
+def ordinals(number: int) -> tuple[str, ...]:
+    """Spell a place from 1 to 10 in both ways: `second` and `2nd`."""
+    word = ORDINAL_WORDS[number - 1]
+    return word, f"{number}{word[-2:]}"
 
 
 def possessive(name: str) -> str:

@@ -56,6 +56,10 @@ class Children:
         """The muddy children, the clean ones, or both."""
         return tuple(name for name, face in zip(self.letters, self.faces, strict=True) if (muddy if face else clean))
 
+    @property
+    def dirty(self) -> tuple[str, ...]:
+        return self.wearing(muddy=True, clean=False)
+
     def first_to_know(self) -> tuple[str, ...]:
         return self.wearing(*self.first_sure())
 
@@ -84,6 +88,11 @@ class Line:
     def first(self) -> int | None:
         return next(filter(self.knows, range(len(self.worn))), None)
 
+    def speakers(self) -> range:
+        """Give the places of those who answer, up to the first yes."""
+        first = self.first()
+        return range(len(self.worn) if first is None else first + 1)
+
 
 @dataclass(frozen=True)
 class Guessing:
@@ -102,12 +111,3 @@ class Guessing:
 
     def rounds_needed(self) -> int:
         return next(rounds for rounds in count() if self.largest(rounds) < self.bound)
-
-
-@dataclass(frozen=True)
-class Puzzle:
-    """Just one is given."""
-
-    children: Children | None = None
-    line: Line | None = None
-    guessing: Guessing | None = None

@@ -2,28 +2,19 @@
 
 import re
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations
 from math import ceil, floor
+from typing import Any, Self
 
-from generator import settings
-from generator.planting.odds import as_planted, closest
-from generator.problems.problem import Shortcuts
-from generator.problems.released import Family
-from generator.problems.style import Style
-from generator.prose.pieces import label, table
-from generator.settings import setting
-from generator.stream import Stream
-from grader.judges import AnyQuestion
-from grader.judges.follow_through import Link
+from generator import api, settings
+from generator.api import InputError, Problem, Stream, answer_to, label, number, part, setting, table
+from generator.problems.drawn import as_json
 from grader.judges.forms import NONE
-from grader.judges.general import Value
-from grader.judges.picks import PickOne, Picks
-from inputs.errors import InputError
-from inputs.phrasing import counted, quoted
+from grader.judges.picks import PickOne
+from inputs.phrasing import ordinals, quoted
 from solver.exact import Exact, to_two_places
-from solver.information.common_knowledge import BLUE, LETTERS, RED, Children, Guessing, Line, Puzzle
+from solver.information.common_knowledge import BLUE, LETTERS, RED, Children, Guessing, Line
 
 MOST_PLAYERS, MOST_ROUNDS = len(LETTERS), 15
 
@@ -33,20 +24,8 @@ _FACTORS = tuple(map(Fraction, ("1/2", "3/5", "2/3", "7/10", "3/4", "4/5")))
 _USUAL_ROUNDS = range(2, 7)
 # A drawn bound keeps this far from each round's largest guess, so that rounding on the way does no harm.
 _MARGIN = Fraction(1, 10)
-_ORDINALS = (
-    "first 1st",
-    "second 2nd",
-    "third 3rd",
-    "fourth 4th",
-    "fifth 5th",
-    "sixth 6th",
-    "seventh 7th",
-    "eighth 8th",
-    "ninth 9th",
-    "tenth 10th",
-)
-_KNOWING = ("know", "knows", "first", "child", "children", "player", "only", "say", "says", "answer", "answers", "yes")
-_GUESSES = ("guess", "guesses", "about", "roughly", "left")
+_KNOWING = "know knows first child children player only say says answer answers yes"
+_GUESSES = "guess guesses about roughly left"
 
 
 def _worn(value: object) -> str:
@@ -64,52 +43,55 @@ def _factor(value: object) -> Exact:
     return factor
 
 
-@dataclass(frozen=True)
-class Options:
+class Options(api.Settings):
     puzzle: str = setting(
-        "muddy", settings.one_of(*_OWN_OPTIONS), '"muddy" children, hats in a "line", or the "guessing" game'
+        "muddy", api.one_of(*_OWN_OPTIONS), '"muddy" children, hats in a "line", or the "guessing" game'
     )
-    players: int = setting(8, settings.whole(3, MOST_PLAYERS), "The number of children, or of players in the line")
-    muddy: int | None = setting(None, settings.whole(1, MOST_PLAYERS), "How many are muddy. Unset, it is drawn")
+    players: int = setting(8, api.whole(3, MOST_PLAYERS), "The number of children, or of players in the line")
+    muddy: int | None = setting(None, api.whole(1, MOST_PLAYERS), "How many are muddy. Unset, it is drawn")
     announcement: str | None = setting(
         None,
-        settings.one_of("some", *_ANNOUNCEMENTS),
+        api.one_of("some", *_ANNOUNCEMENTS),
         'What is said of how many are muddy: "some", "at-least", "at-most", "between" or "not". Unset, it is drawn',
     )
     hats: settings.Numbers | None = setting(
         None, settings.numbers(1, MOST_PLAYERS, 2, 2), 'The red and the blue hats in the box, such as "3 2"'
     )
     worn: str | None = setting(None, _worn, 'Your own line from back to front, such as "RBR". It needs hats')
-    steps: int = setting(3, settings.whole(2, 5), "The round and the level asked about in the guessing game")
-    top: int | None = setting(None, settings.whole(10, 1000), "The largest guess allowed. Unset, it is drawn")
+    steps: int = setting(3, api.whole(2, 5), "The round and the level asked about in the guessing game")
+    top: int | None = setting(None, api.whole(10, 1000), "The largest guess allowed. Unset, it is drawn")
     factor: Exact | None = setting(None, _factor, 'The share of the average to aim at, such as "2/3"')
-    bound: int | None = setting(None, settings.whole(1, 999), "The number to get below. It needs top and factor")
+    bound: int | None = setting(None, api.whole(1, 999), "The number to get below. It needs top and factor")
 
+    @property
+    def is_fixed(self) -> bool:
+        """Whether they fix everything but which of the children are the muddy ones."""
+        return bool(self.worn or self.bound) or (self.puzzle == "muddy" and len(_gatherings(self)) == 1)
 
-def check(options: Options) -> None:
-    settings.check_suited(options, "puzzle", _OWN_OPTIONS)
-    if options.muddy and options.muddy > options.players:
-        raise InputError(f"muddy: there are only {options.players} children. Lower muddy, or raise players.")
-    if options.puzzle == "muddy" and not _gatherings(options):
-        raise InputError('announcement: it cannot be true if all are muddy. Lower muddy, or write "at-least".')
-    if options.worn and not options.hats:
-        raise InputError('worn: this needs the hats in the box too. Add a line such as hats = "3 2".')
-    if options.hats:
-        if sum(options.hats) <= (players := len(options.worn or "") or options.players):
-            raise InputError(
-                f"hats: {players} players need a hat each and one to spare. Add hats, or have fewer players."
-            )
-        if any((options.worn or "").count(colour) > n for colour, n in zip((RED, BLUE), options.hats, strict=True)):
-            raise InputError("worn: the box has too few hats of one colour. Change worn, or raise hats.")
-    if options.bound:
-        if not (options.top and options.factor):
-            raise InputError("bound: this needs top and factor too. Give both, or remove bound.")
-        if not options.top * Fraction(options.factor) ** MOST_ROUNDS < options.bound < options.top:
-            raise InputError(f"bound: write a number below top that is passed within {MOST_ROUNDS} rounds.")
+    def check(self) -> None:
+        settings.check_suited(self, "puzzle", _OWN_OPTIONS)
+        if self.muddy and self.muddy > self.players:
+            raise InputError(f"muddy: there are only {self.players} children. Lower muddy, or raise players.")
+        if self.puzzle == "muddy" and not _gatherings(self):
+            raise InputError('announcement: it cannot be true if all are muddy. Lower muddy, or write "at-least".')
+        if self.worn and not self.hats:
+            raise InputError('worn: this needs the hats in the box too. Add a line such as hats = "3 2".')
+        if self.hats:
+            if sum(self.hats) <= (players := len(self.worn or "") or self.players):
+                raise InputError(
+                    f"hats: {players} players need a hat each and one to spare. Add hats, or have fewer players."
+                )
+            if any((self.worn or "").count(colour) > n for colour, n in zip((RED, BLUE), self.hats, strict=True)):
+                raise InputError("worn: the box has too few hats of one colour. Change worn, or raise hats.")
+        if self.bound:
+            if not (self.top and self.factor):
+                raise InputError("bound: this needs top and factor too. Give both, or remove bound.")
+            if not self.top * Fraction(self.factor) ** MOST_ROUNDS < self.bound < self.top:
+                raise InputError(f"bound: write a number below top that is passed within {MOST_ROUNDS} rounds.")
 
 
 def _gatherings(options: Options) -> list[Children]:
-    """Each number of muddy children with each true announcement that the options allow."""
+    """List each number of muddy children with each true announcement that the options allow."""
     everyone = options.players
     counts, inner = tuple(range(everyone + 1)), range(1, everyone)
     allowed = {
@@ -129,7 +111,7 @@ def _gatherings(options: Options) -> list[Children]:
 
 
 def _one_group(found: Sequence[Children], key: Callable[[Children], Hashable], stream: Stream) -> list[Children]:
-    """Those that share one value of `key`, with each value as likely as another."""
+    """Draw those that share one value of `key`, with each value as likely as another."""
     groups: dict[Hashable, list[Children]] = {}
     for each in found:
         groups.setdefault(key(each), []).append(each)
@@ -152,7 +134,7 @@ def _plant_line(options: Options, stream: Stream) -> Line:
         worn = options.worn or "".join(stream.shuffled(RED * red + BLUE * blue)[:players])
         return Line(worn, (red, blue)) if red + blue > len(worn) else None
 
-    return closest(attempt, lambda line: (line.first() != wanted) + (not line.first()), 150)
+    return api.closest(attempt, lambda line: (line.first() != wanted) + (not line.first()), 150)
 
 
 def _plant_guessing(options: Options, stream: Stream) -> Guessing:
@@ -165,170 +147,177 @@ def _plant_guessing(options: Options, stream: Stream) -> Guessing:
     return Guessing(top, factor, options.steps, bound)
 
 
-def plant(options: Options, stream: Stream) -> Puzzle:
-    if options.puzzle == "muddy":
-        return Puzzle(children=_plant_children(options, stream))
-    if options.puzzle == "line":
-        return Puzzle(line=_plant_line(options, stream))
-    return Puzzle(guessing=_plant_guessing(options, stream))
+class Puzzle(Problem):
+    """Just one of the three is given."""
 
+    name = "common-knowledge"
+    title = "Common knowledge"
+    summary = "Muddy children, hats in a line, and guessing a fraction of the average"
+    defaults = Options()
+    default_parts = ("round|first|largest", "who|level", "below")
+    levels = {
+        "easy": {"puzzle": "guessing", "steps": 2},
+        "medium": {"puzzle": "line", "players": [4, 5, 6]},
+        "hard": {"players": [7, 8]},
+    }
 
-def confirms(options: Options, puzzle: Puzzle) -> bool:
-    if children := puzzle.children:
-        fits = len(children.faces) == options.players and options.muddy in (None, children.muddy)
-        return fits and children.muddy in children.counts and bool(children.first_to_know())
-    if line := puzzle.line:
-        red, blue = line.supply
-        return line.worn.count(RED) <= red and line.worn.count(BLUE) <= blue and len(line.worn) < red + blue
-    return puzzle.guessing is not None and 0 < puzzle.guessing.rounds_needed() <= MOST_ROUNDS
+    children: Children | None = None
+    line: Line | None = None
+    guessing: Guessing | None = None
 
+    @classmethod
+    def draw(cls, options: Options, stream: Stream) -> Self:
+        if options.puzzle == "muddy":
+            return cls(children=_plant_children(options, stream))
+        if options.puzzle == "line":
+            return cls(line=_plant_line(options, stream))
+        return cls(guessing=_plant_guessing(options, stream))
 
-def is_fixed(options: Options) -> bool:
-    """Apart from which of the children are the muddy ones."""
-    return bool(options.worn or options.bound) or (options.puzzle == "muddy" and len(_gatherings(options)) == 1)
+    def fits(self, options: Options) -> bool:
+        if children := self.children:
+            fits = len(children.faces) == options.players and options.muddy in (None, children.muddy)
+            return fits and children.muddy in children.counts and bool(children.first_to_know())
+        if line := self.line:
+            red, blue = line.supply
+            return line.worn.count(RED) <= red and line.worn.count(BLUE) <= blue and len(line.worn) < red + blue
+        return self.guessing is not None and 0 < self.guessing.rounds_needed() <= MOST_ROUNDS
 
-
-def shortcuts(puzzle: Puzzle) -> Shortcuts:
-    if children := puzzle.children:
-        return {"who": {"the clean ones": children.first_sure() == (False, True)}}
-    if line := puzzle.line:
-        return {"first": {"the player at the front": line.first() == len(line.worn) - 1}}
-    return {}
-
-
-def difficulty(puzzle: Puzzle) -> dict[str, int]:
-    if puzzle.children:
-        return {"players": len(puzzle.children.faces), "steps": len(puzzle.children.rounds())}
-    if line := puzzle.line:
-        return {"players": len(line.worn), "steps": len(line.worn[: line.first()]) + (line.first() is not None)}
-    assert puzzle.guessing
-    return {"steps": puzzle.guessing.steps}
-
-
-def _about_children(children: Children) -> dict[str, AnyQuestion]:
-    rounds, first, muddy = len(children.rounds()), children.first_to_know(), children.muddy
-    sees = {name: muddy - face for name, face in zip(children.letters, children.faces, strict=True)}
-    numbers = tuple(str(number) for number in range(1, len(children.faces) + 1))
-    hint = (
-        f"A muddy child here sees {counted(muddy - 1, 'muddy face')}. For which numbers of muddy children would "
-        "somebody know at once? Each round in which nobody knows rules out such numbers."
-    )
-    return {
-        "round": PickOne(
-            options=numbers,
+    @part("The first round in which a child knows", needs='puzzle = "muddy"')
+    def ask_round(self) -> api.Question | None:
+        if not (children := self.children):
+            return None
+        rounds = len(children.rounds())
+        spellings = {str(n): ordinals(n) for n in range(1, len(children.faces) + 1)}
+        return PickOne(
+            options=tuple(spellings),
             key=(str(rounds),),
-            objections=dict.fromkeys(numbers, hint),
-            hint=hint,
-            spellings={number: tuple(ordinal.split()) for number, ordinal in zip(numbers, _ORDINALS, strict=False)},
+            objections=dict.fromkeys(spellings, self.say("feedback_round")),
+            spellings=spellings,
             words=("round", "in"),
-            slips=(("one-round-for-each-muddy-child", str(muddy)), ("only-silent-rounds-counted", str(rounds - 1))),
+            slips=(
+                ("one-round-for-each-muddy-child", str(children.muddy)),
+                ("only-silent-rounds-counted", str(rounds - 1)),
+            ),
             several=False,
             maybe_none=False,
-        ),
-        "who": Picks(
-            options=tuple(children.letters),
-            key=first,
-            objections={
-                name: f"A child who sees {counted(seen, 'muddy face')} cannot yet tell whether there are {seen} or "
-                f"{seen + 1} in all."
-                for name, seen in sees.items()
-                if name not in first
-            },
-            hint="Each child has two totals in mind, and knows as soon as one of them is ruled out.",
-            words=_KNOWING,
-            slips=(("muddy-always-know-first", children.wearing(muddy=True, clean=False)),),
-        ),
-    }
-
-
-def _about_line(line: Line) -> dict[str, AnyQuestion]:
-    first, letters = line.first(), line.letters
-    objections = {
-        name: "{} sees {} red and {} blue. With what has been said, either colour is still possible.".format(
-            name, *line.seen(place)
         )
-        if first is None or place < first
-        else f"Somebody knows before it is the turn of {name}."
-        for place, name in enumerate(letters)
-        if place != first
-    }
-    return {
-        "first": PickOne(
-            options=tuple(letters),
-            key=() if first is None else (letters[first],),
-            objections=objections,
-            hint="Each “no” tells the players in front something about their hats.",
+
+    @part("The children who know first", needs='puzzle = "muddy"')
+    def ask_who(self) -> api.Question | None:
+        if not (children := self.children):
+            return None
+        muddy, faces = children.muddy, zip(children.letters, children.faces, strict=True)
+        return api.pick_all(
+            children.letters,
+            children.first_to_know(),
+            why_not={name: self.say("cannot_tell", muddy - face, muddy - face + 1) for name, face in faces},
+            slips={"muddy-always-know-first": children.dirty},
             words=_KNOWING,
-            slips=(("earlier-answers-ignored", NONE),) if first else (),
+        )
+
+    @part("The first in the line to know", needs='puzzle = "line"')
+    def ask_first(self) -> api.Question | None:
+        if not (line := self.line):
+            return None
+        first = line.first()
+        return api.pick_one(
+            line.letters,
+            [] if first is None else [line.letters[first]],
+            why_not={
+                name: self.say("unsure" if first is None or place < first else "too_late", name, line.seen(place))
+                for place, name in enumerate(line.letters)
+            },
+            slips={"earlier-answers-ignored": NONE if first else None},
+            words=_KNOWING,
             several=False,
         )
-    }
 
+    @part("The largest guess left after some rounds", needs='puzzle = "guessing"')
+    def ask_largest(self) -> api.Question | None:
+        if not (game := self.guessing):
+            return None
+        slips = {"one-step-of-reasoning-short": game.largest(game.steps - 1)}
+        return number(game.largest(game.steps), slips=slips, words=f"{_GUESSES} largest")
 
-def _about_guessing(game: Guessing) -> dict[str, AnyQuestion]:
-    steps, needed = game.steps, game.rounds_needed()
-    return {
-        "largest": Value(
-            key=game.largest(steps),
-            hint=f"At first the average is at most {game.top}. How large can the target be? Repeat from there.",
-            words=(*_GUESSES, "largest"),
-            slips=(("one-step-of-reasoning-short", game.largest(steps - 1)),),
-        ),
-        "level": Value(
-            key=game.level(steps),
-            hint=f"Start from the average of level 0, and take {game.factor} of the last guess for each level.",
-            words=_GUESSES,
-            slips=(("level-0-at-the-top", game.largest(steps)), ("one-step-of-reasoning-short", game.level(steps - 1))),
-            follows=(Link("linear", ("largest",), (0, Fraction(1, 2))),),
-        ),
-        "below": Value(
-            key=needed,
-            hint=f"List the largest guess left after each round, and stop at the first that is less than {game.bound}.",
-            words=("round", "rounds", "after", "needed", "takes"),
-            slips=(("one-step-of-reasoning-short", needed - 1),),
-        ),
-    }
+    @part("The guess of a level-k player", needs='puzzle = "guessing"')
+    def ask_level(self) -> api.Question | None:
+        if not (game := self.guessing):
+            return None
+        steps = game.steps
+        slips = {"level-0-at-the-top": game.largest(steps), "one-step-of-reasoning-short": game.level(steps - 1)}
+        return number(game.level(steps), slips=slips, follows=answer_to("largest") * Fraction(1, 2), words=_GUESSES)
 
+    @part("The rounds needed to get below a bound", needs='puzzle = "guessing"')
+    def ask_below(self) -> api.Question | None:
+        if not self.guessing:
+            return None
+        needed = self.guessing.rounds_needed()
+        return number(
+            needed, slips={"one-step-of-reasoning-short": needed - 1}, words="round rounds after needed takes"
+        )
 
-def questions(puzzle: Puzzle, style: Style) -> dict[str, AnyQuestion]:
-    if puzzle.children:
-        return _about_children(puzzle.children)
-    if puzzle.line:
-        return _about_line(puzzle.line)
-    assert puzzle.guessing
-    return _about_guessing(puzzle.guessing)
+    def shortcuts(self) -> api.Shortcuts:
+        if children := self.children:
+            return {"who": {"the clean ones": children.first_sure() == (False, True)}}
+        if line := self.line:
+            return {"first": {"the player at the front": line.first() == len(line.worn) - 1}}
+        return {}
+
+    def difficulty(self) -> dict[str, int]:
+        if children := self.children:
+            return {"players": len(children.faces), "steps": len(children.rounds())}
+        if line := self.line:
+            return {"players": len(line.worn), "steps": len(line.speakers())}
+        assert self.guessing
+        return {"steps": self.guessing.steps}
+
+    def working(self) -> dict[str, object]:
+        if self.guessing:
+            return _guessing_working(self.guessing)
+        if self.line:
+            return _line_working(self.line)
+        assert self.children
+        return _children_working(self.children)
+
+    def export(self) -> dict[str, Any]:
+        if children := self.children:
+            letters, dirty, counts = list(children.letters), list(children.dirty), list(children.counts)
+            return {"game": {"puzzle": "muddy", "children": letters, "muddy": dirty, "counts": counts}}
+        if line := self.line:
+            return {"game": {"puzzle": "line", "red": line.supply[0], "blue": line.supply[1], "worn": line.worn}}
+        return {"game": {"puzzle": "guessing", **as_json(self.guessing)}}
 
 
 def _children_working(children: Children) -> dict[str, object]:
     rounds, counts = children.rounds(), range(len(children.faces) + 1)
     rows = [["Muddy", *counts]] + [
-        [f"Round {number}", *("?" if muddy in possible else "×" for muddy in counts)]
-        for number, possible in enumerate(rounds, 1)
+        [f"Round {n}", *("?" if muddy in possible else "×" for muddy in counts)] for n, possible in enumerate(rounds, 1)
     ]
     return {
-        "children": children,
         "letters": list(map(label, children.letters)),
-        "dirty": list(map(label, children.wearing(muddy=True, clean=False))),
+        "dirty": list(map(label, children.dirty)),
+        "fewer": children.muddy - 1,
+        "more": children.muddy + 1,
         "barred": [muddy for muddy in counts if muddy not in children.counts],
         "rounds": rounds,
         "possible": table(rows, [(len(rounds), 1 + children.muddy)]),
+        "sure": children.first_sure(),
         "knowers": list(map(label, children.first_to_know())),
     }
 
 
 def _line_working(line: Line) -> dict[str, object]:
     first, letters = line.first(), list(map(label, line.letters))
-    speakers = range(len(letters) if first is None else first + 1)
-    rows: list[list[object]] = [["", "Red limit", "Sees red", "Blue limit", "Sees blue"]]
-    rows += [[letters[n], line.most(n)[0], line.seen(n)[0], line.most(n)[1], line.seen(n)[1]] for n in speakers]
+    rows = [[letters[n], line.most(n)[0], line.seen(n)[0], line.most(n)[1], line.seen(n)[1]] for n in line.speakers()]
     sees_all_red = first is not None and line.seen(first)[0] == line.most(first)[0]
+    marked = [] if first is None else [(first + 1, n) for n in ((1, 2) if sees_all_red else (3, 4))]
     return {
-        "line": line,
         "letters": letters,
         "hats": table([["Player", *letters], ["Hat", *("red" if hat == RED else "blue" for hat in line.worn)]]),
         "first": first,
         "sees_all_red": sees_all_red,
-        "turns": table(rows, [] if first is None else [(first + 1, n) for n in ((1, 2) if sees_all_red else (3, 4))]),
+        "limit": rows[-1][1 if sees_all_red else 3],
+        "turns": table([["", "Red limit", "Sees red", "Blue limit", "Sees blue"], *rows], marked),
     }
 
 
@@ -337,76 +326,12 @@ def _guessing_working(game: Guessing) -> dict[str, object]:
         return table([headings, *((step, to_two_places(value(step))) for step in range(last + 1))], [(last + 1, 1)])
 
     return {
-        "guessing": game,
         "decimal": to_two_places,
+        "largest": game.largest(game.steps),
+        "middle": game.level(0),
+        "level": game.level(game.steps),
+        "needed": game.rounds_needed(),
         "shrinking": chain(("Rounds", "Largest guess"), game.largest, game.steps),
         "levels": chain(("Level", "Guess"), game.level, game.steps),
         "passing": chain(("Rounds", "Largest guess"), game.largest, game.rounds_needed()),
     }
-
-
-def working(puzzle: Puzzle, style: Style) -> dict[str, object]:
-    absent: dict[str, object] = dict.fromkeys(("children", "line"))
-    if puzzle.children:
-        return absent | _children_working(puzzle.children)
-    if puzzle.line:
-        return absent | _line_working(puzzle.line)
-    assert puzzle.guessing
-    return absent | _guessing_working(puzzle.guessing)
-
-
-def _described(puzzle: Puzzle) -> dict[str, object]:
-    if children := puzzle.children:
-        muddy = list(children.wearing(muddy=True, clean=False))
-        return {"puzzle": "muddy", "children": list(children.letters), "muddy": muddy, "counts": list(children.counts)}
-    if line := puzzle.line:
-        return {"puzzle": "line", "red": line.supply[0], "blue": line.supply[1], "worn": line.worn}
-    assert puzzle.guessing
-    game = puzzle.guessing
-    return {"puzzle": "guessing", "top": game.top, "factor": str(game.factor), "steps": game.steps, "bound": game.bound}
-
-
-FAMILY = Family(
-    name="common-knowledge",
-    summary="Muddy children, hats in a line, and guessing a fraction of the average",
-    title="Common knowledge",
-    order=20,
-    defaults=Options(),
-    drawn=Puzzle,
-    parts={
-        "round": 'The first round in which a child knows; needs puzzle = "muddy"',
-        "who": 'The children who know first; needs puzzle = "muddy"',
-        "first": 'The first in the line to know; needs puzzle = "line"',
-        "largest": 'The largest guess left after some rounds; needs puzzle = "guessing"',
-        "level": 'The guess of a level-k player; needs puzzle = "guessing"',
-        "below": 'The rounds needed to get below a bound; needs puzzle = "guessing"',
-    },
-    default_parts=("round|first|largest", "who|level", "below"),
-    levels={
-        "easy": {"puzzle": "guessing", "steps": 2},
-        "medium": {"puzzle": "line", "players": [4, 5, 6]},
-        "hard": {"players": [7, 8]},
-    },
-    mistakes={
-        "one-round-for-each-muddy-child": "Taking one round for each muddy child. That is the rule when the "
-        "announcement is “at least one”, and another announcement starts the count elsewhere.",
-        "only-silent-rounds-counted": "Counting only the rounds in which nobody knows. The round in which somebody "
-        "does counts too.",
-        "muddy-always-know-first": "Assuming that the muddy children alone know first. A clean child knows as soon as "
-        "one more muddy face is ruled out.",
-        "earlier-answers-ignored": "Using only what each player sees. Each “no” from behind is information too.",
-        "one-step-of-reasoning-short": "Stopping one step early. The starting number is step 0, not step 1.",
-        "level-0-at-the-top": "Starting from the largest guess. Level 0 guesses at random, and averages half that.",
-    },
-    check=check,
-    plant=plant,
-    confirms=confirms,
-    is_fixed=is_fixed,
-    shortcuts=shortcuts,
-    outcomes=as_planted,
-    difficulty=difficulty,
-    questions=questions,
-    working=working,
-    read=None,
-    export=lambda puzzle: {"game": _described(puzzle)},
-)
