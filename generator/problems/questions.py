@@ -54,16 +54,21 @@ def _given(slips: Mapping[str, Any] | None) -> list[tuple[str, Any]]:
     return [(name, answer) for name, answer in (slips or {}).items() if answer is not None]
 
 
+def _each(slips: Mapping[str, Any] | None) -> list[tuple[str, Any]]:
+    """Give a slip once for each answer, where a list holds several that the same mistake can give."""
+    return [(name, each) for name, given in _given(slips) for each in (given if isinstance(given, list) else [given])]
+
+
 def number(
     key: Exact,
     *,
-    slips: Mapping[str, Exact | None] | None = None,
+    slips: Mapping[str, Exact | list[Exact] | None] | None = None,
     follows: Earlier | Sequence[Earlier] | None = None,
     words: str = "",
     **details: Any,
 ) -> Value:
     """Ask for one number."""
-    wrong = tuple((name, simplest(answer)) for name, answer in _given(slips))
+    wrong = tuple((name, simplest(answer)) for name, answer in _each(slips))
     return Value(key=simplest(key), slips=wrong, follows=_links(follows), words=tuple(words.split()), **details)
 
 
@@ -91,14 +96,14 @@ def pick_one(
     right: Iterable[str],
     *,
     why_not: Mapping[str, str] | None = None,
-    slips: Mapping[str, str | None] | None = None,
+    slips: Mapping[str, str | list[str] | None] | None = None,
     words: str = "",
     **details: Any,
 ) -> PickOne:
     """Ask for any one of the `right` options, or for "none" if there are none. `why_not` has feedback by option."""
     key = (right,) if isinstance(right, str) else tuple(right)
     objections = {name: reason for name, reason in (why_not or {}).items() if name not in key}
-    wrong = tuple(_given(slips))
+    wrong = tuple(_each(slips))
     return PickOne(
         options=tuple(options), key=key, objections=objections, slips=wrong, words=tuple(words.split()), **details
     )

@@ -92,7 +92,6 @@ class _Released(Problem):
         question, mistakes = self._questions.get(name), self.steps.mistakes
         if question is None:
             return None
-        question = question.among(self._questions)  # UNPORTED
         own = {slip: mistakes[slip] for slip, _ in question.mistaken_answers() if slip in mistakes} if mistakes else {}
         return replace(question, explanations=own)
 

@@ -30,6 +30,11 @@ class Auction:
     values: tuple[int, ...]
     bids: tuple[Exact, ...]
 
+    @classmethod
+    def in_equilibrium(cls, format: str, values: tuple[int, ...]) -> "Auction":
+        share = equilibrium_share(format, len(values))
+        return cls(format, values, tuple(simplest(share * value) for value in values))
+
     @property
     def ranking(self) -> list[int]:
         """The bidders, from the highest bid down."""
@@ -63,6 +68,10 @@ class Gamble:
     amounts: tuple[int, ...]
     percents: tuple[int, ...]
     rivals: int
+
+    @property
+    def likeliest(self) -> int:
+        return self.amounts[self.percents.index(max(self.percents))]
 
     @property
     def beats_one(self) -> list[Fraction]:

@@ -139,6 +139,14 @@ def test_the_last_answer_may_follow_from_a_wrong_one(options, answers, credit):
     assert marks[f"p.{[*answers][-1]}"].score == credit
 
 
+def test_each_of_two_best_bids_has_its_own_slip():
+    sales = drawn("auction", {"ties": True})
+    slips = questions("auction", sales)["expected"].mistaken_answers()
+    gains = [str(sales.gamble.value - bid) for bid in sales.gamble.best_bids]
+    assert len(gains) == 2
+    assert [answer for name, answer in slips if name == "chance-of-losing-left-out"] == gains
+
+
 def test_none_is_not_offered():
     asked = questions("auction", drawn("auction"))
     assert all("none" not in asked[part].control.groups[0] for part in ("winner", "best_bid"))
