@@ -31,6 +31,14 @@ class Beach:
     def letters(self) -> str:
         return ascii_uppercase[: len(self.positions)]
 
+    @property
+    def middle(self) -> int:
+        return (len(self.crowds) + 1) // 2
+
+    @property
+    def busiest(self) -> int:
+        return self.crowds.index(max(self.crowds)) + 1
+
     def nearest(self, spot: int) -> list[int]:
         distances = [abs(position - spot) for position in self.positions]
         return [cart for cart in self.carts if distances[cart] == min(distances)]
@@ -46,7 +54,9 @@ class Beach:
     def share(self, cart: int) -> Exact:
         return simplest(sum(self.sales(cart)))
 
-    def moved(self, cart: int, spot: int) -> "Beach":
+    def after_best_move(self, cart: int) -> "Beach":
+        prospects = self.prospects(cart)
+        spot = max(prospects, key=prospects.__getitem__)
         return replace(self, positions=(*self.positions[:cart], spot, *self.positions[cart + 1 :]))
 
     def prospects(self, cart: int) -> dict[int, Exact]:
