@@ -2,33 +2,25 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
-from itertools import combinations
+from functools import cached_property
+from itertools import combinations, permutations
 from math import factorial
+from typing import Any, Self
 
-from msgspec.structs import replace
-
-from generator import settings
-from generator.planting.odds import as_planted, closest, different, lot, misses
-from generator.problems.problem import Shortcuts
-from generator.problems.released import Family
-from generator.problems.style import Style
-from generator.prose.pieces import label, table
-from generator.settings import Range, setting
-from generator.stream import Stream
-from grader.judges import AnyQuestion
-from grader.judges.blanks import named_numbers
+from generator import api, settings
+from generator.api import InputError, Problem, Stream, label, part, pick_one, setting, table
+from generator.planting.odds import different, misses
 from grader.judges.follow_through import Link
-from grader.judges.picks import PickOne
-from grader.reading.picks import says_none
-from inputs.errors import InputError
-from inputs.phrasing import counted, listed, quoted
+from grader.reading.errors import UnreadableError
+from inputs.phrasing import listed, quoted
 from solver.social_choice.voting import Profile
 
 LETTERS = "ABCDE"
 PLACES = ("1st", "2nd", "3rd", "4th", "5th", "6th")
 MOST_OWN_GROUPS = 12
-_WORDS = ("candidate", "wins", "win", "won", "winner", "elected", "election", "one", "by", "under", "rule", "method")
+_WORDS = (
+    "candidate wins win won winner elected election one by under rule method plurality runoff borda count condorcet"
+)
 
 
 class Ballots(tuple[tuple[int, tuple[str, ...]], ...]):
@@ -46,6 +38,19 @@ def _group(text: str) -> tuple[int, tuple[str, ...]]:
     return int(match[1]), tuple(names[0] if len(names) == 1 else names)
 
 
+def _is_readable(name: str, names: list[str]) -> bool:
+    """Say whether a question reads this candidate's name back, and would not otherwise take it for "none" or "I"."""
+
+    def read_among(options: list[str]) -> str | None:
+        try:
+            return pick_one(options, (), words=_WORDS).read(name)
+        except UnreadableError:
+            return None
+
+    others = [other for other in names if other != name]
+    return name.lower() != "i" and read_among(names) == name and read_among(others) != "none"
+
+
 def _ballots(value: object) -> Ballots:
     groups = Ballots(_group(text) for text in re.split(r"[/;\n]", settings.text(2000)(value)) if text.strip())
     if not 2 <= len(groups) <= MOST_OWN_GROUPS:
@@ -54,7 +59,7 @@ def _ballots(value: object) -> Ballots:
     if not 3 <= len(set(map(str.lower, names))) == len(names) <= len(PLACES):
         raise InputError(f"rank 3 to {len(PLACES)} candidates, each once, with no ties.")
     for name in names:
-        if len(name) > 12 or name.lower() in ("i", "because", "since") or says_none(name.lower(), {}, ()):
+        if len(name) > 12 or not _is_readable(name, names):
             raise InputError(
                 f"{quoted(name)} would not be read in an answer. Choose another name, of up to 12 letters."
             )
@@ -64,29 +69,27 @@ def _ballots(value: object) -> Ballots:
     return groups
 
 
-@dataclass(frozen=True)
-class Options:
-    candidates: int = setting(4, settings.whole(3, len(LETTERS)), "The number of candidates")
-    groups: int = setting(5, settings.whole(4, 8), "The number of groups of voters, each with its own ranking")
-    last_place: int = setting(0, settings.whole(0, 1), "The Borda points for last place, 0 or 1")
+class Options(api.Settings):
+    candidates: int = setting(4, api.whole(3, len(LETTERS)), "The number of candidates")
+    groups: int = setting(5, api.whole(4, 8), "The number of groups of voters, each with its own ranking")
+    last_place: int = setting(0, api.whole(0, 1), "The Borda points for last place, 0 or 1")
     ballots: Ballots | None = setting(
         None, _ballots, 'Your own ballots, as voters and their ranking, best first: "4 A B C; 3 B C A; 2 C B A"'
     )
 
+    @property
+    def is_fixed(self) -> bool:
+        return bool(self.ballots)
 
-@dataclass(frozen=True)
-class Election:
-    profile: Profile
-    last_place: int
-
-
-def check(options: Options) -> None:
-    if not options.ballots and options.groups > (rankings := factorial(options.candidates)):
-        raise InputError(f"groups: there are only {rankings} rankings. Lower it to {rankings}, or raise candidates.")
+    def check(self) -> None:
+        if not self.ballots and self.groups > (rankings := factorial(self.candidates)):
+            raise InputError(
+                f"groups: there are only {rankings} rankings. Lower it to {rankings}, or raise candidates."
+            )
 
 
 def _is_contested(profile: Profile) -> bool:
-    """No count ties, nobody starts with a majority, and the rules do not all elect one candidate."""
+    """Say whether no count ties, nobody starts with a majority, and the rules do not all elect one candidate."""
     if profile.voters % 2 == 0 or 2 * max(profile.firsts.values()) > profile.voters:
         return False
     winners = {profile.plurality, profile.runoff, profile.borda}
@@ -102,22 +105,24 @@ def _unweighted(profile: Profile) -> Profile:
     return Profile(tuple((1, ranking) for _, ranking in profile.ballots))
 
 
+def _upside_down(profile: Profile) -> Profile:
+    return Profile(tuple((size, ranking[::-1]) for size, ranking in profile.ballots))
+
+
 def _agreements(*winners: str | None) -> list[bool]:
     return [one == other for one, other in combinations(winners, 2)]
 
 
-def plant(options: Options, stream: Stream) -> Election:
-    if options.ballots:
-        return Election(Profile(tuple(options.ballots)), options.last_place)
+def _planted(options: Options, stream: Stream) -> Profile:
+    """Draw a pattern of winners blind, and take the ballots that come closest to it."""
     names = LETTERS[: options.candidates]
-    # A pattern of winners is drawn blind, and the ballots that come closest to it are taken.
     plurality, runner_up, *_ = stream.shuffled(names)
     runoff, borda = stream.choice([plurality, runner_up]), stream.choice(names)
     condorcet = stream.choice([None, runoff, *(name for name in names if name not in (plurality, runner_up))])
-    wanted = _agreements(plurality, runoff, borda, condorcet) + [lot(1, len(names), stream) for _ in range(2)]
+    wanted = _agreements(plurality, runoff, borda, condorcet) + [stream.chance(1, len(names)) for _ in range(2)]
 
     def attempt() -> Profile | None:
-        sizes = different(options.groups, Range(2, 12), stream)
+        sizes = different(options.groups, api.Range(2, 12), stream)
         profile = Profile(tuple((size, tuple(stream.shuffled(names))) for size in sizes))
         return profile if _is_contested(profile) and (profile.condorcet is None) == (condorcet is None) else None
 
@@ -126,167 +131,121 @@ def plant(options: Options, stream: Stream) -> Election:
         lazy = [_largest_group_wins(profile), _unweighted(profile).plurality == profile.plurality]
         return misses(wanted, found + lazy)
 
-    return Election(closest(attempt, distance, 400), options.last_place)
+    return api.closest(attempt, distance, 400)
 
 
-def confirms(options: Options, election: Election) -> bool:
-    profile = election.profile
-    if options.ballots:
-        return profile.ballots == options.ballots
-    fits = (len(profile.candidates), len(profile.ballots)) == (options.candidates, options.groups)
-    return fits and _is_contested(profile)
+def _who(winner: str | None, why_not: Mapping[str, str], **details: Any) -> api.Question | None:
+    """Ask who wins under a rule, unless it ties."""
+    if not winner:
+        return None
+    return pick_one(why_not, winner, why_not=why_not, words=_WORDS, several=False, maybe_none=False, **details)
 
 
-def shortcuts(election: Election) -> Shortcuts:
-    profile = election.profile
-    return {
-        "plurality": {"the largest group's favourite": _largest_group_wins(profile)},
-        "borda": {"the runoff winner": profile.borda == profile.runoff},
-        "condorcet": {"none": profile.condorcet is None, "the runoff winner": profile.condorcet == profile.runoff},
-    }
-
-
-def _who(winner: str | None, reasons: Mapping[str, str], hint: str, slips: Mapping[str, str | None]) -> PickOne:
-    return PickOne(
-        options=tuple(reasons),
-        key=(winner,) if winner else (),
-        objections={name: reason for name, reason in reasons.items() if name != winner},
-        hint=hint,
-        words=(*_WORDS, "plurality", "runoff", "borda", "count", "condorcet"),
-        slips=tuple((mistake, name) for mistake, name in slips.items() if name),
-        several=False,
-        maybe_none=False,
-    )
-
-
-def questions(election: Election, style: Style) -> dict[str, AnyQuestion]:
-    profile, last_place = election.profile, election.last_place
-    names, firsts, final, scores = profile.candidates, profile.firsts, profile.final, profile.scores(last_place)
-    unweighted = _unweighted(profile)
-    upside_down = Profile(tuple((size, ranking[::-1]) for size, ranking in profile.ballots))
-    weakest = {one: min(profile.preferring(one, other) for other in names if other != one) for one in names}
-    first_on = {name: f"{name} is first on {counted(firsts[name], 'ballot')}" for name in names}
-    borda = _who(
-        profile.borda,
-        {name: f"With every place counted, another candidate scores more than {name}." for name in names},
-        "Add up each candidate's points over all the voters.",
-        {"plurality-for-borda": profile.plurality, "borda-points-reversed": upside_down.borda},
-    )
-    condorcet = _who(
-        profile.condorcet,
-        {name: f"Against one rival, {name} gets only {n} of {profile.voters} votes." for name, n in weakest.items()},
-        "Compare the candidates two at a time.",
-        {"plurality-for-condorcet": profile.plurality, "borda-for-condorcet": profile.borda},
-    )
-    asked: dict[str, AnyQuestion] = {
-        "plurality": _who(
-            profile.plurality,
-            {name: f"{first_on[name]}, and another candidate is first on more." for name in names},
-            "Count the voters who put each candidate first.",
-            {"voter-groups-counted-once": unweighted.plurality},
-        ),
-        "runoff": _who(
-            profile.runoff,
-            {name: f"{first_on[name]}, too few to reach the second round." for name in names}
-            | {
-                name: f"{name} gets only {n} of {profile.voters} votes in the second round."
-                for name, n in final.items()
-            },
-            "Find the two with most first places, and see which of them each group ranks higher.",
-            {"plurality-for-runoff": profile.plurality},
-        ),
-        "scores": named_numbers(
-            scores,
-            ("In each group, multiply the points for its place by the number of voters." for _ in names),
-            [
-                ("borda-scale-shifted", profile.scores(1 - last_place).values()),
-                ("voter-groups-counted-once", unweighted.scores(last_place).values()),
-                ("borda-points-reversed", upside_down.scores(last_place).values()),
-            ],
-            words=("points", "point", "pts", "score", "scores", "borda", "candidate"),
-        ),
-        "borda": replace(borda, follows=(Link("largest", ("scores",)),)),
-        "condorcet": replace(condorcet, maybe_none=True),
-    }
-    winners = {"plurality": profile.plurality, "runoff": profile.runoff, "borda": profile.borda}
-    return {part: question for part, question in asked.items() if winners.get(part, True)}
-
-
-def working(election: Election, style: Style) -> dict[str, object]:
-    profile = election.profile
-    names, scores = profile.candidates, profile.scores(election.last_place)
-    places = PLACES[: len(names)]
-    placed = {
-        name: [sum(size for size, ranking in profile.ballots if ranking[n] == name) for n in range(len(names))]
-        for name in names
-    }
-    contests = {one: {other: profile.preferring(one, other) for other in names if other != one} for one in names}
-    won = [
-        (i, j)
-        for i, one in enumerate(names, 1)
-        for j, other in enumerate(names, 1)
-        if 2 * contests[one].get(other, 0) > profile.voters
-    ]
-    return {
-        "profile": profile,
-        "labels": [label(name) for name in names],
-        "ballots": table([["Voters", *places], *([size, *map(label, ranking)] for size, ranking in profile.ballots)]),
-        "points": [election.last_place + n for n in reversed(range(len(names)))],
-        "scores": scores,
-        "placed": placed,
-        "places": table([["", *places, "Score"], *([label(name), *placed[name], scores[name]] for name in names)]),
-        "contests": table(
-            [["", *map(label, names)], *([label(one), *(contests[one].get(x, "–") for x in names)] for one in names)],
-            won,
-        ),
-        "toughest": {one: min(votes, key=votes.__getitem__) for one, votes in contests.items()},
-    }
-
-
-def export(election: Election) -> dict[str, object]:
-    ballots = [{"voters": size, "ranking": list(ranking)} for size, ranking in election.profile.ballots]
-    return {"game": {"ballots": ballots, "last_place": election.last_place}}
-
-
-FAMILY = Family(
-    name="voting",
-    summary="The plurality, runoff, Borda and Condorcet winners, on ballots where they disagree",
-    title="Voting",
-    order=40,
-    defaults=Options(),
-    drawn=Election,
-    parts={
-        "plurality": "The plurality winner; needs ballots with no tie for most first places",
-        "runoff": "The winner of a runoff between the top two; needs ballots with no tie in either round",
-        "scores": "Each candidate's Borda score",
-        "borda": "The Borda winner; needs ballots with no tie for the highest score",
-        "condorcet": "The Condorcet winner, or none",
-    },
-    default_parts=("plurality", "runoff", "scores", "borda", "condorcet"),
-    levels={
+class Election(Problem):
+    name = "voting"
+    title = "Voting"
+    summary = "The plurality, runoff, Borda and Condorcet winners, on ballots where they disagree"
+    defaults = Options()
+    levels = {
         "easy": {"candidates": 3, "parts": ["plurality", "runoff", "borda"]},
         "medium": {},
         "hard": {"candidates": 5, "groups": 7},
-    },
-    mistakes={
-        "voter-groups-counted-once": "Counting each ranking once. It counts once for every voter who holds it.",
-        "plurality-for-runoff": "Stopping after the first round. The voters of those who drop out still have a say.",
-        "plurality-for-borda": "Giving the plurality winner. The Borda count looks at every place, not just the first.",
-        "borda-scale-shifted": "Starting the points from the wrong number. Check what last place earns here.",
-        "borda-points-reversed": "Giving the most points to last place. First place earns the most.",
-        "plurality-for-condorcet": "Giving the plurality winner. The candidate with most first places can still lose "
-        "one against one.",
-        "borda-for-condorcet": "Giving the Borda winner. The highest scorer can still lose one against one.",
-    },
-    check=check,
-    plant=plant,
-    confirms=confirms,
-    is_fixed=lambda options: bool(options.ballots),
-    shortcuts=shortcuts,
-    outcomes=as_planted,
-    difficulty=lambda each: {"candidates": len(each.profile.candidates), "groups": len(each.profile.ballots)},
-    questions=questions,
-    working=working,
-    read=None,
-    export=export,
-)
+    }
+
+    profile: Profile
+    last_place: int
+
+    @classmethod
+    def draw(cls, options: Options, stream: Stream) -> Self:
+        return cls(
+            Profile(tuple(options.ballots)) if options.ballots else _planted(options, stream), options.last_place
+        )
+
+    def fits(self, options: Options) -> bool:
+        profile = self.profile
+        if options.ballots:
+            return profile.ballots == options.ballots
+        has_size = (len(profile.candidates), len(profile.ballots)) == (options.candidates, options.groups)
+        return has_size and _is_contested(profile)
+
+    @cached_property
+    def votes(self) -> dict[str, dict[str, int]]:
+        """Each candidate's votes against each rival."""
+        names = self.profile.candidates
+        return {one: {other: self.profile.preferring(one, other) for other in names if other != one} for one in names}
+
+    @part("The plurality winner", needs="ballots with no tie for most first places")
+    def ask_plurality(self) -> api.Question | None:
+        profile = self.profile
+        why_not = {name: self.say("fewer_firsts", name, count) for name, count in profile.firsts.items()}
+        return _who(profile.plurality, why_not, slips={"voter-groups-counted-once": _unweighted(profile).plurality})
+
+    @part("The winner of a runoff between the top two", needs="ballots with no tie in either round")
+    def ask_runoff(self) -> api.Question | None:
+        profile = self.profile
+        why_not = {name: self.say("out_in_first_round", name, count) for name, count in profile.firsts.items()}
+        why_not |= {name: self.say("out_in_second_round", name, count) for name, count in profile.final.items()}
+        return _who(profile.runoff, why_not, slips={"plurality-for-runoff": profile.plurality})
+
+    @part("Each candidate's Borda score")
+    def ask_scores(self) -> api.Question:
+        profile, last = self.profile, self.last_place
+        slips = {
+            "borda-scale-shifted": profile.scores(1 - last).values(),
+            "voter-groups-counted-once": _unweighted(profile).scores(last).values(),
+            "borda-points-reversed": _upside_down(profile).scores(last).values(),
+        }
+        return api.vector(profile.scores(last), slips=slips, words="points point pts score scores borda candidate")
+
+    @part("The Borda winner", needs="ballots with no tie for the highest score")
+    def ask_borda(self) -> api.Question | None:
+        profile = self.profile
+        why_not = {name: self.say("outscored", name) for name in profile.candidates}
+        slips = {"plurality-for-borda": profile.plurality, "borda-points-reversed": _upside_down(profile).borda}
+        return _who(profile.borda, why_not, slips=slips, follows=(Link("largest", ("scores",)),))
+
+    @part("The Condorcet winner, or none")
+    def ask_condorcet(self) -> api.Question:
+        profile = self.profile
+        why_not = {name: self.say("held_by_a_rival", name, min(votes.values())) for name, votes in self.votes.items()}
+        slips = {"plurality-for-condorcet": profile.plurality, "borda-for-condorcet": profile.borda}
+        return pick_one(why_not, profile.condorcet or (), why_not=why_not, slips=slips, words=_WORDS, several=False)
+
+    def shortcuts(self) -> api.Shortcuts:
+        profile = self.profile
+        return {
+            "plurality": {"the largest group's favourite": _largest_group_wins(profile)},
+            "borda": {"the runoff winner": profile.borda == profile.runoff},
+            "condorcet": {"none": profile.condorcet is None, "the runoff winner": profile.condorcet == profile.runoff},
+        }
+
+    def difficulty(self) -> dict[str, int]:
+        return {"candidates": len(self.profile.candidates), "groups": len(self.profile.ballots)}
+
+    def working(self) -> dict[str, object]:
+        profile, votes, voters = self.profile, self.votes, self.profile.voters
+        names, scores, majority = profile.candidates, profile.scores(self.last_place), voters // 2 + 1
+        ranks, places = range(len(names)), PLACES[: len(names)]
+        points = [self.last_place + n for n in reversed(ranks)]
+        placed = {x: [sum(size for size, ranking in profile.ballots if ranking[n] == x) for n in ranks] for x in names}
+        contests = ([label(one), *(votes[one].get(other, "–") for other in names)] for one in names)
+        won = [(i + 1, j + 1) for i in ranks for j in ranks if votes[names[i]].get(names[j], 0) >= majority]
+        return {
+            "labels": list(map(label, names)),
+            "ballots": table([["Voters", *places], *([size, *map(label, order)] for size, order in profile.ballots)]),
+            "majority": majority,
+            "is_minority": 2 * max(profile.firsts.values()) < voters,
+            "backers": {one: profile.backers(one, other) for one, other in permutations(profile.final, 2)},
+            "points": points,
+            "points_each": sum(points),
+            "points_in_all": sum(scores.values()),
+            "scores": scores,
+            "placed": placed,
+            "places": table([["", *places, "Score"], *([label(name), *placed[name], scores[name]] for name in names)]),
+            "contests": table([["", *map(label, names)], *contests], won),
+            "toughest": {one: min(against, key=against.__getitem__) for one, against in votes.items()},
+        }
+
+    def export(self) -> dict[str, Any]:
+        ballots = [{"voters": size, "ranking": list(ranking)} for size, ranking in self.profile.ballots]
+        return {"game": {"ballots": ballots, "last_place": self.last_place}}

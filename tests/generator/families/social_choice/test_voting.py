@@ -128,12 +128,19 @@ def test_a_drawn_contest_is_not_a_win():
         ({"ballots": "4 A B A; 3 A A B"}, "each once"),
         ({"ballots": "4 A B C, 3 C B A"}, "then a ranking"),
         ({"ballots": "4 A B=C; 3 C B A"}, "then a ranking"),
-        ({"ballots": "4 A B None; 3 None B A"}, "another name"),
+        *(({"ballots": f"4 A B {x}; 3 {x} B A"}, "another name") for x in ("None", "none", "Nobody", "I", "Because")),
     ],
 )
 def test_impossible_options(options, remedy):
     with pytest.raises(InputError, match=remedy):
         gamedrill.generate("voting", options)
+
+
+@pytest.mark.parametrize("name", ["May", "Will", "Winner", "Borda", "Max"])
+def test_a_candidate_may_share_her_name_with_a_word(name):
+    asked = questions("voting", drawn("voting", {"ballots": f"5 {name} Ann Bo; 3 Bo {name} Ann; 1 Ann {name} Bo"}))
+    assert [mark_of(asked[part], name).score for part in ("plurality", "runoff", "borda", "condorcet")] == [1] * 4
+    assert mark_of(asked["scores"], asked["scores"].model_answer).score == 1
 
 
 def test_winners_vary():
