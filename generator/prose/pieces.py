@@ -1,6 +1,6 @@
 """Spans and tables from plain values, for a family's figures."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from grader.issued.prose import Span, Spans, TableFigure
@@ -26,3 +26,14 @@ def spans(*values: object) -> Spans:
 
 def table(rows: Iterable[Iterable[object]], marked: Iterable[tuple[int, int]] = ()) -> TableFigure:
     return TableFigure(tuple(tuple(map(spans, row)) for row in rows), tuple(marked))
+
+
+def strips(rows: Sequence[Sequence[object]], marked: Sequence[tuple[int, int]], width: int) -> list[TableFigure]:
+    """Cut a wide table into tables of `width` columns, each after a copy of its first column."""
+    return [
+        table(
+            ([heading, *cells[start : start + width]] for heading, *cells in rows),
+            ((row, column - start) for row, column in marked if start < column <= start + width),
+        )
+        for start in range(0, len(rows[0]) - 1, width)
+    ]

@@ -5,12 +5,13 @@ if that is 0, and the value of a sum is the nim-sum of its parts' values.
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache, reduce
 from itertools import combinations, count
 from math import gcd
 from operator import xor
 from string import ascii_uppercase
+from typing import NamedTuple
 
 from solver.combinatorial.positions import LOSS, WIN, Position, searched
 
@@ -27,6 +28,11 @@ def nim_sum(values: Iterable[int]) -> int:
     return reduce(xor, values, 0)
 
 
+def powers_in(number: int) -> list[int]:
+    """Split a number into different powers of two, from the largest."""
+    return [2**place for place in reversed(range(number.bit_length())) if number & 2**place]
+
+
 def amounts(size: int, takes: Takes) -> list[int]:
     return [amount for amount in takes or range(1, size + 1) if amount <= size]
 
@@ -37,7 +43,7 @@ def sizes_left(size: int, takes: Takes) -> list[int]:
 
 @lru_cache(maxsize=1024)
 def grundy_values(takes: Takes, largest: int) -> tuple[int, ...]:
-    """Of each pile from 0 to `largest`."""
+    """Give the value of each pile from 0 to `largest`."""
     values: list[int] = []
     for size in range(largest + 1):
         values.append(mex(values[size - amount] for amount in amounts(size, takes)) if takes else size)
@@ -46,7 +52,7 @@ def grundy_values(takes: Takes, largest: int) -> tuple[int, ...]:
 
 @lru_cache(maxsize=1024)
 def losing_piles(takes: Takes, largest: int, misere: bool = False) -> tuple[int, ...]:
-    """The single piles from 0 to `largest` that are lost for the player to move."""
+    """List the single piles from 0 to `largest` that are lost for the player to move."""
     losing: list[int] = []
     for size in range(largest + 1):
         left = set(sizes_left(size, takes))
@@ -57,12 +63,27 @@ def losing_piles(takes: Takes, largest: int, misere: bool = False) -> tuple[int,
 
 @lru_cache(maxsize=64)
 def subtraction_sets(choices: int, most: int) -> tuple[Takes, ...]:
-    """Those worth solving: not a smaller game scaled up, not settled by odd or even, and with a small move."""
+    """List those worth solving: not a smaller game scaled up, not settled by odd or even, and with a small move."""
     return tuple(
         takes
         for takes in combinations(range(1, most + 1), choices)
         if gcd(*takes) == 1 and not all(amount % 2 for amount in takes) and takes[0] <= (most + 1) // 2
     )
+
+
+class Pile(NamedTuple):
+    letter: str
+    size: int
+    takes: Takes
+
+    @property
+    def values(self) -> tuple[int, ...]:
+        """The Grundy value of each size up to its own."""
+        return grundy_values(self.takes, self.size)
+
+    def amounts_to(self, value: int) -> list[int]:
+        """List the amounts that can be taken to leave this Grundy value."""
+        return [amount for amount in amounts(self.size, self.takes) if self.values[self.size - amount] == value]
 
 
 @dataclass(frozen=True)
@@ -83,18 +104,29 @@ class Piles(Position):
         return ascii_uppercase[: len(self.sizes)]
 
     @property
+    def piles(self) -> list[Pile]:
+        return list(map(Pile, self.letters, self.sizes, self.takes))
+
+    @property
+    def with_other_ending(self) -> "Piles":
+        return Piles(self.sizes, self.takes, not self.misere)
+
+    @property
     def grundy(self) -> tuple[int, ...]:
         """Each pile's value."""
-        return tuple(grundy_values(takes, size)[size] for size, takes in zip(self.sizes, self.takes, strict=True))
+        return tuple(values[-1] for values in map(grundy_values, self.takes, self.sizes))
 
     def move_text(self, letter: str, amount: int) -> str:
-        return f"take {amount}" + f" from {letter}" * (len(self.sizes) > 1)
+        return f"take {amount} from {letter}" if len(self.sizes) > 1 else f"take {amount}"
+
+    def with_size(self, place: int, size: int) -> "Piles":
+        return Piles((*self.sizes[:place], size, *self.sizes[place + 1 :]), self.takes, self.misere)
 
     def moves(self) -> dict[str, "Piles"]:
         return {
-            self.move_text(letter, amount): replace(self, sizes=(*self.sizes[:n], size - amount, *self.sizes[n + 1 :]))
-            for n, (letter, size) in enumerate(zip(self.letters, self.sizes, strict=True))
-            for amount in amounts(size, self.takes[n])
+            self.move_text(letter, amount): self.with_size(place, size - amount)
+            for place, (letter, size, takes) in enumerate(self.piles)
+            for amount in amounts(size, takes)
         }
 
     def result(self) -> int:

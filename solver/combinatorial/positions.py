@@ -27,13 +27,18 @@ class Position:
         """The result of best play. A game with a theory may put that in place of the search."""
         return searched(self)
 
+    @property
+    def is_won(self) -> bool:
+        """Whether the player who is to move can force a win."""
+        return self.value() > DRAW
+
     def best_moves(self) -> list[str]:
         worths = {move: -after.value() for move, after in self.moves().items()}
         best = max(worths.values(), default=None)
         return [move for move, worth in worths.items() if worth == best]
 
     def winning_moves(self) -> list[str]:
-        return self.best_moves() if self.value() > DRAW else []
+        return self.best_moves() if self.is_won else []
 
 
 @lru_cache(maxsize=200_000)

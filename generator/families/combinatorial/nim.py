@@ -1,40 +1,31 @@
 """Nim: the nim-sum, and a move that makes it 0."""
 
-from dataclasses import dataclass
 from functools import reduce
 from operator import or_
+from typing import Any
 
-from generator import settings
-from generator.planting.odds import as_planted, closest, lot
-from generator.problems.problem import Play, Shortcuts
-from generator.problems.released import Family
-from generator.problems.style import Style
-from generator.prose.pieces import label, table
-from generator.settings import setting
-from generator.stream import Stream
+from generator import api, settings
+from generator.api import InputError, Problem, Stream, label, number, part, setting, table
+from generator.problems.problem import Play
+from generator.problems.turns import check_winnable, guessed_moves, pile_move, right_moves
 from grader.issued.prose import TableFigure
-from grader.judges import AnyQuestion
-from grader.judges.forms import NONE
-from grader.judges.general import Value
-from grader.judges.moves import PileMove, who_wins
-from inputs.errors import InputError
-from solver.combinatorial.piles import Piles, nim_sum
+from grader.judges.moves import who_wins
+from solver.combinatorial.piles import Piles, nim_sum, powers_in
 
 MOST_PILES, LARGEST = 6, 63
 
 
-@dataclass(frozen=True)
-class Options:
-    count: int = setting(3, settings.whole(2, MOST_PILES), "The number of piles")
-    largest: int = setting(15, settings.whole(3, LARGEST), "The most counters in a pile")
-    misere: bool = setting(False, settings.flag, "Whether taking the last counter loses")
+class Options(api.Settings):
+    count: int = setting(3, api.whole(2, MOST_PILES), "The number of piles")
+    largest: int = setting(15, api.whole(3, LARGEST), "The most counters in a pile")
+    misere: bool = setting(False, api.flag, "Whether taking the last counter loses")
     endgame: bool | None = setting(
         None,
-        settings.flag,
+        api.flag,
         "Whether a misère game starts with only one pile above 1, which is less work; unset, half of them do",
     )
     winnable: bool | None = setting(
-        None, settings.flag, "Whether the first player can win; unset, yes if drawn. Use [true, false] to ask who wins"
+        None, api.flag, "Whether the first player can win; unset, yes if drawn. Use [true, false] to ask who wins"
     )
     piles: settings.Numbers | None = setting(
         None, settings.numbers(1, LARGEST, 2, MOST_PILES), 'Your own piles, such as "3 4 5", in place of drawn ones'
@@ -42,174 +33,160 @@ class Options:
 
     @property
     def is_won(self) -> bool:
-        """Of a drawn game."""
+        """Whether the first player is to win a drawn game."""
         return self.winnable is not False
 
+    @property
+    def is_fixed(self) -> bool:
+        return self.piles is not None
 
-def check(options: Options) -> None:
-    if options.piles and options.winnable not in (None, Piles.nim(options.piles, options.misere).value() > 0):
-        winner = "second" if options.winnable else "first"
-        raise InputError(f"winnable: with these piles the {winner} player wins. Leave winnable out.")
-    if options.misere and options.is_won and not options.piles and options.count < 3:
-        raise InputError("count: misère Nim is drawn with 3 or more piles. Raise count, or give piles.")
-    if options.endgame is not None and options.piles:
-        raise InputError("endgame: it cannot shape piles that are given. Remove endgame, or remove piles.")
-    if options.endgame and not (options.misere and options.is_won):
-        raise InputError(
-            "endgame: it needs a misère game that the first player wins. Set misere = true, and leave winnable out."
-        )
-
-
-def _large_piles(position: Piles) -> int:
-    return sum(size > 1 for size in position.sizes)
+    def check(self) -> None:
+        if self.piles:
+            check_winnable(self.winnable, Piles.nim(self.piles, self.misere), "piles")
+            if self.endgame is not None:
+                raise InputError("endgame: it cannot shape piles that are given. Remove endgame, or remove piles.")
+        elif self.misere and self.is_won and self.count < 3:
+            raise InputError("count: misère Nim is drawn with 3 or more piles. Raise count, or give piles.")
+        if self.endgame and not (self.misere and self.is_won):
+            raise InputError(
+                "endgame: it needs a misère game that the first player wins. Set misere = true, and leave winnable out."
+            )
 
 
-def _under_the_other_rule(position: Piles) -> list[str]:
-    return Piles.nim(position.sizes, not position.misere).winning_moves() or [NONE]
+def _random_piles(options: Options, is_endgame: bool, stream: Stream) -> Piles | None:
+    """Draw piles, of which the last settles a lost game. Equal piles cancel at a glance, so a won game avoids them."""
+    sizes = [1 if is_endgame else stream.between(1, options.largest) for _ in range(options.count - 1)]
+    sizes.append(stream.between(2, options.largest) if options.is_won else nim_sum(sizes))
+    if options.is_won and not is_endgame and len(set(sizes)) < min(options.count, options.largest - 1):
+        return None
+    return Piles.nim(stream.shuffled(sizes), options.misere)
 
 
-def _nim_sum_taken(position: Piles) -> list[str]:
-    total, piles = nim_sum(position.sizes), zip(position.letters, position.sizes, strict=True)
-    return [position.move_text(letter, total) for letter, size in piles if size == max(position.sizes) >= total > 0]
-
-
-def plant(options: Options, stream: Stream) -> Piles:
-    if options.piles:
-        return Piles.nim(options.piles, options.misere)
-    # The two rules part only in the endgame, so by default half of the misère games start there.
-    is_endgame = options.endgame
-    if is_endgame is None:
-        is_endgame = options.misere and options.is_won and lot(1, 2, stream)
-    from_the_largest, lucky = lot(1, options.count, stream), lot(1, options.largest, stream)
-
-    def attempt() -> Piles | None:
-        sizes = [1 if is_endgame else stream.between(1, options.largest) for _ in range(options.count - 1)]
-        sizes.append(stream.between(2, options.largest) if options.is_won else nim_sum(sizes))
-        is_plain = options.is_won and not is_endgame and len(set(sizes)) < min(options.count, options.largest - 1)
-        return None if is_plain else Piles.nim(stream.shuffled(sizes), options.misere)
-
-    def distance(position: Piles) -> int:
-        if is_endgame or not options.is_won:
-            return 0
-        slip_wins = not set(_nim_sum_taken(position)).isdisjoint(position.winning_moves())
-        return 2 * (slip_wins != lucky) + (_only_the_largest_wins(position) != from_the_largest)
-
-    return closest(attempt, distance, 30, lambda position: confirms(options, position))
-
-
-def _only_the_largest_wins(position: Piles) -> bool:
-    largest = position.letters[position.sizes.index(max(position.sizes))]
-    return {move[-1] for move in position.winning_moves()} == {largest}
-
-
-def confirms(options: Options, position: Piles) -> bool:
-    if options.piles:
-        return position.sizes == options.piles
-    fits = len(position.sizes) == options.count and 0 < min(position.sizes) <= max(position.sizes) <= options.largest
-    return fits and (position.value() > 0) == options.is_won and options.endgame in (None, _large_piles(position) < 2)
-
-
-def shortcuts(position: Piles) -> Shortcuts:
-    winning, largest = position.winning_moves(), max(position.sizes)
-    letter = position.letters[position.sizes.index(largest)]
-    moves = {"empty the largest pile": largest, "take one from the largest pile": 1}
-    return {"move": {name: position.move_text(letter, amount) in winning for name, amount in moves.items()}}
-
-
-def difficulty(position: Piles) -> dict[str, int]:
-    return {
-        "piles": len(position.sizes),
-        "piles above 1": _large_piles(position),
-        "binary digits": max(position.sizes).bit_length(),
-    }
-
-
-def questions(position: Piles, style: Style) -> dict[str, AnyQuestion]:
-    total = nim_sum(position.sizes)
-    slips = [("normal-rule-in-misere", move) for move in _under_the_other_rule(position)] * position.misere
-    slips += [("nim-sum-taken", move) for move in _nim_sum_taken(position)]
-    return {
-        "nim_sum": Value(
-            key=total,
-            hint="Write the piles in binary, one under another. A digit of the nim-sum is 1 where its column has an "
-            "odd number of ones.",
-            words=("nim", "sum", "nimsum", "xor", "decimal"),
-            slips=(
-                ("piles-added", sum(position.sizes)),
-                ("any-one-counts", reduce(or_, position.sizes)),
-                ("left-in-binary", int(f"{total:b}")),
-            ),
-        ),
-        "winner": who_wins(position),
-        "move": PileMove(
-            position=position,
-            hint="Look for a move that leaves a lost position.",
-            slips=tuple(slips),
-        ),
-    }
-
-
-def piles_table(position: Piles) -> TableFigure:
+def _piles_table(position: Piles) -> TableFigure:
     return table([["Pile", *map(label, position.letters)], ["Counters", *position.sizes]])
 
 
-def working(position: Piles, style: Style) -> dict[str, object]:
-    total, after = nim_sum(position.sizes), position.moves()
-    piles = list(zip(position.letters, position.sizes, strict=True))
-    powers = [2**place for place in reversed(range(max(position.sizes).bit_length()))]
-    lines = [*((f"{letter} = {size}", size) for letter, size in piles), ("Nim-sum", total)]
-    rows = [["", *powers], *([name, *(size // power % 2 for power in powers)] for name, size in lines)]
-    return {
-        "position": position,
-        "piles": piles_table(position),
-        "total": total,
-        "binary": table(rows, [(len(lines), column) for column, power in enumerate(powers, 1) if total & power]),
-        "odd": [power for power in powers if total & power],
-        "endgame": position.misere and _large_piles(position) < 2,
-        "ones": position.sizes.count(1),
-        "large": [letter for letter, size in piles if size > 1],
-        "winning": [(move, after[move].sizes) for move in position.winning_moves()],
-        "shrinking": [(letter, size, size ^ total) for letter, size in piles if size ^ total < size],
-    }
-
-
-FAMILY = Family(
-    name="nim",
-    summary="The nim-sum and a winning move, in normal and misère Nim",
-    title="Nim",
-    order=20,
-    defaults=Options(),
-    drawn=Piles,
-    parts={
-        "nim_sum": "The nim-sum of the piles",
-        "winner": "Which player wins",
-        "move": "Any winning move, or none",
-    },
-    default_parts=("nim_sum", "move"),
-    levels={
+class Nim(Problem):
+    name = "nim"
+    title = "Nim"
+    summary = "The nim-sum and a winning move, in normal and misère Nim"
+    defaults = Options()
+    default_parts = ("nim_sum", "move")
+    levels = {
         "easy": {"largest": 7, "winnable": [True, True, False], "parts": ["nim_sum", "winner", "move"]},
         "medium": {"count": 4, "winnable": [True, True, True, False]},
         "hard": {"count": 5, "largest": 31, "misere": [False, True]},
-    },
-    mistakes={
-        "piles-added": "Adding with carries. The nim-sum adds each binary column alone, and keeps only odd or even.",
-        "any-one-counts": "Writing 1 wherever a column has a 1. Two ones cancel.",
-        "left-in-binary": "Leaving the nim-sum in binary. Give it as an ordinary number.",
-        "nim-sum-taken": "Taking the nim-sum itself from the largest pile. A pile has to shrink to its nim-sum with "
-        "the total.",
-        "normal-rule-in-misere": "Playing as if the last counter won. Once only piles of one would be left, leave an "
-        "odd number of them.",
-    },
-    check=check,
-    plant=plant,
-    confirms=confirms,
-    is_fixed=lambda options: bool(options.piles),
-    shortcuts=shortcuts,
-    outcomes=as_planted,
-    difficulty=difficulty,
-    questions=questions,
-    working=working,
-    read=None,
-    export=lambda position: {"game": {"piles": list(position.sizes), "misere": position.misere}},
-    play=Play(start=lambda position: position, shown=piles_table),
-)
+    }
+    play = Play(start=lambda nim: nim.position, shown=_piles_table)
+
+    position: Piles
+
+    @classmethod
+    def draw(cls, options: Options, stream: Stream) -> "Nim":
+        if options.piles:
+            return cls(Piles.nim(options.piles, options.misere))
+        # The two rules part only in the endgame, so by default half of the misère games start there.
+        is_endgame = options.endgame
+        if is_endgame is None:
+            is_endgame = options.misere and options.is_won and stream.chance(1, 2)
+        # A shortcut that never worked would be a clue, so chance decides whether each is to work in this game.
+        largest_wins, slip_wins = stream.chance(1, options.count), stream.chance(1, options.largest)
+
+        def attempt() -> Nim | None:
+            position = _random_piles(options, is_endgame, stream)
+            return cls(position) if position else None
+
+        def distance(nim: Nim) -> int:
+            if is_endgame or not options.is_won:
+                return 0
+            only_the_largest = [size for _, size, _ in nim.shrinking] == [max(nim.sizes)]
+            slip_is_lucky = not set(nim.nim_sum_taken).isdisjoint(nim.position.winning_moves())
+            return 2 * (slip_is_lucky != slip_wins) + (only_the_largest != largest_wins)
+
+        return api.closest(attempt, distance, tries=30, fits=lambda nim: nim.fits(options))
+
+    def fits(self, options: Options) -> bool:
+        if options.piles:
+            return self.sizes == options.piles
+        has_size = len(self.sizes) == options.count and all(0 < size <= options.largest for size in self.sizes)
+        return has_size and self.position.is_won == options.is_won and options.endgame in (None, len(self.large) < 2)
+
+    @property
+    def sizes(self) -> tuple[int, ...]:
+        return self.position.sizes
+
+    @property
+    def total(self) -> int:
+        return nim_sum(self.sizes)
+
+    @property
+    def large(self) -> list[str]:
+        """The letters of the piles with more than one counter."""
+        return [pile.letter for pile in self.position.piles if pile.size > 1]
+
+    @property
+    def shrinking(self) -> list[tuple[str, int, int]]:
+        """Each pile in which a move can make the nim-sum 0: its letter, its size, and what the move leaves."""
+        total = self.total
+        return [(letter, size, size ^ total) for letter, size, _ in self.position.piles if size ^ total < size]
+
+    @property
+    def nim_sum_taken(self) -> list[str]:
+        """The moves of a student who takes the nim-sum itself from a largest pile."""
+        largest = [pile for pile in self.position.piles if pile.size == max(self.sizes)]
+        return [self.position.move_text(pile.letter, self.total) for pile in largest if 0 < self.total <= pile.size]
+
+    @part("The nim-sum of the piles")
+    def ask_nim_sum(self) -> api.Question:
+        slips = {
+            "piles-added": sum(self.sizes),
+            "any-one-counts": reduce(or_, self.sizes),
+            "left-in-binary": int(f"{self.total:b}"),
+        }
+        return number(self.total, slips=slips, words="nim sum nimsum xor decimal")
+
+    @part("Which player wins")
+    def ask_winner(self) -> api.Question:
+        return who_wins(self.position)
+
+    @part("Any winning move, or none")
+    def ask_move(self) -> api.Question:
+        slips = {
+            "normal-rule-in-misere": right_moves(self.position.with_other_ending) if self.position.misere else [],
+            "nim-sum-taken": self.nim_sum_taken,
+        }
+        return pile_move(self.position, slips)
+
+    def shortcuts(self) -> api.Shortcuts:
+        largest = max(self.position.piles, key=lambda pile: pile.size)
+        guesses = {
+            "empty the largest pile": self.position.move_text(largest.letter, largest.size),
+            "take one from the largest pile": self.position.move_text(largest.letter, 1),
+        }
+        return guessed_moves(self.position, guesses)
+
+    def difficulty(self) -> dict[str, int]:
+        digits = max(self.sizes).bit_length()
+        return {"piles": len(self.sizes), "piles above 1": len(self.large), "binary digits": digits}
+
+    def working(self) -> dict[str, object]:
+        position, after = self.position, self.position.moves()
+        return {
+            "piles": _piles_table(position),
+            "binary": self._binary_table(),
+            "odd": powers_in(self.total),
+            "endgame": position.misere and len(self.large) < 2,
+            "ones": self.sizes.count(1),
+            "winning": [(move, after[move].sizes) for move in position.winning_moves()],
+        }
+
+    def _binary_table(self) -> TableFigure:
+        """Write the piles in binary above their nim-sum, whose ones are marked."""
+        powers = [2**place for place in reversed(range(max(self.sizes).bit_length()))]
+        lines = {f"{letter} = {size}": size for letter, size, _ in self.position.piles} | {"Nim-sum": self.total}
+        rows = [[heading, *(size // power % 2 for power in powers)] for heading, size in lines.items()]
+        ones = [(len(rows), column) for column, power in enumerate(powers, 1) if self.total & power]
+        return table([["", *powers], *rows], marked=ones)
+
+    def export(self) -> dict[str, Any]:
+        return {"game": {"piles": list(self.sizes), "misere": self.position.misere}}
