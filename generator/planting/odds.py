@@ -5,6 +5,7 @@ So a lot first decides whether each shortcut is to work, and the game that comes
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
 from operator import ne
 from typing import TypeVar
 
@@ -25,6 +26,11 @@ def different(count: int, payoffs: Range, stream: Stream) -> list[int]:
     while len(found) < count:
         found[stream.between(*payoffs)] = None
     return list(found)
+
+
+def look_alikes(key: Fraction, slips: Iterable[Fraction]) -> int:
+    """Count the slips that are so near the key that two decimal places could stand for either."""
+    return sum(abs(slip - key) < Fraction(1, 50) for slip in slips)
 
 
 def misses(wanted: Sequence[bool], found: Iterable[bool]) -> int:

@@ -7,7 +7,6 @@ weights p and q, that difference is a p^2 + b p q + c q^2. Given a, c > 0, it is
 b^2 >= 4ac.
 """
 
-from dataclasses import dataclass
 from fractions import Fraction
 from string import ascii_uppercase
 from typing import Literal, NamedTuple
@@ -62,6 +61,17 @@ class Edge(NamedTuple):
             return None
         return Fraction(1, 2) if sum(self) <= 0 else Fraction(-self.b, 2 * self.a - self.b)
 
+    def lead(self, p: Fraction) -> Fraction:
+        return self.a * p**2 + self.b * p * (1 - p) + self.c * (1 - p) ** 2
+
+
+class Finding(NamedTuple):
+    """A verdict, with the pure mutants that decide it and, where their mixes matter, the lead over those."""
+
+    verdict: Verdict
+    mutants: list[int]
+    edge: Edge | None = None
+
 
 class Symmetric(Struct, frozen=True, tag_field="kind", tag="symmetric"):
     """`payoffs[s][t]` is u(s, t). With mixed mutants, at most two others may tie with a best reply to itself."""
@@ -89,20 +99,24 @@ class Symmetric(Struct, frozen=True, tag_field="kind", tag="symmetric"):
         own = u[resident]
         return Edge(own[i] - u[i][i], own[i] + own[j] - u[i][j] - u[j][i], own[j] - u[j][j])
 
+    @property
+    def ties(self) -> list[int]:
+        """For each strategy, how many mutants tie with it. A beaten one counts none."""
+        return [0 if self.better(s) else len(self.tied(s)) for s in range(len(self.payoffs))]
+
+    def finding(self, resident: int) -> Finding:
+        if better := self.better(resident):
+            return Finding("beaten", better[:1])
+        if unrepelled := self.unrepelled(resident):
+            return Finding("loses-tie", unrepelled[:1])
+        tied = self.tied(resident)
+        if self.mutants == "pure" or len(tied) < 2:
+            return Finding("wins-ties" if tied else "strict", tied)
+        edge = self.edge(resident)
+        return Finding("loses-to-mix" if edge.invading_weight else "wins-ties", tied, edge)
+
     def verdict(self, resident: int) -> Verdict:
-        if self.better(resident):
-            return "beaten"
-        if not (tied := self.tied(resident)):
-            return "strict"
-        if self.unrepelled(resident):
-            return "loses-tie"
-        mixes_matter = self.mutants == "mixed" and len(tied) > 1
-        return "loses-to-mix" if mixes_matter and self.edge(resident).invading_weight else "wins-ties"
+        return self.finding(resident).verdict
 
     def with_verdict(self, *verdicts: str) -> tuple[str, ...]:
         return tuple(letter for s, letter in enumerate(self.letters) if self.verdict(s) in verdicts)
-
-
-@dataclass(frozen=True)
-class Population:
-    game: HawkDove | Symmetric

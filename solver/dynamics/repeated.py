@@ -41,8 +41,23 @@ class Dilemma(NamedTuple):
         return sum(self.payoffs(first, second)), sum(self.payoffs(second, first))
 
     @property
+    def rewards_cooperation(self) -> bool:
+        """Whether steady cooperation beats taking turns to defect."""
+        return 2 * self.reward > self.temptation + self.sucker
+
+    @property
+    def gain(self) -> int:
+        """What a defection gains at once."""
+        return self.temptation - self.reward
+
+    @property
+    def loss(self) -> int:
+        """What Grim Trigger then takes away in each round."""
+        return self.reward - self.punishment
+
+    @property
     def least_discount(self) -> Fraction:
-        return Fraction(self.temptation - self.reward, self.temptation - self.punishment)
+        return Fraction(self.gain, self.gain + self.loss)
 
 
 @dataclass(frozen=True)

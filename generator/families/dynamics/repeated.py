@@ -1,26 +1,20 @@
 """The repeated prisoner's dilemma: a match, a tournament, and the patience that cooperation needs."""
 
 import re
-from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from itertools import combinations, product
+from math import comb
+from typing import Any, Self
 
-from generator import settings
-from generator.planting.odds import as_planted, closest, different
-from generator.problems.problem import Shortcuts
-from generator.problems.released import Family
-from generator.problems.style import Style
-from generator.prose.pieces import table
-from generator.settings import Range, setting
-from generator.stream import Stream
+from generator import api, settings
+from generator.api import Game, InputError, Problem, Range, Stream, closest, part, setting, table, vector
+from generator.planting.odds import different, look_alikes
 from grader.issued.prose import TableFigure
-from grader.judges import AnyQuestion
-from grader.judges.blanks import named_numbers
-from grader.judges.general import Value
-from inputs.errors import InputError, unknown
+from inputs.errors import unknown
 from inputs.phrasing import quoted
 from solver.dynamics.repeated import CYCLE, RULES, TIT_FOR_TAT, Dilemma, Tournament
-from solver.strategic.game import Game, transposed
+from solver.strategic.game import transposed
 
 MOST_ENTRANTS, LARGEST, FEWEST_LEVELS = 4, 50, 7
 
@@ -35,9 +29,7 @@ _SPELLINGS = {
     "Always Defect": ("AllD", "AD", "Always D"),
     "Always Cooperate": ("AllC", "AC", "Always C"),
 }
-_SCORE_WORDS = ("score", "scores", "scored", "point", "points", "pts", "total", "totals")
-# Two decimal places could stand for either of two numbers that are closer than this.
-_CLEAR_GAP = Fraction(1, 50)
+_SCORE_WORDS = "score scores scored point points pts total totals"
 
 
 class Lineup(tuple[str, ...]):
@@ -67,139 +59,168 @@ def lineup(value: object) -> Lineup:
     return given
 
 
-@dataclass(frozen=True)
-class Options:
-    rounds: int = setting(6, settings.whole(3, 12), "The rounds in a match")
+class Options(api.Settings):
+    rounds: int = setting(6, api.whole(3, 12), "The rounds in a match")
     strategies: Lineup = setting(
         Lineup(("tit-for-tat", "cycle")),
         lineup,
         f"Who plays; the first two play the match. From {', '.join(_NAMES)}, or moves to repeat, such as CCD",
     )
-    entrants: int = setting(2, settings.whole(2, MOST_ENTRANTS), "More strategies are drawn until there are this many")
-    payoffs: Range = setting(Range(0, 15), settings.payoff_range, "The range of payoffs")
+    entrants: int = setting(2, api.whole(2, MOST_ENTRANTS), "More strategies are drawn until there are this many")
+    payoffs: Range = setting(Range(0, 15), api.payoff_range, "The range of payoffs")
     dilemma: settings.Numbers | None = setting(
         None, settings.numbers(-LARGEST, LARGEST, 4, 4), 'Your own payoffs T, R, P and S, such as "5 3 1 0"'
     )
 
+    @property
+    def is_fixed(self) -> bool:
+        return bool(self.dilemma) and len(self.strategies) >= self.entrants and "cycle" not in self.strategies
 
-def check(options: Options) -> None:
-    if options.dilemma and list(options.dilemma) != sorted(set(options.dilemma), reverse=True):
-        raise InputError(
-            'dilemma: it needs T > R > P > S. Give four different payoffs, largest first, as in "5 3 1 0".'
-        )
-    if options.payoffs.levels < FEWEST_LEVELS or max(map(abs, options.payoffs)) > LARGEST:
-        raise InputError(f'payoffs: give {FEWEST_LEVELS} or more values from -{LARGEST} to {LARGEST}, such as "0..9".')
+    def check(self) -> None:
+        if self.dilemma and list(self.dilemma) != sorted(set(self.dilemma), reverse=True):
+            raise InputError(
+                'dilemma: it needs T > R > P > S. Give four different payoffs, largest first, as in "5 3 1 0".'
+            )
+        if self.payoffs.levels < FEWEST_LEVELS or max(map(abs, self.payoffs)) > LARGEST:
+            raise InputError(
+                f'payoffs: give {FEWEST_LEVELS} or more values from -{LARGEST} to {LARGEST}, such as "0..9".'
+            )
 
 
 def _discount_slips(dilemma: Dilemma) -> dict[str, Fraction]:
-    temptation, reward, punishment, sucker = dilemma
-    gain = temptation - reward
     return {
-        "punished-for-one-round": Fraction(gain, reward - punishment),
-        "punished-as-the-sucker": Fraction(gain, temptation - sucker),
+        "punished-for-one-round": Fraction(dilemma.gain, dilemma.loss),
+        "punished-as-the-sucker": Fraction(dilemma.gain, dilemma.temptation - dilemma.sucker),
         "discount-reversed": 1 - dilemma.least_discount,
     }
 
 
-def _match_slips(contest: Tournament) -> dict[str, tuple[int, int]]:
-    pair = contest.entrants[:2]
-    moves = contest.moves(*pair)
-    slips = {"match-scores-swapped": contest.scores(*pair)[::-1]}
-    if set(pair) == {TIT_FOR_TAT, CYCLE}:
-        copied = moves[pair.index(CYCLE)]
-        slips["copied-in-the-same-round"] = contest.dilemma.scores(copied, copied)
-    return slips
-
-
-def _dilemma(options: Options, stream: Stream) -> Dilemma:
-    if options.dilemma:
-        return Dilemma(*options.dilemma)
+def _planted(payoffs: Range, stream: Stream) -> Dilemma:
     return closest(
-        lambda: Dilemma(*sorted(different(4, options.payoffs, stream), reverse=True)),
-        lambda dilemma: sum(abs(x - dilemma.least_discount) < _CLEAR_GAP for x in _discount_slips(dilemma).values()),
+        lambda: Dilemma(*sorted(different(4, payoffs, stream), reverse=True)),
+        lambda dilemma: look_alikes(dilemma.least_discount, _discount_slips(dilemma).values()),
         20,
-        _rewards_cooperation,
+        lambda dilemma: dilemma.rewards_cooperation,
     )
 
 
-def _rewards_cooperation(dilemma: Dilemma) -> bool:
-    """Steady cooperation beats taking turns to defect."""
-    return 2 * dilemma.reward > dilemma.temptation + dilemma.sucker
-
-
-def plant(options: Options, stream: Stream) -> Tournament:
-    dilemma, given = _dilemma(options, stream), options.strategies.names
-
-    def attempt() -> Tournament:
-        others = stream.shuffled(name for name in _NAMES.values() if name not in given)
-        entrants = (*given, *others)[: max(options.entrants, len(given))]
-        cycle = options.strategies.cycle or stream.choice(_CYCLES)
-        return Tournament(dilemma, options.rounds, entrants, cycle if CYCLE in entrants else None)
-
-    def flaws(contest: Tournament) -> int:
-        return list(_match_slips(contest).values()).count(contest.scores(*contest.entrants[:2]))
-
-    return closest(attempt, flaws, 20)
-
-
-def confirms(options: Options, contest: Tournament) -> bool:
-    given, dilemma = options.strategies.names, contest.dilemma
-    is_drawn_well = _rewards_cooperation(dilemma) and all(
-        options.payoffs.low <= x <= options.payoffs.high for x in dilemma
-    )
-    return (
-        (dilemma == Dilemma(*options.dilemma) if options.dilemma else is_drawn_well)
-        and 0 < dilemma.least_discount < 1
-        and list(contest.entrants[: len(given)]) == given
-        and len(set(contest.entrants)) == max(options.entrants, len(given))
-    )
-
-
-def is_fixed(options: Options) -> bool:
-    given = options.strategies
-    return bool(options.dilemma) and len(given) >= options.entrants and "cycle" not in given
-
-
-def shortcuts(contest: Tournament) -> Shortcuts:
-    peaceful = contest.rounds * contest.dilemma.reward
-    return {
-        "match": {"both always cooperate": contest.scores(*contest.entrants[:2]) == (peaceful, peaceful)},
-        "discount": {"one half": contest.dilemma.least_discount == Fraction(1, 2)},
+class RepeatedDilemma(Problem):
+    name = "repeated"
+    title = "Repeated dilemmas"
+    summary = "Tit for Tat and its rivals in a repeated prisoner’s dilemma, and the patience that Grim Trigger needs"
+    defaults = Options()
+    default_parts = ("tournament|match", "discount")
+    levels = {
+        "easy": {"rounds": 5, "payoffs": "0..9", "parts": ["match"]},
+        "medium": {"rounds": 7, "strategies": ["tit-for-tat cycle", "pavlov cycle", "tit-for-two-tats cycle"]},
+        "hard": {"entrants": 3, "payoffs": "-5..12"},
     }
 
+    contest: Tournament
 
-def questions(contest: Tournament, style: Style) -> dict[str, AnyQuestion]:
-    dilemma, entrants, pair = contest.dilemma, contest.entrants, contest.entrants[:2]
-    spellings = _SPELLINGS | ({CYCLE: (contest.cycle,)} if contest.cycle else {})
-    asked: dict[str, AnyQuestion] = {
-        "match": named_numbers(
-            dict(zip(pair, contest.scores(*pair), strict=True)),
-            [
-                f"Write out its {contest.rounds} moves beside those of {other}, and add its payoffs."
-                for other in pair[::-1]
-            ],
-            _match_slips(contest).items(),
-            _SCORE_WORDS,
-            spellings,
-        ),
-        "discount": Value(
-            key=dilemma.least_discount,
-            hint=f"Compare {dilemma.reward} in every round with {dilemma.temptation} now and {dilemma.punishment} in "
-            "every later round. At the least discount factor they are worth the same.",
-            words=("δ", "delta", "d", "discount", "factor", "least", "minimum"),
-            at_least=True,
-            slips=tuple(_discount_slips(dilemma).items()),
-        ),
-    }
-    if len(entrants) > 2:
-        asked["tournament"] = named_numbers(
-            {name: contest.total(name) for name in entrants},
-            [f"Add its scores from {len(entrants) - 1} matches, each begun afresh."] * len(entrants),
-            [("played-its-own-twin", [contest.total(name) + contest.scores(name, name)[0] for name in entrants])],
-            _SCORE_WORDS,
-            spellings,
+    @classmethod
+    def draw(cls, options: Options, stream: Stream) -> Self:
+        dilemma = Dilemma(*options.dilemma) if options.dilemma else _planted(options.payoffs, stream)
+        given = options.strategies.names
+
+        def contest() -> Tournament:
+            others = stream.shuffled(name for name in _NAMES.values() if name not in given)
+            entrants = (*given, *others)[: max(options.entrants, len(given))]
+            cycle = options.strategies.cycle or stream.choice(_CYCLES)
+            return Tournament(dilemma, options.rounds, entrants, cycle if CYCLE in entrants else None)
+
+        return closest(
+            lambda: cls(contest()), lambda each: list(each.match_slips.values()).count(each.match_scores), 20
         )
-    return asked
+
+    def fits(self, options: Options) -> bool:
+        given, dilemma, entrants = options.strategies.names, self.dilemma, self.contest.entrants
+        is_in_range = options.payoffs.low <= min(dilemma) and max(dilemma) <= options.payoffs.high
+        return (
+            (dilemma == Dilemma(*options.dilemma) if options.dilemma else is_in_range and dilemma.rewards_cooperation)
+            and 0 < dilemma.least_discount < 1
+            and list(entrants[: len(given)]) == given
+            and len(set(entrants)) == max(options.entrants, len(given))
+        )
+
+    @property
+    def dilemma(self) -> Dilemma:
+        return self.contest.dilemma
+
+    @property
+    def pair(self) -> tuple[str, ...]:
+        """The two strategies that play the match."""
+        return self.contest.entrants[:2]
+
+    @cached_property
+    def match_scores(self) -> tuple[int, int]:
+        return self.contest.scores(*self.pair)
+
+    @property
+    def match_slips(self) -> dict[str, tuple[int, int]]:
+        slips = {"match-scores-swapped": self.match_scores[::-1]}
+        if set(self.pair) == {TIT_FOR_TAT, CYCLE}:
+            copied = self.contest.moves(*self.pair)[self.pair.index(CYCLE)]
+            slips["copied-in-the-same-round"] = self.dilemma.scores(copied, copied)
+        return slips
+
+    @cached_property
+    def total_of(self) -> dict[str, int]:
+        return {name: self.contest.total(name) for name in self.contest.entrants}
+
+    @property
+    def spellings(self) -> dict[str, tuple[str, ...]]:
+        return _SPELLINGS | ({CYCLE: (self.contest.cycle,)} if self.contest.cycle else {})
+
+    @part("The scores of the first two strategies in a match")
+    def ask_match(self) -> api.Question:
+        scores = dict(zip(self.pair, self.match_scores, strict=True))
+        feedback = [self.say("score_against", other) for other in reversed(self.pair)]
+        return vector(scores, slips=self.match_slips, feedback=feedback, words=_SCORE_WORDS, spellings=self.spellings)
+
+    @part("Each strategy's total when all meet", needs="entrants = 3 or 4")
+    def ask_tournament(self) -> api.Question | None:
+        if len(self.contest.entrants) < 3:
+            return None
+        slips = {"played-its-own-twin": [total + self.contest.scores(s, s)[0] for s, total in self.total_of.items()]}
+        return vector(self.total_of, slips=slips, words=_SCORE_WORDS, spellings=self.spellings)
+
+    @part("The least discount factor at which Grim Trigger sustains cooperation")
+    def ask_discount(self) -> api.Question:
+        words = "δ delta d discount factor least minimum"
+        return api.number(self.dilemma.least_discount, slips=_discount_slips(self.dilemma), words=words, at_least=True)
+
+    def shortcuts(self) -> api.Shortcuts:
+        peaceful = self.contest.rounds * self.dilemma.reward
+        return {
+            "match": {"both always cooperate": self.match_scores == (peaceful, peaceful)},
+            "discount": {"one half": self.dilemma.least_discount == Fraction(1, 2)},
+        }
+
+    def difficulty(self) -> dict[str, int]:
+        return {"rounds to play": self.contest.rounds * comb(len(self.contest.entrants), 2)}
+
+    def working(self) -> dict[str, object]:
+        contest, entrants = self.contest, self.contest.entrants
+        temptation, reward, punishment, sucker = self.dilemma
+        own = (reward, sucker), (temptation, punishment)
+        return {
+            "stage": Game(("C", "D"), ("C", "D"), own, transposed(own)),
+            "match": _match_table(contest, *self.pair),
+            "matches": [
+                list(zip(pair, contest.moves(*pair), contest.scores(*pair), strict=True))
+                for pair in combinations(entrants, 2)
+            ],
+            "totals": [
+                (name, [contest.scores(name, other)[0] for other in entrants if other != name]) for name in entrants
+            ],
+            "gain_and_loss": temptation - punishment,
+        }
+
+    def export(self) -> dict[str, Any]:
+        contest = self.contest
+        game = {"payoffs": self.dilemma._asdict(), "rounds": contest.rounds, "strategies": list(contest.entrants)}
+        return {"game": game | {"cycle": contest.cycle}}
 
 
 def _match_table(contest: Tournament, first: str, second: str) -> TableFigure:
@@ -214,66 +235,3 @@ def _match_table(contest: Tournament, first: str, second: str) -> TableFigure:
         ],
         [(number, side) for side, own in enumerate(moves, 1) for number, move in enumerate(own, 1) if move == "D"],
     )
-
-
-def working(contest: Tournament, style: Style) -> dict[str, object]:
-    dilemma, entrants = contest.dilemma, contest.entrants
-    own = (dilemma.reward, dilemma.sucker), (dilemma.temptation, dilemma.punishment)
-    return {
-        "contest": contest,
-        "dilemma": dilemma,
-        "stage": Game(("C", "D"), ("C", "D"), own, transposed(own)),
-        "match": _match_table(contest, *entrants[:2]),
-        "matches": [
-            list(zip(pair, contest.moves(*pair), contest.scores(*pair), strict=True))
-            for pair in combinations(entrants, 2)
-        ],
-        "totals": [
-            (name, [contest.scores(name, other)[0] for other in entrants if other != name]) for name in entrants
-        ],
-    }
-
-
-def export(contest: Tournament) -> dict[str, object]:
-    game = {"payoffs": contest.dilemma._asdict(), "rounds": contest.rounds, "strategies": list(contest.entrants)}
-    return {"game": {**game, "cycle": contest.cycle}}
-
-
-FAMILY = Family(
-    name="repeated",
-    summary="Tit for Tat and its rivals in a repeated prisoner’s dilemma, and the patience that Grim Trigger needs",
-    title="Repeated dilemmas",
-    order=10,
-    defaults=Options(),
-    drawn=Tournament,
-    parts={
-        "match": "The scores of the first two strategies in a match",
-        "tournament": "Each strategy's total when all meet; needs entrants = 3 or 4",
-        "discount": "The least discount factor at which Grim Trigger sustains cooperation",
-    },
-    default_parts=("tournament|match", "discount"),
-    levels={
-        "easy": {"rounds": 5, "payoffs": "0..9", "parts": ["match"]},
-        "medium": {"rounds": 7, "strategies": ["tit-for-tat cycle", "pavlov cycle", "tit-for-two-tats cycle"]},
-        "hard": {"entrants": 3, "payoffs": "-5..12"},
-    },
-    mistakes={
-        "match-scores-swapped": "Giving each strategy the other's score. Whoever defects alone gets the most.",
-        "copied-in-the-same-round": "Letting Tit for Tat copy a move in the same round. It is always one round behind.",
-        "played-its-own-twin": "Counting a match of each strategy against itself. Here each meets only the others.",
-        "punished-for-one-round": "Counting one round of punishment. Grim Trigger never forgives.",
-        "punished-as-the-sucker": "Giving the defector the lowest payoff in later rounds. It would go on defecting.",
-        "discount-reversed": "Giving 1 − δ. The discount factor is the share of its worth that a payoff keeps.",
-    },
-    check=check,
-    plant=plant,
-    confirms=confirms,
-    is_fixed=is_fixed,
-    shortcuts=shortcuts,
-    outcomes=as_planted,
-    difficulty=lambda contest: {"rounds to play": contest.rounds * len(list(combinations(contest.entrants, 2)))},
-    questions=questions,
-    working=working,
-    read=None,
-    export=export,
-)
