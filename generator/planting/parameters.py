@@ -5,14 +5,11 @@ until they hold the domination, and then the other's until they complete the equ
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
-from generator import settings
 from generator.planting.odds import closest
-from generator.settings import Range, Size, setting
+from generator.settings import Range, Size
 from generator.stream import Stream
-from inputs.errors import InputError
 from solver.strategic.game import PLAYERS, ROW, Cell, Game, Matrix, Strategy, transposed
 from solver.strategic.parameter import ParameterGame
 
@@ -25,25 +22,6 @@ _TABLES_TRIED = 150
 
 # The payoffs a + bx, as (a, b), by a player's own strategy and then the other's.
 Table = list[list[tuple[int, int]]]
-
-
-@dataclass(frozen=True)
-class Options:
-    size: Size = setting(Size(3, 3), settings.size, "Rows x columns, from 2x2 to 5x5")
-    payoffs: Range = setting(Range(0, 9), settings.payoff_range, "The whole numbers that payoffs are drawn from")
-    unknowns: int = setting(4, settings.whole(1, 8), "How many payoffs depend on x")
-
-
-@dataclass(frozen=True)
-class Asked:
-    game: ParameterGame
-    cell: Cell
-    strategy: Strategy
-
-
-def check(options: Options) -> None:
-    if max(options.size) > 5:
-        raise InputError(f'a {options.size} game has too many inequalities. Set size to "5x5" or smaller.')
 
 
 class _Stretch(NamedTuple):
@@ -110,26 +88,26 @@ def _best(ranked: Iterable[tuple[int, T]], table: Table, stream: Stream) -> tupl
     return (*min(found, key=lambda each: each[0]), table) if found else None
 
 
-def plant(options: Options, stream: Stream) -> Asked:
-    player, payoffs, spare = stream.choice(PLAYERS), options.payoffs, options.unknowns // 2
-    size = Size(options.size[player], options.size[player.other])
+def plant(size: Size, payoffs: Range, unknowns: int, stream: Stream) -> tuple[ParameterGame, Cell, Strategy]:
+    """Draw a game, with the cell and the strategy to ask about."""
+    player, spare = stream.choice(PLAYERS), unknowns // 2
 
     def with_domination() -> tuple[int, int, Table] | None:
-        table = _table(size, options.unknowns - spare, payoffs, stream)
+        table = _table(Size(size[player], size[player.other]), unknowns - spare, payoffs, stream)
         return _best(_dominations(table), table, stream)
 
-    _, position, own = closest(with_domination, lambda found: found[0], _TABLES_TRIED * (options.unknowns > 2))
+    _, position, own = closest(with_domination, lambda found: found[0], _TABLES_TRIED if unknowns > 2 else 0)
     responses = _responses(own)
 
     def with_equilibrium() -> tuple[int, Cell, Table] | None:
-        table = _table(Size(size.cols, size.rows), spare, payoffs, stream)
+        table = _table(Size(size[player.other], size[player]), spare, payoffs, stream)
         return _best(_equilibria(responses, _responses(table)), table, stream)
 
-    _, cell, other = closest(with_equilibrium, lambda found: found[0], _TABLES_TRIED * bool(spare))
+    _, cell, other = closest(with_equilibrium, lambda found: found[0], _TABLES_TRIED if spare else 0)
     rows, columns = (own, other) if player is ROW else (other, own)
     constants, slopes = ((_terms(rows, term), transposed(_terms(columns, term))) for term in (0, 1))
     game = ParameterGame(Game.numbered(*constants), slopes)
-    return Asked(game, cell if player is ROW else cell[::-1], Strategy(player, position))
+    return game, cell if player is ROW else cell[::-1], Strategy(player, position)
 
 
 def _terms(table: Table, term: int) -> Matrix:

@@ -59,6 +59,11 @@ class Game:
         return self.col_payoffs is None
 
     @property
+    def shown_players(self) -> tuple[Player, ...]:
+        """The players whose payoffs a cell holds."""
+        return (ROW,) if self.single_entry else PLAYERS
+
+    @property
     def zero_sum(self) -> bool:
         return self.col_payoffs is None or not any(map(add, chain(*self.row_payoffs), chain(*self.col_payoffs)))
 

@@ -46,6 +46,12 @@ class ParameterGame:
         groups = [[self.where(comparison, strict=strict) for comparison in group] for group in alternatives]
         return combined([each for each in group if each] for group in groups if None not in group)
 
+    def where_equilibrium(self, cell: Cell) -> Intervals:
+        return self.where_any([equilibrium_conditions(self.game, cell)], strict=False)
+
+    def where_dominated(self, strategy: Strategy) -> Intervals:
+        return self.where_any(domination_conditions(self.game, strategy), strict=True)
+
 
 def equilibrium_conditions(game: Game, cell: Cell) -> list[Comparison]:
     return [

@@ -1,120 +1,48 @@
 """Games with an unknown x in some payoffs: where a cell is an equilibrium, and where a strategy is dominated."""
 
-import re
-from typing import Any
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any, NamedTuple, Self
 
-from generator.planting.parameters import Asked, Options, check, plant
-from generator.problems.problem import Shortcuts
-from generator.problems.released import Family
-from generator.problems.style import Style
+from generator import api
+from generator.api import InputError, Problem, Range, Size, Stream, part, setting
+from generator.planting.parameters import plant
 from generator.prose.formulas import linear_tex
-from generator.stream import Stream
 from grader.issued.prose import Span
-from grader.judges import AnyQuestion
 from grader.judges.ranges import ParameterRange, range_text
-from inputs.errors import InputError
-from inputs.phrasing import quoted
-from solver.exact import exact
-from solver.formats.game_files import Source
-from solver.formats.json_games import game_from_json, game_to_json
+from solver.formats.json_games import game_to_json
+from solver.formats.parameter_games import as_parameter_game
 from solver.intervals import Interval, Intervals
-from solver.strategic.game import PLAYERS, Cell, Strategy, negated
+from solver.strategic.game import PLAYERS, Cell, Player, Strategy
 from solver.strategic.parameter import Comparison, ParameterGame, domination_conditions, equilibrium_conditions
 
-_NUMBER = r"\d+(?:[./]\d+)?"
-_TERM = re.compile(rf"([-+])(?:({_NUMBER})?\*?(x)(?:/(\d+))?|({_NUMBER}))")
+
+class Options(api.Settings):
+    size: Size = setting(Size(3, 3), api.size, "Rows x columns, from 2x2 to 5x5")
+    payoffs: Range = setting(Range(0, 9), api.payoff_range, "The whole numbers that payoffs are drawn from")
+    unknowns: int = setting(4, api.whole(1, 8), "How many payoffs depend on x")
+
+    def check(self) -> None:
+        if max(self.size) > 5:
+            raise InputError(f'a {self.size} game has too many inequalities. Set size to "5x5" or smaller.')
 
 
-def _equilibrium(game: ParameterGame, cell: Cell) -> Intervals:
-    return game.where_any([equilibrium_conditions(game.game, cell)], strict=False)
+class Condition(NamedTuple):
+    """A comparison of two payoffs as the template shows it, with the x for which it holds."""
 
-
-def _dominated(game: ParameterGame, strategy: Strategy) -> Intervals:
-    return game.where_any(domination_conditions(game.game, strategy), strict=True)
+    player: Player
+    better: Cell
+    worse: Cell
+    inequality: Span
+    where: Span
 
 
 def _ends(intervals: Intervals) -> int:
     return len({end for interval in intervals for end in interval[:2] if end is not None})
 
 
-def around(game: ParameterGame, options: Options, stream: Stream) -> Asked:
-    """It asks where the answer depends most on x."""
-    strategies = [strategy for player in PLAYERS for strategy in game.game.strategies(player)]
-    cell = max(stream.shuffled(game.game.cells), key=lambda cell: min(_ends(_equilibrium(game, cell)), 2))
-    return Asked(game, cell, max(stream.shuffled(strategies), key=lambda s: min(_ends(_dominated(game, s)), 2)))
-
-
-def confirms(options: Options, drawn: Asked) -> bool:
-    return bool(_ends(_equilibrium(drawn.game, drawn.cell)) and _ends(_dominated(drawn.game, drawn.strategy)))
-
-
-def shortcuts(drawn: Asked) -> Shortcuts:
-    game = drawn.game
-    conditions, rivals = equilibrium_conditions(game.game, drawn.cell), domination_conditions(game.game, drawn.strategy)
-    by_player = [game.where_any([[each for each in conditions if each[0] is p]], strict=False) for p in PLAYERS]
-    by_column = [game.where_any([[each] for each in column], strict=True) for column in zip(*rivals, strict=True)]
-    return {
-        "equilibrium": {"one-star": _equilibrium(game, drawn.cell) in by_player},
-        "dominated": {"judged-from-one-column": _dominated(game, drawn.strategy) in by_column},
-    }
-
-
-def difficulty(drawn: Asked) -> dict[str, int]:
-    game = drawn.game
-    return {
-        "cells": len(game.game.cells),
-        "payoffs with x": sum(bool(slope) for matrix in game.slopes for line in matrix for slope in line),
-        "endpoints in the answers": _ends(_equilibrium(game, drawn.cell)) + _ends(_dominated(game, drawn.strategy)),
-    }
-
-
-def _term_of(payoff: object, with_x: bool) -> str:
-    """The constant or the slope of a payoff such as `3 - 2x`, which is matched and never evaluated."""
-    text = re.sub(r"\s", "", str(payoff)[:100].replace("−", "-").lower())
-    text = text if text.startswith(("-", "+")) else f"+{text}"
-    if _TERM.sub("", text):
-        raise InputError(
-            f'{quoted(payoff)} is not a payoff. Write a number, or one such as "x", "2x + 1" or "3 - x/2".'
-        )
-    terms = [term for term in _TERM.findall(text) if bool(term[2]) == with_x]
-    return str(
-        sum(exact(f"{sign}{number or times or 1}") * exact(f"1/{over or 1}") for sign, times, _, over, number in terms)
-    )
-
-
-def read(source: Source) -> ParameterGame:
-    written = source.get("game", source) if isinstance(source, dict) else None
-    if not isinstance(written, dict):
-        raise InputError('no payoff holds x. Write the game in JSON or TOML, with payoffs such as "2x + 1".')
-
-    def terms(value: object, with_x: bool, depth: int = 2) -> object:
-        if not depth:
-            return _term_of(value, with_x)
-        return [terms(each, with_x, depth - 1) for each in value] if isinstance(value, list) else value
-
-    game, slopes = (
-        game_from_json(
-            {key: terms(value, with_x) if key.endswith("payoffs") else value for key, value in written.items()}
-        )
-        for with_x in (False, True)
-    )
-    if not any(payoff for cell in slopes.cells for payoff in slopes.payoffs(cell)):
-        raise InputError('no payoff holds x. Write one as "x" or "2x + 1", or use family = "equilibria".')
-    return ParameterGame(game, (slopes.row_payoffs, slopes.col_payoffs or negated(slopes.row_payoffs)))
-
-
-def questions(drawn: Asked, style: Style) -> dict[str, AnyQuestion]:
-    game, board = drawn.game, style.board(drawn.game.game)
-    return {
-        "equilibrium": ParameterRange(board=board, game=game, cell=drawn.cell, key=_equilibrium(game, drawn.cell)),
-        "dominated": ParameterRange(
-            board=board, game=game, strategy=drawn.strategy, key=_dominated(game, drawn.strategy)
-        ),
-    }
-
-
-def _tex(game: ParameterGame, player: int, cell: Cell) -> str:
-    constant, slope = game.payoff(PLAYERS[player], cell)
+def _tex(game: ParameterGame, player: Player, cell: Cell) -> str:
+    constant, slope = game.payoff(player, cell)
     terms = [(slope, "x"), (constant, "")]
     return linear_tex(terms[::-1] if slope < 0 else terms)
 
@@ -127,67 +55,116 @@ def _in_words(intervals: Intervals) -> Span:
     )
 
 
-def working(drawn: Asked, style: Style) -> dict[str, object]:
-    game = drawn.game
-
-    def solved(comparison: Comparison, strict: bool) -> dict[str, object]:
-        player, better, worse = comparison
-        sign = ">" if strict else r"\ge"
-        inequality = Span(f"{_tex(game, player, better)} {sign} {_tex(game, player, worse)}", "maths")
-        where = _in_words(game.where_any([[comparison]], strict=strict))
-        return {"player": player, "better": better, "worse": worse, "inequality": inequality, "where": where}
-
-    rivals = domination_conditions(game.game, drawn.strategy)
-    shown = PLAYERS[: 2 - game.game.single_entry]
-    return {
-        "entries": [tuple(Span(_tex(game, player, cell), "maths") for player in shown) for cell in game.game.cells],
-        "asked_cell": drawn.cell,
-        "asked_strategy": drawn.strategy,
-        "conditions": [solved(each, strict=False) for each in equilibrium_conditions(game.game, drawn.cell)],
-        "equilibrium": _in_words(_equilibrium(game, drawn.cell)),
-        "rivals": [
-            ([solved(each, strict=True) for each in group], _in_words(game.where_any([group], strict=True)))
-            for group in rivals
-        ],
-        "dominated": _in_words(_dominated(game, drawn.strategy)),
-    }
+def _first_with_x(conditions: Iterable[Condition]) -> Condition:
+    """Pick the condition that a hint starts from. If none holds x, that is the first."""
+    return max(conditions, key=lambda condition: "x" in condition.inequality.text)
 
 
-def export(drawn: Asked) -> dict[str, Any]:
-    game, labelled = drawn.game, drawn.game.game
-    rows, cols = range(len(labelled.rows)), range(len(labelled.cols))
-    names = ("row_payoffs", "col_payoffs")
-    texts = {name: [[_tex(game, player, (i, j)) for j in cols] for i in rows] for player, name in enumerate(names)}
-    cell = [labelled.rows[drawn.cell[0]], labelled.cols[drawn.cell[1]]]
-    return {"game": game_to_json(labelled) | texts, "cell": cell, "strategy": labelled.label(drawn.strategy)}
-
-
-FAMILY = Family(
-    name="parameter",
-    summary="For which x a cell is an equilibrium, or a strategy is dominated",
-    title="Games with an unknown",
-    order=70,
-    defaults=Options(),
-    drawn=Asked,
-    parts={
-        "equilibrium": "For which x a given cell is an equilibrium",
-        "dominated": "For which x a given strategy is dominated",
-    },
-    default_parts=("equilibrium", "dominated"),
-    levels={
+class GameWithUnknown(Problem):
+    name = "parameter"
+    title = "Games with an unknown"
+    summary = "For which x a cell is an equilibrium, or a strategy is dominated"
+    defaults = Options()
+    levels = {
         "easy": {"size": "2x2", "unknowns": 4},
         "medium": {"size": "3x3", "unknowns": 4},
         "hard": {"size": "4x4", "unknowns": 6},
-    },
-    check=check,
-    plant=plant,
-    confirms=confirms,
-    shortcuts=shortcuts,
-    outcomes=lambda drawn: 100,  # about ten places for each end
-    difficulty=difficulty,
-    questions=questions,
-    working=working,
-    read=read,
-    around=around,
-    export=export,
-)
+    }
+    read = staticmethod(as_parameter_game)
+
+    game: ParameterGame
+    cell: Cell
+    strategy: Strategy
+
+    @classmethod
+    def draw(cls, options: Options, stream: Stream) -> Self:
+        return cls(*plant(options.size, options.payoffs, options.unknowns, stream))
+
+    @classmethod
+    def from_game(cls, game: ParameterGame, options: Options, stream: Stream) -> Self:
+        """Ask where the answer depends most on x."""
+        strategies = [strategy for player in PLAYERS for strategy in game.game.strategies(player)]
+        cell = max(stream.shuffled(game.game.cells), key=lambda each: min(_ends(game.where_equilibrium(each)), 2))
+        strategy = max(stream.shuffled(strategies), key=lambda each: min(_ends(game.where_dominated(each)), 2))
+        return cls(game, cell, strategy)
+
+    def fits(self, options: Options) -> bool:
+        return bool(_ends(self.where_equilibrium) and _ends(self.where_dominated))
+
+    @cached_property
+    def where_equilibrium(self) -> Intervals:
+        return self.game.where_equilibrium(self.cell)
+
+    @cached_property
+    def where_dominated(self) -> Intervals:
+        return self.game.where_dominated(self.strategy)
+
+    @part("For which x a given cell is an equilibrium")
+    def ask_equilibrium(self) -> api.Question:
+        board = self.style.board(self.game.game)
+        return ParameterRange(board=board, game=self.game, cell=self.cell, key=self.where_equilibrium)
+
+    @part("For which x a given strategy is dominated")
+    def ask_dominated(self) -> api.Question:
+        board = self.style.board(self.game.game)
+        return ParameterRange(board=board, game=self.game, strategy=self.strategy, key=self.where_dominated)
+
+    def shortcuts(self) -> api.Shortcuts:
+        game = self.game
+        conditions = equilibrium_conditions(game.game, self.cell)
+        columns = zip(*domination_conditions(game.game, self.strategy), strict=True)
+        by_player = [game.where_any([[each for each in conditions if each[0] is p]], strict=False) for p in PLAYERS]
+        by_column = [game.where_any([[each] for each in column], strict=True) for column in columns]
+        return {
+            "equilibrium": {"one-star": self.where_equilibrium in by_player},
+            "dominated": {"judged-from-one-column": self.where_dominated in by_column},
+        }
+
+    def outcomes(self) -> int:
+        """Allow about ten places for each end."""
+        return 100
+
+    def difficulty(self) -> dict[str, int]:
+        return {
+            "cells": len(self.game.game.cells),
+            "payoffs with x": sum(bool(slope) for matrix in self.game.slopes for line in matrix for slope in line),
+            "endpoints in the answers": _ends(self.where_equilibrium) + _ends(self.where_dominated),
+        }
+
+    def working(self) -> dict[str, object]:
+        game = self.game
+
+        def solved(comparison: Comparison, *, strict: bool) -> Condition:
+            player, better, worse = comparison
+            sign = ">" if strict else r"\ge"
+            inequality = Span(f"{_tex(game, player, better)} {sign} {_tex(game, player, worse)}", "maths")
+            return Condition(*comparison, inequality, _in_words(game.where_any([[comparison]], strict=strict)))
+
+        conditions = [solved(each, strict=False) for each in equilibrium_conditions(game.game, self.cell)]
+        rivals = [
+            ([solved(each, strict=True) for each in group], _in_words(game.where_any([group], strict=True)))
+            for group in domination_conditions(game.game, self.strategy)
+        ]
+        shown = game.game.shown_players
+        entry_at = {cell: tuple(Span(_tex(game, p, cell), "maths") for p in shown) for cell in game.game.cells}
+        return {
+            "entry_at": entry_at,
+            "entries": list(entry_at.values()),
+            "asked_cell": self.cell,
+            "asked_strategy": self.strategy,
+            "conditions": conditions,
+            "first_switch": _first_with_x(conditions),
+            "equilibrium": _in_words(self.where_equilibrium),
+            "rivals": rivals,
+            "first_comparison": _first_with_x(each for group, _ in rivals for each in group),
+            "dominated": _in_words(self.where_dominated),
+        }
+
+    def export(self) -> dict[str, Any]:
+        game = self.game.game
+        texts = {
+            name: [[_tex(self.game, player, (i, j)) for j in range(len(game.cols))] for i in range(len(game.rows))]
+            for name, player in zip(("row_payoffs", "col_payoffs"), PLAYERS, strict=True)
+        }
+        cell = [game.rows[self.cell[0]], game.cols[self.cell[1]]]
+        return {"game": game_to_json(game) | texts, "cell": cell, "strategy": game.label(self.strategy)}
