@@ -29,8 +29,12 @@ class Ultimatum(Struct, frozen=True, tag_field="kind", tag="ultimatum"):
     accepted: tuple[tuple[int, int], ...]
 
     @property
+    def least_offer(self) -> int:
+        return self.fallback + self.margin
+
+    @property
     def keeps(self) -> int:
-        return self.pie - self.fallback - self.margin
+        return self.pie - self.least_offer
 
     @property
     def expected(self) -> dict[int, Fraction]:
@@ -63,6 +67,11 @@ class Alternating(Struct, frozen=True, tag_field="kind", tag="alternating"):
         for later in range(len(self.pies) - 1, 0, -1):
             offers.insert(0, simplest(self.discounts[later % 2] * (self.pies[later] - offers[0])))
         return offers
+
+    @property
+    def kept(self) -> list[Exact]:
+        """What the proposer keeps in each round, should it be reached."""
+        return [pie - offer for pie, offer in zip(self.pies, self.offers, strict=True)]
 
     @property
     def keeps(self) -> Exact:
@@ -121,6 +130,10 @@ class Pirates(Struct, frozen=True, tag_field="kind", tag="pirates"):
         return first[0][0] is not None and all(len(splits) == 1 for splits in later)
 
     @property
+    def has_one_split(self) -> bool:
+        return len(self.stages[-1]) == 1
+
+    @property
     def split(self) -> tuple[int, ...]:
         return tuple(coins or 0 for coins in self.stages[-1][0])
 
@@ -134,4 +147,6 @@ Deal = Ultimatum | Alternating | Pirates
 
 @dataclass(frozen=True)
 class Bargain:
+    """A game, as builds store it."""
+
     game: Deal
