@@ -84,6 +84,11 @@ class Poker:
     def deals(self) -> list[tuple[int, int]]:
         return list(permutations(self.cards, 2))
 
+    @property
+    def stake(self) -> int:
+        """What each player has put in once a bet is called."""
+        return self.ante + self.bet
+
     def others(self, card: int) -> list[int]:
         return [other for other in self.cards if other != card]
 
@@ -95,7 +100,7 @@ class Poker:
         own, opposing = plan or self.strategies[player][card], self.strategies[1 - player][other]
         first, second = (own, opposing) if player == FIRST else (opposing, own)
         showdown, second_folds = 1 if card > other else -1, self.ante if player == FIRST else -self.ante
-        checks, called = 1 - first.bets, showdown * (self.ante + self.bet)
+        checks, called = 1 - first.bets, showdown * self.stake
         every = (
             ("bet, call", first.bets * second.calls, called),
             ("bet, fold", first.bets * (1 - second.calls), second_folds),
@@ -141,7 +146,7 @@ class Poker:
     def _term(self, decision: Decision, other: int) -> Term:
         player, card, faces_bet = decision
         opposing, showdown = self.strategies[1 - player][other], 1 if card > other else -1
-        called = showdown * (self.ante + self.bet)
+        called = showdown * self.stake
         if faces_bet:
             return Term(other, opposing.bets, (called, -self.ante))
         betting = opposing.calls * called + (1 - opposing.calls) * self.ante
@@ -154,6 +159,12 @@ class Poker:
     def counterfactual_values(self, decision: Decision) -> Pair:
         terms = self.terms(decision)
         bold, meek = (self.over_deals(term.reach * term.payoffs[action] for term in terms) for action in (0, 1))
+        return bold, meek
+
+    def conditional_values(self, decision: Decision) -> Pair:
+        """Give what each action is expected to pay, once the decision has been reached."""
+        reached = self.over_deals(term.reach for term in self.terms(decision))
+        bold, meek = (simplest(Fraction(value, reached)) for value in self.counterfactual_values(decision))
         return bold, meek
 
     def largest_lead(self, decision: Decision, action: int) -> Exact:

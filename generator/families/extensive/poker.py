@@ -4,26 +4,16 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from itertools import permutations, product
 from math import lcm
+from typing import Any
 
-from generator import settings
-from generator.planting.odds import as_planted
-from generator.planting.pieces import first_found
-from generator.problems.problem import Shortcuts
-from generator.problems.released import Family
-from generator.problems.style import Style
-from generator.prose.pieces import table
-from generator.settings import setting
-from generator.stream import Stream
-from grader.issued.prose import TableFigure
-from grader.judges import AnyQuestion
-from grader.judges.blanks import named_numbers
-from grader.judges.follow_through import Link
+from generator import api, settings
+from generator.api import InputError, Problem, Stream, answer_to, first_found, number, part, setting, table
 from grader.judges.general import Value
 from grader.judges.picks import Selections
-from inputs.errors import InputError
-from inputs.phrasing import listed, quoted
+from inputs.phrasing import quoted
 from solver.exact import Exact, simplest
 from solver.extensive.poker import (
     FIRST,
@@ -47,7 +37,7 @@ _SAMPLE = 40
 # The earlier regrets are whole numbers of a unit that goes into this round's regret at least so often.
 _FEWEST_UNITS = 4
 _HONEST_PLANS = (("check-fold", "check-call", "bet"), ("fold/check", "call/check", "call/bet"))
-_MONEY = ("chip", "chips", "expected", "average", "ev", "per", "hand", "player", "wins", "earns")
+_MONEY = "chip chips expected average ev per hand player wins earns"
 
 
 class Probabilities(tuple[Exact, ...]):
@@ -72,21 +62,36 @@ def probabilities(value: object) -> Probabilities:
     return found
 
 
-@dataclass(frozen=True)
-class Options:
-    cards: int = setting(3, settings.whole(FEWEST_CARDS, len(CARDS)), "The number of cards in the pack")
-    ante: int = setting(1, settings.whole(1, 3), "The chips that each player puts in at the start")
-    bet: int = setting(1, settings.whole(1, 4), "The chips in a bet")
-    mixed: int = setting(2, settings.whole(1, 4), "How many of each player's probabilities are neither 0 nor 1")
-    denominator: int = setting(4, settings.whole(2, 6), "Probabilities are multiples of one over this")
-    responder: str = setting("first", settings.one_of(*ROLES), "Whose best response is asked for")
-    ties: bool = setting(False, settings.flag, "Whether that player has several best responses")
+class Options(api.Settings):
+    cards: int = setting(3, api.whole(FEWEST_CARDS, len(CARDS)), "The number of cards in the pack")
+    ante: int = setting(1, api.whole(1, 3), "The chips that each player puts in at the start")
+    bet: int = setting(1, api.whole(1, 4), "The chips in a bet")
+    mixed: int = setting(2, api.whole(1, 4), "How many of each player's probabilities are neither 0 nor 1")
+    denominator: int = setting(4, api.whole(2, 6), "Probabilities are multiples of one over this")
+    responder: str = setting("first", api.one_of(*ROLES), "Whose best response is asked for")
+    ties: bool = setting(False, api.flag, "Whether that player has several best responses")
     first: Probabilities | None = setting(
         None, probabilities, 'Your own first player: bets with each card, then calls, such as "1/3 0 1; 0 2/3 1"'
     )
     second: Probabilities | None = setting(
         None, probabilities, 'Your own second player, in the same way, such as "1/3 0 1; 0 1/3 1"'
     )
+
+    @property
+    def own_strategies(self) -> tuple[Behaviour, Behaviour] | None:
+        return (self.first.behaviour, self.second.behaviour) if self.first and self.second else None
+
+    @property
+    def is_fixed(self) -> bool:
+        return self.first is not None
+
+    def check(self) -> None:
+        if (self.first is None) != (self.second is None):
+            raise InputError(f"{'second' if self.first else 'first'}: give both players' strategies, or neither.")
+        if len(self.first or ()) != len(self.second or ()):
+            raise InputError(
+                "second: it is for another number of cards than first. Give as many probabilities in each."
+            )
 
 
 @dataclass(frozen=True)
@@ -95,24 +100,6 @@ class Update:
 
     decision: Decision
     earlier: Pair
-
-
-@dataclass(frozen=True)
-class Hand:
-    game: Poker
-    responder: int
-    update: Update | None
-
-    @property
-    def names(self) -> list[str]:
-        return list(CARDS)[-len(self.game.cards) :]
-
-
-def check(options: Options) -> None:
-    if (options.first is None) != (options.second is None):
-        raise InputError(f"{'second' if options.first else 'first'}: give both players' strategies, or neither.")
-    if len(options.first or ()) != len(options.second or ()):
-        raise InputError("second: it is for another number of cards than first. Give as many probabilities in each.")
 
 
 def _behaviour(options: Options, stream: Stream) -> Behaviour:
@@ -126,7 +113,7 @@ def _ties_fit(options: Options, best: tuple[tuple[str, ...], ...]) -> bool:
 
 
 def _opponent(options: Options, responder: int, stream: Stream) -> Behaviour:
-    """Of the best responses that a sample of strategies have, each is as likely as another, however rare it is."""
+    """Draw a strategy so that each best response in a sample is as likely as another, however rare it is."""
 
     def attempt() -> Behaviour | None:
         by_response = {}
@@ -140,13 +127,13 @@ def _opponent(options: Options, responder: int, stream: Stream) -> Behaviour:
 
 
 def _is_obvious(game: Poker, decision: Decision) -> bool:
-    """One action is never worse, whatever the opponent does, so its regret cannot have been negative."""
+    """Say whether one action is never worse, so that its regret cannot have been negative."""
     player, card, faces_bet = decision
     return card in (0, game.cards[-1]) if faces_bet else (player, card) == (SECOND, game.cards[-1])
 
 
 def _update(game: Poker, stream: Stream) -> Update | None:
-    """The action that is not played has a negative total, which this round's regret more than makes up."""
+    """Draw a negative total for the action that is not played, which this round's regret more than makes up."""
     for decision in stream.shuffled(map(Decision._make, product((FIRST, SECOND), game.cards, (False, True)))):
         if (probability := game.probability(decision)) not in (0, 1) or _is_obvious(game, decision):
             continue
@@ -164,74 +151,9 @@ def _update(game: Poker, stream: Stream) -> Update | None:
     return None
 
 
-def plant(options: Options, stream: Stream) -> Hand:
-    responder = ROLES.index(options.responder)
-    if options.first and options.second:
-        strategies = options.first.behaviour, options.second.behaviour
-        return Hand(Poker(options.ante, options.bet, strategies), responder, None)
-
-    def attempt() -> Hand | None:
-        opponent = _opponent(options, responder, stream)
-        for _ in range(_SAMPLE):
-            own = _behaviour(options, stream)
-            game = Poker(options.ante, options.bet, (own, opponent) if responder == FIRST else (opponent, own))
-            if _is_telling(options, hand := Hand(game, responder, _update(game, stream))):
-                return hand
-        return None
-
-    return first_found(attempt)
-
-
 def _are_apart(one: Exact, other: Exact) -> bool:
-    """So far that no decimal with two places is accepted for both."""
+    """Say whether no decimal with two places is accepted for both."""
     return abs(Fraction(one - other)) >= Fraction(1, 50)
-
-
-def _is_telling(options: Options, hand: Hand) -> bool:
-    """The arithmetic is light, and neither a mistake nor an even guess comes within rounding of a key."""
-    if not hand.update or (hand.game.payoff() * len(hand.game.deals)).denominator > options.denominator**2:
-        return False
-    steps = _matching(hand, hand.update).values()
-    if any(step.key == Fraction(1, 2) for step in steps):
-        return False
-    asked = (*steps, _payoff(hand), _exploitability(hand))
-    if not all(_are_apart(question.key, slip) for question in asked for _, slip in question.slips):
-        return False
-    values = (each(hand.game, hand.update.decision) for each in (Poker.counterfactual_values, _conditional_values))
-    return any(map(_are_apart, *values))
-
-
-def confirms(options: Options, hand: Hand) -> bool:
-    game = hand.game
-    if options.first and options.second:
-        return game.strategies == (options.first.behaviour, options.second.behaviour)
-    if not hand.update or matched(hand.update.earlier) != game.probability(hand.update.decision):
-        return False
-    plain, plus = (question.key for question in _matching(hand, hand.update).values())
-    return _are_apart(plain, plus) and _ties_fit(options, game.best_plans(hand.responder))
-
-
-def shortcuts(hand: Hand) -> Shortcuts:
-    best = hand.game.best_plans(hand.responder)
-    lowest, middle, highest = _HONEST_PLANS[hand.responder]
-    honest = [lowest, *[middle] * (len(best) - 2), highest]
-    return {"response": {"bet only with the best card": all(map(tuple.__contains__, best, honest))}}
-
-
-def _payoff(hand: Hand) -> Value:
-    game, key = hand.game, hand.game.payoff()
-    (card, other), names = game.deals[0], hand.names
-    return Value(
-        signed=True,
-        key=key,
-        hint=f"Take the {len(game.deals)} deals one at a time, starting with {names[card]} against {names[other]}. A "
-        f"showdown moves {game.ante} without a bet and {game.ante + game.bet} with one, and a fold moves {game.ante}.",
-        words=(*_MONEY, "first"),
-        slips=(
-            ("poker-deals-not-averaged", key * len(game.deals)),
-            ("poker-card-dealt-twice", simplest(Fraction(key * len(game.deals), len(game.cards) ** 2))),
-        ),
-    )
 
 
 def _plan_spellings(player: int) -> dict[str, tuple[str, ...]]:
@@ -246,204 +168,13 @@ def _plan_spellings(player: int) -> dict[str, tuple[str, ...]]:
     return {name: joined([name.split("-")]) for name in PURE_PLANS[FIRST]} | {"bet": unreached}
 
 
-def _response(hand: Hand) -> Selections:
-    game, names = hand.game, hand.names
-    return Selections(
-        places=dict.fromkeys(names, tuple(PURE_PLANS[hand.responder])),
-        keys=tuple(product(*game.best_plans(hand.responder))),
-        hints=tuple(
-            f"With {names[card]}, another plan earns more. Add up what each earns against "
-            f"{listed(names[other] for other in game.others(card))}."
-            for card in game.cards
-        ),
-        spellings={name: (CARDS[name],) for name in names} | _plan_spellings(hand.responder),
-        words=("with", "holding", "card"),
-    )
-
-
-def _response_payoff(hand: Hand) -> Value:
-    game, player = hand.game, hand.responder
-    return Value(
-        signed=True,
-        key=game.response_payoff(player),
-        hint=f"Find one best plan for each of {listed(hand.names)}, without seeing the other card. Average what those "
-        f"earn for the {ROLES[player]} player over the {len(game.deals)} deals.",
-        words=(*_MONEY, ROLES[player]),
-    )
-
-
-def _exploitability(hand: Hand) -> Value:
-    key, half = hand.game.exploitability(), Fraction(1, 2)
-    other = hand.game.response_payoff(1 - hand.responder)
-    return Value(
-        signed=True,
-        key=key,
-        hint=f"Find what each player's best response earns for that player, over the {len(hand.game.deals)} deals. "
-        "Then take the mean of the two.",
-        words=(*_MONEY, "exploitability"),
-        slips=(("exploitability-not-halved", 2 * key),),
-        follows=(Link("linear", ("response_payoff",), (simplest(half * other), half)),),
-    )
-
-
-def _conditional_values(game: Poker, decision: Decision) -> Pair:
-    reached = game.over_deals(term.reach for term in game.terms(decision))
-    bold, meek = (simplest(Fraction(value, reached)) for value in game.counterfactual_values(decision))
-    return bold, meek
-
-
-def _matching(hand: Hand, update: Update) -> dict[str, Value]:
-    game, decision = hand.game, update.decision
-    latest, conditional = (
-        regrets(values, game.probability(decision))
-        for values in (game.counterfactual_values(decision), _conditional_values(game, decision))
-    )
-
-    def question(plus: bool, mistake: str) -> Value:
-        def after(rounds: Iterable[Pair], plus: bool = plus) -> Exact:
-            return matched(total_regrets(rounds, plus=plus))
-
-        return Value(
-            key=after([update.earlier, latest]),
-            is_share=True,
-            hint=f"Find the regrets for {listed(decision.actions)} with {hand.names[decision.card]} in round 2, and "
-            f"add them to the totals that {'CFR+' if plus else 'plain regret matching'} keeps from round 1.",
-            words=("probability", "chance", "p", "with", "of", decision.actions[0], f"{decision.actions[0]}s"),
-            slips=(
-                (mistake, after([update.earlier, latest], not plus)),
-                ("earlier-regrets-forgotten", after([latest])),
-                ("counterfactual-made-conditional", after([update.earlier, conditional])),
-            ),
-        )
-
-    return {"matching": question(False, "plain-regret-reset"), "cfr_plus": question(True, "cfr-plus-not-reset")}
-
-
-def questions(hand: Hand, style: Style) -> dict[str, AnyQuestion]:
-    asked: dict[str, AnyQuestion] = {
-        "payoff": _payoff(hand),
-        "response": _response(hand),
-        "response_payoff": _response_payoff(hand),
-        "exploitability": _exploitability(hand),
-    }
-    if not hand.update:
-        return asked
-    game, decision = hand.game, hand.update.decision
-    others = listed(hand.names[other] for other in game.others(decision.card))
-    asked["values"] = named_numbers(
-        dict(zip(decision.actions, game.counterfactual_values(decision), strict=True)),
-        [f"add a term for each of {others}, with 1/{len(game.deals)} as the chance of the deal."] * 2,
-        [("counterfactual-made-conditional", _conditional_values(game, decision))],
-        (*_MONEY, "counterfactual", "worth"),
-    )
-    return asked | _matching(hand, hand.update)
-
-
-def _strategy_table(hand: Hand) -> TableFigure:
-    first, second = hand.game.strategies
-    return table(
-        [
-            ["Card held", *hand.names],
-            ["First player bets", *(plan.bets for plan in first)],
-            ["First player calls", *(plan.calls for plan in first)],
-            ["Second player bets", *(plan.bets for plan in second)],
-            ["Second player calls", *(plan.calls for plan in second)],
-        ]
-    )
-
-
-def _plan_table(hand: Hand, player: int) -> TableFigure:
-    game, best = hand.game, hand.game.best_plans(player)
-    lines = list(product(game.cards, PURE_PLANS[player]))
-    rows = [
-        [
-            f"{hand.names[card]}: {name}",
-            *(
-                "" if other == card else game.deal_payoff(player, card, other, PURE_PLANS[player][name])
-                for other in game.cards
-            ),
-            game.plan_totals(player, card)[name],
-        ]
-        for card, name in lines
-    ]
-    marked = [(row, len(game.cards) + 1) for row, (card, name) in enumerate(lines, 1) if name in best[card]]
-    return table([["Against", *hand.names, "Total"], *rows], marked)
-
-
-def _best_response(hand: Hand, player: int) -> dict[str, object]:
-    game, plans = hand.game, PURE_PLANS[player]
-    entries = ((*deal, name, game.endings(player, *deal, plans[name])) for deal in game.deals for name in plans)
-    return {
-        "table": _plan_table(hand, player),
-        "example": max(entries, key=lambda entry: len(entry[-1])),
-        "plans": game.best_plans(player),
-        "totals": [max(game.plan_totals(player, card).values()) for card in game.cards],
-        "payoff": game.response_payoff(player),
-    }
-
-
-def working(hand: Hand, style: Style) -> dict[str, object]:
-    game = hand.game
-    found: dict[str, object] = {
-        "poker": game,
-        "names": hand.names,
-        "roles": ROLES,
-        "responder": hand.responder,
-        "strategies": _strategy_table(hand),
-        "responses": [_best_response(hand, player) for player in (FIRST, SECOND)],
-    }
-    if not hand.update:
-        return found
-    decision, earlier = hand.update.decision, hand.update.earlier
-    values = game.counterfactual_values(decision)
-    latest = regrets(values, game.probability(decision))
-    totals = [total_regrets([earlier, latest], plus=plus) for plus in (False, True)]
-    return found | {
-        "decision": decision,
-        "values": values,
-        "earlier": earlier,
-        "latest": latest,
-        "updates": [
-            {"kept": total_regrets([earlier], plus=bool(plus)), "totals": each, "next": matched(each)}
-            for plus, each in enumerate(totals)
-        ],
-    }
-
-
-def export(hand: Hand) -> dict[str, object]:
-    game = hand.game
-    fields: dict[str, object] = {"cards": hand.names, "ante": game.ante, "bet": game.bet}
-    for role, plans in zip(ROLES, game.strategies, strict=True):
-        fields[role] = {"bets": [str(plan.bets) for plan in plans], "calls": [str(plan.calls) for plan in plans]}
-    fields["responder"] = ROLES[hand.responder]
-    if hand.update:
-        decision = hand.update.decision
-        fields["update"] = {
-            "player": ROLES[decision.player],
-            "card": hand.names[decision.card],
-            "earlier_regrets": dict(zip(decision.actions, map(str, hand.update.earlier), strict=True)),
-        }
-    return {"game": fields}
-
-
-FAMILY = Family(
-    name="poker",
-    summary="Expected payoff, best response, exploitability and regret matching in Kuhn poker",
-    title="Kuhn poker",
-    order=10,
-    defaults=Options(),
-    drawn=Hand,
-    parts={
-        "payoff": "The first player's expected payoff",
-        "response": "Any best response to the other player's strategy",
-        "response_payoff": "What a best response earns",
-        "exploitability": "The mean of what the two best responses earn",
-        "values": "The counterfactual values at one information set; needs drawn strategies",
-        "matching": "The next strategy there by plain regret matching; needs drawn strategies",
-        "cfr_plus": "The next strategy there by CFR+; needs drawn strategies",
-    },
-    default_parts=("payoff", "response", "response_payoff"),
-    levels={
+class Hand(Problem):
+    name = "poker"
+    title = "Kuhn poker"
+    summary = "Expected payoff, best response, exploitability and regret matching in Kuhn poker"
+    defaults = Options()
+    default_parts = ("payoff", "response", "response_payoff")
+    levels = {
         "easy": {"mixed": 1, "denominator": 2, "parts": ["payoff", "response"]},
         "medium": {
             "responder": ["first", "second"],
@@ -451,29 +182,208 @@ FAMILY = Family(
             "parts": ["response", "response_payoff", "exploitability"],
         },
         "hard": {"cards": 4, "bet": [1, 2], "mixed": 3, "parts": ["response", "values", "matching", "cfr_plus"]},
-    },
-    mistakes={
-        "poker-deals-not-averaged": "Adding up the deals without weighting them. Divide by the number of deals.",
-        "poker-card-dealt-twice": "Counting deals in which both players hold the same card. The pack has one of each.",
-        "exploitability-not-halved": "Adding what the two best responses earn, and stopping there. Take their mean.",
-        "counterfactual-made-conditional": "Dividing by the chance of reaching the information set. Counterfactual "
-        "values keep that chance as a weight.",
-        "earlier-regrets-forgotten": "Matching the regrets of the last round alone. Use the totals over all rounds.",
-        "plain-regret-reset": "Resetting a negative total to 0. Plain regret matching carries it into the next round.",
-        "cfr-plus-not-reset": "Carrying a negative total into the next round. CFR+ resets it to 0 after every round.",
-    },
-    check=check,
-    plant=plant,
-    confirms=confirms,
-    is_fixed=lambda options: options.first is not None,
-    shortcuts=shortcuts,
-    outcomes=as_planted,
-    difficulty=lambda hand: {
-        "deals": len(hand.game.deals),
-        "mixed choices": sum(0 < x < 1 for plans in hand.game.strategies for plan in plans for x in plan),
-    },
-    questions=questions,
-    working=working,
-    read=None,
-    export=export,
-)
+    }
+
+    game: Poker
+    responder: int
+    update: Update | None
+
+    @classmethod
+    def draw(cls, options: Options, stream: Stream) -> "Hand":
+        responder = ROLES.index(options.responder)
+        if options.own_strategies:
+            return cls(Poker(options.ante, options.bet, options.own_strategies), responder, None)
+
+        def attempt() -> Hand | None:
+            opponent = _opponent(options, responder, stream)
+            for _ in range(_SAMPLE):
+                own = _behaviour(options, stream)
+                game = Poker(options.ante, options.bet, (own, opponent) if responder == FIRST else (opponent, own))
+                if (hand := cls(game, responder, _update(game, stream))).is_telling(options):
+                    return hand
+            return None
+
+        return first_found(attempt)
+
+    def is_telling(self, options: Options) -> bool:
+        """Say whether the sums are light, and neither a mistake nor an even guess comes within rounding of a key."""
+        game, update = self.game, self.update
+        if not update or (game.payoff() * len(game.deals)).denominator > options.denominator**2:
+            return False
+        if any(step.key == Fraction(1, 2) for step in self._steps.values()):
+            return False
+        asked = (*self._steps.values(), self.ask_payoff(), self.ask_exploitability())
+        if not all(_are_apart(question.key, slip) for question in asked for _, slip in question.slips):
+            return False
+        return any(
+            map(_are_apart, game.counterfactual_values(update.decision), game.conditional_values(update.decision))
+        )
+
+    def fits(self, options: Options) -> bool:
+        game = self.game
+        if options.own_strategies:
+            return game.strategies == options.own_strategies
+        if not self.update or matched(self.update.earlier) != game.probability(self.update.decision):
+            return False
+        plain, plus = (step.key for step in self._steps.values())
+        return _are_apart(plain, plus) and _ties_fit(options, game.best_plans(self.responder))
+
+    @property
+    def names(self) -> list[str]:
+        return list(CARDS)[-len(self.game.cards) :]
+
+    @part("The first player's expected payoff")
+    def ask_payoff(self) -> Value:
+        key = self.game.payoff()
+        total = key * len(self.game.deals)
+        slips = {"poker-deals-not-averaged": total, "poker-card-dealt-twice": Fraction(total, len(self.names) ** 2)}
+        return number(key, slips=slips, words=f"{_MONEY} first", signed=True)
+
+    @part("Any best response to the other player's strategy")
+    def ask_response(self) -> api.Question:
+        return Selections(
+            places=dict.fromkeys(self.names, tuple(PURE_PLANS[self.responder])),
+            keys=tuple(product(*self.game.best_plans(self.responder))),
+            hints=tuple(self.say("another_plan", name) for name in self.names),
+            spellings={name: (CARDS[name],) for name in self.names} | _plan_spellings(self.responder),
+            words=("with", "holding", "card"),
+        )
+
+    @part("What a best response earns")
+    def ask_response_payoff(self) -> api.Question:
+        return number(self.game.response_payoff(self.responder), words=f"{_MONEY} {ROLES[self.responder]}", signed=True)
+
+    @part("The mean of what the two best responses earn")
+    def ask_exploitability(self) -> Value:
+        key, words = self.game.exploitability(), f"{_MONEY} exploitability"
+        follows = (answer_to("response_payoff") + self.game.response_payoff(1 - self.responder)) * Fraction(1, 2)
+        return number(key, slips={"exploitability-not-halved": 2 * key}, follows=follows, words=words, signed=True)
+
+    @part("The counterfactual values at one information set", needs="drawn strategies")
+    def ask_values(self) -> api.Question | None:
+        if not self.update:
+            return None
+        decision = self.update.decision
+        return api.vector(
+            dict(zip(decision.actions, self.game.counterfactual_values(decision), strict=True)),
+            slips={"counterfactual-made-conditional": self.game.conditional_values(decision)},
+            words=f"{_MONEY} counterfactual worth",
+        )
+
+    @part("The next strategy there by plain regret matching", needs="drawn strategies")
+    def ask_matching(self) -> api.Question | None:
+        return self._steps.get("matching")
+
+    @part("The next strategy there by CFR+", needs="drawn strategies")
+    def ask_cfr_plus(self) -> api.Question | None:
+        return self._steps.get("cfr_plus")
+
+    @cached_property
+    def _steps(self) -> dict[str, Value]:
+        """The two questions on the next strategy, by part."""
+        if not self.update:
+            return {}
+        game, decision, earlier = self.game, self.update.decision, self.update.earlier
+        latest, conditional = (
+            regrets(values, game.probability(decision))
+            for values in (game.counterfactual_values(decision), game.conditional_values(decision))
+        )
+        words = f"probability chance p with of {decision.actions[0]} {decision.actions[0]}s"
+
+        def step(plus: bool, other_rule: str) -> Value:
+            slips = {
+                other_rule: matched(total_regrets([earlier, latest], plus=not plus)),
+                "earlier-regrets-forgotten": matched(latest),
+                "counterfactual-made-conditional": matched(total_regrets([earlier, conditional], plus=plus)),
+            }
+            return number(matched(total_regrets([earlier, latest], plus=plus)), slips=slips, words=words, is_share=True)
+
+        return {"matching": step(False, "plain-regret-reset"), "cfr_plus": step(True, "cfr-plus-not-reset")}
+
+    def shortcuts(self) -> api.Shortcuts:
+        best = self.game.best_plans(self.responder)
+        lowest, middle, highest = _HONEST_PLANS[self.responder]
+        honest = [lowest, *[middle] * (len(best) - 2), highest]
+        return {"response": {"bet only with the best card": all(map(tuple.__contains__, best, honest))}}
+
+    def difficulty(self) -> dict[str, int]:
+        mixed = sum(0 < x < 1 for plans in self.game.strategies for plan in plans for x in plan)
+        return {"deals": len(self.game.deals), "mixed choices": mixed}
+
+    def working(self) -> dict[str, object]:
+        game, (first, second) = self.game, self.game.strategies
+        rows: list[list[object]] = [
+            ["Card held", *self.names],
+            ["First player bets", *(plan.bets for plan in first)],
+            ["First player calls", *(plan.calls for plan in first)],
+            ["Second player bets", *(plan.bets for plan in second)],
+            ["Second player calls", *(plan.calls for plan in second)],
+        ]
+        payoffs = {deal: game.deal_payoff(FIRST, *deal) for deal in game.deals}
+        return (_update_working(game, self.update) if self.update else {}) | {
+            "poker": game,
+            "roles": ROLES,
+            "strategies": table(rows),
+            "deal_chance": game.over_deals([1]),
+            "deals": [(*deal, game.endings(FIRST, *deal), payoff) for deal, payoff in payoffs.items()],
+            "total": sum(payoffs.values()),
+            "expected": game.over_deals(payoffs.values()),
+            "responses": [self._best_response(player) for player in (FIRST, SECOND)],
+        }
+
+    @property
+    def exploitability(self) -> Exact:
+        return self.game.exploitability()
+
+    def _best_response(self, player: int) -> dict[str, object]:
+        game, plans, best = self.game, PURE_PLANS[player], self.game.best_plans(player)
+        totals = [game.plan_totals(player, card) for card in game.cards]
+        rows: list[list[object]] = [["Against", *self.names, "Total"]]
+        marked = []
+        for card, (name, plan) in product(game.cards, plans.items()):
+            if name in best[card]:
+                marked.append((len(rows), len(game.cards) + 1))
+            payoffs = ("" if other == card else game.deal_payoff(player, card, other, plan) for other in game.cards)
+            rows.append([f"{self.names[card]}: {name}", *payoffs, totals[card][name]])
+        entries = ((*deal, name, game.endings(player, *deal, plans[name])) for deal in game.deals for name in plans)
+        return {
+            "table": table(rows, marked),
+            "example": max(entries, key=lambda entry: len(entry[-1])),
+            "plans": best,
+            "totals": [max(by_plan.values()) for by_plan in totals],
+            "payoff": game.response_payoff(player),
+        }
+
+    def export(self) -> dict[str, Any]:
+        game = self.game
+        fields: dict[str, object] = {"cards": self.names, "ante": game.ante, "bet": game.bet}
+        for role, plans in zip(ROLES, game.strategies, strict=True):
+            fields[role] = {"bets": [str(plan.bets) for plan in plans], "calls": [str(plan.calls) for plan in plans]}
+        fields["responder"] = ROLES[self.responder]
+        if self.update:
+            decision = self.update.decision
+            fields["update"] = {
+                "player": ROLES[decision.player],
+                "card": self.names[decision.card],
+                "earlier_regrets": dict(zip(decision.actions, map(str, self.update.earlier), strict=True)),
+            }
+        return {"game": fields}
+
+
+def _update_working(game: Poker, update: Update) -> dict[str, object]:
+    decision, earlier = update.decision, update.earlier
+    values = game.counterfactual_values(decision)
+    latest = regrets(values, game.probability(decision))
+    totals = {plus: total_regrets([earlier, latest], plus=plus) for plus in (False, True)}
+    return {
+        "decision": decision,
+        "terms": game.terms(decision),
+        "played": 0 if game.probability(decision) else 1,
+        "values": values,
+        "earlier": earlier,
+        "latest": latest,
+        "updates": [
+            {"kept": total_regrets([earlier], plus=plus), "totals": each, "next": matched(each)}
+            for plus, each in totals.items()
+        ],
+    }
