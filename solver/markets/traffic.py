@@ -19,6 +19,7 @@ Routes = tuple[tuple[int, ...], ...]
 
 # Braess's roads are S to A, A to T, S to B, B to T, and the new one, A to B.
 BRAESS: Routes = ((0, 1), (2, 3), (0, 4, 3))
+UPPER, LOWER, ZIGZAG = range(3)
 
 
 def parallel(count: int) -> Routes:
@@ -109,6 +110,20 @@ class Network:
     @cached_property
     def time(self) -> Exact:
         return self.average(self.equilibrium)
+
+    @property
+    def effect(self) -> str:
+        """What the new road makes the trip."""
+        change = self.time - self.before.time
+        return "slower" if change > 0 else "quicker" if change < 0 else "unchanged"
+
+    @property
+    def even_split(self) -> Flow:
+        return (simplest(Fraction(self.drivers, len(self.routes))),) * len(self.routes)
+
+    @property
+    def even_split_works(self) -> bool:
+        return self.average(self.even_split) == self.time
 
     @property
     def optimum(self) -> Flow:

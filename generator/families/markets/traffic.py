@@ -2,62 +2,32 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from fractions import Fraction
-from functools import partial
+from typing import Any, Self
 
-from generator import settings
-from generator.planting.odds import as_planted
-from generator.planting.pieces import first_found
-from generator.problems.problem import Shortcuts
-from generator.problems.released import Family
-from generator.problems.style import Style
-from generator.prose.pieces import label, spans
-from generator.settings import setting
-from generator.stream import Stream
+from generator import api, settings
+from generator.api import InputError, Problem, Stream, answer_to, label, number, part, setting
+from generator.planting.networks import LARGEST, braess_network, parallel_network
+from generator.prose.pieces import spans
 from grader.issued.prose import Edge, GraphFigure, Span, Spans, Vertex
-from grader.judges import AnyQuestion
-from grader.judges.blanks import named_numbers
-from grader.judges.follow_through import Link
-from grader.judges.general import Choice, Value
-from inputs.errors import InputError
 from inputs.phrasing import quoted
 from solver.exact import Exact, exact, plain, simplest, to_two_places
-from solver.markets.traffic import BRAESS, Flow, Network, Road, in_use, parallel
+from solver.markets.traffic import BRAESS, ZIGZAG, Flow, Network, Road, in_use, parallel
 
-MOST_ROADS, LARGEST = 3, 999
+MOST_ROADS = 3
 LETTERS = "ABC"
 BRAESS_ROUTES, BRAESS_ROADS = ("upper", "lower", "zigzag"), ("SA", "AT", "SB", "BT", "AB")
 EFFECTS = ("slower", "quicker", "unchanged")
-UPPER, LOWER, ZIGZAG = range(3)
-
-# A small network is planted, with whole slopes. Then each of its drivers becomes a group of some tens.
-_MOST_GROUPS, _LARGEST_DENOMINATOR = 20, 20
 
 _NUMBER = r"\d{1,6}(?:\.\d{1,6})?"
 _TERM = re.compile(rf"({_NUMBER})?(?:\*?(x))?(?:/([1-9]\d{{0,5}}))?")
 
-_MINUTES = (
-    "minutes",
-    "minute",
-    "m",
-    "time",
-    "t",
-    "travel",
-    "journey",
-    "trip",
-    "takes",
-    "take",
-    "driver",
-    "per",
-    "each",
-)
-_SPELLINGS = {"upper": ("u", "top"), "lower": ("l", "bottom"), "zigzag": ("z",)}
-_DRIVERS = ("drivers", "driver", "cars", "car", "road", "route", "take", "use")
+_MINUTES = "minutes minute m time t travel journey trip takes take driver per each"
+_NEW_ROAD = 'network = "braess"'
 
 
 def _linear(coefficients: Sequence[Exact], symbols: Sequence[str]) -> str:
-    """Such as `12 - 3u/20`, which reads alike as text and as TeX. The constant comes first."""
+    """Write a sum such as `12 - 3u/20`, which reads alike as text and as TeX. The constant comes first."""
     constant, *slopes = coefficients
     text = plain(constant) if constant or not any(slopes) else ""
     for slope, symbol in zip(slopes, symbols, strict=True):
@@ -93,47 +63,49 @@ def travel_times(value: object) -> Times:
     return Times(map(road, settings.text(200)(value).lower().split(";")))
 
 
-@dataclass(frozen=True)
-class Options:
-    network: str = setting("braess", settings.one_of("braess", "parallel"), '"braess", with a new road, or "parallel"')
-    roads: int = setting(2, settings.whole(2, MOST_ROADS), "The number of parallel roads")
+class Options(api.Settings):
+    network: str = setting("braess", api.one_of("braess", "parallel"), '"braess", with a new road, or "parallel"')
+    roads: int = setting(2, api.whole(2, MOST_ROADS), "The number of parallel roads")
     effect: str | None = setting(
         None,
-        settings.one_of(*EFFECTS),
+        api.one_of(*EFFECTS),
         'What the new road makes the trip: "slower", "quicker" or "unchanged". If unset, one of the first two',
     )
     used: int | None = setting(
-        None, settings.whole(1, MOST_ROADS), "The routes in use in equilibrium, with any new road. If unset, 2 or more"
+        None, api.whole(1, MOST_ROADS), "The routes in use in equilibrium, with any new road. If unset, 2 or more"
     )
     times: Times | None = setting(
         None,
         travel_times,
         'Your own times, such as "1; x". Braess\'s roads go SA, AT, SB, BT, AB, as in "x/100; 45; 45; x/100; 0"',
     )
-    drivers: int | None = setting(None, settings.whole(1, 10_000), "The number of drivers on your own roads")
+    drivers: int | None = setting(None, api.whole(1, 10_000), "The number of drivers on your own roads")
 
+    @property
+    def own_network(self) -> Network | None:
+        if not (self.times and self.drivers):
+            return None
+        routes = BRAESS if self.network == "braess" else parallel(len(self.times))
+        return Network(self.drivers, tuple(self.times), routes)
 
-def _own(options: Options) -> Network | None:
-    if not (options.times and options.drivers):
-        return None
-    routes = BRAESS if options.network == "braess" else parallel(len(options.times))
-    return Network(options.drivers, tuple(options.times), routes)
+    @property
+    def is_fixed(self) -> bool:
+        return self.times is not None
 
-
-def check(options: Options) -> None:
-    if own := _own(options):
-        _check_own(own)
-    elif options.times or options.drivers:
-        raise InputError("times and drivers: your own network needs both. Give the other too, or leave both out.")
-    elif options.network == "parallel":
-        if options.effect:
-            raise InputError('effect: parallel roads get no new road. Leave it out, or write network = "braess".')
-        if options.used and not 2 <= options.used <= options.roads:
-            raise InputError("used: at least 2 parallel roads are in use, and at most all. Change used, or roads.")
-    elif options.roads != Options.roads:
-        raise InputError('roads: this is for parallel roads. Leave it out, or write network = "parallel".')
-    elif options.effect == "unchanged" and options.used not in (None, 2):
-        raise InputError("used: the trip is unchanged when drivers keep to the 2 old routes. Leave out used.")
+    def check(self) -> None:
+        if own := self.own_network:
+            _check_own(own)
+        elif self.times or self.drivers:
+            raise InputError("times and drivers: your own network needs both. Give the other too, or leave both out.")
+        elif self.network == "parallel":
+            if self.effect:
+                raise InputError('effect: parallel roads get no new road. Leave it out, or write network = "braess".')
+            if self.used and not 2 <= self.used <= self.roads:
+                raise InputError("used: at least 2 parallel roads are in use, and at most all. Change used, or roads.")
+        elif self.roads != Options.roads:
+            raise InputError('roads: this is for parallel roads. Leave it out, or write network = "parallel".')
+        elif self.effect == "unchanged" and self.used not in (None, 2):
+            raise InputError("used: the trip is unchanged when drivers keep to the 2 old routes. Leave out used.")
 
 
 def _check_own(own: Network) -> None:
@@ -147,88 +119,6 @@ def _check_own(own: Network) -> None:
         raise InputError(f"times: the trip has to take more than 0 minutes, and at most {LARGEST}. Change the times.")
 
 
-def _split(total: int, used: Sequence[int], routes: int, stream: Stream) -> list[int]:
-    cuts = [0, *sorted(stream.shuffled(range(1, total))[: len(used) - 1]), total]
-    shares = {route: cuts[n + 1] - cuts[n] for n, route in enumerate(used)}
-    return [shares.get(route, 0) for route in range(routes)]
-
-
-def _parallel_roads(count: int, used: int, stream: Stream) -> Network | None:
-    groups = stream.between(6, _MOST_GROUPS)
-    flow = stream.shuffled(_split(groups, range(used), count, stream))
-    slopes = [stream.between(1, 5) for _ in flow]
-    delays = [slope * drivers for slope, drivers in zip(slopes, flow, strict=True)]
-    time = max(delays) + stream.between(0, 15)
-    fixed = [time - delay if delay else time + stream.between(1, 10) for delay in delays]
-    return Network(groups, tuple(map(Road, fixed, slopes)), parallel(count)) if len(set(fixed)) == count else None
-
-
-def _braess(used: list[int], stream: Stream) -> Network | None:
-    """AT and SB are each timed to tie with the way round by the new road, or to lose or win as `used` needs.
-
-    The slopes out of S and those into T have the same sum, which is then all that the working has to divide by.
-    """
-    divisor = stream.between(3, 6)
-    groups = divisor * stream.between(2, _MOST_GROUPS // divisor)
-    upper, lower, zigzag = _split(groups, used, len(BRAESS), stream)
-    ab, lead = Road(stream.between(1, 10), 0), 0 if zigzag else stream.between(1, 8)
-
-    def rivals(direct_drivers: int) -> tuple[Road, Road]:
-        shared = Road(stream.choice((0, stream.between(1, 15))), stream.between(1, divisor - 1))
-        way_round, slope = ab.fixed + shared.fixed + shared.slope * (groups - direct_drivers), divisor - shared.slope
-        gap = -lead if direct_drivers else divisor * stream.between(1, 3)
-        return shared, Road(way_round + gap - slope * direct_drivers, slope)
-
-    (sa, sb), (bt, at) = rivals(lower), rivals(upper)
-    return Network(groups, (sa, at, sb, bt, ab), BRAESS) if min(at.fixed, sb.fixed) >= 0 else None
-
-
-def _effect(network: Network) -> str:
-    change = network.time - network.before.time
-    return "slower" if change > 0 else "quicker" if change < 0 else "unchanged"
-
-
-def _is_neat(small: Network, effect: str, least_anarchy: Fraction) -> bool:
-    """Its answers are round, and none of them can be had by copying another or by splitting the drivers evenly."""
-    old = small.before.equilibrium
-    return (
-        all(groups.denominator == 1 for groups in old)
-        and max(old) < small.drivers
-        and _effect(small) == effect
-        and not _even_split_works(small.before)
-        and all(10 % groups.denominator == 0 for groups in small.optimum)
-        and small.optimum[: len(old)] != old
-        and len(set(small.optimum[: len(old)])) > 1
-        and small.best_time.denominator <= _LARGEST_DENOMINATOR
-        and small.price_of_anarchy >= least_anarchy
-    )
-
-
-def plant(options: Options, stream: Stream) -> Network:
-    if own := _own(options):
-        return own
-    if options.network == "parallel":
-        effect, used = "unchanged", options.used or stream.between(2, options.roads)
-        attempt = partial(_parallel_roads, options.roads, used, stream)
-    else:
-        effect, used = options.effect or stream.choice(EFFECTS[:2]), options.used or stream.between(2, 3)
-        routes = [UPPER, LOWER] if effect == "unchanged" else [ZIGZAG, *stream.shuffled((UPPER, LOWER))][:used]
-        attempt = partial(_braess, routes, stream)
-    # Prices of anarchy crowd just above 1, where one rounded guess would fit many. A helpful road keeps them low.
-    least_anarchy = Fraction(stream.between(103, 105 if effect == "quicker" else 109), 100)
-    small = first_found(attempt, lambda small: _is_neat(small, effect, least_anarchy))
-    group = 10 * stream.between(1, min(6, LARGEST // (10 * small.drivers)))
-    roads = tuple(Road(road.fixed, simplest(Fraction(road.slope, group))) for road in small.roads)
-    return Network(small.drivers * group, roads, small.routes)
-
-
-def confirms(options: Options, network: Network) -> bool:
-    if own := _own(options):
-        return network == own
-    used = len(in_use(network.equilibrium))
-    return network.is_determinate and options.used in (None, used) and options.effect in (None, _effect(network))
-
-
 def route_names(network: Network) -> tuple[str, ...]:
     return (tuple(LETTERS) if len(network.routes[0]) == 1 else BRAESS_ROUTES)[: len(network.routes)]
 
@@ -237,110 +127,11 @@ def road_names(network: Network) -> tuple[str, ...]:
     return BRAESS_ROADS if network.is_braess else route_names(network)
 
 
-def _even(network: Network) -> Flow:
-    return (simplest(Fraction(network.drivers, len(network.routes))),) * len(network.routes)
-
-
-def _even_split_works(network: Network) -> bool:
-    return network.average(_even(network)) == network.time
-
-
-def shortcuts(network: Network) -> Shortcuts:
-    old = network.before
-    found = {"time": {"the average time of an even split": _even_split_works(old)}}
-    if network.is_braess:
-        found["new_time"] = {"the old time": network.time == old.time}
-        found["effect"] = {"always the paradox": _effect(network) == "slower"}
-        found["best_time"] = {"the time without the new road": network.best_time == old.time}
-    return found
-
-
-def _flow_question(network: Network, key: Flow, advice: str, *slips: tuple[str, Flow]) -> AnyQuestion:
-    hints = [f"{advice} The numbers add up to {network.drivers}."] * len(key)
-    slips += (("drivers-split-evenly", _even(network)),)
-    return named_numbers(dict(zip(route_names(network), key, strict=True)), hints, slips, _DRIVERS, _SPELLINGS)
-
-
-def _timed(network: Network, flow_part: str) -> tuple[Link, ...]:
-    """The time of each route, with the student's own flow. A time that no traffic changes follows from nothing."""
-    routes = zip(network.empty_times, network.delays, strict=True)
-    return tuple(Link("linear", (flow_part,), (empty, *delays)) for empty, delays in routes if any(delays))
-
-
-def _new_road_questions(network: Network) -> dict[str, AnyQuestion]:
-    old, everyone = network.before, (0, 0, network.drivers)
-    first_try = network.times((*old.equilibrium, 0))[ZIGZAG]
-    compare = "Work out the equilibrium afresh with the new road, and compare its time with the old one."
-    return {
-        "new_flow": _flow_question(
-            network,
-            network.equilibrium,
-            "No route may be quicker than one in use, and zigzag drivers also slow SA and BT.",
-            ("everyone-on-the-new-road", everyone),
-        ),
-        "new_time": Value(
-            key=network.time,
-            hint=f"Split the traffic, {network.drivers} in all, so that no route is quicker than one in use. "
-            "Zigzag drivers also slow SA and BT.",
-            words=(*_MINUTES, "new"),
-            slips=(
-                ("everyone-on-the-new-road", network.times(everyone)[ZIGZAG]),
-                ("old-traffic-on-new-route", first_try),
-            ),
-            follows=_timed(network, "new_flow"),
-        ),
-        "effect": Choice(
-            options={
-                "slower": ("longer", "worse", "slows", "slows down", "hurts", "takes more time"),
-                "quicker": ("faster", "shorter", "better", "speeds up", "helps", "takes less time"),
-                "unchanged": ("same", "no change", "no difference", "no effect", "neither", "not change"),
-            },
-            key=_effect(network),
-            why_not=dict.fromkeys(EFFECTS, compare),
-            words=("trip", "journey", "new", "road", "makes", "gets", "becomes", "takes", "stays", "everyone", "for"),
-            slips=(("new-road-must-help", "quicker"),),
-        ),
-    }
-
-
-def questions(network: Network, style: Style) -> dict[str, AnyQuestion]:
-    old, time_part = network.before, "new_time" if network.is_braess else "time"
-    return {
-        "flow": _flow_question(old, old.equilibrium, "No route may be quicker than one in use."),
-        "time": Value(
-            key=old.time,
-            hint=f"Split the traffic, {network.drivers} in all, so that no route is quicker than one in use.",
-            words=_MINUTES,
-            follows=_timed(old, "flow"),
-        ),
-        **(_new_road_questions(network) if network.is_braess else {}),
-        "optimum": _flow_question(
-            network,
-            network.optimum,
-            "Count the delay that a driver causes to others, as well as the driver's own time.",
-            ("selfish-flow-for-optimum", network.equilibrium),
-        ),
-        "best_time": Value(
-            key=network.best_time,
-            hint=f"Find the flow with the least total time, and divide that total by {network.drivers}.",
-            words=(*_MINUTES, "average"),
-            slips=(("selfish-flow-for-optimum", network.time),),
-        ),
-        "anarchy": Value(
-            key=network.price_of_anarchy,
-            hint=f"Divide the time in equilibrium by the least average time for a traffic of {network.drivers}.",
-            words=("price", "anarchy", "poa", "ratio"),
-            slips=(("anarchy-upside-down", simplest(Fraction(network.best_time, network.time))),),
-            follows=(Link("linear", (time_part,), (0, simplest(Fraction(1, network.best_time)))),),
-        ),
-    }
-
-
 def _time_spans(road: Road) -> Spans:
     return spans(*(label(piece) if piece == "x" else piece for piece in re.split("(x)", time_text(road))))
 
 
-def road_map(network: Network) -> GraphFigure:
+def _road_map(network: Network) -> GraphFigure:
     names, times = road_names(network), list(map(_time_spans, network.roads))
     if network.is_braess:
         kind = "One-way roads between S, A, B and T, of which AB is new."
@@ -364,7 +155,7 @@ def road_map(network: Network) -> GraphFigure:
 
 
 def _balancing(network: Network) -> dict[str, object]:
-    """The steps from a network to its equilibrium."""
+    """Work out the steps from a network to its equilibrium."""
     names, flow, used = route_names(network), network.equilibrium, in_use(network.equilibrium)
     symbols = [r"\ell" if name == "lower" else name[0].lower() for name in names]
     unknowns = [symbols[route] for route in used[:-1]]
@@ -393,80 +184,145 @@ def _balancing(network: Network) -> dict[str, object]:
     }
 
 
-def working(network: Network, style: Style) -> dict[str, object]:
-    best = zip(network.optimum, network.times(network.optimum), strict=True)
-    return {
-        "network": network,
-        "road_map": road_map(network),
-        "old": _balancing(network.before),
-        "new": _balancing(network),
-        "marginal": _balancing(network.marginal),
-        "best": [(drivers, time, drivers * time) for drivers, time in best],
-        "effect": _effect(network),
-        "decimal_anarchy": to_two_places(network.price_of_anarchy),
-        "is_whole": all(
-            drivers.denominator == 1 for drivers in network.before.equilibrium + network.equilibrium + network.optimum
-        ),
-    }
+def _flow(network: Network, key: Flow, slips: dict[str, Flow]) -> api.Question:
+    return api.vector(
+        dict(zip(route_names(network), key, strict=True)),
+        slips={**slips, "drivers-split-evenly": network.even_split},
+        words="drivers driver cars car road route take use",
+        spellings={"upper": ("u", "top"), "lower": ("l", "bottom"), "zigzag": ("z",)},
+    )
 
 
-def export(network: Network) -> dict[str, object]:
-    roads = zip(road_names(network), network.roads, strict=True)
-    return {
-        "game": {
-            "network": "braess" if network.is_braess else "parallel",
-            "drivers": network.drivers,
-            "roads": {name: {"fixed": str(road.fixed), "slope": str(road.slope)} for name, road in roads},
-        }
-    }
+def _timed(network: Network, flow_part: str) -> list[Any]:
+    """Time each route with the student's own flow. A time that no traffic changes follows from nothing."""
+    return [
+        empty + sum(delay * answer_to(flow_part, route) for route, delay in enumerate(delays))
+        for empty, delays in zip(network.empty_times, network.delays, strict=True)
+        if any(delays)
+    ]
 
 
-FAMILY = Family(
-    name="traffic",
-    summary="Selfish routing, Braess's paradox and the price of anarchy",
-    title="Traffic",
-    order=30,
-    defaults=Options(),
-    drawn=Network,
-    parts={
-        "flow": "The drivers on each route in equilibrium, before any new road",
-        "time": "The travel time in that equilibrium",
-        "new_flow": 'The drivers on each route once the new road is open; needs network = "braess"',
-        "new_time": 'The travel time once the new road is open; needs network = "braess"',
-        "effect": 'Whether the new road makes the trip slower or quicker; needs network = "braess"',
-        "optimum": "The flow with the least average time, with any new road",
-        "best_time": "That least average time",
-        "anarchy": "The price of anarchy, with any new road",
-    },
-    default_parts=("flow", "time", "new_flow|optimum", "new_time|best_time"),
-    levels={
+class Traffic(Problem):
+    name = "traffic"
+    title = "Traffic"
+    summary = "Selfish routing, Braess's paradox and the price of anarchy"
+    defaults = Options()
+    default_parts = ("flow", "time", "new_flow|optimum", "new_time|best_time")
+    levels = {
         "easy": {"network": "parallel", "parts": ["flow", "time"]},
         "medium": {"used": [1, 2, 2], "parts": ["time", "new_flow", "new_time", "effect"]},
         "hard": {"used": [2, 3, 3], "parts": ["new_time", "optimum", "best_time", "anarchy"]},
-    },
-    mistakes={
-        "drivers-split-evenly": "Splitting the drivers evenly. The routes differ, so their traffic may differ too.",
-        "everyone-on-the-new-road": "Sending everyone by the new road. Check whether one of them would then do "
-        "better on an old route.",
-        "old-traffic-on-new-route": "Timing the new route with the old traffic. Drivers who switch to it slow it down.",
-        "new-road-must-help": "Assuming that a new road has to help. Those who take it add traffic to roads that "
-        "others need.",
-        "selfish-flow-for-optimum": "Taking the equilibrium for the optimum. Drivers ignore the delay that they "
-        "cause to others, and a planner does not.",
-        "anarchy-upside-down": "Dividing the wrong way round. The price of anarchy is never below 1.",
-    },
-    check=check,
-    plant=plant,
-    confirms=confirms,
-    is_fixed=lambda options: options.times is not None,
-    shortcuts=shortcuts,
-    outcomes=as_planted,
-    difficulty=lambda network: {
-        "routes": len(network.routes),
-        "routes in use": len(in_use(network.equilibrium)),
-    },
-    questions=questions,
-    working=working,
-    read=None,
-    export=export,
-)
+    }
+
+    network: Network
+
+    @classmethod
+    def draw(cls, options: Options, stream: Stream) -> Self:
+        if own := options.own_network:
+            return cls(own)
+        if options.network == "parallel":
+            return cls(parallel_network(options.roads, options.used or stream.between(2, options.roads), stream))
+        effect = options.effect or stream.choice(EFFECTS[:2])
+        return cls(braess_network(effect, options.used or stream.between(2, 3), stream))
+
+    def fits(self, options: Options) -> bool:
+        network = self.network
+        if own := options.own_network:
+            return network == own
+        used = len(in_use(network.equilibrium))
+        return network.is_determinate and options.used in (None, used) and options.effect in (None, network.effect)
+
+    @part("The drivers on each route in equilibrium, before any new road")
+    def ask_flow(self) -> api.Question:
+        return _flow(self.network.before, self.network.before.equilibrium, {})
+
+    @part("The travel time in that equilibrium")
+    def ask_time(self) -> api.Question:
+        return number(self.network.before.time, follows=_timed(self.network.before, "flow"), words=_MINUTES)
+
+    @part("The drivers on each route once the new road is open", needs=_NEW_ROAD)
+    def ask_new_flow(self) -> api.Question | None:
+        network = self.network
+        if not network.is_braess:
+            return None
+        return _flow(network, network.equilibrium, {"everyone-on-the-new-road": (0, 0, network.drivers)})
+
+    @part("The travel time once the new road is open", needs=_NEW_ROAD)
+    def ask_new_time(self) -> api.Question | None:
+        network = self.network
+        if not network.is_braess:
+            return None
+        slips = {
+            "everyone-on-the-new-road": network.times((0, 0, network.drivers))[ZIGZAG],
+            "old-traffic-on-new-route": network.times((*network.before.equilibrium, 0))[ZIGZAG],
+        }
+        return number(network.time, slips=slips, follows=_timed(network, "new_flow"), words=f"{_MINUTES} new")
+
+    @part("Whether the new road makes the trip slower or quicker", needs=_NEW_ROAD)
+    def ask_effect(self) -> api.Question | None:
+        if not self.network.is_braess:
+            return None
+        return api.Choice(
+            options={
+                "slower": ("longer", "worse", "slows", "slows down", "hurts", "takes more time"),
+                "quicker": ("faster", "shorter", "better", "speeds up", "helps", "takes less time"),
+                "unchanged": ("same", "no change", "no difference", "no effect", "neither", "not change"),
+            },
+            key=self.network.effect,
+            why_not=dict.fromkeys(EFFECTS, self.say("other_effect")),
+            words=("trip", "journey", "new", "road", "makes", "gets", "becomes", "takes", "stays", "everyone", "for"),
+            slips=(("new-road-must-help", "quicker"),),
+        )
+
+    @part("The flow with the least average time, with any new road")
+    def ask_optimum(self) -> api.Question:
+        return _flow(self.network, self.network.optimum, {"selfish-flow-for-optimum": self.network.equilibrium})
+
+    @part("That least average time")
+    def ask_best_time(self) -> api.Question:
+        slips = {"selfish-flow-for-optimum": self.network.time}
+        return number(self.network.best_time, slips=slips, words=f"{_MINUTES} average")
+
+    @part("The price of anarchy, with any new road")
+    def ask_anarchy(self) -> api.Question:
+        network = self.network
+        return number(
+            network.price_of_anarchy,
+            slips={"anarchy-upside-down": Fraction(network.best_time, network.time)},
+            follows=answer_to("new_time" if network.is_braess else "time") * Fraction(1, network.best_time),
+            words="price anarchy poa ratio",
+        )
+
+    def shortcuts(self) -> api.Shortcuts:
+        network, old = self.network, self.network.before
+        found = {"time": {"the average time of an even split": old.even_split_works}}
+        if network.is_braess:
+            found["new_time"] = {"the old time": network.time == old.time}
+            found["effect"] = {"always the paradox": network.effect == "slower"}
+            found["best_time"] = {"the time without the new road": network.best_time == old.time}
+        return found
+
+    def difficulty(self) -> dict[str, int]:
+        return {"routes": len(self.network.routes), "routes in use": len(in_use(self.network.equilibrium))}
+
+    def working(self) -> dict[str, object]:
+        network, optimum = self.network, self.network.optimum
+        best = [(drivers, time, drivers * time) for drivers, time in zip(optimum, network.times(optimum), strict=True)]
+        flows = network.before.equilibrium + network.equilibrium + optimum
+        return {
+            "road_map": _road_map(network),
+            "old": _balancing(network.before),
+            "new": _balancing(network),
+            "marginal": _balancing(network.marginal),
+            "best": best,
+            "total_time": network.best_time * network.drivers,
+            "effect": network.effect,
+            "decimal_anarchy": to_two_places(network.price_of_anarchy),
+            "is_whole": all(drivers.denominator == 1 for drivers in flows),
+        }
+
+    def export(self) -> dict[str, Any]:
+        network, kind = self.network, "braess" if self.network.is_braess else "parallel"
+        roads = zip(road_names(network), network.roads, strict=True)
+        times = {name: {"fixed": str(road.fixed), "slope": str(road.slope)} for name, road in roads}
+        return {"game": {"network": kind, "drivers": network.drivers, "roads": times}}
