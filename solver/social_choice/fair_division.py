@@ -14,6 +14,8 @@ from fractions import Fraction
 from solver.exact import Exact, simplest
 
 STRETCH = 12
+# How fair a division is, or how it looks to one player.
+ENVY_FREE, PROPORTIONAL, NEITHER = FAIRNESS = ("envy-free", "proportional", "neither")
 
 
 def half(row: Sequence[int]) -> Exact:
@@ -66,6 +68,10 @@ class View:
     @property
     def envied(self) -> list[int]:
         return [other for other, worth in enumerate(self.shares) if worth > self.own]
+
+    @property
+    def fairness(self) -> str:
+        return NEITHER if self.is_short else PROPORTIONAL if self.envied else ENVY_FREE
 
 
 @dataclass(frozen=True)
