@@ -125,5 +125,5 @@ def test_bars_vary_and_no_square_wins_often():
 def test_a_lost_bar_is_not_on_the_sheet_and_takes_one_table_to_prove(squares):
     for seed in range(10):
         puzzle = drawn("chomp", {"squares": squares, "winnable": False}, seed)
-        assert not puzzle.knows(puzzle.game)
+        assert not puzzle.is_listed
         assert len(working("chomp", puzzle)["proofs"]) == 1
