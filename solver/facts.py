@@ -7,9 +7,12 @@ from solver.extensive.trees import Tree, strategic_form
 from solver.strategic.dominance import iterated_deletion
 from solver.strategic.equilibria import pure_equilibria
 from solver.strategic.game import PLAYERS, ROW, Game
+from solver.strategic.many_players import StrategicGame
 from solver.strategic.mixes import deletion_by_mixes, expected_payoff
 from solver.strategic.saddle import maximin, minimax
 from solver.strategic.vertex_enumeration import extreme_equilibria
+
+ONLY_PURE = "Mixed facts need a game of two players, so only the pure ones are given."
 
 
 class _Always(TypedDict):
@@ -29,9 +32,13 @@ class Facts(_Always, total=False):
     value: str
     subgames: int
     subgame_perfect_equilibria: list[list[str]]
+    # Why facts that were asked for are missing.
+    note: str
 
 
-def facts_of(game: Game | Tree, *, mixed: bool = False) -> Facts:
+def facts_of(game: Game | Tree | StrategicGame, *, mixed: bool = False) -> Facts:
+    if isinstance(game, StrategicGame):
+        return _facts_of_many(game, mixed)
     if isinstance(game, Tree):
         facts = facts_of(strategic_form(game), mixed=mixed)
         facts["subgames"] = len(subgames(game))
@@ -53,4 +60,17 @@ def facts_of(game: Game | Tree, *, mixed: bool = False) -> Facts:
         facts["survivors_mixed"] = [[game.labels(player)[i] for i in survivors[player]] for player in PLAYERS]
         if game.zero_sum:
             facts["value"] = str(expected_payoff(game, ROW, extremes[0]))
+    return facts
+
+
+def _facts_of_many(game: StrategicGame, mixed: bool) -> Facts:
+    rounds, survivors = game.iterated_deletion()
+    facts = Facts(
+        pure_equilibria=list(map(game.names, game.equilibria)),
+        pure_equilibrium_payoffs=[list(map(str, game.outcomes[profile])) for profile in game.equilibria],
+        survivors=[[labels[i] for i in kept] for labels, kept in zip(game.labels, survivors, strict=True)],
+        rounds=len(rounds),
+    )
+    if mixed:
+        facts["note"] = ONLY_PURE
     return facts

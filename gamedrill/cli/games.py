@@ -13,8 +13,7 @@ from inputs.errors import InputError, at
 from inputs.phrasing import quoted
 
 if TYPE_CHECKING:
-    from solver.extensive.trees import Tree
-    from solver.strategic.game import Game
+    from solver.formats.game_files import AnyGame
 
 _PLUGIN = click.option("--plugin", "plugins", type=PATH, multiple=True, metavar="FILE", help="A family of your own.")
 _JSON = click.option("--json", "as_json", is_flag=True, help="Print JSON, for scripts.")
@@ -93,7 +92,7 @@ def solve(file: Path, mixed: bool, as_json: bool) -> None:
     """Solve games, showing the working.
 
     FILE is JSON (a game, or a line for each of many), Gambit's .nfg or .efg, or a matrix in CSV. With - it is read
-    from standard input.
+    from standard input. A game of three or more players gets its pure facts.
     """
     from solver.facts import facts_of
 
@@ -120,26 +119,31 @@ def convert(file: Path, out: Path) -> None:
     from solver.extensive.trees import Tree, simultaneous
     from solver.formats.gambit import to_efg, to_nfg
     from solver.formats.game_files import as_game
-    from solver.formats.json_games import game_to_json
+    from solver.formats.json_games import game_to_json, three_players_to_json
     from solver.formats.json_trees import tree_to_json
+    from solver.strategic.many_players import StrategicGame
 
     game, *others = _games_in(file)
     if others:
         raise InputError(f"{file}: it holds several games. Give a file with one.")
     if out.exists():
         raise InputError(f"{out} exists already. Choose another name.")
-    if out.suffix.lower() == ".nfg":
-        text = to_nfg(as_game(game))
-    elif out.suffix.lower() == ".efg":
-        text = to_efg(game if isinstance(game, Tree) else simultaneous(game))
-    elif out.suffix.lower() == ".json":
-        text = json.dumps(tree_to_json(game) if isinstance(game, Tree) else game_to_json(game)) + "\n"
-    else:
-        raise InputError(f"{out}: end its name in .nfg, .efg or .json, to say which format to write.")
+    with at(out):
+        match out.suffix.lower(), game:
+            case ".nfg", _:
+                text = to_nfg(as_game(game) if isinstance(game, Tree) else game)
+            case ".efg", _:
+                text = to_efg(game if isinstance(game, Tree) else simultaneous(as_game(game)))
+            case ".json", StrategicGame() as many:
+                text = json.dumps(three_players_to_json(many)) + "\n"
+            case ".json", _:
+                text = json.dumps(tree_to_json(game) if isinstance(game, Tree) else game_to_json(as_game(game))) + "\n"
+            case _:
+                raise InputError("end its name in .nfg, .efg or .json, to say which format to write.")
     out.write_text(text, "utf-8")
 
 
-def _games_in(file: Path) -> "list[Game | Tree]":
+def _games_in(file: Path) -> "list[AnyGame]":
     from inputs.text import decode, read_within
     from solver.formats.game_files import MAX_FILE, parse_games, read_games
 

@@ -15,10 +15,12 @@ from inputs.errors import InputError
 from inputs.phrasing import counted
 from solver.extensive.subgames import subgame_perfect, subgames
 from solver.extensive.trees import Node, Tree
-from solver.formats.game_files import as_game, as_game_or_tree
+from solver.facts import ONLY_PURE
+from solver.formats.game_files import AnyGame, as_game, as_game_or_tree
 from solver.strategic.dominance import Deletion, dominated, iterated_deletion
 from solver.strategic.equilibria import pure_equilibria, starred_cells
 from solver.strategic.game import COLUMN, PLAYERS, ROW, Cell, Game
+from solver.strategic.many_players import Profile, StrategicGame, profiles
 from solver.strategic.mixes import deletion_by_mixes, expected_payoff
 from solver.strategic.saddle import column_maxima, maximin, minimax, row_minima, saddle_points
 from solver.strategic.vertex_enumeration import Equilibrium, extreme_equilibria
@@ -146,7 +148,10 @@ def _show_mixed(game: Game, equilibria: list[Equilibrium]) -> None:
         _say(f"  The value is {expected_payoff(game, ROW, equilibria[0])}.")
 
 
-def show_working(source: Game | Tree, heading: str, *, mixed: bool) -> None:
+def show_working(source: AnyGame, heading: str, *, mixed: bool) -> None:
+    if isinstance(source, StrategicGame):
+        _show_many(source, heading, mixed=mixed)
+        return
     game = as_game(source)
     equilibria = extreme_equilibria(game) if mixed else []
     if heading:
@@ -192,3 +197,48 @@ def _show_pure(game: Game) -> None:
         _say("\nSaddle points", "bold")
         _say(f"  maximin = {board.number(maximin(game))}, minimax = {board.number(minimax(game))}")
         _say(f"  {board.cells(saddle_points(game))}")
+
+
+def _show_matrices(game: StrategicGame) -> None:
+    """Show a matrix for each choice of the players after the second, one below another."""
+
+    def entry(profile: Profile) -> Text:
+        stars = [profile in own for own in game.stars]
+        payoffs = (f"{x}*" if star else f"{x}\xa0" for x, star in zip(game.outcomes[profile], stars, strict=True))
+        return Text(", ".join(payoffs), "bold" if all(stars) else "")
+
+    table = Table(*(f"Player {player + 1}" for player in (*game.players[2:], 0)), box=box.SQUARE)
+    for label in game.labels[1]:
+        table.add_column(Text(label), justify="right")
+    rows, cols, *others = game.counts
+    for later in profiles(others):
+        for i in range(rows):
+            row, _, *chosen = map(Text, game.names((i, 0, *later)))
+            table.add_row(*chosen, row, *(entry((i, j, *later)) for j in range(cols)), end_section=i == rows - 1)
+    Console(width=100_000).print(table)
+
+
+def _show_many(game: StrategicGame, heading: str, *, mixed: bool) -> None:
+    if heading:
+        _say(heading, "bold underline")
+    _show_matrices(game)
+    _say("Player 2 chooses the column. Payoffs are in the order of the players. A star marks a best response.")
+
+    rounds, survivors = game.iterated_deletion()
+    _say(f"\nIterated deletion of strictly dominated strategies: {counted(len(rounds), 'round')}", "bold")
+    for number, dominations in enumerate(rounds, 1):
+        for player, worse, better in dominations:
+            labels = game.labels[player]
+            _say(f"  Round {number}: Player {player + 1}'s {labels[worse]} is dominated by {labels[better]}")
+    kept = (", ".join(labels[i] for i in own) for labels, own in zip(game.labels, survivors, strict=True))
+    _say("  Survivors: " + " x ".join(f"{{{each}}}" for each in kept))
+
+    _say("\nPure Nash equilibria (cells with a star for every player)", "bold")
+    found = [
+        f"  ({', '.join(game.names(profile))}) with payoffs ({', '.join(map(str, game.outcomes[profile]))})"
+        for profile in game.equilibria
+    ]
+    _say("\n".join(found) or "  none")
+    if mixed:
+        _say(f"\n{ONLY_PURE}")
+    _say()

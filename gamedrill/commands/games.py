@@ -7,7 +7,7 @@ from typing import Any, TypedDict, cast
 
 from inputs.errors import InputError
 from solver.facts import Facts, facts_of
-from solver.formats.game_files import as_game_or_tree
+from solver.formats.game_files import as_any_game
 
 MAX_COUNT = 1_000_000
 
@@ -22,7 +22,7 @@ class Generated(TypedDict):
 
 def solve(game: Mapping[str, object], *, mixed: bool = False) -> Facts:
     """The facts of a game or a tree in the JSON form."""
-    return facts_of(as_game_or_tree(dict(game)), mixed=mixed)
+    return facts_of(as_any_game(dict(game)), mixed=mixed)
 
 
 def generate(

@@ -1,6 +1,7 @@
 """Two-player games in extensive form, with information sets and chance.
 
-A strategy names an action at each of its player's information sets, reached or not.
+A strategy names an action at each of its player's information sets, reached or not. A tree of more players, whose
+leaves hold more payoffs, serves only to give its strategic form.
 """
 
 from collections import Counter
@@ -9,10 +10,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
 from math import prod
+from operator import mul
+from typing import cast
 
 from inputs.errors import InputError
 from solver.exact import Exact, simplest
 from solver.strategic.game import PLAYERS, Game, Player
+from solver.strategic.many_players import StrategicGame, check_size
 
 MAX_NODES = 2_000
 MAX_DEPTH = 100
@@ -75,20 +79,20 @@ class Tree:
     def has_hidden_moves(self) -> bool:
         return any(size > 1 for size in self.sizes.values())
 
-    def infosets_of(self, player: Player) -> list[int]:
+    def infosets_of(self, player: int) -> list[int]:
         return [infoset for infoset, node in self.infosets.items() if node.player == player]
 
-    def strategy_count(self, player: Player) -> int:
+    def strategy_count(self, player: int) -> int:
         return prod(len(self.infosets[infoset].actions) for infoset in self.infosets_of(player))
 
-    def strategies(self, player: Player) -> list[dict[int, int]]:
+    def strategies(self, player: int) -> list[dict[int, int]]:
         if self.strategy_count(player) > MAX_STRATEGIES:
             raise InputError(f"a player has more than {MAX_STRATEGIES} strategies in this tree. Use a smaller one.")
         infosets = self.infosets_of(player)
         choices = product(*(range(len(self.infosets[infoset].actions)) for infoset in infosets))
         return [dict(zip(infosets, actions, strict=True)) for actions in choices]
 
-    def name(self, profile: Profile, player: Player) -> str:
+    def name(self, profile: Profile, player: int) -> str:
         """`CM` where actions are letters, and otherwise `In/Fight`."""
         actions = [self.infosets[i].actions[profile[i]] for i in self.infosets_of(player) if i in profile]
         return ("" if all(len(action) == 1 for action in actions) else "/").join(actions) or "-"
@@ -101,10 +105,7 @@ def outcome(node: Node, profile: Profile) -> Pair:
     if node.payoffs:
         return node.payoffs
     results = [outcome(child, profile) for child in node.children]
-    row, column = (
-        simplest(sum(p * r[player] for p, r in zip(node.chances, results, strict=True))) for player in PLAYERS
-    )
-    return row, column
+    return cast(Pair, tuple(simplest(sum(map(mul, node.chances, own))) for own in zip(*results, strict=True)))
 
 
 def paths_to_leaves(node: Node) -> list[dict[int, int]]:
@@ -135,6 +136,18 @@ def strategic_form(tree: Tree) -> Game:
     ]
     first, second = (tuple(tuple(pair[player] for pair in line) for line in results) for player in PLAYERS)
     return Game(distinct(labels[0]), distinct(labels[1]), first, second)
+
+
+def strategic_form_of_many(tree: Tree, players: int) -> StrategicGame:
+    check_size([tree.strategy_count(player) for player in range(players)])
+    plans = [tree.strategies(player) for player in range(players)]
+    labels = tuple(distinct([tree.name(plan, player) for plan in own]) for player, own in enumerate(plans))
+
+    def payoffs_at(positions: tuple[int, ...]) -> Pair:
+        chosen = (own[position] for own, position in zip(plans, positions, strict=True))
+        return outcome(tree.root, {infoset: action for plan in chosen for infoset, action in plan.items()})
+
+    return StrategicGame.tabulated(labels, payoffs_at)
 
 
 def simultaneous(game: Game) -> Tree:

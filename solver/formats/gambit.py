@@ -1,15 +1,17 @@
-"""Gambit's `.nfg` and `.efg` files, for two players."""
+"""Gambit's `.nfg` and `.efg` files. A tree of more than two players is read as its strategic form."""
 
 import re
-from collections.abc import Iterable
-from typing import NoReturn
+from collections.abc import Iterable, Sequence
+from operator import add
+from typing import NoReturn, cast
 
 from inputs.errors import InputError, at
-from inputs.phrasing import quoted
+from inputs.phrasing import counted, quoted
 from solver.exact import Exact, exact
-from solver.extensive.trees import MAX_DEPTH, MAX_NODES, Node, Pair, Tree, distinct
+from solver.extensive.trees import MAX_DEPTH, MAX_NODES, Node, Pair, Tree, distinct, strategic_form_of_many
 from solver.formats.json_games import MAX_STRATEGIES
-from solver.strategic.game import PLAYERS, Game
+from solver.strategic.game import PLAYERS, Game, Player
+from solver.strategic.many_players import MAX_PLAYERS, Payoffs, Profile, StrategicGame, check_size, profiles
 
 _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[{}]|[^\s{},"]+|"', re.DOTALL)
 
@@ -67,63 +69,75 @@ class _Tokens:
         self.take("}")
         return found
 
-    def pair(self) -> Pair:
-        return self.number(), self.number()
+    def payoffs(self, players: int) -> Payoffs:
+        return tuple(self.number() for _ in range(players))
 
 
-def parse_gambit(text: str) -> Game | Tree:
+def parse_gambit(text: str) -> Game | Tree | StrategicGame:
     tokens = _Tokens(text)
     try:
         kind = tokens.take("NFG", "EFG")
         tokens.whole()
         tokens.take("R", "D")
         tokens.string()
-        if (players := len(tokens.strings())) != 2:
-            raise InputError(f"the game has {players} players. Only games of two can be read from Gambit's files.")
-        game = _strategic(tokens) if kind == "NFG" else _TreeReader(tokens).tree()
+        if not 2 <= (players := len(tokens.strings())) <= MAX_PLAYERS:
+            raise InputError(f"the game has {counted(players, 'player')}. Use one with 2 to {MAX_PLAYERS}.")
+        game = _strategic(tokens, players) if kind == "NFG" else _TreeReader(tokens, players).tree()
         if tokens.next:
             tokens.fail("the end of the file")
     except InputError:
         with at(tokens.place):
             raise
-    return game
+    return strategic_form_of_many(game, players) if isinstance(game, Tree) and players > 2 else game
 
 
-def _strategic(tokens: _Tokens) -> Game:
+def _in_order(counts: Sequence[int]) -> list[Profile]:
+    """List the profiles as Gambit does, with the first player's strategy changing fastest."""
+    return [profile[::-1] for profile in profiles(counts[::-1])]
+
+
+def _strategic(tokens: _Tokens, players: int) -> Game | StrategicGame:
     tokens.take("{")
-    rows, cols = (tokens.strings() if tokens.next == "{" else [""] * tokens.whole(1, MAX_STRATEGIES) for _ in PLAYERS)
-    if not all(0 < len(labels) <= MAX_STRATEGIES for labels in (rows, cols)):
+    labels = tuple(
+        distinct(tokens.strings() if tokens.next == "{" else [""] * tokens.whole(1, MAX_STRATEGIES))
+        for _ in range(players)
+    )
+    counts = list(map(len, labels))
+    if not all(0 < count <= MAX_STRATEGIES for count in counts):
         raise InputError(f"each player needs from 1 to {MAX_STRATEGIES} strategies. Use another game.")
+    check_size(counts)
     tokens.take("}")
     if tokens.has_text():
         tokens.string()
     if tokens.next == "{":
         tokens.take()
-        outcomes: list[Pair] = [(0, 0)]
+        outcomes: list[Payoffs] = [(0,) * players]
         while tokens.take("{", "}") == "{":
             tokens.string()
-            outcomes.append(tokens.pair())
+            outcomes.append(tokens.payoffs(players))
             tokens.take("}")
-        pairs = [outcomes[tokens.whole(0, len(outcomes) - 1)] for _ in range(len(rows) * len(cols))]
+        paid = {profile: outcomes[tokens.whole(0, len(outcomes) - 1)] for profile in _in_order(counts)}
     else:
-        pairs = [tokens.pair() for _ in range(len(rows) * len(cols))]
-    # The first player's strategy changes fastest.
-    first, second = (tuple(tuple(pair[p] for pair in pairs[i :: len(rows)]) for i in range(len(rows))) for p in PLAYERS)
-    return Game(distinct(rows), distinct(cols), first, second)
+        paid = {profile: tokens.payoffs(players) for profile in _in_order(counts)}
+    game = StrategicGame.tabulated(labels, paid.__getitem__)
+    if players > 2:
+        return game
+    first, second = (tuple(tuple(pair[player] for pair in row) for row in game.payoffs) for player in PLAYERS)
+    return Game(labels[0], labels[1], first, second)
 
 
 class _TreeReader:
-    def __init__(self, tokens: _Tokens) -> None:
-        self.tokens, self.count = tokens, 0
+    def __init__(self, tokens: _Tokens, players: int) -> None:
+        self.tokens, self.players, self.count = tokens, players, 0
         self.infosets: dict[tuple[int, int], tuple[int, tuple[str, ...], tuple[Exact, ...]]] = {}
-        self.outcomes: dict[int, Pair] = {0: (0, 0)}
+        self.outcomes: dict[int, Payoffs] = {0: (0,) * players}
 
     def tree(self) -> Tree:
         if self.tokens.has_text():
             self.tokens.string()
-        return Tree(self.node((0, 0), 0))
+        return Tree(self.node(self.outcomes[0], 0))
 
-    def node(self, so_far: Pair, depth: int) -> Node:
+    def node(self, so_far: Payoffs, depth: int) -> Node:
         """An outcome on an inner node is added to every payoff below it."""
         tokens = self.tokens
         self.count += 1
@@ -131,16 +145,16 @@ class _TreeReader:
             raise InputError(f"a tree can have {MAX_NODES:,} nodes and {MAX_DEPTH} levels. Use a smaller one.")
         kind = tokens.take("p", "c", "t")
         tokens.string()
-        player = tokens.whole(1, 2) if kind == "p" else 0
+        player = tokens.whole(1, self.players) if kind == "p" else 0
         infoset, actions, chances = self.infoset(player) if kind != "t" else (-1, (), ())
-        row, column = self.outcome()
-        total = (so_far[0] + row, so_far[1] + column)
+        total = tuple(map(add, so_far, self.outcome()))
         if kind == "t":
-            return Node(payoffs=total)
+            return Node(payoffs=cast(Pair, total))
         children = tuple(self.node(total, depth + 1) for _ in actions)
-        return Node(
-            None, PLAYERS[player - 1] if player else None, infoset if player else -1, actions, children, chances
-        )
+        if kind == "c":
+            return Node(actions=actions, children=children, chances=chances)
+        mover = PLAYERS[player - 1] if player <= len(PLAYERS) else cast(Player, player - 1)
+        return Node(None, mover, infoset, actions, children)
 
     def infoset(self, player: int) -> tuple[int, tuple[str, ...], tuple[Exact, ...]]:
         tokens = self.tokens
@@ -162,13 +176,13 @@ class _TreeReader:
         tokens.take("}")
         return known
 
-    def outcome(self) -> Pair:
+    def outcome(self) -> Payoffs:
         tokens = self.tokens
         number = tokens.whole()
         if tokens.has_text() or number not in self.outcomes:
             tokens.string()
             tokens.take("{")
-            if self.outcomes.setdefault(number, pair := tokens.pair()) != pair:
+            if self.outcomes.setdefault(number, payoffs := tokens.payoffs(self.players)) != payoffs:
                 raise InputError(f"outcome {number} has other payoffs than it had before. Give it a new number.")
             tokens.take("}")
         return self.outcomes[number]
@@ -179,12 +193,12 @@ def _strings(texts: Iterable[str]) -> str:
     return " ".join('"' + text.replace("\\", "/").replace('"', '\\"') + '"' for text in texts)
 
 
-def to_nfg(game: Game) -> str:
-    cells = [(i, j) for j in range(len(game.cols)) for i in range(len(game.rows))]
-    payoffs = "  ".join(" ".join(map(str, game.payoffs(cell))) for cell in cells)
-    return (
-        f'NFG 1 R "" {{ "Row" "Column" }}\n{{ {{ {_strings(game.rows)} }} {{ {_strings(game.cols)} }} }}\n\n{payoffs}\n'
-    )
+def to_nfg(source: Game | StrategicGame) -> str:
+    game = StrategicGame.of_two(source) if isinstance(source, Game) else source
+    players = ["Row", "Column"] if len(game.labels) == 2 else [f"Player {player + 1}" for player in game.players]
+    labels = " ".join(f"{{ {_strings(own)} }}" for own in game.labels)
+    payoffs = "  ".join(" ".join(map(str, game.outcomes[profile])) for profile in _in_order(game.counts))
+    return f'NFG 1 R "" {{ {_strings(players)} }}\n{{ {labels} }}\n\n{payoffs}\n'
 
 
 def to_efg(tree: Tree) -> str:

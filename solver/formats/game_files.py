@@ -8,14 +8,17 @@ from inputs.text import MEGABYTE, read_text
 from solver.extensive.trees import Tree, strategic_form
 from solver.formats.csv_games import matrix_from_csv
 from solver.formats.gambit import parse_gambit
-from solver.formats.json_games import game_from_json, json_objects
+from solver.formats.json_games import game_from_json, json_objects, three_players_from_json
 from solver.formats.json_trees import tree_from_json
 from solver.strategic.game import Game
+from solver.strategic.many_players import StrategicGame
 
 MAX_FILE = 50 * MEGABYTE
 
+# A StrategicGame is read only where there are three players or more.
+AnyGame = Game | Tree | StrategicGame
 # A game as it was written. Each family reads the JSON objects in its own way.
-Source = Game | Tree | dict[str, object]
+Source = AnyGame | dict[str, object]
 
 
 def sources_in(text: str) -> list[tuple[str, Source]]:
@@ -27,13 +30,24 @@ def sources_in(text: str) -> list[tuple[str, Source]]:
     return [("the matrix", matrix_from_csv(text))]
 
 
-def as_game_or_tree(source: Source) -> Game | Tree:
+def as_any_game(source: Source) -> AnyGame:
     if not isinstance(source, dict):
         return source
     if "tree" in source or "moves" in source:
         return tree_from_json(source.get("tree", source))
-    inner = source.get("game")
-    return as_game_or_tree(inner) if isinstance(inner, dict) and "game" not in inner else game_from_json(source)
+    match source:
+        case {"game": dict(inner)} if "game" not in inner:
+            return as_any_game(inner)
+        case {"matrices": _} | {"payoffs": [[[[*_], *_], *_], *_]} if "game" not in source:
+            return three_players_from_json(source)
+    return game_from_json(source)
+
+
+def as_game_or_tree(source: Source) -> Game | Tree:
+    found = as_any_game(source)
+    if isinstance(found, StrategicGame):
+        raise InputError(f"the game has {len(found.labels)} players, and this takes only 2. Use a game of two players.")
+    return found
 
 
 def as_game(source: Source) -> Game:
@@ -48,15 +62,15 @@ def as_tree(source: Source) -> Tree:
     return found
 
 
-def parse_games(text: str) -> list[Game | Tree]:
+def parse_games(text: str) -> list[AnyGame]:
     games = []
     for place, source in sources_in(text):
         with at(place):
-            games.append(as_game_or_tree(source))
+            games.append(as_any_game(source))
     return games
 
 
-def read_games(path: Path) -> list[Game | Tree]:
+def read_games(path: Path) -> list[AnyGame]:
     text = read_text(path, MAX_FILE)
     with at(path):
         return parse_games(text)

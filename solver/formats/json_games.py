@@ -3,18 +3,23 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 from inputs.errors import InputError, at, unknown
 from inputs.phrasing import counted, quoted
 from solver.exact import exact
 from solver.strategic.game import Game, Matrix, numbered_labels
+from solver.strategic.many_players import StrategicGame, ThreePlayerGame, check_size
 
 MAX_STRATEGIES = 100
+# For each of three players, the field of her labels and the letter that they start with by default.
+THREE_SIDES = {"rows": "R", "cols": "C", "matrices": "M"}
 
 _FIELDS = ("rows", "cols", "row_payoffs", "col_payoffs")
 _NOTES = ("title", "name", "source", "comment", "description")
 _EXAMPLE = '{"rows": ["Up", "Down"], "cols": ["Left", "Right"], "row_payoffs": [[2, 0], [0, 1]]}'
+_EXAMPLE_OF_THREE = '{"payoffs": [[[[1, 1, 1], [0, 2, 0]], [[2, 0, 0], [1, 1, 3]]], ...]}'
 # Between games there may also be comments, and the fences of a Markdown block.
 _SPACE = re.compile(r"(?:\s+|(?://|#|```).*)*")
 
@@ -36,10 +41,8 @@ def game_from_json(value: object) -> Game:
         value = value["game"]
     if not isinstance(value, dict):
         raise InputError(f"this is not a game. A game looks like {_EXAMPLE}")
-    for key in value:
-        # A misspelt "col_payoffs" would silently make the game zero-sum.
-        if key not in _FIELDS + _NOTES:
-            raise unknown("field", str(key), _FIELDS)
+    # A misspelt "col_payoffs" would silently make the game zero-sum.
+    _check_fields(value, _FIELDS)
     if "row_payoffs" not in value:
         raise InputError(f'"row_payoffs" is missing. A game looks like {_EXAMPLE}')
     with at("row_payoffs"):
@@ -58,11 +61,37 @@ def game_from_json(value: object) -> Game:
 
 def game_to_json(game: Game) -> dict[str, object]:
     matrices = {"row_payoffs": game.row_payoffs, "col_payoffs": game.col_payoffs}
-    return {"rows": list(game.rows), "cols": list(game.cols)} | {
-        name: [[x if isinstance(x, int) else str(x) for x in line] for line in matrix]
-        for name, matrix in matrices.items()
-        if matrix
-    }
+    labels = {"rows": list(game.rows), "cols": list(game.cols)}
+    return labels | {name: _as_lists(matrix) for name, matrix in matrices.items() if matrix}
+
+
+def three_players_from_json(value: dict[str, object]) -> ThreePlayerGame:
+    _check_fields(value, (*THREE_SIDES, "payoffs"))
+    with at("payoffs"):
+        payoffs = _matrices(value.get("payoffs"))
+    labels = []
+    for (key, prefix), count in zip(THREE_SIDES.items(), map(len, (payoffs[0], payoffs[0][0], payoffs)), strict=True):
+        with at(key):
+            labels.append(_labels(value.get(key), prefix, count))
+    return ThreePlayerGame(tuple(labels), payoffs)
+
+
+def three_players_to_json(game: StrategicGame) -> dict[str, object]:
+    if len(game.labels) != len(THREE_SIDES):
+        raise InputError(f"the game has {len(game.labels)} players, and this takes no more than 3. Use another game.")
+    return dict(zip(THREE_SIDES, map(list, game.labels), strict=True)) | {"payoffs": _as_lists(game.payoffs)}
+
+
+def _as_lists(payoffs: object) -> object:
+    if isinstance(payoffs, tuple):
+        return list(map(_as_lists, payoffs))
+    return payoffs if isinstance(payoffs, int) else str(payoffs)
+
+
+def _check_fields(value: dict[str, object], known: Sequence[str]) -> None:
+    for key in value:
+        if key not in (*known, *_NOTES):
+            raise unknown("field", str(key), known)
 
 
 def _json_values(text: str) -> Iterator[tuple[int, object]]:
@@ -95,8 +124,7 @@ def _object(pairs: list[tuple[str, object]]) -> dict[str, object]:
 def _matrix(value: object) -> Matrix:
     if not (isinstance(value, list | tuple) and value and all(isinstance(v, list | tuple) and v for v in value)):
         raise InputError("write a list of rows, each a list of payoffs, such as [[2, 0], [0, 1]].")
-    if max(len(value), len(value[0])) > MAX_STRATEGIES:
-        raise InputError(f"a player can have at most {MAX_STRATEGIES} strategies. Use a smaller game.")
+    _check_count(max(len(value), len(value[0])))
     matrix = []
     for number, line in enumerate(value, 1):
         with at(f"row {number}"):
@@ -104,6 +132,37 @@ def _matrix(value: object) -> Matrix:
                 raise InputError(f"it has {counted(len(line), 'payoff')}; give it {len(value[0])}, as row 1 has.")
             matrix.append(tuple(exact(payoff) for payoff in line))
     return tuple(matrix)
+
+
+def _matrices(value: object) -> Any:
+    """Read a list of matrices with three payoffs in each cell. The first matrix sets the size of the others."""
+    counts, first = [], value
+    for _ in THREE_SIDES:
+        counts.append(len(first) if isinstance(first, list | tuple) else 0)
+        first = first[0] if isinstance(first, list | tuple) and first else None
+    _check_count(max(counts))
+    check_size(counts)
+    return _nested(value, [*counts, 3], ("matrix", "row", "column", "payoff"))
+
+
+def _nested(value: object, counts: Sequence[int], names: Sequence[str]) -> Any:
+    if not counts:
+        return exact(value)
+    if not (isinstance(value, list | tuple) and 0 < len(value) == counts[0]):
+        raise InputError(
+            "give a matrix for each strategy of the third player, all of one size, with three payoffs in each cell: "
+            f"{_EXAMPLE_OF_THREE}."
+        )
+    items = []
+    for number, item in enumerate(value, 1):
+        with at(f"{names[0]} {number}"):
+            items.append(_nested(item, counts[1:], names[1:]))
+    return tuple(items)
+
+
+def _check_count(strategies: int) -> None:
+    if strategies > MAX_STRATEGIES:
+        raise InputError(f"a player can have at most {MAX_STRATEGIES} strategies. Use a smaller game.")
 
 
 def _labels(value: object, prefix: str, count: int) -> tuple[str, ...]:

@@ -110,3 +110,19 @@ def test_bad_input_exits_with_2_and_says_why(course, monkeypatch, arguments, mes
 def test_the_python_api():
     assert all(getattr(gamedrill, name).__name__ == name for name in gamedrill.__all__)
     assert gamedrill.solve({"row_payoffs": [[0.1, "1/3"], [0, 0]]})["maximin"] == "1/10"
+
+
+def test_three_players_get_their_pure_facts(course):
+    # Each gains 1 by keeping its money, and loses 2 for each other player who does.
+    payoffs = "0 0 0  1 -2 -2  -2 1 -2  -1 -1 -4  -2 -2 1  -1 -4 -1  -4 -1 -1  -3 -3 -3"
+    labels = '{ "Give" "Keep" } ' * 3
+    game = course.write("gifts.nfg", f'NFG 1 R "" {{ "a" "b" "c" }} {{ {labels}}} {payoffs}')
+    shown = run("solve", game, "--mixed").stdout
+    assert "Round 1: Player 3's Give is dominated by Keep" in shown
+    assert "(Keep, Keep, Keep) with payoffs (-3, -3, -3)" in shown
+    assert "Mixed facts need a game of two players" in shown
+    for name in ("again.nfg", "again.json"):
+        run("convert", game, course.folder / name)
+        assert json.loads(run("solve", course.folder / name, "--json").stdout)["survivors"] == [["Keep"]] * 3
+    assert "3 players" in run("convert", game, course.folder / "again.efg", status=2).stderr
+    course.build('[[problem]]\nid = "p"\nfamily = "three-player"\ngame = "gifts.nfg"')

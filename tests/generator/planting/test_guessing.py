@@ -129,7 +129,7 @@ def ignores(ignored, game, question):
         other = tuple(1 - i if p == player else i for p, i in enumerate(profile))
         return game.payoff(player, profile) >= game.payoff(player, other)
 
-    return set(question.key) == {c for c in game.profiles if all(is_stable(c, p) for p in {0, 1, 2} - {ignored})}
+    return set(question.key) == {c for c in game.outcomes if all(is_stable(c, p) for p in {0, 1, 2} - {ignored})}
 
 
 def equilibria(game):
@@ -152,7 +152,7 @@ def is_rescaled(drawn, player):
 
 
 def best_profiles(game, worth, count=2):
-    return set(sorted(game.profiles, key=lambda p: -worth([game.payoff(player, p) for player in range(3)]))[:count])
+    return set(sorted(game.outcomes, key=lambda p: -worth([game.payoff(player, p) for player in range(3)]))[:count])
 
 
 def is_below_halves(game, strategy):
