@@ -6,6 +6,8 @@ meaning is never skipped for being unknown. The longest phrase that fits is take
 
 from enum import Enum, auto
 
+from inputs.phrasing import ORDINAL_WORDS, ordinals
+
 
 class Tag(Enum):
     STRATEGY = auto()
@@ -135,9 +137,8 @@ _PHRASES = {
     Tag.CLOSE: "), ], }",
 }
 
-_ORDINAL_WORDS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
-ORDINALS = {spelling: n for n, word in enumerate(_ORDINAL_WORDS, 1) for spelling in (word, f"{n}{word[-2:]}")}
-ORDINALS["last"] = len(_ORDINAL_WORDS) + 1
+ORDINALS = {spelling: n for n in range(1, len(ORDINAL_WORDS) + 1) for spelling in ordinals(n)}
+ORDINALS["last"] = len(ORDINAL_WORDS) + 1
 
 VOCABULARY = {phrase.strip(): tag for tag, phrases in _PHRASES.items() for phrase in phrases.split(",")}
 VOCABULARY |= dict.fromkeys(ORDINALS, Tag.THEN)

@@ -45,6 +45,11 @@ class Show:
         """The first of the best doors to switch to."""
         return max((door for door in self.closed if door != self.picked), key=self.tickets.__getitem__)
 
+    @property
+    def other_tickets(self) -> int:
+        """The tickets of the closed doors that were not picked."""
+        return sum(self.tickets[door] for door in self.closed if door != self.picked)
+
     def ways(self, prize: int) -> int:
         """The sets of doors that the host could open, with the prize behind this one."""
         is_barred = self.host != "random" and prize != self.picked
@@ -61,9 +66,9 @@ class Show:
 
     def chances(self) -> tuple[Exact, Exact]:
         """Of winning by staying, and by switching to the rival."""
-        weights = self.weights()
-        total = sum(weights.values())
-        return simplest(Fraction(weights[self.picked], total)), simplest(Fraction(weights[self.rival], total))
+        stay, per_ticket = self.tickets[self.picked] * self.likelihood(self.picked), self.likelihood(self.rival)
+        total = stay + per_ticket * self.other_tickets
+        return simplest(Fraction(stay, total)), simplest(Fraction(per_ticket * self.tickets[self.rival], total))
 
 
 def advice(stay: Exact, switch: Exact) -> str:

@@ -119,9 +119,9 @@ def _one_group(found: Sequence[Children], key: Callable[[Children], Hashable], s
 
 
 def _plant_children(options: Options, stream: Stream) -> Children:
-    found = _gatherings(options)
-    found = [each for each in found if len(each.rounds()) in _USUAL_ROUNDS] or found
-    found = _one_group(found, lambda each: len(each.rounds()), stream)
+    rounds = {each: len(each.rounds()) for each in _gatherings(options)}
+    usual = [each for each, count in rounds.items() if count in _USUAL_ROUNDS]
+    found = _one_group(usual or list(rounds), rounds.get, stream)
     chosen = stream.choice(_one_group(found, Children.first_sure, stream))
     return Children(tuple(stream.shuffled(chosen.faces)), chosen.counts)
 
@@ -206,12 +206,13 @@ class Puzzle(Problem):
     def ask_who(self) -> api.Question | None:
         if not (children := self.children):
             return None
-        muddy, faces = children.muddy, zip(children.letters, children.faces, strict=True)
+        muddy, clean = (self.say("cannot_tell", seen, seen + 1) for seen in (children.muddy - 1, children.muddy))
+        dirty = children.dirty
         return api.pick_all(
             children.letters,
             children.first_to_know(),
-            why_not={name: self.say("cannot_tell", muddy - face, muddy - face + 1) for name, face in faces},
-            slips={"muddy-always-know-first": children.dirty},
+            why_not={name: muddy if name in dirty else clean for name in children.letters},
+            slips={"muddy-always-know-first": dirty},
             words=_KNOWING,
         )
 

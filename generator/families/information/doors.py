@@ -169,8 +169,7 @@ class Doors(Problem):
     def ask_switch(self) -> api.Question:
         show = self.show
         # The other closed doors share what the picked door lacks, in proportion to their tickets.
-        others = sum(show.tickets[door] for door in show.closed if door != show.picked)
-        follows = (1 - answer_to("stay")) * Fraction(show.tickets[show.rival], others)
+        follows = (1 - answer_to("stay")) * Fraction(show.tickets[show.rival], show.other_tickets)
         words = f"{_CHANCE} switch switches switching to {show.letters[show.rival].lower()}"
         return number(self.chances[1], slips=self.slips()[1], follows=follows, words=words, is_share=True)
 
