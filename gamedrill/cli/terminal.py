@@ -201,15 +201,16 @@ def _show_pure(game: Game) -> None:
 
 def _show_matrices(game: StrategicGame) -> None:
     """Show a matrix for each choice of the players after the second, one below another."""
+    width = max(len(str(payoff)) for payoffs in game.outcomes.values() for payoff in payoffs)
 
     def entry(profile: Profile) -> Text:
         stars = [profile in own for own in game.stars]
-        payoffs = (f"{x}*" if star else f"{x}\xa0" for x, star in zip(game.outcomes[profile], stars, strict=True))
+        payoffs = (f"{game.payoff(p, profile)!s:>{width}}{'*' if stars[p] else ' '}" for p in game.players)
         return Text(", ".join(payoffs), "bold" if all(stars) else "")
 
     table = Table(*(f"Player {player + 1}" for player in (*game.players[2:], 0)), box=box.SQUARE)
     for label in game.labels[1]:
-        table.add_column(Text(label), justify="right")
+        table.add_column(Text(label, justify="center"))
     rows, cols, *others = game.counts
     for later in profiles(others):
         for i in range(rows):
