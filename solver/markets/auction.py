@@ -91,6 +91,7 @@ class Gamble:
 
     @property
     def best_bids(self) -> list[int]:
-        expected = self.expected
-        most = max(expected.values())
-        return [bid for bid, surplus in expected.items() if surplus == most]
+        """The bids with the largest expected surplus. Comparing in percents avoids slow fractions."""
+        beaten = zip(self.amounts, accumulate(self.percents), strict=True)
+        scaled = {bid: (self.value - bid) * percent**self.rivals for bid, percent in beaten}
+        return [bid for bid, surplus in scaled.items() if surplus == max(scaled.values())]

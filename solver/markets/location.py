@@ -6,6 +6,7 @@ spot. The positions are an equilibrium if no cart gets more customers by moving 
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 from math import lcm
 from string import ascii_uppercase
 
@@ -70,10 +71,14 @@ class Beach:
                 shares[spot] += crowd * units // (1 if abs(spot - home) < reach else 1 + distances.count(reach))
         return {spot: Fraction(share, units) if share % units else share // units for spot, share in shares.items()}
 
+    @cached_property
+    def _gains(self) -> list[list[int]]:
+        carts = zip(self.positions, map(self.prospects, self.carts), strict=True)
+        return [[spot for spot, share in shares.items() if share > shares[here]] for here, shares in carts]
+
     def gains(self, cart: int) -> list[int]:
         """The spots where the cart would have more customers."""
-        prospects = self.prospects(cart)
-        return [spot for spot, share in prospects.items() if share > prospects[self.positions[cart]]]
+        return self._gains[cart]
 
     def restless(self) -> list[int]:
         return [cart for cart in self.carts if self.gains(cart)]

@@ -143,7 +143,7 @@ def in_use(flow: Flow) -> list[int]:
 
 
 def _determinant(rows: list[list[Exact]]) -> Exact:
-    if not rows:
-        return 1
+    if len(rows) < 2:
+        return rows[0][0] if rows else 1
     minors = (_determinant([row[:n] + row[n + 1 :] for row in rows[1:]]) for n in range(len(rows)))
     return sum(-rows[0][n] * minor if n % 2 else rows[0][n] * minor for n, minor in enumerate(minors))

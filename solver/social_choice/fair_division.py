@@ -10,6 +10,7 @@ another whose share is worth strictly more to her than her own. With nobody shor
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 
 from solver.exact import Exact, simplest
 
@@ -85,7 +86,7 @@ class Cake:
     def length(self) -> int:
         return STRETCH * len(self.points[0])
 
-    @property
+    @cached_property
     def cut(self) -> Exact:
         return halfway(self.points[0])
 
@@ -93,7 +94,7 @@ class Cake:
     def has_one_cut(self) -> bool:
         return self.cut + halfway(self.points[0][::-1]) == self.length
 
-    @property
+    @cached_property
     def offered(self) -> tuple[Exact, Exact]:
         """What the left piece and the right are worth to the chooser."""
         return pieces(self.points[1], self.cut)
@@ -103,6 +104,6 @@ class Cake:
         left, right = self.offered
         return left > right
 
-    @property
+    @cached_property
     def views(self) -> list[View]:
         return [View.of(player, row, self.owners) for player, row in enumerate(self.points)]

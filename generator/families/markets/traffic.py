@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, Self
 
 from generator import api, settings
@@ -232,6 +233,11 @@ class Traffic(Problem):
         used = len(in_use(network.equilibrium))
         return network.is_determinate and options.used in (None, used) and options.effect in (None, network.effect)
 
+    @cached_property
+    def marginal(self) -> dict[str, object]:
+        """The steps to the optimum, which few sheets show."""
+        return _balancing(self.network.marginal)
+
     @part("The drivers on each route in equilibrium, before any new road")
     def ask_flow(self) -> api.Question:
         return _flow(self.network.before, self.network.before.equilibrium, {})
@@ -313,7 +319,6 @@ class Traffic(Problem):
             "road_map": _road_map(network),
             "old": _balancing(network.before),
             "new": _balancing(network),
-            "marginal": _balancing(network.marginal),
             "best": best,
             "total_time": network.best_time * network.drivers,
             "effect": network.effect,

@@ -92,9 +92,10 @@ def _is_contested(profile: Profile) -> bool:
     """Say whether no count ties, nobody starts with a majority, and the rules do not all elect one candidate."""
     if profile.voters % 2 == 0 or 2 * max(profile.firsts.values()) > profile.voters:
         return False
+    if len({ranking for _, ranking in profile.ballots}) < len(profile.ballots):
+        return False
     winners = {profile.plurality, profile.runoff, profile.borda}
-    is_varied = len({ranking for _, ranking in profile.ballots}) == len(profile.ballots)
-    return is_varied and None not in winners and len({*winners, profile.condorcet} - {None}) > 1
+    return None not in winners and len({*winners, profile.condorcet} - {None}) > 1
 
 
 def _largest_group_wins(profile: Profile) -> bool:
