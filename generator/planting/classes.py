@@ -1,13 +1,12 @@
 """Games of a given kind: the classic 2x2 games, games of opposed interests, and others."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 
 from generator import settings
-from generator.planting.odds import closest, different, lot
+from generator.planting.odds import closest, different
 from generator.planting.pieces import first_found, random_matrix, shuffled_game
-from generator.settings import Range, Size, setting
+from generator.settings import Range, Settings, Size, payoffs_setting, setting
 from generator.stream import Stream
 from inputs.errors import InputError
 from solver.exact import Exact
@@ -32,22 +31,20 @@ _ANY_LARGER = ("other",) * 7 + ("opposed",)
 _GAMES_TRIED = 20
 
 
-@dataclass(frozen=True)
-class Options:
+class Options(Settings):
     size: Size = setting(Size(2, 2), settings.size, "Rows x columns. The named kinds are 2x2")
-    payoffs: Range = setting(Range(0, 9), settings.payoff_range, "The whole numbers that payoffs are drawn from")
+    payoffs: Range = payoffs_setting()
     kind: str = setting(
         "any",
         settings.one_of("any", "dilemma", "coordination", "chicken", "opposed"),
         "dilemma, coordination, chicken, or opposed (half of which are strictly competitive)",
     )
 
-
-def check(options: Options) -> None:
-    if options.kind in _RANKS and options.size != (2, 2):
-        raise InputError(f'kind = "{options.kind}" is a 2x2 game. Set size = "2x2", or kind = "opposed".')
-    if options.payoffs.levels < 7:
-        raise InputError('different scales need room. Set payoffs = "0..6" or wider.')
+    def check(self) -> None:
+        if self.kind in _RANKS and self.size != (2, 2):
+            raise InputError(f'kind = "{self.kind}" is a 2x2 game. Set size = "2x2", or kind = "opposed".')
+        if self.payoffs.levels < 7:
+            raise InputError('different scales need room. Set payoffs = "0..6" or wider.')
 
 
 def as_matrix(values: Sequence[Exact], width: int) -> Matrix:
@@ -125,7 +122,7 @@ def planter(options: Options, stream: Stream) -> Callable[[], Game]:
         return lambda: classic_game(kind, options.payoffs, stream)
     # Among 2x2 games of any kind, the named ones already bring enough with no dominant strategy, and most with two.
     dominants = stream.choice((1, 1, 1, 1, 2) if is_2x2 and options.kind == "any" else (0, 1, 1, 1, 2))
-    competitive = lot(1, 2, stream)
+    competitive = stream.chance(1, 2)
 
     def attempt() -> Game | None:
         if kind == "opposed":

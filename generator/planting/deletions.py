@@ -5,30 +5,26 @@ nothing beats it a round earlier. The least payoffs that meet them are then loos
 """
 
 from bisect import bisect_left
-from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 
 from generator import settings
 from generator.planting.hiding import hide, lines_ahead
 from generator.planting.odds import closest
-from generator.planting.pieces import every_game
 from generator.planting.sketch import Inequality, Sketch
-from generator.settings import Range, Size, setting
+from generator.settings import Range, Settings, Size, payoffs_setting, setting
 from generator.stream import Stream
 from inputs.errors import InputError
 from inputs.phrasing import counted
-from solver.strategic.dominance import iterated_deletion
+from solver.strategic.dominance import Elimination
 from solver.strategic.game import PLAYERS, Cell, Game
 
 _TRIES_WITH_CHAINS = 4
 _MORE_SKETCHES = 3
 
 
-@dataclass(frozen=True)
-class Options:
+class Options(Settings):
     size: Size = setting(Size(4, 4), settings.size, "Rows x columns, from 2x2 to 10x10")
-    payoffs: Range = setting(Range(0, 9), settings.payoff_range, "The whole numbers that payoffs are drawn from")
+    payoffs: Range = payoffs_setting()
     rounds: int | None = setting(
         None, settings.whole(1, 10**6), "Rounds of deletion, up to 2n-2. By default, the longer side's length"
     )
@@ -42,20 +38,22 @@ class Options:
     def rounds_wanted(self) -> int:
         return self.rounds or min(self.most_rounds, max(self.size))
 
+    def are_met_by(self, elimination: Elimination) -> bool:
+        return elimination.solved and len(elimination.rounds) == self.rounds_wanted
 
-def check(options: Options) -> None:
-    if options.rounds_wanted > options.most_rounds:
-        side = (options.rounds_wanted + 3) // 2
-        larger = f', or size = "{side}x{side}"' if side in settings.SIZES else ""
-        raise InputError(
-            f"a {options.size} game takes at most {counted(options.most_rounds, 'round')}, not {options.rounds}: "
-            f"the players delete in turn, and each keeps a strategy. Set rounds = {options.most_rounds}{larger}."
-        )
-    if options.zero_sum and options.payoffs.levels < 3:
-        raise InputError(
-            "a zero-sum solution needs smaller entries in its column and larger ones in its row, so at least "
-            f'three different payoffs. Set payoffs = "{options.payoffs.low}..{options.payoffs.low + 2}" or wider.'
-        )
+    def check(self) -> None:
+        if self.rounds_wanted > self.most_rounds:
+            side = (self.rounds_wanted + 3) // 2
+            larger = f', or size = "{side}x{side}"' if side in settings.SIZES else ""
+            raise InputError(
+                f"a {self.size} game takes at most {counted(self.most_rounds, 'round')}, not {self.rounds}: "
+                f"the players delete in turn, and each keeps a strategy. Set rounds = {self.most_rounds}{larger}."
+            )
+        if self.zero_sum and self.payoffs.levels < 3:
+            raise InputError(
+                "a zero-sum solution needs smaller entries in its column and larger ones in its row, so at least "
+                f'three different payoffs. Set payoffs = "{self.payoffs.low}..{self.payoffs.low + 2}" or wider.'
+            )
 
 
 @lru_cache(maxsize=64)
@@ -168,12 +166,3 @@ def _sketch(options: Options, solution: Cell, stream: Stream) -> Sketch:
     sketch.loosen(reversed(places))
     hide(sketch, [solution])
     return sketch
-
-
-def candidates(options: Options, stream: Stream) -> Iterator[Game]:
-    return every_game(options.size, options.payoffs, options.zero_sum, stream)
-
-
-def confirms(options: Options, game: Game) -> bool:
-    elimination = iterated_deletion(game)
-    return elimination.solved and len(elimination.rounds) == options.rounds_wanted

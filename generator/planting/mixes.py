@@ -4,13 +4,12 @@ The mixes are drawn first. Each player then gets lines of payoffs that are all w
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from math import gcd
 from operator import mul, sub
 
 from generator import settings
 from generator.planting.pieces import shuffled_game
-from generator.settings import Range, Size, setting
+from generator.settings import Range, Settings, Size, payoffs_setting, setting
 from generator.stream import Stream
 from inputs.errors import InputError
 from solver.strategic.game import PLAYERS, Game
@@ -21,24 +20,24 @@ _TRIES_FOR_AN_UNPLAYED_LINE = 40
 Line = tuple[int, ...]
 
 
-@dataclass(frozen=True)
-class Options:
+class Options(Settings):
     size: Size = setting(Size(2, 2), settings.size, "2x2, 3x3, or two by up to six either way round")
-    payoffs: Range = setting(Range(0, 9), settings.payoff_range, "The whole numbers that payoffs are drawn from")
+    payoffs: Range = payoffs_setting()
     zero_sum: bool = setting(False, settings.flag, "Whether a cell holds the row player's payoff alone")
     denominator: int = setting(8, settings.whole(3, 20), "The largest denominator of a probability")
     pure: bool = setting(False, settings.flag, "Whether a 2x2 game has two pure equilibria besides the mixed one")
 
-
-def check(options: Options) -> None:
-    if options.size != (3, 3) and not (min(options.size) == 2 and max(options.size) <= 6):
-        raise InputError(
-            f'mixes are worked by hand in small games, not {options.size}. Set size to "2x2", "2x4" or "3x3".'
-        )
-    if not 5 <= options.payoffs.levels <= 41:
-        raise InputError('small denominators need from 5 to 41 different payoffs. Set payoffs = "0..9", say.')
-    if options.pure and (options.zero_sum or options.size != (2, 2)):
-        raise InputError('pure = true needs a 2x2 game that is not zero-sum. Set size = "2x2" and zero_sum = false.')
+    def check(self) -> None:
+        if self.size != (3, 3) and not (min(self.size) == 2 and max(self.size) <= 6):
+            raise InputError(
+                f'mixes are worked by hand in small games, not {self.size}. Set size to "2x2", "2x4" or "3x3".'
+            )
+        if not 5 <= self.payoffs.levels <= 41:
+            raise InputError('small denominators need from 5 to 41 different payoffs. Set payoffs = "0..9", say.')
+        if self.pure and (self.zero_sum or self.size != (2, 2)):
+            raise InputError(
+                'pure = true needs a 2x2 game that is not zero-sum. Set size = "2x2" and zero_sum = false.'
+            )
 
 
 def random_weights(count: int, most: int, stream: Stream) -> Line:

@@ -1,23 +1,19 @@
-"""Trees for the families that use them: random shapes, labels that an answer can name, and their export."""
+"""Trees for the families that use them: random shapes, and labels that an answer can name."""
 
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import count
-from typing import Any
 
 from generator.settings import Range
 from generator.stream import Stream
 from grader.board import Board
-from grader.issued.prose import TreeFigure
 from grader.judges.trees import action_labels
 from grader.reading.errors import UnreadableError
 from grader.reading.topics import read_labels
 from inputs.errors import InputError
-from solver.extensive.trees import Node, Pair, Tree, strategic_form
+from solver.extensive.trees import Node, Pair, Tree
 from solver.formats.game_files import Source, as_tree
-from solver.formats.json_games import MAX_STRATEGIES, game_to_json
-from solver.formats.json_trees import tree_to_json
 from solver.strategic.game import PLAYERS, ROW, Player
 
 MAX_LEAVES = 32
@@ -48,6 +44,21 @@ def changed(node: Node, change: Callable[[Node], Node]) -> Node:
         return node
     children = tuple([changed(child, change) for child in node.children])
     return Node(None, node.player, node.infoset, node.actions, children, node.chances)
+
+
+def with_sisters_joined(root: Node, pairs: int, stream: Stream) -> Node | None:
+    """Join that many pairs of sister nodes into information sets, or give None if the shape has too few."""
+    for infoset in range(pairs):
+        parents = [n for n in root.walk() if n.children and all(c.children and c.infoset < 0 for c in n.children)]
+        if not parents:
+            return None
+        root = _with_children_joined(root, stream.choice(parents), infoset)
+    return root
+
+
+def _with_children_joined(root: Node, parent: Node, infoset: int) -> Node:
+    joined = replace(parent, children=tuple(replace(child, infoset=infoset) for child in parent.children))
+    return changed(root, lambda node: joined if node is parent else node)
 
 
 def numbered(root: Node) -> Tree:
@@ -110,19 +121,3 @@ def _reads_back(tree: Tree) -> bool:
         )
     except UnreadableError:
         return False
-
-
-def described(tree: Tree, players: tuple[str, str]) -> dict[str, object]:
-    """The values that the shared macros for trees need."""
-    return {
-        "tree": TreeFigure(tree, players),
-        "choices": [[tree.infosets[infoset].actions for infoset in tree.infosets_of(player)] for player in PLAYERS],
-        "hidden": tree.has_hidden_moves,
-        "chance": tree.has_chance,
-    }
-
-
-def exported(tree: Tree) -> dict[str, Any]:
-    """`game` is the strategic form, or the tree again if that would be too large for a game file."""
-    fits = max(map(tree.strategy_count, PLAYERS)) <= MAX_STRATEGIES
-    return {"game": game_to_json(strategic_form(tree)) if fits else tree_to_json(tree), "tree": tree_to_json(tree)}

@@ -1,6 +1,5 @@
 """Trees without hidden moves, in which play ends at a tempting leaf about as often as at any other."""
 
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
 from operator import add
@@ -8,9 +7,9 @@ from typing import NamedTuple
 
 from generator import settings
 from generator.planting import tree_shapes
-from generator.planting.odds import closest, lot, misses
+from generator.planting.odds import closest, misses
 from generator.planting.pieces import first_found
-from generator.settings import Range, setting
+from generator.settings import Range, Settings, payoffs_setting, setting
 from generator.stream import Stream
 from inputs.errors import InputError
 from solver.extensive.subgames import subgame_perfect, threat
@@ -24,24 +23,22 @@ _ENTRY_GAINS = [(1, 1)] * 5 + [(1, -1)] * 5 + [(-1, 1)] * 2
 _TIED_ENTRY_GAINS = [(1, 0), (-1, 0), (0, 1)]
 
 
-@dataclass(frozen=True)
-class Options:
+class Options(Settings):
     shape: str = setting("random", settings.one_of("random", "entry", "centipede"), "random, entry or centipede")
     leaves: int = setting(6, settings.whole(3, 16), "From 3 to 16. An entry game always has 3")
-    payoffs: Range = setting(Range(0, 9), settings.payoff_range, "The whole numbers that payoffs are drawn from")
+    payoffs: Range = payoffs_setting()
     ties: bool = setting(False, settings.flag, "Whether a tie gives exactly two subgame-perfect equilibria")
     threat: bool = setting(False, settings.flag, "Whether a threat surely leads some Nash equilibrium to another leaf")
 
-
-def check(options: Options) -> None:
-    if not 6 <= options.payoffs.levels <= 101:
-        raise InputError('choices between leaves need from 6 to 101 different payoffs. Set payoffs = "0..9", say.')
-    if options.ties and options.threat and (options.shape == "entry" or options.leaves == 3):
-        raise InputError(
-            "a tree of three leaves has no room for a tie and a threat. Set one to false, or use more leaves."
-        )
-    if options.shape == "centipede" and options.leaves > 10:
-        raise InputError("a centipede of more than 10 leaves is too wide for the page. Set leaves = 10.")
+    def check(self) -> None:
+        if not 6 <= self.payoffs.levels <= 101:
+            raise InputError('choices between leaves need from 6 to 101 different payoffs. Set payoffs = "0..9", say.')
+        if self.ties and self.threat and (self.shape == "entry" or self.leaves == 3):
+            raise InputError(
+                "a tree of three leaves has no room for a tie and a threat. Set one to false, or use more leaves."
+            )
+        if self.shape == "centipede" and self.leaves > 10:
+            raise InputError("a centipede of more than 10 leaves is too wide for the page. Set leaves = 10.")
 
 
 # Planting, the questions and the working all need them.
@@ -94,7 +91,7 @@ def _entry(options: Options, stream: Stream) -> Tree:
     """A fight hurts the entrant, and the incumbent is best off alone."""
     gains = (1, 1) if options.threat else stream.choice(_TIED_ENTRY_GAINS if options.ties else _ENTRY_GAINS)
     pairs = tree_shapes.random_pairs(options.payoffs, stream)
-    wanted = [lot(2, 5, stream), lot(2, 5, stream)]  # at the best joint payoff, and at the best minimum
+    wanted = [stream.chance(2, 5), stream.chance(2, 5)]  # at the best joint payoff, and at the best minimum
 
     def attempt() -> _Filling | None:
         rows, columns = map(sorted, zip(*islice(pairs, 3), strict=True))
@@ -127,7 +124,7 @@ def plant(options: Options, stream: Stream) -> Tree:
         tree = tree_shapes.lettered(tree_shapes.numbered(tree_shapes.random_shape(count, stream)))
     pairs = tree_shapes.random_pairs(options.payoffs, stream)
     # Left alone, a shortcut works about twice in three. Some shapes cannot beat them all, and this share tops that up.
-    as_it_comes = lot((8 if is_centipede else 3) + 2 * options.ties - options.threat, 4 * count, stream)
+    as_it_comes = stream.chance((8 if is_centipede else 3) + 2 * options.ties - options.threat, 4 * count)
     # A chain's leaves are far from equally likely, so its end is drawn. Hope always leads to the last two.
     end = stream.choice([*range(count), *list(range(count - 2)) * 3]) if is_centipede else None
 

@@ -18,11 +18,10 @@ from grader.reading.topics import read_mix
 from solver.exact import Exact
 from solver.strategic.equilibria import pure_equilibria
 from solver.strategic.game import COLUMN, PLAYERS, ROW, Game, Player, Strategy
+from solver.strategic.mixed_solution import Subset
 from solver.strategic.mixes import Mix, as_mix, dot, expected_payoff, optimal_mix, payoffs_against, support
 
 Typed = tuple[Written, ...]
-# The corners of a Nash subset: Row's mixes, and Column's.
-Subset = tuple[tuple[Mix, ...], tuple[Mix, ...]]
 
 MIX_PARTS = ("row_mix", "column_mix")
 _SEVERAL = "the game has several equilibria, and any of them is right"

@@ -92,6 +92,9 @@ class Tree:
         choices = product(*(range(len(self.infosets[infoset].actions)) for infoset in infosets))
         return [dict(zip(infosets, actions, strict=True)) for actions in choices]
 
+    def actions_in(self, profile: Profile) -> list[str]:
+        return [self.infosets[infoset].actions[action] for infoset, action in profile.items()]
+
     def name(self, profile: Profile, player: int) -> str:
         """`CM` where actions are letters, and otherwise `In/Fight`."""
         actions = [self.infosets[i].actions[profile[i]] for i in self.infosets_of(player) if i in profile]

@@ -1,27 +1,22 @@
 """From a tree to its matrix and back, and counting its strategies and subgames."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import cached_property
+from itertools import product
 from math import prod
 from string import ascii_lowercase
+from typing import Self
 
-from generator import settings
+from generator import api
+from generator.api import COLUMN, ROW, Game, InputError, Range, Stream, number, part, setting
 from generator.planting import tree_shapes
-from generator.planting.odds import as_planted, closest
-from generator.problems.problem import Shortcuts
-from generator.problems.released import Family
-from generator.problems.style import Style
-from generator.settings import Range, setting
-from generator.stream import Stream
-from grader.board import NO_GAME
+from generator.problems.games import TreeProblem
+from generator.settings import payoffs_setting
 from grader.issued.prose import TreeFigure
-from grader.judges import AnyQuestion
 from grader.judges.blanks import Fill
-from grader.judges.general import Value
-from inputs.errors import InputError
-from inputs.phrasing import counted, listed
 from solver.extensive.subgames import subgames
 from solver.extensive.trees import Node, Tree, path, paths_to_leaves, strategic_form
-from solver.strategic.game import COLUMN, PLAYERS, ROW, Player
+from solver.strategic.game import PLAYERS, Cell, Player
 
 _MOST_CELLS = 36
 _MOST_PRINTED = 4
@@ -30,235 +25,188 @@ _MOST_WIDE = 4
 _TREES_TRIED = 24
 
 
-@dataclass(frozen=True)
-class Options:
+class Options(api.Settings):
     moves: int = setting(
-        3,
-        settings.whole(2, 10),
-        "Information sets. The matrix has 6 cells for 2, 12 for 3, 24 for 4, and then too many",
+        3, api.whole(2, 10), "Information sets. The matrix has 6 cells for 2, 12 for 3, 24 for 4, and then too many"
     )
-    hidden: bool = setting(True, settings.flag, "Whether dotted lines join some nodes")
-    given: str = setting(
-        "tree", settings.one_of("tree", "matrix"), "Which of the two shows the payoffs: tree or matrix"
-    )
-    payoffs: Range = setting(Range(0, 9), settings.payoff_range, "The whole numbers that payoffs are drawn from")
+    hidden: bool = setting(True, api.flag, "Whether dotted lines join some nodes")
+    given: str = setting("tree", api.one_of("tree", "matrix"), "Which of the two shows the payoffs: tree or matrix")
+    payoffs: Range = payoffs_setting()
 
-
-@dataclass(frozen=True)
-class Forms:
-    tree: Tree
-    given: str
-
-
-def check(options: Options) -> None:
-    if options.given == "matrix" and options.moves > _MOST_PRINTED:
-        raise InputError(f"with {options.moves} moves the matrix is too large to print. Set moves to 4 or fewer.")
+    def check(self) -> None:
+        if self.given == "matrix" and self.moves > _MOST_PRINTED:
+            raise InputError(f"with {self.moves} moves the matrix is too large to print. Set moves to 4 or fewer.")
 
 
 def _attempt(options: Options, pairs: int, stream: Stream) -> Tree | None:
     """That many pairs of sister nodes are joined, and some information sets get a third action."""
-    root = tree_shapes.random_shape(options.moves + 1 + pairs, stream, stream.choice(PLAYERS))
-    for infoset in range(pairs):
-        parents = [n for n in root.walk() if n.children and all(c.children and c.infoset < 0 for c in n.children)]
-        if not parents:
-            return None
-        root = _with_children_joined(root, stream.choice(parents), infoset)
+    shape = tree_shapes.random_shape(options.moves + 1 + pairs, stream, stream.choice(PLAYERS))
+    if not (root := tree_shapes.with_sisters_joined(shape, pairs, stream)):
+        return None
     tree = tree_shapes.numbered(root)
     # Where the matrix is too large to print, their number varies, and with it the counts of strategies.
     fewest, most = int(2**options.moves <= _MOST_CELLS), _MOST_WIDE if options.moves > _MOST_PRINTED else 1
     wide = stream.shuffled(tree.infosets)[: stream.between(fewest, most)]
 
     def widened(node: Node) -> Node:
-        extra = node.infoset in wide
-        return replace(node, actions=node.actions + ("",) * extra, children=node.children + (Node((0, 0)),) * extra)
+        if node.infoset not in wide:
+            return node
+        return replace(node, actions=(*node.actions, ""), children=(*node.children, Node((0, 0))))
 
     tree = tree_shapes.lettered(Tree(tree_shapes.changed(tree.root, widened)))
     return tree_shapes.with_payoffs(tree, tree_shapes.random_pairs(options.payoffs, stream))
 
 
-def _with_children_joined(root: Node, parent: Node, infoset: int) -> Node:
-    joined = replace(parent, children=tuple(replace(child, infoset=infoset) for child in parent.children))
-    return tree_shapes.changed(root, lambda node: joined if node is parent else node)
-
-
-def plant(options: Options, stream: Stream) -> Forms:
-    """The number of joined pairs decides that of subgames, so it is drawn first."""
-    pairs = options.hidden * stream.between(1, min(_MOST_PAIRS, options.moves - 1))
-    # Left alone, the players would mostly share the moves evenly, and so have the same few counts of strategies.
-    row_moves = (options.moves + stream.between(-2, 3)) // 2
-
-    def giveaways(tree: Tree) -> int:
-        if options.given == "matrix":
-            return _reads_in_order(tree)
-        if _is_small(tree):  # it has so few counts that ruling any out would give the others away
-            return 0
-        # Each player gets a dotted line if there are two, so that it matters to her count.
-        owners = {node.player for infoset, node in tree.infosets.items() if tree.sizes[infoset] > 1}
-        return min(pairs, len(PLAYERS)) - len(owners) + (len(tree.infosets_of(ROW)) != row_moves)
-
-    return Forms(closest(lambda: _attempt(options, pairs, stream), giveaways, _TREES_TRIED), options.given)
-
-
-def confirms(options: Options, drawn: Forms) -> bool:
-    return len(drawn.tree.infosets) == options.moves and drawn.tree.has_hidden_moves == options.hidden
-
-
-def _is_small(tree: Tree) -> bool:
-    return tree.strategy_count(ROW) * tree.strategy_count(COLUMN) <= _MOST_CELLS
-
-
-def _can_fill_leaves(tree: Tree) -> bool:
-    """Each leaf has to be the sure outcome of some cell."""
-    fits = _is_small(tree) and not tree.has_chance and len(tree.leaves) <= len(ascii_lowercase)
-    return fits and len(_cells_of_leaves(tree)) == len(tree.leaves)
-
-
-def around(tree: Tree, options: Options, stream: Stream) -> Forms:
-    if options.given == "matrix" and not _can_fill_leaves(tree):
-        raise InputError(
-            f'given = "matrix" needs a tree without chance, of up to {_MOST_CELLS} cells. Set given = "tree".'
-        )
-    return Forms(tree, options.given)
-
-
-def _cells_of_leaves(tree: Tree) -> list[tuple[int, int]]:
-    rows, cols = (tree.strategies(player) for player in PLAYERS)
-    paths = {(i, j): path(tree, row | col) for i, row in enumerate(rows) for j, col in enumerate(cols)}
-    found = (
-        next((cell for cell, taken in paths.items() if taken == route), None) for route in paths_to_leaves(tree.root)
-    )
-    return [cell for cell in found if cell]
-
-
-def _miscounts(tree: Tree, player: Player) -> dict[str, int]:
-    sets = [tree.infosets[infoset] for infoset in tree.infosets_of(player)]
-    return {
-        "counts-added": sum(len(node.actions) for node in sets),
-        "information-set-ignored": prod(len(node.actions) ** tree.sizes[node.infoset] for node in sets),
-    }
-
-
-def _count_shortcuts(tree: Tree, player: Player) -> dict[str, bool]:
-    guesses = _miscounts(tree, player) | {"the number of leaves": len(tree.leaves)}
-    return {name: guess == tree.strategy_count(player) for name, guess in guesses.items()}
-
-
-def _reads_in_order(tree: Tree) -> bool:
-    """Whether the leaves, from left to right, come in the order in which the matrix first shows them."""
-    cells = _cells_of_leaves(tree)
-    return cells == sorted(cells)
-
-
-def shortcuts(drawn: Forms) -> Shortcuts:
-    if drawn.given == "matrix":
-        return {"leaves": {"the matrix read in order": _reads_in_order(drawn.tree)}}
-    return {"row_count": _count_shortcuts(drawn.tree, ROW), "column_count": _count_shortcuts(drawn.tree, COLUMN)}
-
-
-def _count_question(tree: Tree, player: Player) -> Value:
-    sets = counted(len(tree.infosets_of(player)), "information set")
-    return Value(
-        key=tree.strategy_count(player),
-        hint=f"This player chooses at {sets}, and a strategy names an action at each.",
-        slips=tuple(_miscounts(tree, player).items()),
-    )
-
-
-def questions(drawn: Forms, style: Style) -> dict[str, AnyQuestion]:
-    tree = drawn.tree
-    inner = sum(bool(node.children) for node in tree.root.walk())
-    asked: dict[str, AnyQuestion] = {
-        "subgames": Value(
-            key=len(subgames(tree)),
-            hint=f"Of the {inner} nodes that are not leaves, count those whose tree cuts no dotted line.",
-            words=("subgame", "subgames", "including", "counting", "whole", "total"),
-            slips=(("information-set-ignored", inner),),
-        )
-    }
-    if drawn.given == "matrix":
-        game, cells = strategic_form(tree), _cells_of_leaves(tree)
-        routes = [
-            listed(tree.infosets[i].actions[action] for i, action in route.items())
-            for route in paths_to_leaves(tree.root)
-        ]
-        asked["leaves"] = Fill(
-            board=NO_GAME,
-            names=tuple((letter,) for letter in ascii_lowercase[: len(cells)]),
-            key=tuple(map(game.payoffs, cells)),
-            hints=tuple(
-                f"it is reached by {route}. Find a cell whose strategies hold those actions." for route in routes
-            ),
-        )
-        return asked
-    asked |= {"row_count": _count_question(tree, ROW), "column_count": _count_question(tree, COLUMN)}
-    if _is_small(tree):
-        game, (rows, cols) = strategic_form(tree), (tree.strategies(player) for player in PLAYERS)
-        paths = [
-            listed(tree.infosets[i].actions[a] for i, a in path(tree, row | col).items())
-            for row in rows
-            for col in cols
-        ]
-        weigh = ", and weigh each leaf by its chance" * tree.has_chance
-        asked["matrix"] = Fill(
-            board=NO_GAME,
-            names=tuple(tuple(f"({row}, {col})" for col in game.cols) for row in game.rows),
-            key=tuple(map(game.payoffs, game.cells)),
-            hints=tuple(f"follow {taken} through the tree{weigh}." for taken in paths),
-        )
-    return asked
-
-
-def working(drawn: Forms, style: Style) -> dict[str, object]:
-    tree, players = drawn.tree, (style.row_player, style.column_player)
-    is_matrix_given, starts = drawn.given == "matrix", subgames(tree)
-    return {
-        **tree_shapes.described(tree, players),
-        "lettered_tree": TreeFigure(tree, players, lettered=True),
-        "subgame_tree": TreeFigure(
-            tree, players, ringed=tuple(i for i, n in enumerate(tree.root.walk()) if any(n is s for s in starts))
-        ),
-        "form": strategic_form(tree) if _is_small(tree) else None,
-        "matrix_given": is_matrix_given,
-        "leaf_cells": dict(zip(ascii_lowercase, _cells_of_leaves(tree), strict=False)) if is_matrix_given else {},
-        "counts": [tree.strategy_count(player) for player in PLAYERS],
-        "subgames": len(starts),
-    }
-
-
-FAMILY = Family(
-    name="tree-matrix",
-    summary="From a tree to its matrix and back; counting strategies and subgames",
-    title="Trees and matrices",
-    order=130,
-    defaults=Options(),
-    drawn=Forms,
-    parts={
-        "row_count": 'How many strategies the row player has; needs given = "tree"',
-        "column_count": 'How many strategies the column player has; needs given = "tree"',
-        "subgames": "How many subgames there are",
-        "matrix": 'Fill in the matrix, whose labels give the counts away; needs given = "tree" and at most 36 cells',
-        "leaves": 'Fill in the tree\'s payoffs; needs given = "matrix"',
-    },
-    default_parts=("matrix|leaves|row_count", "subgames"),
-    levels={
+class TwoForms(TreeProblem):
+    name = "tree-matrix"
+    title = "Trees and matrices"
+    summary = "From a tree to its matrix and back; counting strategies and subgames"
+    defaults = Options()
+    default_parts = ("matrix|leaves|row_count", "subgames")
+    own_options = ("given",)
+    levels = {
         "easy": {"moves": 2, "hidden": False, "given": "matrix", "parts": ["leaves"]},
         "medium": {"moves": 2, "hidden": [False, True], "parts": ["matrix", "subgames"]},
         "hard": {"moves": 3, "parts": ["row_count", "column_count", "subgames"]},
-    },
-    check=check,
-    plant=plant,
-    confirms=confirms,
-    shortcuts=shortcuts,
-    outcomes=as_planted,
-    difficulty=lambda drawn: {
-        "information sets": len(drawn.tree.infosets),
-        "cells": prod(map(drawn.tree.strategy_count, PLAYERS)),
-        "leaves": len(drawn.tree.leaves),
-    },
-    questions=questions,
-    working=working,
-    read=tree_shapes.read_tree,
-    around=around,
-    own_options=("given",),
-    export=lambda drawn: tree_shapes.exported(drawn.tree),
-)
+    }
+
+    given: str
+
+    @classmethod
+    def draw(cls, options: Options, stream: Stream) -> Self:
+        """The number of joined pairs decides that of subgames, so it is drawn first."""
+        pairs = options.hidden * stream.between(1, min(_MOST_PAIRS, options.moves - 1))
+        # Left alone, the players would mostly share the moves evenly, and so have the same few counts of strategies.
+        row_moves = (options.moves + stream.between(-2, 3)) // 2
+
+        def giveaways(tree: Tree) -> int:
+            drawn = cls(tree, options.given)
+            if drawn.matrix_given:
+                return drawn.reads_in_order
+            if drawn.is_small:  # it has so few counts that ruling any out would give the others away
+                return 0
+            # Each player gets a dotted line if there are two, so that it matters to her count.
+            owners = {node.player for infoset, node in tree.infosets.items() if tree.sizes[infoset] > 1}
+            return min(pairs, len(PLAYERS)) - len(owners) + (len(tree.infosets_of(ROW)) != row_moves)
+
+        return cls(api.closest(lambda: _attempt(options, pairs, stream), giveaways, _TREES_TRIED), options.given)
+
+    @classmethod
+    def from_game(cls, game: Tree, options: Options, stream: Stream) -> Self:
+        problem = cls(game, options.given)
+        # Each leaf has to be the sure outcome of some cell, and to get a letter.
+        if problem.matrix_given and (
+            game.has_chance or not problem.is_small or len(problem.leaf_cells) < len(game.leaves)
+        ):
+            raise InputError(
+                f'given = "matrix" needs a tree without chance, of up to {_MOST_CELLS} cells. Set given = "tree".'
+            )
+        return problem
+
+    def fits(self, options: Options) -> bool:
+        return len(self.tree.infosets) == options.moves and self.tree.has_hidden_moves == options.hidden
+
+    @property
+    def matrix_given(self) -> bool:
+        return self.given == "matrix"
+
+    @property
+    def counts(self) -> list[int]:
+        return [self.tree.strategy_count(player) for player in PLAYERS]
+
+    @property
+    def is_small(self) -> bool:
+        return prod(self.counts) <= _MOST_CELLS
+
+    @cached_property
+    def form(self) -> Game | None:
+        return strategic_form(self.tree) if self.is_small else None
+
+    @property
+    def inner_nodes(self) -> int:
+        return sum(bool(node.children) for node in self.tree.root.walk())
+
+    @cached_property
+    def _paths(self) -> dict[Cell, dict[int, int]]:
+        """The actions that are really taken in each cell."""
+        rows, cols = (enumerate(self.tree.strategies(player)) for player in PLAYERS)
+        return {(i, j): path(self.tree, row | col) for (i, row), (j, col) in product(rows, cols)}
+
+    @cached_property
+    def leaf_cells(self) -> dict[str, Cell]:
+        """The first cell that leads to each lettered leaf."""
+        routes = paths_to_leaves(self.tree.root) if self.matrix_given else []
+        found = (next((cell for cell, taken in self._paths.items() if taken == route), None) for route in routes)
+        return dict(zip(ascii_lowercase, filter(None, found), strict=False))
+
+    @property
+    def reads_in_order(self) -> bool:
+        """Whether the leaves, from left to right, come in the order in which the matrix first shows them."""
+        return list(self.leaf_cells.values()) == sorted(self.leaf_cells.values())
+
+    def _miscounts(self, player: Player) -> dict[str, int]:
+        sets = [self.tree.infosets[infoset] for infoset in self.tree.infosets_of(player)]
+        return {
+            "counts-added": sum(len(node.actions) for node in sets),
+            "information-set-ignored": prod(len(node.actions) ** self.tree.sizes[node.infoset] for node in sets),
+        }
+
+    @part("How many strategies the row player has", needs='given = "tree"')
+    def ask_row_count(self) -> api.Question | None:
+        return None if self.matrix_given else number(self.counts[ROW], slips=self._miscounts(ROW))
+
+    @part("How many strategies the column player has", needs='given = "tree"')
+    def ask_column_count(self) -> api.Question | None:
+        return None if self.matrix_given else number(self.counts[COLUMN], slips=self._miscounts(COLUMN))
+
+    @part("How many subgames there are")
+    def ask_subgames(self) -> api.Question:
+        words = "subgame subgames including counting whole total"
+        return number(len(subgames(self.tree)), slips={"information-set-ignored": self.inner_nodes}, words=words)
+
+    @part("Fill in the matrix, whose labels give the counts away", needs='given = "tree" and at most 36 cells')
+    def ask_matrix(self) -> api.Question | None:
+        if self.matrix_given or not (form := self.form):
+            return None
+        return Fill(
+            names=tuple(tuple(f"({row}, {col})" for col in form.cols) for row in form.rows),
+            key=tuple(map(form.payoffs, form.cells)),
+            hints=tuple(self.say("path_of_cell", self.tree.actions_in(taken)) for taken in self._paths.values()),
+        )
+
+    @part("Fill in the tree's payoffs", needs='given = "matrix"')
+    def ask_leaves(self) -> api.Question | None:
+        if not self.matrix_given:
+            return None
+        routes = map(self.tree.actions_in, paths_to_leaves(self.tree.root))
+        return Fill(
+            names=tuple((letter,) for letter in self.leaf_cells),
+            key=tuple(self.tree.leaves),
+            hints=tuple(self.say("path_to_leaf", route) for route in routes),
+        )
+
+    def shortcuts(self) -> api.Shortcuts:
+        if self.matrix_given:
+            return {"leaves": {"the matrix read in order": self.reads_in_order}}
+
+        def lucky(player: Player) -> dict[str, bool]:
+            guesses = self._miscounts(player) | {"the number of leaves": len(self.tree.leaves)}
+            return {name: guess == self.counts[player] for name, guess in guesses.items()}
+
+        return {"row_count": lucky(ROW), "column_count": lucky(COLUMN)}
+
+    def difficulty(self) -> dict[str, int]:
+        tree = self.tree
+        return {"information sets": len(tree.infosets), "cells": prod(self.counts), "leaves": len(tree.leaves)}
+
+    def working(self) -> dict[str, object]:
+        tree, players, starts = self.tree, self.style.players, set(map(id, subgames(self.tree)))
+        ringed = tuple(place for place, node in enumerate(tree.root.walk()) if id(node) in starts)
+        return {
+            **super().working(),
+            "lettered_tree": TreeFigure(tree, players, lettered=True),
+            "subgame_tree": TreeFigure(tree, players, ringed=ringed),
+            "subgames": len(starts),
+            # The root's actions that do not end the game.
+            "leads_on": [tree.root.actions[i] for i, node in enumerate(tree.root.children) if node.children],
+        }

@@ -1,20 +1,18 @@
 """What kind of game it is, whatever scale its payoffs are on."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import cached_property
 from itertools import combinations
 from math import prod
+from typing import Any, NamedTuple, Self
 
-from generator.planting.classes import Options, as_matrix, bent, check, planter
-from generator.planting.odds import as_planted, closest, lot, misses
+from generator import api
+from generator.api import COLUMN, ROW, Choice, Game, Stream, part
+from generator.planting.classes import Options, as_matrix, bent, planter
+from generator.planting.odds import misses
 from generator.planting.shortcuts import best_joint_cells
-from generator.problems.problem import Shortcuts
-from generator.problems.released import Family
-from generator.problems.style import Style
-from generator.stream import Stream
-from grader.board import Board
-from grader.judges import AnyQuestion
-from grader.judges.general import YES_OR_NO, Choice, Strategies
+from grader.judges.general import YES_OR_NO
 from grader.judges.sets import Cells
 from solver.exact import Exact
 from solver.formats.json_games import game_to_json
@@ -22,44 +20,43 @@ from solver.strategic import classes
 from solver.strategic.classes import payoff_list
 from solver.strategic.dominance import dominant, dominated_strategies
 from solver.strategic.equilibria import all_stars, best_responses, is_strict, pure_equilibria
-from solver.strategic.game import COLUMN, PLAYERS, ROW, Game, Player, Strategy, transposed
+from solver.strategic.game import PLAYERS, Cell, Strategy, transposed
 
 # In a larger game the shortcuts seldom work, so fewer are compared.
 _CELLS_WEIGHED = 120
+# Each kind's answer, and then its other spellings.
 _NAMES = {
-    "dilemma": "Prisoner’s Dilemma",
-    "coordination": "coordination",
-    "chicken": "chicken",
-    "other": "none of these",
-}
-_SPELLINGS = {
-    "dilemma": ("pd", "dilemma", "prisoner dilemma"),
-    "coordination": ("co-ordination", "stag hunt", "battle of the sexes"),
-    "chicken": ("hawk-dove", "hawk dove"),
-    "other": ("none", "other", "neither", "none of the above", "none of them"),
+    "dilemma": ("Prisoner’s Dilemma", "pd", "dilemma", "prisoner dilemma"),
+    "coordination": ("coordination", "co-ordination", "stag hunt", "battle of the sexes"),
+    "chicken": ("chicken", "hawk-dove", "hawk dove"),
+    "other": ("none of these", "none", "other", "neither", "none of the above", "none of them"),
 }
 
 
-@dataclass(frozen=True)
-class Pair:
-    """`twin` ranks the cells as `game` does. One time in three it is a positive linear change of it."""
+class Change(NamedTuple):
+    """The linear change that fits the cells `low` and `high`. At `cell` it takes `old` to `due`, and not to `new`."""
 
-    game: Game
-    twin: Game
-    # The parts that are not asked, as their answer would nearly always be the same.
-    settled: tuple[str, ...] = ()
+    low: Cell
+    high: Cell
+    slope: Exact
+    shift: Exact
+    cell: Cell | None = None
+    old: Exact = 0
+    due: Exact = 0
+    new: Exact = 0
 
 
-def around(game: Game, options: Options, stream: Stream) -> Pair:
-    game = game.with_payoffs(game.row_payoffs, transposed(game.tables[COLUMN]))
-    # At these odds, "no" and checking either player alone are each right two times in three. No odds lower all three.
-    bent_player = stream.choice([*PLAYERS, None])
-    sides = []
-    for player in PLAYERS:
-        slope, shift, side = stream.between(2, 3), stream.between(-4, 3), payoff_list(game, player)
-        side = bent(side, stream) if player == bent_player else side
-        sides.append(as_matrix([slope * x + shift for x in side], len(game.cols)))
-    return Pair(game, game.with_payoffs(*sides), ("kind",) * _ranks_are_opposed(game))
+def _change(cells: Sequence[Cell], old: Sequence[Exact], new: Sequence[Exact]) -> Change:
+    slope, shift = classes.line_through(old, new)
+    fitted = Change(cells[old.index(min(old))], cells[old.index(max(old))], slope, shift)
+    if (off := classes.off_the_line(old, new)) is None:
+        return fitted
+    return fitted._replace(cell=cells[off], old=old[off], due=slope * old[off] + shift, new=new[off])
+
+
+def _ranks_are_opposed(game: Game, cells: Sequence[Cell]) -> bool:
+    pairs = combinations(map(game.payoffs, cells), 2)
+    return all((a - c) * (b - d) < 0 or (a, b) == (c, d) for (a, b), (c, d) in pairs)
 
 
 def _pareto_shortcuts(game: Game) -> dict[str, bool]:
@@ -77,177 +74,155 @@ def _pareto_shortcuts(game: Game) -> dict[str, bool]:
     }
 
 
-def plant(options: Options, stream: Stream) -> Pair:
-    attempt = planter(options, stream)
-    wanted = [lot(1, 15, stream) for _ in range(4)]
-    tries = _CELLS_WEIGHED // prod(options.size) * (options.kind != "opposed")
-    game = closest(attempt, lambda game: misses(wanted, _pareto_shortcuts(game).values()), tries)
-    settled = {"any": ("competitive",), "opposed": ("kind",)}.get(options.kind, ())
-    return replace(around(game, options, stream), settled=settled)
-
-
-def _is_off(drawn: Pair, player: Player) -> bool:
-    return classes.off_the_line(payoff_list(drawn.game, player), payoff_list(drawn.twin, player)) is not None
-
-
-def shortcuts(drawn: Pair) -> Shortcuts:
-    game = drawn.game
-    is_competitive = classes.is_strictly_competitive(game)
-    has_one_sum = len({sum(game.payoffs(cell)) for cell in game.cells}) == 1
-    is_same = classes.is_same_game(game, drawn.twin)
-    by_one_player = {
-        f"checking only the {whose} player's payoffs": _is_off(drawn, player) != is_same
-        for player, whose in zip(PLAYERS, ("row", "column"), strict=True)
-    }
-    return {
-        # A dominant strategy always has its player's best sum. The shortcut is to take it that both have one.
-        "dominant": {"each player's best payoff sum": len(dominant(game)) == len(PLAYERS)},
-        "pareto": _pareto_shortcuts(game),
-        "competitive": {
-            "rankings-only": _ranks_are_opposed(game) == is_competitive,
-            "whether all cells have one sum": has_one_sum == is_competitive,
-        },
-        "same": {"rankings-only": is_same, **by_one_player},
-    }
-
-
-def difficulty(drawn: Pair) -> dict[str, int]:
-    game = drawn.game
-    return {"cells": len(game.cells), "different payoffs": sum(len(set(payoff_list(game, p))) for p in PLAYERS)}
-
-
-def _ranks_are_opposed(game: Game) -> bool:
-    pairs = combinations(map(game.payoffs, game.cells), 2)
-    return all((a - c) * (b - d) < 0 or (a, b) == (c, d) for (a, b), (c, d) in pairs)
-
-
-def confirms(options: Options, drawn: Pair) -> bool:
-    return options.kind not in _NAMES or classes.kind_of(drawn.game) == options.kind
-
-
-def _line(game: Game, old: Sequence[Exact], new: Sequence[Exact]) -> dict[str, object]:
-    slope, shift = classes.line_through(old, new)
-    off = classes.off_the_line(old, new)
-    found: dict[str, object] = {"slope": slope, "shift": shift, "cell": None if off is None else game.cells[off]}
-    return found | ({} if off is None else {"old": old[off], "new": new[off], "due": slope * old[off] + shift})
-
-
-def _why(board: Board, old: Sequence[Exact], new: Sequence[Exact], what: str) -> str:
-    slope, shift = classes.line_through(old, new)
-    if (off := classes.off_the_line(old, new)) is not None:
-        return (
-            f"The linear change that fits the extremes of {what} takes {old[off]} to {slope * old[off] + shift}, "
-            f"but {board.cell(board.game.cells[off])} has {new[off]}."
-        )
-    return f"Multiply {what} by {slope}, add {shift}, and compare."
-
-
-def _not_dominant(board: Board, strategy: Strategy) -> str:
-    game = board.game
-    given = next(s for s in game.strategies(strategy.player.other) if best_responses(game, s) != [strategy])
-    return f"Against {board.strategy(given)}, another strategy does at least as well as {board.strategy(strategy)}."
-
-
 def _yes_or_no(truth: bool, reason: str, words: tuple[str, ...], same_rankings: bool) -> Choice:
     key, other = ("yes", "no") if truth else ("no", "yes")
     slips = (("rankings-only", "yes"),) if same_rankings and not truth else ()
     return Choice(options=YES_OR_NO, key=key, why_not={other: reason}, words=words, slips=slips)
 
 
-def _kind_question(board: Board) -> Choice:
-    game = board.game
-    strict = [cell for cell in pure_equilibria(game) if is_strict(game, cell)]
-    facts = f"Dominant strategies: {board.strategies(dominant(game))}. Strict equilibria: {board.cells(strict)}."
-    return Choice(
-        options={_NAMES[kind]: spellings for kind, spellings in _SPELLINGS.items()},
-        key=_NAMES[classes.kind_of(game)],
-        why_not=dict.fromkeys(_NAMES.values(), f"{facts} Compare their payoffs with the other cells'."),
-    )
+class Classification(api.MatrixProblem):
+    """`twin` ranks the cells as `game` does. One time in three it is a positive linear change of it."""
 
-
-def questions(drawn: Pair, style: Style) -> dict[str, AnyQuestion]:
-    game, twin, board = drawn.game, drawn.twin, style.board(drawn.game)
-    own, other = (payoff_list(game, player) for player in PLAYERS)
-    changed = max(PLAYERS, key=lambda player: _is_off(drawn, player))
-    asked: dict[str, AnyQuestion] = {
-        "competitive": _yes_or_no(
-            classes.is_strictly_competitive(game),
-            _why(board, own, other, f"{board.owned_by(ROW)} payoffs"),
-            ("competitive",),
-            _ranks_are_opposed(game),
-        ),
-        "same": _yes_or_no(
-            classes.is_same_game(game, twin),
-            _why(board, payoff_list(game, changed), payoff_list(twin, changed), f"{board.owned_by(changed)} payoffs"),
-            ("same", "equivalent", "games"),
-            same_rankings=True,
-        ),
-        "dominant": Strategies(
-            board=board,
-            key=tuple(dominant(game)),
-            objections=tuple(
-                (s, _not_dominant(board, s)) for p in PLAYERS for s in game.strategies(p) if s not in dominant(game)
-            ),
-            hint="Look for a strategy that is the only best response to everything.",
-            words=("dominant",),
-            slips=(("dominant-for-dominated", dominated_strategies(game)),),
-        ),
-        "pareto": Cells(
-            board=board,
-            concept="pareto",
-            key=classes.pareto_optimal(game),
-            slips=(("best-joint-cell", best_joint_cells(game)),),
-        ),
-    }
-    asked |= {"kind": _kind_question(board)} if len(game.cells) == 4 else {}
-    return {part: question for part, question in asked.items() if part not in drawn.settled}
-
-
-def working(drawn: Pair, style: Style) -> dict[str, object]:
-    game, twin = drawn.game, drawn.twin
-    return {
-        "twin": twin,
-        "opposition": _line(game, *(payoff_list(game, player) for player in PLAYERS)),
-        "competitive": classes.is_strictly_competitive(game),
-        "changes": [_line(game, payoff_list(game, player), payoff_list(twin, player)) for player in PLAYERS],
-        "same": classes.is_same_game(game, twin),
-        "dominant": dominant(game),
-        "stars": all_stars(game),
-        "improvements": {cell: classes.pareto_improvement(game, cell) for cell in game.cells},
-        "pareto": classes.pareto_optimal(game),
-        "equilibria": [cell for cell in pure_equilibria(game) if is_strict(game, cell)],
-        "kind": classes.kind_of(game) if len(game.cells) == 4 else None,
-    }
-
-
-FAMILY = Family(
-    name="classify",
-    summary="Kinds of game, Pareto optimality, and changes of scale",
-    title="Kinds of game",
-    order=50,
-    defaults=Options(),
-    drawn=Pair,
-    parts={
-        "dominant": "The strictly dominant strategies",
-        "pareto": "The Pareto-optimal cells",
-        "kind": "Prisoner's Dilemma, coordination, chicken or none; needs a 2x2 game that is not opposed",
-        "competitive": 'Whether it is strictly competitive; needs a kind such as "opposed", or a game of your own',
-        "same": "Whether a second matrix is the same game on other scales",
-    },
-    default_parts=("dominant", "pareto", "kind|competitive", "same"),
-    levels={
+    name = "classify"
+    title = "Kinds of game"
+    summary = "Kinds of game, Pareto optimality, and changes of scale"
+    defaults = Options()
+    default_parts = ("dominant", "pareto", "kind|competitive", "same")
+    levels = {
         "easy": {"parts": ["dominant", "pareto", "kind"]},
         "medium": {"size": ["2x3", "3x2"], "kind": "opposed", "parts": ["dominant", "competitive", "same"]},
         "hard": {"size": ["3x4", "4x3"], "payoffs": "-9..9", "parts": ["dominant", "pareto", "same"]},
-    },
-    check=check,
-    plant=plant,
-    confirms=confirms,
-    shortcuts=shortcuts,
-    outcomes=as_planted,
-    difficulty=difficulty,
-    questions=questions,
-    working=working,
-    around=around,
-    export=lambda drawn: {"game": game_to_json(drawn.game), "second_game": game_to_json(drawn.twin)},
-)
+    }
+
+    twin: Game
+    # The parts that are not asked, as their answer would nearly always be the same.
+    settled: tuple[str, ...] = ()
+
+    @classmethod
+    def draw(cls, options: Options, stream: Stream) -> Self:
+        attempt = planter(options, stream)
+        wanted = [stream.chance(1, 15) for _ in range(4)]
+        tries = 0 if options.kind == "opposed" else _CELLS_WEIGHED // prod(options.size)
+        game = api.closest(attempt, lambda game: misses(wanted, _pareto_shortcuts(game).values()), tries)
+        settled = {"any": ("competitive",), "opposed": ("kind",)}.get(options.kind, ())
+        return replace(cls.from_game(game, options, stream), settled=settled)
+
+    @classmethod
+    def from_game(cls, game: Game, options: Options, stream: Stream) -> Self:
+        game = game.with_payoffs(game.row_payoffs, transposed(game.tables[COLUMN]))
+        # At these odds, "no" and checking either player alone are each right two times in three. None lower all three.
+        bent_player = stream.choice([*PLAYERS, None])
+        sides = []
+        for player in PLAYERS:
+            slope, shift, side = stream.between(2, 3), stream.between(-4, 3), payoff_list(game, player)
+            side = bent(side, stream) if player == bent_player else side
+            sides.append(as_matrix([slope * x + shift for x in side], len(game.cols)))
+        return cls(game, game.with_payoffs(*sides), ("kind",) if _ranks_are_opposed(game, game.cells) else ())
+
+    def fits(self, options: Options) -> bool:
+        return options.kind not in _NAMES or self.kind == options.kind
+
+    @cached_property
+    def dominant(self) -> list[Strategy]:
+        return dominant(self.game)
+
+    @cached_property
+    def pareto(self) -> tuple[Cell, ...]:
+        return classes.pareto_optimal(self.game)
+
+    @cached_property
+    def improvements(self) -> dict[Cell, Cell | None]:
+        return {cell: classes.pareto_improvement(self.game, cell) for cell in self.game.cells}
+
+    @cached_property
+    def kind(self) -> str | None:
+        return classes.kind_of(self.game) if len(self.game.cells) == 4 else None
+
+    @property
+    def equilibria(self) -> list[Cell]:
+        """The strict ones."""
+        return [cell for cell in pure_equilibria(self.game) if is_strict(self.game, cell)]
+
+    @property
+    def prefer_different_equilibria(self) -> bool:
+        return len(set(map(self.game.payoffs, self.equilibria))) > 1 and _ranks_are_opposed(self.game, self.equilibria)
+
+    @cached_property
+    def opposition(self) -> Change:
+        """From Row's payoffs to Column's."""
+        return _change(self.game.cells, *(payoff_list(self.game, player) for player in PLAYERS))
+
+    @property
+    def competitive(self) -> bool:
+        return classes.is_strictly_competitive(self.game)
+
+    @cached_property
+    def changes(self) -> list[Change]:
+        """From each player's payoffs to hers in the twin."""
+        return [_change(self.game.cells, payoff_list(self.game, p), payoff_list(self.twin, p)) for p in PLAYERS]
+
+    @property
+    def same(self) -> bool:
+        return classes.is_same_game(self.game, self.twin)
+
+    @part("The strictly dominant strategies")
+    def ask_dominant(self) -> api.Question:
+        game, objections = self.game, []
+        for own in (s for player in PLAYERS for s in game.strategies(player) if s not in self.dominant):
+            given = next(s for s in game.strategies(own.player.other) if best_responses(game, s) != [own])
+            objections.append((own, self.say("not_dominant", own, given)))
+        key, slips = tuple(self.dominant), (("dominant-for-dominated", dominated_strategies(game)),)
+        return api.Strategies(board=self.board, key=key, objections=tuple(objections), words=("dominant",), slips=slips)
+
+    @part("The Pareto-optimal cells")
+    def ask_pareto(self) -> api.Question:
+        slips = (("best-joint-cell", best_joint_cells(self.game)),)
+        return Cells(board=self.board, concept="pareto", key=self.pareto, slips=slips)
+
+    @part("Prisoner's Dilemma, coordination, chicken or none", needs="a 2x2 game that is not opposed")
+    def ask_kind(self) -> api.Question | None:
+        if self.kind is None or "kind" in self.settled:
+            return None
+        options = {names[0]: names[1:] for names in _NAMES.values()}
+        why_not = dict.fromkeys(options, self.say("not_of_kind"))
+        return Choice(options=options, key=_NAMES[self.kind][0], why_not=why_not)
+
+    @part("Whether it is strictly competitive", needs='a kind such as "opposed", or a game of your own')
+    def ask_competitive(self) -> api.Question | None:
+        if "competitive" in self.settled:
+            return None
+        reason = self.say("how_it_fits", self.opposition, ROW)
+        return _yes_or_no(self.competitive, reason, ("competitive",), _ranks_are_opposed(self.game, self.game.cells))
+
+    @part("Whether a second matrix is the same game on other scales")
+    def ask_same(self) -> api.Question:
+        player = next((player for player in PLAYERS if self.changes[player].cell), ROW)
+        reason = self.say("how_it_fits", self.changes[player], player)
+        return _yes_or_no(self.same, reason, ("same", "equivalent", "games"), same_rankings=True)
+
+    def shortcuts(self) -> api.Shortcuts:
+        game, has_one_sum = self.game, len({sum(self.game.payoffs(cell)) for cell in self.game.cells}) == 1
+        by_one_player = {
+            f"checking only the {whose} player's payoffs": (change.cell is None) == self.same
+            for change, whose in zip(self.changes, ("row", "column"), strict=True)
+        }
+        return {
+            # A dominant strategy always has its player's best sum. The shortcut is to take it that both have one.
+            "dominant": {"each player's best payoff sum": len(self.dominant) == len(PLAYERS)},
+            "pareto": _pareto_shortcuts(game),
+            "competitive": {
+                "rankings-only": _ranks_are_opposed(game, game.cells) == self.competitive,
+                "whether all cells have one sum": has_one_sum == self.competitive,
+            },
+            "same": {"rankings-only": self.same, **by_one_player},
+        }
+
+    def difficulty(self) -> dict[str, int]:
+        different = sum(len(set(payoff_list(self.game, player))) for player in PLAYERS)
+        return {"cells": len(self.game.cells), "different payoffs": different}
+
+    def working(self) -> dict[str, object]:
+        return {"stars": all_stars(self.game)}
+
+    def export(self) -> dict[str, Any]:
+        return {"game": game_to_json(self.game), "second_game": game_to_json(self.twin)}

@@ -4,41 +4,36 @@ A strategy that goes in round 1 needs only its player's rationality. Each later 
 and the players alternate down the chain.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, Self
 
-from generator import settings
+from generator import api
+from generator.api import COLUMN, Game, InputError, Range, Stream, part, setting
 from generator.planting import deletions as planting
-from generator.planting.odds import as_planted, closest, lot, misses
+from generator.planting.odds import misses
 from generator.planting.payoff_sums import are_weakest, averages
-from generator.problems.problem import Shortcuts
-from generator.problems.released import Family
-from generator.problems.style import Style
-from generator.settings import Range, setting
-from generator.stream import Stream
-from grader.judges import AnyQuestion, reasons
-from grader.judges.general import Choice, Strategies, Value
+from grader.judges import reasons
 from grader.reading.vocabulary import PLAYER_WORDS
-from inputs.errors import InputError
 from inputs.phrasing import counted
 from solver.formats.game_files import Source, as_game
 from solver.formats.json_games import game_to_json
-from solver.strategic.dominance import Remaining, iterated_deletion
-from solver.strategic.game import COLUMN, PLAYERS, Game, Player, Strategy
+from solver.strategic.dominance import Elimination, Remaining, iterated_deletion
+from solver.strategic.game import PLAYERS, Player, Strategy
 
 _GAMES_TRIED = 9
 _NUDGES = 50
 
 
-@dataclass(frozen=True)
 class Options(planting.Options):
     rounds: int | None = setting(
         None,
-        settings.whole(1, 10**6),
+        api.whole(1, 10**6),
         "Rounds of deletion, up to 2n-2. By default, the longer side's length, or 2 if a side is 2",
     )
     known: int | None = setting(
         None,
-        settings.whole(1, 10**6),
+        api.whole(1, 10**6),
         "The layers that ruled_out supposes. No part needs more, so all work the same rounds; unset, it is drawn",
     )
 
@@ -47,215 +42,169 @@ class Options(planting.Options):
         """Against two strategies, a third round would always trace back to the player with more."""
         return self.rounds or (2 if min(self.size) == 2 else super().rounds_wanted)
 
-
-@dataclass(frozen=True)
-class Layers:
-    """One question is about `target`, and one about what `known` layers rule out."""
-
-    game: Game
-    target: Strategy
-    known: int
-
-
-def check(options: Options) -> None:
-    planting.check(options)
-    if options.known and options.known >= options.rounds_wanted:
-        raise InputError(
-            f"known: {counted(options.known, 'layer')} would take {options.known + 1} rounds, and the game has "
-            f"{options.rounds_wanted}. Lower known, or raise rounds."
-        )
+    def check(self) -> None:
+        super().check()
+        if self.known and self.known >= self.rounds_wanted:
+            raise InputError(
+                f"known: {counted(self.known, 'layer')} would take {self.known + 1} rounds, and the game has "
+                f"{self.rounds_wanted}. Lower known, or raise rounds."
+            )
 
 
 def _depths(rounds: int, known: int | None, stream: Stream) -> tuple[int, int]:
-    """The target's layers, and those that are known. If both are drawn, neither tells anything about the other."""
-    rounds = known + 1 if known else rounds
+    """Draw the target's layers, and those that are known. If both are drawn, neither tells anything about the other."""
     # An even number leads back to the target's owner, so where there are more of those, each counts for less.
     depths = [depth for depth in range(rounds) for _ in range(2 + depth % 2 * (rounds % 2))]
     return stream.choice(depths), known or stream.below(max(rounds - 1, 1))
 
 
-def _asked(game: Game, depth: int, known: int, stream: Stream) -> Layers:
-    return Layers(game, stream.choice(iterated_deletion(game).rounds[depth]).strategy, known)
+class Layers(api.MatrixProblem):
+    """Two parts are about `target`, and one about what `known` layers rule out."""
 
-
-def around(game: Game, options: Options, stream: Stream) -> Layers:
-    return _asked(game, *_depths(len(iterated_deletion(game).rounds), None, stream), stream)
-
-
-def _schedule(game: Game) -> list[set[Strategy]]:
-    return [{deletion.strategy for deletion in deletions} for deletions in iterated_deletion(game).rounds]
-
-
-def _reranked(drawn: Layers, rank: int, payoffs: Range, stream: Stream) -> Layers:
-    """Nudges the owner's payoffs until the target has that rank, while every strategy keeps its round."""
-    player, schedule = drawn.target.player, _schedule(drawn.game)
-    sign = -1 if drawn.game.single_entry and player is COLUMN else 1
-    for _ in range(_NUDGES):
-        if (now := _rank(drawn)) == rank:
-            break
-        game = drawn.game
-        matrices = [[list(line) for line in matrix] for matrix in (game.row_payoffs, game.col_payoffs) if matrix]
-        matrix, (i, j) = matrices[player % len(matrices)], stream.choice(game.cells)
-        rises = ((i, j)[player] == drawn.target.position) == (now < rank)
-        matrix[i][j] += (sign if rises else -sign) * stream.between(1, max(payoffs.levels // 3, 1))
-        if payoffs.low <= matrix[i][j] <= payoffs.high:
-            nudged = Game.numbered(*(tuple(map(tuple, each)) for each in matrices))
-            drawn = replace(drawn, game=nudged) if _schedule(nudged) == schedule else drawn
-    return drawn
-
-
-def plant(options: Options, stream: Stream) -> Layers:
-    depth, known = _depths(options.rounds_wanted, options.known, stream)
-    answers = options.known + 1 if options.known else options.rounds_wanted
-    wanted = [lot(1, odds, stream) for odds in (answers, 2, 3 * sum(options.size))]
-    # The target's rank is drawn apart from its depth. It is not the top, which round 1 never deletes.
-    whose, ranks = stream.choice(PLAYERS), [stream.below(count - 1) for count in options.size]
-
-    def attempt() -> Layers:
-        drawn = _asked(planting.plant(options, stream), depth, known, stream)
-        return _reranked(drawn, ranks[drawn.target.player], options.payoffs, stream)
-
-    def distance(drawn: Layers) -> int:
-        is_out_of_rank = _rank(drawn) != ranks[drawn.target.player]
-        return 3 * (_deepest(drawn) != whose) + is_out_of_rank + misses(wanted, _by_sums(drawn))
-
-    return closest(attempt, distance, _GAMES_TRIED)
-
-
-def read(source: Source) -> Game:
-    game = as_game(source)
-    if not iterated_deletion(game).rounds:
-        raise InputError("no strategy is strictly dominated, so there is no deletion to ask about. Use another game.")
-    return game
-
-
-def _layers(drawn: Layers) -> int:
-    rounds = iterated_deletion(drawn.game).rounds
-    return next(depth for depth, deletions in enumerate(rounds) if any(d.strategy == drawn.target for d in deletions))
-
-
-def _ruled_out(game: Game, rounds: int) -> tuple[Strategy, ...]:
-    return tuple(sorted(d.strategy for deletions in iterated_deletion(game).rounds[:rounds] for d in deletions))
-
-
-def _deepest(drawn: Layers) -> Player:
-    return PLAYERS[(drawn.target.player + _layers(drawn)) % 2]
-
-
-def _rank(drawn: Layers) -> int:
-    """How many of its owner's strategies have a lower payoff sum than the target."""
-    sums = list(map(sum, drawn.game.tables[drawn.target.player]))
-    return sum(each < sums[drawn.target.position] for each in sums)
-
-
-def _by_sums(drawn: Layers) -> tuple[bool, bool, bool]:
-    """For each part, whether it is right to take it that strategies go in the order of their payoff sums."""
-    game, worth = drawn.game, averages(drawn.game)
-    place = sum(each < worth[drawn.target] for each in worth.values())
-    return (
-        min(place, len(iterated_deletion(game).rounds) - 1) == _layers(drawn),
-        min(worth, key=worth.__getitem__).player == _deepest(drawn),
-        are_weakest(game, _ruled_out(game, drawn.known + 1)),
-    )
-
-
-def shortcuts(drawn: Layers) -> Shortcuts:
-    layers, whose, ruled_out = _by_sums(drawn)
-    return {
-        "layers": {
-            "the strategy's rank by payoff sum among all strategies": layers,
-            "the strategy's rank by payoff sum among its owner's": _rank(drawn) == _layers(drawn),
-        },
-        "whose": {
-            "naming the strategy's owner": _deepest(drawn) == drawn.target.player,
-            "naming the player with the lowest payoff sum": whose,
-        },
-        "ruled_out": {"the strategies with the lowest payoff sums": ruled_out},
-    }
-
-
-def difficulty(drawn: Layers) -> dict[str, int]:
-    elimination = iterated_deletion(drawn.game)
-    return {
-        "rounds": len(elimination.rounds),
-        "rounds to work": max(_layers(drawn), drawn.known) + 1,
-        "deletions": len(elimination.deletions),
-    }
-
-
-def questions(drawn: Layers, style: Style) -> dict[str, AnyQuestion]:
-    game, board, layers = drawn.game, style.board(drawn.game), _layers(drawn)
-    target = board.strategy(drawn.target)
-    deepest = _deepest(drawn)
-    before = Remaining.all_of(game).without(_ruled_out(game, drawn.known))
-    key = _ruled_out(game, drawn.known + 1)
-    first = board.strategies(_ruled_out(game, 1))
-    return {
-        "layers": Value(
-            key=layers,
-            hint=f"Rationality alone rules out {first}. Count the further rounds up to the one in which {target} goes."
-            if layers
-            else f"Compare {target} with its player's other strategies in the whole game.",
-            words=("layer", "layers", "level", "levels", "knowledge"),
-            slips=(("rounds-for-layers", layers + 1),),
-        ),
-        "whose": Choice(
-            options={board.players[player]: PLAYER_WORDS[player] for player in PLAYERS},
-            key=board.players[deepest],
-            why_not={
-                board.players[deepest.other]: f"Trace {target} back to round 1. The players alternate at each step."
-            },
-            words=("rational", "rationality"),
-        ),
-        "ruled_out": Strategies(
-            board=board,
-            key=key,
-            objections=tuple(
-                (s, reasons.not_dominated(board, s, before, " by then")) for s in before.without(key).strategies
-            ),
-            hint="Each layer of knowledge allows one more round of deletion.",
-            dominators=True,
-            slips=(("rounds-for-layers", _ruled_out(game, drawn.known)),),
-        ),
-    }
-
-
-FAMILY = Family(
-    name="knowledge-layers",
-    summary="The layers of knowledge of rationality that a deletion needs",
-    title="Layers of knowledge",
-    order=20,
-    defaults=Options(),
-    drawn=Layers,
-    parts={
-        "layers": "How many layers one deletion needs",
-        "whose": "Whose rationality ends that chain",
-        "ruled_out": "What a given number of layers rules out",
-    },
-    default_parts=("layers", "whose", "ruled_out"),
-    levels={
+    name = "knowledge-layers"
+    title = "Layers of knowledge"
+    summary = "The layers of knowledge of rationality that a deletion needs"
+    defaults = Options()
+    levels = {
         "easy": {"size": "3x3", "rounds": [2, 3]},
         "medium": {"size": "4x4", "rounds": [4, 5]},
         "hard": {"size": "5x5", "rounds": [6, 7]},
-    },
-    check=check,
-    plant=plant,
-    confirms=lambda options, drawn: planting.confirms(options, drawn.game),
-    shortcuts=shortcuts,
-    outcomes=as_planted,
-    difficulty=difficulty,
-    questions=questions,
-    working=lambda drawn, style: {
-        "elimination": iterated_deletion(drawn.game),
-        "target": drawn.target,
-        "layers": _layers(drawn),
-        "known": drawn.known,
-    },
-    read=read,
-    around=around,
-    export=lambda drawn: {
-        "game": game_to_json(drawn.game),
-        "strategy": drawn.game.label(drawn.target),
-        "layers_known": drawn.known,
-    },
-)
+    }
+
+    target: Strategy
+    known: int
+
+    @classmethod
+    def draw(cls, options: Options, stream: Stream) -> "Layers":
+        rounds = options.known + 1 if options.known else options.rounds_wanted
+        depth, known = _depths(rounds, options.known, stream)
+        wanted = [stream.chance(1, odds) for odds in (rounds, 2, 3 * sum(options.size))]
+        # The target's rank is drawn apart from its depth. It is not the top, which round 1 never deletes.
+        whose, ranks = stream.choice(PLAYERS), [stream.below(count - 1) for count in options.size]
+
+        def attempt() -> Layers:
+            game = planting.plant(options, stream)
+            target = stream.choice(iterated_deletion(game).rounds[depth]).strategy
+            return cls(game, target, known).reranked(ranks[target.player], options.payoffs, stream)
+
+        def distance(drawn: Layers) -> int:
+            is_out_of_rank = drawn.rank != ranks[drawn.target.player]
+            return 3 * (drawn.deepest != whose) + is_out_of_rank + misses(wanted, drawn.by_sums())
+
+        return api.closest(attempt, distance, _GAMES_TRIED)
+
+    def reranked(self, rank: int, payoffs: Range, stream: Stream) -> Self:
+        """Nudge the owner's payoffs until the target has that rank, while every strategy keeps its round."""
+        drawn, (player, position) = self, self.target
+        sign = -1 if self.game.single_entry and player is COLUMN else 1
+        for _ in range(_NUDGES):
+            if (now := drawn.rank) == rank:
+                break
+            game = drawn.game
+            matrices = [[list(line) for line in matrix] for matrix in (game.row_payoffs, game.col_payoffs) if matrix]
+            matrix, (i, j) = matrices[player % len(matrices)], stream.choice(game.cells)
+            rises = ((i, j)[player] == position) == (now < rank)
+            matrix[i][j] += (sign if rises else -sign) * stream.between(1, max(payoffs.levels // 3, 1))
+            if payoffs.low <= matrix[i][j] <= payoffs.high:
+                nudged = replace(self, game=Game.numbered(*(tuple(map(tuple, each)) for each in matrices)))
+                drawn = nudged if nudged.depths == self.depths else drawn
+        return drawn
+
+    @staticmethod
+    def read(source: Source) -> Game:
+        if iterated_deletion(game := as_game(source)).rounds:
+            return game
+        raise InputError("no strategy is strictly dominated, so there is no deletion to ask about. Use another game.")
+
+    @classmethod
+    def from_game(cls, game: Game, options: Options, stream: Stream) -> Self:
+        rounds = iterated_deletion(game).rounds
+        depth, known = _depths(len(rounds), None, stream)
+        return cls(game, stream.choice(rounds[depth]).strategy, known)
+
+    def fits(self, options: Options) -> bool:
+        return options.are_met_by(self.elimination)
+
+    @cached_property
+    def elimination(self) -> Elimination:
+        return iterated_deletion(self.game)
+
+    @cached_property
+    def depths(self) -> dict[Strategy, int]:
+        """The layers that each deleted strategy needs."""
+        return {each.strategy: depth for depth, deletions in enumerate(self.elimination.rounds) for each in deletions}
+
+    @property
+    def layers(self) -> int:
+        return self.depths[self.target]
+
+    @property
+    def rounds_worked(self) -> int:
+        return max(self.layers, self.known) + 1
+
+    @property
+    def deepest(self) -> Player:
+        return PLAYERS[(self.target.player + self.layers) % 2]
+
+    @property
+    def rank(self) -> int:
+        """How many of its owner's strategies have a lower payoff sum than the target."""
+        sums = list(map(sum, self.game.tables[self.target.player]))
+        return sum(each < sums[self.target.position] for each in sums)
+
+    def ruled_out(self, layers: int) -> tuple[Strategy, ...]:
+        return tuple(sorted(strategy for strategy, depth in self.depths.items() if depth <= layers))
+
+    @part("How many layers one deletion needs")
+    def ask_layers(self) -> api.Question:
+        words = "layer layers level levels knowledge"
+        return api.number(self.layers, slips={"rounds-for-layers": self.layers + 1}, words=words)
+
+    @part("Whose rationality ends that chain")
+    def ask_whose(self) -> api.Question:
+        names = self.style.players
+        return api.Choice(
+            options={names[player]: PLAYER_WORDS[player] for player in PLAYERS},
+            key=names[self.deepest],
+            why_not={names[self.deepest.other]: self.say("trace_back")},
+            words=("rational", "rationality"),
+        )
+
+    @part("What a given number of layers rules out")
+    def ask_ruled_out(self) -> api.Question:
+        board, key, earlier = self.board, self.ruled_out(self.known), self.ruled_out(self.known - 1)
+        left = Remaining.all_of(self.game).without(earlier)
+        objections = tuple((s, reasons.not_dominated(board, s, left, " by then")) for s in left.without(key).strategies)
+        slips = (("rounds-for-layers", earlier),)
+        return api.Strategies(board=board, key=key, objections=objections, dominators=True, slips=slips)
+
+    def by_sums(self) -> tuple[bool, bool, bool]:
+        """Say for each part whether it is right to take it that strategies go in the order of their payoff sums."""
+        worth = averages(self.game)
+        place = sum(each < worth[self.target] for each in worth.values())
+        return (
+            min(place, len(self.elimination.rounds) - 1) == self.layers,
+            min(worth, key=worth.__getitem__).player == self.deepest,
+            are_weakest(self.game, self.ruled_out(self.known)),
+        )
+
+    def shortcuts(self) -> api.Shortcuts:
+        layers, whose, ruled_out = self.by_sums()
+        return {
+            "layers": {
+                "the strategy's rank by payoff sum among all strategies": layers,
+                "the strategy's rank by payoff sum among its owner's": self.rank == self.layers,
+            },
+            "whose": {
+                "naming the strategy's owner": self.deepest == self.target.player,
+                "naming the player with the lowest payoff sum": whose,
+            },
+            "ruled_out": {"the strategies with the lowest payoff sums": ruled_out},
+        }
+
+    def difficulty(self) -> dict[str, int]:
+        rounds = len(self.elimination.rounds)
+        return {"rounds": rounds, "rounds to work": self.rounds_worked, "deletions": len(self.depths)}
+
+    def export(self) -> dict[str, Any]:
+        return {"game": game_to_json(self.game), "strategy": self.game.label(self.target), "layers_known": self.known}

@@ -173,3 +173,8 @@ def test_build_issues_nothing_that_fails_its_verification(course, monkeypatch, f
 
 def test_it_needs_an_assignment_or_all():
     assert "either" in run("check", status=2).stderr
+
+
+def test_a_game_of_your_own_need_not_have_a_pure_equilibrium(course):
+    pennies = "game = { rows = ['H', 'T'], cols = ['L', 'R'], row_payoffs = [[1, -1], [-1, 1]] }"
+    assert "All checks passed" in checked(course, 0, one_problem("dominance") + pennies, seeds=1)

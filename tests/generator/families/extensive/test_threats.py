@@ -6,7 +6,7 @@ from generator.catalogue import family_named
 from solver.extensive.subgames import subgame_perfect
 from solver.extensive.threats import empty_threat
 from solver.formats.json_trees import tree_from_json
-from tests.generator.families.support import drawn, prose_of, questions, working
+from tests.generator.families.support import asking, drawn, prose_of, questions
 from tests.solver.extensive.test_trees import nash_profiles, random_trees
 from tests.support import ENTRY
 
@@ -33,7 +33,7 @@ def most(node, plan, player):
 def test_the_named_threat_holds_the_equilibrium_up(options):
     for seed in range(60):
         tree = drawn(FAMILY.name, {**options, "threat": True}, seed)
-        shown, root = working(FAMILY.name, tree)["threat"], tree.root
+        shown, root = asking(FAMILY.name, tree).problem.threat, tree.root
         plan = dict(shown["figure"].chosen)
         assert (shown["figure"].chosen,) == questions(FAMILY.name, tree)["threat"].key
         assert tuple(most(root, plan, player) for player in (0, 1)) == paid(root, plan)
