@@ -6,8 +6,10 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
+from grader.answers.formula import SeveralReadingsError
 from grader.judges import AnyQuestion
 from grader.judges.base import Question, Verdict
+from grader.judges.formulas import GivenFormula
 from grader.judges.mistakes import explanation
 from grader.judges.rules import Rules
 from grader.judges.sets import Cells
@@ -126,9 +128,14 @@ def _judged(part: Part, question: Question[Any], text: str, read_as: str, verdic
 
 
 def _unread(part: Part, text: str, error: UnreadableError) -> Mark:
-    """Payoffs in place of strategies are marked if the rules say what they earn."""
+    """Mark payoffs in place of strategies if the rules say what they earn, and a formula that no reading saves."""
     mark = Mark(text, Status.UNREADABLE, None, part.points, feedback=str(error))
     question, share = part.question, part.rules.payoffs_credit
+    if isinstance(error, SeveralReadingsError) and isinstance(question, GivenFormula):
+        verdict = question.judge_all(error.readings, part.rules)
+        return (
+            _judged(part, question, text, " or ".join(map(question.show, error.readings)), verdict) if verdict else mark
+        )
     if not (isinstance(error, NumbersGivenError) and isinstance(question, Cells)):
         return mark
     pairs = question.payoffs_in(error.numbers)

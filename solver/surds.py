@@ -83,7 +83,7 @@ class Surd(Ordered):
         return self.plain, self.factor, self.radicand
 
     def __repr__(self) -> str:
-        return f"({self.plain!r} + {self.factor!r} * sqrt({self.radicand!r}))"
+        return f"({self.plain} + {self.factor} * sqrt({self.radicand}))"
 
     def __add__(self, other: Any) -> Any:
         if not isinstance(other, Surd) or other.rank < self.rank:

@@ -5,10 +5,17 @@ import os
 import platform
 import sys
 
-from benchmarks.speed import classes, equilibria, planting, site, startup
+from benchmarks.speed import classes, equilibria, formulas, planting, site, startup
 from benchmarks.speed.commands import compile_source
 
-SECTIONS = {"equilibria": equilibria, "planting": planting, "startup": startup, "classes": classes, "site": site}
+SECTIONS = {
+    "equilibria": equilibria,
+    "formulas": formulas,
+    "planting": planting,
+    "startup": startup,
+    "classes": classes,
+    "site": site,
+}
 
 
 def main():

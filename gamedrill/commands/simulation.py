@@ -7,12 +7,14 @@ from typing import Any
 from generator.stream import Stream
 from grader.judges import AnyQuestion
 from grader.judges.blanks import Fill
+from grader.judges.formulas import GivenFormula
 from grader.judges.general import Choice, Value
 from grader.judges.mixes import EquilibriumMix
 from grader.judges.moves import PileMove
 from grader.judges.numbers import Margin, Payoffs, SecurityLevel
 from grader.judges.order import Order
 from grader.judges.picks import PickOne, Selections
+from grader.judges.ranges import GivenRange
 from grader.judges.sets import Cells, SetQuestion
 from grader.marking import Part
 from grader.reading.dominations import Step
@@ -50,7 +52,7 @@ def _wrong(question: AnyQuestion, stream: Stream) -> str:
         guesses += [str(slip) for _, slip in question.slips] * 3
     elif isinstance(question, EquilibriumMix):
         guesses += [", ".join(map(str, slip)) for _, slip in question.slips] * 3
-    elif isinstance(question, Fill | PickOne | PileMove | Selections):
+    elif isinstance(question, Fill | GivenFormula | GivenRange | PickOne | PileMove | Selections):
         guesses += [text for _, text in question.mistaken_answers()] * 3
     return stream.choice(guesses)
 

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from grader.issued.policy import Deadline
 from grader.judges import AnyQuestion
 from grader.judges.blanks import Fill
+from grader.judges.formulas import GivenFormula
 from grader.judges.mixes import MixQuestion
 from grader.judges.numbers import Margin, NumberQuestion, PairQuestion
 from grader.judges.order import Order
-from grader.judges.ranges import ParameterRange
+from grader.judges.ranges import RangeQuestion
 from grader.judges.rules import Rules
 from grader.judges.sets import Cells, SetQuestion
 from grader.judges.written import Essay
@@ -40,12 +41,12 @@ def marking_line(rules: Rules, questions: Sequence[AnyQuestion]) -> str:
         ),
         "Give numbers exactly"
         + (f", or to {rules.decimal_places} or more decimal places." if rules.decimal_places else "."): (
-            asks(Fill, Margin, MixQuestion, NumberQuestion, PairQuestion, ParameterRange)
+            asks(Fill, GivenFormula, Margin, MixQuestion, NumberQuestion, PairQuestion, RangeQuestion)
         ),
         "You may round a least value up.": (
             rules.decimal_places and any(isinstance(q, NumberQuestion) and q.at_least for q in questions)
         ),
-        "You may round the end of a range inwards.": rules.decimal_places and asks(ParameterRange),
+        "You may round the end of a range inwards.": rules.decimal_places and asks(RangeQuestion),
         "A blank is not read as “none”.": asks(SetQuestion),
     }
     return " ".join(sentence for sentence, applies in sentences.items() if applies)

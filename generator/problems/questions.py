@@ -4,49 +4,26 @@
 between them, the units and other words that may stand beside an answer. `follows` gives follow-through credit.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
 from typing import Any
 
+from generator.problems.following import Follows, links
+from grader.answers.range import range_text
 from grader.judges.blanks import Fill
-from grader.judges.follow_through import Link
+from grader.judges.formulas import GivenFormula
 from grader.judges.general import Value
 from grader.judges.picks import PickOne, Picks
+from grader.judges.ranges import GivenRange
+from inputs.errors import InputError
+from inputs.phrasing import quoted
 from solver.exact import Exact, simplest
-
-
-@dataclass(frozen=True)
-class Earlier:
-    """A number that follows from the student's own answer to another part."""
-
-    part: str
-    terms: tuple[Exact, ...]
-
-    def __add__(self, other: "Earlier | Exact") -> "Earlier":
-        added = other.terms if isinstance(other, Earlier) else (other,)
-        width = max(len(self.terms), len(added))
-        return Earlier(self.part, tuple(simplest(sum(self.terms[i : i + 1] + added[i : i + 1])) for i in range(width)))
-
-    def __mul__(self, factor: Exact) -> "Earlier":
-        return Earlier(self.part, tuple(simplest(factor * term) for term in self.terms))
-
-    def __sub__(self, other: "Earlier | Exact") -> "Earlier":
-        return self + other * -1
-
-    def __rsub__(self, other: Exact) -> "Earlier":
-        return self * -1 + other
-
-    __radd__, __rmul__ = __add__, __mul__
-
-
-def answer_to(part: str, position: int = 0) -> Earlier:
-    """Stand for the student's number in another part, as in `follows=100 - 2 * answer_to("price")`."""
-    return Earlier(part, (0,) * (position + 1) + (1,))
-
-
-def _links(follows: Earlier | Sequence[Earlier] | None) -> tuple[Link, ...]:
-    rules = [follows] if isinstance(follows, Earlier) else follows or ()
-    return tuple(Link("linear", (rule.part,), rule.terms) for rule in rules)
+from solver.formulas.equality import round_points, value_at
+from solver.formulas.grammar import parse, parse_condition
+from solver.formulas.printing import as_text
+from solver.formulas.ranges import box_of, intervals_of
+from solver.formulas.tidying import tidied
+from solver.formulas.tree import Formula
+from solver.intervals import Interval
 
 
 def _given(slips: Mapping[str, Any] | None) -> list[tuple[str, Any]]:
@@ -63,13 +40,14 @@ def number(
     key: Exact,
     *,
     slips: Mapping[str, Exact | list[Exact] | None] | None = None,
-    follows: Earlier | Sequence[Earlier] | None = None,
+    follows: Follows = None,
     words: str = "",
     **details: Any,
 ) -> Value:
     """Ask for one number."""
     wrong = tuple((name, simplest(answer)) for name, answer in _each(slips))
-    return Value(key=simplest(key), slips=wrong, follows=_links(follows), words=tuple(words.split()), **details)
+    rules = links(follows, for_number=True)
+    return Value(key=simplest(key), slips=wrong, follows=rules, words=tuple(words.split()), **details)
 
 
 def vector(
@@ -124,4 +102,56 @@ def pick_all(
     wrong = tuple((name, tuple(answer)) for name, answer in _given(slips))
     return Picks(
         options=tuple(options), key=key, objections=objections, slips=wrong, words=tuple(words.split()), **details
+    )
+
+
+def formula(
+    key: str | Formula,
+    variables: str | Iterable[str],
+    *,
+    slips: Mapping[str, str | Formula | None] | None = None,
+    follows: Follows = None,
+    words: str = "",
+    **details: Any,
+) -> GivenFormula:
+    """Ask for a formula. Each of `variables` is a name or a range, as in "x, 0 <= y <= 150"."""
+    stated = tuple(each.strip() for each in (variables.split(",") if isinstance(variables, str) else variables))
+    box = box_of(stated)
+
+    def standard(given: str | Formula) -> str:
+        tidy = tidied(parse(given if isinstance(given, str) else as_text(given), box))
+        if all(value_at(tidy, point) is None for point in round_points(box)):
+            raise InputError(
+                f"{quoted(as_text(tidy))} has no value that can be worked out at the points that were tried. "
+                'Correct it, or give the range of its variables, as in "0 < d < 1".'
+            )
+        return as_text(tidy)
+
+    wrong = tuple((name, standard(answer)) for name, answer in _each(slips))
+    return GivenFormula(
+        key=standard(key), variables=stated, slips=wrong, follows=links(follows), words=tuple(words.split()), **details
+    )
+
+
+def range_of(
+    key: str | Formula,
+    variable: str,
+    *,
+    slips: Mapping[str, str | Formula | None] | None = None,
+    follows: Follows = None,
+    words: str = "",
+    **details: Any,
+) -> GivenRange:
+    """Ask for the values that meet the condition `key`, or are "all" or "none". `variable` is a name or a range."""
+    (name,) = box_of((variable,))
+
+    def standard(given: str | Formula) -> str:
+        text = given if isinstance(given, str) else as_text(given)
+        if text in ("all", "none"):
+            return range_text((Interval(),) if text == "all" else (), name)
+        return range_text(intervals_of(parse_condition(text, [name]), name), name)
+
+    wrong = tuple((slip, standard(answer)) for slip, answer in _each(slips))
+    return GivenRange(
+        key=standard(key), variable=variable, slips=wrong, follows=links(follows), words=tuple(words.split()), **details
     )

@@ -13,11 +13,15 @@ from msgspec.structs import replace
 
 from generator.prose.formulas import linear_tex, number_tex
 from generator.prose.markdown import SLOT
-from generator.prose.pieces import label, table
+from generator.prose.pieces import label, spans, table
 from grader.board import Board
 from grader.issued.prose import Beside, Block, Figure, Items, MatrixFigure, Paragraph, Prose, Span, Spans, initials
 from inputs.phrasing import possessive
 from solver.exact import plain
+from solver.formulas.grammar import expression
+from solver.formulas.printing import as_text
+from solver.formulas.tidying import tidied
+from solver.formulas.tree import Formula
 from solver.strategic.dominance import Deletion
 from solver.strategic.game import COLUMN, ROW, Cell, Game, Player, Strategy
 
@@ -33,6 +37,7 @@ class Composer:
     def __init__(self, game: Game | None, players: tuple[str, str], strictly: str, corner: bool) -> None:
         self.game, self.players, self.strictly, self.corner = game, players, strictly, corner
         self.values: list[Spans | Figure] = []
+        self.is_plain = False
 
     @property
     def board(self) -> Board:
@@ -59,15 +64,17 @@ class Composer:
             "table": table,
             "fraction": lambda number: Span(str(number), "number"),
             "linear": lambda coefficients, symbols: Span(linear_tex(zip(coefficients, symbols, strict=True)), "maths"),
+            "expression": expression,
             "_composer": self,
         }
 
     @contextmanager
-    def afresh(self) -> Iterator[None]:
-        """Number the printed values from 0, so that equal wording is parsed only once."""
-        earlier, self.values = self.values, []
+    def afresh(self, *, is_plain: bool = False) -> Iterator[None]:
+        """Number the printed values from 0, so that equal wording is parsed only once. Plain text has no TeX."""
+        earlier = self.values, self.is_plain
+        self.values, self.is_plain = [], is_plain
         yield
-        self.values = earlier
+        self.values, self.is_plain = earlier
 
     def matrix(self, game: Game | None = None, margins: bool = False, **marks: Iterable[Any]) -> MatrixFigure:
         board = Board(game, self.players, self.strictly) if game else self.board
@@ -104,6 +111,8 @@ class Composer:
             return value.spans
         if isinstance(value, Span):
             return (value,)
+        if isinstance(value, Formula):
+            return spans(as_text(tidied(value)) if self.is_plain else value)
         if isinstance(value, int | Fraction):
             return (Span(self.game.number_text(value) if self.game else plain(value), "number"),)
         return (Span(str(value)),)

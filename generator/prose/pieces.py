@@ -4,6 +4,9 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from grader.issued.prose import Span, Spans, TableFigure
+from solver.formulas.printing import as_tex
+from solver.formulas.tidying import tidied
+from solver.formulas.tree import Formula
 
 
 def label(text: str) -> Span:
@@ -12,13 +15,15 @@ def label(text: str) -> Span:
 
 
 def spans(*values: object) -> Spans:
-    """Texts, numbers and spans, one after another. A tuple of spans stays as it is."""
+    """Texts, numbers, formulas and spans, one after another. A tuple of spans stays as it is."""
     found: list[Span] = []
     for value in values:
         if isinstance(value, tuple):
             found += spans(*value)
         elif isinstance(value, Span):
             found.append(value)
+        elif isinstance(value, Formula):
+            found.append(Span(as_tex(tidied(value)), "maths"))
         elif value != "":
             found.append(Span(str(value), "number" if isinstance(value, int | Fraction) else "text"))
     return tuple(found)

@@ -58,7 +58,7 @@ class Wording:
 
     def text(self, macro: str, *values: object) -> str:
         """Give a macro as one line of plain text."""
-        with self._templates.blamed(self._name), self._composer.afresh():
+        with self._templates.blamed(self._name), self._composer.afresh(is_plain=True):
             line = " ".join(self._printed(macro, *values).split())
             return SLOT.sub(lambda slot: "".join(span.text for span in self._composer.phrase_in(int(slot[1]))), line)
 

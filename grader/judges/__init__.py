@@ -1,13 +1,14 @@
 """Kinds of question. Each reads an answer, shows how it was read, and judges it. Builds store them."""
 
 from grader.judges.blanks import Construction, Fill
+from grader.judges.formulas import GivenFormula
 from grader.judges.general import Choice, PayoffPair, Strategies, Value
 from grader.judges.mixes import DominatingMix, EquilibriumMix, EquilibriumPayoffs, EquilibriumValue
 from grader.judges.moves import PileMove
 from grader.judges.numbers import Margin, Payoffs, SecurityLevel
 from grader.judges.order import Order
 from grader.judges.picks import PickOne, Picks, Selections
-from grader.judges.ranges import ParameterRange
+from grader.judges.ranges import GivenRange, ParameterRange
 from grader.judges.sets import BestResponses, Cells, Dominated
 from grader.judges.trees import PerfectProfiles, PlayPath, Threat, TreePayoffs
 from grader.judges.triples import Triples
@@ -18,4 +19,5 @@ _General = Choice | Essay | Fill | PayoffPair | PickOne | Picks | Selections | S
 _OnMatrices = BestResponses | Cells | Dominated | Margin | Order | Payoffs | SecurityLevel | WeakOrder
 _OnMixes = DominatingMix | EquilibriumMix | EquilibriumPayoffs | EquilibriumValue
 _OnTrees = PerfectProfiles | PlayPath | Threat | TreePayoffs
-AnyQuestion = _General | _OnMatrices | _OnMixes | _OnTrees | Construction | ParameterRange | PileMove | Triples
+_InLetters = GivenFormula | GivenRange | ParameterRange
+AnyQuestion = _General | _InLetters | _OnMatrices | _OnMixes | _OnTrees | Construction | PileMove | Triples

@@ -9,6 +9,8 @@ from grader.reading.dominations import Step
 from grader.reading.numbers import Written
 from grader.reading.responses import Star
 from solver.exact import Exact
+from solver.formulas.grammar import expression
+from solver.formulas.tree import Formula, Operand, substituted
 from solver.strategic.dominance import Remaining
 from solver.strategic.game import COLUMN, ROW, Cell, Game
 from solver.strategic.mixes import expected_payoff
@@ -16,23 +18,53 @@ from solver.strategic.mixes import expected_payoff
 Margin = Sequence[Written | None]
 
 
+class Source(Struct, frozen=True, omit_defaults=True):
+    """One of the numbers of a link's `part`, which counts from 0. Of a formula, it is that formula `at` some values."""
+
+    part: int
+    position: int = 0
+    at: dict[str, str] = {}
+
+
 class Link(Struct, frozen=True, omit_defaults=True):
     """A rule of this module, and the parts of the same problem whose answers it takes.
 
     A kind of question may know further rules. For one number, "linear" is the first of `terms`, plus each other term
     times one of the earlier part's numbers. For a pick, "largest" is the option with the largest of those numbers.
+    The rule "formula" is any `formula`, in which the names that `source_name` gives stand for the `sources`.
     """
 
     rule: str
     parts: tuple[str, ...]
     terms: tuple[Exact, ...] = ()
+    formula: str = ""
+    sources: tuple[Source, ...] = ()
+
+
+def source_name(index: int) -> str:
+    return f"answer{index + 1}"
+
+
+def by_formula(link: Link, readings: Sequence[Any]) -> Formula | None:
+    """Give the link's formula with the student's own answers put in, or None if one of those is missing."""
+    values: dict[str, Operand] = {}
+    for index, source in enumerate(link.sources):
+        reading = readings[source.part]
+        if isinstance(reading, Formula):
+            at = {name: expression(text, **values) for name, text in source.at.items()}
+            values[source_name(index)] = substituted(reading, at)
+        elif numbers := (numbers_in(reading) or [])[source.position :]:
+            values[source_name(index)] = numbers[0]
+        else:
+            return None
+    return expression(link.formula, **values)
 
 
 def numbers_in(reading: Any) -> list[Exact] | None:
     """Of an answer that is one number, or a number for each of some names."""
     if isinstance(reading, Written):
         return [reading.value]
-    return [each[0].value for each in reading] if all(reading) else None
+    return [each[0].value for each in reading] if not isinstance(reading, Formula) and all(reading) else None
 
 
 def _values(game: Game, margin: Margin) -> list[Exact] | None:

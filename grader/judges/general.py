@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from operator import mul
 from typing import Any
 
 from msgspec.structs import replace
@@ -12,7 +13,7 @@ from grader.board import NO_GAME, Board
 from grader.judges.asides import check_strictness
 from grader.judges.base import RIGHT, Question, Verdict
 from grader.judges.claims import false_dominators, lone_letters, subjects
-from grader.judges.follow_through import Link, numbers_in
+from grader.judges.follow_through import Link, by_formula, numbers_in
 from grader.judges.numbers import NumberQuestion, PairQuestion, Several, matches, too_coarse
 from grader.judges.picks import PickOne
 from grader.judges.rules import Rules
@@ -24,9 +25,10 @@ from grader.reading.one_number import without_lower_bound, without_odds
 from grader.reading.topics import read_choice, read_strategies
 from inputs.phrasing import listed, quoted
 from solver.exact import Exact, plain
+from solver.formulas.equality import value_at
+from solver.formulas.tree import names_in
 from solver.strategic.dominance import Remaining
 from solver.strategic.game import Player, Strategy
-from solver.strategic.mixes import dot
 
 YES_OR_NO = {"yes": ("y", "true"), "no": ("n", "false", "not", "isnt", "arent")}
 
@@ -112,10 +114,13 @@ class Value(NumberQuestion, frozen=True, kw_only=True, tag="value"):
             raise UnreadableError(f"It is unclear whether this says that {listed(sorted(named), 'or')} wins.")
 
     def followed(self, link: Link, readings: Sequence[Any]) -> Any:
+        if link.rule == "formula":
+            rule = by_formula(link, readings)
+            return value_at(rule, {}) if rule and not names_in(rule) else None
         if link.rule != "linear":
             return NumberQuestion.followed(self, link, readings)
-        numbers = numbers_in(readings[0])
-        return link.terms[0] + dot(link.terms[1:], numbers) if numbers else None
+        numbers = numbers_in(readings[0]) or []
+        return link.terms[0] + sum(map(mul, link.terms[1:], numbers)) if len(numbers) >= len(link.terms) - 1 else None
 
 
 class PayoffPair(PairQuestion, frozen=True, kw_only=True, tag="payoff_pair"):

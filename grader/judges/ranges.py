@@ -1,45 +1,190 @@
-"""For which x something holds. A wrong answer is shown an x at which it fails."""
+"""For which values of a variable something holds. A wrong answer is shown a value at which it fails."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from fractions import Fraction
-from itertools import pairwise
+from typing import Any
 
 from msgspec.structs import replace
 
 from grader.answers.base import Control
-from grader.answers.forms import Chance, Form, ticks
+from grader.answers.forms import Chance, Form
+from grader.answers.range import Range, RangeType, range_text
+from grader.board import NO_GAME, Board
 from grader.judges import reasons
 from grader.judges.base import RIGHT, Question, Verdict
+from grader.judges.follow_through import Link, by_formula
 from grader.judges.numbers import rounds_down, rounds_up
 from grader.judges.rules import Rules
-from grader.reading.intervals import Range, read_range
 from grader.reading.numbers import Written
-from solver.exact import Exact
-from solver.intervals import Interval, Intervals, holds, samples
+from solver.formulas.equality import round_points
+from solver.formulas.grammar import parse_condition
+from solver.formulas.limits import FormulaError
+from solver.formulas.printing import as_text
+from solver.formulas.ranges import box_of, end_formula, intervals_of
+from solver.intervals import Interval, Intervals, combined, ends_of, holds, samples
 from solver.strategic.dominance import Remaining
 from solver.strategic.game import Cell, Strategy
 from solver.strategic.parameter import ParameterGame
+from solver.surds import Real, Surd
 
 _CUTS = 5
 
 
-def range_text(intervals: Intervals) -> str:
-    def piece(interval: Interval) -> str:
-        low, high, with_low, with_high = interval
-        if low is None:
-            return "all x" if high is None else f"x {'≤' if with_high else '<'} {high}"
-        if high is None:
-            return f"x {'≥' if with_low else '>'} {low}"
-        return f"x = {low}" if low == high else f"{low} {'≤' if with_low else '<'} x {'≤' if with_high else '<'} {high}"
+class RangeQuestion(Question[Range], frozen=True, kw_only=True):
+    """An end may be rounded into the range, which is its safe side. Right ends, wrongly closed, earn half."""
 
-    return " or ".join(map(piece, intervals)) or "none"
+    @property
+    def type(self) -> RangeType:
+        return RangeType.of("x")
+
+    @property
+    def wanted(self) -> Intervals:
+        raise NotImplementedError
+
+    @property
+    def within(self) -> Interval:
+        """The values that the variable can take. What an answer says of any others does not count."""
+        return Interval()
+
+    def decoys(self, chance: Chance) -> Iterable[Sequence[Real]]:
+        """Give points of the same sort as the key's ends, in groups from the most alike."""
+        raise NotImplementedError
+
+    def why_not(self, x: Real) -> str:
+        """Say what is wrong with an answer that differs from the key at `x`."""
+        raise NotImplementedError
+
+    @property
+    def model_answer(self) -> str:
+        return range_text(self.wanted, self.type.variable)
+
+    @property
+    def control(self) -> Control:
+        return self.type.control
+
+    def form(self, chance: Chance) -> Form:
+        cuts = set(ends_of(self.wanted)) - set(ends_of([self.within]))
+        for spare in self.decoys(chance):
+            while len(cuts) < _CUTS and (unused := [x for x in spare if x not in cuts]):
+                cuts.add(unused[chance(len(unused))])
+        return self.type.form(Range(self.wanted, {}), list(cuts), self.within)
+
+    def mistaken_answers(self) -> list[tuple[str, str]]:
+        key = self._clipped(self.wanted)
+        if len(set(ends_of(key))) < len(ends_of(key)):  # a single point or gap, which would vanish
+            return []
+        flipped = tuple(Interval(low, high, not with_low, not with_high) for low, high, with_low, with_high in key)
+        return [("open-closed-end", range_text(flipped if ends_of(key) else key, self.type.variable))]
+
+    def read(self, text: str) -> Range:
+        return self.type.read(text)
+
+    def show(self, answer: Range) -> str:
+        return self.type.show(answer)
+
+    def judge(self, answer: Range, rules: Rules) -> Verdict:
+        key = self._clipped(self.wanted)
+        given = self._as_meant(answer, key, rules)
+        points = samples(ends_of((*given, *key)))
+        differing = [x for x in (*points[::2], *points[1::2]) if holds(given, x) != holds(key, x)]
+        if not differing:
+            return RIGHT
+        if [each[:2] for each in given] == [each[:2] for each in key]:
+            return Verdict(Fraction(1, 2), (self.why_not(differing[0]),), "open-closed-end")
+        return Verdict(0, (self.why_not(differing[0]),))
+
+    def agrees(self, answer: Range, key: Intervals, rules: Rules) -> bool:
+        return self._as_meant(answer, self._clipped(key), rules) == self._clipped(key)
+
+    def _clipped(self, intervals: Intervals) -> Intervals:
+        return combined([each, self.within] for each in intervals)
+
+    def _as_meant(self, answer: Range, key: Intervals, rules: Rules) -> Intervals:
+        """Give the answer with the key's ends in place of the decimals that stand for them."""
+        ends, places = ends_of(key), rules.decimal_places
+        lows = [low for low, high, *_ in key if low not in (None, high)]
+        highs = [high for low, high, *_ in key if high not in (None, low)]
+
+        def exact(end: Real | None, alike: Sequence[Real | None], inwards: Callable[..., bool]) -> Real | None:
+            if end is None or isinstance(end, Surd) or end in ends:
+                return end
+            typed = Written(end, answer.places.get(end, 0))
+            meant = (x for x in ends if typed.stands_for(x, places) or (x in alike and inwards(typed, x, places)))
+            return next(meant, end)
+
+        return self._clipped(
+            tuple(
+                each._replace(low=exact(each.low, lows, rounds_up), high=exact(each.high, highs, rounds_down))
+                for each in answer.intervals
+            )
+        )
 
 
-class ParameterRange(Question[Range], frozen=True, kw_only=True, tag="range"):
-    """Where `cell` is an equilibrium, or else where `strategy` is dominated.
+class GivenRange(RangeQuestion, frozen=True, kw_only=True, tag="given_range"):
+    """`key` and `slips` are standard text. `variable` is a name, or a range such as `0 < d < 1`."""
 
-    An end may be rounded into the range, which is its safe side. Right ends, wrongly closed, earn half.
-    """
+    board: Board = NO_GAME
+    key: str
+    variable: str
+    slips: tuple[tuple[str, str], ...] = ()
+    hint: str = ""
+    words: tuple[str, ...] = ()
+
+    @property
+    def type(self) -> RangeType:
+        return RangeType.of(next(iter(box_of((self.variable,)))), self.words)
+
+    @property
+    def wanted(self) -> Intervals:
+        return self._intervals(self.key)
+
+    @property
+    def within(self) -> Interval:
+        return box_of((self.variable,))[self.type.variable]
+
+    def decoys(self, chance: Chance) -> Iterable[Sequence[Real]]:
+        alike = [x for end in ends_of(self.wanted) or [0] for x in _like(end, chance)]
+        slips = [end for _, slip in self.slips for end in ends_of(self._intervals(slip))]
+        edges = ends_of([self.within])
+        plain = [point[self.type.variable] for point in round_points(box_of((self.variable,)))]
+        return ([x for x in group if self.within.holds(x) and x not in edges] for group in (slips, alike, plain))
+
+    def why_not(self, x: Real) -> str:
+        fault = "leaves out, though it belongs" if holds(self.wanted, x) else "includes, though it does not belong"
+        return f"Try {self.type.variable} = {as_text(end_formula(x))}, which your answer {fault}. {self.hint}".strip()
+
+    def mistaken_answers(self) -> list[tuple[str, str]]:
+        return [*self.slips, *RangeQuestion.mistaken_answers(self)]
+
+    def judge(self, answer: Range, rules: Rules) -> Verdict:
+        verdict = RangeQuestion.judge(self, answer, rules)
+        slips = (name for name, slip in self.slips if self.agrees(answer, self._intervals(slip), rules))
+        return verdict if verdict == RIGHT else verdict._replace(mistake=next(slips, verdict.mistake))
+
+    def followed(self, link: Link, readings: Sequence[Any]) -> Intervals | None:
+        condition = by_formula(link, readings)
+        with suppress(FormulaError):
+            return intervals_of(condition, self.type.variable) if condition else None
+        return None
+
+    def _intervals(self, text: str) -> Intervals:
+        if text in ("none", f"all {self.type.variable}"):
+            return () if text == "none" else (Interval(),)
+        return intervals_of(parse_condition(text), self.type.variable)
+
+
+def _like(end: Real, chance: Chance) -> list[Real]:
+    """Give numbers that look like `end`, round a centre that is drawn so that `end` need not lie in the middle."""
+    if isinstance(end, Surd):
+        return [end * Fraction(above, below) for above in range(1, 4) for below in range(1, 4)]
+    belows = [1] if end.denominator == 1 else range(max(end.denominator - 2, 2), end.denominator + 3)
+    shift = chance(7) - 3
+    return sorted({Fraction(end * below // 1 + shift + step, below) for below in belows for step in range(-3, 4)})
+
+
+class ParameterRange(RangeQuestion, frozen=True, kw_only=True, tag="range"):
+    """Where `cell` is an equilibrium, or else where `strategy` is dominated."""
 
     game: ParameterGame
     key: Intervals
@@ -47,70 +192,17 @@ class ParameterRange(Question[Range], frozen=True, kw_only=True, tag="range"):
     strategy: Strategy | None = None
 
     @property
-    def model_answer(self) -> str:
-        return range_text(self.key)
+    def wanted(self) -> Intervals:
+        return self.key
 
-    @property
-    def control(self) -> Control:
-        return Control("keys", (("x", "<", "≤", ">", "≥", "or"),))
+    def decoys(self, chance: Chance) -> Iterable[Sequence[Real]]:
+        ties = self.game.ties()
+        return ties, sorted({x + step for x in (*ties, 0) for step in (-2, -1, 1, 2)})
 
-    def form(self, chance: Chance) -> Form:
-        """The line is cut at the key's ends, and at other points of the same sort, which hide them."""
-        cuts, ties = set(samples(self.key)[1::2]), self.game.ties()
-        nearby = sorted({x + step for x in (*ties, 0) for step in (-2, -1, 1, 2)})
-        for spare in (ties, nearby):
-            while len(cuts) < _CUTS and (unused := [x for x in spare if x not in cuts]):
-                cuts.add(unused[chance(len(unused))])
-        pieces = []
-        for low, high in pairwise([None, *sorted(cuts), None]):
-            pieces += [Interval(low, high)] + [Interval(high, high, True, True)] * (high is not None)
-        right = [piece for piece, x in zip(pieces, samples(pieces), strict=True) if holds(self.key, x)]
-        return ticks(
-            pieces, right, lambda piece: range_text((piece,)), "Choose every piece of the number line where that holds."
-        )
-
-    def mistaken_answers(self) -> list[tuple[str, str]]:
-        ends = [end for interval in self.key for end in interval[:2] if end is not None]
-        if len(set(ends)) < len(ends):  # a single point or gap, which would vanish
-            return []
-        flipped = tuple(Interval(low, high, not with_low, not with_high) for low, high, with_low, with_high in self.key)
-        return [("open-closed-end", range_text(flipped))]
-
-    def read(self, text: str) -> Range:
-        return read_range(text)
-
-    def show(self, answer: Range) -> str:
-        return range_text(answer.intervals)
-
-    def judge(self, answer: Range, rules: Rules) -> Verdict:
-        given = self._unrounded(answer, rules.decimal_places)
-        points = samples((*given, *self.key))
-        differing = [x for x in (*points[::2], *points[1::2]) if holds(given, x) != holds(self.key, x)]
-        if not differing:
-            return RIGHT
-        if [each[:2] for each in given] == [each[:2] for each in self.key]:
-            return Verdict(Fraction(1, 2), (self._at(differing[0]),), "open-closed-end")
-        return Verdict(0, (self._at(differing[0]),))
-
-    def _unrounded(self, answer: Range, places: int | None) -> Intervals:
-        """The answer, with the key's ends in place of the decimals that stand for them."""
-        ends = samples(self.key)[1::2]
-        lows = [low for low, high, *_ in self.key if low not in (None, high)]
-        highs = [high for low, high, *_ in self.key if high not in (None, low)]
-
-        def exact(end: Exact | None, alike: Sequence[Exact | None], inwards: Callable[..., bool]) -> Exact | None:
-            if end is None or end in ends:
-                return end
-            typed = Written(end, answer.places.get(end, 0))
-            meant = (x for x in ends if typed.stands_for(x, places) or (x in alike and inwards(typed, x, places)))
-            return next(meant, end)
-
-        return tuple(
-            each._replace(low=exact(each.low, lows, rounds_up), high=exact(each.high, highs, rounds_down))
-            for each in answer.intervals
-        )
-
-    def _at(self, x: Exact) -> str:
+    def why_not(self, x: Real) -> str:
+        # The key's ends are rational, so an irrational end of the answer is wrong in a gap beside it too.
+        if isinstance(x, Surd):
+            return f"Try x = {as_text(end_formula(x))}."
         board = replace(self.board, game=self.game.at(x))
         if holds(self.key, x):
             fact = "neither player gains by a switch" if self.cell else "it is dominated"

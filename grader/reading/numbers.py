@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from fractions import Fraction
 from typing import NamedTuple
 
 from grader.board import NO_GAME, Board
@@ -26,6 +25,7 @@ from grader.reading.vocabulary import NUMBER_WORDS, ORDINALS, Tag
 from inputs.phrasing import counted, listed, quoted
 from solver.exact import Exact, rounded
 from solver.strategic.game import COLUMN, PLAYERS, ROW, Player
+from solver.surds import Real, sign
 
 _ALLOWED = {Tag.NUMBER, Tag.STRATEGY, Tag.PLAYER, Tag.AND, Tag.ARROW, Tag.THEN, *PUNCTUATION} - {Tag.DASH}
 _PROSE = (Tag.FILLER, Tag.QUALIFIER, Tag.PAYOFF, Tag.RESULT, Tag.FOR, Tag.BY, Tag.EXTREME, Tag.CHOOSE, Tag.BOTH)
@@ -49,14 +49,14 @@ class Written(NamedTuple):
     value: Exact
     places: int = 0
 
-    def stands_for(self, exact: Exact, least_places: int | None) -> bool:
+    def stands_for(self, exact: Real, least_places: int | None) -> bool:
         """Whether it equals `exact`, or has enough places and `exact` rounds or cuts to it."""
         if self.value == exact or least_places is None or self.places < max(least_places, 1):
             return self.value == exact
         if self.places > MOST_PLACES:
-            return abs(Fraction(self.value - exact)) < Fraction(1, 10**MOST_PLACES)
+            return bool(-1 < (exact - self.value) * 10**MOST_PLACES < 1)
         scale = 10**self.places
-        size = abs(exact) * scale
+        size = exact * sign(exact) * scale
         return self.value * exact >= 0 and abs(self.value) * scale in (size // 1, (2 * size + 1) // 2)
 
     def __str__(self) -> str:

@@ -108,6 +108,16 @@ def _power(base: Any, exponent: Any) -> Any:
     return inverse(result) if exponent < 0 else result
 
 
+def _is_whole(value: Any) -> bool:
+    if not _is_number(value):
+        raise OverflowError("whole is for numbers, not for letters")
+    return isinstance(settled(value), int)
+
+
+def _is_number(value: Any) -> bool:
+    return all(map(_is_number, value.parts)) if isinstance(value, Surd) else isinstance(value, int | Fraction)
+
+
 def _extreme(values: tuple[Any, ...], side: int) -> Any:
     best = values[0]
     for value in values[1:]:
@@ -128,5 +138,5 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "min": lambda *values: _extreme(values, -1),
     "max": lambda *values: _extreme(values, 1),
     "not": operator.not_,
-    "whole": lambda value: isinstance(settled(value), int),
+    "whole": _is_whole,
 }

@@ -10,7 +10,7 @@ from typing import Any
 from inputs.phrasing import listed, quoted
 from solver.exact import MAX_DIGITS, simplest
 from solver.formulas.limits import MAX_DEPTH, MAX_LENGTH, FormulaError
-from solver.formulas.tree import Call, Comparison, Formula, Name, Number
+from solver.formulas.tree import Call, Comparison, Formula, Name, Number, Operand, substituted
 
 # Numbers and conditions share one set of rules, since a bracket may open either. `_Builder` tells them apart.
 GRAMMAR = r"""
@@ -74,6 +74,11 @@ def parse_condition(text: str, names: Collection[str] | None = None) -> Formula:
     return _parsed(text, None if names is None else tuple(names), True)
 
 
+def expression(text: str, /, **values: Operand) -> Formula:
+    """Read a formula or a condition, with numbers or other formulas in place of the names in `values`."""
+    return substituted(_parsed(text, None, None), values)
+
+
 @cache
 def _parser() -> Any:
     from lark import Lark  # It takes a while to load, and most commands never read a formula.
@@ -82,7 +87,7 @@ def _parser() -> Any:
 
 
 @lru_cache(maxsize=4096)
-def _parsed(text: str, names: tuple[str, ...] | None, is_condition: bool) -> Formula:
+def _parsed(text: str, names: tuple[str, ...] | None, is_condition: bool | None) -> Formula:
     syntax = _syntax(text)
     builder = _Builder(text, names, repeat(False))
     formula = builder.built(syntax, 0, is_condition)
@@ -127,13 +132,14 @@ class _Builder:
         self.text, self.names, self.under_bar = text, names, under_bar
         self.doubts: list[int] = []
 
-    def built(self, node: Any, depth: int, is_condition: bool = False) -> Formula:
+    def built(self, node: Any, depth: int, is_condition: bool | None = False) -> Formula:
         if depth > MAX_DEPTH:
             raise self._error(node, f"operations and brackets are more than {MAX_DEPTH} deep. Simplify the formula")
         rule, children = (node.data, node.children) if hasattr(node, "data") else (node.type, [])
         if rule == "brackets":
             return self.built(children[1], depth + 1, is_condition)
-        if is_condition != (rule in ("logic", "comparison") or (rule == "call" and children[0] == "whole")):
+        gives_truth = rule in ("logic", "comparison") or (rule == "call" and children[0] == "whole")
+        if is_condition not in (None, gives_truth):
             wanted = "a condition is needed, such as a < b" if is_condition else "a number is needed, not a condition"
             raise self._error(node, wanted)
         depth += 1

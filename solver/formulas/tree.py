@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from math import lcm
 from typing import Union
 
 from solver.exact import Exact
@@ -82,6 +83,9 @@ def as_formula(value: Operand) -> Formula:
     if isinstance(value, Formula):
         return value
     if isinstance(value, Surd):
+        below = lcm(*(getattr(part, "denominator", 1) for part in (value.plain, value.factor)))
+        if below > 1:
+            return as_formula(value * below) / below
         return as_formula(value.plain) + as_formula(value.factor) * call("sqrt", value.radicand)
     if isinstance(value, float):
         raise TypeError(f"{value} is a float, which is not exact. Use a Fraction")

@@ -8,8 +8,9 @@ from generator import api
 from generator.api import InputError, Problem, Range, Size, Stream, part, setting
 from generator.planting.parameters import plant
 from generator.prose.formulas import linear_tex
+from grader.answers.range import range_text
 from grader.issued.prose import Span
-from grader.judges.ranges import ParameterRange, range_text
+from grader.judges.ranges import ParameterRange
 from solver.formats.json_games import game_to_json
 from solver.formats.parameter_games import as_parameter_game
 from solver.intervals import Interval, Intervals

@@ -9,10 +9,9 @@ from generator.asking import Asking
 from generator.catalogue import family_named
 from generator.problems.drawn import stored
 from generator.stream import Stream
+from grader.answers.range import RangeType, range_text
 from grader.judges.blanks import filled
-from grader.judges.ranges import range_text
 from grader.reading.errors import UnreadableError
-from grader.reading.intervals import read_range
 from solver.extensive.trees import strategic_form
 from solver.intervals import holds
 from solver.strategic.dominance import Remaining, dominated
@@ -221,7 +220,7 @@ def test_filling_in_a_matrix(text, score):
 )
 def test_ranges(text, reading):
     try:
-        assert range_text(read_range(text).intervals) == reading
+        assert range_text(RangeType.of("x").read(text).intervals) == reading
     except UnreadableError:
         assert reading is None
 

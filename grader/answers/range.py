@@ -1,0 +1,183 @@
+"""The values of a variable for which something holds: `2 < x <= 5`, `(-inf, 1] U {4}`, `d >= sqrt(2)/2`, `none`."""
+
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+from fractions import Fraction
+from itertools import pairwise
+from typing import NamedTuple
+
+from grader.answers.base import AnswerType, Control
+from grader.answers.forms import Form, ticks
+from grader.answers.formula import as_unreadable
+from grader.reading.claims import Claim
+from grader.reading.errors import UnreadableError
+from grader.reading.maths import in_language, spellings_of, with_brackets
+from grader.reading.names import Names
+from solver.formulas.evaluation import evaluate
+from solver.formulas.grammar import parse_condition
+from solver.formulas.limits import MAX_LENGTH
+from solver.formulas.printing import as_text
+from solver.formulas.ranges import condition_of, end_formula, ends_in, intervals_of
+from solver.formulas.tree import Call, Comparison, Formula, Number, nodes, uses
+from solver.intervals import Interval, Intervals, ends_of, holds, samples
+from solver.surds import Real, Surd, square_root
+
+MAX_PIECES = 20
+
+# While a range is rewritten, this sign stands for its variable.
+_X = "□"
+# These would be normalised into something else: "\cup" into "and", and "=>" into an arrow.
+_FRAGILE = {r"\\cup": "∪", r"<_|\\le(?:q|qslant)?(?![a-wyz])": "≤", r"=>|>_|\\ge(?:q|qslant)?(?![a-wyz])": "≥"}
+_END = r"(?:(?!\b(?:and|or|to)\b)[^<>≤≥=≠□])+?"
+_SPELLINGS = {
+    r"\bleq?\b|<=|=<|⩽|≦|\b(?:at most|(?:less|smaller) than or equal to|no more than)\b": "≤",
+    r"\bgeq?\b|>=|⩾|≧|\b(?:at least|(?:greater|more|larger) than or equal to|no less than)\b": "≥",
+    r"\b(?:strictly )?(?:(?:less|smaller) than|below)\b": "<",
+    r"\b(?:strictly )?(?:(?:greater|more|larger|bigger) than|above)\b": ">",
+    r"\\?\b(?:infty|infinity|inf|oo)\b": "∞",
+    r"\\?\bneq?\b|!=": "≠",
+    r"\\?\bin\b|∈|\.$": " ",
+    r"\b(?:when|whenever|if|iff|only|for|the|it|is|lies|values?|of|real|numbers?|must|be|such|that)\b": " ",
+    r"(?<=[)\]}]) ?[u&] ?(?=[(\[{])|∪|∨": " or ",
+    r"&|∧": " and ",
+}
+_PHRASES = {
+    r"^\{ ?□ ?[|:] ?(.*)\}$": r"\1",
+    r"^(?:all|any|every) (?:□ )?(?:except|but) (?:□ ?= ?)?": "□ ≠ ",
+    r"^(?:all|any|every) (?=□ ?\S)": "",
+    rf"(?:□ )?(?:between|from) ({_END}) (?:and|to) ({_END}),? \(?inclusive\)?$": r"\1 ≤ □ ≤ \2",
+    rf"(?:□ )?(?:between|from) ({_END}) (?:and|to) ({_END}),? \(?exclusive\)?$": r"\1 < □ < \2",
+    rf"(?:□ )?strictly between ({_END}) and ({_END})$": r"\1 < □ < \2",
+    r"(?:□ ?=? ?)?([-+]?[\d.,/()]+) or (?:more|greater|higher)\b": r"□ ≥ \1",
+    r"(?:□ ?=? ?)?([-+]?[\d.,/()]+) or (?:less|smaller|lower)\b": r"□ ≤ \1",
+    r", ?(?=□)": " and ",
+}
+_EVERYTHING = re.compile(r"(?:all|any|every|always)(?: □)?|(?:□ )?r|(?:all )?reals")
+_NOTHING = re.compile(r"none|no(?: □| solution)?|never|∅|\{ ?\}|empty(?: set)?")
+_INTERVALS = [re.compile(rf"(?:□ ?=? ?)?([(\[\]])([^{joint}]+){joint}([^{joint}]+)([)\]\[])") for joint in ";,"]
+_INFINITE_ENDS = re.compile(r"^- ?∞ ?[<≤]|^\+?∞ ?[>≥]|[<≤] ?\+?∞$|[>≥] ?- ?∞$")
+
+
+class Range(NamedTuple):
+    """`places` holds the decimal places that each end was written to."""
+
+    intervals: Intervals
+    places: dict[Real, int]
+
+
+def range_text(intervals: Intervals, variable: str = "x", places: dict[Real, int] | None = None) -> str:
+    """An end keeps its decimal `places` if it has two or more, since it may then be rounded."""
+
+    def spelt(end: Real) -> Formula:
+        written = (places or {}).get(end, 0)
+        if isinstance(end, Surd) or written < 2:
+            return end_formula(end)
+        return -Number(-end, written) if end < 0 else Number(end, written)
+
+    if intervals in ((), (Interval(),)):
+        return f"all {variable}" if intervals else "none"
+    return as_text(condition_of(intervals, variable, spelt))
+
+
+class RangeType(AnswerType[Range], frozen=True):
+    variable: str
+
+    @classmethod
+    def of(cls, variable: str, words: tuple[str, ...] = ()) -> "RangeType":
+        return cls(Names(((variable,),), (*words, "or", "except", "but")), variable)
+
+    def claim(self, text: str) -> Claim:
+        for spelling, sign in _FRAGILE.items():
+            text = re.sub(spelling, f" {sign} ", text)
+        return AnswerType.claim(self, with_brackets(re.sub(r"(?<=\d)(?=\\)", " ", text)))
+
+    def parse(self, claim: Claim) -> Range:
+        text = self._in_signs(claim.text)
+        if claim.is_none or _NOTHING.fullmatch(text):
+            return Range((), {})
+        if _EVERYTHING.fullmatch(text):
+            return Range((Interval(),), {})
+        pieces = re.split(r" ?\b(and|or)\b ?", text)
+        if len(pieces) > 2 * MAX_PIECES:
+            raise UnreadableError(f"This has more than {MAX_PIECES} pieces. Simplify it.")
+        pieces[::2] = map(self._as_comparison, pieces[::2])
+        text = " ".join(pieces).replace(_X, f" {self.variable.replace('_', '')} ")
+        with as_unreadable():
+            return self._range(parse_condition(in_language(text, [self.variable], ("and", "or"))))
+
+    def show(self, answer: Range) -> str:
+        return range_text(answer.intervals, self.variable, answer.places)
+
+    @property
+    def control(self) -> Control:
+        return Control("keys", ((self.variable, "<", "≤", ">", "≥", "or"),))
+
+    def form(self, key: Range, cuts: Sequence[Real] = (), within: Interval | None = None) -> Form:
+        """Offer the pieces into which the key's ends cut the line. Further `cuts` hide those ends."""
+        line = within or Interval()
+        pieces = []
+        for low, high in pairwise([None, *sorted({*ends_of((*key.intervals, line)), *cuts}), None]):
+            pieces += [Interval(low, high), *([] if high is None else [Interval(high, high, True, True)])]
+        points = {piece: x for piece, x in zip(pieces, samples(ends_of(pieces)), strict=True) if line.holds(x)}
+        right = [piece for piece, x in points.items() if holds(key.intervals, x)]
+        task = "Choose every piece of the number line where that holds."
+        return ticks(points, right, lambda piece: range_text((piece,), self.variable), task)
+
+    def samples(self) -> list[Range]:
+        sets = [(), (Interval(),), (Interval(2, 5, False, True),), (Interval(square_root(Fraction(1, 2)), None, True),)]
+        return [Range(each, {}) for each in (*sets, (Interval(None, Fraction(-1, 2)), Interval(4, 4, True, True)))]
+
+    @property
+    def _advice(self) -> str:
+        return (
+            f'Write inequalities in {self.variable}, or intervals, with "or" between alternatives. '
+            'Or write "all" or "none".'
+        )
+
+    def _in_signs(self, text: str) -> str:
+        """Turn words into signs, and leave out those that add nothing."""
+        if len(text) > MAX_LENGTH:
+            raise UnreadableError(f"This is longer than {MAX_LENGTH} characters. Give the result alone.")
+        text = text.casefold().replace(_X, "?")
+        for spelling, sign in _SPELLINGS.items():
+            text = re.sub(spelling, sign, text)
+        variable = spellings_of([self.variable])
+        unneeded = set(self.names.words) - {"or", "except", "but"}
+
+        def word(match: re.Match[str]) -> str:
+            return _X if match[0].rstrip("*") in variable else " " if match[0] in unneeded else match[0]
+
+        text = re.sub(r"[^\W\d]\w*(?:\*(?! ?[\w(]))?", word, text)
+        text = " ".join(re.sub(r"(\d*\.?\d+) ?%", lambda match: f"{Decimal(match[1]).scaleb(-2):f}", text).split())
+        for phrase, signs in _PHRASES.items():
+            text = re.sub(phrase, signs, text)
+        return text
+
+    def _as_comparison(self, piece: str) -> str:
+        """Rewrite an interval, a single value in braces, or a bound without its variable."""
+        match = next(filter(None, (pattern.fullmatch(piece) for pattern in _INTERVALS)), None)
+        if match and _X not in match[2] + match[3]:
+            low, high = ("≤" if match[1] == "[" else "<"), ("≤" if match[4] == "]" else "<")
+            piece = f"{match[2].strip()} {low} {_X} {high} {match[3].strip()}"
+        piece = re.sub(r"^(?:□ ?=? ?)?\{(.*)\}$", r"□ = \1", piece)
+        piece = _X + piece if _X not in piece and piece.startswith(tuple("<>≤≥")) else piece
+        finite = _INFINITE_ENDS.sub("", piece).strip()
+        if "∞" in finite:
+            raise UnreadableError(f"No {self.variable} lies beyond infinity. {self._advice}")
+        if _X not in piece or not re.search("[<>≤≥=≠]", piece):
+            raise UnreadableError(f"This could not be read as a set of values of {self.variable}. {self._advice}")
+        return f"({_X} < 0 or {_X} ≥ 0)" if finite == _X else finite
+
+    def _range(self, condition: Formula) -> Range:
+        ends = ends_in(condition, self.variable)
+        if not all(uses(end, "sqrt") or re.fullmatch(r"-?[\d.]+|-?\d+/\d+|-\(\d+/\d+\)", as_text(end)) for end in ends):
+            raise UnreadableError("Nothing is calculated. Give each end as a number, or with a square root.")
+        # "x < 1 and x > 4" is nothing as it stands, and is often meant as "or".
+        for node in nodes(condition):
+            is_joint = isinstance(node, Comparison) or (isinstance(node, Call) and node.function == "and")
+            if is_joint and not intervals_of(node, self.variable):
+                raise UnreadableError(f"No {self.variable} meets all of these conditions at once. {self._advice}")
+        decimals = (end for end in ends if not uses(end, "sqrt") and "." in as_text(end))
+        places = {evaluate(end): len(as_text(end).partition(".")[2]) for end in decimals}
+        return Range(intervals_of(condition, self.variable), places)
