@@ -4,8 +4,9 @@ Two kinds of shape are lost for the player to move, as the other can always rest
 step, which is two rows or two columns whose lengths differ by one. These are the basic shapes.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 from solver.combinatorial.positions import LOSS, Position
 from solver.combinatorial.squares import square_name
@@ -44,9 +45,8 @@ class Bar(Position):
         below = tuple(min(length, column) for length in self.rows[row:]) if column else ()
         return Bar(self.rows[:row] + below)
 
-    def moves(self) -> dict[str, "Bar"]:
-        squares = ((row, column) for row, length in enumerate(self.rows) for column in range(length))
-        return {square_name(*square): self.bitten(*square) for square in squares if any(square)}
+    def moves(self) -> Mapping[str, "Bar"]:
+        return _bites(self)
 
     def result(self) -> int:
         return LOSS
@@ -61,8 +61,14 @@ class Bar(Position):
         return [(square, *after.plainest_win()) for square, after in self.moves().items()]
 
 
+@lru_cache(maxsize=2048)
+def _bites(bar: Bar) -> Mapping[str, Bar]:
+    squares = ((row, column) for row, length in enumerate(bar.rows) for column in range(length))
+    return {square_name(*square): bar.bitten(*square) for square in squares if any(square)}
+
+
 def bars(size: int, width: int, height: int) -> Iterator[Bar]:
-    """All with `size` squares that fit in a box."""
+    """Give all the bars with `size` squares that fit in a box."""
     if size <= width and height:
         yield Bar((size,))
     for top in range(min(width, size - 1), 0, -1) if height > 1 else ():

@@ -8,6 +8,8 @@ a Min node's beta. Once alpha >= beta, the node's other children are skipped: a 
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from math import prod
 from typing import NamedTuple
 
 from solver.combinatorial.positions import Position
@@ -22,6 +24,12 @@ Node = tuple[int, ...]
 
 def is_max(node: Node) -> bool:
     return len(node) % 2 == 0
+
+
+@lru_cache(maxsize=1024)
+def _under(branching: tuple[int, ...], node: Node) -> slice:
+    first = sum(place * prod(branching[level:]) for level, place in enumerate(node, 1))
+    return slice(first, first + prod(branching[len(node) :]))
 
 
 @dataclass(frozen=True)
@@ -41,12 +49,8 @@ class MaxMinTree(Position):
             yield from self.nodes(child)
 
     def under(self, node: Node) -> slice:
-        """Which of the leaves lie under it."""
-        first, width = 0, len(self.leaves)
-        for place, count in zip(node, self.branching, strict=False):
-            width //= count
-            first += place * width
-        return slice(first, first + width)
+        """Say which of the leaves lie under the node."""
+        return _under(self.branching, node)
 
     def letters(self, node: Node = ()) -> str:
         return LETTERS[self.under(node)]

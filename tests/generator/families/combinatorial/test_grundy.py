@@ -9,7 +9,7 @@ import gamedrill
 from gamedrill import InputError
 from generator.catalogue import family_named
 from generator.stream import Stream
-from tests.generator.families.support import drawn, mark_of, marked, questions
+from tests.generator.families.support import drawn, mark_of, marked, questions, working
 
 SMALL = {"moves": "1 4 5 / 1 2", "piles": "7 5"}
 
@@ -102,3 +102,16 @@ def test_games_vary_and_each_value_is_about_as_common():
 def test_a_game_is_fixed_only_if_nothing_is_left_to_draw(options, is_fixed):
     family = family_named("grundy")
     assert family.is_fixed(family.options(family.choices(options), Stream("tests"))) == is_fixed
+
+
+@pytest.mark.parametrize("sizes", [(12, 13), (25, 3, 14)])
+def test_the_strips_hold_every_value_and_mark_each_piles_own(sizes):
+    position = drawn("grundy", {"piles": str(sizes)})
+    cells, marked_cells = {}, set()
+    for strip in working("grundy", position)["strips"]:
+        (_, *headings), *rows = [["".join(span.text for span in cell) for cell in row] for row in strip.rows]
+        for letter, *values in rows:
+            cells |= {(letter, int(size)): int(value) for size, value in zip(headings, values, strict=True) if value}
+        marked_cells |= {(rows[row - 1][0], int(headings[column - 1])) for row, column in strip.marked}
+    assert marked_cells == set(zip("ABC", sizes, strict=False))
+    assert cells == {(pile.letter, size): value for pile in position.piles for size, value in enumerate(pile.values)}
