@@ -7,7 +7,6 @@ each other candidate by more than half of the voters. Where a rule meets a tie, 
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 
 
 def leaders(scores: Mapping[str, int], count: int) -> list[str] | None:
@@ -35,7 +34,7 @@ class Profile:
     def voters(self) -> int:
         return sum(size for size, _ in self.ballots)
 
-    @cached_property
+    @property
     def firsts(self) -> dict[str, int]:
         votes = dict.fromkeys(self.candidates, 0)
         for size, ranking in self.ballots:
@@ -56,7 +55,7 @@ class Profile:
                 totals[candidate] += size * points
         return totals
 
-    @cached_property
+    @property
     def final(self) -> dict[str, int]:
         """Each finalist's votes in the runoff. It is empty if a tie leaves the finalists open."""
         pair = leaders(self.firsts, 2)
@@ -75,7 +74,7 @@ class Profile:
     def borda(self) -> str | None:
         return leader(self.scores())
 
-    @cached_property
+    @property
     def condorcet(self) -> str | None:
         names, half = self.candidates, self.voters // 2
         for one in names:
