@@ -28,6 +28,11 @@ def guessed_moves(position: Position, guesses: Mapping[str, str]) -> Shortcuts:
     return {"move": {name: move in right for name, move in guesses.items()}}
 
 
+def safe_replies(after: Position, winning: list[str]) -> list[str]:
+    """List the winning replies to a wrong move that feedback may name, as they do not give the answer away."""
+    return [reply for reply in after.winning_moves() if reply not in winning]
+
+
 def pile_move(position: Piles, slips: Mapping[str, Iterable[str]]) -> PileMove:
     """Ask for any winning move. `slips` names each mistake, with the moves that it leads to."""
     return PileMove(position=position, slips=tuple((name, move) for name, moves in slips.items() for move in moves))

@@ -175,12 +175,10 @@ class Minimax(Problem):
 
     def fits(self, options: Options) -> bool:
         position = self.position
+        if options.is_fixed:
+            return True
         if isinstance(position, TicTacToe):
-            if options.board:
-                return " ".join(position.rows) == options.board
             return len(position.moves()) == len(SQUARES) - options.marks and is_worth_asking(position)
-        if options.leaves:
-            return position.leaves == options.leaves
         has_one_answer = len(position.best_moves()) == 1
         return position.branching == options.shape and has_one_answer and bool(alpha_beta(position).cuts)
 

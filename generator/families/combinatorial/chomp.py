@@ -8,7 +8,7 @@ from typing import Any, Self
 from generator import api, settings
 from generator.api import InputError, Problem, Stream, part, setting, table
 from generator.problems.problem import Play
-from generator.problems.turns import check_winnable, guessed_moves
+from generator.problems.turns import check_winnable, guessed_moves, safe_replies
 from grader.issued.prose import EMPTY, GONE, BoardFigure, TableFigure
 from grader.judges.moves import who_wins
 from grader.judges.picks import PickOne
@@ -150,8 +150,8 @@ class Chomp(Problem):
 
     def fits(self, options: Options) -> bool:
         bar = self.game
-        if options.rows:
-            return bar.rows == options.rows
+        if options.is_fixed:
+            return True
         return bar.size <= options.squares and bar.is_won == options.is_won and _suits(bar, options.shapes)
 
     @cached_property
@@ -174,9 +174,7 @@ class Chomp(Problem):
         why_not = {square: self.say("eaten", square) for square in box if square not in moves}
         why_not[POISON] = self.say("poisoned")
         for square, after in losing.items():
-            # Naming a reply that is also the answer would give it away.
-            replies = [reply for reply in after.winning_moves() if reply not in winning]
-            why_not[square] = self.say("why_losing", _lengths(after), replies)
+            why_not[square] = self.say("why_losing", _lengths(after), safe_replies(after, winning))
         return PickOne(
             options=tuple(moves),
             key=tuple(sorted(winning, key=lambda square: moves[square] != self.crux)),

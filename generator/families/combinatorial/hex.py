@@ -8,6 +8,7 @@ from typing import Any
 from generator import api
 from generator.api import InputError, Problem, Stream, part, pick_one, setting, table
 from generator.problems.problem import Play
+from generator.problems.turns import safe_replies
 from grader.issued import prose
 from grader.issued.prose import BoardFigure, TableFigure
 from inputs.phrasing import listed, quoted
@@ -153,8 +154,8 @@ class HexPuzzle(Problem):
     def fits(self, options: Options) -> bool:
         """Confirm that nobody is about to win, at most one move wins, and the winner's pairs include a bridge."""
         position = self.position
-        if options.board:
-            return position == options.own_game
+        if options.is_fixed:
+            return True
         if position.is_over or position.threats(position.mover) or position.threats(position.waiter):
             return False
         winning = list(islice(filter(position.wins_with, position.free), 1 + options.is_won))
@@ -202,9 +203,7 @@ class HexPuzzle(Problem):
         }
         why_not = {cell: self.say("taken", cell) for cell in position.contents if cell not in position.free}
         for cell, after in losing.items():
-            # Naming a reply that is also the answer would give it away.
-            replies = [reply for reply in after.winning_moves() if reply not in winning]
-            why_not[cell] = self.say("why_losing", cell, replies)
+            why_not[cell] = self.say("why_losing", cell, safe_replies(after, winning))
         words = f"cell hex hexagon stone place put move winning wins {self.mover.lower()}"
         return pick_one(position.free, winning, why_not=why_not, slips=slips, words=words)
 

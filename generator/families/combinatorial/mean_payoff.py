@@ -203,8 +203,8 @@ class MeanPayoff(Problem):
     def fits(self, options: Options) -> bool:
         """Confirm that the values are as asked, and that at most a quarter of each player's strategies are optimal."""
         arena = self.arena
-        if options.edges:
-            return arena == options.own_game
+        if options.is_fixed:
+            return True
         are_few = all(4 * len(self.optimal[player]) <= len(arena.strategies(player)) for player in (MAX, MIN))
         return are_few and len(arena.owners) == options.vertices and self.split == options.split
 

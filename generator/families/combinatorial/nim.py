@@ -106,8 +106,8 @@ class Nim(Problem):
         return api.closest(attempt, distance, tries=30, fits=lambda nim: nim.fits(options))
 
     def fits(self, options: Options) -> bool:
-        if options.piles:
-            return self.sizes == options.piles
+        if options.is_fixed:
+            return True
         has_size = len(self.sizes) == options.count and all(0 < size <= options.largest for size in self.sizes)
         return has_size and self.position.is_won == options.is_won and options.endgame in (None, len(self.large) < 2)
 

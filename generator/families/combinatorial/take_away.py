@@ -90,12 +90,11 @@ class TakeAway(Problem):
     @classmethod
     def draw(cls, options: Options, stream: Stream) -> "TakeAway":
         """Let chance decide which move is to be the only one that wins, or that none does, and seek such a game."""
-        rules, sizes = options.rules, options.sizes
-        choices = len(rules[0])
+        choices = len(options.rules[0])
         place = choices if options.winnable is False else stream.below(choices + (options.winnable is None))
 
         def attempt() -> TakeAway:
-            return cls(Piles((stream.choice(sizes),), (stream.choice(rules),), options.misere))
+            return cls(Piles((stream.choice(options.sizes),), (stream.choice(options.rules),), options.misere))
 
         def distance(problem: TakeAway) -> int:
             wanted = list(problem.takes[place : place + 1])
