@@ -16,22 +16,24 @@ from solver.formulas import tree
 from solver.formulas.cells import Box
 from solver.formulas.equality import telling_points, value_at
 from solver.formulas.grammar import AmbiguousError, parse
-from solver.formulas.limits import FormulaError
+from solver.formulas.limits import FormulaError, limited
 from solver.formulas.polynomials import Point
 from solver.formulas.printing import as_text
 from solver.formulas.ranges import box_of
 from solver.formulas.rounding import counterexample_to_rounded
-from solver.formulas.tree import Formula, Name
+from solver.formulas.tree import Formula, Name, has_decimals
 from solver.surds import Real, Surd
 
 _WORDS = """function formula expression reaction optimal quantity output price profit expected total produce produces
-    make makes set sets charge charges unit units given simplifies"""
-_FILLER = (Tag.FILLER, Tag.CHOOSE, Tag.PAYOFF, Tag.RESULT, Tag.THEN, Tag.FOR, Tag.BY, Tag.AGAINST)
+    make makes set sets charge charges unit units given simplifies so then thus hence therefore"""
+_FILLER = (Tag.FILLER, Tag.CHOOSE, Tag.PAYOFF, Tag.RESULT, Tag.FOR, Tag.BY, Tag.AGAINST)
 _PREPOSITIONS = ("by", "of", "in", "on", "at", "to", "from", "for", "with", "per", "vs")
 # Over kinds of token: w is a word, p a preposition, and n a name such as y, x* or BR(y). A sentence may mention names,
 # as "the best response to y is" does. A preposition after a name could be an operation, as in "y by 2".
 _SENTENCE = re.compile(r"(?:[wpn,]*w(?:[wp,]|(?<=[wp])n,)*|[p,]*(?:(?<=p)n,)?)(?P<maths>.*?)(?:[wp]*w)?")
-_PLAYER = re.compile(r"(?i)\b(?:firm|player|crew|country|bidder) ?(?:\d|(?-i:[A-Z]))\b(?:'s)?|\b\w+'s\b")
+_PLAYER = re.compile(
+    r"(?i)\b(?:firm|player|crew|country|bidder) ?(?:\d|(?-i:[A-Z]))\b(?! ?[-+*/^]|\(|[.,]\d)(?:'s)?|\b\w+'s\b"
+)
 _TOKEN = re.compile(r"[^\W\d]\w*(?:\(\w+\)|\*(?= ))?|[\d.]*\d|\S")
 _LABEL = re.compile(r"([^\W\d][\w']*) ?\*? ?(?:[(\[][\w ,'*|]*[)\]])? ?\*?")
 _STEP = re.compile(r"(?i)[,;]? ?(?:→|∴|\n|\b(?:so|hence|thus|therefore|giving|gives)\b),? ?")
@@ -92,9 +94,9 @@ class FormulaType(AnswerType[Formula], frozen=True):
         if not forms or claim.is_none:
             raise UnreadableError(f"No formula is given. Write one such as {as_text(self.samples()[0])}.")
         try:
-            with as_unreadable():
+            with as_unreadable(), limited():
                 # The exact form stands for the chain.
-                first, *others = sorted((parse(in_language(form, self.box)) for form in forms), key=_has_decimals)
+                first, *others = sorted((parse(in_language(form, self.box)) for form in forms), key=has_decimals)
                 if any(where_differs(other, first, self.box, 1) is not None for other in others):
                     raise UnreadableError("The sides of this equation are not the same. Give one formula.")
         except SeveralReadingsError as error:
@@ -154,7 +156,3 @@ class FormulaType(AnswerType[Formula], frozen=True):
         if word == ":" or (is_known and word.isalpha() and word not in ("loses", "pays")):
             return "w"
         return "," if word == "," else "?"
-
-
-def _has_decimals(formula: Formula) -> bool:
-    return any(getattr(node, "places", 0) for node in tree.nodes(formula))

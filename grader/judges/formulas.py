@@ -14,11 +14,11 @@ from grader.judges.rules import Rules
 from grader.reading.errors import UnreadableError
 from solver.formulas.equality import value_at
 from solver.formulas.grammar import parse
-from solver.formulas.limits import TooHardError
+from solver.formulas.limits import TooHardError, limited
 from solver.formulas.polynomials import Point
 from solver.formulas.printing import as_text
 from solver.formulas.ranges import end_formula
-from solver.formulas.tree import Formula, names_in
+from solver.formulas.tree import Formula, has_decimals, names_in
 
 
 class GivenFormula(Question[Formula], frozen=True, kw_only=True, tag="formula"):
@@ -64,7 +64,7 @@ class GivenFormula(Question[Formula], frozen=True, kw_only=True, tag="formula"):
         if point is None:
             return RIGHT
         mistake = next((name for name, slip in self.slips if self.agrees(answer, parse(slip), rules)), None)
-        if mistake or not self.agrees(answer, key, Rules(decimal_places=1)):
+        if mistake or not (has_decimals(answer) and self.agrees(answer, key, Rules(decimal_places=1))):
             return Verdict(0, (_failing(answer, point), self.hint), mistake)
         if rules.decimal_places is None:
             return Verdict(0, ("A decimal in it is rounded, and this question wants exact numbers.",))
@@ -72,7 +72,7 @@ class GivenFormula(Question[Formula], frozen=True, kw_only=True, tag="formula"):
 
     def judge_all(self, readings: Sequence[Formula], rules: Rules) -> Verdict | None:
         """Give the verdict on an unclear answer if no reading of it could earn anything, or else None."""
-        with suppress(UnreadableError):
+        with suppress(UnreadableError), limited():
             if not self.follows and not any(self.judge(reading, rules).credit for reading in readings):
                 return Verdict(0, ("It can be read in more than one way, and none of them is right.", self.hint))
         return None

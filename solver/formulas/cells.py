@@ -60,7 +60,8 @@ def _between_roots(cuts: list[Polynomial], variable: str) -> list[Exact]:
         return [1]
     if all(cut.degree(variable) == 1 for cut in cuts):
         roots = linear_roots(cuts, variable)
-        return [roots[-1] // 1 + 1, *(_between(*pair) for pair in pairwise(roots)), -(-roots[0] // 1) - 1]
+        far = 2 * max(roots[-1], -roots[0], 1)
+        return [_between(*pair) for pair in pairwise([-far, *roots, far])][::-1]
     whole = reduce(mul, dict.fromkeys(cut.standard() for cut in cuts))
     chain = remainders(whole, whole.derivative(variable), variable)
 
@@ -70,9 +71,9 @@ def _between_roots(cuts: list[Polynomial], variable: str) -> list[Exact]:
         return sum(a != b for a, b in pairwise(signs))
 
     # No root is as large as this, by Cauchy's bound.
-    far = max(2 + max(abs(c) for _, c in cut.terms) // abs(cut.terms[-1][1]) for cut in cuts)
-    found: dict[Exact, int] = {far: changes(far), -far: changes(-far)}
-    gaps: list[tuple[Exact, Exact]] = [(-far, far)]
+    bound = max(2 + max(abs(c) for _, c in cut.terms) // abs(cut.terms[-1][1]) for cut in cuts)
+    found: dict[Exact, int] = {bound: changes(bound), -bound: changes(-bound)}
+    gaps: list[tuple[Exact, Exact]] = [(-bound, bound)]
     while gaps:
         low, high = gaps.pop()
         if found[low] - found[high] > 1:

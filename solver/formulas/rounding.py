@@ -34,7 +34,7 @@ def counterexample_to_rounded(
         return point
     if len(decimals) > _MOST_DECIMALS:
         raise TooHardError("it has too many decimals")
-    with suppress(TooHardError), limited():
+    with suppress(TooHardError, OverflowError), limited():
         numbers = list(dict.fromkeys(_numbers_behind(key, box)))
         for meant in product(*(_meanings(decimal, numbers, stands_for) for decimal in decimals)):
             spend(100)

@@ -8,7 +8,7 @@ from operator import mul
 from solver.exact import Exact, decimal_places, simplest
 from solver.formulas.evaluation import evaluate
 from solver.formulas.limits import FormulaError
-from solver.formulas.tree import Call, Comparison, Formula, Number, as_formula, names_in, nodes
+from solver.formulas.tree import Call, Comparison, Formula, Number, as_formula, has_decimals, names_in
 from solver.surds import Surd
 
 # What a coefficient multiplies: the factors above a fraction bar, and those below it.
@@ -19,7 +19,7 @@ _ONE: _Factors = ((), ())
 
 def tidied(formula: Formula) -> Formula:
     """Work out the arithmetic on numbers, and gather like terms. No bracket is multiplied out."""
-    return _Tidier(any(isinstance(node, Number) and node.places for node in nodes(formula))).tidied(formula)
+    return _Tidier(has_decimals(formula)).tidied(formula)
 
 
 class _Tidier:

@@ -109,6 +109,10 @@ def uses(formula: Formula, function: str) -> bool:
     return any(isinstance(node, Call) and node.function == function for node in nodes(formula))
 
 
+def has_decimals(formula: Formula) -> bool:
+    return any(isinstance(node, Number) and node.places for node in nodes(formula))
+
+
 def rewritten(formula: Formula, change: Callable[[Formula], Formula]) -> Formula:
     """Apply `change` to every part, in the order of `nodes`."""
     if isinstance(formula, Call | Comparison):

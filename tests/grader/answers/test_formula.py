@@ -1,9 +1,11 @@
 """Formulas and ranges as students type them, and the marks that they get."""
 
+from contextlib import suppress
 from fractions import Fraction
 from random import Random
 
 import pytest
+from hypothesis import given, strategies
 
 from gamedrill.plugin import InputError, answer_to, expression, formula, number, range_of, vector
 from generator.stream import Stream
@@ -16,6 +18,7 @@ from grader.judges.rules import Rules
 from grader.marking import Part, mark_parts
 from solver.formulas.equality import value_at
 from solver.formulas.grammar import parse
+from solver.formulas.limits import FormulaError
 from solver.formulas.printing import as_tex, as_text
 from solver.formulas.tidying import tidied
 from tests.solver.formulas.support import ARITHMETIC, random_formula
@@ -50,7 +53,7 @@ WRONG = (
 )
 FOR_A_PERSON = r"""
 75 - 1/2y | 1/2(150 - y) | 75 - x/2 | 75 - y2 | 75 - y/2 or 150 - y | maybe 75 - y/2 | not 75 - y/2 | 75 - y/2?
-75 - y/2 = 150 - y | y = 75 - y/2 | 2x = 150 - y | x = 75 - y/2, so x = 50 | half of 150 - y | minus 75 - y/2 | y by 2
+75 - y/2 = 150 - y | y = 75 - y/2 | 2x = 150 - y | x = 75 - y/2, so x = 50 | half of 150 - y | minus 75 - y/2 | y by 2 | a third of y
 75 - y/2 if y < 10 | 75 - y/2, 50 | x > 75 - y/2 | 75 - y/2 + | (150 - y/2 | none | 7,500/100 - y/2 | max(0, 75 - 0,5y)
 75 - √y^2/2 | 75 - y^1/2 | \sqrt[3]{y} | 0.5 x (150 - y) | loses 75 - y/2 | 75 - y/2 + 0sqrt(y - 100) | 75 - y/2 squared
 """
@@ -245,3 +248,31 @@ def test_a_bad_key_is_refused(make, message):
 def test_a_key_is_tidied():
     key = formula(expression("(a - c - b*y)/2", a=180, c=30, b=Fraction(-3, 2)), "y").model_answer
     assert (key, parse(key)) == ("(150 + 3y/2)/2", tidied(parse(key)))
+
+
+PIECES = cases(r"""
+    y | d | x | 1 | 2 | 0 | 99 | 0.33 | 1/2 | 0,5 | + | - | * | / | ^ | ( | ) | , | = | < | >= | ≠ | [ | ] | { | } | ² | ½ | √ | ∞
+    sqrt( | abs( | min( | max( | if( | whole( | \frac{ | }{ | \sqrt{ | \delta | sqrt(2) | sqrt(y) | (1 - y) | 75 - y/2 | ^99
+    d > | , 0) | y < 1, | d < 1 or d | d > 0 and d | not | all | is | so | between | % | ; | ٣ | ⟦ | □ | İ
+""")
+
+
+def check_any_text(text):
+    """Nothing but our own errors is raised, and whatever is read is shown in a way that reads back."""
+    with suppress(FormulaError):
+        tree = expression(text)
+        assert expression(as_text(tree)) == tree
+        as_tex(tidied(tree))
+        value_at(tree, {"x": 0, "y": 2, "d": HALF})
+    for question in (RESPONSE, GOLDEN):
+        first = mark(question, text)
+        if first.score is not None and first.read_as and "more than one way" not in first.feedback:
+            again = mark(question, first.read_as)
+            assert (again.read_as, again.score) == (first.read_as, first.score) or again.score is None
+        if first.score == 1 and question is RESPONSE and "." not in first.read_as:
+            assert value_at(question.read(text), {"y": Fraction(1000, 13)}) in (Fraction(475, 13), None)
+
+
+@given(strategies.lists(strategies.sampled_from(PIECES), max_size=12))
+def test_any_text_gets_a_mark_or_a_hint(pieces):
+    check_any_text("".join(pieces))
