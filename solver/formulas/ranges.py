@@ -35,6 +35,7 @@ def ends_in(condition: Formula, variable: str) -> list[Formula]:
     return ends
 
 
+@lru_cache(maxsize=1024)
 def intervals_of(condition: Formula, variable: str) -> Intervals:
     with limited():
         ends = list(map(evaluate, ends_in(condition, variable)))

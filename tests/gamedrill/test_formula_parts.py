@@ -1,6 +1,7 @@
 """A plug-in that asks for a formula and a range, all the way from its sheet to its marks and exports."""
 
 import re
+import tomllib
 import zipfile
 
 import pytest
@@ -91,7 +92,10 @@ def test_they_are_printed_and_graded(built):
     assert re.search(r"there your formula gives 499, .* the profit \(\d+ - x - y\)x\.", feedback)
 
 
-def test_they_are_checked_and_exported(built):
+def test_they_are_checked_and_exported(built, monkeypatch):
+    # An editable install remembers the dependencies of the day that it was made.
+    declared = tomllib.loads((DATA.parents[1] / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
+    monkeypatch.setattr("gamedrill.lms.gradescope.requires", lambda name: declared)
     (assignment,) = built.folder.glob("*.toml")
     assert "cost-left-out" in run("check", assignment, "--seeds", 8).stdout
     for system, name in (("moodle", "quiz.xml"), ("canvas", "quiz.zip")):
