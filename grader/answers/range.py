@@ -39,7 +39,8 @@ _SPELLINGS = {
     r"\\?\bneq?\b|!=": "≠",
     r"\\?\bin\b|∈|\.$": " ",
     r"\b(?:when|whenever|if|iff|only|for|the|it|is|lies|values?|of|real|numbers?|must|be|such|that)\b": " ",
-    r"(?<=[)\]}]) ?[u&] ?(?=[(\[{])|∪|∨": " or ",
+    # Between two intervals, "&" lists them.
+    r"(?<=[)\]}]) ?(?:u|&(?![^&∪]*?[<>≤≥])(?= ?\{|[^&∪]*[,;])) ?(?=[(\[{])|∪|∨": " or ",
     r"&|∧": " and ",
 }
 _PHRASES = {
@@ -49,8 +50,8 @@ _PHRASES = {
     rf"(?:□ )?(?:between|from) ({_END}) (?:and|to) ({_END}),? \(?inclusive\)?$": r"\1 ≤ □ ≤ \2",
     rf"(?:□ )?(?:between|from) ({_END}) (?:and|to) ({_END}),? \(?exclusive\)?$": r"\1 < □ < \2",
     rf"(?:□ )?strictly between ({_END}) and ({_END})$": r"\1 < □ < \2",
-    r"(?:□ ?=? ?)?([-+]?[\d.,/()]+) or (?:more|greater|higher)\b": r"□ ≥ \1",
-    r"(?:□ ?=? ?)?([-+]?[\d.,/()]+) or (?:less|smaller|lower)\b": r"□ ≤ \1",
+    r"(?:□ ?=? ?)?([-+\d.(][-+\d./() ]*(?:,\d+)?) or (?:more|greater|higher)\b": r"□ ≥ \1",
+    r"(?:□ ?=? ?)?([-+\d.(][-+\d./() ]*(?:,\d+)?) or (?:less|smaller|lower)\b": r"□ ≤ \1",
     r", ?(?=□)": " and ",
 }
 _EVERYTHING = re.compile(r"(?:all|any|every|always)(?: □)?|(?:□ )?r|(?:all )?reals")
@@ -173,6 +174,8 @@ class RangeType(AnswerType[Range], frozen=True):
         ends = ends_in(condition, self.variable)
         if not all(uses(end, "sqrt") or re.fullmatch(r"-?[\d.]+|-?\d+/\d+|-\(\d+/\d+\)", as_text(end)) for end in ends):
             raise UnreadableError("Nothing is calculated. Give each end as a number, or with a square root.")
+        if uses(condition, "or") and "≠" in as_text(condition):
+            raise UnreadableError('With "≠", "or" is often meant as "and". Give the values that are left.')
         # "x < 1 and x > 4" is nothing as it stands, and is often meant as "or".
         for node in nodes(condition):
             is_joint = isinstance(node, Comparison) or (isinstance(node, Call) and node.function == "and")

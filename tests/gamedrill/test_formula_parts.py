@@ -1,8 +1,14 @@
 """A plug-in that asks for a formula and a range, all the way from its sheet to its marks and exports."""
 
+import json
+import os
 import re
+import shutil
+import subprocess
+import sys
 import tomllib
 import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -103,7 +109,16 @@ def test_they_are_checked_and_exported(built, monkeypatch):
         assert (said.count("to be marked fairly"), said.count("left out")) == (2, 0)
     assert "At y = 5" in (built.folder / "quiz.xml").read_text("utf-8")
     run("export", built.out, "--to", "gradescope", "--out", built.folder / "bundle.zip")
-    assert b"lark" in zipfile.ZipFile(built.folder / "bundle.zip").read("requirements.txt")
+    root = built.folder / "autograder"
+    zipfile.ZipFile(built.folder / "bundle.zip").extractall(root / "source")
+    assert "lark" in (root / "source/requirements.txt").read_text()
+    built.write("autograder/submission/a.txt", "1a: 500 - y/2\n1b: 490\n1c: [0.62, 1)\n")
+    metadata = {"created_at": "2026-03-02T14:05:09-08:00", "users": [{"email": "a@example.edu"}]}
+    built.write("autograder/submission_metadata.json", json.dumps(metadata))
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    shutil.copy(root / "source/run_autograder", root)
+    subprocess.run(["bash", "run_autograder"], cwd=root, env={"PATH": path}, check=True)
+    assert json.loads((root / "results/results.json").read_text())["score"] == 3
 
 
 def test_the_manuals_examples():

@@ -191,7 +191,8 @@ GOLDEN = range_of(
             for text in cases(r"""
                 d >= (sqrt(5) - 1)/2 | D ≥ (√5 − 1)/2 | $d \geq \frac{\sqrt{5}-1}{2}$ | 2/(1 + sqrt5) <= d < 1
                 [(√5 - 1)/2, 1) | d ∈ [sqrt(1.25) - 0.5; 1] | d >= 0.62 | d >= 0.61 | d >= 0.619 | d ≥ 0,618 | at least 62%
-                d is between 0.62 and 1 inclusive | for all d >= 0.618 | 0.62 or more | d* >= 0.62
+                d is between 0.62 and 1 inclusive | for all d >= 0.618 | 0.62 or more
+                d ≥ \frac{1}{2} & \frac{1}{1} > d ≥ 0.62 | d* >= 0.62
             """)
         ),
         *((text, HALF) for text in ("d > (sqrt(5) - 1)/2", "(0.62, 1)", "strictly between 0.62 and 1")),
@@ -203,7 +204,7 @@ GOLDEN = range_of(
             (text, None)
             for text in cases("""
                 x >= 0.62 | d^2 + d >= 1 | d >= √5d | 0.62 | d between 0.62 and 1 | d >= sqrt(-1) | d >= 1 - 0.38
-                maybe d >= 0.62 | d >= 0.62 or 0.5 | d > ∞ | d >= sqrt2 + sqrt3 - sqrt5 | d >= 0.62 or not | 1 < 2
+                maybe d >= 0.62 | d >= 0.62 or 0.5 | d > ∞ | d >= sqrt2 + sqrt3 - sqrt5 | d >= 0.62 or not | 1 < 2 | d ≠ 1 or d ≠ 0
             """)
         ),
     ],
