@@ -13,6 +13,7 @@ from gamedrill.site.lab.walk import DONE
 from gamedrill.site.web.context import page, style, takes_typed_games
 from gamedrill.site.web.practice import meter, new_seed, recipe_for
 from generator.catalogue import all_families
+from generator.problems.drawn import stored
 from inputs.errors import InputError
 
 blueprint = Blueprint("lab", __name__, url_prefix="/lab")
@@ -48,7 +49,7 @@ def typed(method: str) -> Response | tuple[str, int]:
 def generated(method: str, seed: str) -> str:
     chosen = _method(method)
     recipe = recipe_for(all_families()[chosen.family], seed)
-    return _bench(chosen, drawn(recipe, seed), dict(recipe.settings), recipe.name(seed))
+    return _bench(chosen, stored(drawn(recipe, seed)), dict(recipe.settings), recipe.name(seed))
 
 
 def _bench(method: Method, game: object, settings: Mapping[str, str], name: str = "") -> str:

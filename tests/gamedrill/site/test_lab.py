@@ -11,6 +11,7 @@ from gamedrill.site.lab.methods import METHODS, Place
 from gamedrill.site.lab.typed import typed_matrix, typed_tree
 from gamedrill.site.lab.walk import DONE
 from generator.catalogue import family_named
+from generator.problems.drawn import stored
 from generator.problems.style import Style
 from generator.stream import Stream
 from solver.extensive.subgames import subgame_perfect
@@ -53,7 +54,7 @@ def test_steps_that_the_lab_takes_lead_to_the_solvers_answer(seed):
 def test_backward_induction_ends_at_any_subgame_perfect_equilibrium():
     recipe, tied = Recipe.of(family_named("backward-induction"), {"ties": "true"}, Style()), 0
     for seed in map(str, range(10)):
-        tree = drawn(recipe, seed)
+        tree = stored(drawn(recipe, seed))
         steps = [f"n{infoset}a{n}" for infoset, node in tree.infosets.items() for n in range(len(node.actions))]
         ends = [blundered_through("induction", tree, steps, n).chosen for n in range(8)]
         assert all(end in subgame_perfect(tree) for end in ends)
