@@ -1,20 +1,22 @@
 """One problem's questions and prose, in a course's style and words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Any
 
 from msgspec.structs import replace
 
-from generator.catalogue import is_built_in
+from generator.catalogue import family_named, is_built_in
+from generator.lending import aliases, lent_problem, listed_parts, loans_to
 from generator.problems.drawn import first_game
 from generator.problems.family import Family
-from generator.problems.problem import Problem
+from generator.problems.problem import Problem, Shortcuts
 from generator.problems.style import Style
 from generator.prose.composer import Composer
 from generator.prose.templating import Templates
 from generator.prose.wording import Wording
-from grader.issued.prose import Prose
+from grader.issued.prose import Paragraph, Prose, Span
 from grader.judges import AnyQuestion
 from grader.judges.mistakes import EXPLANATIONS
 from inputs.errors import InputError
@@ -39,30 +41,110 @@ class Asking:
     renamed: Game | None = None
 
     def __post_init__(self) -> None:
-        self.problem = self.problem.worded(self.style, self._say if self.templates else None)
-        if self.templates:
-            style = self.style
-            composer = Composer(first_game(self.problem), style.players, style.dominated, style.cells == "corner")
-            values = {**self.problem.working(), "typed": self.typed, "renamed": self.renamed}
-            self.wording: Wording = Wording(
-                self.templates, self.family.name, composer, self.problem, self.parts, values
-            )
+        self._loans = loans_to(self.family)
+        # The families that lend a part to this sheet, in the order in which they define their terms.
+        self._on_sheet = list(dict.fromkeys(loan.lender for name, loan in self._loans.items() if name in self.parts))
+        self._lenders: dict[str, _Share | None] = {}
+        own = [name for name in self.parts if name not in self._loans]
+        self._host = _Share(self, self.family, self.problem, own, self._values(None, []))
+        self.problem = self._host.problem
+
+    @property
+    def wording(self) -> Wording:
+        """The family's own template."""
+        return self._host.wording
 
     def question(self, name: str) -> AnyQuestion | None:
         """Give the question of a part, or None if it cannot be asked of this problem."""
-        question: AnyQuestion | None = self.family.parts[name].ask(self.problem) if name in self.family.parts else None
-        return self._explained(name, question) if question and self.templates else question
+        if (loan := self._loans.get(name)) is None:
+            return self._host.question(name) if name in self.family.parts else None
+        if (lender := self._lender(loan.lender)) and (question := lender.question(loan.part)):
+            return replace(question, aliases=aliases(lender.family, self._loans))
+        return None
 
-    def questions(self) -> dict[str, AnyQuestion]:
-        """Give the questions of all the family's parts that can be asked."""
-        return {name: question for name in self.family.parts if (question := self.question(name))}
+    def questions(self, names: Iterable[str] | None = None) -> dict[str, AnyQuestion]:
+        """Give the questions of those parts that can be asked. By default they are the ones that the family lists."""
+        names = listed_parts(self.family) if names is None else names
+        return {name: question for name in names if (question := self.question(name))}
 
     def statement(self) -> Prose:
-        return self.wording("statement")
+        lenders = self._shares(self._on_sheet)
+        return sum((lender.wording("definitions") for lender in lenders), start=self.wording("statement"))
 
     def prose(self, use: str, name: str) -> Prose:
         """Give a part's prompt, solution or hints: `use` is "ask", "solve" or "hint"."""
-        return self.wording(f"{use}_{name}")
+        share, part = self._owner(name)
+        prose = share.wording(f"{use}_{part}")
+        return _run_on(self.provisos(name), prose) if use == "ask" else prose
+
+    def provisos(self, name: str) -> Prose:
+        """Say how a borrowed part departs from the statement: as the host sees it, and then as the lender does."""
+        share, part = self._owner(name)
+        if share is self._host:
+            return ()
+        return _run_on(self.wording.optional("borrowing"), share.wording.optional("proviso", part))
+
+    def shortcuts(self) -> Shortcuts:
+        """Say which shortcuts work in the family's own parts, and in those that the sheet borrows."""
+        by_lender = {each.family.name: each.problem.shortcuts() for each in self._shares(self._on_sheet)}
+        borrowed = {name: by_lender.get(loan.lender, {}).get(loan.part, {}) for name, loan in self._loans.items()}
+        return {**borrowed, **self.problem.shortcuts()}
+
+    def export(self) -> dict[str, Any]:
+        """Give the fields of `generate --json`, with what was drawn for the borrowed parts that have been asked."""
+        fields = self.family.export(self.problem)
+        for lender in self._shares(self._lenders):
+            fields |= {name: value for name, value in lender.problem.export().items() if name not in fields}
+        return fields
+
+    def _owner(self, name: str) -> tuple["_Share", str]:
+        if (loan := self._loans.get(name)) is None:
+            return self._host, name
+        (lender,) = self._shares([loan.lender])
+        return lender, loan.part
+
+    def _shares(self, lenders: Iterable[str]) -> list["_Share"]:
+        return [share for share in map(self._lender, lenders) if share]
+
+    def _lender(self, name: str) -> "_Share | None":
+        if name not in self._lenders:
+            family, self._lenders[name] = family_named(name), None
+            if problem := lent_problem(family, self.problem):
+                loans = (self._loans[part] for part in self.parts if part in self._loans)
+                parts = [loan.part for loan in loans if loan.lender == name]
+                earlier = [self._host, *self._shares(takewhile(lambda other: other != name, self._on_sheet))]
+                values = self._values(self.problem.whole_game(), earlier)
+                self._lenders[name] = _Share(self, family, problem, parts, values)
+        return self._lenders[name]
+
+    def _values(self, host_game: object, earlier: Sequence["_Share"]) -> dict[str, object]:
+        """Give what a template is told of the sheet. The `earlier` families define their terms before it does."""
+        return {
+            "typed": self.typed,
+            "renamed": self.renamed,
+            "shares_sheet": bool(self._on_sheet),
+            "host_game": host_game,
+            "already_defined": [term for share in earlier if self.templates for term in share.wording.terms],
+        }
+
+
+class _Share:
+    """One family's share of a problem. It knows parts by that family's names."""
+
+    def __init__(
+        self, asking: Asking, family: Family, problem: Problem, parts: Sequence[str], values: Mapping[str, object]
+    ) -> None:
+        style, templates = asking.style, asking.templates
+        self.family, self.is_worded = family, templates is not None
+        self.problem = problem.worded(style, self._say if templates else None)
+        if templates:
+            composer = Composer(first_game(problem), style.players, style.dominated, style.cells == "corner")
+            values = {**self.problem.working(), **values}
+            self.wording: Wording = Wording(templates, family.name, composer, self.problem, parts, values)
+
+    def question(self, name: str) -> AnyQuestion | None:
+        question: AnyQuestion | None = self.family.parts[name].ask(self.problem)
+        return self._explained(name, question) if question and self.is_worded else question
 
     def _say(self, macro: str, *values: object) -> str:
         return self.wording.text(macro, *values)
@@ -86,3 +168,11 @@ class Asking:
                     "sentence that feedback should give."
                 )
         return replace(question, explanations=explanations)
+
+
+def _run_on(first: Prose, second: Prose) -> Prose:
+    """Join two pieces of prose, so that the second goes on in the paragraph that the first ends with."""
+    match first[-1:] + second[:1]:
+        case Paragraph(ending), Paragraph(opening):
+            return (*first[:-1], Paragraph((*ending, Span(" "), *opening)), *second[1:])
+    return first + second

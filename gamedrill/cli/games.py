@@ -29,6 +29,7 @@ def list_(family: str | None, plugins: tuple[Path, ...], as_json: bool) -> None:
     from gamedrill.commands.catalogue import describe
     from generator.assignment.plugins import load_plugins
     from generator.catalogue import all_families, family_named
+    from generator.lending import loans_to
 
     extra = load_plugins(plugins).families
     families = [describe(family_named(name, extra)) for name in ([family] if family else [*all_families(), *extra])]
@@ -38,7 +39,12 @@ def list_(family: str | None, plugins: tuple[Path, ...], as_json: bool) -> None:
     from gamedrill.cli.terminal import show_family, show_list
 
     if family:
-        show_family(families[0], takes_games=family_named(family, extra).read is not None)
+        chosen = family_named(family, extra)
+        show_family(families[0], takes_games=chosen.read is not None)
+        if chosen.parts and (loans := loans_to(chosen)):
+            shown = chosen.kind.shows
+            lead = f"These parts of any {shown} can be asked too, and `gamedrill list {shown}` explains them"
+            click.echo(click.wrap_text(f"{lead}: {', '.join(loans)}."))
     else:
         click.echo("Families, by topic. `gamedrill list FAMILY` shows options and parts.\n")
         for topic, together in groupby(families, lambda entry: entry["topic"]):

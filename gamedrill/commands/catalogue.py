@@ -3,6 +3,7 @@
 from typing import TypedDict
 
 from generator.catalogue import topic_of
+from generator.lending import listed_parts
 from generator.problems.family import Family
 from generator.settings import settings_of
 
@@ -32,6 +33,6 @@ def describe(family: Family) -> FamilyEntry:
         summary=family.summary,
         topic=topic_of(family),
         options=options,
-        parts={name: f"{p.about}; needs {p.needs}" if p.needs else p.about for name, p in family.parts.items()},
+        parts={name: f"{p.about}; needs {p.needs}" if p.needs else p.about for name, p in listed_parts(family).items()},
         default_parts=[part for each in family.default_parts for part in each.split("|")],
     )

@@ -45,8 +45,8 @@ def generate(
         raise InputError(f"count: ask for up to {MAX_COUNT:,} problems.")
 
     def problem(stream: Stream) -> Generated:
-        game = chosen.draw(chosen.options(choices, stream), stream)
-        answers = {part: question.model_answer for part, question in Asking(chosen, game).questions().items()}
-        return cast(Generated, {"family": chosen.name, **chosen.export(game), "answers": answers})
+        asking = Asking(chosen, chosen.draw(chosen.options(choices, stream), stream))
+        answers = {part: question.model_answer for part, question in asking.questions().items()}
+        return cast(Generated, {"family": chosen.name, **asking.export(), "answers": answers})
 
     return (problem(Stream(str(seed), chosen.name, index)) for index in range(count))

@@ -55,15 +55,14 @@ class Pool(NamedTuple):
 class _Variant(NamedTuple):
     code: str
     drawn: Problem | None
-    questions: Mapping[str, AnyQuestion | None]
+    questions: Mapping[str, AnyQuestion]
     forms: dict[str, Form]
 
     @classmethod
     def of(cls, problem: Entry, sheet: Sheet) -> "_Variant":
         if (drawn := problem.drawn_on(sheet)) is None:
             return cls(sheet.variant, None, {}, {})
-        asking = problem.asking(drawn)
-        return cls(sheet.variant, drawn, {part: asking.question(part) for part in problem.points}, {})
+        return cls(sheet.variant, drawn, problem.asking(drawn).questions(problem.family_parts), {})
 
 
 @dataclass
@@ -154,14 +153,15 @@ class Quiz:
         points: Mapping[str, Exact],
         variant: _Variant,
     ) -> Item:
-        posed = written_problem(
-            replace(problem, typed=False), variant.drawn, parts, Templates(self.assignment.templates)
-        )
+        templates = Templates(self.assignment.templates)
+        posed = written_problem(replace(problem, typed=False), variant.drawn, parts, templates)
         asked = []
         for part in parts:
             form, prompt = variant.forms.get(part.id), posed.parts[part.id].prompt
+            if form and form.instead and variant.drawn:
+                prompt = problem.asking(variant.drawn, templates, [each.id for each in parts]).provisos(part.id)
             if form and form.task:
-                prompt = (*(() if form.instead else prompt), Paragraph((Span(form.task),)))
+                prompt = (*prompt, Paragraph((Span(form.task),)))
             asked.append(Asked(f"{number}{part.letter}", points[part.id], prompt, posed.parts[part.id].solution, form))
         return Item(variant.code, posed.statement, tuple(asked))
 

@@ -3,17 +3,20 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from pathlib import Path
 
 from generator import settings
 from generator.asking import Asking
+from generator.assignment.askable import MOST_DRAWS, Samples, too_rare
 from generator.assignment.marking_settings import WHOLE_SUBMISSION, MarkingTable
 from generator.assignment.own_games import OwnGame, read_own_games
 from generator.catalogue import Families, family_named
+from generator.lending import listed_parts, loans_to
 from generator.problems.drawn import first_game, with_games
 from generator.problems.family import Choices, Family
 from generator.problems.problem import Problem
-from generator.problems.style import Style, unusable_label
+from generator.problems.style import Style, check_labels
 from generator.prose.templating import Templates
 from generator.settings import Keys, settings_of
 from generator.stream import Stream
@@ -26,7 +29,8 @@ from solver.exact import Exact, simplest
 from solver.strategic.game import Game
 
 MAX_PARTS = 26
-_SAMPLES = 12
+# Games that avoid shortcuts may seldom suit a borrowed part, so after this many draws any game will do.
+_CHOOSY_DRAWS = 50
 
 _KEYS = ("id", "family", "title", "story", "points", "parts", "weights", "drop", "written", "game", "style", "marking")
 
@@ -60,11 +64,30 @@ class Entry:
     typed: bool = True
 
     def draw(self, options: object, stream: Stream, *, choosy: bool = True) -> Problem:
-        """Draw a problem on one of the instructor's games, or on a planted one with the course's labels."""
+        """Draw a problem on one of the instructor's games, or on the first planted one that suits its parts."""
         assert self.family
         if self.own_games:
             return self.family.kind.from_game(stream.choice(self.own_games).game, options, stream)
-        return with_games(self.family.draw(options, stream, choosy=choosy), self.style.labelled)
+        for number in range(MOST_DRAWS):
+            drawn = self.family.draw(options, stream, choosy=choosy and number < _CHOOSY_DRAWS)
+            if self.suits(problem := with_games(drawn, self.style.labelled), self.demanding_parts):
+                return problem
+        with at(f"problem {quoted(self.id)}"):
+            raise too_rare(self.family, self.demanding_parts)
+
+    @property
+    def family_parts(self) -> list[str]:
+        """Those that are not written, whether the family's own or borrowed."""
+        return [part for part in self.points if part not in self.written]
+
+    @cached_property
+    def demanding_parts(self) -> list[str]:
+        """The borrowed parts that not every game suits."""
+        loans = loans_to(self.family) if self.family else {}
+        return [part for part in self.family_parts if part in loans and loans[part].needs]
+
+    def suits(self, problem: Problem, parts: Sequence[str]) -> bool:
+        return not parts or all(map(self.asking(problem).question, parts))
 
     def drawn_on(self, sheet: Sheet) -> Problem | None:
         return self.family.restored(sheet.drawn(self.id, self.family.stored_type)) if self.family else None
@@ -109,8 +132,8 @@ def read_problem(keys: Keys, style: Style, marking: MarkingTable, folder: Path, 
     style = keys.take("style", lambda table: settings.updated(style, table), style)
     rules = keys.take("marking", lambda table: _marking(marking, table), marking).rules
     choices, own_games = _games(keys, family, style, folder) if family else ({}, ())
-    askable = _askable(family, choices, own_games, style) if family else []
-    parts = _parts(keys.take("parts", settings.names, None), family, askable, written)
+    samples = Samples(family, choices, own_games, style) if family else None
+    parts = _parts(keys.take("parts", settings.names, None), samples, written)
     dropped = keys.take("drop", lambda value: _dropped(value, parts), ())
     weights = keys.take("weights", lambda value: _weights(value, parts), dict.fromkeys(parts, 1))
     points = keys.take("points", settings.amount, 10)
@@ -132,20 +155,6 @@ def _games(keys: Keys, family: Family, style: Style, folder: Path) -> tuple[Choi
         if family.read:
             _check_labels(style, size)
     return choices, own_games
-
-
-def _askable(family: Family, choices: Choices, own_games: tuple[OwnGame, ...], style: Style) -> list[str]:
-    """The parts that can be asked of each own game, or of a sample of what the options draw."""
-    stream, combinations = Stream("sample"), list(family.combinations(choices))
-    some = [*combinations[:: -(-len(combinations) // _SAMPLES)], combinations[-1]]
-    own = [family.kind.from_game(own.game, options, stream) for own in own_games for options in some]
-    samples = [Asking(family, problem, style) for problem in own or [family.kind.draw(each, stream) for each in some]]
-    return [part for part in family.parts if all(sample.question(part) for sample in samples)]
-
-
-def cannot_ask(family: Family, part: str) -> InputError:
-    needs = family.parts[part].needs or "other options"
-    return InputError(f"the part {quoted(part)} cannot be asked of this game: it needs {needs}. Take it out of parts.")
 
 
 def _marking(marking: MarkingTable, table: object) -> MarkingTable:
@@ -171,27 +180,21 @@ def _written_parts(tables: object) -> dict[str, WrittenPart]:
     return parts
 
 
-def _parts(
-    given: tuple[str, ...] | None, family: Family | None, askable: list[str], written: Mapping[str, object]
-) -> list[str]:
-    """Written parts come last, unless `parts` places them."""
-    known = list(family.parts) if family else []
-    for part in written:
-        if part.casefold() in known:
-            raise InputError(f"written: the family has a part named {quoted(part)}. Give yours another id.")
-    defaults = (
-        (next((p for p in each.split("|") if p in askable), "") for each in family.default_parts) if family else ()
-    )
-    parts = list(given if given is not None else filter(None, defaults))
-    parts += [part for part in written if part not in parts]
+def _parts(given: tuple[str, ...] | None, samples: Samples | None, written: Mapping[str, object]) -> list[str]:
+    """Written parts come last, unless `parts` places them. One keeps its id if a borrowed part has the same."""
+    own, taken = list(listed_parts(samples.family)) if samples else [], [part.casefold() for part in written]
+    for part in (part for part in written if part.casefold() in own):
+        raise InputError(f"written: the family has a part named {quoted(part)}. Give yours another id.")
+    known = [part for part in dict.fromkeys([*own, *(samples.loans if samples else ())]) if part not in taken]
     with at("parts"):
-        for part in parts:
-            if part not in known and part not in written:
-                raise unknown("part", part, [*known, *written])
-            if family and part in known and part not in askable:
-                raise cannot_ask(family, part)
+        parts = list(given if given is not None else samples.default_parts() if samples else ())
+        parts += [part for part in written if part not in parts]
+        for part in (part for part in parts if part not in known and part not in written):
+            raise unknown("part", part, [*known, *written])
         if not 0 < len(parts) <= MAX_PARTS:
             raise InputError(f"ask from 1 to {MAX_PARTS} parts. Choose from: {', '.join(known)}.")
+        if samples:
+            samples.check([part for part in parts if part not in written])
     return parts
 
 
@@ -222,5 +225,4 @@ def _weights(value: object, parts: list[str]) -> dict[str, Exact]:
 def _check_labels(style: Style, size: settings.Size) -> None:
     zeros = ((0,) * size.cols,) * size.rows
     with at("style"):
-        if (label := unusable_label(style.board(style.labelled(Game.numbered(zeros))))) is not None:
-            raise InputError(f"the label {quoted(label)} could be misread in an answer. Use a word or a letter.")
+        check_labels(style.board(style.labelled(Game.numbered(zeros))))

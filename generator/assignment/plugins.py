@@ -67,7 +67,7 @@ def _faults_in(path: Path) -> Iterator[None]:
 
 def _try_out(family: Family, templates: Templates) -> None:
     """Draw, store and word one problem, so that a missing macro or an unexplained slip shows before any build."""
-    if not fields(family.kind) or not family.parts:
+    if not fields(family.kind) or not (family.parts or (family.kind.shows and family.default_parts)):
         raise InputError("its class needs a field for what is drawn, and a method ask_NAME marked with @part.")
     problem = family.kind.draw(family.defaults, Stream("trial"))
     if family.restored(decode(encode(stored(problem)), family.stored_type)) != problem:

@@ -6,6 +6,7 @@ MENU = {
     "Equilibrium": ("equilibria", "classify", "three-player", "parameter", "construct"),
     "Zero-sum games and mixing": ("saddle", "mixed", "mixed-dominance"),
     "Trees": ("backward-induction", "tree-matrix"),
+    "Any matrix or tree": ("matrix", "tree"),
     "Games with turns": ("take-away", "nim", "grundy", "alpha-beta", "chomp", "hex"),
     "Games with people": ("repeated", "fair-division", "auction", "voting", "bargaining", "evolution"),
     "Chance and crowds": ("doors", "common-knowledge", "traffic", "commons", "location"),

@@ -53,7 +53,7 @@ def _sifted(problem: Entry, options: object, stream: Stream) -> Iterator[_Draw]:
     """Planting cannot reach every game. This does, where there are few enough."""
     assert problem.family
     for drawn in islice(problem.family.kind.candidates(options, stream), _MOST_SIFTED):
-        if drawn.fits(options):
+        if drawn.fits(options) and problem.suits(drawn, problem.demanding_parts):
             yield _Draw.of(with_games(drawn, problem.style.labelled))
 
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from generator.assignment.reading import Assignment
 from generator.issuing.dealing import Dealer
-from generator.issuing.outlines import changes, numbering, outlines_of
+from generator.issuing.outlines import changes, numbering, outlines_of, unsuited_parts
 from generator.issuing.writing import written_sheet
 from generator.prose.markdown import parse, refused_maths
 from grader.issued.policy import Policy
@@ -97,7 +97,11 @@ class Issuer:
         if earlier is None:
             return set()
         outlines = {outline.id: outline for outline in earlier.outlines}
-        differences = {p.id: changes(p, outlines[p.id]) for p in assignment.problems if p.id in outlines}
+        differences = {
+            p.id: changes(p, outlines[p.id]) or unsuited_parts(p, outlines[p.id], earlier.sheets)
+            for p in assignment.problems
+            if p.id in outlines
+        }
         stale = {problem for problem, found in differences.items() if found}
         reasons = [f"in problem {quoted(problem)}, {listed(found)}" for problem, found in differences.items() if found]
         ids = {problem.id for problem in assignment.problems}

@@ -5,10 +5,11 @@ from string import ascii_lowercase
 
 from msgspec.structs import replace
 
+from generator.assignment.askable import needs_of
 from generator.assignment.entries import Entry
-from grader.issued.sheets import Outline, PartOutline
+from grader.issued.sheets import Outline, PartOutline, Sheet
 from inputs.errors import InputError
-from inputs.phrasing import quoted
+from inputs.phrasing import counted, quoted
 
 
 def outlines_of(problems: Sequence[Entry], earlier: Sequence[Outline]) -> tuple[Outline, ...]:
@@ -47,6 +48,21 @@ def changes(problem: Entry, earlier: Outline) -> list[str]:
         f"{name} was {_shown(value)} and is now {_shown(now[name])}"
         for name, value in then.items()
         if now.get(name, value) != value
+    ]
+
+
+def unsuited_parts(problem: Entry, earlier: Outline, sheets: Sequence[Sheet]) -> list[str]:
+    """Describe each new borrowed part that cannot be asked of all the games that were drawn without it."""
+    asked = {part.id for part in earlier.parts if not part.dropped and not part.lines}
+    if not (new := [part for part in problem.demanding_parts if part not in asked]):
+        return []
+    assert problem.family
+    games = [drawn for sheet in sheets if problem.id in sheet.games and (drawn := problem.drawn_on(sheet))]
+    lacking = {part: sum(not problem.suits(game, [part]) for game in games) for part in new}
+    return [
+        f"the new part {quoted(part)} needs {needs_of(problem.family, part)}, which is lacking on {counted(n, 'sheet')}"
+        for part, n in lacking.items()
+        if n
     ]
 
 

@@ -36,20 +36,20 @@ def shared_parts(problem: Entry, sheets: Sequence[Sheet]) -> list[str]:
         return []
     if all(sheet.problems[problem.id].statement == sheets[0].problems[problem.id].statement for sheet in sheets):
         return []
-    marked = [part for part, points in problem.points.items() if points and part not in problem.written]
+    marked = [part for part in problem.family_parts if problem.points[part]]
     issued = ({name: part.question for name, part in sheet.problems[problem.id].parts.items()} for sheet in sheets)
     shared = _with_one_key(marked, issued)
     if 0 < len(shared) < len(marked) and len(sheets) < _GAMES_COMPARED:
-        return _with_one_key(shared, _samples(problem))
+        return _with_one_key(shared, _samples(problem, shared))
     return shared
 
 
-def _samples(problem: Entry) -> Iterator[Asked]:
+def _samples(problem: Entry, parts: Sequence[str]) -> Iterator[Asked]:
     assert problem.family
     for number in range(_GAMES_COMPARED):
         stream = Stream("keys", number)
         drawn = problem.draw(problem.family.options(problem.choices, stream), stream, choosy=False)
-        yield problem.asking(drawn).questions()
+        yield problem.asking(drawn).questions(parts)
 
 
 def _with_one_key(parts: list[str], games: Iterable[Asked]) -> list[str]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from generator.assignment.entries import Entry
+from generator.lending import loans_to
 from generator.problems.drawn import fingerprint, stored
 from generator.stream import Stream
 from grader.judges.mistakes import EXPLANATIONS
@@ -46,9 +47,12 @@ class Trial:
         if self.seed < _SEEDS_DRAWN_TWICE and draw(Stream(str(self.seed), family.name, 0)) != drawn:
             self.faults.append("the same seed gave two different games. Take all chance from the stream")
         self.game, self.difficulty = fingerprint(drawn), dict(drawn.difficulty())
-        shortcuts = drawn.shortcuts()
-        self.faults += [f"its shortcuts name {quoted(n)}, which is no part" for n in shortcuts if n not in family.parts]
-        self.lucky = {part: dict(each) for part, each in shortcuts.items() if part in problem.points}
+        asked, known = problem.family_parts, family.parts | loans_to(family)
+        shortcuts = problem.asking(drawn, parts=asked).shortcuts()
+        self.faults += [
+            f"its shortcuts name {quoted(name)}, which is no part" for name in shortcuts if name not in known
+        ]
+        self.lucky = {part: dict(each) for part, each in shortcuts.items() if part in asked}
         return stored(drawn)
 
     def mark(self, parts: Sequence[Part]) -> None:

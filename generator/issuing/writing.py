@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from generator.assignment.entries import Entry, cannot_ask
+from generator.assignment.askable import cannot_ask
+from generator.assignment.entries import Entry
 from generator.assignment.reading import Assignment
 from generator.problems.problem import Problem
 from generator.prose.markdown import parse
@@ -39,7 +40,7 @@ def written_problem(
         marked = [part for part in parts if not part.lines]
         asking = entry.asking(problem, templates, [part.id for part in marked if not part.dropped])
         with at(f"problem {quoted(entry.id)}"):
-            questions = {part.id: question for part in marked if (question := asking.question(part.id))}
+            questions = asking.questions(part.id for part in marked)
             for name in (part.id for part in marked if part.id in entry.points and part.id not in questions):
                 raise cannot_ask(entry.family, name)
         statement += asking.statement()

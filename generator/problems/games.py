@@ -16,11 +16,16 @@ from solver.strategic.game import PLAYERS, Game
 
 
 class MatrixProblem(Problem):
+    shows = "matrix"
+
     game: Game
 
     @staticmethod
     def read(source: Source) -> Game:
         return as_game(source)
+
+    def whole_game(self) -> Game:
+        return self.game
 
     @cached_property
     def board(self) -> Board:
@@ -29,11 +34,16 @@ class MatrixProblem(Problem):
 
 
 class TreeProblem(Problem):
+    shows = "tree"
+
     tree: Tree
 
     @staticmethod
     def read(source: Source) -> Tree:
         return read_tree(source)
+
+    def whole_game(self) -> Tree:
+        return self.tree
 
     def working(self) -> Mapping[str, object]:
         tree = self.tree

@@ -9,6 +9,8 @@ from generator.settings import Frozen, Settings
 from generator.stream import Stream
 from grader.issued.prose import Figure
 from solver.combinatorial.positions import Position
+from solver.extensive.trees import Tree
+from solver.strategic.game import Game
 
 # By part, whether each way of skipping the method gives the right answer.
 Shortcuts = Mapping[str, Mapping[str, bool]]
@@ -62,6 +64,8 @@ class Problem(Frozen):
     read: ClassVar[Any] = None
     # The options that still apply to an instructor's game.
     own_options: ClassVar[tuple[str, ...]] = ()
+    # "matrix" or "tree", if students see the whole of one. Any part about such a game can then be asked.
+    shows: ClassVar[str] = ""
     # The course's conventions, which `worded` sets.
     style: ClassVar[Style] = Style()
 
@@ -83,6 +87,10 @@ class Problem(Frozen):
     def fits(self, options: Any) -> bool:
         """Confirm with the solver that what was drawn is what the options ask for."""
         return True
+
+    def whole_game(self) -> Game | Tree:
+        """Give the matrix or the tree that the family `shows`."""
+        raise NotImplementedError(f"the class {type(self).__name__} needs a method `whole_game`")
 
     def shortcuts(self) -> Shortcuts:
         """Say which shortcuts work here, for `check` to report. A theorem is not a shortcut."""

@@ -69,6 +69,9 @@ class _Released(Problem):
     def fits(self, options: Any) -> bool:
         return self.steps.confirms(options, self.drawn)
 
+    def whole_game(self) -> Any:
+        return self.drawn
+
     def shortcuts(self) -> Shortcuts:
         return self.steps.shortcuts(self.drawn)
 
@@ -100,6 +103,7 @@ class Adapted(family.Family):
     def __init__(self, steps: Family) -> None:
         same = ("name", "summary", "title", "defaults", "default_parts", "levels", "read", "own_options")
         members = {name: getattr(steps, name) for name in same} | {"steps": steps}
+        members["shows"] = "matrix" if steps.drawn is Game else ""
         for name, text in steps.parts.items():
             about, _, needs = text.partition("; needs ")
             members[f"ask_{name}"] = part(about, needs)(lambda problem, name=name: problem.question(name))

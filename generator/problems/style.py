@@ -77,6 +77,11 @@ def _first(name: str, labels: tuple[str, ...], count: int) -> tuple[str, ...]:
     return labels[:count]
 
 
+def check_labels(board: Board) -> None:
+    if (label := unusable_label(board)) is not None:
+        raise InputError(f"the label {quoted(label)} could be misread in an answer. Use a word or a letter.")
+
+
 def unusable_label(board: Board) -> str | None:
     """A label that is a number, or that could not be told from something else in an answer."""
     game = board.game

@@ -52,9 +52,18 @@ class Wording:
     def has(self, macro: str) -> bool:
         return macro in self._macros
 
-    def __call__(self, macro: str) -> Prose:
+    @property
+    def terms(self) -> Sequence[str]:
+        """What the template says that it `defines`, so that families on the same sheet do not define it again."""
+        terms: Sequence[str] = self._macros.get("defines", ())
+        return terms
+
+    def optional(self, macro: str, *values: object) -> Prose:
+        return self(macro, *values) if self.has(macro) else ()
+
+    def __call__(self, macro: str, *values: object) -> Prose:
         with self._templates.blamed(self._name), self._composer.afresh():
-            return self._composer.filled(parse(self._printed(macro)))
+            return self._composer.filled(parse(self._printed(macro, *values)))
 
     def text(self, macro: str, *values: object) -> str:
         """Give a macro as one line of plain text."""

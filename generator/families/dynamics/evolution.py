@@ -12,6 +12,7 @@ from generator.problems.drawn import as_json
 from generator.prose.pieces import spans, table
 from grader.issued.prose import Curve, PlotFigure
 from solver.dynamics.evolution import MOST_TIES, STABLE, HawkDove, Symmetric, Verdict
+from solver.strategic.game import transposed
 
 LARGEST, MOST_STRATEGIES = 200, 5
 
@@ -149,6 +150,7 @@ class Evolution(Problem):
         "medium": {"kind": "symmetric", "mutants": "pure"},
         "hard": {"kind": "symmetric", "strategies": 5, "ties": 2},
     }
+    shows = "matrix"
 
     population: Population
 
@@ -162,6 +164,11 @@ class Evolution(Problem):
         if isinstance(game, HawkDove):
             return 0 < game.share < 1 or (game.prize, game.injury) == (options.prize, options.injury)
         return bool(options.matrix) or (len(game.letters), max(game.ties)) == (options.strategies, options.ties)
+
+    def whole_game(self) -> api.Game:
+        if isinstance(game := self.contest, HawkDove):
+            raise InputError('the sheet on hawks and doves shows no matrix to ask about. Set kind = "symmetric".')
+        return api.Game(tuple(game.letters), tuple(game.letters), game.payoffs, transposed(game.payoffs))
 
     @property
     def contest(self) -> HawkDove | Symmetric:

@@ -115,6 +115,7 @@ class RepeatedDilemma(Problem):
         "medium": {"rounds": 7, "strategies": ["tit-for-tat cycle", "pavlov cycle", "tit-for-two-tats cycle"]},
         "hard": {"entrants": 3, "payoffs": "-5..12"},
     }
+    shows = "matrix"
 
     contest: Tournament
 
@@ -142,6 +143,11 @@ class RepeatedDilemma(Problem):
             and list(entrants[: len(given)]) == given
             and len(set(entrants)) == max(options.entrants, len(given))
         )
+
+    def whole_game(self) -> Game:
+        temptation, reward, punishment, sucker = self.dilemma
+        own = (reward, sucker), (temptation, punishment)
+        return Game(("C", "D"), ("C", "D"), own, transposed(own))
 
     @property
     def dilemma(self) -> Dilemma:
@@ -202,10 +208,8 @@ class RepeatedDilemma(Problem):
 
     def working(self) -> dict[str, object]:
         contest, entrants = self.contest, self.contest.entrants
-        temptation, reward, punishment, sucker = self.dilemma
-        own = (reward, sucker), (temptation, punishment)
         return {
-            "stage": Game(("C", "D"), ("C", "D"), own, transposed(own)),
+            "stage": self.whole_game(),
             "match": _match_table(contest, *self.pair),
             "matches": [
                 list(zip(pair, contest.moves(*pair), contest.scores(*pair), strict=True))
@@ -214,7 +218,7 @@ class RepeatedDilemma(Problem):
             "totals": [
                 (name, [contest.scores(name, other)[0] for other in entrants if other != name]) for name in entrants
             ],
-            "gain_and_loss": temptation - punishment,
+            "gain_and_loss": self.dilemma.temptation - self.dilemma.punishment,
         }
 
     def export(self) -> dict[str, Any]:

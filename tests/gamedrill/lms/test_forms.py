@@ -36,14 +36,17 @@ def test_a_form_that_is_not_recast_is_marked_as_our_grader_marks(name):
     levels = [{k: v for k, v in level.items() if k != "parts"} for level in family_named(name).levels.values()]
     found = [each for level in levels for each in forms_of(name, 2, **level)]
     assert found
-    for _, question, form in found:
+    for part, question, form in found:
         first = form.fields[0]
         assert len(set(map(type, form.fields))) == 1
         if isinstance(first, Ticks):
             assert len(set(first.options)) == len(first.options) > 2
         if form.task:
             continue
-        if isinstance(first, Ticks):
+        if isinstance(first, Ticks) and part == "solution":
+            rows, cols = (", ".join(each for each in first.right if each[0] == letter) for letter in "RC")
+            assert is_right(question, f"{{{rows}}} × {{{cols}}}")
+        elif isinstance(first, Ticks):
             assert is_right(question, "; ".join(first.right))
             others = [each for each in first.options[:-1] if each not in first.right]
             assert not any(is_right(question, "; ".join({*first.right, each} - {"none"})) for each in others[:6])

@@ -105,6 +105,7 @@ def test_equilibria_has_exactly_the_equilibria_asked(size, ties):
         ("mixed", {"size": "4x4"}, '"3x3"'),
         ("mixed", {"pure": True, "zero_sum": True}, "zero_sum = false"),
         ("backward-induction", {"shape": "entry", "ties": True, "threat": True}, "more leaves"),
+        ("tree", {"leaves": 16, "hidden": True}, "5 to 10 leaves"),
         ("nash", {}, "Choose from: "),
     ],
 )
@@ -145,6 +146,8 @@ VARIATIONS = {
         {"leaves": [4, 16], "ties": [False, True], "threat": [False, True]},
         {"shape": ["entry", "centipede"], "threat": [False, True]},
     ],
+    "matrix": [{"size": ["2x2", "3x5"], "payoffs": ["0..1", "-9..9"], "zero_sum": [False, True]}],
+    "tree": [{"leaves": [3, 16]}, {"leaves": [5, 10], "hidden": [False, True], "chance": [False, True]}],
     "parameter": [{"size": ["2x2", "5x5"], "unknowns": [1, 8]}],
     "construct": [
         {"goal": ["equilibrium", "no-equilibrium", "solvable"], "size": ["2x2", "4x4"], "blanks": [2, 8]},

@@ -7,6 +7,7 @@ import pytest
 
 from generator.asking import Asking
 from generator.catalogue import all_families
+from generator.lending import listed_parts
 from generator.problems.style import Style
 from generator.prose.markdown import parse, refused_maths
 from generator.prose.templating import Templates
@@ -17,6 +18,7 @@ from tests.generator.families.test_families import variations
 MORE_VARIATIONS = {
     "dominance": [{"size": ["2x2", "4x4"], "zero_sum": True}],
     "equilibria": [{"count": [0, 3], "ties": [False, True]}],
+    "matrix": [{"size": ["2x2", "3x2", "4x2", "2x5"], "payoffs": ["0..2", "0..9", "-9..9"]}],
     "saddle": [{"saddles": [0, 4]}],
 }
 
@@ -51,7 +53,7 @@ def test_every_part_has_two_or_three_hints_in_the_words_of_the_course(name):
                 for text in texts:
                     assert text.endswith((".", "?")), text
                     assert not any(stray in text for stray in ("$", "*", "  ", "Row", "Column", "strictly")), text
-    assert seen == set(family.parts)
+    assert seen == set(listed_parts(family))
 
 
 @pytest.fixture(scope="module")

@@ -52,9 +52,9 @@ def test_a_level_fits_a_phone(family, level):
             assert max(len(game.rows), len(game.cols)) <= 5
 
 
-def test_the_levels_ask_every_part_between_them(family):
+def test_the_levels_ask_every_part_of_the_familys_own_between_them(family):
     assert tuple(family.levels) == LEVELS
-    assert {part for level in LEVELS for part in sample(family.name, level)[0].points} == family.parts.keys()
+    assert {part for level in LEVELS for part in sample(family.name, level)[0].points} >= family.parts.keys()
 
 
 def test_each_level_is_more_work_than_the_last(family):

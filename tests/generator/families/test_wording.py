@@ -13,6 +13,7 @@ from generator.assignment.entries import read_problem
 from generator.assignment.marking_settings import MarkingTable
 from generator.assignment.reading import parse_assignment
 from generator.catalogue import all_families
+from generator.lending import loans_to
 from generator.problems.style import Style
 from generator.prose.templating import Templates, built_in_source
 from generator.settings import Keys
@@ -40,17 +41,19 @@ def spans_in(value):
             yield from spans_in(each)
 
 
-def debris_in(problem, templates):
+def debris_in(problem, templates, names=None, seeds=SEEDS):
     """Each part is worded alone and after the others, as its solution then leans on theirs."""
     family, found = problem.family, set()
-    for seed in range(SEEDS):
+    for seed in range(seeds):
         stream = Stream("wording", seed)
         drawn = problem.draw(family.options(problem.choices, stream), stream, choosy=False)
-        askable = list(problem.asking(drawn).questions())
+        askable = list(problem.asking(drawn).questions(names))
         for parts in (askable, askable[::-1], *([part] for part in askable)):
-            prose = replace(problem, typed=seed > 0).asking(drawn, templates, parts).wording
-            for macro in ["statement", *(f"{use}_{part}" for part in parts for use in ("ask", "solve", "hint"))]:
-                found |= {(macro, span.text) for span in spans_in(prose(macro)) if DEBRIS[span.kind].search(span.text)}
+            asking = replace(problem, typed=seed > 0).asking(drawn, templates, parts)
+            printed = {f"{use}_{part}": asking.prose(use, part) for part in parts for use in ("ask", "solve", "hint")}
+            for macro, prose in (printed | {"statement": asking.statement()}).items():
+                texts = ((span.kind, span.text.replace("{rows} × {columns}", "sets")) for span in spans_in(prose))
+                found |= {(macro, text) for kind, text in texts if DEBRIS[kind].search(text)}
     return found
 
 
@@ -104,7 +107,57 @@ def test_a_part_that_is_asked_alone_defines_the_terms_on_which_books_differ(name
         problem, stream = problem_of(name, options), Stream("terms")
         for drawn in (family.kind.draw(each, stream) for each in list(family.combinations(problem.choices))[::2]):
             for part in problem.asking(drawn).questions():
-                prose = problem.asking(drawn, Templates({}), [part]).wording
-                text = " ".join("".join(s.text for s in spans_in(prose("statement") + prose(f"ask_{part}"))).split())
-                undefined = [t for t, words in DEFINITIONS.items() if re.search(t, text) and not re.search(words, text)]
-                assert undefined == [], part
+                assert undefined_in(sheet_text(problem.asking(drawn, Templates({}), [part]), part)) == [], part
+
+
+def plain_text(prose):
+    return " ".join("".join(span.text for span in spans_in(prose)).split())
+
+
+def sheet_text(asking, part):
+    return f"{plain_text(asking.statement())} {plain_text(asking.prose('ask', part))}"
+
+
+def undefined_in(text):
+    return [term for term, words in DEFINITIONS.items() if re.search(term, text) and not re.search(words, text)]
+
+
+def own_matrix(rows, cols, *matrices):
+    payoffs = dict(zip(("row_payoffs", "col_payoffs"), matrices, strict=False))
+    return "matrix", {"game": {"rows": list(rows), "cols": list(cols), **payoffs}}
+
+
+HOSTS = {
+    **{name: (name, {}) for name, family in all_families().items() if family.kind.shows},
+    "evolution": ("evolution", {"kind": "symmetric"}),
+    "zero-sum dominance": ("dominance", {"zero_sum": True}),
+    "a lettered tree": ("tree-matrix", {"given": "matrix"}),
+    "chance and hidden moves": ("tree", {"chance": True, "hidden": True}),
+    "zero-sum in pairs": own_matrix("HT", "HT", [[1, -1], [-1, "1/3"]], [[-1, 1], [1, "-1/3"]]),
+    "all tied": own_matrix("UD", "LMR", [[0, 0, 0], [0, 0, 0]]),
+    "relabelled": own_matrix("123", "12", [[3, 0], [0, 3], [1, 1]], [["0.5", 2], [2, 2], [1, 0]]),
+}
+
+
+def all_parts(problem):
+    return [*problem.family.parts, *loans_to(problem.family)]
+
+
+@pytest.mark.parametrize("host", HOSTS)
+def test_no_borrowed_part_prints_debris(host):
+    problem = problem_of(*HOSTS[host])
+    assert debris_in(problem, Templates({}), all_parts(problem), seeds=2) == set()
+
+
+@pytest.mark.parametrize("host", HOSTS)
+def test_borrowed_parts_define_their_terms_and_a_statement_defines_each_once(host):
+    problem = problem_of(*HOSTS[host])
+    for stream in map(Stream, range(2)):
+        drawn = problem.draw(problem.family.options(problem.choices, stream), stream, choosy=False)
+        askable = list(problem.asking(drawn).questions(all_parts(problem)))
+        together = problem.asking(drawn, Templates({}), askable)
+        for part in askable:
+            for asking in (together, problem.asking(drawn, Templates({}), [part])):
+                assert undefined_in(sheet_text(asking, part)) == [], part
+        terms = [span.text for span in spans_in(together.statement()) if span.italic]
+        assert len(terms) == len(set(terms))

@@ -1,0 +1,91 @@
+"""Finding out, when an assignment is loaded, which parts can be asked of a problem's games."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice, repeat
+
+from generator.asking import Asking
+from generator.assignment.own_games import OwnGame
+from generator.lending import loans_to
+from generator.problems.drawn import with_games
+from generator.problems.family import Choices, Family
+from generator.problems.problem import Problem
+from generator.problems.style import Style, check_labels
+from generator.stream import Stream
+from inputs.errors import InputError
+from inputs.phrasing import listed, quoted
+from solver.strategic.game import Game
+
+_COMBINATIONS_TRIED = 12
+# Borrowed parts are taken on if this many of so many trial games allow them all. A student's game is then drawn up to
+# MOST_DRAWS times. Even if only one game in 50 will do, that fails for fewer than one student in 500 million.
+_ENOUGH, _TRIAL_GAMES = 5, 100
+MOST_DRAWS = 1000
+
+
+class Samples:
+    """An instructor's own games, or else games that the options draw."""
+
+    def __init__(self, family: Family, choices: Choices, own_games: Sequence[OwnGame], style: Style) -> None:
+        self.family, self.style, self.loans = family, style, loans_to(family)
+        stream, combinations = Stream("sample"), list(family.combinations(choices))
+        self.options = [*combinations[:: -(-len(combinations) // _COMBINATIONS_TRIED)], combinations[-1]]
+        self.own = [family.kind.from_game(own.game, options, stream) for own in own_games for options in self.options]
+        problems = self.own or [family.kind.draw(options, stream) for options in self.options]
+        self.first = [Asking(family, problem, style) for problem in problems]
+
+    def allow(self, parts: Sequence[str]) -> bool:
+        """Say whether parts can be asked together. Borrowed ones need not suit every game that is drawn."""
+        if self.own or not all(part in self.loans for part in parts):
+            return all(all(map(sample.question, parts)) for sample in self.first)
+        found = (islice(self._suiting(parts, options), _ENOUGH) for options in dict.fromkeys(self.options))
+        return all(len(list(games)) == _ENOUGH for games in found)
+
+    def _suiting(self, parts: Sequence[str], options: object) -> Iterator[Problem]:
+        for problem in map(self.family.kind.draw, repeat(options, _TRIAL_GAMES), repeat(Stream("trial games"))):
+            if all(map(Asking(self.family, problem, self.style).question, parts)):
+                yield problem
+
+    def default_parts(self) -> list[str]:
+        """Give those that can be asked. If none can, give the first, so that `check` says what it needs."""
+        wanted = [each.split("|") for each in self.family.default_parts]
+        found = [next((part for part in parts if self.allow([part])), "") for parts in wanted]
+        return list(filter(None, found)) or [parts[0] for parts in wanted[:1] if parts[0] in self.loans]
+
+    def check(self, parts: Sequence[str]) -> None:
+        """Refuse parts that cannot be asked."""
+        for part in (part for part in parts if part in self.family.parts and not self.allow([part])):
+            raise cannot_ask(self.family, part)
+        if not (borrowed := [part for part in parts if part in self.loans]):
+            return
+        for sample in () if self.own else self.first:
+            if isinstance(game := with_games(sample.problem, self.style.labelled).whole_game(), Game):
+                check_labels(self.style.board(game))
+        if not self.allow(borrowed):
+            at_fault = next(([part] for part in borrowed if not self.allow([part])), borrowed)
+            raise cannot_ask(self.family, at_fault[0]) if self.own else too_rare(self.family, at_fault)
+
+
+def needs_of(family: Family, part: str) -> str:
+    if part in family.parts:
+        return family.parts[part].needs or "other options"
+    return loans_to(family)[part].needs or "a game whose labels could not be misread"
+
+
+def cannot_ask(family: Family, part: str) -> InputError:
+    needs = needs_of(family, part)
+    return InputError(f"the part {quoted(part)} cannot be asked of this game: it needs {needs}. Take it out of parts.")
+
+
+def too_rare(family: Family, parts: Sequence[str]) -> InputError:
+    """Give the error for borrowed parts that drawing again does not help."""
+    loans = loans_to(family)
+    if len(parts) == 1:
+        return InputError(
+            f"the part {quoted(parts[0])} needs {needs_of(family, parts[0])}, which these options seldom or never "
+            f'draw. Change them, take it out of parts, or ask it with family = "{loans[parts[0]].lender}".'
+        )
+    needs = listed(f"{quoted(part)} needs {loans[part].needs}" for part in parts if loans[part].needs)
+    return InputError(
+        f"these options seldom or never draw a game that suits all the parts: {needs}. Change the options, or ask "
+        "those parts in separate problems."
+    )
