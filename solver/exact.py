@@ -56,7 +56,7 @@ def rounded(value: Exact, places: int) -> str:
 
 def plain(value: Exact) -> str:
     """`value` exactly: as a decimal if it has a short one, or else as a fraction."""
-    places = decimal_places(value)
+    places = decimal_places(value) if value.denominator > 1 else 0
     return rounded(value, places) if places else str(value)
 
 

@@ -1,14 +1,14 @@
 """Putting a template's values into its prose. They never pass through Markdown, so a name or a label stays text."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from itertools import dropwhile
 from typing import Any
 
+from markupsafe import Markup
 from msgspec.structs import replace
 
 from generator.prose.formulas import linear_tex, number_tex
@@ -68,14 +68,6 @@ class Composer:
             "_composer": self,
         }
 
-    @contextmanager
-    def afresh(self, *, is_plain: bool = False) -> Iterator[None]:
-        """Number the printed values from 0, so that equal wording is parsed only once. Plain text has no TeX."""
-        earlier = self.values, self.is_plain
-        self.values, self.is_plain = [], is_plain
-        yield
-        self.values, self.is_plain = earlier
-
     def matrix(self, game: Game | None = None, margins: bool = False, **marks: Iterable[Any]) -> MatrixFigure:
         board = Board(game, self.players, self.strictly) if game else self.board
         fields: dict[str, Any] = {name: tuple(values) for name, values in marks.items()}
@@ -105,6 +97,8 @@ class Composer:
     def _spans(self, value: object) -> Spans:
         if type(value) is str:
             return (Span(value),)
+        if isinstance(value, (int, Fraction)):
+            return (Span(self.game.number_text(value) if self.game else plain(value), "number"),)
         if isinstance(value, Strategy):
             return (Span(self.board.game.label(value), "label"),)
         if isinstance(value, Phrase):
@@ -113,11 +107,14 @@ class Composer:
             return (value,)
         if isinstance(value, Formula):
             return spans(as_text(tidied(value)) if self.is_plain else value)
-        if isinstance(value, int | Fraction):
-            return (Span(self.game.number_text(value) if self.game else plain(value), "number"),)
+        if isinstance(value, Figure):
+            raise ValueError("a figure has to start its paragraph")
         return (Span(str(value)),)
 
-    def slot(self, value: object) -> str:
+    def printed(self, value: object) -> str:
+        """Give a value as plain text, or else a numbered slot that holds it back from the Markdown parser."""
+        if self.is_plain:
+            return Markup(value if type(value) is str else "".join([span.text for span in self._spans(value)]))
         self.values.append(value if isinstance(value, Figure) else self._spans(value))
         return f"\ue000{len(self.values) - 1}\ue001"
 
@@ -141,22 +138,20 @@ class Composer:
         filled: list[Span] = []
         for span in spans:
             if span.kind == "maths":
-                filled.append(replace(span, text=SLOT.sub(lambda slot: _tex(self.phrase_in(int(slot[1]))), span.text)))
+                filled.append(replace(span, text=SLOT.sub(lambda slot: _tex(self._held(int(slot[1]))), span.text)))
                 continue
             for piece in _split_at_slots(span):
                 if isinstance(piece, Span):
                     filled.append(piece)
                 elif span.bold or span.italic:
-                    filled += [Span(each.text, each.kind, span.bold, span.italic) for each in self.phrase_in(piece)]
+                    filled += [Span(each.text, each.kind, span.bold, span.italic) for each in self._held(piece)]
                 else:
-                    filled += self.phrase_in(piece)
+                    filled += self._held(piece)
         return _joined(filled)
 
-    def phrase_in(self, slot: int) -> Spans:
+    def _held(self, slot: int) -> Spans:
         value = self.values[slot]
-        if not isinstance(value, tuple):
-            raise ValueError("a figure has to start its paragraph")
-        return value
+        return value if isinstance(value, tuple) else self._spans(value)
 
 
 @lru_cache(maxsize=4096)

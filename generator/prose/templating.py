@@ -44,7 +44,7 @@ SUBJECT = "_subject"
 
 class _Context(Context):
     def resolve_or_missing(self, key: str) -> Any:
-        value = super().resolve_or_missing(key)
+        value = self.vars[key] if key in self.vars else self.parent.get(key, missing)
         if value is not missing or key[0] == "_" or (subject := self.parent.get(SUBJECT)) is None:
             return value
         return getattr(subject, key) if key in vars(subject) or hasattr(type(subject), key) else missing

@@ -1,27 +1,29 @@
 """Calling the macros of a family's template for one problem."""
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Any
 
 from jinja2 import Undefined, pass_context
 from jinja2.runtime import Context
 from markupsafe import Markup
 
 from generator.prose.composer import Composer
-from generator.prose.markdown import SLOT, parse
+from generator.prose.markdown import parse
 from generator.prose.templating import BUILT_IN, SUBJECT, Templates
 from grader.issued.prose import Prose
 
 _MISTAKE = "mistake_"
 # An instructor's copy of a template has to have these. Any other macro that it lacks comes from the built-in one.
 _REQUIRED = ("statement", "ask_", "solve_")
+# A run of spaces, other than no-break ones.
+_GAP = re.compile(r"\s+", re.ASCII)
 
 
 @pass_context
-def _as_slot(context: Context, value: object) -> object:
-    """Hold a printed value back from the Markdown parser. What a macro returns is Markdown already."""
-    return value if isinstance(value, Markup | Undefined) else context["_composer"].slot(value)
+def _printed(context: Context, value: object) -> object:
+    """Hand a printed value to the composer. What a macro returns has been through it already."""
+    return value if isinstance(value, (Markup, Undefined)) else context.parent["_composer"].printed(value)
 
 
 class Wording:
@@ -42,7 +44,7 @@ class Wording:
         self._templates, self._name, self._composer = templates, f"families/{family}.md", composer
         names = {**composer.helpers(), SUBJECT: problem, "before": before, "parts": parts, **values}
         with templates.blamed(self._name):
-            environment = templates.environment(_as_slot)
+            environment = templates.environment(_printed)
             self._own = environment.get_template(self._name).make_module(names)
             self._macros = vars(self._own)
             if templates.replaces(self._name):
@@ -62,14 +64,22 @@ class Wording:
         return self(macro, *values) if self.has(macro) else ()
 
     def __call__(self, macro: str, *values: object) -> Prose:
-        with self._templates.blamed(self._name), self._composer.afresh():
-            return self._composer.filled(parse(self._printed(macro, *values)))
+        # Slots are numbered from 0, so that equal wording is parsed only once.
+        self._composer.values = []
+        with self._templates.blamed(self._name):
+            return self._composer.filled(parse(self._called(macro, *values)))
 
     def text(self, macro: str, *values: object) -> str:
-        """Give a macro as one line of plain text."""
-        with self._templates.blamed(self._name), self._composer.afresh(is_plain=True):
-            line = " ".join(self._printed(macro, *values).split())
-            return SLOT.sub(lambda slot: "".join(span.text for span in self._composer.phrase_in(int(slot[1]))), line)
+        """Give a macro as one line of plain text. All feedback comes this way, so only a fault pays for `blamed`."""
+        was_plain, self._composer.is_plain = self._composer.is_plain, True
+        try:
+            line = self._called(macro, *values).strip()
+        except Exception:
+            with self._templates.blamed(self._name):
+                raise
+        finally:
+            self._composer.is_plain = was_plain
+        return _GAP.sub(" ", line) if "\n" in line or "  " in line else line
 
     @cached_property
     def mistakes(self) -> list[str]:
@@ -79,7 +89,7 @@ class Wording:
     def mistake(self, name: str) -> str:
         return self.text(_MISTAKE + name.replace("-", "_"))
 
-    def _printed(self, macro: str, *values: Any) -> str:
-        if not self.has(macro):
+    def _called(self, macro: str, *values: object) -> str:
+        if macro not in self._macros:
             raise LookupError(f"it has no macro {macro}")
         return str(self._macros[macro](*values))
