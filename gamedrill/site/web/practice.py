@@ -72,8 +72,8 @@ def home() -> str:
 
 @cache
 def _terms() -> list[tuple[str, Prose]]:
-    terms = tomllib.loads(files("templates").joinpath("site/glossary.toml").read_text("utf-8"))["term"]
-    return [(term["name"], parse(term["meaning"])) for term in terms]
+    terms = tomllib.loads(files("templates").joinpath("site/glossary.toml").read_text("utf-8"))
+    return [(term, parse(meaning)) for term, meaning in terms.items()]
 
 
 @blueprint.get("/glossary")

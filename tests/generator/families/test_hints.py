@@ -58,18 +58,18 @@ def test_every_part_has_two_or_three_hints_in_the_words_of_the_course(name):
 
 @pytest.fixture(scope="module")
 def terms():
-    return tomllib.loads((files("templates") / "site" / "glossary.toml").read_text(encoding="utf-8"))["term"]
+    return tomllib.loads((files("templates") / "site" / "glossary.toml").read_text(encoding="utf-8"))
 
 
 def test_the_glossary_is_in_alphabetical_order_with_no_term_twice(terms):
-    names = [term["name"].casefold() for term in terms]
+    names = [term.casefold() for term in terms]
     assert names
     assert names == sorted(set(names))
 
 
 def test_each_meaning_is_one_paragraph_whose_maths_is_allowed(terms):
-    for term in terms:
-        assert term.keys() == {"name", "meaning"}
-        assert refused_maths(term["meaning"]) == []
-        (paragraph,) = parse(term["meaning"])
+    for meaning in terms.values():
+        assert isinstance(meaning, str)
+        assert refused_maths(meaning) == []
+        (paragraph,) = parse(meaning)
         assert "$" not in text_of(paragraph)
