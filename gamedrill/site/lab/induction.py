@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from gamedrill.site.lab.typed import NamedTree, typed_tree
 from gamedrill.site.lab.walk import Walk, WrongStepError, named
+from generator.problems.style import Style
 from grader.issued.prose import TreeFigure
 from inputs.errors import InputError
 from inputs.phrasing import listed
@@ -34,7 +36,13 @@ def _choices(node: Node, after: tuple[str, ...]) -> Iterator[Choice]:
 
 
 class Induction(Walk):
-    def __init__(self, tree: Tree, players: tuple[str, str]) -> None:
+    name, title, family = "induction", "Backward induction", "backward-induction"
+    summary = "Solve a tree from its last choices back to its first."
+    typed = typed_tree
+    example = "Entrant\n  Out: 0, 2\n  In: Incumbent\n    Fight: -1, -1\n    Yield: 1, 1"
+
+    def __init__(self, game: Tree | NamedTree, style: Style) -> None:
+        tree, players = game if isinstance(game, NamedTree) else NamedTree(game)
         if tree.has_hidden_moves:
             raise InputError("backward induction needs each player to know where play is. Remove the information sets.")
         self.tree, self.players, self._choices = tree, players, list(_choices(tree.root, ()))

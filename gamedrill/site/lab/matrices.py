@@ -1,13 +1,14 @@
 """Iterated deletion, starring best responses, and row minima and column maxima."""
 
+from gamedrill.site.lab.typed import typed_matrix
 from gamedrill.site.lab.walk import DONE, Walk, WrongStepError, named
-from grader.board import Board
+from generator.problems.style import Style
 from grader.judges import reasons
 from inputs.errors import InputError
 from inputs.phrasing import listed
 from solver.strategic.dominance import Remaining, dominated
 from solver.strategic.equilibria import best_responses, pure_equilibria, starred_cells
-from solver.strategic.game import COLUMN, PLAYERS, ROW, Cell, Player, Strategy
+from solver.strategic.game import COLUMN, PLAYERS, ROW, Cell, Game, Player, Strategy
 from solver.strategic.saddle import column_maxima, maximin, minimax, row_minima
 
 
@@ -22,11 +23,13 @@ def cell_code(cell: Cell) -> str:
 class MatrixWalk(Walk):
     """The marks on its matrix. `margins` holds the row minima and the column maxima that have been found."""
 
+    typed = typed_matrix
+    example = "      Left  Middle  Right\nUp    1,0   1,2     0,1\nDown  0,3   0,1     2,0"
     clicks_labels = False
     has_margins = False
 
-    def __init__(self, board: Board) -> None:
-        self.board, self.game = board, board.game
+    def __init__(self, game: Game, style: Style) -> None:
+        self.board, self.game = style.board(game), game
         self.struck: list[Strategy] = []
         self.stars: list[tuple[Player, Cell]] = []
         self.boxed: list[Cell] = []
@@ -47,11 +50,10 @@ class MatrixWalk(Walk):
 
 
 class Deletion(MatrixWalk):
+    name, title, family = "deletion", "Iterated deletion", "dominance"
+    summary = "Strike out dominated strategies, one at a time."
+    claim = "Nothing is dominated"
     clicks_labels = True
-
-    @property
-    def claim(self) -> str:
-        return "Nothing is dominated"
 
     @property
     def remaining(self) -> Remaining:
@@ -131,13 +133,9 @@ class _Search(MatrixWalk):
             return self.last_task if self.player is None else self.pass_task(self.player)
         one, several = self.found
         cells = listed(map(self.board.cell, sorted(self.boxed)))
-        return (
-            f"The {several} are {cells}."
-            if self.boxed[1:]
-            else f"The one {one} is {cells}."
-            if cells
-            else f"There is no {one}."
-        )
+        if len(self.boxed) > 1:
+            return f"The {several} are {cells}."
+        return f"The one {one} is {cells}." if cells else f"There is no {one}."
 
     def _unboxed(self) -> list[Cell]:
         return [cell for cell in pure_equilibria(self.game) if cell not in self.boxed]
@@ -162,6 +160,8 @@ class _Search(MatrixWalk):
 
 
 class Starring(_Search):
+    name, title, family = "stars", "Best responses", "equilibria"
+    summary = "Star each player’s best responses, and find the equilibria."
     found = ("pure equilibrium", "pure equilibria")
     last_task = "Every best response has its star. Now choose each cell that is an equilibrium."
 
@@ -195,16 +195,18 @@ class Starring(_Search):
 
 
 class Margins(_Search):
+    name, title, family = "margins", "Minima and maxima", "saddle"
+    summary = "Fill in the margins of a zero-sum game, and find its saddle points."
+    example = "4  1  -3\n3  2   5\n0  1   6"
     has_margins = True
     found = ("saddle point", "saddle points")
 
-    def __init__(self, board: Board) -> None:
-        game = board.game
+    def __init__(self, game: Game, style: Style) -> None:
         if not game.zero_sum:
             raise InputError(
                 "this method needs a zero-sum game. Give one number in each cell: the row player's payoff."
             )
-        super().__init__(Board(game.with_payoffs(game.row_payoffs, None), board.players, board.strictly))
+        super().__init__(game.with_payoffs(game.row_payoffs, None), style)
 
     def to_mark(self, player: Player) -> list[Cell]:
         """A player's worst outcomes are the other's best responses."""

@@ -7,9 +7,9 @@ from flask import Blueprint, abort, redirect, request, url_for
 from werkzeug import Response
 
 from gamedrill.site.exercises import drawn
+from gamedrill.site.lab import METHODS
 from gamedrill.site.lab.matrices import MatrixWalk, cell_code, strategy_code
-from gamedrill.site.lab.methods import METHODS, Method, Place
-from gamedrill.site.lab.walk import DONE
+from gamedrill.site.lab.walk import DONE, Place, Walk
 from gamedrill.site.web.context import page, style, takes_typed_games
 from gamedrill.site.web.practice import meter, new_seed, recipe_for
 from generator.catalogue import all_families
@@ -20,7 +20,7 @@ blueprint = Blueprint("lab", __name__, url_prefix="/lab")
 blueprint.before_request(meter)
 
 
-def _method(name: str) -> Method:
+def _method(name: str) -> type[Walk]:
     return METHODS.get(name) or abort(404, "The lab has no such method. Choose one from its first page.")
 
 
@@ -52,10 +52,10 @@ def generated(method: str, seed: str) -> str:
     return _bench(chosen, stored(drawn(recipe, seed)), dict(recipe.settings), recipe.name(seed))
 
 
-def _bench(method: Method, game: object, settings: Mapping[str, str], name: str = "") -> str:
+def _bench(method: type[Walk], game: object, settings: Mapping[str, str], name: str = "") -> str:
     steps, go = list(filter(None, request.args.get("steps", "").split("."))), request.args.get("go")
     at = min(request.args.get("at", len(steps), type=int), len(steps))
-    place = Place(method.start(game, style()), steps, 0 if go == "start" else at - (go == "back"))
+    place = Place(method(game, style()), steps, 0 if go == "start" else at - (go == "back"))
     if "step" in request.args:
         place.attempt(request.args["step"])
     while go in ("next", "end") and place.forward() and go == "end":
@@ -63,7 +63,7 @@ def _bench(method: Method, game: object, settings: Mapping[str, str], name: str 
     return _page(method, settings, place=place, game_name=name, error="", is_matrix=isinstance(place.walk, MatrixWalk))
 
 
-def _page(method: Method, settings: Mapping[str, str], **values: object) -> str:
+def _page(method: type[Walk], settings: Mapping[str, str], **values: object) -> str:
     return page(
         "lab",
         method=method,

@@ -13,7 +13,7 @@ from werkzeug import Response
 
 from gamedrill.commands.catalogue import describe
 from gamedrill.site.exercises import MAX_SIDE, Exercise, Recipe, exercise, problem_of
-from gamedrill.site.lab.methods import METHODS
+from gamedrill.site.lab import METHODS
 from gamedrill.site.web.answers import posted, readings_html
 from gamedrill.site.web.context import page, site, style, takes_typed_games
 from gamedrill.site.web.limits import PRACTICE

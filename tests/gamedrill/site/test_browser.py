@@ -6,7 +6,7 @@ import pytest
 
 import gamedrill
 from gamedrill.site.exercises import Recipe, exercise
-from gamedrill.site.lab.methods import METHODS
+from gamedrill.site.lab import METHODS
 from generator.catalogue import all_families, family_named
 from generator.problems.style import Style
 from tests.gamedrill.site.support import ESSAY, links_of, serving

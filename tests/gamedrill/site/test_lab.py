@@ -6,10 +6,10 @@ import pytest
 
 from gamedrill import InputError
 from gamedrill.site.exercises import Recipe, drawn
+from gamedrill.site.lab import METHODS
 from gamedrill.site.lab.matrices import cell_code, strategy_code
-from gamedrill.site.lab.methods import METHODS, Place
 from gamedrill.site.lab.typed import typed_matrix, typed_tree
-from gamedrill.site.lab.walk import DONE
+from gamedrill.site.lab.walk import DONE, Place
 from generator.catalogue import family_named
 from generator.problems.drawn import stored
 from generator.problems.style import Style
@@ -24,7 +24,7 @@ from tests.support import random_games
 
 def blundered_through(method, game, steps, seed):
     """A student who tries steps at random. Each is either taken or answered with a reason."""
-    place, stream = Place(METHODS[method].start(game, Style()), [], 0), Stream(seed)
+    place, stream = Place(METHODS[method](game, Style()), [], 0), Stream(seed)
     while not place.is_at_end:
         for step in stream.shuffled(steps):
             if place.attempt(step):
