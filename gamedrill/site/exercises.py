@@ -68,7 +68,7 @@ class Exercise:
 
 
 @lru_cache(maxsize=256)
-def problem_of(recipe: Recipe) -> Entry:
+def entry_of(recipe: Recipe) -> Entry:
     family = family_named(recipe.family)
     if recipe.level is None:
         table: Mapping[str, object] = dict(recipe.settings)
@@ -89,32 +89,32 @@ def _check_limits(name: str, value: object) -> None:
 
 
 @lru_cache(maxsize=1024)
-def drawn(recipe: Recipe, seed: str) -> Problem:
-    """No assignment's stream has a key of this form, and no assignment's seed is at hand."""
-    problem, stream = problem_of(recipe), Stream("practice", recipe.family, seed)
-    assert problem.family
-    return problem.draw(problem.family.options(problem.choices, stream), stream)
+def problem_for(recipe: Recipe, seed: str) -> Problem:
+    """Draw the problem. No assignment's stream has a key of this form, and no assignment's seed is at hand."""
+    entry, stream = entry_of(recipe), Stream("practice", recipe.family, seed)
+    assert entry.family
+    return entry.draw(entry.family.options(entry.choices, stream), stream)
 
 
 @lru_cache(maxsize=1024)
 def exercise(recipe: Recipe, seed: str) -> Exercise:
-    """It is posed as an assignment of one problem would be."""
-    problem, game = problem_of(recipe), drawn(recipe, seed)
-    assignment = Assignment("practice", "Practice", "", "", "", recipe.style, Policy(), (problem,), {})
+    """Write the problem as an assignment of one problem would be written."""
+    entry, problem = entry_of(recipe), problem_for(recipe, seed)
+    assignment = Assignment("practice", "Practice", "", "", "", recipe.style, Policy(), (entry,), {})
     issued = Issuer(assignment).issue([], in_versions=True)
     sheet = written_sheet(
-        assignment, issued.outlines, Sheet(Student(""), "", "", {problem.id: Raw(encode(stored(game)))})
+        assignment, issued.outlines, Sheet(Student(""), "", "", {entry.id: Raw(encode(stored(problem)))})
     )
-    asking = problem.asking(game, Templates({}), list(problem.points))
+    asking = entry.asking(problem, Templates({}), list(entry.points))
     return Exercise(
         sheet_view(issued, sheet, solved=False),
         sheet_view(issued, sheet, solved=True),
         issued.paper_of(sheet).parts,
-        {f"{problem.id}.{part}": asking.prose("hint", part) for part in problem.points},
+        {f"{entry.id}.{part}": asking.prose("hint", part) for part in entry.points},
     )
 
 
 @lru_cache(maxsize=256)
 def rules_of(recipe: Recipe, seed: str) -> Prose:
-    """Of a game that can be played."""
-    return problem_of(recipe).asking(drawn(recipe, seed), Templates({})).wording("rules")
+    """Give the rules of a game that can be played."""
+    return entry_of(recipe).asking(problem_for(recipe, seed), Templates({})).wording("rules")

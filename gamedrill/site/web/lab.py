@@ -1,17 +1,16 @@
 """The lab. A page's address holds its game and its steps, so nothing is stored and every step can be shared."""
 
 from collections.abc import Mapping
-from typing import Any
 
-from flask import Blueprint, abort, redirect, request, url_for
+from flask import Blueprint, abort, request
 from werkzeug import Response
 
-from gamedrill.site.exercises import drawn
+from gamedrill.site.exercises import problem_for
 from gamedrill.site.lab import METHODS
 from gamedrill.site.lab.matrices import MatrixWalk, cell_code, strategy_code
 from gamedrill.site.lab.walk import DONE, Place, Walk
 from gamedrill.site.web.context import page, style, takes_typed_games
-from gamedrill.site.web.practice import meter, new_seed, recipe_for
+from gamedrill.site.web.practice import meter, recipe_for, to_new_game
 from generator.catalogue import all_families
 from generator.problems.drawn import stored
 from inputs.errors import InputError
@@ -34,8 +33,7 @@ def typed(method: str) -> Response | tuple[str, int]:
     """With no `game` typed in, a new one is drawn."""
     chosen = _method(method)
     if "game" not in request.args:
-        settings: Mapping[str, Any] = dict(recipe_for(all_families()[chosen.family], seed := new_seed()).settings)
-        return redirect(url_for(".generated", method=method, seed=seed, **settings))
+        return to_new_game(all_families()[chosen.family], ".generated")
     if not takes_typed_games():
         abort(403, "Your instructor has switched typed-in games off for now. The lab still draws games for you.")
     text = request.args["game"].replace("\r\n", "\n")
@@ -49,7 +47,7 @@ def typed(method: str) -> Response | tuple[str, int]:
 def generated(method: str, seed: str) -> str:
     chosen = _method(method)
     recipe = recipe_for(all_families()[chosen.family], seed)
-    return _bench(chosen, stored(drawn(recipe, seed)), dict(recipe.settings), recipe.name(seed))
+    return _bench(chosen, stored(problem_for(recipe, seed)), dict(recipe.settings), recipe.name(seed))
 
 
 def _bench(method: type[Walk], game: object, settings: Mapping[str, str], name: str = "") -> str:

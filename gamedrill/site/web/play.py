@@ -2,16 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Iterable
 
-from flask import Blueprint, abort, redirect, request, url_for
+from flask import Blueprint, abort, request
 from werkzeug import Response
 
-from gamedrill.site.exercises import drawn, rules_of
+from gamedrill.site.exercises import problem_for, rules_of
 from gamedrill.site.matches import Match
 from gamedrill.site.web.context import page
-from gamedrill.site.web.practice import meter, new_seed, recipe_for
+from gamedrill.site.web.practice import meter, recipe_for, to_new_game
 from generator.catalogue import all_families
 from generator.problems.family import Family
 
@@ -37,8 +36,7 @@ def _grouped(moves: Iterable[str]) -> list[tuple[str, list[tuple[int, str, str]]
 
 @blueprint.get("/<family>")
 def new_game(family: str) -> Response:
-    settings: Mapping[str, Any] = dict(recipe_for(_family(family), seed := new_seed()).settings)
-    return redirect(url_for(".game", family=family, seed=seed, **settings))
+    return to_new_game(_family(family), ".game")
 
 
 @blueprint.get("/<family>/<seed>")
@@ -46,13 +44,12 @@ def game(family: str, seed: str) -> str:
     chosen = _family(family)
     assert chosen.play
     recipe = recipe_for(chosen, seed)
-    match = Match(chosen.play.start(drawn(recipe, seed)), solver_starts=request.args.get("first") == "solver")
+    match = Match(chosen.play.start(problem_for(recipe, seed)), solver_starts=request.args.get("first") == "solver")
     match.play([int(number) for number in re.findall("[0-9]{1,4}", request.args.get("moves", ""))[:_MOST_MOVES]])
     return page(
         "play",
         family=chosen,
         seed=seed,
-        level=recipe.level,
         settings=dict(recipe.settings),
         game_name=recipe.name(seed),
         rules=rules_of(recipe, seed),

@@ -3,7 +3,6 @@
 import re
 import secrets
 import tomllib
-from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -12,7 +11,7 @@ from flask import Blueprint, abort, redirect, request, url_for
 from werkzeug import Response
 
 from gamedrill.commands.catalogue import describe
-from gamedrill.site.exercises import MAX_SIDE, Exercise, Recipe, exercise, problem_of
+from gamedrill.site.exercises import MAX_SIDE, Exercise, Recipe, entry_of, exercise
 from gamedrill.site.lab import METHODS
 from gamedrill.site.web.answers import posted, readings_html
 from gamedrill.site.web.context import page, site, style, takes_typed_games
@@ -35,8 +34,11 @@ def meter() -> None:
     site().meter.admit(PRACTICE, request.remote_addr or "")
 
 
-def new_seed() -> str:
-    return secrets.token_hex(5)
+def to_new_game(family: Family, endpoint: str) -> Response:
+    """Redirect to the same address with a fresh seed."""
+    seed = secrets.token_hex(5)
+    values: dict[str, Any] = {**(request.view_args or {}), "seed": seed, **dict(recipe_for(family, seed).settings)}
+    return redirect(url_for(endpoint, **values))
 
 
 def recipe_for(family: Family, seed: str) -> Recipe:
@@ -83,8 +85,7 @@ def glossary() -> str:
 
 @blueprint.get("/practice/<family>")
 def new_game(family: str) -> Response:
-    settings: Mapping[str, Any] = dict(recipe_for(_family(family), seed := new_seed()).settings)
-    return redirect(url_for(".game", family=family, seed=seed, **settings))
+    return to_new_game(_family(family), ".game")
 
 
 @blueprint.get("/practice/<family>/<seed>")
@@ -94,7 +95,6 @@ def game(family: str, seed: str) -> tuple[str, int]:
     values = {
         "family": chosen,
         "options": describe(chosen)["options"] if _takes_options(chosen) else {},
-        "level": recipe.level,
         "settings": dict(recipe.settings),
         "seed": seed,
         "game_name": recipe.name(seed),
@@ -103,7 +103,7 @@ def game(family: str, seed: str) -> tuple[str, int]:
     }
     try:
         # Of a level's lists, the first: the one that was drawn could give an answer away.
-        shown = {name: choices[0] for name, choices in problem_of(recipe).choices.items()}
+        shown = {name: choices[0] for name, choices in entry_of(recipe).choices.items()}
         return page("practice", exercise=exercise(recipe, seed), shown=shown, error="", **values), 200
     except InputError as error:
         return page("practice", exercise=None, shown=dict(recipe.settings), error=str(error), **values), 400

@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 from gamedrill import InputError
-from gamedrill.site.exercises import Recipe, drawn
+from gamedrill.site.exercises import Recipe, problem_for
 from gamedrill.site.lab import METHODS
 from gamedrill.site.lab.matrices import cell_code, strategy_code
 from gamedrill.site.lab.typed import typed_matrix, typed_tree
@@ -54,7 +54,7 @@ def test_steps_that_the_lab_takes_lead_to_the_solvers_answer(seed):
 def test_backward_induction_ends_at_any_subgame_perfect_equilibrium():
     recipe, tied = Recipe.of(family_named("backward-induction"), {"ties": "true"}, Style()), 0
     for seed in map(str, range(10)):
-        tree = stored(drawn(recipe, seed))
+        tree = stored(problem_for(recipe, seed))
         steps = [f"n{infoset}a{n}" for infoset, node in tree.infosets.items() for n in range(len(node.actions))]
         ends = [blundered_through("induction", tree, steps, n).chosen for n in range(8)]
         assert all(end in subgame_perfect(tree) for end in ends)

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from gamedrill.site.exercises import Recipe, drawn
+from gamedrill.site.exercises import Recipe, problem_for
 from gamedrill.site.matches import Match
 from generator.catalogue import all_families
 from generator.problems.style import Style
@@ -29,7 +29,7 @@ def test_best_play_from_the_better_side_never_loses(client, name, level):
     family = all_families()[name]
     assert f'href="/play/{name}' in client.get("/").text
     assert client.get(f"/play/{name}").location.startswith(f"/play/{name}/")
-    position = family.play.start(drawn(Recipe.of(family, {"level": level}, Style()), "seed"))
+    position = family.play.start(problem_for(Recipe.of(family, {"level": level}, Style()), "seed"))
     page = client.get(f"/play/{name}/seed?level={level}{'&first=solver' * (position.value() < 0)}").text
     while True:
         if reply := re.search(r"The solver chose: (.*)\.", page):

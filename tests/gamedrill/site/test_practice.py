@@ -4,7 +4,7 @@ import re
 import pytest
 
 import gamedrill
-from gamedrill.site.exercises import Recipe, drawn, exercise
+from gamedrill.site.exercises import Recipe, exercise, problem_for
 from generator.catalogue import all_families, family_named
 from generator.problems.drawn import stored
 from generator.problems.style import Style
@@ -40,7 +40,7 @@ def test_each_new_game_has_a_link_that_gives_it_again(client):
     links = [client.get("/practice/dominance?level=hard").location for _ in range(3)]
     tables = [re.search("<table.*</table>", client.get(link).text)[0] for link in links]
     assert len(set(tables)) == 3
-    exercise.cache_clear(), drawn.cache_clear()
+    exercise.cache_clear(), problem_for.cache_clear()
     assert tables[0] in client.get(links[0] + "&utm_source=chat").text
 
 
@@ -49,12 +49,14 @@ def test_no_practice_seed_gives_a_students_game_or_that_of_generate(course):
     taken = [game_to_json(game) for game in course.games.values()]
     taken += [each["game"] for each in gamedrill.generate("dominance", seed="practice", count=3)]
     seeds = ("practice", "hw", "s001", "s002", "dominance", "0", "1")
-    assert not [seed for seed in seeds if game_to_json(stored(drawn(recipe("dominance", size="4x4"), seed))) in taken]
+    assert not [
+        seed for seed in seeds if game_to_json(stored(problem_for(recipe("dominance", size="4x4"), seed))) in taken
+    ]
 
 
 def test_a_reading_does_not_tell_right_from_wrong(client):
     address = "/practice/dominance/x/read?level=medium"
-    for cell in stored(drawn(recipe("dominance", level="medium"), "x")).cells:
+    for cell in stored(problem_for(recipe("dominance", level="medium"), "x")).cells:
         answer = f"r{cell[0] + 1} c{cell[1] + 1}"
         reading = client.post(address, data={"game.solution": answer}).json["readings"]["game.solution"]
         assert text_of(reading) == f"Read as: (R{cell[0] + 1}, C{cell[1] + 1})"
