@@ -37,10 +37,9 @@ def serve(build: Path | None, host: str, port: int, url: str | None, no_typed_ga
             if course.is_open and not no_typed_games and not course.is_on("no_typed_games"):
                 warn(["The site solves any game that is typed in, homework too. The staff page can switch that off."])
             deadline = course.issued.policy.deadline
-            if deadline.due and not (deadline.timezone or deadline.due.tzinfo):
-                warn(
-                    [f"The due date has no time zone, so it goes by this computer's clock: {course.clock():%H:%M %Z}."]
-                )
+            if deadline.due and not deadline.zone:
+                now = course.clock()
+                warn([f"The due date has no time zone, so it goes by this computer's clock: {now:%H:%M %Z}."])
         if site.is_exposed:
             warn(["Without HTTPS, links can be read on their way. The manual shows how to put a proxy in front."])
         click.echo("Stop it with Ctrl-C.")

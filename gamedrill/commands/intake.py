@@ -106,7 +106,7 @@ def _clock(sources: Sources, papers: Papers) -> Clock:
             raise InputError(
                 f"--timezone: {quoted(sources.timezone)} is not a time zone. Give one such as Europe/Berlin."
             ) from None
-        if deadline.due and not (deadline.timezone or deadline.due.tzinfo):
+        if deadline.due and not deadline.zone:
             raise InputError("--timezone needs the course's own zone too. Set timezone in [deadline], and build again.")
     return Clock(sources.date_order, deadline.timezone, sources.timezone)
 
@@ -210,7 +210,7 @@ def _untimed(inputs: Sequence[Attempt | Receipt], papers: Papers) -> list[str]:
             "For a Moodle zip, give its grading worksheet with --gradebook. "
             "For a table, name the column with --heading time=HEADING."
         )
-    if not (deadline.timezone or deadline.due.tzinfo) and any(s.time and s.time.tzinfo for s in submissions):
+    if not deadline.zone and any(s.time and s.time.tzinfo for s in submissions):
         warnings.append(
             "The due date has no time zone, so each time counts as its own clock showed it. Set timezone in [deadline]."
         )

@@ -1,6 +1,6 @@
 """Rules for a whole submission: which one counts, what lateness costs, and how the total is rounded."""
 
-from datetime import datetime, timedelta
+from datetime import datetime, timedelta, tzinfo
 from fractions import Fraction
 from math import ceil, floor
 from typing import Literal
@@ -25,6 +25,10 @@ class Deadline(Struct, frozen=True):
     grace_minutes: int = 0
     extensions: dict[str, datetime] = {}
 
+    @property
+    def zone(self) -> tzinfo | None:
+        return ZoneInfo(self.timezone) if self.timezone else self.due.tzinfo if self.due else None
+
     def is_extended(self, student_id: str) -> bool:
         """Whether the student has an extension that the class's deadline has not overtaken."""
         own = self.extensions.get(student_id)
@@ -35,8 +39,7 @@ class Deadline(Struct, frozen=True):
 
     def _on_the_clock(self, time: datetime) -> datetime:
         """The time in the course's zone. With no zone known, each time is taken as its own clock showed it."""
-        zone = ZoneInfo(self.timezone) if self.timezone else self.due.tzinfo if self.due else None
-        if zone is None:
+        if (zone := self.zone) is None:
             return time.replace(tzinfo=ZoneInfo("UTC"))
         return time.astimezone(zone) if time.tzinfo else time.replace(tzinfo=zone)
 

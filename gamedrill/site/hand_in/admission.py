@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from zoneinfo import ZoneInfo
 
-from grader.issued.policy import MAX_ATTEMPTS, Deadline, Policy
+from grader.issued.policy import MAX_ATTEMPTS, Policy
 from inputs.phrasing import counted
 from solver.exact import Exact
 
@@ -16,12 +15,6 @@ class Admission:
     closed: str
     limit: int | None
     share_lost: Exact
-
-
-def on_the_course_clock(deadline: Deadline, time: datetime | None = None) -> datetime:
-    """By default, now. A course with no time zone goes by this computer's."""
-    zone = ZoneInfo(deadline.timezone) if deadline.timezone else deadline.due.tzinfo if deadline.due else None
-    return (time or datetime.now()).astimezone(zone)
 
 
 def admission(
@@ -42,8 +35,3 @@ def admission(
     else:
         closed = ""
     return Admission(closed, limit, share_lost)
-
-
-def is_open(policy: Policy, solutions_out: bool, now: datetime) -> bool:
-    """Whether anyone could still hand in."""
-    return any(not admission(policy, each, 0, solutions_out, now).closed for each in ("", *policy.deadline.extensions))

@@ -7,7 +7,7 @@ from datetime import datetime
 from pathlib import Path
 
 from gamedrill.output.builds import DATABASE, ISSUED, SITE, read_build
-from gamedrill.site.hand_in.admission import Admission, admission, is_open, on_the_course_clock
+from gamedrill.site.hand_in.admission import Admission, admission
 from gamedrill.site.hand_in.marks import Marked, Marks
 from gamedrill.site.hand_in.store import Store
 from grader.issued.sheets import Issued, Sheet
@@ -35,25 +35,27 @@ class Course:
         self.deciding = threading.Lock()
 
     def clock(self, time: datetime | None = None) -> datetime:
-        return on_the_course_clock(self.issued.policy.deadline, time)
+        """Give the time, by default now, in the course's zone. A course with none goes by this computer's."""
+        return (time or datetime.now()).astimezone(self.issued.policy.deadline.zone)
 
     def is_on(self, switch: str) -> bool:
         return bool(self.store.settings().get(switch))
 
     @property
     def is_open(self) -> bool:
-        return is_open(self.issued.policy, self.is_on("solutions_out"), self.clock())
+        """Whether anyone could still hand in."""
+        policy, solutions_out, now = self.issued.policy, self.is_on("solutions_out"), self.clock()
+        students = ("", *policy.deadline.extensions)
+        return any(not admission(policy, each, 0, solutions_out, now).closed for each in students)
 
     def attempts(self, sheet: Sheet) -> list[HandedIn]:
         """Those at her current sheet."""
         return [each for each in self.store.attempts(sheet.student.id) if each.variant == sheet.variant]
 
     def _admission_after(self, sheet: Sheet, now: datetime) -> Callable[[int], Admission]:
-        """As it depends on the number of her attempts."""
-        solutions_out, key_seen = (
-            self.is_on("solutions_out"),
-            bool(self.store.key_seen(sheet.student.id, sheet.variant)),
-        )
+        """Give her admission as a function of the number of attempts that she has made."""
+        solutions_out = self.is_on("solutions_out")
+        key_seen = bool(self.store.key_seen(sheet.student.id, sheet.variant))
         return lambda made: admission(self.issued.policy, sheet.student.id, made, solutions_out, now, key_seen)
 
     def admission(self, sheet: Sheet, now: datetime | None = None) -> Admission:
@@ -67,9 +69,6 @@ class Course:
         if may := self.may_see_solutions(sheet):
             self.store.see_key(sheet.student.id, sheet.variant, self.clock())
         return may
-
-    def save_draft(self, sheet: Sheet, fields: Mapping[str, str], page: str) -> None:
-        self.store.save_draft(sheet.student.id, sheet.variant, fields, self.clock(), page)
 
     def saved_elsewhere(self, sheet: Sheet, fields: Mapping[str, str], page: str) -> dict[str, str]:
         """The text of those `fields` that another page has changed since `page` was opened."""

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from datetime import datetime, timedelta
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from grader.decisions.model import Decision
 from grader.submissions import site_database as stored
@@ -62,10 +62,13 @@ class Store:
         with self._lock:
             self._database.close()
 
-    @contextmanager
-    def _reading(self) -> Iterator[sqlite3.Connection]:
+    def _rows(self, query: str, *values: str) -> list[Any]:
         with self._lock:
-            yield self._database
+            return self._database.execute(query, values).fetchall()
+
+    def _change(self, statement: str, *values: str | None) -> None:
+        with self._writing() as database:
+            database.execute(statement, values)
 
     @contextmanager
     def _writing(self) -> Iterator[sqlite3.Connection]:
@@ -75,17 +78,14 @@ class Store:
             yield self._database
 
     def settings(self) -> dict[str, str]:
-        with self._reading() as database:
-            return dict(database.execute("SELECT name, value FROM settings"))
+        return dict(self._rows("SELECT name, value FROM settings"))
 
     def set(self, name: str, value: str) -> None:
-        with self._writing() as database:
-            database.execute("REPLACE INTO settings VALUES (?, ?)", (name, value))
+        self._change("REPLACE INTO settings VALUES (?, ?)", name, value)
 
     def tokens(self) -> dict[str, str | None]:
         """By student. A revoked link has none."""
-        with self._reading() as database:
-            return dict(database.execute("SELECT student, token FROM links"))
+        return dict(self._rows("SELECT student, token FROM links"))
 
     def add_links(self, students: Iterable[str]) -> None:
         """For those who never had one."""
@@ -93,18 +93,16 @@ class Store:
             database.executemany("INSERT OR IGNORE INTO links VALUES (?, ?)", ((s, new_secret()) for s in students))
 
     def set_token(self, student: str, token: str | None) -> None:
-        with self._writing() as database:
-            database.execute("UPDATE links SET token = ? WHERE student = ?", (token, student))
+        self._change("UPDATE links SET token = ? WHERE student = ?", token, student)
 
     def holder_of(self, token: str) -> str | None:
-        with self._reading() as database:
-            return dict(database.execute("SELECT token, student FROM links WHERE token = ?", (token,))).get(token)
+        return dict(self._rows("SELECT token, student FROM links WHERE token = ?", token)).get(token)
 
     def draft(self, student: str, variant: str) -> dict[str, Saved]:
-        query = "SELECT field, text, time, page FROM drafts WHERE student = ? AND variant = ?"
-        with self._reading() as database:
-            rows = database.execute(query, (student, variant))
-            return {field: Saved(text, datetime.fromisoformat(time), page) for field, text, time, page in rows}
+        rows = self._rows(
+            "SELECT field, text, time, page FROM drafts WHERE student = ? AND variant = ?", student, variant
+        )
+        return {field: Saved(text, datetime.fromisoformat(time), page) for field, text, time, page in rows}
 
     def save_draft(self, student: str, variant: str, fields: Mapping[str, str], now: datetime, page: str) -> None:
         """Fields that are not given stay, so a second tab never wipes the first one's work."""
@@ -113,18 +111,15 @@ class Store:
 
     def key_seen(self, student: str, variant: str) -> datetime | None:
         """When she first opened the solutions to that sheet."""
-        query = "SELECT time FROM keys_seen WHERE student = ? AND variant = ?"
-        with self._reading() as database:
-            row = database.execute(query, (student, variant)).fetchone()
-        return datetime.fromisoformat(row[0]) if row else None
+        rows = self._rows("SELECT time FROM keys_seen WHERE student = ? AND variant = ?", student, variant)
+        return datetime.fromisoformat(rows[0][0]) if rows else None
 
     def see_key(self, student: str, variant: str, now: datetime) -> None:
-        with self._writing() as database:
-            database.execute("INSERT OR IGNORE INTO keys_seen VALUES (?, ?, ?)", (student, variant, now.isoformat()))
+        self._change("INSERT OR IGNORE INTO keys_seen VALUES (?, ?, ?)", student, variant, now.isoformat())
 
     def attempts(self, student: str | None = None) -> list[HandedIn]:
-        with self._reading() as database:
-            return stored.attempts_in(database, student)
+        with self._lock:
+            return stored.attempts_in(self._database, student)
 
     def hand_in(
         self, student: str, variant: str, answers: Mapping[str, str], now: datetime, admit: Callable[[int], None]
@@ -147,8 +142,8 @@ class Store:
         return attempt
 
     def log(self, student: str | None = None) -> list[Entry]:
-        with self._reading() as database:
-            return stored.log_in(database, student)
+        with self._lock:
+            return stored.log_in(self._database, student)
 
     def decisions(self, student: str | None = None) -> list[Decision]:
         """Those in force."""
@@ -160,8 +155,8 @@ class Store:
             stored.add_to_log(database, (Entry(each, now) for each in decisions))
 
     def backup(self) -> bytes:
-        with self._reading() as database, closing(sqlite3.connect(":memory:")) as copy:
-            database.backup(copy)
+        with self._lock, closing(sqlite3.connect(":memory:")) as copy:
+            self._database.backup(copy)
             return copy.serialize()
 
 

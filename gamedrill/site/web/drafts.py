@@ -47,5 +47,5 @@ def save_draft(
         for name, texts in kept.items():
             wanted = [t for t in dict.fromkeys(texts) if t not in ("", current.get(name)) and (name, t) not in settled]
             lists[_OTHERS + name] = json.dumps(wanted[-MAX_OTHER_TEXTS:])
-        course.save_draft(sheet, {**fields, **lists}, page)
+        course.store.save_draft(sheet.student.id, sheet.variant, {**fields, **lists}, course.clock(), page)
     return displaced
