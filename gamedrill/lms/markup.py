@@ -11,9 +11,7 @@ from gamedrill.render.layouts import drawing_of
 from gamedrill.render.words import plain_words
 from generator.prose.templating import Templates
 from grader.issued.prose import Beside, Block, Figure, Items, MatrixFigure, Paragraph, Prose, Span, Spans, TableFigure
-from solver.exact import Exact
 from solver.strategic.game import COLUMN, ROW, Cell, Strategy
-from solver.strategic.saddle import column_maxima, maximin, minimax, row_minima
 
 _PIXELS_IN_AN_EM = 16
 _PADDED = "padding:.3em .7em"
@@ -54,8 +52,8 @@ class Markup:
 
 @lru_cache(maxsize=1024)
 def _picture(figure: Figure) -> bytes:
-    shell = Templates({}).environment(typst.finalize).get_template("lms/picture.typ")
-    return pdf.picture(shell.render(figure=typst.at_full_size(drawing_of(figure))))
+    drawing = typst.at_full_size(drawing_of(figure))
+    return pdf.picture(Templates({}).render("lms/picture.typ", typst.finalize, figure=drawing))
 
 
 def _spans(spans: Spans) -> str:
@@ -85,6 +83,7 @@ def _bordered(shaded: bool) -> str:
 def _table(figure: MatrixFigure) -> str:
     game, (row, column) = figure.board.game, map(escape, figure.board.players)
     rows, cols = game.strategies(ROW), game.strategies(COLUMN)
+    minima, maxima = figure.extremes
 
     def heading(text: str, scope: str, span: str = "") -> str:
         return f'<th scope="{scope}"{span} style="{_PADDED};text-align:center">{text}</th>'
@@ -93,9 +92,8 @@ def _table(figure: MatrixFigure) -> str:
         text = _fated(figure, [strategy], _span(Span(game.label(strategy), "label")))
         return heading(text, "row" if strategy.player is ROW else "col")
 
-    def margin(value: Exact, best: Exact) -> str:
-        number = _span(Span(game.number_text(value), "number"))
-        return f'<td style="{_PADDED}{_SHADED * (value == best)}">{number}</td>'
+    def margin(number: str, is_best: bool) -> str:
+        return f'<td style="{_PADDED}{_SHADED if is_best else ""}">{_span(Span(number, "number"))}</td>'
 
     corner = '<td colspan="2"></td>'
     lines = [
@@ -105,10 +103,9 @@ def _table(figure: MatrixFigure) -> str:
     for i, strategy in enumerate(rows):
         line = heading(row, "rowgroup", f' rowspan="{len(rows)}"') * (i == 0) + label(strategy)
         line += "".join(_cell(figure, (i, j)) for j in range(len(cols)))
-        lines.append(line + (margin(row_minima(game)[i], maximin(game)) if figure.margins else ""))
-    if figure.margins:
-        maxima = (margin(value, minimax(game)) for value in column_maxima(game))
-        lines.append(f"<td></td>{heading('max', 'row')}{''.join(maxima)}")
+        lines.append(line + (margin(*minima[i]) if minima else ""))
+    if maxima:
+        lines.append(f"<td></td>{heading('max', 'row')}{''.join(margin(*each) for each in maxima)}")
     third = figure.third and f"{escape(figure.third[0])} plays {_span(Span(figure.third[1], 'label'))}"
     # Some themes put a caption under its table.
     return (f"<p><strong>{third}</strong></p>" if third else "") + _framed(lines)

@@ -60,17 +60,9 @@ class Renderer:
 
     def _file(self, view: SheetView, format_name: str) -> bytes:
         shell, finalize = _SHELLS[format_name]
+        values = {"answer_format": ANSWER_FORMAT, "typeset": answer_spans, "clickable": html.clickable}
+        source = self._templates.render(shell, finalize, sheet=view, **values)
         with self._templates.blamed(shell):
-            source = (
-                self._templates.environment(finalize)
-                .get_template(shell)
-                .render(
-                    sheet=view,
-                    answer_format=ANSWER_FORMAT,
-                    typeset=answer_spans,
-                    clickable=html.clickable,
-                )
-            )
             return pdf.compiled(source) if format_name == "pdf" else source.encode(errors="replace")
 
 

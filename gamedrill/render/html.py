@@ -13,9 +13,7 @@ from gamedrill.render.svg import figure_html
 from gamedrill.render.symbols import as_symbol
 from grader.board import Board
 from grader.issued.prose import Beside, Block, Items, MatrixFigure, Paragraph, Prose, Span, Spans, TableFigure
-from solver.exact import Exact
 from solver.strategic.game import COLUMN, PLAYERS, ROW, Cell, Player, Strategy
-from solver.strategic.saddle import column_maxima, maximin, minimax, row_minima
 
 _NUMBER = re.compile(r"[0-9]+(?:\.[0-9]+)?")
 _SET_NUMBER = re.compile(r"(?<=<mn>)[0-9]+(?=</mn>)")
@@ -91,7 +89,7 @@ def styled(span: Span, text: str) -> str:
     """The span's `text`, already escaped, with the tags that its kind and emphasis need."""
     if span.kind == "code":
         text = f"<code>{text}</code>"
-    elif span.kind == "label" and (symbol := as_symbol(span.text)):
+    elif symbol := as_symbol(span):
         text = f"<i>{symbol[0]}</i>" + (f"<sub>{symbol[1]}</sub>" if symbol[1] else "")
     text = f"<em>{text}</em>" if span.italic else text
     return f"<strong>{text}</strong>" if span.bold else text
@@ -143,19 +141,21 @@ class _Table:
         self.answer_texts = _answer_texts(self.board, figure.third) if clickable else None
 
     def html(self) -> str:
-        game, margins = self.game, self.figure.margins
+        game, (minima, maxima) = self.game, self.figure.extremes
         row_name, column_name = map(escape, self.board.players)
         labels = "".join([self._heading(COLUMN, j) for j in range(len(game.cols))])
-        labels += '<th scope="col" class="margin">min</th>' * margins
+        labels += '<th scope="col" class="margin">min</th>' if minima else ""
         head = (
             f'<tr><td colspan="2"></td><th scope="col" colspan="{len(game.cols)}" class="player">{column_name}</th>'
             f'</tr><tr><td colspan="2"></td>{labels}</tr>'
         )
         name = f'<th scope="rowgroup" rowspan="{len(game.rows)}" class="player">{row_name}</th>'
-        body = "".join([f"<tr>{name * (i == 0)}{self._row(i)}</tr>" for i in range(len(game.rows))])
-        if margins:
-            maxima = "".join(self._margin(value, value == minimax(game)) for value in column_maxima(game))
-            body += f'<tr><td></td><th scope="row" class="margin">max</th>{maxima}</tr>'
+        body = ""
+        for i in range(len(game.rows)):
+            cells = "".join([self._cell((i, j)) for j in range(len(game.cols))])
+            body += f"<tr>{'' if i else name}{self._heading(ROW, i)}{cells}{_margins(minima[i : i + 1])}</tr>"
+        if maxima:
+            body += f'<tr><td></td><th scope="row" class="margin">max</th>{_margins(maxima)}</tr>'
         third = self.figure.third
         caption = (
             f"<caption><b>{escape(third[0])} plays</b> {_span(Span(third[1], 'label'))}</caption>" if third else ""
@@ -165,16 +165,6 @@ class _Table:
             f'<div class="figure" tabindex="0" role="group" aria-label="Payoff matrix"><table class="matrix {kind}">'
             f"{caption}<thead>{head}</thead><tbody>{body}</tbody></table></div>"
         )
-
-    def _row(self, i: int) -> str:
-        cells = "".join([self._cell((i, j)) for j in range(len(self.game.cols))])
-        least = row_minima(self.game)[i] if self.figure.margins else None
-        margin = "" if least is None else self._margin(least, least == maximin(self.game))
-        return self._heading(ROW, i) + cells + margin
-
-    def _margin(self, value: Exact, best: bool) -> str:
-        number = _number(self.board.number(value))
-        return f'<td class="margin">{f"<mark>{number}</mark>" if best else number}</td>'
 
     def _heading(self, player: Player, position: int) -> str:
         label = _span(Span(self.game.labels(player)[position], "label"))
@@ -196,6 +186,11 @@ class _Table:
             data = f'{name} data-payoffs="{escape(", ".join([span.text for span in shown]))}"{stars}'
         entry = _entry(shown, self.starred.get(cell, ()))
         return f'<td class="{classes}"{data}><span class="payoffs">{entry}</span></td>'
+
+
+def _margins(extremes: list[tuple[str, bool]]) -> str:
+    numbers = (f"<mark>{_number(number)}</mark>" if is_best else _number(number) for number, is_best in extremes)
+    return "".join(f'<td class="margin">{number}</td>' for number in numbers)
 
 
 def _answer_texts(board: Board, third: tuple[str, str] | None) -> Mapping[Cell, tuple[str, str]]:

@@ -94,7 +94,7 @@ def _span(span: Span) -> str:
         text = f"${span.text}$"
     elif span.kind == "number":
         text = span.text if span.text.isdigit() else f"${number_tex(span.text)}$"
-    elif span.kind == "label" and (symbol := as_symbol(span.text)):
+    elif symbol := as_symbol(span):
         text = f"${symbol[0]}_{{{symbol[1]}}}$" if symbol[1] else f"${symbol[0]}$"
     else:
         text = f"\\texttt{{{escaped(span.text)}}}" if span.kind == "code" else escaped(span.text)

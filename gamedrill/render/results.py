@@ -40,10 +40,8 @@ def _explained(mistake: MistakeStatistics) -> str:
 
 
 def _page(issued: Issued, name: str, **values: object) -> str:
-    templates = Templates(issued.templates)
-    with templates.blamed(name):
-        template = templates.environment(html.finalize).get_template(name)
-        return template.render(title=issued.title, course=issued.course, number=score_text, **values)
+    shared = {"title": issued.title, "course": issued.course, "number": score_text}
+    return Templates(issued.templates).render(name, html.finalize, **shared, **values)
 
 
 def feedback_page(issued: Issued, solutions: bool, graded: tuple[StudentResult, Sheet | None]) -> str:

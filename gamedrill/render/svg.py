@@ -36,11 +36,10 @@ def _svg(drawing: Drawing) -> str:
         f'<circle class="{c.fill}" cx="{_UNIT * c.x:.1f}" cy="{_UNIT * c.y:.1f}" r="{_UNIT * c.radius:.1f}"/>'
         for c in drawing.circles
     ]
+    shapes += map(_text, drawing.texts)
     size = f'viewBox="0 0 {_UNIT * drawing.width:.0f} {_UNIT * drawing.height:.0f}"'
     style = f'style="width: {drawing.width:.1f}em; min-width: {0.7 * drawing.width:.1f}em"'
-    return (
-        f'<svg class="drawing" {size} {style} aria-hidden="true">{"".join([*shapes, *map(_text, drawing.texts)])}</svg>'
-    )
+    return f'<svg class="drawing" {size} {style} aria-hidden="true">{"".join(shapes)}</svg>'
 
 
 @lru_cache(maxsize=4096)
@@ -53,7 +52,7 @@ def _text(text: Text) -> str:
 
 def _span(span: Span) -> str:
     text = escape(span.text.replace("-", "−") if span.kind == "number" else span.text)
-    if span.kind == "label" and (symbol := as_symbol(span.text)):
+    if symbol := as_symbol(span):
         text = f'<tspan font-style="italic">{symbol[0]}</tspan>'
         text += f'<tspan font-size="70%" dy="3">{symbol[1]}</tspan>' if symbol[1] else ""
     return f'<tspan font-weight="bold">{text}</tspan>' if span.bold else text

@@ -19,9 +19,9 @@ def unbreakable_pieces(text: str) -> list[str]:
     return [text[start:end] for start, end in pairwise([0, *cuts, len(text)]) if start < end] or [text]
 
 
-def as_symbol(label: str) -> tuple[str, str] | None:
-    """`R1` is set as an italic letter with a subscript. A word is set as it stands."""
-    match = _SYMBOL.fullmatch(label)
+def as_symbol(span: Span) -> tuple[str, str] | None:
+    """Split a label such as `R1` into its italic letter and its subscript. A word is set as it stands."""
+    match = _SYMBOL.fullmatch(span.text) if span.kind == "label" else None
     return (match[1], match[2]) if match else None
 
 

@@ -48,12 +48,11 @@ def _block(block: Block) -> str:
         case Beside():
             drawing = drawing_of(block.figure)
             scale = drawing.scale_beside_prose
-            return (
-                f"#{'beside' if scale else 'stacked'}({_drawn(drawing, scale or drawing.scale)})[{prose(block.prose)}]"
-            )
+            command = "beside" if scale else "stacked"
+            return f"#{command}({_figure(drawing, scale or drawing.scale)})[{prose(block.prose)}]"
         case _:
             drawing = drawing_of(block)
-            return f"#centred({_drawn(drawing, drawing.scale)})"
+            return f"#centred({_figure(drawing, drawing.scale)})"
 
 
 def spans(items: Spans) -> str:
@@ -83,7 +82,7 @@ def _piece(span: Span) -> str:
         return _maths(span.text)
     if span.kind == "number":
         return f"[${span.text}$]" if "/" in span.text else _string(span.text.replace("-", "−"))
-    if span.kind == "label" and (symbol := as_symbol(span.text)):
+    if symbol := as_symbol(span):
         return f'symbolic("{symbol[0]}","{symbol[1]}")'
     pieces = [
         f"raw({_string(each)})" if span.kind == "code" else _string(each) for each in unbreakable_pieces(span.text)
@@ -108,10 +107,10 @@ def _maths(tex: str) -> str:
 
 
 def at_full_size(drawing: Drawing) -> Markup:
-    return Markup(_drawn(drawing, 1))
+    return Markup(_figure(drawing, 1))
 
 
-def _drawn(drawing: Drawing, scale: float) -> str:
+def _figure(drawing: Drawing, scale: float) -> str:
     """Typst reuses a layer that it has seen, so the grid and the headings are kept apart from the numbers."""
     texts = drawing.texts
     first_number = next((n for n, text in enumerate(texts) if any(s.kind == "number" for s in text.spans)), 0)

@@ -123,6 +123,10 @@ class Templates:
         """`finalize` makes each printed value safe for the format."""
         return _environment(tuple(self._overrides.items()), finalize)
 
+    def render(self, name: str, finalize: Callable[..., Any], /, **values: object) -> str:
+        with self.blamed(name):
+            return self.environment(finalize).get_template(name).render(values)
+
     @contextmanager
     def blamed(self, name: str) -> Iterator[None]:
         """Report a fault in an instructor's template as bad input. One in our own stays a bug."""

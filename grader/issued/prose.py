@@ -10,6 +10,7 @@ from grader.board import Board
 from solver.exact import Exact
 from solver.extensive.trees import Tree
 from solver.strategic.game import Cell, Game, Strategy
+from solver.strategic.saddle import column_maxima, row_minima
 
 SpanKind = Literal["text", "label", "number", "maths", "code"]
 
@@ -62,6 +63,16 @@ class MatrixFigure(Struct, frozen=True, tag="matrix", omit_defaults=True):
         for player, cell in self.stars:
             players[cell] = (*players.get(cell, ()), player)
         return players
+
+    @property
+    def extremes(self) -> tuple[list[tuple[str, bool]], list[tuple[str, bool]]]:
+        """The row minima and the column maxima in the margins, each with whether it is its player's best."""
+        game = self.board.game
+        minima, maxima = (row_minima(game), column_maxima(game)) if self.margins else ((), ())
+        return (
+            [(game.number_text(value), value == max(minima)) for value in minima],
+            [(game.number_text(value), value == min(maxima)) for value in maxima],
+        )
 
 
 @lru_cache(maxsize=16)

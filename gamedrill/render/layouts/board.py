@@ -14,12 +14,10 @@ _MARGIN = 1.5
 def board_drawing(figure: BoardFigure) -> Drawing:
     rows, cols, is_hex = len(figure.rows), len(figure.rows[0]), figure.hexagonal
     radius, sides = (_CELL / sqrt(3), 6) if is_hex else (_CELL / sqrt(2), 4)
-    half_height = radius if is_hex else _CELL / 2
+    half_height, row_height = (radius, 1.5 * radius) if is_hex else (_CELL / 2, _CELL)
 
     def centre(i: int, j: int) -> Point:
-        return _MARGIN + _CELL * (j + 0.5 + i / 2 * is_hex), _MARGIN + half_height + i * (
-            1.5 * radius if is_hex else _CELL
-        )
+        return _MARGIN + _CELL * (j + 0.5 + i / 2 * is_hex), _MARGIN + half_height + i * row_height
 
     def corners(i: int, j: int) -> tuple[Point, ...]:
         """A hexagon's go clockwise from its top."""
@@ -30,9 +28,8 @@ def board_drawing(figure: BoardFigure) -> Drawing:
     right, bottom = centre(rows - 1, cols - 1)
     drawing = Drawing(right + _CELL / 2 + 0.3, bottom + half_height + 0.3)
     drawing.texts += [Text(centre(0, j)[0], 0.6, (Span(ascii_lowercase[j]),)) for j in range(cols)]
-    drawing.texts += [
-        Text(centre(i, 0)[0] - _CELL / 2 - 0.7, centre(i, 0)[1], (Span(str(i + 1)),)) for i in range(rows)
-    ]
+    starts = [centre(i, 0) for i in range(rows)]
+    drawing.texts += [Text(x - _CELL / 2 - 0.7, y, (Span(str(number)),)) for number, (x, y) in enumerate(starts, 1)]
     for i, row in enumerate(figure.rows):
         for j, content in enumerate(row):
             name, outline = square_name(i, j), corners(i, j)
@@ -46,9 +43,8 @@ def board_drawing(figure: BoardFigure) -> Drawing:
                 drawing.texts.append(Text(*centre(i, j), (Span(content, bold=True),)))
     if is_hex:
         for i, ends in ((0, (5, 0, 1)), (rows - 1, (4, 3, 2))):
-            drawing.lines.append(
-                Line(tuple(dict.fromkeys(corners(i, j)[n] for j in range(cols) for n in ends)), "bold")
-            )
+            zigzag = dict.fromkeys(corners(i, j)[n] for j in range(cols) for n in ends)
+            drawing.lines.append(Line(tuple(zigzag), "bold"))
         for j, flank in ((0, (5, 4)), (cols - 1, (1, 2))):
             drawing.lines.append(Line(tuple(corners(i, j)[n] for i in range(rows) for n in flank), "second"))
     return drawing

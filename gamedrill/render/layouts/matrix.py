@@ -6,8 +6,7 @@ from typing import Literal, NamedTuple
 
 from gamedrill.render.drawing import PAGE_WIDTH, STAR, Box, Drawing, Line, Text, spans_width, width_of
 from grader.issued.prose import MatrixFigure, Span, Spans
-from solver.strategic.game import COLUMN, ROW, Cell, Game, Strategy
-from solver.strategic.saddle import column_maxima, maximin, minimax, row_minima
+from solver.strategic.game import COLUMN, ROW, Cell, Strategy
 
 _LONGEST_NAME_LINE = 5.0
 _LONGEST_LABEL_LINE = 7.0
@@ -139,17 +138,17 @@ class _Layout:
         across, down = ((self.left - 0.3, y), (self.right + 0.3, y)), ((x, self.top - 0.3), (x, self.bottom + 0.3))
         return Line(across if strategy.player is ROW else down, style)
 
-    def add_margins(self, game: Game, drawing: Drawing) -> None:
-        x, y = self.x(len(game.cols) + 0.5), self.y(len(game.rows) + 0.5)
+    def add_margins(self, figure: MatrixFigure, drawing: Drawing) -> None:
+        minima, maxima = figure.extremes
+        x, y = self.x(len(maxima) + 0.5), self.y(len(minima) + 0.5)
         drawing.texts.append(Text(x, self.top - 0.8, (Span("min", italic=True),)))
         drawing.texts.append(Text(self.left - 0.45, y, (Span("max", italic=True),), 1))
-        places = [(x, self.y(i + 0.5), value, maximin(game)) for i, value in enumerate(row_minima(game))]
-        places += [(self.x(j + 0.5), y, value, minimax(game)) for j, value in enumerate(column_maxima(game))]
-        for at_x, at_y, value, best in places:
-            number = game.number_text(value)
+        places = [(x, self.y(i + 0.5), *each) for i, each in enumerate(minima)]
+        places += [(self.x(j + 0.5), y, *each) for j, each in enumerate(maxima)]
+        for at_x, at_y, number, is_best in places:
             drawing.texts.append(Text(at_x, at_y, (Span(number, "number"),)))
             width = width_of(number) + 0.9
-            drawing.boxes += [Box(at_x - width / 2, at_y - 0.65, width, 1.3)] if value == best else []
+            drawing.boxes += [Box(at_x - width / 2, at_y - 0.65, width, 1.3)] if is_best else []
 
 
 _layout = lru_cache(maxsize=64)(_Layout)
@@ -167,5 +166,5 @@ def matrix_drawing(figure: MatrixFigure) -> Drawing:
     for strategy in (*figure.gone, *figure.struck):
         drawing.lines.append(layout.strike(strategy, "struck" if strategy in figure.struck else "gone"))
     if figure.margins:
-        layout.add_margins(figure.board.game, drawing)
+        layout.add_margins(figure, drawing)
     return drawing

@@ -140,12 +140,9 @@ def tree_drawing(figure: TreeFigure) -> Drawing:
     inner = [node for node in root.walk() if node.children]
     has_a_spine = len(inner) > 2 and all(len(n.children) == 2 and any(c.payoffs for c in n.children) for n in inner)
     is_centipede = all(node.children[0].payoffs for node in inner)
+    is_too_wide = layout.drawing.width > _WIDEST_SPINE
     # Any tree with a spine is drawn as a centipede is, if it would otherwise be too wide.
-    if (
-        has_a_spine
-        and len(figure.tree.infosets) == len(inner)
-        and (is_centipede or layout.drawing.width > _WIDEST_SPINE)
-    ):
+    if has_a_spine and len(figure.tree.infosets) == len(inner) and (is_centipede or is_too_wide):
         layout = _Layout(figure)
         layout.along_a_spine(root)
     layout.information_sets()

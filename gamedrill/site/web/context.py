@@ -62,20 +62,17 @@ def _when(time: datetime) -> str:
 
 
 def page(name: str, /, **values: object) -> str:
-    return (
-        Templates({})
-        .environment(html.finalize)
-        .get_template(f"site/{name}.html")
-        .render(
-            url=url_for,
-            section=request.blueprint,
-            typeset=answer_spans,
-            label=lambda text: (Span(text, "label"),),
-            clickable=html.clickable,
-            number=score_text,
-            percent=percent,
-            counted=counted,
-            when=_when,
-            **values,
-        )
+    return Templates({}).render(
+        f"site/{name}.html",
+        html.finalize,
+        url=url_for,
+        section=request.blueprint,
+        typeset=answer_spans,
+        label=lambda text: (Span(text, "label"),),
+        clickable=html.clickable,
+        number=score_text,
+        percent=percent,
+        counted=counted,
+        when=_when,
+        **values,
     )
