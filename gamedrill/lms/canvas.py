@@ -1,7 +1,7 @@
 """A QTI 1.2 package for Canvas. A question there has one type of field, so each part is a group of its own."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from html import escape
 from itertools import accumulate, count, pairwise
@@ -22,6 +22,7 @@ _LONGEST_TITLE = 250
 _MOST_NUMBERS_LISTED = 130
 _DENOMINATORS = (1, 6, 12, 20)
 _ONE = "response1"
+_QUIZ, _SETTINGS = "imsqti_xmlv1p2", "associatedcontent/imscc_xmlv1p1/learning-application-resource"
 _OWN_GAMES = "<p>The game can change from one question to the next. Read each afresh, even where it looks familiar.</p>"
 
 
@@ -33,9 +34,7 @@ class Package:
     def zip(self, pools: Sequence[Pool]) -> bytes:
         quiz, title = self._ident("quiz"), self.assignment.title[:_LONGEST_TITLE]
         # Rounding the running total keeps the sum of the points right.
-        totals = [
-            Fraction(rounded(total, 2)) for total in accumulate((pool.points for pool in pools), initial=Fraction())
-        ]
+        totals = [Fraction(0), *(Fraction(rounded(total, 2)) for total in accumulate(pool.points for pool in pools))]
         groups = map(self._group, pools, (rounded(after - before, 2) for before, after in pairwise(totals)))
         assessment = tag("assessment", tag("section", *groups, ident="root_section"), ident=quiz, title=title)
         settings = tag(
@@ -63,26 +62,14 @@ class Package:
         return "g" + hashlib.sha256("\n".join((self.assignment.id, *names)).encode()).hexdigest()[:24]
 
     def _manifest(self, quiz: str, pictures: Iterable[str]) -> Element:
-        settings = f"{quiz}/assessment_meta.xml"
+        def resource(file: str, *dependencies: Element, **attributes: str) -> Element:
+            return tag("resource", tag("file", href=file), *dependencies, **attributes)
+
+        settings, meta = f"{quiz}/assessment_meta.xml", f"{quiz}meta"
         resources = [
-            tag(
-                "resource",
-                tag("file", href=f"{quiz}/{quiz}.xml"),
-                tag("dependency", identifierref=f"{quiz}meta"),
-                identifier=quiz,
-                type="imsqti_xmlv1p2",
-            ),
-            tag(
-                "resource",
-                tag("file", href=settings),
-                identifier=f"{quiz}meta",
-                href=settings,
-                type="associatedcontent/imscc_xmlv1p1/learning-application-resource",
-            ),
-            *(
-                tag("resource", tag("file", href=name), identifier=self._ident(name), type="webcontent", href=name)
-                for name in pictures
-            ),
+            resource(f"{quiz}/{quiz}.xml", tag("dependency", identifierref=meta), identifier=quiz, type=_QUIZ),
+            resource(settings, identifier=meta, href=settings, type=_SETTINGS),
+            *(resource(name, identifier=self._ident(name), type="webcontent", href=name) for name in pictures),
         ]
         return tag(
             "manifest",
@@ -94,19 +81,17 @@ class Package:
         )
 
     def _group(self, pool: Pool, points: str) -> Element:
-        selection = tag(
-            "selection", tag("selection_number", "1"), tag("selection_extension", tag("points_per_item", points))
-        )
+        worth = tag("selection_extension", tag("points_per_item", points))
+        ordering = tag("selection_ordering", tag("selection", tag("selection_number", "1"), worth))
         typing = how_to_type(pool)
         items = [self._item(pool, item, fields, points, typing) for item, fields in self._with_fields(pool)]
-        title = pool.title[:_LONGEST_TITLE]
         return tag(
-            "section", tag("selection_ordering", selection), *items, ident=self._ident("group", pool.name), title=title
+            "section", ordering, *items, ident=self._ident("group", pool.name), title=pool.title[:_LONGEST_TITLE]
         )
 
     def _with_fields(self, pool: Pool) -> list[tuple[Item, tuple[Field, ...]]]:
         """A question has room for one typed number. Several become menus if they are simple, or else take turns."""
-        asked = [(item, item.parts[0].form.fields if item.parts[0].form else ()) for item in pool.items]
+        asked = [(item, item.parts[0].fields) for item in pool.items]
         several = {item.code: found for item, fields in asked if len(found := _numbers(fields)) > 1}
         if not several:
             return asked
@@ -140,13 +125,12 @@ class Package:
         )
         score = tag("decvar", varname="SCORE", vartype="Decimal", minvalue="0", maxvalue="100")
         shown = tag("displayfeedback", feedbacktype="Response", linkrefid="general_fb")
-        always = tag("respcondition", tag("conditionvar", tag("other")), shown, **{"continue": "Yes"})
         feedback = _material(solution_html(part, fields, self.markup), "text/html")
         return tag(
             "item",
             tag("itemmetadata", tag("qtimetadata", *metadata)),
             tag("presentation", _material(text, "text/html"), *responses),
-            tag("resprocessing", tag("outcomes", score), always, *conditions),
+            tag("resprocessing", tag("outcomes", score), _condition(tag("other"), shown, go_on="Yes"), *conditions),
             tag("itemfeedback", tag("flow_mat", feedback), ident="general_fb"),
             ident=ident,
             title=f"{pool.title[: _LONGEST_TITLE - 20]}, variant {item.code}",
@@ -158,18 +142,12 @@ class Package:
         """The question's type, the end of its text, its controls, and its key."""
         match fields:
             case ():
-                return (
-                    "essay",
-                    "",
-                    [_box()],
-                    [tag("respcondition", tag("conditionvar", tag("other")), **{"continue": "No"})],
-                )
+                return "essay", "", [_box()], [_condition(tag("other"), go_on="No")]
             case (Number() as number,):
                 keys = dict.fromkeys(target(each, places) for each in (number.key, *rounded_up(number, places)))
-                ask = f"<p>Here, give only the number for <strong>{escape(caption(number))}</strong></p>" * bool(
-                    number.label
-                )
-                return "numerical", ask, [_box(fibtype="Decimal")], [_scores(_is_near(key)) for key in keys]
+                ask = f"<p>Here, give only the number for <strong>{escape(caption(number))}</strong></p>"
+                conditions = [_scores(_is_near(key)) for key in keys]
+                return "numerical", ask if number.label else "", [_box(fibtype="Decimal")], conditions
             case (Ticks(options, right),):
                 control, idents = self._choices(_ONE, options, "Multiple")
                 tests = (_is(idents[each]) if each in right else tag("not", _is(idents[each])) for each in options)
@@ -178,7 +156,8 @@ class Package:
                 control, idents = self._choices(_ONE, options, "Single")
                 return "multiple_choice", "", [control], [_scores(_is(idents[chosen]))]
         ask, controls, conditions = "", [], []
-        for blank, menu in _blanks(fields, stem):
+        for position, menu in enumerate((field for field in fields if isinstance(field, Menu)), 1):
+            blank = f"{stem}_{position}"  # a name that no story's own brackets would hold
             control, idents = self._choices(f"response_{blank}", menu.options, "Single")
             control.insert(0, _material(blank, "text/plain"))
             ask += f"<p>{escape(menu.label)}: [{blank}]</p>"
@@ -207,22 +186,13 @@ def _listed(keys: Sequence[Exact]) -> tuple[str, ...]:
     return tuple(map(str, sorted(values))) if len(values) <= _MOST_NUMBERS_LISTED else ()
 
 
-def _blanks(fields: Sequence[Field], stem: str) -> Iterator[tuple[str, Menu]]:
-    """Names that no story's own brackets would hold."""
-    return ((f"{stem}_{number}", field) for number, field in enumerate(fields, 1) if isinstance(field, Menu))
-
-
 def _material(text: str, kind: str) -> Element:
     return tag("material", tag("mattext", text, texttype=kind))
 
 
 def _box(**kind: str) -> Element:
-    return tag(
-        "response_str",
-        tag("render_fib", tag("response_label", ident="answer1"), **kind),
-        ident=_ONE,
-        rcardinality="Single",
-    )
+    box = tag("render_fib", tag("response_label", ident="answer1"), **kind)
+    return tag("response_str", box, ident=_ONE, rcardinality="Single")
 
 
 def _is(value: str, response: str = _ONE) -> Element:
@@ -237,4 +207,8 @@ def _is_near(key: Target) -> Element:
 def _scores(test: Element, one_of: int | None = None) -> Element:
     """Full marks, or the share of one blank among several."""
     score = tag("setvar", rounded(Fraction(100, one_of or 1), 2), action="Add" if one_of else "Set", varname="SCORE")
-    return tag("respcondition", tag("conditionvar", test), score, **({} if one_of else {"continue": "No"}))
+    return _condition(test, score, go_on="" if one_of else "No")
+
+
+def _condition(test: Element, *effects: Element, go_on: str) -> Element:
+    return tag("respcondition", tag("conditionvar", test), *effects, **({"continue": go_on} if go_on else {}))

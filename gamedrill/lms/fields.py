@@ -67,9 +67,8 @@ def _padded(number: Fraction, places: int) -> str:
     return f"{whole}.{decimals.ljust(places, '0')}"
 
 
-def _numbers(pool: Pool) -> list[Exact]:
-    fields = (field for item in pool.items for part in item.parts if part.form for field in part.form.fields)
-    return [field.key for field in fields if isinstance(field, Number)]
+def _numbers(pool: Pool) -> list[Number]:
+    return [field for item in pool.items for part in item.parts for field in part.fields if isinstance(field, Number)]
 
 
 def how_to_spell(pool: Pool) -> str:
@@ -88,7 +87,7 @@ def how_to_type(pool: Pool) -> str:
     return (
         "<p><em>Type whole numbers or decimals, since fractions cannot be read here. Work exactly, and round only at "
         f"the end, to {_places(pool.decimal_places)} or more decimal places.</em></p>"
-    ) * any(key.denominator > 1 for key in _numbers(pool))
+    ) * any(number.key.denominator > 1 for number in _numbers(pool))
 
 
 def caption(field: Field) -> str:

@@ -58,7 +58,7 @@ def _question(pool: Pool, typing: str, item: Item) -> Element:
     asking, solving, is_cloze = Markup(_FOLDER), Markup(_FOLDER), item.parts[0].form is not None
     text = _inert(f"<p>Variant {item.code}</p>{asking.prose(item.statement)}")
     weights = _weights(item.parts)
-    marks = [weight * len(_fields(part)) for part, weight in zip(item.parts, weights, strict=True)]
+    marks = [weight * len(part.fields) for part, weight in zip(item.parts, weights, strict=True)]
     # A review shows each field out of its weight, so where those are not points the question has to say so.
     in_marks = is_cloze and marks != [part.points for part in item.parts]
     if in_marks:
@@ -72,8 +72,8 @@ def _question(pool: Pool, typing: str, item: Item) -> Element:
         worth = points_text(part.points)
         worth = f"{counted(its_marks, 'mark')}, scaled to {worth}" if in_marks else worth
         text += f"<p><strong>{part.number}</strong> ({worth})</p>{_inert(asking.prose(part.prompt))}"
-        text += "".join(_lines(_fields(part), weight, pool.decimal_places))
-        feedback += f"<p><strong>{part.number}</strong></p>{solution_html(part, _fields(part), solving)}"
+        text += "".join(_lines(part.fields, weight, pool.decimal_places))
+        feedback += f"<p><strong>{part.number}</strong></p>{solution_html(part, part.fields, solving)}"
     as_essay = (tag("defaultgrade", rounded(pool.points, 5)), tag("responseformat", "editor"))
     return tag(
         "question",
@@ -87,17 +87,13 @@ def _question(pool: Pool, typing: str, item: Item) -> Element:
     )
 
 
-def _fields(part: Asked) -> tuple[Field, ...]:
-    return part.form.fields if part.form else ()
-
-
 def _weights(parts: Sequence[Asked]) -> list[int]:
     """For each part, the whole number that each of its fields weighs. They are points where that is possible."""
-    shares: list[Exact] = [Fraction(part.points) / (len(_fields(part)) or 1) for part in parts]
+    shares: list[Exact] = [Fraction(part.points) / (len(part.fields) or 1) for part in parts]
     shares = shares if any(shares) else [1] * len(parts)
     scale = Fraction(lcm(*(share.denominator for share in shares)))
     scale /= gcd(*(int(share * scale) for share in shares)) if scale > 1 else 1
-    total = sum(share * len(_fields(part)) for share, part in zip(shares, parts, strict=True))
+    total = sum(share * len(part.fields) for share, part in zip(shares, parts, strict=True))
     scale = min(scale, _MOST_WEIGHT / Fraction(total or 1))
     return [max(round(share * scale), bool(share)) for share in shares]
 

@@ -14,7 +14,7 @@ from generator.issuing.writing import written_problem
 from generator.problems.problem import Problem
 from generator.prose.templating import Templates
 from generator.stream import Stream
-from grader.answers.forms import Form, UnfairError
+from grader.answers.forms import Field, Form, UnfairError
 from grader.issued.prose import Paragraph, Prose, Span
 from grader.issued.sheets import Outline, PartOutline, Sheet
 from grader.judges import AnyQuestion
@@ -34,6 +34,10 @@ class Asked(NamedTuple):
     prompt: Prose
     solution: Prose
     form: Form | None
+
+    @property
+    def fields(self) -> tuple[Field, ...]:
+        return self.form.fields if self.form else ()
 
 
 class Item(NamedTuple):
