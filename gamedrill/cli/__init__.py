@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from gamedrill.cli import assignments, exports, games, grades, site
+from gamedrill.cli import assignments, games, grades, site
 from inputs.errors import CheckError, InputError
 
 
@@ -63,7 +63,7 @@ for command in (
     assignments.build,
     grades.grade,
     site.serve,
-    exports.export,
+    assignments.export,
     games.list_,
     games.generate,
     games.solve,

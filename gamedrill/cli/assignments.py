@@ -1,6 +1,7 @@
 """The instructor's commands."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -67,32 +68,13 @@ def init(bank: str | None, out: Path) -> None:
 @click.option("--redraw", multiple=True, metavar="ID", help="Draw new games for this student. May be repeated.")
 @click.option("--force", is_flag=True, help="Allow changes to games and numbers that are already issued.")
 @click.option("--practice", is_flag=True, help="Draw other games than the real build has, for students to practise on.")
-def build(
-    assignment: Path,
-    roster: Path | None,
-    versions: int | None,
-    out: Path,
-    formats: tuple[str, ...],
-    redraw: tuple[str, ...],
-    force: bool,
-    practice: bool,
-) -> None:
+def build(assignment: Path, out: Path, formats: tuple[str, ...], practice: bool, **options: Any) -> None:
     """Make every student's sheet, with worked solutions."""
     from gamedrill.commands import building
     from gamedrill.render.formats import FORMATS
 
     names = ",".join(formats).lower().replace("latex", "tex").replace(",", " ").split() if formats else FORMATS
-    built = building.build(
-        assignment,
-        out,
-        roster=roster,
-        versions=versions,
-        formats=names,
-        redraw=redraw,
-        force=force,
-        practice=practice,
-        progress=True,
-    )
+    built = building.build(assignment, out, formats=names, practice=practice, progress=True, **options)
     warn(built.warnings)
     again = f" ({built.new} new)" if built.new < built.sheets else ""
     click.echo(f"Built {counted(built.sheets, 'practice sheet' if practice else 'sheet')}{again}.")
@@ -142,6 +124,32 @@ def check(assignment: Path | None, everything: bool, seeds: int) -> None:
     passed = "All checks passed" + f", but {listed(sorted(unchecked))} could not be compiled here" * bool(unchecked)
     click.echo(f"FAILED: {listed(failed)}. Do not hand this out yet." if failed else f"{passed}.")
     click.get_current_context().exit(1 if failed else 0)
+
+
+@click.command()
+@click.argument("source", type=PATH, metavar="ASSIGNMENT|BUILD")
+@click.option(
+    "--to",
+    "system",
+    type=click.Choice(["moodle", "canvas", "gradescope"], case_sensitive=False),
+    required=True,
+    help="Moodle and Canvas take an assignment file, and Gradescope a build's folder.",
+)
+@click.option("--out", type=PATH, required=True, metavar="FILE", help="An .xml file for Moodle, or else a .zip.")
+@click.option(
+    "--variants",
+    type=click.IntRange(1, 500),
+    metavar="N",
+    help="The games that Moodle or Canvas draws from, for each problem. By default, 20.",
+)
+def export(source: Path, system: str, out: Path, variants: int | None) -> None:
+    """Make a Moodle or Canvas quiz, or a Gradescope autograder."""
+    from gamedrill.commands import exporting
+
+    warnings: list[str] = []
+    message = exporting.export(source, system, out, variants, warnings)
+    warn(warnings)
+    click.echo(message)
 
 
 @click.command()

@@ -2,15 +2,12 @@
 
 from collections import Counter
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from gamedrill.cli.common import PATH, show_files, warn
 from inputs.phrasing import counted, quoted, some_of
-
-if TYPE_CHECKING:
-    from gamedrill.commands.grading import Graded
 
 _CHANGES_SHOWN = 15
 
@@ -61,10 +58,6 @@ def grade(build: Path, submissions: tuple[Path, ...], out: Path, **options: Any)
 
     graded = grading.grade(build, submissions, out, progress=True, **options)
     warn(graded.warnings)
-    _summarise(graded)
-
-
-def _summarise(graded: "Graded") -> None:
     statuses = Counter(grade.status for grade in graded.grades)
     tally = ", ".join(f"{statuses[status]} {status}" for status in ("graded", "provisional", "missing"))
     click.echo(f"{counted(len(graded.grades), 'student')}: {tally}.")

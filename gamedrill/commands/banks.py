@@ -1,6 +1,5 @@
 """The ready-made assignments in `problem_banks/`."""
 
-import re
 import secrets
 from importlib.resources import files
 
@@ -23,5 +22,5 @@ def bank_text(name: str, seed: str | None = None) -> str:
 
 
 def bank_summary(name: str) -> str:
-    """Its opening comment."""
-    return re.sub(r"^# ", "", bank_text(name).partition("\n")[0])
+    """Give the bank's opening comment."""
+    return bank_text(name).partition("\n")[0].removeprefix("# ")

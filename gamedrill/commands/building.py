@@ -23,8 +23,6 @@ from inputs.errors import InputError, unknown
 from inputs.phrasing import listed, some_of
 from inputs.tables.writing import to_csv
 
-PUBLIC_SEED_WARNING = "The seed is the bank's public one, so students could rebuild the key. Write your own."
-
 
 @dataclass(frozen=True)
 class Built:
@@ -61,15 +59,13 @@ def build(
     for name in formats or [""]:
         if name not in FORMATS:
             raise unknown("format", name, FORMATS)
-    warnings = []
-    if assignment.seed == PUBLIC_SEED:
-        warnings.append(PUBLIC_SEED_WARNING)
+    warnings = list(seed_warnings(assignment))
     students = _students(roster, versions, warnings)
     folder = Path(out)
     if practice:
         assignment = assignment.for_practice()
     else:
-        warnings += twin_warnings(assignment, folder, ISSUED)
+        warnings += twin_warnings(assignment, folder)
     with output_to(folder, "build") as output, Workers(progress) as workers:
         earlier = read_build(folder) if (folder / ISSUED).exists() else None
         issuer = Issuer(assignment, earlier, force, warnings)
@@ -82,6 +78,11 @@ def build(
     warnings += output.warnings
     known = {sheet.student.id for sheet in earlier.sheets} if earlier else set()
     return Built(folder, len(students), sum(s.student.id not in known for s in issued.sheets), tuple(warnings))
+
+
+def seed_warnings(assignment: Assignment) -> Iterator[str]:
+    if assignment.seed == PUBLIC_SEED:
+        yield "The seed is the bank's public one, so students could rebuild the key. Write your own."
 
 
 def _voided_attempts(folder: Path, earlier: Issued, issued: Issued) -> Iterator[str]:

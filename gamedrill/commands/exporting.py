@@ -1,10 +1,8 @@
 """An assignment or a build -> one file for a course system."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
-from gamedrill.commands.banks import PUBLIC_SEED
-from gamedrill.commands.building import PUBLIC_SEED_WARNING, load
+from gamedrill.commands.building import load, seed_warnings
 from gamedrill.lms import gradescope
 from gamedrill.lms.canvas import Package
 from gamedrill.lms.moodle import moodle_xml
@@ -21,14 +19,8 @@ DEFAULT_VARIANTS = 20
 _SUFFIXES = {"moodle": ".xml", "canvas": ".zip", "gradescope": ".zip"}
 
 
-@dataclass(frozen=True)
-class Exported:
-    contents: str
-    next_step: str
-    warnings: list[str]
-
-
-def export(source: Path, system: str, out: Path, variants: int | None) -> Exported:
+def export(source: Path, system: str, out: Path, variants: int | None, warnings: list[str]) -> str:
+    """Write the file, and say what it holds and what to do with it."""
     suffix = _SUFFIXES[system]
     if out.suffix.lower() != suffix or out.is_dir():
         raise InputError(f"--out: {system.title()} takes a {suffix} file. Give a name such as {system}{suffix}.")
@@ -36,13 +28,13 @@ def export(source: Path, system: str, out: Path, variants: int | None) -> Export
         raise InputError("--out: this file holds the key, and that folder is for handing out. Choose another.")
     _check_replaceable(out)
     if system == "gradescope":
-        content, exported = _autograder(source, variants)
+        content, summary, next_step = _autograder(source, variants, warnings)
     else:
-        content, exported = _quiz(source, system, variants or DEFAULT_VARIANTS)
+        content, summary, next_step = _quiz(source, system, variants or DEFAULT_VARIANTS, warnings)
     # A file may have been saved there in the meantime.
     _check_replaceable(out)
     write_whole(out, sealed(content))
-    return exported
+    return f"Wrote {out}: {summary}. It holds the key, so keep it from students.\n{next_step}"
 
 
 def _check_replaceable(out: Path) -> None:
@@ -64,7 +56,7 @@ def _check_replaceable(out: Path) -> None:
     raise InputError(f"{out}: {fault}, so it is left as it is. Choose another name with --out, or move the file away.")
 
 
-def _autograder(build: Path, variants: int | None) -> tuple[bytes, Exported]:
+def _autograder(build: Path, variants: int | None, warnings: list[str]) -> tuple[bytes, str, str]:
     if variants:
         raise InputError(
             "--variants is for Moodle and Canvas. Gradescope marks the sheets of a build, so leave it out."
@@ -73,20 +65,20 @@ def _autograder(build: Path, variants: int | None) -> tuple[bytes, Exported]:
         raise InputError(
             f"{build}: Gradescope marks the sheets of a build. Run `gamedrill build`, and give its folder."
         )
-    issued, warnings = read_build(build), list[str]()
+    issued = read_build(build)
     with at(build):
         content = gradescope.bundle(issued, warnings)
     next_step = f"Upload it to a Programming Assignment, under Configure Autograder. {gradescope.outline(issued)}"
-    return content, Exported(f"an autograder for {counted(len(issued.current_sheets), 'sheet')}", next_step, warnings)
+    return content, f"an autograder for {counted(len(issued.current_sheets), 'sheet')}", next_step
 
 
-def _quiz(path: Path, system: str, variants: int) -> tuple[bytes, Exported]:
+def _quiz(path: Path, system: str, variants: int, warnings: list[str]) -> tuple[bytes, str, str]:
     if path.is_dir():
         raise InputError(
             f"{path}: {system.title()} deals out the games itself. Give the assignment file, not a folder."
         )
     assignment = load(path)
-    warnings = [PUBLIC_SEED_WARNING] * (assignment.seed == PUBLIC_SEED)
+    warnings += seed_warnings(assignment)
     with at(path):
         pools = Quiz(assignment, system == "canvas", warnings).pools(variants)
         content = Package(assignment, warnings).zip(pools) if system == "canvas" else moodle_xml(assignment, pools)
@@ -98,5 +90,4 @@ def _quiz(path: Path, system: str, variants: int) -> tuple[bytes, Exported]:
         "moodle": "Import it into the question bank as Moodle XML. Then add one random question from each category to "
         "a quiz, with the points that the category's name gives.",
     }
-    contents = f"{counted(questions, 'question')} in {held}, for {points} points"
-    return content, Exported(contents, next_step[system], warnings)
+    return content, f"{counted(questions, 'question')} in {held}, for {points} points", next_step[system]

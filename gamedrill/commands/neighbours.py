@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from gamedrill.output.builds import ISSUED
 from generator.assignment.reading import Assignment, has_id_and_seed_of
 from inputs.errors import InputError
 from inputs.phrasing import some_of
@@ -12,9 +13,8 @@ from inputs.phrasing import some_of
 _OPENING_BYTES = 8192
 
 
-def twin_warnings(assignment: Assignment, out: Path, issued_name: str) -> Iterator[str]:
-    """`issued_name` is where a build keeps its issued set."""
-    if twins := [*_twin_files(assignment), *_twin_builds(assignment, out, issued_name)]:
+def twin_warnings(assignment: Assignment, out: Path) -> Iterator[str]:
+    if twins := [*_twin_files(assignment), *_twin_builds(assignment, out)]:
         yield (
             f"The id and the seed of this assignment are also those of {some_of([_shown(path) for path in twins])}, "
             "so a problem that they share has the same games in both. If one is for practice, build it with "
@@ -43,10 +43,10 @@ def _twin_files(assignment: Assignment) -> Iterator[Path]:
                 yield path
 
 
-def _twin_builds(assignment: Assignment, out: Path, issued_name: str) -> Iterator[Path]:
-    found = _nearby(assignment, f"*/{issued_name}") | set(_found(out.resolve().parent, f"*/{issued_name}"))
+def _twin_builds(assignment: Assignment, out: Path) -> Iterator[Path]:
+    found = _nearby(assignment, f"*/{ISSUED}") | set(_found(out.resolve().parent, f"*/{ISSUED}"))
     digest = assignment.seed_digest.encode()
-    for path in sorted(found - {(out / issued_name).resolve()}):
+    for path in sorted(found - {(out / ISSUED).resolve()}):
         with suppress(OSError), path.open("rb") as file:
             if digest in file.read(_OPENING_BYTES):
                 yield path.parents[1]
