@@ -1,4 +1,9 @@
-"""The parts that need only a matrix or only a tree. A family that shows one borrows them from their own families."""
+"""The parts that need only a matrix or only a tree. A family that shows one, the host, borrows them from lenders.
+
+A lender words its parts as on its own sheets. Its template's macro `definitions` follows the host's statement, and
+leaves out the terms that are `already_defined`: those that the host and earlier lenders list in `defines`. The host's
+optional macro `borrowing`, and then the lender's `proviso(part)`, lead into a borrowed part's prompt.
+"""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -37,9 +42,7 @@ LOANS = {
         "strictly_dominated": Loan("weak-dominance", "strictly_dominated", _FEW_STRATEGIES),
         "weakly_dominated": Loan("weak-dominance", "weakly_dominated", _FEW_STRATEGIES),
         "weak_order": Loan("weak-dominance", "order", _FEW_STRATEGIES),
-        "other_order": Loan(
-            "weak-dominance", "other_order", f"{_FEW_STRATEGIES} that weak deletion can end in two ways"
-        ),
+        "other_order": Loan("weak-dominance", "other_order", f"{_FEW_STRATEGIES}, with two ends to weak deletion"),
         "lost": Loan("weak-dominance", "lost", _FEW_STRATEGIES),
         "layers": Loan("knowledge-layers", "layers", _DELETION),
         "whose": Loan("knowledge-layers", "whose", _DELETION),
