@@ -37,7 +37,7 @@ class Samples:
         """Say whether parts can be asked together. Borrowed ones need not suit every game that is drawn."""
         if self.own or not all(part in self.loans for part in parts):
             return all(all(map(sample.question, parts)) for sample in self.first)
-        found = (islice(self._suiting(parts, options), _ENOUGH) for options in dict.fromkeys(self.options))
+        found = (islice(self._suiting(parts, options), _ENOUGH) for options in self.options)
         return all(len(list(games)) == _ENOUGH for games in found)
 
     def _suiting(self, parts: Sequence[str], options: object) -> Iterator[Problem]:
@@ -53,15 +53,16 @@ class Samples:
 
     def check(self, parts: Sequence[str]) -> None:
         """Refuse parts that cannot be asked."""
-        for part in (part for part in parts if part in self.family.parts and not self.allow([part])):
-            raise cannot_ask(self.family, part)
+        for part in parts:
+            if part in self.family.parts and not self.allow([part]):
+                raise cannot_ask(self.family, part)
         if not (borrowed := [part for part in parts if part in self.loans]):
             return
         for sample in () if self.own else self.first:
             if isinstance(game := with_games(sample.problem, self.style.labelled).whole_game(), Game):
                 check_labels(self.style.board(game))
         if not self.allow(borrowed):
-            at_fault = next(([part] for part in borrowed if not self.allow([part])), borrowed)
+            at_fault = next(([part] for part in borrowed if [part] == borrowed or not self.allow([part])), borrowed)
             raise cannot_ask(self.family, at_fault[0]) if self.own else too_rare(self.family, at_fault)
 
 

@@ -183,14 +183,16 @@ def _written_parts(tables: object) -> dict[str, WrittenPart]:
 def _parts(given: tuple[str, ...] | None, samples: Samples | None, written: Mapping[str, object]) -> list[str]:
     """Written parts come last, unless `parts` places them. One keeps its id if a borrowed part has the same."""
     own, taken = list(listed_parts(samples.family)) if samples else [], [part.casefold() for part in written]
-    for part in (part for part in written if part.casefold() in own):
-        raise InputError(f"written: the family has a part named {quoted(part)}. Give yours another id.")
+    for part in written:
+        if part.casefold() in own:
+            raise InputError(f"written: the family has a part named {quoted(part)}. Give yours another id.")
     known = [part for part in dict.fromkeys([*own, *(samples.loans if samples else ())]) if part not in taken]
     with at("parts"):
         parts = list(given if given is not None else samples.default_parts() if samples else ())
         parts += [part for part in written if part not in parts]
-        for part in (part for part in parts if part not in known and part not in written):
-            raise unknown("part", part, [*known, *written])
+        for part in parts:
+            if part not in known and part not in written:
+                raise unknown("part", part, [*known, *written])
         if not 0 < len(parts) <= MAX_PARTS:
             raise InputError(f"ask from 1 to {MAX_PARTS} parts. Choose from: {', '.join(known)}.")
         if samples:

@@ -16,10 +16,6 @@ from generator.stream import Stream
 T = TypeVar("T")
 
 
-def lot(chances: int, out_of: int, stream: Stream) -> bool:
-    return stream.below(out_of) < chances
-
-
 def different(count: int, payoffs: Range, stream: Stream) -> list[int]:
     """That many different payoffs, in a random order."""
     found: dict[int, None] = {}
@@ -52,8 +48,3 @@ def closest(
         if (found := attempt()) is not None and (far := distance(found)) < least and fits(found):
             best, least = found, far
     return best
-
-
-def as_planted(drawn: object) -> int:
-    """`outcomes` for a family that sets its own odds. A further choice among its games would tip them."""
-    return 1

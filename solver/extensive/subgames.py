@@ -4,13 +4,14 @@ A subgame starts at a decision or chance node and cuts through no information se
 is an equilibrium of each.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import product
 from math import prod
 
 from inputs.errors import InputError
 from solver.exact import Exact
-from solver.extensive.trees import Node, Profile, Tree, outcome, path
+from solver.extensive.trees import Node, Profile, Tree, outcome, path, strategic_form
+from solver.strategic.equilibria import pure_equilibria
 from solver.strategic.game import PLAYERS, Player
 
 MAX_PROFILES = 100_000
@@ -57,15 +58,13 @@ def is_equilibrium(node: Node, profile: Profile) -> bool:
 def threat(tree: Tree) -> dict[int, int] | None:
     """A pure Nash equilibrium that is not subgame perfect. Where a threat can change the outcome, it does."""
     perfect = subgame_perfect(tree)
-
-    def among(candidates: Iterable[dict[int, int]]) -> list[dict[int, int]]:
-        return [each for each in candidates if each not in perfect and is_equilibrium(tree.root, each)]
-
     is_plain = not tree.has_chance and not tree.has_hidden_moves
-    threats = among(_enforced_paths(tree.root)) if is_plain else []
+    enforced = _enforced_paths(tree.root) if is_plain else ()
+    threats = [each for each in enforced if each not in perfect and is_equilibrium(tree.root, each)]
     # Punishments find every equilibrium path, but not each harmless slip off the path.
     if not threats and (not is_plain or prod(map(tree.strategy_count, PLAYERS)) <= _MOST_TRIED):
-        threats = among(row | col for row, col in product(*map(tree.strategies, PLAYERS)))
+        rows, cols = map(tree.strategies, PLAYERS)
+        threats = [each for i, j in pure_equilibria(strategic_form(tree)) if (each := rows[i] | cols[j]) not in perfect]
     paths = [path(tree, each) for each in perfect]
     return min(threats, key=lambda each: path(tree, each) in paths, default=None)
 
