@@ -179,9 +179,12 @@ class EquilibriumPayoffs(PayoffPair, frozen=True, kw_only=True, tag="equilibrium
             if all(sides):
                 row, column = (self._nearest(answer[player], player, sides) for player in PLAYERS)
                 keys.append((row, column))
-        return PayoffPair.judge(
+        verdict = PayoffPair.judge(
             replace(self, keys=(*(keys or self.keys), *_worked_from(self.board.game, self.mixes))), answer, rules
         )
+        # On a continuum, the payoffs that are nearest to a swapped answer are not the ones that were swapped.
+        is_swapped = verdict.credit < 1 and self.agrees(answer, self.keys[0][::-1], rules)
+        return verdict._replace(mistake="payoffs-swapped") if is_swapped else verdict
 
     def _nearest(self, number: Written | None, player: Player, sides: Sequence[Sequence[Mix]]) -> Exact:
         payoffs = [max(payoffs_against(self.board.game, player, mix)) for mix in sides[player.other]]

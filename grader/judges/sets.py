@@ -46,7 +46,9 @@ class SetQuestion(Question[tuple[Item, ...]], frozen=True, kw_only=True):
         return self.show(self.key)
 
     def mistaken_answers(self) -> list[tuple[str, str]]:
-        answers = [*self.slips, *((name, tuple(dict.fromkeys(trap))) for name, trap in self.traps if trap)]
+        # A trap that lets in just some of the right items leaves nothing to recognise.
+        traps = ((name, trap) for name, trap in self.traps if trap and not set(trap) < set(self.key))
+        answers = [*self.slips, *((name, tuple(dict.fromkeys(trap))) for name, trap in traps)]
         # Finding nothing is seldom a misconception, but it is lucky where there is nothing to find.
         shown = ((name, self.show(each)) for name, each in answers if each or name in _FIND_NOTHING or not self.key)
         return [(name, text) for name, text in shown if text]

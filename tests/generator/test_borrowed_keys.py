@@ -8,8 +8,11 @@ import pytest
 
 from generator.asking import Asking
 from generator.catalogue import family_named
+from generator.issuing.trials import Trial
 from generator.lending import LOANS, lent_problem
 from generator.prose.templating import Templates
+from grader.judges.rules import Rules
+from grader.marking import Part
 from solver.formats.json_trees import tree_to_json
 from solver.strategic.game import Game
 from tests.generator.families.support import mark_of
@@ -200,6 +203,16 @@ def test_each_part_of_a_matrix_is_asked_just_where_it_can_be_and_has_the_right_k
         assert_all_right(asked, dict([*deletion_answers(m, lent), *cell_answers(m, lent), *mixed_answers(m, asked)]))
         seen |= asked.keys()
     assert seen == LOANS["matrix"].keys()
+
+
+def test_check_finds_no_fault_in_the_parts_of_any_matrix():
+    """The first game has a continuum of equilibria. In the second, a dominated strategy is nowhere the worst."""
+    family = family_named("matrix")
+    continuum = Game.numbered(((1, 0, 0), (0, 0, 0), (2, 0, 0)), ((1, 1, 1), (2, 0, 2), (1, 0, 1)))
+    for game in (continuum, Game.numbered(((3, 2, 5), (0, 0, 1)), ((3, 6, 2), (6, 8, 5))), *small_games()[::6]):
+        trial, asked = Trial(0), Asking(family, family.restored(game), templates=Templates({})).questions()
+        trial.mark([Part(f"p.{name}", name, question, 1, Rules()) for name, question in asked.items()])
+        assert trial.faults == []
 
 
 def nodes_of(node):
