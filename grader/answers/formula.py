@@ -10,6 +10,7 @@ from grader.reading.claims import Claim
 from grader.reading.errors import UnreadableError
 from grader.reading.maths import factors_in, in_language, spellings_of, with_brackets
 from grader.reading.names import Names
+from grader.reading.normalise import normalise
 from grader.reading.numbers import Written
 from grader.reading.vocabulary import VOCABULARY, Tag
 from solver.formulas import tree
@@ -25,7 +26,7 @@ from solver.formulas.tree import Formula, Name, has_decimals
 from solver.surds import Real, Surd
 
 _WORDS = """function formula expression reaction optimal quantity output price profit expected total produce produces
-    make makes set sets charge charges unit units given simplifies so then thus hence therefore"""
+    make makes set sets charge charges unit units given simplifies so then thus hence therefore think believe"""
 _FILLER = (Tag.FILLER, Tag.CHOOSE, Tag.PAYOFF, Tag.RESULT, Tag.FOR, Tag.BY, Tag.AGAINST)
 _PREPOSITIONS = ("by", "of", "in", "on", "at", "to", "from", "for", "with", "per", "vs")
 # Over kinds of token: w is a word, p a preposition, and n a name such as y, x* or BR(y). A sentence may mention names,
@@ -86,7 +87,18 @@ class FormulaType(AnswerType[Formula], frozen=True):
         return box_of(self.variables)
 
     def claim(self, text: str) -> Claim:
-        return AnswerType.claim(self, with_brackets(text))
+        """Also refuse a reason that only states a different formula, as "because it is 150 - y" does."""
+        text = with_brackets(text)
+        claim = AnswerType.claim(self, text)
+        for reason in re.split(r"(?i)\b(?:because|since)\b", normalise(text))[1:3]:
+            try:
+                rival = self.parse(claim._replace(text=reason))
+            except UnreadableError:
+                continue
+            with as_unreadable():
+                if tree.names_in(rival) and where_differs(rival, self.parse(claim), self.box, 1) is not None:
+                    raise UnreadableError("The reason gives a different formula. Give one formula.")
+        return claim
 
     def parse(self, claim: Claim) -> Formula:
         sides = [self._without_prose(side) for side in self._last_step(claim.text)]

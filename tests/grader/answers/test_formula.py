@@ -46,6 +46,7 @@ x = 75 - y/2 | BR(y) = 75 - y/2 | x* = 75 - y*/2 | x^*(y) = 75 - y/2 | BR_{1}(y)
 x = (150 - y)/2 = 75 - 0.5y | '-y/2 + 75 | The best response is 75 - y/2. | Firm 1's best response to y is x = 75 - y/2
 Korea should produce (150 - y)/2 tonnes | best response: 75 - y/2 | Given y, x = 75 - y/2 | an output of 75 - y/2
 150 - 2x - y = 0, so x = 75 - y/2 | 2x = 150 - y => x = 75 - y/2 | 75 - y/2, because the first-order condition holds
+I think it is 75 - y/2 | 75 - y/2, since 150 - 2x - y = 0 | 75 - y/2 because it is (150 - y)/2
 The best response BR(y) is 75 - y/2 | 75 - √(y²)/2 | Firm 2 (150 - y)/2 | (150 - y)/sqrt4
 """
 WRONG = (
@@ -54,6 +55,7 @@ WRONG = (
 FOR_A_PERSON = r"""
 75 - 1/2y | 1/2(150 - y) | 75 - x/2 | 75 - y2 | 75 - y/2 or 150 - y | maybe 75 - y/2 | not 75 - y/2 | 75 - y/2?
 75 - y/2 = 150 - y | y = 75 - y/2 | 2x = 150 - y | x = 75 - y/2, so x = 50 | half of 150 - y | minus 75 - y/2 | y by 2 | a third of y
+75 - y/2 because the best response is 150 - y | 75 - y/2 minus 3 | 75 - y/2, and 0 otherwise
 75 - y/2 if y < 10 | 75 - y/2, 50 | x > 75 - y/2 | 75 - y/2 + | (150 - y/2 | none | 7,500/100 - y/2 | max(0, 75 - 0,5y)
 75 - √y^2/2 | 75 - y^1/2 | \sqrt[3]{y} | 0.5 x (150 - y) | loses 75 - y/2 | 75 - y/2 + 0sqrt(y - 100) | 75 - y/2 squared
 """
