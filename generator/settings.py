@@ -39,12 +39,17 @@ class Settings(Frozen):
 
     @property
     def is_fixed(self) -> bool:
-        """Whether the options fix the whole game, so that all students are meant to have the same."""
-        return False
+        """Whether the options fix the whole game. Then all students share it, and `check` stands in for `fits`."""
+        return any(getattr(self, each.name) is not None for each in fields(self) if "is_game" in each.metadata)
 
 
 def setting(default: object, parse: Parser[object], about: str = "") -> Any:
     return field(default=default, metadata={"parse": parse, "about": about})
+
+
+def game_setting(parse: Parser[object], about: str) -> Any:
+    """Declare an option in which an instructor may write her own game, in place of a drawn one."""
+    return field(default=None, metadata={"parse": parse, "about": about, "is_game": True})
 
 
 def settings_of(table: "DataclassInstance") -> dict[str, Field[Any]]:
@@ -202,9 +207,19 @@ def payoffs_setting() -> Any:
     return setting(Range(0, 9), payoff_range, "The whole numbers that payoffs are drawn from")
 
 
-class Numbers(tuple[int, ...]):
+class Spaced(tuple[T, ...]):
+    """Values that are printed as they are typed, with spaces between them."""
+
     def __str__(self) -> str:
         return " ".join(map(str, self))
+
+
+Numbers = Spaced[int]
+
+
+class Rows(tuple[Numbers, ...]):
+    def __str__(self) -> str:
+        return " / ".join(map(str, self))
 
 
 def numbers(low: int, high: int, fewest: int, most: int) -> Parser[Numbers]:
@@ -244,5 +259,4 @@ class Keys:
     def require(self, key: str, parse: Parser[T], example: str) -> T:
         if key not in self.left:
             raise InputError(f"{quoted(key)} is missing. Add a line such as {example}")
-        with at(key):
-            return parse(self.left.pop(key))
+        return self.take(key, parse, None)

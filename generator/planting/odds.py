@@ -1,7 +1,7 @@
 """Planting at set odds.
 
 Where a part has few answers, a shortcut that always fails gives the answer away as surely as one that always works.
-So a lot first decides whether each shortcut is to work, and the game that comes closest to the lots is taken.
+So chance first decides whether each shortcut is to work, and the game that comes closest to that is taken.
 """
 
 from collections.abc import Callable, Iterable, Sequence

@@ -9,7 +9,7 @@ from typing import Any, get_type_hints
 from generator.planting.odds import closest
 from generator.problems.drawn import as_json, stored
 from generator.problems.problem import Part, Problem
-from generator.settings import parsed, settings_of
+from generator.settings import Settings, parsed, settings_of
 from generator.stream import Stream
 from inputs.errors import CheckError, InputError
 
@@ -68,6 +68,8 @@ class Family:
     def draw(self, options: Any, stream: Stream, *, choosy: bool = True) -> Problem:
         """Draw a problem and have the solver confirm it. With `choosy`, it may be the least guessable of a few."""
         problem = self.kind.draw(options, stream)
+        if isinstance(options, Settings) and options.is_fixed:
+            return problem
         outcomes = problem.outcomes()
         # A shortcut that never worked would itself be a clue, so one game in `outcomes` is taken as it comes.
         if choosy and not stream.chance(1, outcomes):

@@ -36,8 +36,8 @@ def part(about: str, needs: str = "") -> Callable[[Method], Method]:
 class Play(NamedTuple):
     """How a game with turns is played against the solver. The template's macro `rules` explains it."""
 
-    start: Callable[[Any], Position]
     shown: Callable[[Any], Figure]
+    start: Callable[[Any], Position] = lambda problem: problem.position
     # The name of the player who is to move in a position, if the players have names.
     mover: Callable[[Any], str] = lambda position: ""
     # How a position's value reads, if results are not just won, drawn or lost.
@@ -85,7 +85,7 @@ class Problem(Frozen):
         return iter(())
 
     def fits(self, options: Any) -> bool:
-        """Confirm with the solver that what was drawn is what the options ask for."""
+        """Confirm with the solver that what was drawn is what the options ask for. A fixed game is not asked."""
         return True
 
     def whole_game(self) -> Game | Tree:

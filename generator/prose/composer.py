@@ -59,6 +59,7 @@ class Composer:
             "strategy": lambda player, position: Strategy(Player(player), position),
             "initials": initials(self.players),
             "listed": self.listed,
+            "counted": lambda count, noun: self.phrase(count, f" {noun}" if count == 1 else f" {noun}s"),
             "comparisons": self.comparisons,
             "label": label,
             "table": table,

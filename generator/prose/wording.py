@@ -39,7 +39,9 @@ class Wording:
         values: Mapping[str, object],
     ) -> None:
         def before(earlier: str, part: str) -> bool:
-            return earlier in parts and (part not in parts or parts.index(earlier) < parts.index(part))
+            """Say whether a part is asked before another. Of "flow|time", either will do."""
+            asked = parts[: parts.index(part)] if part in parts else parts
+            return any(name in asked for name in earlier.split("|"))
 
         self._templates, self._name, self._composer = templates, f"families/{family}.md", composer
         names = {**composer.helpers(), SUBJECT: problem, "before": before, "parts": parts, **values}

@@ -48,9 +48,6 @@ class Bar(Position):
     def moves(self) -> Mapping[str, "Bar"]:
         return _bites(self)
 
-    def result(self) -> int:
-        return LOSS
-
     def plainest_win(self) -> "tuple[str, Bar]":
         """A winning bite and what it leaves: a basic shape if it can, and else as little as it can."""
         wins = ((square, after) for square, after in self.moves().items() if after.value() == LOSS)

@@ -87,7 +87,7 @@ def _pairings(cells: Sequence[str], count: int) -> Iterator[tuple[Pair, ...]]:
             yield from (((first, second), *others) for others in _pairings(rest, count - 1))
 
 
-def around(place: Place) -> set[Place]:
+def neighbours(place: Place) -> set[Place]:
     """The six places that touch it, on the board or off."""
     row, column = place
     return {(row + down, column + across) for down, across in _STEPS}
@@ -146,9 +146,6 @@ class Hex(Position):
     def moves(self) -> dict[str, "Hex"]:
         return {} if self.is_over else {cell: self.after(cell) for cell in self.free}
 
-    def result(self) -> int:
-        return LOSS
-
     def value(self) -> int:
         return WIN if not self.is_over and any(map(self.wins_with, self.free)) else LOSS
 
@@ -162,9 +159,9 @@ class Hex(Position):
     def bridged(self, player: str, pair: Pair) -> list[str]:
         """The stones that the pair joins, if it is her bridge. There is just one in a bridge to an edge."""
         first, second = (PLACES[cell] for cell in pair)
-        if second not in around(first):
+        if second not in neighbours(first):
             return []
-        ends = around(first) & around(second)
+        ends = neighbours(first) & neighbours(second)
         stones = [cell for cell, held in self.contents.items() if held == player and PLACES[cell] in ends]
         edges = sum(end[player == WHITE] in (-1, len(self.rows)) for end in ends)
         return stones if len(stones) + edges == len(ends) else []

@@ -4,7 +4,7 @@ A position's Grundy value is the least whole number that no move leads to (the m
 if that is 0, and the value of a sum is the nim-sum of its parts' values.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import lru_cache, reduce
 from itertools import combinations, count
@@ -17,6 +17,8 @@ from solver.combinatorial.positions import LOSS, WIN, Position, searched
 
 # The numbers that may be taken from a pile. With none listed, any number may.
 Takes = tuple[int, ...]
+# A pile's value, from those that are one move away.
+Rule = Callable[[list[int]], int]
 
 
 def mex(values: Iterable[int]) -> int:
@@ -42,11 +44,11 @@ def sizes_left(size: int, takes: Takes) -> list[int]:
 
 
 @lru_cache(maxsize=1024)
-def grundy_values(takes: Takes, largest: int) -> tuple[int, ...]:
+def grundy_values(takes: Takes, largest: int, rule: Rule = mex) -> tuple[int, ...]:
     """Give the value of each pile from 0 to `largest`."""
     values: list[int] = []
     for size in range(largest + 1):
-        values.append(mex(values[size - amount] for amount in amounts(size, takes)) if takes else size)
+        values.append(rule([values[left] for left in sizes_left(size, takes)]) if takes else size)
     return tuple(values)
 
 
@@ -79,7 +81,10 @@ class Pile(NamedTuple):
     @property
     def values(self) -> tuple[int, ...]:
         """The Grundy value of each size up to its own."""
-        return grundy_values(self.takes, self.size)
+        return self.values_by(mex)
+
+    def values_by(self, rule: Rule) -> tuple[int, ...]:
+        return grundy_values(self.takes, self.size, rule)
 
     def amounts_to(self, value: int) -> list[int]:
         """List the amounts that can be taken to leave this Grundy value."""

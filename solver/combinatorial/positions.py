@@ -20,8 +20,8 @@ class Position:
         raise NotImplementedError
 
     def result(self) -> Exact:
-        """Where the game is over."""
-        raise NotImplementedError
+        """Give the result of a game that is over. By default, whoever cannot move has lost."""
+        return LOSS
 
     def value(self) -> Exact:
         """The result of best play. A game with a theory may put that in place of the search."""

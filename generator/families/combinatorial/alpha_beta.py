@@ -6,11 +6,12 @@ from functools import partial
 from math import prod
 from typing import Any, Self
 
-from generator import api, settings
+from generator import api
 from generator.api import InputError, Problem, Stream, number, part, pick_all, pick_one, setting, table
 from generator.planting.minimax import is_worth_asking, planted_board, planted_tree, skipping_slips, with_roles_swapped
 from generator.problems.problem import Play
 from generator.prose.max_min_trees import node_name, player_at, tree_figure
+from generator.settings import Numbers, game_setting, numbers
 from grader.issued.prose import BoardFigure, Figure
 from inputs.phrasing import listed, quoted
 from solver.combinatorial.minimax import LETTERS, Bound, MaxMinTree, alpha_beta
@@ -44,16 +45,16 @@ def _board(value: object) -> str:
 
 class Options(api.Settings):
     kind: str = setting(TREE, api.one_of(TREE, TIC_TAC_TOE), 'A "tree", or a position of "tic-tac-toe"')
-    branching: settings.Numbers = setting(
-        settings.Numbers((2,)),
-        settings.numbers(2, 3, 1, 4),
+    branching: Numbers = setting(
+        Numbers((2,)),
+        numbers(2, 3, 1, 4),
         'The moves at each level, such as "3 2 2". Alone, 2 draws 16 leaves and 3 draws 9',
     )
-    leaves: settings.Numbers | None = setting(
-        None, settings.numbers(-99, 99, 4, MOST_LEAVES), 'Your own leaves, such as "3 12 8 2 4 6 14 5 2"'
+    leaves: Numbers | None = game_setting(
+        numbers(-99, 99, 4, MOST_LEAVES), 'Your own leaves, such as "3 12 8 2 4 6 14 5 2"'
     )
     marks: int = setting(4, api.whole(2, 5), "In tic-tac-toe, the marks on the board")
-    board: str | None = setting(None, _board, 'In tic-tac-toe, your own rows, such as "X.. .O. ..X"')
+    board: str | None = game_setting(_board, 'In tic-tac-toe, your own rows, such as "X.. .O. ..X"')
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -62,10 +63,6 @@ class Options(api.Settings):
             return tuple(self.branching)
         (moves,), most = self.branching, len(self.leaves) if self.leaves else 16
         return tuple(moves for depth in range(1, 5) if moves**depth <= most)
-
-    @property
-    def is_fixed(self) -> bool:
-        return bool(self.board or self.leaves)
 
     def check(self) -> None:
         if self.board and self.kind == TREE:
@@ -154,7 +151,6 @@ class Minimax(Problem):
     default_parts = ("value|result", "move|squares", "skipped")
     levels = {"easy": {"branching": 3}, "medium": {"kind": TIC_TAC_TOE}, "hard": {"branching": 2}}
     play = Play(
-        start=lambda problem: problem.position,
         shown=_shown,
         mover=lambda position: position.mover if isinstance(position, TicTacToe) else player_at(position.at),
         score=lambda position: "" if isinstance(position, TicTacToe) else str(position.minimax(position.at)),
@@ -175,8 +171,6 @@ class Minimax(Problem):
 
     def fits(self, options: Options) -> bool:
         position = self.position
-        if options.is_fixed:
-            return True
         if isinstance(position, TicTacToe):
             return len(position.moves()) == len(SQUARES) - options.marks and is_worth_asking(position)
         has_one_answer = len(position.best_moves()) == 1

@@ -5,10 +5,11 @@ from functools import cache, cached_property
 from itertools import product
 from typing import Any, Self
 
-from generator import api, settings
+from generator import api
 from generator.api import InputError, Problem, Stream, part, setting, table
 from generator.problems.problem import Play
 from generator.problems.turns import check_winnable, guessed_moves, safe_replies
+from generator.settings import Numbers, game_setting, numbers
 from grader.issued.prose import EMPTY, GONE, BoardFigure, TableFigure
 from grader.judges.moves import who_wins
 from grader.judges.picks import PickOne
@@ -33,18 +34,14 @@ class Options(api.Settings):
     winnable: bool | None = setting(
         None, api.flag, "Whether the first player can win; unset, yes if drawn. Use [true, false] to ask who wins"
     )
-    rows: settings.Numbers | None = setting(
-        None, settings.numbers(1, SIDE, 2, SIDE), 'Your own bar, as the lengths of its rows, such as "4 4 4"'
+    rows: Numbers | None = game_setting(
+        numbers(1, SIDE, 2, SIDE), 'Your own bar, as the lengths of its rows, such as "4 4 4"'
     )
 
     @property
     def is_won(self) -> bool:
         """Whether the first player is to win a drawn game."""
         return self.winnable is not False
-
-    @property
-    def is_fixed(self) -> bool:
-        return self.rows is not None
 
     def check(self) -> None:
         if self.rows:
@@ -150,8 +147,6 @@ class Chomp(Problem):
 
     def fits(self, options: Options) -> bool:
         bar = self.game
-        if options.is_fixed:
-            return True
         return bar.size <= options.squares and bar.is_won == options.is_won and _suits(bar, options.shapes)
 
     @cached_property

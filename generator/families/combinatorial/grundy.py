@@ -1,38 +1,39 @@
 """Grundy values: the mex rule, and a sum of different subtraction games."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property, lru_cache
+from collections.abc import Iterable
+from functools import cached_property
 from typing import Any
 
-from generator import api, settings
+from generator import api
 from generator.api import InputError, Problem, Stream, label, number, part, setting, table, vector
 from generator.problems.problem import Play
 from generator.problems.turns import guessed_moves, pile_move
 from generator.prose.pieces import strips
+from generator.settings import Numbers, Rows, numbers
 from grader.issued.prose import TableFigure
 from grader.judges.forms import NONE
 from inputs.phrasing import listed
-from solver.combinatorial.piles import Pile, Piles, Takes, nim_sum, powers_in, sizes_left, subtraction_sets
+from solver.combinatorial.piles import Pile, Piles, Rule, Takes, nim_sum, powers_in, sizes_left, subtraction_sets
 
 MOST_PILES, LARGEST = 4, 25
 _SPREAD = 4
 _TRIALS = 200
 _WORDS = "grundy sprague value values number numbers g sg n"
+# What each mistake puts in place of the mex.
+_WRONG_RULES: dict[str, Rule] = {
+    "mex-as-largest-plus-one": lambda reached: max(reached, default=-1) + 1,
+    "grundy-only-win-or-lose": lambda reached: int(0 in reached),
+}
 
 
-class Moves(tuple[Takes, ...]):
-    def __str__(self) -> str:
-        return " / ".join(" ".join(map(str, takes)) for takes in self)
-
-
-def _moves(value: object) -> Moves:
-    lists = [settings.numbers(1, 12, 1, 8)(each) for each in re.split("[/|;]", str(value), maxsplit=MOST_PILES)]
+def _moves(value: object) -> Rows:
+    lists = [numbers(1, 12, 1, 8)(each) for each in re.split("[/|;]", str(value), maxsplit=MOST_PILES)]
     if len(lists) > MOST_PILES:
         raise InputError(f"there are at most {MOST_PILES} piles. Give fewer lists.")
     if any(len(set(each)) < len(each) for each in lists):
         raise InputError('a number is given twice for one pile. Put "/" between the piles, as in "1 4 5 / 1 2".')
-    return Moves(tuple(sorted(each)) for each in lists)
+    return Rows(Numbers(sorted(each)) for each in lists)
 
 
 class Options(api.Settings):
@@ -41,16 +42,16 @@ class Options(api.Settings):
     most: int = setting(7, api.whole(3, 9), "The most that a move may take")
     largest: int = setting(12, api.whole(7, LARGEST), f"The most counters in a pile. The fewest is {_SPREAD} less")
     winnable: bool | None = setting(None, api.flag, "Whether the first player can win; unset, usually")
-    moves: Moves | None = setting(
+    moves: Rows | None = setting(
         None, _moves, 'Your own moves for pile A, such as "1 4 5", or for every pile, such as "1 4 5 / 1 2"'
     )
-    piles: settings.Numbers | None = setting(
-        None, settings.numbers(1, LARGEST, 2, MOST_PILES), 'Your own piles, such as "9 10 14", in place of drawn ones'
+    piles: Numbers | None = setting(
+        None, numbers(1, LARGEST, 2, MOST_PILES), 'Your own piles, such as "9 10 14", in place of drawn ones'
     )
 
     @property
     def own_rules(self) -> tuple[Takes, ...]:
-        return tuple(self.moves or ())
+        return tuple(map(tuple, self.moves or ()))
 
     @cached_property
     def other_rules(self) -> list[Takes]:
@@ -88,20 +89,8 @@ def _random_piles(options: Options, stream: Stream) -> Piles:
     return Piles(tuple(sizes), (*options.own_rules, *drawn))
 
 
-@lru_cache(maxsize=1024)
-def _wrong_values(pile: Pile) -> Mapping[str, tuple[int, ...]]:
-    """Work up to the pile's size with each mistaken rule in place of the mex."""
-
-    def by(rule: Callable[[list[int]], int]) -> tuple[int, ...]:
-        values: list[int] = []
-        for size in range(pile.size + 1):
-            values.append(rule([values[left] for left in sizes_left(size, pile.takes)]))
-        return tuple(values)
-
-    return {
-        "mex-as-largest-plus-one": by(lambda reached: max(reached, default=-1) + 1),
-        "grundy-only-win-or-lose": by(lambda reached: int(0 in reached)),
-    }
+def _wrong_values(pile: Pile) -> dict[str, tuple[int, ...]]:
+    return {name: pile.values_by(rule) for name, rule in _WRONG_RULES.items()}
 
 
 def _piles_table(position: Piles) -> TableFigure:
@@ -110,8 +99,8 @@ def _piles_table(position: Piles) -> TableFigure:
 
 
 def _mex_table(pile: Pile) -> TableFigure:
-    def shown(numbers: Iterable[int]) -> str:
-        return ", ".join(map(str, numbers)) or "–"
+    def shown(items: Iterable[int]) -> str:
+        return ", ".join(map(str, items)) or "–"
 
     rows: list[list[object]] = [["Pile", "Can leave", "Their values", "Value"]]
     for size, value in enumerate(pile.values):
@@ -130,7 +119,7 @@ class Grundy(Problem):
         "medium": {"most": 6, "largest": 11},
         "hard": {"count": 4, "choices": 4, "parts": ["total", "move"]},
     }
-    play = Play(start=lambda problem: problem.position, shown=_piles_table)
+    play = Play(shown=_piles_table)
 
     position: Piles
 

@@ -9,10 +9,11 @@ from generator import api
 from generator.api import InputError, Problem, Stream, part, pick_one, setting, table
 from generator.problems.problem import Play
 from generator.problems.turns import safe_replies
+from generator.settings import game_setting
 from grader.issued import prose
 from grader.issued.prose import BoardFigure, TableFigure
 from inputs.phrasing import listed, quoted
-from solver.combinatorial.hex import BLACK, FREE, LARGEST, OTHER, PLACES, WHITE, Hex, Pair, around
+from solver.combinatorial.hex import BLACK, FREE, LARGEST, OTHER, PLACES, WHITE, Hex, Pair, neighbours
 from solver.combinatorial.squares import square_name
 
 MOST_FREE, MOST_PAIRS = 10, 3
@@ -40,7 +41,7 @@ class Options(api.Settings):
         None, api.flag, "Whether the mover can win; unset, yes if drawn. Use [true, false] to ask who wins"
     )
     mover: str = setting("black", api.one_of("black", "white"), "Who is to move")
-    board: str | None = setting(None, _board, 'Your own rows, such as "..W .B. ...", in place of drawn ones')
+    board: str | None = game_setting(_board, 'Your own rows, such as "..W .B. ...", in place of drawn ones')
 
     @property
     def is_won(self) -> bool:
@@ -54,10 +55,6 @@ class Options(api.Settings):
     @property
     def own_game(self) -> Hex | None:
         return Hex(tuple(self.board.split()), self.colour) if self.board else None
-
-    @property
-    def is_fixed(self) -> bool:
-        return self.board is not None
 
     def check(self) -> None:
         if own := self.own_game:
@@ -75,7 +72,7 @@ def _tempting(position: Hex) -> dict[str, str]:
     """Find the cells that catch the eye, whatever the colours of the stones."""
     free, middle = [PLACES[cell] for cell in position.free], len(position.rows) - 1
     nearness = [-((2 * i - middle) ** 2 + (2 * j - middle) ** 2 + 4 * (i + j - middle) ** 2) for i, j in free]
-    room = [len(around(place).intersection(free)) for place in free]
+    room = [len(neighbours(place).intersection(free)) for place in free]
     measures = {"the most central cell": nearness, "the cell with the most free neighbours": room}
     return {name: position.free[each.index(max(each))] for name, each in measures.items()}
 
@@ -128,7 +125,7 @@ class HexPuzzle(Problem):
         "medium": {"pairs": [1, 2], "winnable": [True, True, False], "parts": ["winner", "move"]},
         "hard": {"size": 5, "free": 8, "pairs": 2, "winnable": [True, True, False], "parts": ["winner", "move"]},
     }
-    play = Play(start=lambda puzzle: puzzle.position, shown=_picture, mover=lambda position: NAMES[position.mover])
+    play = Play(shown=_picture, mover=lambda position: NAMES[position.mover])
 
     position: Hex
 
@@ -154,8 +151,6 @@ class HexPuzzle(Problem):
     def fits(self, options: Options) -> bool:
         """Confirm that nobody is about to win, at most one move wins, and the winner's pairs include a bridge."""
         position = self.position
-        if options.is_fixed:
-            return True
         if position.is_over or position.threats(position.mover) or position.threats(position.waiter):
             return False
         winning = list(islice(filter(position.wins_with, position.free), 1 + options.is_won))

@@ -10,6 +10,7 @@ from generator import api
 from generator.api import InputError, Problem, Range, Stream, label, part, setting, table, vector
 from generator.planting.odds import different
 from generator.prose.pieces import spans
+from generator.settings import game_setting
 from grader.issued.prose import Edge, GraphFigure, TableFigure, Vertex
 from grader.judges.follow_through import Link
 from grader.judges.general import Value
@@ -70,7 +71,7 @@ class Options(api.Settings):
     vertices: int = setting(6, api.whole(4, len(LETTERS)), "The number of vertices, each with two edges out")
     payoffs: Range = setting(Range(-5, 9), api.payoff_range, "The range of the weights")
     split: bool = setting(False, api.flag, "Whether the value depends on where play starts")
-    edges: Moves | None = setting(None, _own_moves, 'Your own edges and weights, such as "AB 3; AC 0; BA -1; CC 2"')
+    edges: Moves | None = game_setting(_own_moves, 'Your own edges and weights, such as "AB 3; AC 0; BA -1; CC 2"')
     circles: str | None = setting(None, _own_vertices, 'Max\'s vertices in your own graph, such as "A C"')
 
     @property
@@ -79,10 +80,6 @@ class Options(api.Settings):
             return None
         count = 1 + max(max(move.start, move.end) for move in self.edges)
         return Arena(tuple(MAX if letter in self.circles else MIN for letter in LETTERS[:count]), tuple(self.edges))
-
-    @property
-    def is_fixed(self) -> bool:
-        return self.edges is not None
 
     def check(self) -> None:
         if self.payoffs.levels < FEWEST_WEIGHTS or not all(map(_is_allowed, self.payoffs)):
@@ -202,11 +199,8 @@ class MeanPayoff(Problem):
 
     def fits(self, options: Options) -> bool:
         """Confirm that the values are as asked, and that at most a quarter of each player's strategies are optimal."""
-        arena = self.arena
-        if options.is_fixed:
-            return True
-        are_few = all(4 * len(self.optimal[player]) <= len(arena.strategies(player)) for player in (MAX, MIN))
-        return are_few and len(arena.owners) == options.vertices and self.split == options.split
+        are_few = all(4 * len(self.optimal[player]) <= len(self.arena.strategies(player)) for player in (MAX, MIN))
+        return are_few and len(self.arena.owners) == options.vertices and self.split == options.split
 
     @cached_property
     def solution(self) -> Solution:

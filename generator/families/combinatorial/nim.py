@@ -4,10 +4,11 @@ from functools import reduce
 from operator import or_
 from typing import Any
 
-from generator import api, settings
+from generator import api
 from generator.api import InputError, Problem, Stream, label, number, part, setting, table
 from generator.problems.problem import Play
 from generator.problems.turns import check_winnable, guessed_moves, pile_move, right_moves
+from generator.settings import Numbers, game_setting, numbers
 from grader.issued.prose import TableFigure
 from grader.judges.moves import who_wins
 from solver.combinatorial.piles import Piles, nim_sum, powers_in
@@ -27,18 +28,14 @@ class Options(api.Settings):
     winnable: bool | None = setting(
         None, api.flag, "Whether the first player can win; unset, yes if drawn. Use [true, false] to ask who wins"
     )
-    piles: settings.Numbers | None = setting(
-        None, settings.numbers(1, LARGEST, 2, MOST_PILES), 'Your own piles, such as "3 4 5", in place of drawn ones'
+    piles: Numbers | None = game_setting(
+        numbers(1, LARGEST, 2, MOST_PILES), 'Your own piles, such as "3 4 5", in place of drawn ones'
     )
 
     @property
     def is_won(self) -> bool:
         """Whether the first player is to win a drawn game."""
         return self.winnable is not False
-
-    @property
-    def is_fixed(self) -> bool:
-        return self.piles is not None
 
     def check(self) -> None:
         if self.piles:
@@ -77,7 +74,7 @@ class Nim(Problem):
         "medium": {"count": 4, "winnable": [True, True, True, False]},
         "hard": {"count": 5, "largest": 31, "misere": [False, True]},
     }
-    play = Play(start=lambda nim: nim.position, shown=_piles_table)
+    play = Play(shown=_piles_table)
 
     position: Piles
 
@@ -106,8 +103,6 @@ class Nim(Problem):
         return api.closest(attempt, distance, tries=30, fits=lambda nim: nim.fits(options))
 
     def fits(self, options: Options) -> bool:
-        if options.is_fixed:
-            return True
         has_size = len(self.sizes) == options.count and all(0 < size <= options.largest for size in self.sizes)
         return has_size and self.position.is_won == options.is_won and options.endgame in (None, len(self.large) < 2)
 

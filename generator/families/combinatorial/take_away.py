@@ -80,10 +80,7 @@ class TakeAway(Problem):
         "medium": {"most": 7, "largest": 22},
         "hard": {"choices": 4, "misere": [False, True]},
     }
-    play = Play(
-        start=lambda problem: problem.position,
-        shown=lambda position: table([["Counters", *position.sizes], ["May take", listed(position.takes[0], "or")]]),
-    )
+    play = Play(shown=lambda pile: table([["Counters", *pile.sizes], ["May take", listed(pile.takes[0], "or")]]))
 
     position: Piles
 

@@ -163,7 +163,7 @@ class Evolution(Problem):
         game = self.contest
         if isinstance(game, HawkDove):
             return 0 < game.share < 1 or (game.prize, game.injury) == (options.prize, options.injury)
-        return bool(options.matrix) or (len(game.letters), max(game.ties)) == (options.strategies, options.ties)
+        return (len(game.letters), max(game.ties)) == (options.strategies, options.ties)
 
     def whole_game(self) -> api.Game:
         if isinstance(game := self.contest, HawkDove):

@@ -32,11 +32,8 @@ _SPELLINGS = {
 _SCORE_WORDS = "score scores scored point points pts total totals"
 
 
-class Lineup(tuple[str, ...]):
+class Lineup(settings.Spaced[str]):
     """Strategies as they are typed. Moves such as "ccd" are a cycle."""
-
-    def __str__(self) -> str:
-        return " ".join(self)
 
     @property
     def names(self) -> list[str]:

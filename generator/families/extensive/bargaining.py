@@ -8,11 +8,11 @@ from typing import Any, Self
 
 from msgspec.structs import replace
 
-from generator import api, settings
+from generator import api
 from generator.api import InputError, Problem, Range, Stream, answer_to, closest, number, part, setting, table
 from generator.planting.odds import different
 from generator.problems.drawn import as_json
-from generator.settings import Numbers
+from generator.settings import Numbers, Spaced, check_suited, numbers
 from inputs.phrasing import ordinals, quoted
 from solver.exact import Exact, exact, plain
 from solver.extensive.bargaining import Alternating, Bargain, Deal, Pirates, Ultimatum
@@ -34,19 +34,14 @@ _KEEPING = f"{_COINS} keep keeps proposer pirate first player"
 _OFFERING = f"{_COINS} offer offers offering"
 
 
-class Discounts(tuple[Exact, Exact]):
-    def __str__(self) -> str:
-        return " ".join(map(str, self))
-
-
-def discounts(value: object) -> Discounts:
+def discounts(value: object) -> Spaced[Exact]:
     factors = [exact(piece) for piece in str(value)[:100].replace(",", " ").split()]
     if len(factors) not in (1, 2) or not all(0 < factor < 1 and factor.denominator <= 100 for factor in factors):
         raise InputError(
             f"{quoted(value)} will not do. Write one or two numbers between 0 and 1, with denominators up to 100, "
             'such as "0.9" or "3/4 1/2".'
         )
-    return Discounts((factors[0], factors[-1]))
+    return Spaced((factors[0], factors[-1]))
 
 
 class Options(api.Settings):
@@ -60,13 +55,13 @@ class Options(api.Settings):
     tie_passes: bool = setting(True, api.flag, "Whether a tied vote of the pirates passes")
     pie: int | None = setting(None, api.whole(1, LARGEST_PIE), "Your own amount to divide")
     pies: Numbers | None = setting(
-        None, settings.numbers(1, LARGEST_PIE, 2, MOST_ROUNDS), 'Your own shrinking pie in each round, such as "100 25"'
+        None, numbers(1, LARGEST_PIE, 2, MOST_ROUNDS), 'Your own shrinking pie in each round, such as "100 25"'
     )
-    discounts: Discounts | None = setting(None, discounts, 'Your own discount factors, such as "0.9" or "3/4 1/2"')
+    discounts: Spaced[Exact] | None = setting(None, discounts, 'Your own discount factors, such as "0.9" or "3/4 1/2"')
     fallback: int | None = setting(None, api.whole(0, 20), "What refusing an ultimatum pays the responder")
     margins: Numbers | None = setting(
         None,
-        settings.numbers(0, WIDEST_MARGIN, 1, MOST_PIRATES - 1),
+        numbers(0, WIDEST_MARGIN, 1, MOST_PIRATES - 1),
         "The gain that wins a yes: 1 if the indifferent say no, 0 if yes, or a number for each pirate but the first",
     )
 
@@ -76,7 +71,7 @@ class Options(api.Settings):
         return self.kind != "ultimatum" and bool(self.pies or (self.pie and (self.discounts or self.margins)))
 
     def check(self) -> None:
-        settings.check_suited(self, "kind", _OWN_OPTIONS)
+        check_suited(self, "kind", _OWN_OPTIONS)
         if self.pies and self.pie:
             raise InputError("pies: it gives the first pie too. Remove pie.")
         if self.pie and self.pie < _LEAST_UNDISCOUNTED_PIE and self.kind != "discounting":
@@ -236,7 +231,7 @@ class Bargaining(Problem):
             return game.keeps > 0 and len(game.best_offers) == 1
         if isinstance(game, Pirates):
             return game.is_decided and len(game.letters) == options.pirates
-        has_rounds = game.pies == options.pies if options.pies else len(game.pies) == options.rounds
+        has_rounds = len(game.pies) == options.rounds
         return has_rounds and all(0 <= offer < pie for offer, pie in zip(game.offers, game.pies, strict=True))
 
     @property

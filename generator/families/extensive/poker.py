@@ -9,8 +9,9 @@ from itertools import permutations, product
 from math import lcm
 from typing import Any
 
-from generator import api, settings
+from generator import api
 from generator.api import InputError, Problem, Stream, answer_to, first_found, number, part, setting, table
+from generator.settings import Spaced, game_setting, share
 from grader.judges.general import Value
 from grader.judges.picks import Selections
 from inputs.phrasing import quoted
@@ -40,10 +41,7 @@ _HONEST_PLANS = (("check-fold", "check-call", "bet"), ("fold/check", "call/check
 _MONEY = "chip chips expected average ev per hand player wins earns"
 
 
-class Probabilities(tuple[Exact, ...]):
-    def __str__(self) -> str:
-        return " ".join(map(str, self))
-
+class Probabilities(Spaced[Exact]):
     @property
     def behaviour(self) -> Behaviour:
         return tuple(map(Plan, self[: len(self) // 2], self[len(self) // 2 :]))
@@ -56,7 +54,7 @@ def probabilities(value: object) -> Probabilities:
             f"{quoted(value)} will not do. For {FEWEST_CARDS} to {len(CARDS)} cards, write the probability of betting "
             'with each, lowest first, and then that of calling with each, as in "1/3 0 1; 0 2/3 1".'
         )
-    found = Probabilities(map(settings.share, pieces))
+    found = Probabilities(map(share, pieces))
     if lcm(*(each.denominator for each in found)) > FINEST:
         raise InputError(f"{quoted(value)} is too fine. Use fractions with a common denominator of at most {FINEST}.")
     return found
@@ -70,20 +68,12 @@ class Options(api.Settings):
     denominator: int = setting(4, api.whole(2, 6), "Probabilities are multiples of one over this")
     responder: str = setting("first", api.one_of(*ROLES), "Whose best response is asked for")
     ties: bool = setting(False, api.flag, "Whether that player has several best responses")
-    first: Probabilities | None = setting(
-        None, probabilities, 'Your own first player: bets with each card, then calls, such as "1/3 0 1; 0 2/3 1"'
+    first: Probabilities | None = game_setting(
+        probabilities, 'Your own first player: bets with each card, then calls, such as "1/3 0 1; 0 2/3 1"'
     )
     second: Probabilities | None = setting(
         None, probabilities, 'Your own second player, in the same way, such as "1/3 0 1; 0 1/3 1"'
     )
-
-    @property
-    def own_strategies(self) -> tuple[Behaviour, Behaviour] | None:
-        return (self.first.behaviour, self.second.behaviour) if self.first and self.second else None
-
-    @property
-    def is_fixed(self) -> bool:
-        return self.first is not None
 
     def check(self) -> None:
         if (self.first is None) != (self.second is None):
@@ -191,8 +181,9 @@ class Hand(Problem):
     @classmethod
     def draw(cls, options: Options, stream: Stream) -> "Hand":
         responder = ROLES.index(options.responder)
-        if options.own_strategies:
-            return cls(Poker(options.ante, options.bet, options.own_strategies), responder, None)
+        if options.first and options.second:
+            strategies = options.first.behaviour, options.second.behaviour
+            return cls(Poker(options.ante, options.bet, strategies), responder, None)
 
         def attempt() -> Hand | None:
             opponent = _opponent(options, responder, stream)
@@ -221,8 +212,6 @@ class Hand(Problem):
 
     def fits(self, options: Options) -> bool:
         game = self.game
-        if options.own_strategies:
-            return game.strategies == options.own_strategies
         if not self.update or matched(self.update.earlier) != game.probability(self.update.decision):
             return False
         plain, plus = (step.key for step in self._steps.values())

@@ -66,7 +66,7 @@ class Options(api.Settings):
     @property
     def is_fixed(self) -> bool:
         """Whether they fix everything but which of the children are the muddy ones."""
-        return bool(self.worn or self.bound) or (self.puzzle == "muddy" and len(_gatherings(self)) == 1)
+        return bool(self.worn or self.bound) or (bool(self.muddy and self.announcement) and len(_gatherings(self)) == 1)
 
     def check(self) -> None:
         settings.check_suited(self, "puzzle", _OWN_OPTIONS)

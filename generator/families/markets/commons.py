@@ -4,9 +4,10 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any, Self
 
-from generator import api, settings
+from generator import api
 from generator.api import InputError, Problem, Stream, answer_to, label, number, part, setting, table
 from generator.planting.odds import different
+from generator.settings import Numbers, game_setting, numbers
 from grader.issued.prose import Span
 from solver.exact import Exact, simplest
 from solver.markets.commons import Commons
@@ -22,20 +23,16 @@ class Options(api.Settings):
     kind: str = setting("pond", api.one_of("pond", "cournot"), 'Crews on a "pond", or firms in a "cournot" market')
     players: int = setting(3, api.whole(2, len(LETTERS)), "The number of crews or firms")
     unequal: bool = setting(False, api.flag, "Whether their costs differ")
-    price: settings.Numbers | None = setting(
-        None, settings.numbers(1, LARGEST, 2, 2), 'Your own price: "120 2" means 120 less twice the total'
+    price: Numbers | None = game_setting(
+        numbers(1, LARGEST, 2, 2), 'Your own price: "120 2" means 120 less twice the total'
     )
-    costs: settings.Numbers | None = setting(
-        None, settings.numbers(0, LARGEST, 2, len(LETTERS)), 'Your own costs, one for each player, such as "30 30"'
+    costs: Numbers | None = setting(
+        None, numbers(0, LARGEST, 2, len(LETTERS)), 'Your own costs, one for each player, such as "30 30"'
     )
 
     @property
     def own_game(self) -> Commons | None:
         return Commons(self.price[0], self.price[1], tuple(self.costs)) if self.price and self.costs else None
-
-    @property
-    def is_fixed(self) -> bool:
-        return self.price is not None
 
     def check(self) -> None:
         own = self.own_game
@@ -95,8 +92,6 @@ class SharedResource(Problem):
 
     def fits(self, options: Options) -> bool:
         game = self.game
-        if options.own_game:
-            return game == options.own_game
         is_stable = all(0 < own == game.best_response(n, game.total - own) for n, own in enumerate(game.equilibrium))
         return is_stable and self.count == options.players and self.equal != options.unequal
 

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from generator import api, settings
+from generator import api
 from generator.api import InputError, Problem, Stream, closest, label, part, pick_all, setting, table
 from generator.planting.odds import misses
+from generator.settings import Numbers, numbers
 from grader.issued.prose import TableFigure
 from solver.markets.location import Beach
 
@@ -19,11 +20,11 @@ class Options(api.Settings):
     spots: int = setting(9, api.whole(5, MOST_SPOTS), "The number of spots on the beach")
     carts: int = setting(3, api.whole(2, MOST_CARTS), "The number of carts")
     largest: int = setting(12, api.whole(1, LARGEST), "The most people at a spot. With 1 the beach is even")
-    crowds: settings.Numbers | None = setting(
-        None, settings.numbers(1, LARGEST, 3, MOST_SPOTS), 'Your own people at each spot, such as "10 10 10 10 10"'
+    crowds: Numbers | None = setting(
+        None, numbers(1, LARGEST, 3, MOST_SPOTS), 'Your own people at each spot, such as "10 10 10 10 10"'
     )
-    positions: settings.Numbers | None = setting(
-        None, settings.numbers(1, MOST_SPOTS, 2, MOST_CARTS), 'Your own spots for the carts, such as "2 4"'
+    positions: Numbers | None = setting(
+        None, numbers(1, MOST_SPOTS, 2, MOST_CARTS), 'Your own spots for the carts, such as "2 4"'
     )
 
     @property

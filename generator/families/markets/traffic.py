@@ -10,6 +10,7 @@ from generator import api, settings
 from generator.api import InputError, Problem, Stream, answer_to, label, number, part, setting
 from generator.planting.networks import LARGEST, braess_network, parallel_network
 from generator.prose.pieces import spans
+from generator.settings import game_setting
 from grader.issued.prose import Edge, GraphFigure, Span, Spans, Vertex
 from inputs.phrasing import quoted
 from solver.exact import Exact, exact, plain, simplest, to_two_places
@@ -75,8 +76,7 @@ class Options(api.Settings):
     used: int | None = setting(
         None, api.whole(1, MOST_ROADS), "The routes in use in equilibrium, with any new road. If unset, 2 or more"
     )
-    times: Times | None = setting(
-        None,
+    times: Times | None = game_setting(
         travel_times,
         'Your own times, such as "1; x". Braess\'s roads go SA, AT, SB, BT, AB, as in "x/100; 45; 45; x/100; 0"',
     )
@@ -88,10 +88,6 @@ class Options(api.Settings):
             return None
         routes = BRAESS if self.network == "braess" else parallel(len(self.times))
         return Network(self.drivers, tuple(self.times), routes)
-
-    @property
-    def is_fixed(self) -> bool:
-        return self.times is not None
 
     def check(self) -> None:
         if own := self.own_network:
@@ -228,8 +224,6 @@ class Traffic(Problem):
 
     def fits(self, options: Options) -> bool:
         network = self.network
-        if own := options.own_network:
-            return network == own
         used = len(in_use(network.equilibrium))
         return network.is_determinate and options.used in (None, used) and options.effect in (None, network.effect)
 

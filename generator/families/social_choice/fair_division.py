@@ -8,6 +8,7 @@ from typing import Any, Self
 from generator import api, settings
 from generator.api import InputError, Problem, Stream, label, number, part, pick_all, setting, table
 from generator.planting import cakes
+from generator.settings import Rows, game_setting
 from inputs.phrasing import listed, quoted
 from solver.exact import Exact
 from solver.social_choice.fair_division import ENVY_FREE, FAIRNESS, PROPORTIONAL, STRETCH, Cake, half, halfway
@@ -19,11 +20,6 @@ _TWO, _MORE = "2 players", "3 or 4 players"
 _ENVIES = (" is envious of ", " envy ", "→", " → ", " →", "→ ")
 # As a name that is ignored, these say "none", alone or together.
 _NO_ENVY = ("envy free", "envyfree", "none", "nobody", "no one", "no envy")
-
-
-class Rows(tuple[settings.Numbers, ...]):
-    def __str__(self) -> str:
-        return " / ".join(map(str, self))
 
 
 def _rows(value: object) -> Rows:
@@ -52,18 +48,14 @@ class Options(api.Settings):
         api.one_of(*FAIRNESS),
         'What the division is: "envy-free", "proportional" with envy, or "neither". Unset, it varies',
     )
-    values: Rows | None = setting(
-        None, _rows, 'Your own points for the stretches, a row for each player, cutter first: "6 2 4 / 1 6 5"'
+    values: Rows | None = game_setting(
+        _rows, 'Your own points for the stretches, a row for each player, cutter first: "6 2 4 / 1 6 5"'
     )
     owners: str | None = setting(None, _owners, 'With 3 or 4 rows of values, who gets each stretch, such as "Q P R"')
 
     @property
     def own_cake(self) -> Cake:
         return Cake(tuple(map(tuple, self.values or ())), tuple(map(LETTERS.index, self.owners or "")))
-
-    @property
-    def is_fixed(self) -> bool:
-        return bool(self.values)
 
     def check(self) -> None:
         values, owners = self.values, self.owners
@@ -160,8 +152,6 @@ class FairDivision(Problem):
 
     def fits(self, options: Options) -> bool:
         cake = self.cake
-        if options.values:
-            return cake == options.own_cake
         if (len(cake.points), len(cake.points[0])) != (options.players, options.stretches):
             return False
         if cake.owners:

@@ -10,6 +10,7 @@ from typing import Any, Self
 from generator import api, settings
 from generator.api import InputError, Problem, Stream, label, part, pick_one, setting, table
 from generator.planting.odds import different, misses
+from generator.settings import game_setting
 from grader.judges.follow_through import Link
 from grader.reading.errors import UnreadableError
 from inputs.phrasing import listed, quoted
@@ -73,13 +74,9 @@ class Options(api.Settings):
     candidates: int = setting(4, api.whole(3, len(LETTERS)), "The number of candidates")
     groups: int = setting(5, api.whole(4, 8), "The number of groups of voters, each with its own ranking")
     last_place: int = setting(0, api.whole(0, 1), "The Borda points for last place, 0 or 1")
-    ballots: Ballots | None = setting(
-        None, _ballots, 'Your own ballots, as voters and their ranking, best first: "4 A B C; 3 B C A; 2 C B A"'
+    ballots: Ballots | None = game_setting(
+        _ballots, 'Your own ballots, as voters and their ranking, best first: "4 A B C; 3 B C A; 2 C B A"'
     )
-
-    @property
-    def is_fixed(self) -> bool:
-        return bool(self.ballots)
 
     def check(self) -> None:
         if not self.ballots and self.groups > (rankings := factorial(self.candidates)):
@@ -164,8 +161,6 @@ class Election(Problem):
 
     def fits(self, options: Options) -> bool:
         profile = self.profile
-        if options.ballots:
-            return profile.ballots == options.ballots
         has_size = (len(profile.candidates), len(profile.ballots)) == (options.candidates, options.groups)
         return has_size and _is_contested(profile)
 

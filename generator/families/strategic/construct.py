@@ -9,6 +9,7 @@ from generator import api
 from generator.api import Game, InputError, Problem, Range, Size, Stream, part, random_matrix, setting
 from generator.planting import deletions
 from generator.planting.classes import classic_game
+from generator.settings import payoffs_setting
 from grader.board import Board
 from grader.issued.prose import Span
 from grader.judges.blanks import Construction, Goal, filled, shortfall
@@ -27,7 +28,7 @@ Filler = Callable[[Blank], Exact]
 
 class Options(api.Settings):
     size: Size = setting(Size(3, 3), api.size, "Rows x columns, from 2x2 to 4x4")
-    payoffs: Range = setting(Range(0, 9), api.payoff_range, "The whole numbers that payoffs are drawn from")
+    payoffs: Range = payoffs_setting()
     goal: Goal = setting(
         "equilibrium",
         api.one_of("equilibrium", "no-equilibrium", "solvable", "dilemma"),

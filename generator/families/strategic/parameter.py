@@ -8,6 +8,7 @@ from generator import api
 from generator.api import InputError, Problem, Range, Size, Stream, part, setting
 from generator.planting.parameters import plant
 from generator.prose.formulas import linear_tex
+from generator.settings import payoffs_setting
 from grader.answers.range import range_text
 from grader.issued.prose import Span
 from grader.judges.ranges import ParameterRange
@@ -20,7 +21,7 @@ from solver.strategic.parameter import Comparison, ParameterGame, domination_con
 
 class Options(api.Settings):
     size: Size = setting(Size(3, 3), api.size, "Rows x columns, from 2x2 to 5x5")
-    payoffs: Range = setting(Range(0, 9), api.payoff_range, "The whole numbers that payoffs are drawn from")
+    payoffs: Range = payoffs_setting()
     unknowns: int = setting(4, api.whole(1, 8), "How many payoffs depend on x")
 
     def check(self) -> None:

@@ -12,6 +12,7 @@ from generator import api
 from generator.api import Game, InputError, Problem, Range, Size, Stream, closest, part, setting
 from generator.planting.odds import misses
 from generator.problems.style import unusable_label
+from generator.settings import payoffs_setting
 from grader.board import Board
 from grader.issued.prose import MatrixFigure, Span
 from grader.judges.triples import Triples, label_list
@@ -30,7 +31,7 @@ Table = dict[Profile, Exact]
 
 class Options(api.Settings):
     size: Size = setting(Size(2, 2), api.size, "Each matrix, from 2x2 to 3x3")
-    payoffs: Range = setting(Range(0, 9), api.payoff_range, "The whole numbers that payoffs are drawn from")
+    payoffs: Range = payoffs_setting()
     count: int = setting(2, api.whole(0, 3), "The number of pure equilibria, from 0 to 3")
 
     def check(self) -> None:
