@@ -12,21 +12,26 @@ from typing import TypeVar
 from generator.planting.pieces import first_found
 from generator.settings import Range
 from generator.stream import Stream
+from solver.exact import Exact
 
 T = TypeVar("T")
 
 
 def different(count: int, payoffs: Range, stream: Stream) -> list[int]:
-    """That many different payoffs, in a random order."""
+    """Draw that many different payoffs, in a random order."""
     found: dict[int, None] = {}
     while len(found) < count:
         found[stream.between(*payoffs)] = None
     return list(found)
 
 
-def look_alikes(key: Fraction, slips: Iterable[Fraction]) -> int:
-    """Count the slips that are so near the key that two decimal places could stand for either."""
-    return sum(abs(slip - key) < Fraction(1, 50) for slip in slips)
+def are_apart(one: Exact, other: Exact) -> bool:
+    """Say whether no decimal with two places is accepted for both."""
+    return abs(Fraction(one - other)) >= Fraction(1, 50)
+
+
+def look_alikes(key: Exact, slips: Iterable[Exact]) -> int:
+    return sum(not are_apart(key, slip) for slip in slips)
 
 
 def misses(wanted: Sequence[bool], found: Iterable[bool]) -> int:
@@ -39,7 +44,7 @@ def closest(
     tries: int,
     fits: Callable[[T], bool] = lambda found: True,
 ) -> T:
-    """The first that fits at distance 0, or the nearest after `tries`. `fits` is asked last, as it may be slow."""
+    """Find one that fits at distance 0, or the nearest after `tries`. `fits` is asked last, as it may be slow."""
     best = first_found(attempt, fits)
     least = distance(best)
     for _ in range(tries):

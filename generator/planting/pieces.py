@@ -16,7 +16,7 @@ MAX_TRIES = 50_000
 
 
 def first_found(attempt: Callable[[], T | None], fits: Callable[[T], bool] = lambda found: True) -> T:
-    """For games that are common enough to draw until one fits."""
+    """Draw until one fits, which suits games that are common enough."""
     for _ in range(MAX_TRIES):
         if (found := attempt()) is not None and fits(found):
             return found

@@ -69,7 +69,7 @@ _FLAT_PARSER = MarkdownIt("zero")
 
 @lru_cache(maxsize=1024)
 def parse(source: str) -> Prose:
-    """Text that nests more deeply than LaTeX can set is kept as plain paragraphs."""
+    """Read Markdown as prose. Text that nests more deeply than LaTeX can set is kept as plain paragraphs."""
     source = re.sub(r"\*{20,}|_{20,}", lambda run: "\\" + "\\".join(run[0]), source)
     too_deep = re.search(r"^[ \t]*(?:(?:[-+*]|\d+[.)])[ \t]+){4}|^[ \t]{60}", source, re.MULTILINE)
     tokens = [] if too_deep else _PARSER.parse("\n\n".join(map(_with_sign_kept, source.split("\n\n"))))

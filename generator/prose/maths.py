@@ -27,7 +27,7 @@ class _NotAllowedError(Exception):
 
 @lru_cache(maxsize=4096)
 def is_allowed(tex: str) -> bool:
-    """Anything else, well formed or not, is printed as the text that it is."""
+    """Say whether all writers can set this TeX. Anything else is printed as the text that it is."""
     if len(tex) > MAX_LENGTH:
         return False
     tokens = _TOKEN.findall(tex)[::-1]

@@ -26,7 +26,7 @@ class Bar(Position):
 
     @property
     def flipped(self) -> "Bar":
-        """With rows and columns exchanged."""
+        """The bar with rows and columns exchanged."""
         return Bar(tuple(sum(length > column for length in self.rows) for column in range(self.rows[0])))
 
     @property

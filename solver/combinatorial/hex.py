@@ -104,7 +104,7 @@ class Hex(Position):
 
     @property
     def winner(self) -> str:
-        """With best play."""
+        """The player who wins with best play."""
         return self.mover if self.value() == WIN else self.waiter
 
     @property
@@ -150,7 +150,7 @@ class Hex(Position):
         return WIN if not self.is_over and any(map(self.wins_with, self.free)) else LOSS
 
     def pairing(self, most: int) -> tuple[Pair, ...] | None:
-        """One for the player who is waiting, with as few pairs as will do, if `most` will."""
+        """Find the smallest pairing for the player who is waiting, if it has no more than `most` pairs."""
         pairings = (pairs for count in range(most + 1) for pairs in _pairings(self.free, count))
         return next(
             (pairs for pairs in pairings if all(self.joins(self.waiter, *got) for got in product(*pairs))), None

@@ -69,7 +69,7 @@ class Arena:
         }
 
     def following(self, choices: Choices) -> "Arena":
-        """Without the moves that `choices` rule out."""
+        """Leave out the moves that `choices` rule out."""
         return Arena(self.owners, tuple(move for move in self.moves if choices.get(move.start, move.end) == move.end))
 
     def reachable(self, start: int) -> set[int]:
@@ -79,7 +79,7 @@ class Arena:
         return found
 
     def cycles(self) -> list[Cycle]:
-        """All that repeat no vertex, each from its lowest one."""
+        """List the cycles that repeat no vertex, each from its lowest one."""
 
         def closing(path: Cycle) -> Iterator[Cycle]:
             for end in (move.end for move in self.moves if move.start == path[-1]):

@@ -93,7 +93,7 @@ class Cut(NamedTuple):
 
 @dataclass
 class Search:
-    """Of each node reached: its alpha and beta on arrival, with None for no bound, and the value that it hands back."""
+    """The record of a search: each node's alpha and beta on arrival, or None, and the value that it hands back."""
 
     windows: dict[Node, tuple[Bound | None, Bound | None]] = field(default_factory=dict)
     values: dict[Node, int] = field(default_factory=dict)
@@ -105,7 +105,7 @@ class Search:
 
 
 def alpha_beta(tree: MaxMinTree, notices: Callable[[Cut], bool] = lambda cut: True) -> Search:
-    """A searcher who overlooks some cut-offs makes only those that she `notices`."""
+    """Search the tree, making only the cut-offs that the searcher `notices`."""
     search = Search()
 
     def visit(node: Node, alpha: Bound | None, beta: Bound | None) -> int:

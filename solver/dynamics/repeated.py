@@ -33,7 +33,7 @@ class Dilemma(NamedTuple):
     sucker: int
 
     def payoffs(self, own: str, other: str) -> list[int]:
-        """Round by round, for the player who makes the moves `own`."""
+        """List each round's payoff to the player who makes the moves `own`."""
         paid = {"DC": self.temptation, "CC": self.reward, "DD": self.punishment, "CD": self.sucker}
         return [paid[mine + theirs] for mine, theirs in zip(own, other, strict=True)]
 

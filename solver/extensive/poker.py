@@ -96,7 +96,7 @@ class Poker:
         return simplest(Fraction(sum(amounts), len(self.deals)))
 
     def endings(self, player: int, card: int, other: int, plan: Plan | None = None) -> list[Ending]:
-        """Those that can happen in a deal, with `player`'s payoffs. A `plan` replaces that player's own."""
+        """List the ways that a deal can end, with `player`'s payoffs. A `plan` replaces that player's own."""
         own, opposing = plan or self.strategies[player][card], self.strategies[1 - player][other]
         first, second = (own, opposing) if player == FIRST else (opposing, own)
         showdown, second_folds = 1 if card > other else -1, self.ante if player == FIRST else -self.ante
@@ -114,7 +114,7 @@ class Poker:
         return sum(ending.chance * ending.payoff for ending in self.endings(player, card, other, plan))
 
     def payoff(self) -> Exact:
-        """The first player's."""
+        """Give the first player's expected payoff."""
         return self.over_deals(self.deal_payoff(FIRST, *deal) for deal in self.deals)
 
     def plan_totals(self, player: int, card: int) -> dict[str, Exact]:
@@ -125,7 +125,7 @@ class Poker:
         }
 
     def best_plans(self, player: int) -> tuple[tuple[str, ...], ...]:
-        """For each card."""
+        """List the best pure plans with each card."""
         by_card = (self.plan_totals(player, card) for card in self.cards)
         return tuple(tuple(name for name in totals if totals[name] == max(totals.values())) for totals in by_card)
 
@@ -136,7 +136,7 @@ class Poker:
         return simplest(Fraction(self.response_payoff(FIRST) + self.response_payoff(SECOND), 2))
 
     def probability(self, decision: Decision) -> Exact:
-        """That of betting or calling there."""
+        """Give the probability of betting or calling at the decision."""
         plan = self.strategies[decision.player][decision.card]
         return plan.calls if decision.faces_bet else plan.bets
 
@@ -181,7 +181,7 @@ class Poker:
 
 
 def regrets(values: Pair, probability: Exact) -> Pair:
-    """Where the first action was played with that probability."""
+    """Give each action's regret, where the first was played with that probability."""
     played = probability * values[0] + (1 - probability) * values[1]
     return values[0] - played, values[1] - played
 

@@ -79,7 +79,7 @@ class Line:
         return self.worn.count(RED, place + 1), self.worn.count(BLUE, place + 1)
 
     def most(self, place: int) -> tuple[int, int]:
-        """Of each colour on this player and those in front, once all behind have said no."""
+        """Give the most of each colour on this player and those in front, once all behind have said no."""
         return self.supply[0] - place, self.supply[1] - place
 
     def knows(self, place: int) -> bool:

@@ -51,12 +51,12 @@ class Show:
         return sum(self.tickets[door] for door in self.closed if door != self.picked)
 
     def ways(self, prize: int) -> int:
-        """The sets of doors that the host could open, with the prize behind this one."""
+        """Count the sets of doors that the host could open, with the prize behind this one."""
         is_barred = self.host != "random" and prize != self.picked
         return comb(len(self.tickets) - 1 - is_barred, len(self.opened))
 
     def likelihood(self, prize: int) -> Exact:
-        """Of what the host did, with the prize behind this closed door."""
+        """Give the chance of what the host did, with the prize behind this closed door."""
         if self.host == "biased":
             return self.habits[0] if prize == self.picked else 1
         return Fraction(self.habits[prize != self.picked] if self.habits else 1, self.ways(prize))
@@ -65,7 +65,7 @@ class Show:
         return {door: self.tickets[door] * self.likelihood(door) for door in self.closed}
 
     def chances(self) -> tuple[Exact, Exact]:
-        """Of winning by staying, and by switching to the rival."""
+        """Give the chances of winning by staying, and by switching to the rival."""
         stay, per_ticket = self.tickets[self.picked] * self.likelihood(self.picked), self.likelihood(self.rival)
         total = stay + per_ticket * self.other_tickets
         return simplest(Fraction(stay, total)), simplest(Fraction(per_ticket * self.tickets[self.rival], total))

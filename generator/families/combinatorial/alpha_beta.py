@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 from math import prod
-from typing import Any, Self
+from typing import Self
 
 from generator import api
 from generator.api import InputError, Problem, Stream, number, part, pick_all, pick_one, setting, table
@@ -271,7 +271,7 @@ class Minimax(Problem):
         own = _tree_working(position) if isinstance(position, MaxMinTree) else _board_working(position)
         return {"is_tree": self.board is None, "figure": _shown(position), "best": position.best_moves(), **own}
 
-    def export(self) -> dict[str, Any]:
+    def export(self) -> dict[str, object]:
         position = self.position
         if isinstance(position, TicTacToe):
             return {"game": {"kind": TIC_TAC_TOE, "rows": list(position.rows), "mover": position.mover}}

@@ -3,7 +3,7 @@
 from collections import Counter
 from functools import cache, cached_property
 from itertools import product
-from typing import Any, Self
+from typing import Self
 
 from generator import api
 from generator.api import InputError, Problem, Stream, part, setting, table
@@ -218,5 +218,5 @@ class Chomp(Problem):
             return "the poison" if lost.size == 1 else "an equal L" if lost.is_even_l else "a step"
         return "listed" if _is_given(lost, self.has_list) else "see below"
 
-    def export(self) -> dict[str, Any]:
+    def export(self) -> dict[str, object]:
         return {"game": {"rows": list(self.game.rows), "shapes_listed": self.has_list}}

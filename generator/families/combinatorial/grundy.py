@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Any
 
 from generator import api
 from generator.api import InputError, Problem, Stream, label, number, part, setting, table, vector
@@ -200,5 +199,5 @@ class Grundy(Problem):
             "winning": position.winning_moves(),
         }
 
-    def export(self) -> dict[str, Any]:
+    def export(self) -> dict[str, object]:
         return {"game": {"piles": list(self.position.sizes), "moves": list(map(list, self.position.takes))}}

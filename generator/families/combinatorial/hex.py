@@ -3,7 +3,6 @@
 import re
 from functools import cached_property
 from itertools import combinations, islice
-from typing import Any
 
 from generator import api
 from generator.api import InputError, Problem, Stream, part, pick_one, setting, table
@@ -225,5 +224,5 @@ class HexPuzzle(Problem):
             "failures": 0 < len(winning) < len(position.free) and _replies(position, _refutations(position)),
         }
 
-    def export(self) -> dict[str, Any]:
+    def export(self) -> dict[str, object]:
         return {"game": {"rows": list(self.position.rows), "mover": self.mover.lower()}}

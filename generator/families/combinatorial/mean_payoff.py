@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import permutations
-from typing import Any
 
 from generator import api
 from generator.api import InputError, Problem, Range, Stream, label, part, setting, table, vector
@@ -311,7 +310,7 @@ class MeanPayoff(Problem):
             "choosers": [[LETTERS[start] for start in self._choices(player)] for player in (MAX, MIN)],
         }
 
-    def export(self) -> dict[str, Any]:
+    def export(self) -> dict[str, object]:
         owned = {PLAYERS[player].lower(): [LETTERS[each] for each in self.arena.exits(player)] for player in (MAX, MIN)}
         edges = [[LETTERS[start], LETTERS[end], weight] for start, end, weight in self.arena.moves]
         return {"game": {**owned, "edges": edges}}

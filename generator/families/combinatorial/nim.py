@@ -2,7 +2,6 @@
 
 from functools import reduce
 from operator import or_
-from typing import Any
 
 from generator import api
 from generator.api import InputError, Problem, Stream, label, number, part, setting, table
@@ -183,5 +182,5 @@ class Nim(Problem):
         ones = [(len(rows), column) for column, power in enumerate(powers, 1) if self.total & power]
         return table([["", *powers], *rows], marked=ones)
 
-    def export(self) -> dict[str, Any]:
+    def export(self) -> dict[str, object]:
         return {"game": {"piles": list(self.sizes), "misere": self.position.misere}}

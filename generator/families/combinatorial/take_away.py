@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import product
-from typing import Any
 
 from generator import api, settings
 from generator.api import InputError, Problem, Stream, part, pick_all, setting, table
@@ -190,5 +189,5 @@ class TakeAway(Problem):
             "first_moves": [(amount, self.pile - amount) for amount in takes],
         }
 
-    def export(self) -> dict[str, Any]:
+    def export(self) -> dict[str, object]:
         return {"game": {"pile": self.pile, "moves": list(self.takes), "misere": self.misere}}

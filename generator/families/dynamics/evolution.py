@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from math import isqrt
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
 from generator import api, settings
 from generator.api import InputError, Problem, Range, Stream, closest, label, number, one_of, part, setting, whole
@@ -220,7 +220,7 @@ class Evolution(Problem):
         game = self.contest
         return _hawk_dove_working(game) if isinstance(game, HawkDove) else _symmetric_working(game)
 
-    def export(self) -> dict[str, Any]:
+    def export(self) -> dict[str, object]:
         return {"game": as_json(self.contest)}
 
 

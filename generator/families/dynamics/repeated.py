@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import combinations, product
 from math import comb
-from typing import Any, Self
+from typing import Self
 
 from generator import api, settings
 from generator.api import Game, InputError, Problem, Range, Stream, closest, part, setting, table, vector
@@ -218,7 +218,7 @@ class RepeatedDilemma(Problem):
             "gain_and_loss": self.dilemma.temptation - self.dilemma.punishment,
         }
 
-    def export(self) -> dict[str, Any]:
+    def export(self) -> dict[str, object]:
         contest = self.contest
         game = {"payoffs": self.dilemma._asdict(), "rounds": contest.rounds, "strategies": list(contest.entrants)}
         return {"game": game | {"cycle": contest.cycle}}

@@ -7,10 +7,10 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import permutations, product
 from math import lcm
-from typing import Any
 
 from generator import api
 from generator.api import InputError, Problem, Stream, answer_to, first_found, number, part, setting, table
+from generator.planting.odds import are_apart
 from generator.settings import Spaced, game_setting, share
 from grader.judges.general import Value
 from grader.judges.picks import Selections
@@ -141,11 +141,6 @@ def _update(game: Poker, stream: Stream) -> Update | None:
     return None
 
 
-def _are_apart(one: Exact, other: Exact) -> bool:
-    """Say whether no decimal with two places is accepted for both."""
-    return abs(Fraction(one - other)) >= Fraction(1, 50)
-
-
 def _plan_spellings(player: int) -> dict[str, tuple[str, ...]]:
     def joined(pairs: Iterable[Iterable[str]]) -> tuple[str, ...]:
         joints = (" ", "/", " / ", ",", ", ", " and ", " then ", ", then ", " and then ")
@@ -204,10 +199,10 @@ class Hand(Problem):
         if any(step.key == Fraction(1, 2) for step in self._steps.values()):
             return False
         asked = (*self._steps.values(), self.ask_payoff(), self.ask_exploitability())
-        if not all(_are_apart(question.key, slip) for question in asked for _, slip in question.slips):
+        if not all(are_apart(question.key, slip) for question in asked for _, slip in question.slips):
             return False
         return any(
-            map(_are_apart, game.counterfactual_values(update.decision), game.conditional_values(update.decision))
+            map(are_apart, game.counterfactual_values(update.decision), game.conditional_values(update.decision))
         )
 
     def fits(self, options: Options) -> bool:
@@ -215,7 +210,7 @@ class Hand(Problem):
         if not self.update or matched(self.update.earlier) != game.probability(self.update.decision):
             return False
         plain, plus = (step.key for step in self._steps.values())
-        return _are_apart(plain, plus) and _ties_fit(options, game.best_plans(self.responder))
+        return are_apart(plain, plus) and _ties_fit(options, game.best_plans(self.responder))
 
     @property
     def names(self) -> list[str]:
@@ -343,7 +338,7 @@ class Hand(Problem):
             "payoff": game.response_payoff(player),
         }
 
-    def export(self) -> dict[str, Any]:
+    def export(self) -> dict[str, object]:
         game = self.game
         fields: dict[str, object] = {"cards": self.names, "ante": game.ante, "bet": game.bet}
         for role, plans in zip(ROLES, game.strategies, strict=True):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Sequence
 from fractions import Fraction
 from itertools import combinations
 from math import ceil, floor
-from typing import Any, Self
+from typing import Self
 
 from generator import api, settings
 from generator.api import InputError, Problem, Stream, answer_to, label, number, part, setting, table
@@ -280,7 +280,7 @@ class Puzzle(Problem):
         assert self.children
         return _children_working(self.children)
 
-    def export(self) -> dict[str, Any]:
+    def export(self) -> dict[str, object]:
         if children := self.children:
             letters, dirty, counts = list(children.letters), list(children.dirty), list(children.counts)
             return {"game": {"puzzle": "muddy", "children": letters, "muddy": dirty, "counts": counts}}

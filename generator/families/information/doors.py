@@ -4,7 +4,6 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from math import gcd, lcm
-from typing import Any
 
 from generator import api, settings
 from generator.api import InputError, Problem, Stream, answer_to, label, number, part, setting, table
@@ -233,7 +232,7 @@ class Doors(Problem):
             "switch": self.chances[1],
         }
 
-    def export(self) -> dict[str, Any]:
+    def export(self) -> dict[str, object]:
         show = self.show
         game = {
             "tickets": dict(zip(show.letters, show.tickets, strict=True)),

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any, Self
+from typing import Self
 
 from generator import api
 from generator.api import InputError, Problem, Stream, answer_to, label, number, part, setting, table
@@ -220,6 +220,6 @@ class SharedResource(Problem):
             "outcome": table([[who, "Cost", what, "Profit"], *players]),
         }
 
-    def export(self) -> dict[str, Any]:
+    def export(self) -> dict[str, object]:
         kind, price = "pond" if self.is_pond else "cournot", {"top": self.game.top, "slope": self.game.slope}
         return {"game": {"kind": kind, "price": price, "costs": list(self.game.costs), "others": str(self.others)}}

@@ -1,7 +1,6 @@
 """Ice cream carts on a beach: their shares, the moves that pay, and where two of them settle."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from generator import api
 from generator.api import InputError, Problem, Stream, closest, label, part, pick_all, setting, table
@@ -198,7 +197,7 @@ class Location(Problem):
             ),
         }
 
-    def export(self) -> dict[str, Any]:
+    def export(self) -> dict[str, object]:
         beach = self.game
         carts = dict(zip(beach.letters, beach.positions, strict=True))
         return {"game": {"crowds": list(beach.crowds), "carts": carts, "mover": beach.letters[self.mover]}}

@@ -3,7 +3,7 @@
 import re
 from fractions import Fraction
 from itertools import accumulate, permutations
-from typing import Any, Self
+from typing import Self
 
 from generator import api, settings
 from generator.api import InputError, Problem, Stream, label, number, part, pick_all, setting, table
@@ -246,7 +246,7 @@ class FairDivision(Problem):
     def working(self) -> dict[str, object]:
         return {"width": STRETCH, **(_judging(self.cake) if self.cake.owners else _cutting(self.cake))}
 
-    def export(self) -> dict[str, Any]:
+    def export(self) -> dict[str, object]:
         cake, names = self.cake, LETTERS if self.cake.owners else ("cutter", "chooser")
         points = {name: list(row) for name, row in zip(names, cake.points, strict=False)}
         return {"game": {"stretch_cm": STRETCH, "points": points, "owners": [LETTERS[owner] for owner in cake.owners]}}

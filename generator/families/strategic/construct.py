@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from itertools import product
 from string import ascii_lowercase
-from typing import Any, Self
+from typing import Self
 
 from generator import api
 from generator.api import Game, InputError, Problem, Range, Size, Stream, part, random_matrix, setting
@@ -170,7 +170,7 @@ class Puzzle(Problem):
             "elimination": iterated_deletion(game),
         }
 
-    def export(self) -> dict[str, Any]:
+    def export(self) -> dict[str, object]:
         game = self.game
         blanks = {letter: [p + 1, game.rows[i], game.cols[j]] for (p, (i, j)), letter in self.letters.items()}
         return {"game": game_to_json(game), "blanks": blanks, "goal": self.goal}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 from generator import api
 from generator.api import InputError, Problem, Range, Size, Stream, part, setting
@@ -162,7 +162,7 @@ class GameWithUnknown(Problem):
             "dominated": _in_words(self.where_dominated),
         }
 
-    def export(self) -> dict[str, Any]:
+    def export(self) -> dict[str, object]:
         game = self.game.game
         texts = {
             name: [[_tex(self.game, player, (i, j)) for j in range(len(game.cols))] for i in range(len(game.rows))]

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain, combinations
 from math import prod
-from typing import Any, Self
+from typing import Self
 
 from generator import api
 from generator.api import Game, InputError, Problem, Range, Size, Stream, closest, part, setting
@@ -182,5 +182,5 @@ class ThreePlayers(Problem):
             worked.append(figure(stars=stars, boxed=boxed))
         return {"third": third, "figures": figures, "worked": worked, "found": bool(game.equilibria)}
 
-    def export(self) -> dict[str, Any]:
+    def export(self) -> dict[str, object]:
         return {"game": three_players_to_json(self.game)}
