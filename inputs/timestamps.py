@@ -7,6 +7,7 @@ from datetime import datetime, timedelta, timezone, tzinfo
 from typing import Literal, get_args
 from zoneinfo import ZoneInfo
 
+from inputs.errors import InputError
 from inputs.phrasing import quoted
 
 DateOrder = Literal["dmy", "mdy"]
@@ -48,7 +49,7 @@ _FIRST = {"dmy": "day", "mdy": "month"}
 Times = list[datetime | None]
 
 
-class UnclearTimesError(Exception):
+class UnclearTimesError(InputError):
     """A table's times can be read in more than one way. Grading stops until a person says which is meant."""
 
 

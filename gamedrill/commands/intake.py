@@ -25,7 +25,7 @@ from grader.submissions.teams import for_each_member
 from grader.submissions.worksheets import Participant, Participants, contradictions, participants_in
 from inputs.errors import InputError
 from inputs.phrasing import counted, quoted
-from inputs.timestamps import Clock, DateOrder, UnclearTimesError
+from inputs.timestamps import Clock, DateOrder
 
 
 @dataclass(frozen=True)
@@ -75,11 +75,8 @@ def take_in(
     items = [*from_site, *collector.read(tracked(files, "Reading submissions", progress))]
     columns.check_all_were_found()
     participants: list[Participant] = []
-    try:
-        for path, table in tables.items():
-            participants += participants_in(table, str(path), clock, bool(papers.policy.deadline.due), warnings)
-    except UnclearTimesError as error:
-        raise InputError(str(error)) from None
+    for path, table in tables.items():
+        participants += participants_in(table, str(path), clock, bool(papers.policy.deadline.due), warnings)
     moodle = Participants(participants)
     warnings += contradictions(participants)
     items = list(_with_worksheets(items, moodle, attributor))
@@ -138,12 +135,7 @@ def _with_worksheets(
             origin = replace(item.origin, name=name, is_anonymous=not (is_known or name))
             placed = replace(item, origin=origin)
             yield participant.described(placed) if isinstance(placed, Submission) else participant.with_envelope(placed)
-        elif (
-            isinstance(item, Submission)
-            and moodle.by_claim
-            and item.origin.claim
-            and item.origin.claim.kind == "moodle"
-        ):
+        elif isinstance(item, Submission) and moodle.by_claim and item.origin.is_from_moodle:
             doubt = (
                 "The worksheet has no row with this upload's number and name, so it is not known whether it is late "
                 "or a draft. Download the zip and the worksheet again, from the same assignment."
@@ -157,12 +149,12 @@ def _with_owners(inputs: Sequence[Attempt | Receipt]) -> list[Attempt | Receipt]
     """A file that names nobody belongs to the student whom its uploader's other files name."""
     students = defaultdict(set)
     for each in inputs:
-        if isinstance(each, Attempt) and each.submission.origin.claim:
-            students[each.submission.origin.claim].add(each.student.id)
+        if isinstance(each, Attempt) and each.origin.claim:
+            students[each.origin.claim].add(each.student.id)
     owners = {claim: min(ids) for claim, ids in students.items() if len(ids) == 1}
     return [
         replace(each, student_id=owners.get(each.envelope.origin.claim, ""))
-        if isinstance(each, Receipt) and not each.student_id and each.envelope and each.envelope.origin.claim
+        if isinstance(each, Receipt) and not each.student_id and each.envelope.origin.claim
         else each
         for each in inputs
     ]
@@ -173,7 +165,7 @@ def _everyone(attributor: Attributor, attempts: Sequence[Attempt], moodle: Parti
     students = {each.id: each for each in (*attributor.directory.students.values(), *attributor.walk_ins.values())}
     numbers = defaultdict(set)
     for attempt in attempts:
-        participant = moodle.uploader_of(attempt.submission.origin)
+        participant = moodle.uploader_of(attempt.origin)
         if participant and not attributor.directory.only([participant.claim]):
             numbers[attempt.student.id].add(participant.claim)
     for student_id, claims in numbers.items():
@@ -201,7 +193,7 @@ def _untimed(inputs: Sequence[Attempt | Receipt], papers: Papers) -> list[str]:
     if not deadline.due:
         return []
     scans = (each.envelope for each in inputs if isinstance(each, Receipt) and each.outcome is Outcome.PDF_OR_PHOTO)
-    submissions = [*(each.submission for each in inputs if isinstance(each, Attempt)), *filter(None, scans)]
+    submissions = [*(each.submission for each in inputs if isinstance(each, Attempt)), *scans]
     untimed = [s.origin.claim for s in submissions if not s.time and not s.unread_time]
     warnings = []
     if count := sum(not claim or claim.kind != "canvas" for claim in untimed):

@@ -194,7 +194,7 @@ class Issuer:
         files = FileNames(sheet.file for sheet in earlier.values())
         sheets = {}
         for student in sorted(students, key=lambda student: student.id):
-            known = student if student.id in earlier else unclaimed.same_person(student)
+            known = student if student.id in earlier else unclaimed.only(student.claims)
             if known and (sheet := earlier.pop(known.id, None)):
                 if known.id != student.id:
                     self.warnings.append(

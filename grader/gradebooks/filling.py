@@ -1,7 +1,5 @@
 """Filling in a course system's own downloaded gradebook, so that it can be uploaded again."""
 
-import csv
-import io
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -18,7 +16,7 @@ from grader.roster.identity import IdentityColumns
 from grader.roster.students import Student, is_summary, read_class_list
 from inputs.errors import InputError
 from inputs.phrasing import counted, listed, quoted, some_of
-from inputs.tables.reading import MAX_FILE, Row, heading_key
+from inputs.tables.reading import MAX_FILE, Row, csv_rows, heading_key
 from inputs.tables.workbooks import is_workbook
 from inputs.tables.writing import csv_text, inert
 from inputs.text import decode, read_bytes
@@ -193,9 +191,7 @@ class Gradebook:
                 for index in self.identity.names:
                     cells[index] = inert(cells[index])
         elif not is_workbook(data := read_bytes(self.path, MAX_FILE)):
-            reader, line = csv.reader(io.StringIO(decode(data)), delimiter=table.delimiter), 1
-            for cells in reader:
-                if [cell.lstrip(" ") for cell in cells] == [cell.lstrip(" ") for cell in rows.get(line, [])] and cells:
+            for line, cells in csv_rows(decode(data), table.delimiter, keep_spaces=True):
+                if [cell.lstrip(" ") for cell in cells] == [cell.lstrip(" ") for cell in rows.get(line, [])]:
                     rows[line] = cells
-                line = reader.line_num + 1
         return rows

@@ -1,6 +1,5 @@
 """A student's several submissions: which belong together, and in what order they came."""
 
-from collections import defaultdict
 from dataclasses import replace
 
 from grader.decisions import subjects
@@ -9,6 +8,10 @@ from grader.issued.policy import Deadline, Policy
 from grader.marking import is_blank
 from grader.submissions.attribution import Attempt
 from grader.submissions.model import Submission
+from inputs.grouping import grouped
+
+# An attempt, with the files that it is made of.
+Joined = tuple[Attempt, list[Attempt]]
 
 _JOINED_BY_GUESS = (
     "The upload is in several files, and two of them answer one part differently. Check which belong together, and "
@@ -20,23 +23,20 @@ def answered(submission: Submission) -> dict[str, list[str]]:
     return {part: answer.split() for part, answer in submission.answers.items() if not is_blank(answer)}
 
 
-def joined(attempts: list[Attempt]) -> list[tuple[Attempt, list[Attempt]]]:
+def joined(attempts: list[Attempt]) -> list[Joined]:
     """Files of one upload to a course system are one attempt if they answer different parts."""
-    uploads = defaultdict(list)
-    for attempt in attempts:
-        uploads[_upload_of(attempt)].append(attempt)
-    return [group for files in uploads.values() for group in _put_together(files)]
+    return [group for files in grouped(attempts, _upload_of).values() for group in _put_together(files)]
 
 
 def _upload_of(attempt: Attempt) -> object:
-    origin, time = attempt.submission.origin, attempt.submission.time
+    origin, time = attempt.origin, attempt.submission.time
     if not origin.claim:
         return id(attempt)
     return origin.claim, origin.download, origin.late, origin.attempt, time, id(attempt.paper)
 
 
-def _put_together(files: list[Attempt]) -> list[tuple[Attempt, list[Attempt]]]:
-    groups: list[tuple[Attempt, list[Attempt]]] = []
+def _put_together(files: list[Attempt]) -> list[Joined]:
+    groups: list[Joined] = []
     for attempt in files:
         new = attempt.submission
         for index, (whole, pieces) in enumerate(groups):
@@ -55,7 +55,7 @@ def _put_together(files: list[Attempt]) -> list[tuple[Attempt, list[Attempt]]]:
     return [(_doubted(whole, _JOINED_BY_GUESS), pieces) for whole, pieces in groups]
 
 
-def _could_be_joined_otherwise(groups: list[tuple[Attempt, list[Attempt]]]) -> bool:
+def _could_be_joined_otherwise(groups: list[Joined]) -> bool:
     is_joined = any(sum(bool(answered(each.submission)) for each in pieces) > 1 for _, pieces in groups)
     answers = {(part, *words) for whole, _ in groups for part, words in answered(whole.submission).items()}
     return is_joined and len(answers) > len({part for part, *_ in answers})
@@ -97,7 +97,7 @@ def oldest_first(attempts: list[Attempt], policy: Policy) -> tuple[list[Attempt]
         return evidence(attempt), subject, *submission.doubts
 
     step = -1 if policy.attempt == "first" else 1
-    in_order = sorted(attempts, key=lambda a: (evidence(a), a.submission.origin.late, a.submission.origin.source))
+    in_order = sorted(attempts, key=lambda a: (evidence(a), a.origin.late, a.origin.source))
     # From here on, the attempt that counts is the last.
     *others, end = {identity(each): each for each in in_order[::step]}.values()
     rivals = (a for a in others if evidence(a) == evidence(end) or _order_is_a_guess(a.submission, end.submission))

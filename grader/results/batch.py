@@ -31,9 +31,9 @@ class Batch:
         # By student, the inputs that are taken to be someone else's, though something in them points to her.
         self._pointing: dict[str, list[Submission]] = defaultdict(list)
         for item in inputs:
-            if submission := item.submission if isinstance(item, Attempt) else item.envelope:
-                for student in submission.points_to:
-                    self._pointing[student].append(submission)
+            submission = item.submission if isinstance(item, Attempt) else item.envelope
+            for student in submission.points_to:
+                self._pointing[student].append(submission)
             if isinstance(item, Attempt):
                 self._attempts[item.student.id].append(item)
             elif item.outcome.needs_a_person:
@@ -64,13 +64,13 @@ class Batch:
                 contenders = [by_attempt[id(each)] for each in choice.contenders]
                 chosen, counted = max(zip(choice.contenders, contenders, strict=True), key=lambda pair: pair[1].total)
                 refused = self._refused.get(student.id, ())
-                uploads = UnreadUploads(refused, chosen, counted, self._papers.policy, choice.is_by_hand)
+                uploads = UnreadUploads(refused, chosen, counted, self._papers.policy, choice.rule)
                 doubts = list(notices.on_attempt(self._papers, choice, chosen, counted, refused))
                 doubts += on_another_sheet(earlier, chosen)
                 for rival, result in zip(choice.contenders, contenders, strict=True):
                     doubts += notices.on_rival(self._papers, rival, result, chosen, counted.total)
                     doubts += uploads.on_lowered(rival, result)
-                receipts |= self._receipts(choice, chosen, warnings)
+                receipts |= _receipts(choice, chosen, warnings)
             else:
                 paper = self._own_papers.get(student.id) or Paper(student, "", self._papers.papers[0].load)
                 counted = scorer.without_submission(student, paper)
@@ -129,21 +129,19 @@ class Batch:
             yield uploads.in_view_of_the_choice(each, notice) if uploads else notice
             yield from notices.on_envelope(each)
 
-    def _receipts(self, choice: Choice, chosen: Attempt, warnings: list[str]) -> dict[int, Receipt]:
-        """What became of each of a student's files, by its `id`."""
-        receipts = {}
-        rule = "chosen" if choice.is_by_hand else self._papers.policy.attempt
-        for attempt, pieces in choice.groups:
-            for piece in pieces:
-                source = piece.submission.origin.source
-                if attempt is chosen:
-                    warnings += [f"{source}: {note}" for note in piece.notes]
-                    outcome, reason = Outcome.GRADED, " ".join(piece.notes)
-                else:
-                    outcome = Outcome.SUPERSEDED
-                    reason = f"The {rule} submission counts: {chosen.submission.origin.source}."
-                receipts[id(piece)] = Receipt(source, chosen.student.id, outcome, reason)
-        return receipts
+
+def _receipts(choice: Choice, chosen: Attempt, warnings: list[str]) -> dict[int, Receipt]:
+    """Say what became of each of a student's files, by its `id`."""
+    receipts = {}
+    for attempt, pieces in choice.groups:
+        for piece in pieces:
+            if attempt is chosen:
+                warnings += [f"{piece.origin.source}: {note}" for note in piece.notes]
+                outcome, reason = Outcome.GRADED, " ".join(piece.notes)
+            else:
+                outcome, reason = Outcome.SUPERSEDED, f"The {choice.rule} submission counts: {chosen.origin.source}."
+            receipts[id(piece)] = Receipt(piece.submission, chosen.student.id, outcome, reason)
+    return receipts
 
 
 def _on(matter: str, decisions: Iterable[Decision]) -> list[Decision]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from grader.decisions import subjects
 from grader.decisions.model import ATTEMPT, Decision, Decisions
 from grader.issued.policy import Policy
-from grader.results.attempts import answered, joined, oldest_first
+from grader.results.attempts import Joined, answered, joined, oldest_first
 from grader.results.lateness import by_the_clock
 from grader.results.model import PLACES, Item, State, StudentResult
 from grader.submissions.attribution import Attempt
@@ -18,15 +18,19 @@ class Choice:
     """One student's attempts, oldest first. The one that counts is the best of `contenders`."""
 
     attempts: list[Attempt]
-    # Each attempt with the files that it is made of.
-    groups: list[tuple[Attempt, list[Attempt]]]
+    groups: list[Joined]
     contenders: list[Attempt]
     # Those that nothing shows to be earlier or later than the one that counts.
     unordered: list[Attempt]
     # Those whose marks are needed.
     to_mark: list[Attempt]
     subject: str
-    is_by_hand: bool
+    # The policy's rule, or "chosen" where a person has named the attempt.
+    rule: str
+
+    @property
+    def is_by_hand(self) -> bool:
+        return self.rule == "chosen"
 
     @classmethod
     def among(cls, files: list[Attempt], policy: Policy, decisions: Decisions) -> "Choice":
@@ -42,7 +46,9 @@ class Choice:
         named = [each for number, each in enumerate(attempts, 1) if decision and decision.value == number]
         is_late = by_the_clock(deadline, student, contenders[0].submission).periods > 0
         to_mark = attempts if len(contenders) > 1 or is_late or decisions.about(student) else contenders
-        return cls(attempts, groups, named or contenders, unordered, to_mark, subject, bool(named))
+        return cls(
+            attempts, groups, named or contenders, unordered, to_mark, subject, "chosen" if named else policy.attempt
+        )
 
 
 def items_on_choice(
@@ -58,7 +64,7 @@ def items_on_choice(
     item = Item(counted.student.id, ATTEMPT, subject, State.OPEN, "", attempts)
     standing = next((each for each in decisions if choice and each.stands_for(subject)), None)
     # Attempts whose order is unknown have a notice of their own.
-    unordered = {each.submission.origin.source for each in choice.unordered} if choice else set()
+    unordered = {each.origin.source for each in choice.unordered} if choice else set()
     is_asked = not standing and _displaces_better(counted, [r for r in results if r.source not in unordered], policy)
     for decision in decisions:
         if decision is standing and choice and (choice.is_by_hand or not decision.decides):

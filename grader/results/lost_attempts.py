@@ -42,10 +42,9 @@ class Trace(Struct, frozen=True):
 
     @classmethod
     def of(cls, attempt: Attempt) -> "Trace":
-        work, origin = attempt.submission, attempt.submission.origin
-        upload = digest(origin.fingerprint, str(origin.late), str(work.time) if work.confirmed else origin.stamp)
+        work, origin = attempt.submission, attempt.origin
         answers, place = _digests(work.answers), origin.place if origin.claim and not origin.is_row else 0
-        return cls(origin.source, attempt.paper.variant, answers, work.time, origin.late, upload, place)
+        return cls(origin.source, attempt.paper.variant, answers, work.time, origin.late, _upload(attempt), place)
 
     @classmethod
     def of_record(cls, record: StudentRecord) -> "Trace":
@@ -66,8 +65,11 @@ def on_lost_attempts(
     """A notice for each attempt that is gone, and might count in place of `chosen` if it were here."""
     if not earlier or (choice and choice.is_by_hand):
         return
-    present = [Trace.of(each) for each in choice.attempts] if choice else []
-    for then in earlier:
+    attempts = choice.attempts if choice else []
+    uploads = set(map(_upload, attempts))
+    gone = [then for then in earlier if then.upload not in uploads]
+    present = list(map(Trace.of, attempts)) if gone else []
+    for then in gone:
         if then.variant != result.paper.variant or not then.answers.keys() & result.marks.keys():
             continue
         if any(_is_as_good(now, then, result, policy.deadline) for now in present):
@@ -81,9 +83,14 @@ def on_another_sheet(earlier: Sequence[Trace], chosen: Attempt) -> Iterator[Noti
     """A build that was made afresh does not know that it replaces a sheet, but an earlier run does."""
     if not earlier or chosen.submission.variant or chosen.paper.former_variants:
         return
-    now = Trace.of(chosen)
-    if any(then.upload == now.upload and then.variant != now.variant for then in earlier):
-        yield Notice(subjects.of_notice("another sheet", now.upload, now.variant), now.source, _OTHER_SHEET)
+    upload, variant = _upload(chosen), chosen.paper.variant
+    if any(then.upload == upload and then.variant != variant for then in earlier):
+        yield Notice(subjects.of_notice("another sheet", upload, variant), chosen.origin.source, _OTHER_SHEET)
+
+
+def _upload(attempt: Attempt) -> str:
+    work, origin = attempt.submission, attempt.origin
+    return digest(origin.fingerprint, str(origin.late), str(work.time) if work.confirmed else origin.stamp)
 
 
 def _digests(answers: Mapping[str, str]) -> dict[str, str]:
@@ -91,9 +98,7 @@ def _digests(answers: Mapping[str, str]) -> dict[str, str]:
 
 
 def _is_as_good(now: Trace, then: Trace, result: StudentResult, deadline: Deadline) -> bool:
-    """Whether it is the same upload, or has the same answers and costs nothing more for lateness."""
-    if now.upload == then.upload:
-        return True
+    """Whether it has the same answers, and costs nothing more for lateness."""
     may_be_later = now.is_marked_late > then.is_marked_late or (
         now.time and not (then.time and deadline.instant(now.time) <= deadline.instant(then.time))
     )

@@ -22,6 +22,9 @@ from solver.exact import Exact, rounded
 _MOST_VERSIONS_TRIED = 10
 _BETTER_BY = Fraction(2, 5)
 
+# The facts that make a notice's subject, and its reason.
+_Doubt = tuple[list[str], str]
+
 
 class Notice(NamedTuple):
     """Its `subject` leaves out where the file lies, which a second download changes."""
@@ -48,7 +51,7 @@ def on_refusal(receipt: Receipt, result: StudentResult | None, seen: Collection[
 
 def on_envelope(receipt: Receipt) -> Iterator[Notice]:
     """The doubts that would bear on marking by hand a file that was not graded."""
-    for doubt in receipt.envelope.doubts if receipt.envelope else ():
+    for doubt in receipt.envelope.doubts:
         yield Notice(subjects.of_notice(receipt.known_by, doubt), receipt.source, doubt)
 
 
@@ -70,7 +73,7 @@ def on_attempt(
     papers: Papers, choice: Choice, chosen: Attempt, result: StudentResult, refused: Sequence[Receipt]
 ) -> Iterator[Notice]:
     """The doubts about the attempt that counts. `refused` are the student's files that could not be graded."""
-    doubts = [([doubt, chosen.submission.origin.fingerprint], doubt) for doubt in chosen.submission.doubts]
+    doubts = [([doubt, chosen.origin.fingerprint], doubt) for doubt in chosen.submission.doubts]
     doubts += _on_added_parts(papers, chosen, result)
     doubts += _on_shared_time(choice, chosen, result, refused)
     for facts, reason in (*doubts, *_on_choice(papers, choice, chosen, result), *_on_version(papers, chosen)):
@@ -94,9 +97,8 @@ def items_on_notices(student: str, notices: Iterable[Notice], decisions: Sequenc
     comments = {each.subject: each for each in decisions}
     for subject, source, reason, holds in {notice.subject: notice for notice in notices}.values():
         decision = comments.pop(subject, None) or comments.pop(subjects.of_notice_by_words(source, reason), None)
-        yield Item(
-            student, NOTICE, subject, State.SETTLED if decision else State.OPEN, reason, source, decision, holds=holds
-        )
+        state = State.SETTLED if decision else State.OPEN
+        yield Item(student, NOTICE, subject, state, reason, source, decision, holds=holds)
     for each in comments.values():
         reason = "The notice that this closed has gone or changed."
         yield Item(student, NOTICE, each.subject, State.RESTING, reason, each.shown, each)
@@ -112,7 +114,7 @@ def _is_another_upload(attempt: Attempt, chosen: Attempt) -> bool:
     return known_by(attempt) != known_by(chosen) or attempt.submission.saved != chosen.submission.saved
 
 
-def _on_added_parts(papers: Papers, chosen: Attempt, result: StudentResult) -> Iterator[tuple[list[str], str]]:
+def _on_added_parts(papers: Papers, chosen: Attempt, result: StudentResult) -> Iterator[_Doubt]:
     """The site stores every part that it showed, even one that was left blank."""
     work = chosen.submission
     unseen = [part for part, mark in result.marks.items() if mark.max and not mark.by_hand and part not in work.answers]
@@ -127,20 +129,20 @@ def _on_added_parts(papers: Papers, chosen: Attempt, result: StudentResult) -> I
 
 def _on_shared_time(
     choice: Choice, chosen: Attempt, result: StudentResult, refused: Sequence[Receipt]
-) -> Iterator[tuple[list[str], str]]:
+) -> Iterator[_Doubt]:
     """Late work that has the time of another attempt, or of a download with other files in it."""
     if not (result.submitted and result.clock.periods and result.periods_late):
         return
-    own = chosen.submission.origin
+    own = chosen.origin
     twins = {
-        known_by(each): each.submission.origin.source
+        known_by(each): each.origin.source
         for each in choice.attempts
         if each.submission.time == result.submitted and _is_another_upload(each, chosen)
     }
     files = [piece.submission for _, pieces in choice.groups for piece in pieces]
     downloads = defaultdict(set)
-    for each in (*files, *(receipt.envelope for receipt in refused if receipt.envelope)):
-        if own.claim and own.claim.kind == "moodle" and each.origin.claim == own.claim:
+    for each in (*files, *(receipt.envelope for receipt in refused)):
+        if own.is_from_moodle and each.origin.claim == own.claim:
             downloads[each.origin.download].add(each.origin.fingerprint)
     twins = twins or {
         digest(*sorted(prints)): f"the other files in {name or 'this folder'}"
@@ -155,18 +157,16 @@ def _on_shared_time(
         )
 
 
-def _on_choice(
-    papers: Papers, choice: Choice, chosen: Attempt, result: StudentResult
-) -> Iterator[tuple[list[str], str]]:
-    if choice.unordered and papers.policy.attempt != "best" and not choice.is_by_hand:
-        others = some_of([each.submission.origin.source for each in choice.unordered])
+def _on_choice(papers: Papers, choice: Choice, chosen: Attempt, result: StudentResult) -> Iterator[_Doubt]:
+    if choice.unordered and choice.rule in ("latest", "first"):
+        others = some_of([each.origin.source for each in choice.unordered])
         yield (
             ["unordered", str(result.clock.periods), *sorted(map(known_by, choice.unordered))],
-            f"Nothing shows whether this is the {papers.policy.attempt} submission. It was graded, and not {others}. "
+            f"Nothing shows whether this is the {choice.rule} submission. It was graded, and not {others}. "
             "Remove those that should not count.",
         )
     for other in ([each for each in choice.attempts if answered(each.submission)] or choice.attempts)[-5:]:
-        source = other.submission.origin.source
+        source = other.origin.source
         if other.paper is not chosen.paper:
             reason = f"This id is also on {source}, for version {other.paper.variant}. One may be mistyped."
             yield ["two versions", known_by(other)], reason
@@ -180,7 +180,7 @@ def _on_choice(
             yield ["blanks", known_by(other)], reason
 
 
-def _on_version(papers: Papers, attempt: Attempt) -> Iterator[tuple[list[str], str]]:
+def _on_version(papers: Papers, attempt: Attempt) -> Iterator[_Doubt]:
     """Goes by the automatic marks alone, since written answers and marks by hand say nothing about the version."""
     if not papers.in_versions or len(papers.papers) > _MOST_VERSIONS_TRIED:
         return

@@ -1,6 +1,7 @@
 """`results.json`, `grades.csv` and `inputs.csv`, and what has changed since the last run."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import msgspec
@@ -151,16 +152,13 @@ def _score(score: float | None, most: float) -> str:
 
 
 def _changes(old: StudentRecord | None, new: StudentRecord) -> Iterator[Change]:
-    def change(part: str, before: str, after: str, why: str) -> Change:
-        return Change(new.student_id, new.name, part, before, after, why)
-
+    change = partial(Change, new.student_id, new.name)
+    change_of_total = partial(change, "total", _total(old) if old else "", _total(new))
     if old is None:
-        yield change("total", "", _total(new), "new to the class")
+        yield change_of_total("new to the class")
         return
     if (old.status == "missing") != (new.status == "missing") and old.source != new.source:
-        yield change(
-            "total", _total(old), _total(new), "a submission came in" if new.source else "the submission is gone"
-        )
+        yield change_of_total("a submission came in" if new.source else "the submission is gone")
         return
     if new.status == old.status == "missing":
         return
@@ -176,9 +174,7 @@ def _changes(old: StudentRecord | None, new: StudentRecord) -> Iterator[Change]:
     if not reasons and (old.status == "missing") != (new.status == "missing"):
         reasons.append("review.csv changed")
     if _total(old) != _total(new):
-        yield change(
-            "total", _total(old), _total(new), "; ".join(dict.fromkeys(reasons)) or "the rounding rule changed"
-        )
+        yield change_of_total("; ".join(dict.fromkeys(reasons)) or "the rounding rule changed")
 
 
 def _why(then: PartRecord | None, now: PartRecord | None, old: StudentRecord, new: StudentRecord) -> str:

@@ -83,7 +83,7 @@ class Scorer:
 
     def _late_files(self, student: Student) -> list[Submission]:
         """The envelopes of her unread files that are late, or may be."""
-        envelopes = (each.envelope for each in self.unread_files.get(student.id, ()) if each.envelope)
+        envelopes = (each.envelope for each in self.unread_files.get(student.id, ()))
         clocks = ((each, by_the_clock(self.papers.policy.deadline, student.id, each)) for each in envelopes)
         return [each for each, clock in clocks if clock.periods or clock.holds]
 
@@ -94,7 +94,7 @@ class Scorer:
         def loss(work: Submission | None) -> Exact:
             return deadline.share_for(by_the_clock(deadline, student.id, work).periods)
 
-        envelopes = (each.envelope for each in files if each.envelope and each.outcome.may_be_an_attempt)
+        envelopes = (each.envelope for each in files if each.outcome.may_be_an_attempt)
         return [each for each in envelopes if loss(each) < loss(submission)]
 
     def _clock(self, work: _Work, marks: Mapping[str, Mark]) -> Lateness:

@@ -23,13 +23,13 @@ class UnreadUploads:
     chosen: Attempt
     counted: StudentResult
     policy: Policy
-    is_chosen_by_hand: bool
+    rule: str
 
     def in_view_of_the_choice(self, receipt: Receipt, notice: Notice) -> Notice:
         """The file's notice. That of another upload stays closed only while the choice between the two is the same."""
-        if not (unread := self._other_upload(receipt, self.chosen)):
+        if not self._is_other_upload(receipt, self.chosen):
             return notice
-        rule, read = "chosen" if self.is_chosen_by_hand else self.policy.attempt, self.chosen.submission
+        rule, read, unread = self.rule, self.chosen.submission, receipt.envelope
         facts = [rule, known_by(self.chosen)]
         clock = by_the_clock(self.policy.deadline, receipt.student_id, unread)
         facts += [str(clock.periods)] if rule == "best" else []
@@ -46,7 +46,7 @@ class UnreadUploads:
 
     def on_lowered(self, attempt: Attempt, result: StudentResult) -> Iterator[Notice]:
         """Where the best attempt counts, decisions that are meant for a scan must not cost this one its marks."""
-        others = [each for each in self.refused if self._other_upload(each, attempt)]
+        others = [each for each in self.refused if self._is_other_upload(each, attempt)]
         if self.policy.attempt != "best" or not others:
             return
         automatic = mark_parts(attempt.paper.parts, attempt.submission.answers)
@@ -62,13 +62,13 @@ class UnreadUploads:
                 "not, type a comment.",
             )
 
-    def _other_upload(self, receipt: Receipt, attempt: Attempt) -> Submission | None:
-        """The file's envelope, if it is known not to have come together with `attempt`."""
-        if not (receipt.envelope and receipt.outcome.may_be_an_attempt):
-            return None
-        one, other = receipt.envelope.origin, attempt.submission.origin
+    def _is_other_upload(self, receipt: Receipt, attempt: Attempt) -> bool:
+        """Whether the file may be an attempt, and is known not to have come together with `attempt`."""
+        if not receipt.outcome.may_be_an_attempt:
+            return False
+        one, other = receipt.envelope.origin, attempt.origin
         is_apart = one.claim and other.claim and (one.download, one.late) != (other.download, other.late)
-        return receipt.envelope if is_apart or self._later_by(receipt.envelope, attempt.submission) else None
+        return bool(is_apart or self._later_by(receipt.envelope, attempt.submission))
 
     def _later_by(self, one: Submission, other: Submission) -> float:
         """In seconds, or 0 if that is not known."""

@@ -1,6 +1,5 @@
 """Copies of `review.csv`: a workbook that was saved beside it, or an older table that was saved over it."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -8,6 +7,7 @@ from grader.decisions.model import Key
 from grader.review.memory import Memory, Written
 from grader.review.model import Check, Line, Review, has_notes_of, mark_in, notes_in
 from inputs.errors import InputError
+from inputs.grouping import grouped
 from inputs.phrasing import quoted
 
 
@@ -23,9 +23,8 @@ class Differences:
 
 def add_copy(review: Review, copy: Review, memory: Memory) -> Differences:
     """Adds to `review` what was typed into `copy`, but not what the copy only shows of an earlier run."""
-    last, past, differences = {row.key: row for row in memory.rows}, defaultdict(list), Differences()
-    for row in (*memory.replaced, *memory.rows):
-        past[row.key].append(row)
+    last, differences = {row.key: row for row in memory.rows}, Differences()
+    past = grouped((*memory.replaced, *memory.rows), lambda row: row.key)
     for key, mark in sorted(memory.imported):
         is_marked_here = key in copy.lines and (mark_in(copy.lines[key].cells) or not copy.lines[key].is_added)
         if key in review.lines and mark_in(review.lines[key].cells) == mark and not is_marked_here:

@@ -1,7 +1,6 @@
 """What the last run put before people. It tells what a new row is about, and which cells were typed over."""
 
 import re
-from collections.abc import Iterable
 from datetime import datetime
 from fractions import Fraction
 
@@ -101,7 +100,3 @@ class Memory(Struct, frozen=True):
 def cell_digest(text: str) -> str:
     """A digest of those characters that survive being saved by a spreadsheet in any encoding."""
     return digest(re.sub(r"[^-0-9a-z/<>]", "", text.lower()))
-
-
-def cell_digests(texts: Iterable[str]) -> set[str]:
-    return set(map(cell_digest, texts))

@@ -1,6 +1,5 @@
 """The table and the site, each of which may have been changed since they last agreed."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -11,6 +10,7 @@ from grader.decisions.scores import PLACES
 from grader.review.memory import Memory
 from grader.review.model import Check, Line, Review
 from grader.submissions.site_database import Entry
+from inputs.grouping import grouped
 
 _LEAST_CHANGE = Fraction(1, 10**PLACES)
 
@@ -32,9 +32,7 @@ def with_the_site(review: Review, log: Sequence[Entry], memory: Memory) -> Merge
     says what the two sides agreed on at the last run.
     """
     last_bases = {row.key: Check.read(row.check).base for row in memory.rows}
-    histories: dict[Key, list[Entry]] = defaultdict(list)
-    for entry in log:
-        histories[entry.decision.key].append(entry)
+    histories = grouped(log, lambda entry: entry.decision.key)
     merged = Merged({key: history[-1].decision for key, history in histories.items()})
     for key, line in review.lines.items():
         nothing, history = line.decision.withdrawn(), histories.get(key, [])
@@ -50,7 +48,7 @@ def with_the_site(review: Review, log: Sequence[Entry], memory: Memory) -> Merge
             was_taken_back = not theirs.decides and (base.decides or agreed.decides)
             if is_overruled or was_taken_back:
                 merged.overruling.append(ours)
-        seen = agreed if _words(ours.comment) == _words(agreed.comment) else base
+        seen = agreed if ours.comment.split() == agreed.comment.split() else base
         decision = replace(decision, comment=_comment(seen.comment, ours.comment, theirs.comment))
         merged.decisions[key] = decision
         if decision != theirs and not (decision.is_empty and theirs.is_empty):
@@ -69,17 +67,14 @@ def _marks_alike(line: Line, other: Decision) -> bool:
     ours = line.decision
     if ours.subject != other.subject and not (ours.is_empty or other.is_empty):
         return False
+    if ours.meant.split() != other.meant.split():
+        return False
     if ours.value is None or other.value is None:
-        return ours.value == other.value and _words(ours.meant) == _words(other.meant)
-    is_near = abs(Fraction(ours.value) - other.value) * (line.out_of or 100) < _LEAST_CHANGE
-    return is_near and _words(ours.meant) == _words(other.meant)
+        return ours.value == other.value
+    return abs(Fraction(ours.value) - other.value) * (line.out_of or 100) < _LEAST_CHANGE
 
 
 def _comment(base: str, ours: str, theirs: str) -> str:
-    if _words(ours) in (_words(base), _words(theirs)):
+    if ours.split() in (base.split(), theirs.split()):
         return theirs
-    return ours if _words(theirs) == _words(base) else f"{theirs} {ours}".strip()
-
-
-def _words(text: str) -> list[str]:
-    return text.split()
+    return ours if theirs.split() == base.split() else f"{theirs} {ours}".strip()

@@ -44,13 +44,13 @@ class Check(NamedTuple):
         row, subject, flagged, now = [*own.split("-"), "", "", ""][:4]
         return cls(row, subject, flagged, now, base, typed)
 
+    @staticmethod
+    def row_of(student: str, matter: str) -> str:
+        return digest(student, matter)
+
     def __str__(self) -> str:
         rest = "+".join(filter(None, ("-".join(filter(None, self[:4])), self.base)))
         return "~".join(filter(None, (rest, self.typed)))
-
-
-def row_digest(student: str, matter: str) -> str:
-    return digest(student, matter)
 
 
 def named(keys: Iterable[Key]) -> str:

@@ -11,24 +11,13 @@ from grader.digests import digest
 from grader.issued.papers import Papers
 from grader.results.model import ClassResult
 from grader.review.memory import Memory, Written, cell_digest
-from grader.review.model import (
-    COLUMNS,
-    TYPED_OVER,
-    Cells,
-    Check,
-    Line,
-    Review,
-    mark_in,
-    named,
-    row_digest,
-    typed_digest,
-    typed_in,
-)
+from grader.review.model import COLUMNS, TYPED_OVER, Cells, Check, Line, Review, mark_in, named, typed_digest, typed_in
 from grader.review.scale import scale_of
 from grader.review.typed_over import TypedOver
 from grader.roster.directory import Directory
 from grader.roster.identity import Claim, clean
 from inputs.errors import InputError, at
+from inputs.grouping import grouped
 from inputs.phrasing import quoted
 from inputs.tables.reading import Row, Table, heading_key, parse_tables
 from solver.exact import Exact
@@ -62,9 +51,7 @@ class Reader:
         self._listed: set[tuple[str, ...]] = set()
         # Its added rows that are about work which earlier runs showed differently.
         self._uncertain: set[Key] = set()
-        self._written: dict[tuple[str, str], list[Written]] = defaultdict(list)
-        for row in memory.rows:
-            self._written[row.student, row.matter].append(row)
+        self._written = grouped(memory.rows, lambda row: (row.student, row.matter))
 
     def read(self, tables: Sequence[Table], name: str) -> Review:
         """`tables` are those of one file, which has one for each sheet if it is a workbook."""
@@ -105,7 +92,7 @@ class Reader:
         if matter is None or not (is_notice or (student and matter)):
             self._keep_loose(cells, student, place, review)
             return
-        if check.row != row_digest(student, matter):
+        if check.row != Check.row_of(student, matter):
             check = Check()
         written = self._as_written(student, matter, check, cells)
         is_confirmed = not cells["check"] and table.column("check") is not None
@@ -159,7 +146,7 @@ class Reader:
     def _student(self, text: str, matter: str, check: Check) -> str:
         """The check cell tells whose row it was before a spreadsheet changed the id."""
         for student in self._directory.lookalikes(clean(text)):
-            if check.row == row_digest(student.id, matter):
+            if check.row == Check.row_of(student.id, matter):
                 return student.id
         match = self._directory.find(Claim("id", clean(text))) if text else None
         return match.student.id if match else ""
@@ -202,12 +189,8 @@ class Reader:
         if again := self._saved_again(student, matter, cells):
             return again.subject
         seen = self._memory.subjects.get(student, {}).get(matter)
-        if (
-            matter == LATE
-            and self._papers.policy.attempt == "best"
-            and self._memory.cells is None
-            and not cells["check"]
-        ):
+        is_added_without_memory = self._memory.cells is None and not cells["check"]
+        if matter == LATE and self._papers.policy.attempt == "best" and is_added_without_memory:
             seen = None  # `results.json` does not tell which of the other attempts was late
         if seen and matter in self._memory.changed.get(student, ()):
             self._uncertain.add((student, matter, subjects.core_of(seen)))

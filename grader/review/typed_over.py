@@ -10,7 +10,7 @@ from grader.review.memory import Memory, cell_digest
 from grader.review.model import TYPED_OVER, Cells, Check, Review
 from grader.roster.directory import Directory
 
-_REWRITTEN = ("answer", "reason", "name")
+REWRITTEN = ("answer", "reason", "name")
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class TypedOver:
 
     def keep(self, cells: Cells, decision: Decision, check: Check, review: Review) -> str | None:
         """Moves such text to a column of its own, and gives the first column that had some."""
-        changed = [each for each in _REWRITTEN if cells[each] and self._is_foreign(each, cells[each], decision, check)]
+        changed = [each for each in REWRITTEN if cells[each] and self._is_foreign(each, cells[each], decision, check)]
         if not changed:
             return None
         cells[TYPED_OVER] = "; ".join(filter(None, (cells[TYPED_OVER], *(cells[column] for column in changed))))

@@ -1,7 +1,7 @@
 """Decisions of format 1, which wrote documents out in another way, and did not record what was in a scan."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -19,6 +19,7 @@ from grader.submissions.attribution import Attempt
 from grader.submissions.files import MOODLE_MARK
 from grader.submissions.model import Receipt
 from grader.submissions.stale_downloads import by_uploader, upload_key
+from inputs.grouping import grouped
 from inputs.phrasing import some_of
 
 _DOCUMENTS = (".docx", ".html", ".htm", ".rtf")
@@ -45,21 +46,19 @@ def upgrade(review: Review, record: Record, as_it_is_now: Callable[[str], ClassR
 
 def upload_times_in(record: Record, inputs: Sequence[Attempt | Receipt], deadline: Deadline) -> dict[str, int]:
     """The times of the last run's uploads to Moodle. It took no fingerprints, so files go by names and answers."""
-    attempts, names, uploads = defaultdict(list), defaultdict(list), by_uploader(inputs)
-    for attempt in (each for each in inputs if isinstance(each, Attempt) and each.submission.origin.claim in uploads):
-        attempts[attempt.student.id].append(attempt)
-    for each in record.inputs:
-        names[each.student_id].append(_name(each.source))
-    times = {}
+    uploads, times = by_uploader(inputs), {}
+    uploaded = (each for each in inputs if isinstance(each, Attempt) and each.origin.claim in uploads)
+    attempts = grouped(uploaded, lambda each: each.student.id)
+    files = grouped(record.inputs, lambda each: each.student_id)
     for then in record.students:
         own = attempts[then.student_id]
-        if not (own and (claim := own[0].submission.origin.claim) and then.submitted and MOODLE_MARK in then.source):
+        if not (own and (claim := own[0].origin.claim) and then.submitted and MOODLE_MARK in then.source):
             continue
         words = _words(part.answer for part in then.parts.values())
         now = (_words(whole.submission.answers.get(part, "") for part in then.parts) for whole, _ in joined(own))
         given = Counter(_name(each.origin.source) for each in uploads[claim])
         key = upload_key(uploads[claim])
-        is_same = words in now and given <= Counter(names[then.student_id])
+        is_same = words in now and given <= Counter(_name(each.source) for each in files[then.student_id])
         times[key if is_same else key.split()[0]] = int(deadline.instant(datetime.fromisoformat(then.submitted)))
     return times
 
@@ -105,9 +104,8 @@ def _follow_documents(review: Review, record: Record, as_it_is_now: Callable[[st
         (now,) = as_it_is_now(student).students
         time = now.submitted.isoformat() if now.submitted else None
         is_same_file = (now.source, now.paper.variant, time) == (then.source, then.variant, then.submitted)
-        if not is_same_file or _words(p.answer for p in then.parts.values()) != _words(
-            m.answer for m in now.marks.values()
-        ):
+        words = _words(part.answer for part in then.parts.values())
+        if not is_same_file or words != _words(mark.answer for mark in now.marks.values()):
             continue
         for matter, old in before[student].items():
             new = core_of(now.subjects.get(matter, old))

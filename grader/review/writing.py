@@ -12,19 +12,9 @@ from grader.digests import digest
 from grader.issued.papers import Papers
 from grader.results.lateness import unit_of
 from grader.results.model import ClassResult, Item, State
-from grader.review.memory import Memory, Written, cell_digest, cell_digests
-from grader.review.model import (
-    COLUMNS,
-    Check,
-    Line,
-    Review,
-    has_notes_of,
-    mark_in,
-    notes_in,
-    row_digest,
-    typed_digest,
-    typed_in,
-)
+from grader.review.memory import Memory, Written, cell_digest
+from grader.review.model import COLUMNS, Check, Line, Review, has_notes_of, mark_in, notes_in, typed_digest, typed_in
+from grader.review.typed_over import REWRITTEN
 from solver.exact import Exact, rounded
 
 MAX_CELL = 30_000  # a spreadsheet cuts cells at 32,767 characters
@@ -56,24 +46,21 @@ class Writer:
         items = [*result.review, *(item for item in others if item.key in bases or self._has_notes(item.key))]
         items.sort(key=lambda item: (not item.is_open, item.matter == NOTICE))
         self._rows = [self._row(item) for item in items]
+        self._cells = [*(row.cells for row in self._rows), *review.loose]
 
     def table(self) -> list[list[str]]:
         columns = [*COLUMNS, *self._review.own_columns]
-        rows = [*(row.cells for row in self._rows), *self._review.loose]
-        return [columns, *([cells.get(column, "") for column in columns] for cells in rows)]
+        return [columns, *([cells.get(column, "") for column in columns] for cells in self._cells)]
 
     def memory(self, earlier: Memory) -> Memory:
         """A student who has handed in nothing is left with no subject for lateness, as it would be for work to come."""
-        handed_in = {
-            *self._result.attempts,
-            *(each.student_id for each in self._result.receipts if each.outcome.needs_a_person),
-        }
+        unread = (each.student_id for each in self._result.receipts if each.outcome.needs_a_person)
+        handed_in = {*self._result.attempts, *unread}
         known = {
             student: {m: each for m, each in about.items() if m != LATE or student in handed_in}
             for student, about in self._result.subjects.items()
         }
-        rows = [*(row.cells for row in self._rows), *self._review.loose]
-        cells = cell_digests(row.get(column, "") for row in rows for column in ("answer", "reason", "name"))
+        cells = {cell_digest(row.get(column, "")) for row in self._cells for column in REWRITTEN}
         written = [*map(_written, self._rows), *self._set_aside(earlier)]
         now = {row.key: row for row in written}
         students = self._result.subjects.keys() | {""}
@@ -145,7 +132,7 @@ class Writer:
         return " ".join(sentences)
 
     def _check(self, item: Item, decision: Decision, cells: Mapping[str, str]) -> Check:
-        check = Check(row_digest(item.student_id, item.matter), decision.subject, base=self._bases.get(item.key, ""))
+        check = Check(Check.row_of(item.student_id, item.matter), decision.subject, base=self._bases.get(item.key, ""))
         if item.state is State.CHANGED or (item.matter != NOTICE and not decision.stands_for(item.subject)):
             return check._replace(flagged=typed_digest({**cells, "meant": decision.meant}), now=item.subject)
         # A decision that named less than is known now is tied to all of it, unless the site has to recognise it.
@@ -154,20 +141,12 @@ class Writer:
 
 def replaced_table(memory: Memory) -> list[list[str]]:
     """All that was once typed into the table, and has been changed or removed."""
-    columns = list(
-        dict.fromkeys(["score", "meant", "comment", *(name for row in memory.replaced for name in row.typed)])
-    )
-    rows = (
-        [
-            row.student,
-            row.matter,
-            row.shown,
-            rounded(Fraction(row.out_of), PLACES),
-            *(row.typed.get(c, "") for c in columns),
-        ]
-        for row in memory.replaced
-    )
-    return [["student_id", "part", "answer", "out_of", *columns], *rows]
+    columns = dict.fromkeys(["score", "meant", "comment", *(name for row in memory.replaced for name in row.typed)])
+    table = [["student_id", "part", "answer", "out_of", *columns]]
+    for row in memory.replaced:
+        typed = (row.typed.get(column, "") for column in columns)
+        table.append([row.student, row.matter, row.shown, rounded(Fraction(row.out_of), PLACES), *typed])
+    return table
 
 
 def _changed(earlier: Memory, now: Mapping[str, Mapping[str, str]]) -> dict[str, set[str]]:

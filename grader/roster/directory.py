@@ -104,13 +104,9 @@ class Directory:
         found = {student.id: student for key in _name_keys(name) for student in self._all("name", key)}
         return next(iter(found.values())) if len(found) == 1 else None
 
-    def same_person(self, other: Student) -> Student | None:
-        """The one student whom another list's entry fits."""
-        return self.only(other.claims)
-
     def same_people(self, others: Sequence[Student]) -> list[Student | None]:
         """Whom each entry of another list fits. Of different entries that fit one student, only exact ones do."""
-        found = [self.same_person(other) for other in others]
+        found = [self.only(other.claims) for other in others]
         entries = defaultdict(set)
         for other, student in zip(others, found, strict=True):
             if student:
@@ -125,6 +121,7 @@ class Directory:
         ]
 
     def only(self, claims: Iterable[Claim]) -> Student | None:
+        """Give the one student whom the claims fit, if there is just one."""
         found = {match.student.id: match.student for match in map(self.find, claims) if match}
         return next(iter(found.values())) if len(found) == 1 else None
 

@@ -1,7 +1,6 @@
 """Answer files: lines of `PART: ANSWER`, from the student page or typed by hand."""
 
 import re
-from datetime import datetime
 
 from grader.issued.papers import Papers
 from grader.judges.written import Essay
@@ -12,7 +11,7 @@ from inputs.documents.notation import with_list_labels, without_list_labels
 from inputs.errors import InputError
 from inputs.phrasing import quoted, some_of
 from inputs.tables.reading import heading_key
-from inputs.timestamps import possible_orders, read_time
+from inputs.timestamps import Clock
 
 FORMAT = 1
 
@@ -77,6 +76,7 @@ def _field_named(key: str) -> str | None:
 class _Reader:
     def __init__(self, origin: Origin, papers: Papers) -> None:
         self.papers, self.part_lines = papers, PartLines(papers)
+        self.clock = Clock(None, papers.policy.deadline.timezone)
         self.submissions = [Submission(origin)]
         self.fields_seen: set[str] = set()
         self.unused: list[str] = []
@@ -182,18 +182,14 @@ class _Reader:
         elif field == "format" and value.isdecimal() and (len(value) > 3 or int(value) > FORMAT):
             raise InputError("a newer gamedrill made this answer file. Upgrade gamedrill to grade it.")
         elif field == "saved":
-            self.current.saved = self.time_in(value)
+            self.current.saved = self.clock.read_alone(value)
         # What a student uploads to a course system cannot vouch for its own time.
         elif field == "time" and not self.current.origin.claim:
-            self.current.time = self.time_in(value)
+            self.current.time = self.clock.read_alone(value)
             self.current.unread_time = "" if self.current.time else value
         elif field in ("assignment", "variant", "name"):
             setattr(self.current, field, value)
         return True
-
-    def time_in(self, text: str) -> datetime | None:
-        orders = possible_orders([text])
-        return read_time(text, orders[0], self.papers.policy.deadline.timezone) if len(orders) == 1 else None
 
     def close_answer(self) -> None:
         if self.part:

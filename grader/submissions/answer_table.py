@@ -15,6 +15,7 @@ from grader.submissions.key_copies import rows_as_in_key
 from grader.submissions.model import Origin, Outcome, Refusal, Submission
 from grader.submissions.statuses import doubts_on_status, report_of_row
 from inputs.errors import InputError
+from inputs.grouping import grouped
 from inputs.phrasing import listed, quoted
 from inputs.tables.reading import Row, Table, heading_key, parse_tables
 from inputs.tables.workbooks import is_workbook
@@ -174,7 +175,8 @@ class TableReader:
         deadline = self.papers.policy.deadline
 
         def ranking(times: Times) -> dict[str, list[int]]:
-            return _ranking([deadline.instant(time) if time else 0 for time in times], owners)
+            instants = [deadline.instant(time) if time else 0 for time in times]
+            return grouped(sorted(range(len(times)), key=instants.__getitem__), owners.__getitem__)
 
         def matters(one: Times, other: Times) -> bool:
             return bool(deadline.due) or ranking(one) != ranking(other)
@@ -202,10 +204,3 @@ def _after_a_gap(table: Table, owners: list[str]) -> set[int]:
         if re.fullmatch(r"\d{1,2}", row(column)):
             numbers[owner][row.line] = int(row(column))
     return {line for own in numbers.values() for line, n in own.items() if set(range(1, n)) - set(own.values())}
-
-
-def _ranking(instants: list[float], owners: list[str]) -> dict[str, list[int]]:
-    rows = defaultdict(list)
-    for index in sorted(range(len(instants)), key=instants.__getitem__):
-        rows[owners[index]].append(index)
-    return rows

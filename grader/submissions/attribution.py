@@ -23,6 +23,10 @@ class Attempt:
     paper: Paper
     notes: list[str] = field(default_factory=list)
 
+    @property
+    def origin(self) -> Origin:
+        return self.submission.origin
+
 
 class _RefusedError(Exception):
     def __init__(self, outcome: Outcome, reason: str) -> None:
@@ -42,14 +46,8 @@ class Attributor:
 
     def attribute(self, item: Submission | Refusal) -> Attempt | Receipt:
         if isinstance(item, Refusal):
-            return Receipt(
-                item.origin.source,
-                self._likely_owner(item.origin, item.claims),
-                item.outcome,
-                item.reason,
-                item.origin.fingerprint,
-                item.envelope or Submission(item.origin),
-            )
+            owner = self._likely_owner(item.origin, item.claims)
+            return Receipt(item.envelope or Submission(item.origin), owner, item.outcome, item.reason)
         notes: list[str] = []
         try:
             if item.assignment and heading_key(item.assignment) not in self.papers.spellings_of_assignment:
@@ -67,8 +65,7 @@ class Attributor:
             owner = self._likely_owner(item.origin, item.claims) if known else ""
             is_misfiled = error.outcome in (Outcome.CONFLICTING_IDENTITY, Outcome.OTHER_VARIANT) or not known
             others = self._pointed_to(item) - {owner} if is_misfiled else set()
-            envelope = replace(item, answers={}, doubts=[], points_to=others)
-            return Receipt(item.origin.source, owner, error.outcome, error.reason, item.origin.fingerprint, envelope)
+            return Receipt(replace(item, answers={}, doubts=[], points_to=others), owner, error.outcome, error.reason)
 
     def _pointed_to(self, submission: Submission) -> set[str]:
         """The ids of all the students whom anything in it names."""
@@ -88,9 +85,7 @@ class Attributor:
             return self.directory.named(origin.name)
         student = self.directory.only([origin.claim])
         # On Moodle, a team's number can equal a participant's.
-        return (
-            None if student and origin.claim.kind == "moodle" and not resembles(origin.name, student.name) else student
-        )
+        return None if student and origin.is_from_moodle and not resembles(origin.name, student.name) else student
 
     def _knows_numbers_of(self, origin: Origin) -> bool:
         if origin.claim and origin.claim.kind == "login":
@@ -162,7 +157,7 @@ class Attributor:
                 f"It was uploaded under the name {quoted(origin.name)}, but counts only for {quoted(student.id)}. "
                 "If that is a team, its other members have no marks"
             )
-            if origin.claim.kind == "moodle":
+            if origin.is_from_moodle:
                 submission.doubts.append(f"{doubt}: give the grading worksheet, with its column of groups.")
             elif origin.claim.kind == "canvas":
                 notes.append(f"{doubt}: type them into review.csv.")

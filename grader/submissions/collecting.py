@@ -46,10 +46,10 @@ class Collector:
         for file in files:
             try:
                 items += [file] if isinstance(file, Refusal) else list(self._contents(file))
+            except UnclearTimesError:
+                raise
             except InputError as error:
                 items.append(corrupt(file.origin, error))
-            except UnclearTimesError as error:
-                raise InputError(str(error)) from None
         with_files = {item.origin.claim for item in items if not _is_empty_text_box(item)}
         return [
             Refusal(item.origin, Outcome.IGNORED, "The text box was left empty, and a file was uploaded.")
@@ -79,11 +79,8 @@ class Collector:
             )
             yield Refusal(origin, Outcome.NO_ANSWERS, reason)
             return
-        if (
-            PurePosixPath(origin.file_name).stem == origin.attempt
-            and origin.attempt
-            and (receipt := read_receipt(decode(data)))
-        ):
+        is_named_as_a_receipt = origin.attempt and PurePosixPath(origin.file_name).stem == origin.attempt
+        if is_named_as_a_receipt and (receipt := read_receipt(decode(data))):
             yield from self._receipt_contents(origin, receipt)
             return
         if _TIME_FILE.search(origin.file_name) and not origin.claim:

@@ -56,6 +56,10 @@ class Origin:
     fingerprint: str = ""
 
     @property
+    def is_from_moodle(self) -> bool:
+        return self.claim is not None and self.claim.kind == "moodle"
+
+    @property
     def submitted_by(self) -> str:
         """`s001` for `submitted/s001/hw3/answers.txt`."""
         folders = self.file_name.split("/")[:-1]
@@ -116,15 +120,17 @@ class Refusal:
 
 @dataclass(frozen=True)
 class Receipt:
-    """What became of one file or row. One that was not graded keeps its `envelope`, as a person may mark it."""
+    """What became of one file or row. Its `envelope` tells when and how it came, as a person may mark it."""
 
-    source: str
+    envelope: Submission
     student_id: str
     outcome: Outcome
-    reason: str = ""
-    fingerprint: str = ""
-    envelope: Submission | None = None
+    reason: str
+
+    @property
+    def source(self) -> str:
+        return self.envelope.origin.source
 
     @property
     def known_by(self) -> str:
-        return self.fingerprint or f"{self.source} {self.reason}"
+        return self.envelope.origin.fingerprint or f"{self.source} {self.reason}"

@@ -1,20 +1,17 @@
 """Submissions that bear one student's id, but may be the work of two people. Only one of them would count."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 
 from grader.roster.directory import names_agree
 from grader.submissions.attribution import Attempt
+from inputs.grouping import grouped
 from inputs.phrasing import listed, quoted, some_of
 
 _MOST_NAMES_COMPARED = 50
 
 
 def doubt_shared_ids(attempts: Iterable[Attempt], in_versions: bool) -> None:
-    by_student = defaultdict(list)
-    for attempt in attempts:
-        by_student[attempt.student.id].append(attempt)
-    for own in by_student.values():
+    for own in grouped(attempts, lambda attempt: attempt.student.id).values():
         if doubt := _doubt(own, in_versions):
             for attempt in own:
                 attempt.submission.doubts.append(doubt)

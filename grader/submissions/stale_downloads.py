@@ -8,6 +8,7 @@ from grader.issued.policy import Deadline
 from grader.roster.identity import Claim
 from grader.submissions.attribution import Attempt, Attributor
 from grader.submissions.model import Receipt, Refusal, Submission
+from inputs.grouping import grouped
 
 _NOT_GIVEN = (
     "The worksheet shows a submission on Moodle ({time}), but no file of it was given. Download the zip again. "
@@ -42,14 +43,12 @@ def never_given(
 
     If nothing was given under Moodle's names, the other work is likely the upload itself. Then only lateness matters.
     """
-    is_zip_given, heard_from = bool(by_uploader(inputs)), defaultdict(list)
-    for each in inputs:
-        heard_from[each.student.id if isinstance(each, Attempt) else each.student_id].append(each)
-    receipts = []
+    is_zip_given, receipts = bool(by_uploader(inputs)), []
+    heard_from = grouped(inputs, lambda each: each.student.id if isinstance(each, Attempt) else each.student_id)
     for receipt in map(attributor.attribute, uploads):
-        if not (isinstance(receipt, Receipt) and receipt.student_id and (upload := receipt.envelope)):
+        if not (isinstance(receipt, Receipt) and receipt.student_id):
             continue
-        others = heard_from[receipt.student_id]
+        upload, others = receipt.envelope, heard_from[receipt.student_id]
         if others and not (is_zip_given or (upload.report and upload.report.is_late)):
             continue
         attempts = [each for each in others if isinstance(each, Attempt)]
@@ -122,7 +121,7 @@ def by_uploader(inputs: Iterable[Attempt | Receipt]) -> dict[Claim, list[Submiss
     uploads = defaultdict(list)
     for each in inputs:
         found = each.submission if isinstance(each, Attempt) else each.outcome.needs_a_person and each.envelope
-        if found and found.origin.claim and found.origin.claim.kind == "moodle":
+        if found and found.origin.claim and found.origin.is_from_moodle:
             uploads[found.origin.claim].append(found)
     return uploads
 

@@ -1,7 +1,7 @@
 """Moodle's grading worksheet, which knows what its zip does not: who handed in, when, how, and in which team."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
 
@@ -10,6 +10,7 @@ from grader.roster.directory import resembles
 from grader.roster.identity import Claim, IdentityColumns, clean
 from grader.submissions.model import Origin, Outcome, Refusal, Report, Submission
 from grader.submissions.statuses import doubts_on_status, is_understood, report_of_status, stage
+from inputs.grouping import grouped
 from inputs.phrasing import quoted, some_of
 from inputs.tables.reading import Table, heading_key
 from inputs.timestamps import Clock
@@ -48,10 +49,7 @@ class Participants:
 
     def __init__(self, participants: Iterable[Participant]) -> None:
         self.by_claim = {participant.claim: participant for participant in participants}
-        self._teams = defaultdict(list)
-        for participant in self.by_claim.values():
-            if participant.team:
-                self._teams[participant.team].append(participant)
+        self._teams = grouped((each for each in self.by_claim.values() if each.team), lambda each: each.team)
 
     def team_of(self, origin: Origin) -> list[Participant]:
         """The members, if the file lies in a team's folder. Its name has lost some punctuation."""
@@ -64,21 +62,16 @@ class Participants:
         teams = [team for team in alike if team == origin.name] or alike
         return self._teams[teams[0]] if len(teams) == 1 else []
 
-    def without_upload(self, origins: Iterable[Origin]) -> list[Refusal]:
+    def without_upload(self, origins: Iterable[Origin]) -> Iterator[Refusal]:
         """Those who have handed in, says the worksheet, though none of these files is theirs."""
         seen = {origin.claim for origin in origins}
         reason = "The worksheet shows a submission, but no file of it was given. Download the zip again."
-        absent = (each for each in self.by_claim.values() if each.stamp and each.claim not in seen)
-        return [
-            each.with_envelope(
-                Refusal(
-                    Origin(each.label, claim=each.claim, name=each.name, fingerprint=digest(each.label, each.stamp)),
-                    Outcome.NO_ANSWERS,
-                    reason,
+        for each in self.by_claim.values():
+            if each.stamp and each.claim not in seen:
+                origin = Origin(
+                    each.label, claim=each.claim, name=each.name, fingerprint=digest(each.label, each.stamp)
                 )
-            )
-            for each in absent
-        ]
+                yield each.with_envelope(Refusal(origin, Outcome.NO_ANSWERS, reason))
 
     def uploader_of(self, origin: Origin) -> Participant | None:
         """A team's number can equal a participant's, so the folder's name has to fit too."""

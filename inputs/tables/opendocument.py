@@ -17,8 +17,8 @@ _NUMBER = re.compile(rb'office:value="([^"]*)"')
 def prepared(archive: Archive, max_bytes: int, max_cells: int) -> bytes | None:
     """The workbook with such cells as text. None if its repeated rows and cells pass the limits."""
     try:
-        parts = {name: archive.read(archive.names[name], max_bytes) for name in ("mimetype", "content.xml")}
-        parts["META-INF/manifest.xml"] = archive.read(archive.names["META-INF/manifest.xml"], max_bytes)
+        names = ("mimetype", "content.xml", "META-INF/manifest.xml")
+        parts = {name: archive.read(archive.names[name], max_bytes) for name in names}
         if b"encryption-data" in parts["META-INF/manifest.xml"]:
             raise InputError("it is locked with a password. Save it again without one.")
         _Measure(max_bytes, max_cells).take(parts["content.xml"])

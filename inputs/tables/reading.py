@@ -4,7 +4,7 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -100,19 +100,17 @@ def _text_tables(text: str, encoding: str, recognise: Recogniser) -> list[Table]
     if declared:
         text = "\n" * declared[0].count("\n") + text[declared.end() :]
     delimiters = (declared[1].replace("\\t", "\t").strip('"') if declared else "") + _DELIMITERS
-    found = [
-        (_best_header(list(islice(_rows(text[:MEGABYTE], d), MAX_TITLE_ROWS + 1)), recognise), d) for d in delimiters
-    ]
+    found = [(_best_header(csv_rows(text[:MEGABYTE], each), recognise), each) for each in delimiters]
     (score, index), delimiter = max(found, key=lambda candidate: candidate[0][0])
     if not score:
         return []
-    rows = list(islice(_rows(text, delimiter), MAX_ROWS + MAX_TITLE_ROWS + 2))
+    rows = list(islice(csv_rows(text, delimiter), MAX_ROWS + MAX_TITLE_ROWS + 2))
     _check_quotes(text, delimiter, rows)
     return [_table(rows, index, delimiter=delimiter, encoding=encoding)]
 
 
-def _rows(text: str, delimiter: str) -> Iterator[Row]:
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+def csv_rows(text: str, delimiter: str, *, keep_spaces: bool = False) -> Iterator[Row]:
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=not keep_spaces)
     line = 1
     for cells in reader:
         if _has_text(cells):
@@ -137,8 +135,8 @@ def _has_text(cells: Sequence[str]) -> bool:
     return any(cell.strip() for cell in cells)
 
 
-def _best_header(rows: Sequence[Row], recognise: Recogniser) -> tuple[int, int]:
-    scores = [recognise(row.cells[: MAX_COLUMNS + 1]) for row in rows[: MAX_TITLE_ROWS + 1]]
+def _best_header(rows: Iterable[Row], recognise: Recogniser) -> tuple[int, int]:
+    scores = [recognise(row.cells[: MAX_COLUMNS + 1]) for row in islice(rows, MAX_TITLE_ROWS + 1)]
     best = max(scores, default=0)
     return best, scores.index(best) if scores else 0
 
