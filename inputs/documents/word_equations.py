@@ -47,7 +47,7 @@ def equation_text(element: Element, text_of: Callable[[Element], str]) -> str | 
         case "m_rad":
             return notation.root(text("m_e"), text("m_deg"))
         case "m_func":
-            return f"{text('m:fName')} {text('m:e')}"
+            return f"{text('m_fName')} {text('m_e')}"
         case "m_m":
             return notation.matrix(texts("m_e", row) for row in element.findall("m_mr"))
         case "m_eqArr":

@@ -64,6 +64,7 @@ WORD = [
     (maths("sSubSup", e="p", sub="1", sup="*"), "p1^*"),
     (maths("sSub", e="10", sub="2"), "10_2"),
     (maths("rad", deg="", e="2"), "√(2)"),
+    (run("2+") + maths("func", fName="ln", e="3"), "2+ln 3"),
     (maths("rad", deg="3", e="8"), "(8)^(1/3)"),
     (run("0.") + maths("bar", e="3"), "0.[bar over: 3]"),
     (maths("borderBox", e="3"), "3"),
