@@ -40,7 +40,6 @@ def section(family):
     ]
     wording = Asking(family, family.draw(family.defaults, Stream("gallery")), templates=Templates({})).wording
     mistakes = {name: wording.mistake(name) for name in wording.mistakes}
-    mistakes = mistakes or (family.steps.mistakes if hasattr(family, "steps") else {})  # UNPORTED
     if mistakes:
         lines += [
             "",

@@ -38,14 +38,15 @@ def test_the_python_example_runs(course, monkeypatch):
 
 
 def test_the_walk_through_gives_a_family_that_is_graded_without_its_files(course):
-    for language, name in (("python", "security.py"), ("markdown", "security.md")):
+    for language, name in (("python", "duopoly.py"), ("markdown", "duopoly.md")):
         course.write(name, example("families.md", language))
     course.build(example("families.md", "toml"), head="", formats=("html", "pdf"))
-    assert "level" in run("generate", "security", "--plugin", course.folder / "security.py").stdout
-    (course.folder / "security.py").unlink()
+    assert "amounts" in run("generate", "duopoly", "--plugin", course.folder / "duopoly.py").stdout
+    assert "All checks passed" in run("check", course.folder / "assignment.toml", "--seeds", 10).stdout
+    (course.folder / "duopoly.py").unlink()
     assert gamedrill.grade(course.out, course.out / "instructor/answers.csv", course.results).grades[0].total == 10
     for source, message in (("1 / 0", "ZeroDivisionError"), ("", "holds no family")):
-        course.write("security.py", source)
+        course.write("duopoly.py", source)
         with pytest.raises(gamedrill.InputError, match=message):
             course.build(example("families.md", "toml"), head="")
 

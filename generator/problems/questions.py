@@ -26,6 +26,12 @@ from solver.formulas.tree import Formula
 from solver.intervals import Interval
 
 
+def _exact(value: Exact) -> Exact:
+    if isinstance(value, float):
+        raise InputError(f"the answer {value} is a float, which is not exact. Write Fraction(a, b) in place of a / b.")
+    return simplest(value)
+
+
 def _given(slips: Mapping[str, Any] | None) -> list[tuple[str, Any]]:
     """Leave out the slips that have no answer here."""
     return [(name, answer) for name, answer in (slips or {}).items() if answer is not None]
@@ -45,9 +51,9 @@ def number(
     **details: Any,
 ) -> Value:
     """Ask for one number."""
-    wrong = tuple((name, simplest(answer)) for name, answer in _each(slips))
+    wrong = tuple((name, _exact(answer)) for name, answer in _each(slips))
     rules = links(follows, for_number=True)
-    return Value(key=simplest(key), slips=wrong, follows=rules, words=tuple(words.split()), **details)
+    return Value(key=_exact(key), slips=wrong, follows=rules, words=tuple(words.split()), **details)
 
 
 def vector(
@@ -61,9 +67,9 @@ def vector(
     """Ask for a number for each name. Each earns its share, and `feedback` may have a sentence for each."""
     return Fill(
         names=(tuple(key),),
-        key=tuple((simplest(each),) for each in key.values()),
+        key=tuple((_exact(each),) for each in key.values()),
         hints=tuple(feedback) or ("",) * len(key),
-        slips=tuple((name, tuple((simplest(each),) for each in answer)) for name, answer in _given(slips)),
+        slips=tuple((name, tuple((_exact(each),) for each in answer)) for name, answer in _given(slips)),
         words=tuple(words.split()),
         **details,
     )

@@ -107,20 +107,11 @@ class Adapted(family.Family):
         for name, text in steps.parts.items():
             about, _, needs = text.partition("; needs ")
             members[f"ask_{name}"] = part(about, needs)(lambda problem, name=name: problem.question(name))
-        if play := steps.play:  # UNPORTED
-            members["play"] = play._replace(start=lambda problem: play.start(problem.drawn))
         super().__init__(type(steps.name, (_Released,), members))
         self.steps, self.stored_type = steps, steps.drawn
-
-    def __reduce__(self) -> tuple[Any, ...]:  # UNPORTED
-        return _by_name, (self.name,)
 
     def check(self, options: Any) -> None:
         self.steps.check(options)
 
     def is_fixed(self, options: Any) -> bool:
         return self.steps.is_fixed(options)
-
-
-def _by_name(name: str) -> Any:  # UNPORTED
-    return __import__("generator.catalogue").catalogue.family_named(name)

@@ -107,6 +107,7 @@ def test_feedback_and_mistakes_come_from_the_template_and_a_rebuild_keeps_the_dr
         ('@part("Half of it")', "", "marked with @part"),
         ("prize: Fraction", "prize: str", "changes when it is stored"),
         ("prize: Fraction", "prize: int", "Expected `int`"),
+        ("self.prize / 2", "int(self.prize) / 2", r"is a float, which is not exact"),
         ("def draw(", "def plant(", "needs a classmethod `draw`"),
     ],
 )
