@@ -1,18 +1,19 @@
 """A game together with the words that a course uses for it."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 
 from msgspec import Struct
 
+from grader.reading.names import Names
 from inputs.phrasing import possessive
 from solver.exact import Exact
 from solver.strategic.game import Cell, Game, Player, Strategy
 
 
-@lru_cache(maxsize=64)
-def _overlap(rows: tuple[str, ...], cols: tuple[str, ...]) -> bool:
-    return not {row.casefold() for row in rows}.isdisjoint(map(str.casefold, cols))
+class Cast(Struct, frozen=True):
+    """The players' names, for a game that has no matrix."""
+
+    players: tuple[str, ...] = ("Row", "Column")
 
 
 class Board(Struct, frozen=True):
@@ -24,15 +25,17 @@ class Board(Struct, frozen=True):
 
     @property
     def shares_labels(self) -> bool:
-        return _overlap(self.game.rows, self.game.cols)
+        return self.names().are_shared
+
+    def names(self, words: tuple[str, ...] = ()) -> Names:
+        """Give the table by which answers are read, with a question's own `words`."""
+        return Names((self.game.rows, self.game.cols), words, self.players, is_matrix=True)
 
     def owned_by(self, player: Player) -> str:
         return possessive(self.players[player])
 
     def strategy(self, strategy: Strategy) -> str:
-        """The label, with its owner if the label alone would not tell."""
-        label = self.game.label(strategy)
-        return f"{self.owned_by(strategy.player)} {label}" if self.shares_labels else label
+        return self.names().text(strategy)
 
     def strategies(self, strategies: Iterable[Strategy]) -> str:
         return ", ".join(map(self.strategy, strategies)) or "none"
@@ -58,7 +61,3 @@ class Board(Struct, frozen=True):
 
     def number(self, value: Exact) -> str:
         return self.game.number_text(value)
-
-
-# For reading an answer that holds no labels.
-NO_GAME = Board(Game(("§",), ("¶",), ((-1,),)))

@@ -6,24 +6,24 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
+from grader.answers.cells import NumbersGivenError
 from grader.answers.formula import SeveralReadingsError
 from grader.judges import AnyQuestion
 from grader.judges.base import Question, Verdict
 from grader.judges.formulas import GivenFormula
 from grader.judges.mistakes import explanation
+from grader.judges.numbers import largest_payoff
 from grader.judges.rules import Rules
 from grader.judges.sets import Cells
 from grader.judges.written import Essay
-from grader.reading.cells import NumbersGivenError
 from grader.reading.errors import UnreadableError
-from grader.reading.numbers import changed_to_a_date, could_be_a_date
+from grader.reading.numbers import changed_to_a_date
 from inputs.enums import Word
-from inputs.phrasing import listed
+from inputs.phrasing import listed, quoted
 from solver.exact import Exact, simplest
 
 _WITH_A_FALSE_CLAIM = Fraction(1, 2)
-# Where the key is as large as a spreadsheet's count of days, so is an ordinary answer.
-_LARGE_NUMBER = re.compile(r"(?<![\d./])\d{5}")
+_DATE_SERIALS = range(36526, 55153)  # the years 2000 to 2050, as spreadsheets count days
 
 
 class Status(Word):
@@ -103,25 +103,36 @@ def _mark(part: Part, text: str, readings: dict[str, Any], in_cells: bool) -> Ma
         return Mark(text, Status.PENDING, None, part.points, feedback="A person will mark this answer.")
     question: Question[Any] = part.question
     try:
-        if in_cells and could_be_a_date(text, question.board) and not _LARGE_NUMBER.search(question.model_answer):
+        if in_cells and _could_be_a_date(text, question):
             raise changed_to_a_date(text)
         answer = question.read(text)
         verdict = question.judge(answer, part.rules)
+        claim = question.answer_type.reading(text)[0]
+        if verdict.credit < 1 and claim.is_tentative:
+            raise UnreadableError(f"This was read as {quoted(question.show(answer))}, but may mean something else.")
         readings[part.name] = answer
-        if verdict.credit and (false := question.false_claims(text)):
+        if verdict.credit and (false := question.false_claims(claim)):
             verdict = Verdict(verdict.credit * _WITH_A_FALSE_CLAIM, (*verdict.reasons, *false), verdict.mistake)
         if verdict.credit == 1:
-            question.check_asides(text, answer)
+            question.check_asides(claim, answer)
     except UnreadableError as error:
         return _unread(part, text, error)
     return _judged(part, question, text, question.show(answer), verdict)
+
+
+def _could_be_a_date(cell: str, question: Question[Any]) -> bool:
+    """Tell whether a spreadsheet's cell holds what could be a count of days, and is too large for an answer."""
+    digits = re.fullmatch(r"\s*([0-9]{5})\s*", cell)
+    if not digits or int(digits[1]) not in _DATE_SERIALS or re.search(r"(?<![\d./])\d{5}", question.model_answer):
+        return False
+    return not question.matrix or int(digits[1]) > largest_payoff(question.matrix)
 
 
 def _judged(part: Part, question: Question[Any], text: str, read_as: str, verdict: Verdict) -> Mark:
     credit = 0 if part.rules.all_or_nothing and verdict.credit < 1 else verdict.credit
     said = [
         *verdict.reasons,
-        *([explanation(verdict.mistake, question.board, question.explanations)] if verdict.mistake else []),
+        *([explanation(verdict.mistake, question.matrix, question.explanations)] if verdict.mistake else []),
     ]
     score = simplest(credit * part.points)
     return Mark(text, status_for(credit), score, part.points, read_as, verdict.mistake, " ".join(filter(None, said)))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from generator.stream import Stream
+from grader.answers.dominations import Step
 from grader.judges import AnyQuestion
 from grader.judges.blanks import Fill
 from grader.judges.formulas import GivenFormula
@@ -17,7 +18,6 @@ from grader.judges.picks import PickOne, Selections
 from grader.judges.ranges import GivenRange
 from grader.judges.sets import Cells, SetQuestion
 from grader.marking import Part
-from grader.reading.dominations import Step
 
 
 def answers_to(parts: Sequence[Part], skill: int, stream: Stream) -> dict[str, str]:

@@ -29,6 +29,8 @@ def bundle(issued: Issued, warnings: list[str]) -> bytes:
     content = {name: (files("templates") / "lms" / name).read_bytes() for name in ("setup.sh", "run_autograder")}
     content |= {
         "requirements.txt": "".join(f"{each}\n" for each in needed).encode(),
+        "templates/__init__.py": b"",
+        "templates/mistakes.json": (files("templates") / "mistakes.json").read_bytes(),
         "autograder.py": Path(autograder.__file__).read_bytes(),
         autograder.ISSUED: to_json(replace(issued, sheets=sheets, seed_digest="", templates={})),
     }

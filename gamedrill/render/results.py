@@ -36,7 +36,7 @@ def _odds(chance: float) -> str:
 
 def _explained(mistake: MistakeStatistics) -> str:
     question = mistake.examples[0][1].question
-    return "" if isinstance(question, Essay) else explanation(mistake.name, question.board, question.explanations)
+    return "" if isinstance(question, Essay) else explanation(mistake.name, question.matrix, question.explanations)
 
 
 def _page(issued: Issued, name: str, **values: object) -> str:

@@ -50,6 +50,6 @@ def _own_game(source: Source, family: Family, style: Style) -> OwnGame:
     for game in games_in(own):
         if len(game.rows) not in SIZES or len(game.cols) not in SIZES:
             raise InputError(f"a sheet can hold games from 2x2 to {SIZES[-1]}x{SIZES[-1]}. Use another game.")
-        if unusable_label(style.board(game)) is not None:
+        if unusable_label(style.board(game).names()) is not None:
             return OwnGame(with_games(own, lambda each: Game.numbered(each.row_payoffs, each.col_payoffs)), game)
     return OwnGame(own)

@@ -7,10 +7,9 @@ from itertools import count
 
 from generator.settings import Range
 from generator.stream import Stream
-from grader.board import Board
-from grader.judges.trees import action_labels
-from grader.reading.errors import UnreadableError
-from grader.reading.topics import read_labels
+from grader.answers.plans import Plans
+from grader.board import Cast
+from grader.judges.trees import nodes_of
 from inputs.errors import InputError
 from solver.extensive.trees import Node, Pair, Tree
 from solver.formats.game_files import Source, as_tree
@@ -105,19 +104,12 @@ def read_tree(source: Source) -> Tree:
 
 
 def _reads_back(tree: Tree) -> bool:
-    board = Board(action_labels(tree))
-    actions = [*board.game.rows, *board.game.cols]
+    nodes = nodes_of(tree)
+    actions, plans = [action for *_, own in nodes for action in own], Plans.on(nodes, Cast().players)
     if len(set(map(str.casefold, actions))) < len(actions) or not all(
         re.fullmatch(r"[^\W\d][^;,/]{0,24}", a) for a in actions
     ):
         return False
-    first = dict.fromkeys(tree.infosets, 0)
-    try:
-        singly = all(
-            read_labels(board.game.label(s), board, "") == [s] for p in PLAYERS for s in board.game.strategies(p)
-        )
-        return singly and all(
-            len(read_labels(tree.name(first, p), board, "")) == len(tree.infosets_of(p)) for p in PLAYERS
-        )
-    except UnreadableError:
-        return False
+    singly = [((node, action),) for node, _, own in nodes for action in range(len(own))]
+    strategies = [tuple((node, 0) for node in tree.infosets_of(player)) for player in PLAYERS]
+    return all(plans.reads_back((plan,)) for plan in (*singly, *strategies))

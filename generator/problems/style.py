@@ -6,16 +6,17 @@ from typing import Literal
 
 from generator import settings
 from generator.settings import setting
+from grader.answers.cells import Cells
+from grader.answers.dominations import Step
+from grader.answers.responses import Responses
+from grader.answers.sequence import Deletions
+from grader.answers.subset import Strategies
 from grader.board import Board
-from grader.reading.cells import read_cells
-from grader.reading.deletions import read_deletions
-from grader.reading.dominations import Step
-from grader.reading.errors import UnreadableError
+from grader.reading.names import Names
 from grader.reading.normalise import normalise
-from grader.reading.responses import read_responses
 from inputs.errors import InputError
 from inputs.phrasing import counted, quoted
-from solver.strategic.game import PLAYERS, Game, numbered_labels
+from solver.strategic.game import Game, numbered_labels
 
 MAX_LABEL = 60
 
@@ -78,33 +79,23 @@ def _first(name: str, labels: tuple[str, ...], count: int) -> tuple[str, ...]:
 
 
 def check_labels(board: Board) -> None:
-    if (label := unusable_label(board)) is not None:
+    if (label := unusable_label(board.names())) is not None:
         raise InputError(f"the label {quoted(label)} could be misread in an answer. Use a word or a letter.")
 
 
-def unusable_label(board: Board) -> str | None:
-    """A label that is a number, or that could not be told from something else in an answer."""
-    game = board.game
-    for player in PLAYERS:
-        for strategy in game.strategies(player):
-            label = game.label(strategy)
-            # The student page parts an answer at semicolons.
-            if (
-                ";" in label
-                or label.casefold() == "none"
-                or len(label) > MAX_LABEL
-                or re.fullmatch(r"[-+€£¥]*[\d.,/ %€£¥]*", normalise(label))
-            ):
-                return label
-            cells = [strategy.against(j) for j in range(len(game.labels(player.other)))]
-            try:
-                reads_back = read_deletions(board.strategy(strategy), board) == (Step(strategy),) and all(
-                    read_cells(board.cell(cell), board) == (cell,)
-                    and read_responses(board.response(player, cell), board) == ((player, cell),)
-                    for cell in cells
-                )
-            except UnreadableError:
-                reads_back = False
-            if not reads_back:
-                return label
+def unusable_label(names: Names) -> str | None:
+    """Give a label of a matrix that is a number, or that could not be told from something else in an answer."""
+    deletions, cells, responses = Deletions(names), Cells(names), Responses(names)
+    for strategy in Strategies(names).options:
+        label, own = names.label(strategy), map(strategy.against, range(len(names.groups[strategy.player.other])))
+        # The student page parts an answer at semicolons.
+        if (
+            ";" in label
+            or label.casefold() == "none"
+            or len(label) > MAX_LABEL
+            or re.fullmatch(r"[-+€£¥]*[\d.,/ %€£¥]*", normalise(label))
+            or not deletions.reads_back((Step(strategy),))
+            or not all(cells.reads_back((cell,)) and responses.reads_back(((strategy.player, cell),)) for cell in own)
+        ):
+            return label
     return None

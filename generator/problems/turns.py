@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from generator.problems.problem import Shortcuts
-from grader.judges.forms import NONE
+from grader.answers.forms import NONE
 from grader.judges.moves import PileMove
 from inputs.errors import InputError
 from solver.combinatorial.piles import Piles

@@ -1,12 +1,15 @@
 """What every type of answer can do."""
 
-from typing import Generic, NamedTuple, TypeVar
+from functools import lru_cache
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from msgspec import Struct
 
 from grader.answers.forms import Form, UnfairError
-from grader.reading.claims import Claim, claim_in
+from grader.reading.claims import ANY_TEXT, Claim, claim_in
+from grader.reading.errors import UnreadableError
 from grader.reading.names import Names
+from grader.reading.reasons import Grammar
 
 Answer = TypeVar("Answer")
 
@@ -24,13 +27,25 @@ class AnswerType(Struct, Generic[Answer], frozen=True):
 
     names: Names
 
+    @property
+    def grammar(self) -> Grammar:
+        return ANY_TEXT
+
+    @property
+    def advice(self) -> str:
+        """Say how to write such an answer. This ends the hint on one that is unreadable."""
+        return ""
+
     def claim(self, text: str) -> Claim:
         """Set the reasons aside, and refuse a hedge."""
-        return claim_in(text, self.names)
+        return claim_in(text, self.names, self.grammar)
 
     def read(self, text: str) -> Answer:
         """Give the answer that `text` states. Raise UnreadableError where that would take a guess."""
-        return self.parse(self.claim(text))
+        return self.reading(text)[1]
+
+    def reading(self, text: str) -> tuple[Claim, Answer]:
+        return _reading(self, text)
 
     def parse(self, claim: Claim) -> Answer:
         """Apply the type's own grammar."""
@@ -40,14 +55,32 @@ class AnswerType(Struct, Generic[Answer], frozen=True):
         """Give the standard text, which reads back as the same answer."""
         raise NotImplementedError
 
+    def reads_back(self, answer: Answer) -> bool:
+        """Tell whether the names let the standard text of `answer` be read."""
+        try:
+            return self.read(self.show(answer)) == answer
+        except UnreadableError:
+            return False
+
     @property
     def control(self) -> Control:
         return Control()
 
-    def form(self, key: Answer) -> Form:
+    def form(self, key: Any) -> Form:
         """Give the fields with which Moodle and Canvas ask for `key`."""
         raise UnfairError("it has many right answers, which no list of choices holds")
 
     def samples(self) -> list[Answer]:
         """Give some varied answers, for tests to write out, decorate and read back."""
         raise NotImplementedError
+
+
+@lru_cache(maxsize=4096)
+def _reading(answer_type: AnswerType[Any], text: str) -> tuple[Claim, Any]:
+    """A class writes the same short answers many times over."""
+    try:
+        claim = answer_type.claim(text)
+        return claim, answer_type.parse(claim)
+    except UnreadableError as error:
+        error.args = (f"{error} {answer_type.advice}".strip(),)
+        raise

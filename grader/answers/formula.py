@@ -12,7 +12,8 @@ from grader.reading.maths import factors_in, in_language, spellings_of, with_bra
 from grader.reading.names import Names
 from grader.reading.normalise import normalise
 from grader.reading.numbers import Written
-from grader.reading.vocabulary import VOCABULARY, Tag
+from grader.reading.tokens import Tag
+from grader.reading.vocabulary import VOCABULARY
 from solver.formulas import tree
 from solver.formulas.cells import Box
 from solver.formulas.equality import telling_points, value_at
@@ -80,7 +81,7 @@ class FormulaType(AnswerType[Formula], frozen=True):
 
     @classmethod
     def of(cls, variables: tuple[str, ...], words: tuple[str, ...] = ()) -> "FormulaType":
-        return cls(Names((tuple(box_of(variables)),), words), variables)
+        return cls(Names((tuple(box_of(variables)),), (*words, *_WORDS.split())), variables)
 
     @property
     def box(self) -> Box:
@@ -164,7 +165,7 @@ class FormulaType(AnswerType[Formula], frozen=True):
             return "n"
         if word in _PREPOSITIONS:
             return "p"
-        is_known = word in _WORDS.split() or word in self.names.words or VOCABULARY.get(word) in _FILLER
+        is_known = word in self.names.words or VOCABULARY.get(word) in _FILLER
         if word == ":" or (is_known and word.isalpha() and word not in ("loses", "pays")):
             return "w"
         return "," if word == "," else "?"

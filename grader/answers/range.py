@@ -14,6 +14,7 @@ from grader.reading.claims import Claim
 from grader.reading.errors import UnreadableError
 from grader.reading.maths import in_language, spellings_of, with_brackets
 from grader.reading.names import Names
+from inputs.phrasing import quoted
 from solver.formulas.evaluation import evaluate
 from solver.formulas.grammar import parse_condition
 from solver.formulas.limits import MAX_LENGTH
@@ -25,6 +26,9 @@ from solver.surds import Real, Surd, square_root
 
 MAX_PIECES = 20
 
+# These are part of the answer, though elsewhere they would hedge or begin a reason.
+_OWN_WORDS = """or, except, but, between, above, below, less, smaller, lower, more, greater, larger, bigger, higher,
+    than, at least, at most, inclusive, exclusive, real, lies, such"""
 # While a range is rewritten, this sign stands for its variable.
 _X = "□"
 # These would be normalised into something else: "\cup" into "and", and "=>" into an arrow.
@@ -86,7 +90,7 @@ class RangeType(AnswerType[Range], frozen=True):
 
     @classmethod
     def of(cls, variable: str, words: tuple[str, ...] = ()) -> "RangeType":
-        return cls(Names(((variable,),), (*words, "or", "except", "but")), variable)
+        return cls(Names(((variable,),), (*words, *re.split(r",\s+", _OWN_WORDS))), variable)
 
     def claim(self, text: str) -> Claim:
         for spelling, sign in _FRAGILE.items():
@@ -94,6 +98,9 @@ class RangeType(AnswerType[Range], frozen=True):
         return AnswerType.claim(self, with_brackets(re.sub(r"(?<=\d)(?=\\)", " ", text)))
 
     def parse(self, claim: Claim) -> Range:
+        for token in (token for reason in claim.reasons for token in reason.tokens):
+            if token.word.startswith(("includ", "exclu", "end", "equal", "larg", "small", "great", "high", "low")):
+                raise UnreadableError(f"It is unclear how {quoted(token.text)} changes the range.")
         text = self._in_signs(claim.text)
         if claim.is_none or _NOTHING.fullmatch(text):
             return Range((), {})
@@ -144,7 +151,7 @@ class RangeType(AnswerType[Range], frozen=True):
         for spelling, sign in _SPELLINGS.items():
             text = re.sub(spelling, sign, text)
         variable = spellings_of([self.variable])
-        unneeded = set(self.names.words) - {"or", "except", "but"}
+        unneeded = set(self.names.words).difference(re.split(r",\s+", _OWN_WORDS))
 
         def word(match: re.Match[str]) -> str:
             return _X if match[0].rstrip("*") in variable else " " if match[0] in unneeded else match[0]

@@ -1,8 +1,8 @@
-"""Kinds of question. Each reads an answer, shows how it was read, and judges it. Builds store them."""
+"""The judges. Each names its type of answer, and gives a verdict on one. Builds store them."""
 
 from grader.judges.blanks import Construction, Fill
 from grader.judges.formulas import GivenFormula
-from grader.judges.general import Choice, PayoffPair, Strategies, Value
+from grader.judges.general import Choice, Strategies, Value
 from grader.judges.mixes import DominatingMix, EquilibriumMix, EquilibriumPayoffs, EquilibriumValue
 from grader.judges.moves import PileMove
 from grader.judges.numbers import Margin, Payoffs, SecurityLevel
@@ -15,7 +15,7 @@ from grader.judges.triples import Triples
 from grader.judges.weak_order import WeakOrder
 from grader.judges.written import Essay
 
-_General = Choice | Essay | Fill | PayoffPair | PickOne | Picks | Selections | Strategies | Value
+_General = Choice | Essay | Fill | PickOne | Picks | Selections | Strategies | Value
 _OnMatrices = BestResponses | Cells | Dominated | Margin | Order | Payoffs | SecurityLevel | WeakOrder
 _OnMixes = DominatingMix | EquilibriumMix | EquilibriumPayoffs | EquilibriumValue
 _OnTrees = PerfectProfiles | PlayPath | Threat | TreePayoffs

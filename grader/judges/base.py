@@ -1,4 +1,4 @@
-"""What every kind of question on a game can do."""
+"""What every judge can do."""
 
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
@@ -7,10 +7,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.answers.base import AnswerType, Control
-from grader.answers.forms import Chance, Form, UnfairError
+from grader.answers.forms import Chance, Form
 from grader.board import Board
 from grader.judges.follow_through import RULES, Link
 from grader.judges.rules import Rules
+from grader.reading.claims import Claim
 from solver.exact import Exact
 
 if TYPE_CHECKING:
@@ -31,9 +32,11 @@ RIGHT = Verdict(1)
 
 
 class Question(Struct, Generic[Answer], frozen=True, kw_only=True, omit_defaults=True, tag_field="kind"):
-    """`explanations` are those of its family's own mistakes, so that grading needs no family."""
+    """A judge is stored data: a key, and the game if there is one.
 
-    board: Board
+    `explanations` are those of its family's own mistakes, so that grading needs no family.
+    """
+
     follows: tuple[Link, ...] = ()
     explanations: dict[str, str] = {}
     # For a part that came from another family: what that family's other parts are called here, or "" if they are not.
@@ -48,12 +51,17 @@ class Question(Struct, Generic[Answer], frozen=True, kw_only=True, omit_defaults
         raise NotImplementedError
 
     @property
+    def matrix(self) -> Board | None:
+        """The game that it holds, if that is a matrix."""
+        return getattr(self, "board", None)
+
+    @property
     def control(self) -> Control:
-        return self.answer_type.control if type(self).answer_type is not Question.answer_type else Control()
+        return self.answer_type.control
 
     def form(self, chance: Chance) -> Form:
         """How Moodle and Canvas ask it."""
-        raise UnfairError("it has many right answers, which no list of choices holds")
+        return self.answer_type.form(getattr(self, "key", None))
 
     def mistaken_answers(self) -> list[tuple[str, str]]:
         """Each named mistake, with the answer that it gives on this game. By luck that may be the right one."""
@@ -73,11 +81,16 @@ class Question(Struct, Generic[Answer], frozen=True, kw_only=True, omit_defaults
 
     def followed(self, link: Link, readings: Sequence[Any]) -> Any:
         """The key that would follow from the student's own earlier answers, or None."""
-        return RULES[link.rule](self.board.game, *readings)
+        return RULES[link.rule](self.matrix.game, *readings) if self.matrix else None
 
     def read(self, text: str) -> Answer:
         """Raises UnreadableError where it would have to guess."""
-        return self.answer_type.read(text)
+        claim, answer = self.answer_type.reading(text)
+        self.check_reading(claim, answer)
+        return answer
+
+    def check_reading(self, claim: Claim, answer: Answer) -> None:
+        """Raise UnreadableError if the game, and never the key, shows that something else may be meant."""
 
     def show(self, answer: Answer) -> str:
         """The answer in the standard notation, which reads back as itself."""
@@ -86,15 +99,15 @@ class Question(Struct, Generic[Answer], frozen=True, kw_only=True, omit_defaults
     def judge(self, answer: Answer, rules: Rules) -> Verdict:
         raise NotImplementedError
 
-    def false_claims(self, text: str) -> list[str]:
-        """Why each thing that `text` states beside its answer is false.
+    def false_claims(self, claim: Claim) -> list[str]:
+        """Why each thing that is stated beside the answer is false.
 
         This is apart from `read`, which students may try before they hand in.
         """
         return []
 
-    def check_asides(self, text: str, answer: Answer) -> None:
-        """Raise UnreadableError if a remark in `text` does not fit `answer`, which is right."""
+    def check_asides(self, claim: Claim, answer: Answer) -> None:
+        """Raise UnreadableError if a remark does not fit `answer`, which is right."""
 
     def agrees(self, answer: Answer, key: Any, rules: Rules) -> bool:
         """Whether `answer` would be right if `key`, from a follow-through rule, were the key."""

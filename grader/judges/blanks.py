@@ -1,22 +1,20 @@
 """Questions with blanks to fill."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from functools import partial
 from typing import Literal
 
 from msgspec import field
 from msgspec.structs import replace
 
-from grader.answers.base import Control
-from grader.answers.forms import CANDIDATES, Chance, Form, Number, candidates
-from grader.board import NO_GAME, Board
+from grader.answers.forms import CANDIDATES, Chance, Form, candidates
+from grader.answers.vector import Blanks, Filling
+from grader.board import Board
 from grader.judges import reasons
 from grader.judges.base import RIGHT, Question, Verdict
 from grader.judges.numbers import matches
 from grader.judges.rules import Rules
-from grader.reading.blanks import Filling, read_blanks
+from grader.reading.names import Names
 from inputs.phrasing import listed, some_of
 from solver.exact import Exact, plain
 from solver.strategic.classes import kind_of
@@ -47,64 +45,31 @@ class BlanksQuestion(Question[Filling], frozen=True, kw_only=True):
 
     @property
     def model_answer(self) -> str:
-        return self.show(tuple(tuple(map(plain, each)) for each in self.key) if self.as_decimal else self.key)
-
-    @property
-    def control(self) -> Control:
-        return Control("slots", self.names, lines=0 if len(self.names) > 1 else 2)
-
-    def read(self, text: str) -> Filling:
-        return read_blanks(
-            text, {name: self.spellings.get(name, ()) for name in self.all_names}, len(self.key[0]), self.words
+        return self.answer_type.show(
+            tuple(tuple(map(plain, each)) for each in self.key) if self.as_decimal else self.key
         )
 
-    def show(self, answer: tuple[tuple[object, ...] | None, ...]) -> str:
-        filled = zip(self.all_names, answer, strict=True)
-        return "; ".join(f"{name}: {', '.join(map(str, numbers))}" for name, numbers in filled if numbers)
-
-
-def named_numbers(
-    key: Mapping[str, Exact],
-    hints: Iterable[str],
-    slips: Iterable[tuple[str, Iterable[Exact]]] = (),
-    words: tuple[str, ...] = (),
-    spellings: Mapping[str, tuple[str, ...]] | None = None,
-    as_decimal: bool = False,
-) -> "Fill":
-    """A number for each name. The hints and each slip's numbers are in the same order."""
-    return Fill(
-        names=(tuple(key),),
-        key=tuple((number,) for number in key.values()),
-        hints=tuple(hints),
-        slips=tuple((name, tuple((number,) for number in numbers)) for name, numbers in slips),
-        words=words,
-        as_decimal=as_decimal,
-        spellings=dict(spellings or {}),
-    )
+    @property
+    def answer_type(self) -> Blanks:
+        return Blanks(Names.listing(self.all_names, self.spellings, self.words), self.names, len(self.key[0]))
 
 
 class Fill(BlanksQuestion, frozen=True, kw_only=True, tag="fill"):
     """Each right blank earns its share. `hints` says how to find each. A slip is a mistake's whole answer."""
 
-    board: Board = NO_GAME
     hints: tuple[str, ...]
     slips: tuple[tuple[str, tuple[tuple[Exact, ...], ...]], ...] = ()
 
     @property
     def _slips(self) -> list[tuple[str, tuple[tuple[Exact, ...], ...]]]:
         swapped = ("payoffs-swapped", tuple(pair[::-1] for pair in self.key))
-        return [*self.slips, *[swapped] * (len(self.key[0]) == 2)]
-
-    def form(self, chance: Chance) -> Form:
-        details = ("first payoff", "second payoff") if len(self.key[0]) == 2 else ("",)
-        blanks = zip(self.all_names, self.key, strict=True)
-        return Form(tuple(number for name, key in blanks for number in map(partial(Number, name), key, details)))
+        return [*self.slips, swapped] if len(self.key[0]) == 2 else list(self.slips)
 
     def with_feedback(self, text: str) -> "Fill":
         return replace(self, hints=tuple(hint or text for hint in self.hints))
 
     def mistaken_answers(self) -> list[tuple[str, str]]:
-        return [(name, self.show(slip)) for name, slip in self._slips]
+        return [(name, self.answer_type.show(slip)) for name, slip in self._slips]
 
     def judge(self, answer: Filling, rules: Rules) -> Verdict:
         def fits(wanted: tuple[tuple[Exact, ...], ...]) -> list[bool]:
@@ -118,7 +83,7 @@ class Fill(BlanksQuestion, frozen=True, kw_only=True, tag="fill"):
         for name, hint, ok in zip(self.all_names, self.hints, right, strict=True):
             if not ok and name not in blank:
                 by_hint[hint].append(name)
-        said = [f"No number is given for {some_of(blank)}."] * bool(blank)
+        said = [f"No number is given for {some_of(blank)}."] if blank else []
         said += [f"{listed(names)}: {hint or 'look again.'}" for hint, names in by_hint.items()]
         mistake = next((name for name, slip in self._slips if all(fits(slip))), None)
         return Verdict(Fraction(sum(right), len(answer)), tuple(said[:_REASONS_SHOWN]), mistake)
@@ -127,6 +92,7 @@ class Fill(BlanksQuestion, frozen=True, kw_only=True, tag="fill"):
 class Construction(BlanksQuestion, frozen=True, kw_only=True, tag="construction"):
     """Any numbers that give the game the property are right. `key` is one way."""
 
+    board: Board
     blanks: tuple[tuple[Player, Cell], ...]
     goal: Goal
     cell: Cell

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Collection
 
+from grader.answers.sequence import Deletions
 from grader.board import Board
-from grader.reading.deletions import read_deletions
+from grader.reading.claims import Claim
 from inputs.phrasing import listed
 from solver.strategic.dominance import Remaining, dominates, dominators
 from solver.strategic.game import Strategy
@@ -19,9 +20,10 @@ _SUBJECT = re.compile(
 _LONE = re.compile(r"(?<![\w'’])([a-z])\W*$|^\W*([a-z])\W+\d")
 
 
-def false_dominators(text: str, board: Board, key: Collection[Strategy], words: Collection[str] = ()) -> list[str]:
-    """Each dominator that is named in vain for one of `key`. The question's `words` tell what domination means."""
-    claims = [step for step in read_deletions(text, board, words=words, as_claimed=True) if step.strategy in key]
+def false_dominators(claim: Claim, deletions: Deletions, board: Board, key: Collection[Strategy]) -> list[str]:
+    """Each dominator that is named in vain for one of `key`. The question's words tell what domination means."""
+    steps, words = () if claim.is_complement else deletions.parse(claim, as_claimed=True), deletions.names.words
+    claims = [step for step in steps if step.strategy in key]
     game, weak, said = board.game, "weakly" in words, []
     everything = Remaining.all_of(game)
     for worse in dict.fromkeys(step.strategy for step in claims):
@@ -52,6 +54,5 @@ def lone_letters(text: str, letters: Collection[str]) -> set[str]:
 
 
 def _letters(pattern: re.Pattern[str], text: str, letters: Collection[str]) -> set[str]:
-    claim = re.split(r"\b(?:because|since)\b", text.casefold())[0]
-    found = (first or second for first, second in pattern.findall(claim))
+    found = (first or second for first, second in pattern.findall(text.casefold()))
     return {letter.upper() for letter in found if letter in letters}

@@ -5,9 +5,9 @@ from typing import Any
 
 from msgspec import Struct
 
-from grader.reading.dominations import Step
+from grader.answers.dominations import Step
+from grader.answers.responses import Star
 from grader.reading.numbers import Written
-from grader.reading.responses import Star
 from solver.exact import Exact
 from solver.formulas.grammar import expression
 from solver.formulas.tree import Formula, Operand, substituted

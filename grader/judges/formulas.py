@@ -4,10 +4,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from grader.answers.base import Control
 from grader.answers.forms import Chance, Form
 from grader.answers.formula import FormulaType, point_text, where_differs
-from grader.board import NO_GAME, Board
 from grader.judges.base import RIGHT, Question, Verdict
 from grader.judges.follow_through import Link, by_formula
 from grader.judges.rules import Rules
@@ -24,7 +22,6 @@ from solver.formulas.tree import Formula, has_decimals, names_in
 class GivenFormula(Question[Formula], frozen=True, kw_only=True, tag="formula"):
     """`key` and `slips` are standard text. Each of `variables` is a name, or a range outside which nothing counts."""
 
-    board: Board = NO_GAME
     key: str
     variables: tuple[str, ...]
     slips: tuple[tuple[str, str], ...] = ()
@@ -32,33 +29,23 @@ class GivenFormula(Question[Formula], frozen=True, kw_only=True, tag="formula"):
     words: tuple[str, ...] = ()
 
     @property
-    def type(self) -> FormulaType:
+    def answer_type(self) -> FormulaType:
         return FormulaType.of(self.variables, self.words)
 
     @property
     def model_answer(self) -> str:
         return self.key
 
-    @property
-    def control(self) -> Control:
-        return self.type.control
-
     def form(self, chance: Chance) -> Form:
-        return self.type.form(parse(self.key), [parse(slip) for _, slip in self.slips])
+        return self.answer_type.form(parse(self.key), [parse(slip) for _, slip in self.slips])
 
     def mistaken_answers(self) -> list[tuple[str, str]]:
         return list(self.slips)
 
-    def read(self, text: str) -> Formula:
-        return self.type.read(text)
-
-    def show(self, answer: Formula) -> str:
-        return self.type.show(answer)
-
     def judge(self, answer: Formula, rules: Rules) -> Verdict:
         key = parse(self.key)
         try:
-            point = where_differs(answer, key, self.type.box, rules.decimal_places)
+            point = where_differs(answer, key, self.answer_type.box, rules.decimal_places)
         except TooHardError:
             raise UnreadableError("It cannot be decided automatically whether this formula is right.") from None
         if point is None:
@@ -79,11 +66,11 @@ class GivenFormula(Question[Formula], frozen=True, kw_only=True, tag="formula"):
 
     def followed(self, link: Link, readings: Sequence[Any]) -> Formula | None:
         key = by_formula(link, readings)
-        return key if key and set(names_in(key)) <= self.type.box.keys() else None
+        return key if key and set(names_in(key)) <= self.answer_type.box.keys() else None
 
     def agrees(self, answer: Formula, key: Formula, rules: Rules) -> bool:
         with suppress(TooHardError):
-            return where_differs(answer, key, self.type.box, rules.decimal_places) is None
+            return where_differs(answer, key, self.answer_type.box, rules.decimal_places) is None
         return False
 
 

@@ -7,36 +7,36 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from grader.answers.base import Control
-from grader.answers.forms import Chance, Form, UnfairError, menu, ticks
-from grader.board import NO_GAME, Board
+from grader.answers import choice, sequence, subset, vector
+from grader.answers.forms import Chance, Form, UnfairError
+from grader.answers.number import Number
+from grader.answers.vector import Several
+from grader.board import Board, Cast
 from grader.judges.asides import check_strictness
 from grader.judges.base import RIGHT, Question, Verdict
 from grader.judges.claims import false_dominators, lone_letters, subjects
 from grader.judges.follow_through import Link, by_formula, numbers_in
-from grader.judges.numbers import NumberQuestion, PairQuestion, Several, matches, too_coarse
+from grader.judges.numbers import NumberQuestion, PairQuestion, is_small, matches, too_coarse
 from grader.judges.picks import PickOne
 from grader.judges.rules import Rules
 from grader.judges.sets import SetQuestion
-from grader.reading.deletions import read_deletions
+from grader.reading.claims import Claim
 from grader.reading.errors import UnreadableError
-from grader.reading.numbers import Written, read_number
-from grader.reading.one_number import without_lower_bound, without_odds
-from grader.reading.topics import read_choice, read_strategies
+from grader.reading.names import Names
+from grader.reading.numbers import Written
 from inputs.phrasing import listed, quoted
 from solver.exact import Exact, plain
 from solver.formulas.equality import value_at
 from solver.formulas.tree import names_in
-from solver.strategic.dominance import Remaining
 from solver.strategic.game import Player, Strategy
 
-YES_OR_NO = {"yes": ("y", "true"), "no": ("n", "false", "not", "isnt", "arent")}
+YES_OR_NO = {"yes": ("y", "true", "yep", "yeah"), "no": ("n", "nope", "false", "not", "isnt", "arent")}
 
 
 class Choice(Question[str], frozen=True, kw_only=True, tag="choice"):
     """`options` gives each option's other spellings. `words` may stand beside one."""
 
-    board: Board = NO_GAME
+    board: Board | None = None
     options: dict[str, tuple[str, ...]]
     key: str
     why_not: dict[str, str]
@@ -48,20 +48,13 @@ class Choice(Question[str], frozen=True, kw_only=True, tag="choice"):
         return self.key
 
     @property
-    def control(self) -> Control:
-        return Control("choice", (tuple(self.options),))
-
-    def form(self, chance: Chance) -> Form:
-        return menu(self.options, self.key)
+    def answer_type(self) -> choice.Choice:
+        return choice.Choice(
+            Names.listing(self.options, self.options, self.words), tuple(self.options), takes_none=False
+        )
 
     def mistaken_answers(self) -> list[tuple[str, str]]:
         return list(self.slips)
-
-    def read(self, text: str) -> str:
-        return read_choice(text, self.options, self.words)
-
-    def show(self, answer: str) -> str:
-        return answer
 
     def judge(self, answer: str, rules: Rules) -> Verdict:
         mistake = next((name for name, slip in self.slips if slip == answer), None)
@@ -75,7 +68,7 @@ class Choice(Question[str], frozen=True, kw_only=True, tag="choice"):
 class Value(NumberQuestion, frozen=True, kw_only=True, tag="value"):
     """One number. `hint` is the feedback on a wrong one. With `at_least` it is a threshold, so `x ≥ 1/3` will do."""
 
-    board: Board = NO_GAME
+    board: Board | None = None
     hint: str = ""
     words: tuple[str, ...] = ()
     as_decimal: bool = False
@@ -90,10 +83,10 @@ class Value(NumberQuestion, frozen=True, kw_only=True, tag="value"):
     def model_answer(self) -> str:
         return plain(self.key) if self.as_decimal else str(self.key)
 
-    def read(self, text: str) -> Written:
-        text = without_lower_bound(text) if self.at_least else text
-        text = without_odds(text) if self.is_share else text
-        return read_number(text, self.board, words=self.words, signed=self.signed)
+    @property
+    def answer_type(self) -> Number:
+        names = self.board.names(self.words) if self.board else Names(words=self.words, players=Cast().players)
+        return Number(names, self.at_least, self.is_share, self.signed, is_small=is_small(self.board))
 
     def why_not(self, answer: Written) -> str:
         return self.hint
@@ -102,14 +95,17 @@ class Value(NumberQuestion, frozen=True, kw_only=True, tag="value"):
         winner = questions.get("winner")
         return replace(self, winners=winner.key) if "winner" in self.words and isinstance(winner, PickOne) else self
 
-    def false_claims(self, text: str) -> list[str]:
-        named = subjects(text, self.words) if self.winners else set()
+    def false_claims(self, claim: Claim) -> list[str]:
+        named = subjects(claim.text, self.words) if self.winners else set()
         if named and named.isdisjoint(self.winners):
             return [f"The number is right, but it is not {listed(sorted(named), 'or')} who wins."]
         return []
 
-    def check_asides(self, text: str, answer: Written) -> None:
-        named = lone_letters(text, self.words) if self.winners else set()
+    def check_asides(self, claim: Claim, answer: Written) -> None:
+        if not self.winners:
+            return
+        text = " ".join(token.text for token in claim.with_reasons()).replace(" '", "'")
+        named = lone_letters(claim.text, self.words) | subjects(text, self.words)
         if named and named.isdisjoint(self.winners):
             raise UnreadableError(f"It is unclear whether this says that {listed(sorted(named), 'or')} wins.")
 
@@ -123,20 +119,24 @@ class Value(NumberQuestion, frozen=True, kw_only=True, tag="value"):
         return link.terms[0] + sum(map(mul, link.terms[1:], numbers)) if len(numbers) >= len(link.terms) - 1 else None
 
 
-class PayoffPair(PairQuestion, frozen=True, kw_only=True, tag="payoff_pair"):
+class PayoffPair(PairQuestion, frozen=True, kw_only=True):
     """Any of `keys` is right. Each player's payoff is worth half, unless the game is zero-sum."""
 
     keys: tuple[tuple[Exact, Exact], ...]
     hint: str = ""
 
     @property
+    def answer_type(self) -> vector.Payoffs:
+        raise NotImplementedError
+
+    @property
     def model_answer(self) -> str:
-        return str(self.keys[0][0]) if self.board.game.single_entry else "({}, {})".format(*self.keys[0])
+        return str(self.keys[0][0]) if self.answer_type.asks_for_one else "({}, {})".format(*self.keys[0])
 
     def form(self, chance: Chance) -> Form:
         if len(set(self.keys)) > 1:
             raise UnfairError("several pairs of payoffs are right")
-        return self.pair_form(self.keys[0])
+        return self.answer_type.form(self.keys[0])
 
     def judge(self, answer: Several, rules: Rules) -> Verdict:
         if any(self.agrees(answer, key, rules) for key in self.keys):
@@ -145,13 +145,14 @@ class PayoffPair(PairQuestion, frozen=True, kw_only=True, tag="payoff_pair"):
         right = matches(answer, key, rules)
         said = [too_coarse(n, exact, rules) for n, exact, ok in zip(answer, key, right, strict=True) if n and not ok]
         swapped = any(self.agrees(answer, key[::-1], rules) for key in self.keys)
-        credit = 0 if self.board.game.zero_sum else Fraction(sum(right), 2)
+        credit = 0 if self.answer_type.is_zero_sum else Fraction(sum(right), 2)
         return Verdict(credit, tuple(filter(None, said)) or (self.hint,), "payoffs-swapped" if swapped else None)
 
 
 class Strategies(SetQuestion[Strategy], frozen=True, kw_only=True, tag="strategies"):
     """All strategies with some property, or all of `player`'s. With `dominators`, an answer may name those too."""
 
+    board: Board
     objections: tuple[tuple[Strategy, str], ...]
     hint: str = ""
     words: tuple[str, ...] = ()
@@ -159,27 +160,22 @@ class Strategies(SetQuestion[Strategy], frozen=True, kw_only=True, tag="strategi
     dominators: bool = False
 
     @property
-    def control(self) -> Control:
-        return Control("strategies")
-
-    def form(self, chance: Chance) -> Form:
-        possible = (s for s in Remaining.all_of(self.board.game).strategies if self.player in (None, s.player))
-        return ticks(possible, self.key, self.board.strategy)
-
-    def read(self, text: str) -> tuple[Strategy, ...]:
+    def answer_type(self) -> subset.Strategies:
+        names = self.board.names(self.words)
         if self.dominators:
-            return tuple(sorted({step.strategy for step in read_deletions(text, self.board, words=self.words)}))
-        return read_strategies(text, self.board, self.words, self.player)
+            return sequence.Dominated(names, self.player, self.board.game.single_entry)
+        return subset.Strategies(names, self.player)
 
-    def false_claims(self, text: str) -> list[str]:
-        return false_dominators(text, self.board, self.key, self.words) if self.dominators else []
+    @property
+    def _deletions(self) -> sequence.Deletions:
+        return sequence.Deletions(self.board.names(self.words), is_zero_sum=self.board.game.single_entry)
 
-    def check_asides(self, text: str, answer: tuple[Strategy, ...]) -> None:
-        if self.dominators and "weakly" in self.words:
-            check_strictness(text, self.board, read_deletions(text, self.board, words=self.words))
+    def false_claims(self, claim: Claim) -> list[str]:
+        return false_dominators(claim, self._deletions, self.board, self.key) if self.dominators else []
 
-    def show(self, answer: tuple[Strategy, ...]) -> str:
-        return self.board.strategies(answer)
+    def check_asides(self, claim: Claim, answer: tuple[Strategy, ...]) -> None:
+        if self.dominators and "weakly" in self.words and not claim.is_complement:
+            check_strictness(claim, self.board, self._deletions.parse(claim))
 
     def why_not(self, item: Strategy) -> str:
         return dict(self.objections).get(item, f"{self.board.strategy(item)} is the other player's.")

@@ -7,14 +7,16 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from grader.answers.base import Control
-from grader.answers.forms import Chance, Form, UnfairError, numbers
+from grader.answers import vector
+from grader.answers.base import AnswerType
+from grader.answers.forms import Chance, Form, UnfairError
+from grader.answers.vector import Several
+from grader.board import Board
 from grader.judges.base import RIGHT, Question, Verdict
 from grader.judges.general import PayoffPair, Value
-from grader.judges.numbers import Several
+from grader.judges.numbers import payoffs_in
 from grader.judges.rules import Rules
 from grader.reading.numbers import MOST_PLACES, Written
-from grader.reading.topics import read_mix
 from solver.exact import Exact
 from solver.strategic.equilibria import pure_equilibria
 from solver.strategic.game import COLUMN, PLAYERS, ROW, Game, Player, Strategy
@@ -64,6 +66,7 @@ def _is_pure(mixes: Sequence[Mix]) -> bool:
 
 
 class MixQuestion(Question[Typed], frozen=True, kw_only=True):
+    board: Board
     player: Player
     key: Mix
 
@@ -72,15 +75,8 @@ class MixQuestion(Question[Typed], frozen=True, kw_only=True):
         return f"({', '.join(map(str, self.key))})"
 
     @property
-    def control(self) -> Control:
-        return Control("slots", (self.board.game.labels(self.player),))
-
-    def read(self, text: str) -> Typed:
-        return read_mix(text, self.board, self.player)
-
-    def show(self, answer: Typed) -> str:
-        labels = self.board.game.labels(self.player)
-        return ", ".join(f"{label}: {share}" for label, share in zip(labels, answer, strict=True))
+    def answer_type(self) -> AnswerType[Any]:
+        return vector.Mix.of(self.board.names(), self.player)
 
     def not_a_mix(self, answer: Typed) -> Verdict | None:
         values, places = _values(answer), min(number.places or 99 for number in answer)
@@ -107,7 +103,7 @@ class EquilibriumMix(MixQuestion, frozen=True, kw_only=True, tag="equilibrium_mi
     def form(self, chance: Chance) -> Form:
         if {mix for subset in self.subsets for mix in subset[self.player]} != {self.key}:
             raise UnfairError(_SEVERAL)
-        return numbers((f"Probability of {label}" for label in self.board.game.labels(self.player)), self.key)
+        return self.answer_type.form(self.key)
 
     def mistaken_answers(self) -> list[tuple[str, str]]:
         forced = ("negative-probability", (2, -1, *(0 for _ in self.key[2:])))
@@ -160,8 +156,13 @@ class EquilibriumMix(MixQuestion, frozen=True, kw_only=True, tag="equilibrium_mi
 class EquilibriumPayoffs(PayoffPair, frozen=True, kw_only=True, tag="equilibrium_payoffs"):
     """Within a Nash subset, a player's payoff ranges over an interval as the other's mix moves."""
 
+    board: Board
     subsets: tuple[Subset, ...]
     mixes: tuple[Typed | None, Typed | None] = (None, None)
+
+    @property
+    def answer_type(self) -> vector.Payoffs:
+        return payoffs_in(self.board)
 
     def after(self, read: Mapping[str, Any], right: Mapping[str, Any]) -> "EquilibriumPayoffs":
         return replace(self, mixes=(right.get(MIX_PARTS[ROW]), right.get(MIX_PARTS[COLUMN])))
@@ -170,7 +171,7 @@ class EquilibriumPayoffs(PayoffPair, frozen=True, kw_only=True, tag="equilibrium
         game, corners = self.board.game, [mixes for subset in self.subsets for mixes in product(*subset)]
         if any(expected_payoff(game, p, mixes) != self.keys[0][p] for mixes in corners for p in PLAYERS):
             raise UnfairError(_SEVERAL)
-        return self.pair_form(self.keys[0])
+        return self.answer_type.form(self.keys[0])
 
     def judge(self, answer: Several, rules: Rules) -> Verdict:
         keys = []
@@ -215,6 +216,7 @@ def _worked_from(game: Game, mixes: tuple[Typed | None, Typed | None]) -> list[t
 
 
 class EquilibriumValue(Value, frozen=True, kw_only=True, tag="equilibrium_value"):
+    board: Board
     signed: bool = True
     mixes: tuple[Typed | None, Typed | None] = (None, None)
 
@@ -230,6 +232,9 @@ class DominatingMix(MixQuestion, frozen=True, kw_only=True, tag="dominating_mix"
     """A mix that strictly dominates any one of `targets`."""
 
     targets: tuple[int, ...]
+
+    def form(self, chance: Chance) -> Form:
+        raise UnfairError("it has many right answers, which no list of choices holds")
 
     def _gains(self, target: int) -> list[list[Exact]]:
         table = self.board.game.tables[self.player]

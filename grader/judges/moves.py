@@ -1,11 +1,10 @@
 """Questions on a game with turns. A move is played, so any that wins is right."""
 
 from grader.answers.forms import NONE, Chance, Form, ticks
-from grader.board import NO_GAME, Board
+from grader.answers.move import Move, Taken
 from grader.judges.base import RIGHT, Question, Verdict
 from grader.judges.general import Choice
 from grader.judges.rules import Rules
-from grader.reading.moves import Move, read_move
 from inputs.phrasing import listed
 from solver.combinatorial.piles import Piles
 from solver.combinatorial.positions import Position
@@ -14,7 +13,7 @@ from solver.combinatorial.positions import Position
 def who_wins(position: Position) -> Choice:
     """The "first" player to move from here, or the "second", in a game with no draws."""
     return Choice(
-        options={"first": ("1st", "1", "p1", "one", "next"), "second": ("2nd", "2", "p2", "two", "previous")},
+        options={"first": ("1st", "1", "p1", "one", "next", "starts"), "second": ("2nd", "2", "p2", "two", "previous")},
         key="first" if position.value() > 0 else "second",
         why_not={
             "first": "Whatever the first player does, the second has a reply that keeps the upper hand.",
@@ -24,10 +23,9 @@ def who_wins(position: Position) -> Choice:
     )
 
 
-class PileMove(Question[Move | None], frozen=True, kw_only=True, tag="pile_move"):
+class PileMove(Question[Taken], frozen=True, kw_only=True, tag="pile_move"):
     """In a lost position "none" is right. `hint` is the feedback on a wrong "none". A slip is a move's text."""
 
-    board: Board = NO_GAME
     position: Piles
     hint: str = ""
     slips: tuple[tuple[str, str], ...] = ()
@@ -43,13 +41,11 @@ class PileMove(Question[Move | None], frozen=True, kw_only=True, tag="pile_move"
     def mistaken_answers(self) -> list[tuple[str, str]]:
         return list(self.slips)
 
-    def read(self, text: str) -> Move | None:
-        return read_move(text, dict(zip(self.position.letters, self.position.sizes, strict=True)))
+    @property
+    def answer_type(self) -> Move:
+        return Move.on(self.position.sizes)
 
-    def show(self, answer: Move | None) -> str:
-        return self.position.move_text(*answer) if answer else NONE
-
-    def judge(self, answer: Move | None, rules: Rules) -> Verdict:
+    def judge(self, answer: Taken, rules: Rules) -> Verdict:
         move = self.show(answer)
         if move in (self.position.winning_moves() or [NONE]):
             return RIGHT

@@ -1,18 +1,22 @@
 """Questions whose answers are numbers."""
 
+import re
 from fractions import Fraction
 from math import ceil
-from typing import Any, Literal
+from typing import Literal
 
-from grader.answers.forms import Chance, Form, Number, numbers
+from grader.answers import vector
+from grader.answers.number import Number
+from grader.answers.vector import Several, Vector
+from grader.board import Board
 from grader.judges.asides import check_place
 from grader.judges.base import RIGHT, Question, Verdict
 from grader.judges.rules import Rules
-from grader.reading.numbers import Written, read_list, read_number, read_payoffs
+from grader.reading.claims import Claim
+from grader.reading.errors import UnreadableError
+from grader.reading.numbers import Written
 from solver.exact import Exact
 from solver.strategic.game import COLUMN, PLAYERS, ROW, Player, Strategy, transposed
-
-Several = tuple[Written | None, ...]
 
 _REASONS_SHOWN = 4
 
@@ -42,9 +46,27 @@ def too_coarse(number: Written, exact: Exact, rules: Rules, *, at_least: bool = 
     return f"{number} is rounded too far: give {rules.decimal_places} decimal places, or a fraction."
 
 
-def _line(question: Question[Any], strategy: Strategy) -> tuple[Exact, ...]:
-    payoffs = question.board.game.row_payoffs
+def _line(board: Board, strategy: Strategy) -> tuple[Exact, ...]:
+    payoffs = board.game.row_payoffs
     return (payoffs if strategy.player is ROW else transposed(payoffs))[strategy.position]
+
+
+def largest_payoff(board: Board) -> Exact:
+    return max(max(payoff, -payoff) for table in board.game.tables for line in table for payoff in line)
+
+
+def is_small(board: Board | None) -> bool:
+    """Tell whether a comma in a number could not mark thousands."""
+    return board is not None and largest_payoff(board) < 1000
+
+
+def _is_positive(board: Board) -> bool:
+    return board.game.single_entry and min(map(min, board.game.row_payoffs)) >= 0
+
+
+def payoffs_in(board: Board) -> vector.Payoffs:
+    game, names = board.game, board.names(vector.PAYOFF_WORDS)
+    return vector.Payoffs(names, 0, _is_positive(board), is_small(board), game.zero_sum, game.single_entry)
 
 
 class NumberQuestion(Question[Written], frozen=True, kw_only=True):
@@ -54,17 +76,17 @@ class NumberQuestion(Question[Written], frozen=True, kw_only=True):
     slips: tuple[tuple[str, Exact], ...] = ()
     at_least: bool = False
 
-    def form(self, chance: Chance) -> Form:
-        return Form((Number("", self.key, is_threshold=self.at_least),))
+    def check_reading(self, claim: Claim, answer: Written) -> None:
+        if self.matrix and re.fullmatch(r"\([\d.,]+\)", claim.text):
+            entries = {entry for row in self.matrix.game.row_payoffs for entry in row}
+            if -answer.value in entries and answer.value not in entries:
+                raise UnreadableError("A spreadsheet may have put brackets for a minus sign. Leave them out.")
 
     def mistaken_answers(self) -> list[tuple[str, str]]:
         return [(name, str(slip)) for name, slip in self.slips]
 
     def why_not(self, answer: Written) -> str:
         raise NotImplementedError
-
-    def show(self, answer: Written) -> str:
-        return str(answer)
 
     def agrees(self, answer: Written, key: Exact, rules: Rules) -> bool:
         places = rules.decimal_places
@@ -81,50 +103,41 @@ class NumberQuestion(Question[Written], frozen=True, kw_only=True):
 class PairQuestion(Question[Several], frozen=True, kw_only=True):
     """A payoff for each player."""
 
-    def pair_form(self, key: tuple[Exact, Exact]) -> Form:
-        asked = PLAYERS[: 2 - self.board.game.single_entry]
-        return numbers((f"{self.board.owned_by(player)} payoff" for player in asked), key)
-
     def mistaken_answers(self) -> list[tuple[str, str]]:
         given = self.read(self.model_answer)
         return [("payoffs-swapped", self.show(given[::-1]))] if all(given) else []
-
-    def read(self, text: str) -> Several:
-        return read_payoffs(text, self.board)
-
-    def show(self, answer: Several) -> str:
-        pairs = zip(self.board.players, answer, strict=True)
-        return ", ".join(f"{player}: {number}" for player, number in pairs if number is not None)
 
     def agrees(self, answer: Several, key: tuple[Exact, Exact], rules: Rules) -> bool:
         return all(right or n is None for n, right in zip(answer, matches(answer, key, rules), strict=True))
 
 
 class SecurityLevel(NumberQuestion, frozen=True, kw_only=True, tag="security_level"):
+    board: Board
     name: Literal["maximin", "minimax"]
 
     @property
     def model_answer(self) -> str:
         return self.board.number(self.key)
 
-    def read(self, text: str) -> Written:
-        return read_number(text, self.board, name=self.name)
+    @property
+    def answer_type(self) -> Number:
+        return Number(self.board.names(), level=self.name, is_small=is_small(self.board))
 
-    def check_asides(self, text: str, answer: Written) -> None:
+    def check_asides(self, claim: Claim, answer: Written) -> None:
         player, worst = (ROW, min) if self.name == "maximin" else (COLUMN, max)
         game = self.board.game
         cells = [
             cell
             for cell in game.cells
-            if game.payoffs(cell)[ROW] == worst(_line(self, Strategy(player, cell[player]))) == self.key
+            if game.payoffs(cell)[ROW] == worst(_line(self.board, Strategy(player, cell[player]))) == self.key
         ]
-        check_place(text, self.board, cells)
+        check_place(claim, cells)
 
     def why_not(self, answer: Written) -> str:
         board, value = self.board, answer.value
         player = ROW if self.name == "maximin" else COLUMN
         worst, bound, line = (min, "minimum", "row") if player is ROW else (max, "maximum", "column")
-        lines = {board.strategy(s): _line(self, s) for s in board.game.strategies(player)}
+        lines = {board.strategy(s): _line(self.board, s) for s in board.game.strategies(player)}
         for name, entries in lines.items():
             if worst(entries) == value:
                 better = "larger" if player is ROW else "smaller"
@@ -140,6 +153,7 @@ class SecurityLevel(NumberQuestion, frozen=True, kw_only=True, tag="security_lev
 class Margin(Question[Several], frozen=True, kw_only=True, tag="margin"):
     """Row's row minima or Column's column maxima. Each right number earns its share."""
 
+    board: Board
     player: Player
     key: tuple[Exact, ...]
     slips: tuple[tuple[str, tuple[Exact, ...]], ...] = ()
@@ -148,18 +162,12 @@ class Margin(Question[Several], frozen=True, kw_only=True, tag="margin"):
     def model_answer(self) -> str:
         return ", ".join(map(self.board.number, self.key))
 
-    def form(self, chance: Chance) -> Form:
-        return numbers(self.board.game.labels(self.player), self.key)
+    @property
+    def answer_type(self) -> Vector:
+        return Vector(self.board.names(), self.player, _is_positive(self.board), is_small(self.board))
 
     def mistaken_answers(self) -> list[tuple[str, str]]:
         return [(name, ", ".join(map(str, slip))) for name, slip in self.slips]
-
-    def read(self, text: str) -> Several:
-        return read_list(text, self.board, self.player)
-
-    def show(self, answer: Several) -> str:
-        pairs = zip(self.board.game.labels(self.player), answer, strict=True)
-        return ", ".join(f"{label}: {number}" for label, number in pairs if number is not None)
 
     def judge(self, answer: Several, rules: Rules) -> Verdict:
         right = matches(answer, self.key, rules)
@@ -176,7 +184,7 @@ class Margin(Question[Several], frozen=True, kw_only=True, tag="margin"):
             return f"No number is given for {name}."
         if coarse := too_coarse(number, self.key[strategy.position], rules):
             return coarse
-        if number.value not in _line(self, strategy):
+        if number.value not in _line(self.board, strategy):
             return f"{name} holds no {number}."
         return f"{name} holds an entry {'smaller' if self.player is ROW else 'larger'} than {number}."
 
@@ -184,6 +192,7 @@ class Margin(Question[Several], frozen=True, kw_only=True, tag="margin"):
 class Payoffs(PairQuestion, frozen=True, kw_only=True, tag="payoffs"):
     """The payoffs at the solution. In a zero-sum game they are one fact, and otherwise two."""
 
+    board: Board
     key: tuple[Exact, Exact]
 
     @property
@@ -191,12 +200,13 @@ class Payoffs(PairQuestion, frozen=True, kw_only=True, tag="payoffs"):
         row, column = map(self.board.number, self.key)
         return row if self.board.game.single_entry else f"({row}, {column})"
 
-    def form(self, chance: Chance) -> Form:
-        return self.pair_form(self.key)
+    @property
+    def answer_type(self) -> vector.Payoffs:
+        return payoffs_in(self.board)
 
-    def check_asides(self, text: str, answer: Several) -> None:
+    def check_asides(self, claim: Claim, answer: Several) -> None:
         game = self.board.game
-        check_place(text, self.board, [cell for cell in game.cells if game.payoffs(cell) == self.key], positions=False)
+        check_place(claim, [cell for cell in game.cells if game.payoffs(cell) == self.key])
 
     def judge(self, answer: Several, rules: Rules) -> Verdict:
         if self.agrees(answer, self.key, rules):

@@ -3,19 +3,17 @@
 from dataclasses import replace
 from fractions import Fraction
 
-from grader.answers.base import Control
+from grader.answers.dominations import Step
 from grader.answers.forms import Chance, Form, Menu
+from grader.answers.sequence import Deletions, Steps
+from grader.board import Board
 from grader.judges import reasons
 from grader.judges.base import RIGHT, Question, Verdict
 from grader.judges.mistakes import misread_dominations
 from grader.judges.rules import Rules
-from grader.reading.deletions import read_deletions
-from grader.reading.dominations import Step
 from solver.exact import Exact
 from solver.strategic.dominance import Elimination, Remaining, dominated_strategies, dominates, iterated_deletion
 from solver.strategic.game import Game, Strategy
-
-Steps = tuple[Step, ...]
 
 _WITHOUT_ITS_DOMINATOR = Fraction(1, 2)
 _REASONS_SHOWN = 3
@@ -29,6 +27,7 @@ def steps_of(elimination: Elimination) -> Steps:
 class Order(Question[Steps], frozen=True, kw_only=True, tag="order"):
     """`key` is one valid order. With `dominators`, each step has to name one."""
 
+    board: Board
     key: Steps
     dominators: bool = False
 
@@ -37,9 +36,8 @@ class Order(Question[Steps], frozen=True, kw_only=True, tag="order"):
         return self._as_asked(self.key)
 
     @property
-    def control(self) -> Control:
-        game = self.board.game
-        return Control("steps", lines=(len(game.rows) + len(game.cols)) // 2) if self.dominators else Control("order")
+    def answer_type(self) -> Deletions:
+        return Deletions(self.board.names(), self.dominators, self.board.game.single_entry)
 
     def form(self, chance: Chance) -> Form:
         """Orders are many, but each strategy has one round."""
@@ -68,14 +66,6 @@ class Order(Question[Steps], frozen=True, kw_only=True, tag="order"):
 
     def _as_asked(self, steps: Steps) -> str:
         return self.show(steps if self.dominators else tuple(Step(step.strategy) for step in steps))
-
-    def read(self, text: str) -> Steps:
-        return read_deletions(text, self.board, dominators=self.dominators)
-
-    def show(self, answer: Steps) -> str:
-        name = self.board.strategy
-        steps = [name(worse) + (f" is dominated by {name(by)}" if by else "") for worse, by in answer]
-        return ("; " if any(step.dominator for step in answer) else ", ").join(steps) or "none"
 
     def judge(self, answer: Steps, rules: Rules) -> Verdict:
         game = self.board.game

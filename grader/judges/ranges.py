@@ -7,10 +7,9 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from grader.answers.base import Control
 from grader.answers.forms import Chance, Form
 from grader.answers.range import Range, RangeType, range_text
-from grader.board import NO_GAME, Board
+from grader.board import Board
 from grader.judges import reasons
 from grader.judges.base import RIGHT, Question, Verdict
 from grader.judges.follow_through import Link, by_formula
@@ -35,7 +34,7 @@ class RangeQuestion(Question[Range], frozen=True, kw_only=True):
     """An end may be rounded into the range, which is its safe side. Right ends, wrongly closed, earn half."""
 
     @property
-    def type(self) -> RangeType:
+    def answer_type(self) -> RangeType:
         return RangeType.of("x")
 
     @property
@@ -57,31 +56,21 @@ class RangeQuestion(Question[Range], frozen=True, kw_only=True):
 
     @property
     def model_answer(self) -> str:
-        return range_text(self.wanted, self.type.variable)
-
-    @property
-    def control(self) -> Control:
-        return self.type.control
+        return range_text(self.wanted, self.answer_type.variable)
 
     def form(self, chance: Chance) -> Form:
         cuts = set(ends_of(self.wanted)) - set(ends_of([self.within]))
         for spare in self.decoys(chance):
             while len(cuts) < _CUTS and (unused := [x for x in spare if x not in cuts]):
                 cuts.add(unused[chance(len(unused))])
-        return self.type.form(Range(self.wanted, {}), list(cuts), self.within)
+        return self.answer_type.form(Range(self.wanted, {}), list(cuts), self.within)
 
     def mistaken_answers(self) -> list[tuple[str, str]]:
         key = self._clipped(self.wanted)
         if len(set(ends_of(key))) < len(ends_of(key)):  # a single point or gap, which would vanish
             return []
         flipped = tuple(Interval(low, high, not with_low, not with_high) for low, high, with_low, with_high in key)
-        return [("open-closed-end", range_text(flipped if ends_of(key) else key, self.type.variable))]
-
-    def read(self, text: str) -> Range:
-        return self.type.read(text)
-
-    def show(self, answer: Range) -> str:
-        return self.type.show(answer)
+        return [("open-closed-end", range_text(flipped if ends_of(key) else key, self.answer_type.variable))]
 
     def judge(self, answer: Range, rules: Rules) -> Verdict:
         key = self._clipped(self.wanted)
@@ -124,7 +113,6 @@ class RangeQuestion(Question[Range], frozen=True, kw_only=True):
 class GivenRange(RangeQuestion, frozen=True, kw_only=True, tag="given_range"):
     """`key` and `slips` are standard text. `variable` is a name, or a range such as `0 < d < 1`."""
 
-    board: Board = NO_GAME
     key: str
     variable: str
     slips: tuple[tuple[str, str], ...] = ()
@@ -132,7 +120,7 @@ class GivenRange(RangeQuestion, frozen=True, kw_only=True, tag="given_range"):
     words: tuple[str, ...] = ()
 
     @property
-    def type(self) -> RangeType:
+    def answer_type(self) -> RangeType:
         return RangeType.of(next(iter(box_of((self.variable,)))), self.words)
 
     @property
@@ -141,18 +129,19 @@ class GivenRange(RangeQuestion, frozen=True, kw_only=True, tag="given_range"):
 
     @property
     def within(self) -> Interval:
-        return box_of((self.variable,))[self.type.variable]
+        return box_of((self.variable,))[self.answer_type.variable]
 
     def decoys(self, chance: Chance) -> Iterable[Sequence[Real]]:
         alike = [x for end in ends_of(self.wanted) or [0] for x in _like(end, chance)]
         slips = [end for _, slip in self.slips for end in ends_of(self._intervals(slip))]
         edges = ends_of([self.within])
-        plain = [point[self.type.variable] for point in round_points(box_of((self.variable,)))]
+        plain = [point[self.answer_type.variable] for point in round_points(box_of((self.variable,)))]
         return ([x for x in group if self.within.holds(x) and x not in edges] for group in (slips, alike, plain))
 
     def why_not(self, x: Real) -> str:
         fault = "leaves out, though it belongs" if holds(self.wanted, x) else "includes, though it does not belong"
-        return f"Try {self.type.variable} = {as_text(end_formula(x))}, which your answer {fault}. {self.hint}".strip()
+        point = f"{self.answer_type.variable} = {as_text(end_formula(x))}"
+        return f"Try {point}, which your answer {fault}. {self.hint}".strip()
 
     def mistaken_answers(self) -> list[tuple[str, str]]:
         return [*self.slips, *RangeQuestion.mistaken_answers(self)]
@@ -165,13 +154,13 @@ class GivenRange(RangeQuestion, frozen=True, kw_only=True, tag="given_range"):
     def followed(self, link: Link, readings: Sequence[Any]) -> Intervals | None:
         condition = by_formula(link, readings)
         with suppress(FormulaError):
-            return intervals_of(condition, self.type.variable) if condition else None
+            return intervals_of(condition, self.answer_type.variable) if condition else None
         return None
 
     def _intervals(self, text: str) -> Intervals:
-        if text in ("none", f"all {self.type.variable}"):
+        if text in ("none", f"all {self.answer_type.variable}"):
             return () if text == "none" else (Interval(),)
-        return intervals_of(parse_condition(text), self.type.variable)
+        return intervals_of(parse_condition(text), self.answer_type.variable)
 
 
 def _like(end: Real, chance: Chance) -> list[Real]:
@@ -186,6 +175,7 @@ def _like(end: Real, chance: Chance) -> list[Real]:
 class ParameterRange(RangeQuestion, frozen=True, kw_only=True, tag="range"):
     """Where `cell` is an equilibrium, or else where `strategy` is dominated."""
 
+    board: Board
     game: ParameterGame
     key: Intervals
     cell: Cell | None = None

@@ -2,26 +2,24 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
-from itertools import product
 from typing import Literal, TypeVar
 
-from grader.answers.base import Control
-from grader.answers.forms import NONE, Chance, Form, menu, ticks
+from grader.answers import cells, sequence
+from grader.answers.responses import Responses, Star
+from grader.board import Board
 from grader.judges import reasons
 from grader.judges.asides import check_payoffs
 from grader.judges.base import RIGHT, Question, Verdict
 from grader.judges.claims import false_dominators
 from grader.judges.rules import Rules
-from grader.reading.cells import read_cells
-from grader.reading.deletions import read_deletions
+from grader.reading.claims import Claim
 from grader.reading.errors import UnreadableError
-from grader.reading.responses import Star, read_responses
 from inputs.phrasing import counted, listed
 from solver.exact import Exact
 from solver.strategic.dominance import Remaining
-from solver.strategic.game import COLUMN, PLAYERS, ROW, Cell, Strategy
+from solver.strategic.game import COLUMN, Cell, Strategy
 
 Item = TypeVar("Item")
 
@@ -79,50 +77,29 @@ class SetQuestion(Question[tuple[Item, ...]], frozen=True, kw_only=True):
 
 
 class Cells(SetQuestion[Cell], frozen=True, kw_only=True, tag="cells"):
+    board: Board
     concept: Literal["equilibria", "saddles", "survivors", "pareto", "lost"]
 
     @property
-    def just_one(self) -> bool:
-        return self.concept == "survivors" and len(self.key) == 1
-
-    @property
-    def control(self) -> Control:
-        return Control("cells" if self.concept != "survivors" else "cell" if self.just_one else "survivors")
-
-    def form(self, chance: Chance) -> Form:
-        board, cells = self.board, self.board.game.cells
-        if self.just_one:
-            return menu([*map(board.cell, cells), NONE], board.cell(self.key[0]))
-        if self.concept != "survivors":
-            return ticks(cells, self.key, board.cell)
-        surviving = {Strategy(player, cell[player]) for cell in self.key for player in PLAYERS}
-        return ticks(Remaining.all_of(board.game).strategies, surviving, board.strategy)
+    def answer_type(self) -> cells.Cells:
+        names, survive = self.board.names(_WORDS.get(self.concept, ())), self.concept == "survivors"
+        return cells.Cells(names, survive and len(self.key) == 1, survive, survive or self.concept == "pareto")
 
     def mistaken_answers(self) -> list[tuple[str, str]]:
         game, answers = self.board.game, SetQuestion.mistaken_answers(self)
         if len(self.key) > 1 and self.concept != "survivors":
             answers.append(("only-one-found", self.show(self.key[:1])))
         pairs = ("({}, {})".format(*game.payoffs(cell)) for cell in self.key)
-        return answers + [("payoffs-for-strategies", ", ".join(pairs))] * bool(self.key)
+        return [*answers, ("payoffs-for-strategies", ", ".join(pairs))] if self.key else answers
 
-    def read(self, text: str) -> tuple[Cell, ...]:
-        words = _WORDS.get(self.concept, ())
-        if self.concept == "lost" and re.search("surviv|remain|leav|left with", text, re.IGNORECASE):
+    def check_reading(self, claim: Claim, answer: tuple[Cell, ...]) -> None:
+        if self.concept == "lost" and re.search("surviv|remain|leav|left with", claim.text, re.IGNORECASE):
             raise UnreadableError("This speaks of what survives. List only the equilibria that are lost.")
-        return read_cells(
-            text, self.board, just_one=self.just_one, all_allowed=self.concept in ("survivors", "pareto"), words=words
-        )
+        self.check_asides(claim, answer, announced=False)
 
-    def check_asides(self, text: str, answer: tuple[Cell, ...]) -> None:
-        if answer:
-            check_payoffs(text, self.board, [self.board.game.payoffs(cell) for cell in answer])
-
-    def show(self, answer: tuple[Cell, ...]) -> str:
-        rows, cols = (sorted({cell[player] for cell in answer}) for player in PLAYERS)
-        if self.concept != "survivors" or len(answer) < 2 or len(answer) != len(rows) * len(cols):
-            return self.board.cells(answer)
-        sides = (", ".join(self.board.game.labels(p)[i] for i in side) for p, side in ((ROW, rows), (COLUMN, cols)))
-        return " × ".join(f"{{{side}}}" for side in sides)
+    def check_asides(self, claim: Claim, answer: tuple[Cell, ...], *, announced: bool = True) -> None:
+        game = self.board.game
+        check_payoffs(claim, list(map(game.payoffs, answer)), announced=announced, is_value=game.single_entry)
 
     def why_not(self, item: Cell) -> str:
         explain = {
@@ -171,21 +148,14 @@ class Cells(SetQuestion[Cell], frozen=True, kw_only=True, tag="cells"):
 
 
 class Dominated(SetQuestion[Strategy], frozen=True, kw_only=True, tag="dominated"):
+    board: Board
+
     @property
-    def control(self) -> Control:
-        return Control("strategies")
+    def answer_type(self) -> sequence.Dominated:
+        return sequence.Dominated(self.board.names(), is_zero_sum=self.board.game.single_entry)
 
-    def form(self, chance: Chance) -> Form:
-        return ticks(Remaining.all_of(self.board.game).strategies, self.key, self.board.strategy)
-
-    def read(self, text: str) -> tuple[Strategy, ...]:
-        return tuple(sorted({step.strategy for step in read_deletions(text, self.board)}))
-
-    def false_claims(self, text: str) -> list[str]:
-        return false_dominators(text, self.board, self.key)
-
-    def show(self, answer: tuple[Strategy, ...]) -> str:
-        return self.board.strategies(answer)
+    def false_claims(self, claim: Claim) -> list[str]:
+        return false_dominators(claim, self.answer_type.deletions, self.board, self.key)
 
     def why_not(self, item: Strategy) -> str:
         return reasons.not_dominated(self.board, item, Remaining.all_of(self.board.game))
@@ -196,24 +166,12 @@ class Dominated(SetQuestion[Strategy], frozen=True, kw_only=True, tag="dominated
         return f"{lead} Compare {self.board.owned_by(player)} strategies again, two at a time."
 
 
-def _in_passes(stars: Iterable[Star]) -> list[Star]:
-    return sorted(stars, key=lambda star: (star[0], star[1][star[0].other], star[1]))
-
-
 class BestResponses(SetQuestion[Star], frozen=True, kw_only=True, tag="best_responses"):
+    board: Board
+
     @property
-    def control(self) -> Control:
-        return Control("stars", lines=(len(self.board.game.rows) + len(self.board.game.cols)) // 2)
-
-    def form(self, chance: Chance) -> Form:
-        stars = _in_passes(product(PLAYERS, self.board.game.cells))
-        return ticks(stars, self.key, lambda star: self.board.response(*star))
-
-    def read(self, text: str) -> tuple[Star, ...]:
-        return read_responses(text, self.board)
-
-    def show(self, answer: tuple[Star, ...]) -> str:
-        return "; ".join(self.board.response(*star) for star in _in_passes(answer))
+    def answer_type(self) -> Responses:
+        return Responses(self.board.names())
 
     def why_not(self, item: Star) -> str:
         return reasons.switch(self.board, *item) or ""

@@ -4,32 +4,31 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import Any
 
-from grader.answers.base import Control
+from msgspec import field
+
+from grader.answers import vector
 from grader.answers.forms import Chance, Form, Menu, candidates, menu, none_beside, ticks
-from grader.board import Board
+from grader.answers.plans import Plan, Plans
+from grader.board import Cast
 from grader.judges.asides import check_payoffs
 from grader.judges.base import RIGHT, Question, Verdict
 from grader.judges.follow_through import Link
 from grader.judges.general import PayoffPair
 from grader.judges.rules import Rules
 from grader.judges.sets import set_credit
-from grader.reading.errors import UnreadableError
-from grader.reading.topics import read_labels
+from grader.reading.claims import Claim
 from inputs.phrasing import listed
 from solver.extensive.subgames import best_deviation, is_equilibrium, subgame_perfect, subgames, threat
 from solver.extensive.trees import Node, Tree, outcome, path, paths_to_leaves
-from solver.strategic.game import PLAYERS, Game
-
-# Pairs of an information set and the action taken there, in the tree's order. Some sets may be missing.
-Plan = tuple[tuple[int, int], ...]
+from solver.strategic.game import PLAYERS
 
 _PROFILES_TRIED = 150
+_NOT_PERFECT = tuple(f"{but}not {it}" for but in ("", "but ", "but is ") for it in ("subgame perfect", "spe", "spne"))
 
 
-def action_labels(tree: Tree) -> Game:
-    """A game that is only a list of each player's actions, for the reader."""
-    rows, cols = (tuple(a for i in tree.infosets_of(player) for a in tree.infosets[i].actions) for player in PLAYERS)
-    return Game(rows, cols, ((-1,) * len(cols),) * len(rows), ((-1,) * len(cols),) * len(rows))
+def nodes_of(tree: Tree) -> list[tuple[int, int, tuple[str, ...]]]:
+    """Give each information set with its player and its actions."""
+    return [(infoset, node.player or 0, node.actions) for infoset, node in tree.infosets.items()]
 
 
 def as_plan(tree: Tree, profile: dict[int, int]) -> Plan:
@@ -40,7 +39,7 @@ def _place(node: Node) -> str:
     return f"the choice between {listed(node.actions)}"
 
 
-def _objection(board: Board, node: Node, plan: Plan) -> str | None:
+def _objection(cast: Cast, node: Node, plan: Plan) -> str | None:
     """Who would change what, if play started at `node`."""
     profile = dict(plan)
     for player in PLAYERS:
@@ -48,11 +47,12 @@ def _objection(board: Board, node: Node, plan: Plan) -> str | None:
         if best > (now := outcome(node, profile)[player]):
             below = Tree(node)
             changed = [below.infosets[i].actions[a] for i, a in path(below, profile | way).items() if a != profile[i]]
-            return f"{board.players[player]} would switch to {listed(changed)}, for {best} instead of {now}"
+            return f"{cast.players[player]} would switch to {listed(changed)}, for {best} instead of {now}"
     return None
 
 
 class TreeQuestion(Question[tuple[Plan, ...]], frozen=True, kw_only=True):
+    cast: Cast = field(name="board")
     tree: Tree
     key: tuple[Plan, ...]
 
@@ -61,37 +61,15 @@ class TreeQuestion(Question[tuple[Plan, ...]], frozen=True, kw_only=True):
         return self.show(self.key[:1])
 
     @property
-    def several(self) -> bool:
-        return False
+    def answer_type(self) -> Plans:
+        return Plans.on(nodes_of(self.tree), self.cast.players)
 
-    @property
-    def control(self) -> Control:
-        return Control("plans" if self.several else "actions", tuple(n.actions for n in self.tree.infosets.values()))
+    def check_reading(self, claim: Claim, answer: tuple[Plan, ...]) -> None:
+        self.check_asides(claim, answer, announced=False)
 
-    def read(self, text: str) -> tuple[Plan, ...]:
-        """A new profile starts where a node comes up again."""
-        tree, advice = self.tree, "Name actions by the labels on the branches."
-        moves = [[(i, a) for i in tree.infosets_of(p) for a in range(len(tree.infosets[i].actions))] for p in PLAYERS]
-        profiles: list[dict[int, int]] = []
-        for player, position in read_labels(text, self.board, advice):
-            infoset, action = moves[player][position]
-            if not profiles or infoset in profiles[-1]:
-                profiles.append({})
-            profiles[-1][infoset] = action
-        if len({frozenset(profile) for profile in profiles}) > 1:
-            raise UnreadableError("A node has two actions. Give one for each node, with semicolons between answers.")
-        plans = tuple(sorted({as_plan(tree, profile) for profile in profiles}))
-        if len(plans) > 1 and not self.several:
-            raise UnreadableError("This gives several answers. Give just one.")
-        return plans
-
-    def check_asides(self, text: str, answer: tuple[Plan, ...]) -> None:
+    def check_asides(self, claim: Claim, answer: tuple[Plan, ...], *, announced: bool = True) -> None:
         profiles = (dict.fromkeys(self.tree.infosets, 0) | dict(plan) for plan in answer)
-        check_payoffs(text, self.board, [outcome(self.tree.root, profile) for profile in profiles], strings=True)
-
-    def show(self, answer: tuple[Plan, ...]) -> str:
-        profiles = (", ".join(filter("-".__ne__, (self.tree.name(dict(plan), p) for p in PLAYERS))) for plan in answer)
-        return "; ".join(f"({profile})" for profile in profiles) or "none"
+        check_payoffs(claim, [outcome(self.tree.root, profile) for profile in profiles], announced=announced)
 
     def incomplete(self, plan: Plan) -> Verdict | None:
         missing = [node for infoset, node in self.tree.infosets.items() if infoset not in dict(plan)]
@@ -112,6 +90,10 @@ class PerfectProfiles(TreeQuestion, frozen=True, kw_only=True, tag="perfect_prof
     def several(self) -> bool:
         return len(self.key) != 1
 
+    @property
+    def answer_type(self) -> Plans:
+        return Plans.on(nodes_of(self.tree), self.cast.players, several=self.several)
+
     def form(self, chance: Chance) -> Form:
         nodes = self.tree.infosets
         if self.several:
@@ -125,7 +107,7 @@ class PerfectProfiles(TreeQuestion, frozen=True, kw_only=True, tag="perfect_prof
         tree = self.tree
         plans = {"path-for-strategy": path(tree, dict(self.key[0])), "non-credible-threat": threat(tree)}
         answers = [(name, self.show((as_plan(tree, plan),))) for name, plan in plans.items() if plan]
-        return answers + [("only-one-found", self.show(self.key[:1]))] * self.several
+        return [*answers, ("only-one-found", self.show(self.key[:1]))] if self.several else answers
 
     def judge(self, answer: tuple[Plan, ...], rules: Rules) -> Verdict:
         if set(answer) == set(self.key):
@@ -146,7 +128,7 @@ class PerfectProfiles(TreeQuestion, frozen=True, kw_only=True, tag="perfect_prof
         node, objection = next(
             (node, objection)
             for node in reversed(subgames(self.tree))
-            if (objection := _objection(self.board, node, plan))
+            if (objection := _objection(self.cast, node, plan))
         )
         mistake = "non-credible-threat" if is_equilibrium(self.tree.root, dict(plan)) else None
         return Verdict(0, (f"From {_place(node)} on, {objection}.",), mistake)
@@ -154,6 +136,10 @@ class PerfectProfiles(TreeQuestion, frozen=True, kw_only=True, tag="perfect_prof
 
 class Threat(TreeQuestion, frozen=True, kw_only=True, tag="threat"):
     """Any Nash equilibrium that is not subgame perfect. `key` holds one."""
+
+    @property
+    def answer_type(self) -> Plans:
+        return Plans.on(nodes_of(self.tree), self.cast.players, (*_NOT_PERFECT, "threat", "empty threat", "threaten"))
 
     def form(self, chance: Chance) -> Form:
         nodes = self.tree.infosets.items()
@@ -170,7 +156,7 @@ class Threat(TreeQuestion, frozen=True, kw_only=True, tag="threat"):
             return Verdict(0, ("There is one. Let a player threaten something bad at a node that is not reached.",))
         if fault := self.incomplete(answer[0]):
             return fault
-        if objection := _objection(self.board, self.tree.root, answer[0]):
+        if objection := _objection(self.cast, self.tree.root, answer[0]):
             return Verdict(0, (f"This is not a Nash equilibrium: {objection}.",))
         if all(is_equilibrium(node, dict(answer[0])) for node in subgames(self.tree)):
             return Verdict(0, ("This is subgame perfect: every choice in it would really be made.",))
@@ -197,8 +183,9 @@ class PlayPath(TreeQuestion, frozen=True, kw_only=True, tag="path"):
             instead=True
         )
 
-    def show(self, answer: tuple[Plan, ...]) -> str:
-        return ", ".join(self.tree.infosets[i].actions[action] for plan in answer for i, action in plan) or "none"
+    @property
+    def answer_type(self) -> Plans:
+        return Plans.on(nodes_of(self.tree), self.cast.players, is_path=True)
 
     def followed(self, link: Link, readings: Sequence[Any]) -> Any:
         profile = _played_out(self.tree, readings)
@@ -219,7 +206,13 @@ class PlayPath(TreeQuestion, frozen=True, kw_only=True, tag="path"):
 
 
 class TreePayoffs(PayoffPair, frozen=True, kw_only=True, tag="tree_payoffs"):
+    cast: Cast = field(name="board")
     tree: Tree
+
+    @property
+    def answer_type(self) -> vector.Payoffs:
+        names = Plans.on(nodes_of(self.tree), self.cast.players, vector.PAYOFF_WORDS).names
+        return vector.Payoffs(names, is_small=all(-1000 < payoff < 1000 for payoff in chain(*self.tree.leaves)))
 
     def form(self, chance: Chance) -> Form:
         if len(set(self.keys)) == 1 or self.tree.has_chance:

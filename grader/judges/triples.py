@@ -1,55 +1,35 @@
 """The pure equilibria of a three-player game."""
 
-from itertools import product
+from msgspec import field
 
-from grader.answers.base import Control
-from grader.answers.forms import Chance, Form, ticks
+from grader.answers.plans import Profiles
+from grader.board import Cast
 from grader.judges.asides import check_payoffs
 from grader.judges.sets import SetQuestion
-from grader.reading.errors import UnreadableError
-from grader.reading.topics import read_labels
-from solver.strategic.game import Game
+from grader.reading.claims import Claim
+from grader.reading.names import Names
 from solver.strategic.many_players import Profile, ThreePlayerGame
 
 
-def label_list(game: ThreePlayerGame) -> Game:
-    """A game that is only a list of labels, for the reader. The third player's follow the columns."""
-    rows, cols = game.labels[0], game.labels[1] + game.labels[2]
-    return Game(rows, cols, ((0,) * len(cols),) * len(rows))
-
-
 class Triples(SetQuestion[Profile], frozen=True, kw_only=True, tag="triples"):
+    cast: Cast = field(name="board")
     game: ThreePlayerGame
     third: str
 
     @property
-    def control(self) -> Control:
-        return Control("cells")
+    def answer_type(self) -> Profiles:
+        return Profiles(Names(self.game.labels, players=(*self.cast.players, self.third)))
 
-    def form(self, chance: Chance) -> Form:
-        rows, cols, matrices = (range(len(labels)) for labels in self.game.labels)
-        return ticks(product(rows, cols, matrices), self.key, lambda triple: self.show((triple,)))
+    def check_reading(self, claim: Claim, answer: tuple[Profile, ...]) -> None:
+        self.check_asides(claim, answer, announced=False)
 
-    def read(self, text: str) -> tuple[Profile, ...]:
-        advice, width = 'Write each as (row, column, matrix), or write "none".', len(self.game.labels[1])
-        named = [(p, i) if not p or i < width else (2, i - width) for p, i in read_labels(text, self.board, advice)]
-        groups = [dict(named[start : start + 3]) for start in range(0, len(named), 3)]
-        if any(len(group) < 3 for group in groups):
-            raise UnreadableError(f"Each needs one strategy of each player. {advice}")
-        return tuple(sorted({(group[0], group[1], group[2]) for group in groups}))
-
-    def check_asides(self, text: str, answer: tuple[Profile, ...]) -> None:
+    def check_asides(self, claim: Claim, answer: tuple[Profile, ...], *, announced: bool = True) -> None:
         outcomes = [[self.game.payoff(player, triple) for player in range(3)] for triple in answer]
-        check_payoffs(text, self.board, outcomes, strings=True)
-
-    def show(self, answer: tuple[Profile, ...]) -> str:
-        return (
-            ", ".join(f"({', '.join(self.game.labels[p][i] for p, i in enumerate(each))})" for each in answer) or "none"
-        )
+        check_payoffs(claim, outcomes, announced=announced)
 
     def why_not(self, item: Profile) -> str:
         player, better = next((p, better) for p in range(3) if (better := self.game.best_switch(p, item)))
-        name, label = (*self.board.players, self.third)[player], self.game.labels[player][better[player]]
+        name, label = (*self.cast.players, self.third)[player], self.game.labels[player][better[player]]
         then, now = self.game.payoff(player, better), self.game.payoff(player, item)
         return f"At {self.show((item,))}, {name} would switch to {label}, for {then} instead of {now}."
 

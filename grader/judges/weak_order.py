@@ -6,13 +6,13 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from grader.answers.base import Control
+from grader.answers.sequence import Deletions, Steps
+from grader.board import Board
 from grader.judges import reasons
 from grader.judges.asides import check_strictness
 from grader.judges.base import RIGHT, Question, Verdict
-from grader.judges.order import Steps
 from grader.judges.rules import Rules
-from grader.reading.deletions import read_deletions
+from grader.reading.claims import Claim
 from solver.strategic.dominance import Remaining, dominated, dominates, dominators
 
 WEAK_WORDS = ("weak", "weakly")
@@ -21,6 +21,7 @@ WEAK_WORDS = ("weak", "weakly")
 class WeakOrder(Question[Steps], frozen=True, kw_only=True, tag="weak_order"):
     """It has to end otherwise than the answer to the part `unlike`, if that came earlier."""
 
+    board: Board
     key: Steps
     unlike: str
     earlier: Steps | None = None
@@ -30,20 +31,17 @@ class WeakOrder(Question[Steps], frozen=True, kw_only=True, tag="weak_order"):
         return self.show(self.key)
 
     @property
-    def control(self) -> Control:
-        return Control("order")
+    def answer_type(self) -> Deletions:
+        return Deletions(self.board.names(WEAK_WORDS), is_zero_sum=self.board.game.single_entry)
 
     def mistaken_answers(self) -> list[tuple[str, str]]:
-        return [("stopped-too-soon", self.show(self.key[:-1]))] * (len(self.key) > 1)
+        return [("stopped-too-soon", self.show(self.key[:-1]))] if len(self.key) > 1 else []
 
     def after(self, read: Mapping[str, Any], right: Mapping[str, Any]) -> "WeakOrder":
         return replace(self, earlier=read.get(self.unlike))
 
-    def read(self, text: str) -> Steps:
-        return read_deletions(text, self.board, words=WEAK_WORDS)
-
-    def check_asides(self, text: str, answer: Steps) -> None:
-        check_strictness(text, self.board, answer, in_turn=True)
+    def check_asides(self, claim: Claim, answer: Steps) -> None:
+        check_strictness(claim, self.board, answer, in_turn=True)
 
     def show(self, answer: Steps) -> str:
         return self.board.strategies(step.strategy for step in answer)

@@ -1,4 +1,4 @@
-"""The answer grammar: text -> `normalise` -> `lexer` -> `phrases` -> one reader for each shape of answer.
+"""The one way in for free text: `normalise`, then `lexer`, then `claims`. The grammar of an answer type comes last.
 
-A reader is guided by the game's labels and never sees the key, so it cannot favour the right reading.
+Reading is guided by names and never sees the key, so it cannot favour the right reading.
 """

@@ -1,29 +1,153 @@
-"""The one pass over free text, which every type of answer shares: hedges, reasons and "none"."""
+"""The one pass over free text, which every type of answer shares: working, hedges, reasons, "none" and "all"."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
+from grader.reading.doubts import check
 from grader.reading.errors import UnreadableError
+from grader.reading.lexer import tokens_of
 from grader.reading.names import Names
 from grader.reading.normalise import check_limits, normalise
-from grader.reading.picks import says_none
-from grader.reading.vocabulary import VOCABULARY, Tag
-from inputs.phrasing import quoted
+from grader.reading.numbers import Notation
+from grader.reading.reasons import Grammar, Reason, split, without_restatement
+from grader.reading.tokens import (
+    ONLY_IN_REASONS,
+    PROSE,
+    PUNCTUATION,
+    Tag,
+    Token,
+    Tokens,
+    dropped,
+    matches,
+    refuse,
+    tag_at,
+    tagged,
+    without,
+    worded,
+)
+from grader.reading.vocabulary import GLOSSARY
+from grader.reading.working import with_working_checked
+from inputs.phrasing import listed, quoted
+
+_NO_MATHS = {*ONLY_IN_REASONS, Tag.BECAUSE, Tag.DOMINATED, Tag.DOMINATED_BY, Tag.DOMINATES}
+# For a type that reads the text of a claim, and not its tokens.
+ANY_TEXT = Grammar(frozenset(Tag) - _NO_MATHS, Tag.NUMBER, is_list=True)
+_LEAD = re.compile(r"(?i)^(?:(?:i think|(?:the )?(?:final )?answer|it|is)\b:? ?)+")
+_BESIDE_NONE = (Tag.FILLER, Tag.OWN, Tag.ALSO, Tag.FOR, Tag.AND, Tag.THEN, Tag.BOTH, Tag.ALL, Tag.CHOOSE, Tag.DASH)
+
+
+def grammar_of(*tags: Tag, subject: Tag = Tag.NAME, is_list: bool = False, in_pairs: bool = False) -> Grammar:
+    """Describe a grammar that takes `tags`, besides what every grammar takes."""
+    usual = (subject, Tag.NONE, Tag.ALL, Tag.AND, Tag.THEN, Tag.FOR, Tag.CHOOSE, *PROSE, *PUNCTUATION)
+    return Grammar(frozenset((*usual, *tags)), subject, is_list, in_pairs)
 
 
 class Claim(NamedTuple):
-    """`text` is normalised and has lost its reasons. It keeps its capitals, its signs and its filler."""
+    """What an answer states, once its reasons are set aside. `text` is normalised, and keeps its filler."""
 
     text: str
-    is_none: bool
+    tokens: list[Token]
+    reasons: list[Reason]
+    is_none: bool = False
+    # Whether the answer is all but what `tokens` name, as with "all except B" or just "all".
+    is_complement: bool = False
+    # Whether what was passed over might hold the answer meant, so that a person should see it before marks are lost.
+    is_tentative: bool = False
+
+    def with_reasons(self, *, announced: bool = False) -> list[Token]:
+        """Give the tokens with the remarks among them, and with `announced` those that start with "because" too."""
+        kept = (reason.tokens for reason in self.reasons if announced or not reason.is_announced)
+        return sorted((token for tokens in (self.tokens, *kept) for token in tokens), key=lambda token: token.start)
 
 
-def claim_in(text: str, names: Names) -> Claim:
-    """Give what `text` claims. Raise UnreadableError if it hedges, or is past the limits."""
+@lru_cache(maxsize=1024)
+def claim_in(text: str, names: Names, grammar: Grammar = ANY_TEXT, notation: Notation | None = None) -> Claim:
+    """Give what `text` claims. Raise UnreadableError if it hedges, contradicts itself, or is past the limits."""
     check_limits(text)
     text = normalise(text)
-    for word in re.findall(r"\w+|\?", text.casefold()):
-        if VOCABULARY.get(word) is Tag.DOUBT and word not in names.words:
-            raise UnreadableError(f"{quoted(word)} leaves it unclear which answer is meant.")
-    claim = re.split(r"(?i),? ?\b(?:because|since)\b| \((?=[a-z]{4,} [a-z]{2})", text)[0].strip()
-    return Claim(claim, says_none(claim.casefold(), {}, names.words))
+    check_limits(text)
+    tokens = with_working_checked(tokens_of(text, names, notation or Notation()), names)
+    sweep = matches("^ [PROSE RESULT]* ALL [PROSE RESULT]* EXCEPT", tokens) if Tag.EXCEPT in grammar.tags else []
+    tokens = tokens[sweep[0].end() :] if sweep else tokens
+    refuse(tagged(tokens, Tag.DOUBT, Tag.EXCEPT))
+    # "I think it is 3" gives an answer, but "3, I think" takes it back a little.
+    refuse(worded(dropped("^ [^NAME NUMBER NONE]+", tokens), ("i think", "i believe")))
+    senses = {GLOSSARY.get(word) for word in names.words}
+    is_deletion = Tag.DOMINATED in grammar.tags
+    is_blame = is_deletion or (Tag.BAD in senses and Tag.GOOD not in senses)
+    restated = tokens if is_deletion or grammar is ANY_TEXT else without_restatement(tokens, grammar, is_blame)
+    is_restated, tokens = restated != tokens, restated
+    tokens, reasons = split(without_numbering(tokens) if grammar.subject is Tag.NAME else tokens, grammar)
+    if grammar is not ANY_TEXT:
+        _refuse_strangers([token for token in tokens if token.tag not in grammar.tags], names)
+    doubts = [check(reason, tokens, grammar, is_blame != bool(sweep)) for reason in reasons]
+    for reason in reversed(reasons):
+        text = f"{text[: reason.tokens[0].start]} {text[reason.tokens[-1].end :]}"
+    is_all = Tag.EXCEPT in grammar.tags and _says_all(tokens, grammar)
+    is_none = not sweep and _says_none(tokens, grammar)
+    return Claim(
+        _LEAD.sub("", text).strip(" ,"),
+        [] if is_all else tokens,
+        reasons,
+        is_none,
+        bool(sweep) != is_all,
+        is_restated or any(doubts),
+    )
+
+
+def _refuse_strangers(tokens: Tokens, names: Names) -> None:
+    if tokens and tokens[0].names:
+        raise UnreadableError(
+            f"{quoted(tokens[0].text)} could be short for {listed(map(names.text, tokens[0].names), 'or')}."
+        )
+    if tokens and names.is_matrix and tokens[0].tag in (Tag.UNKNOWN, Tag.SYMBOL) and tokens[0].text[-1].isdigit():
+        owned = (f"{names.owned_by(player)} are {listed(labels)}" for player, labels in enumerate(names.groups))
+        raise UnreadableError(f"{quoted(tokens[0].text)} is not a strategy of this game: {'; '.join(owned)}.")
+    refuse(tokens)
+
+
+def _subject_words(grammar: Grammar) -> tuple[Tag, ...]:
+    """Give the words that may say what there is none of. "None survive" does not say that none is deleted."""
+    return (Tag.DELETE, Tag.DOMINATED) if Tag.DOMINATED in grammar.tags else (Tag.RESULT,)
+
+
+def _says_all(tokens: Tokens, grammar: Grammar) -> bool:
+    words = without(tokens, *PROSE, *PUNCTUATION, *_subject_words(grammar))
+    return len(words) == 1 and words[0].tag is Tag.ALL and words[0].word != "any"
+
+
+def _says_none(tokens: Tokens, grammar: Grammar) -> bool:
+    words = without(tokens, *_BESIDE_NONE, *PUNCTUATION, *_subject_words(grammar))
+    nones, players = tagged(words, Tag.NONE), tagged(words, Tag.PLAYER)
+    if not nones or len(nones) + len(players) < len(words) or len(tagged(tokens, Tag.OPEN)) > 1:
+        return False
+    if players and not len({token.player for token in players}) == len(nones) > 1:
+        raise UnreadableError("This speaks of one player only. Answer for each.")
+    # "No, there is one" is not "none", though "No, there is none" is.
+    return not (len(nones) == 1 and worded(nones, ("no",)) and matches("NONE COMMA", tokens))
+
+
+def without_numbering(tokens: Tokens, *, bare: bool = False) -> list[Token]:
+    """Turn `1.`, `2)`, `(3)` and `Step 4:` into stops. With `bare`, no mark need follow the number."""
+    first = next((n for n, token in enumerate(tokens) if token.tag in (Tag.NUMBER, Tag.NAME, Tag.PAYOFF)), None)
+    if first is None or tokens[first].text != "1":
+        return list(tokens)
+    kept: list[Token] = []
+    expected, index = 1, 0
+    while index < len(tokens):
+        token, mark = tokens[index], tag_at(tokens, index + 1)
+        marked = mark in (Tag.COLON, Tag.CLOSE) or (mark is Tag.STOP and tokens[index + 1].text == ".")
+        is_next = token.tag is Tag.NUMBER and token.text == str(expected) and index + 1 + marked < len(tokens)
+        if (
+            is_next
+            and (expected > 1 or index == first)
+            and (marked or (bare and mark in (Tag.NAME, Tag.DASH, Tag.PLAYER)))
+        ):
+            bracketed = mark is Tag.CLOSE and tag_at(kept, len(kept) - 1) is Tag.OPEN
+            kept[len(kept) - bracketed :] = [token._replace(tag=Tag.STOP)]
+            expected, index = expected + 1, index + 1 + marked
+        else:
+            kept.append(token)
+            index += 1
+    return kept

@@ -1,177 +1,185 @@
-"""An answer as tokens: strategies, numbers, players, and the words and signs of the vocabulary."""
+"""An answer as tokens: names, numbers, players, and the words and signs of the vocabulary."""
 
 import re
-from dataclasses import dataclass
-from fractions import Fraction
 from functools import lru_cache
+from typing import Any
 
-from grader.board import Board
-from grader.reading.errors import UnreadableError
-from grader.reading.labels import LETTER, Candidates, Labels, any_of, labels_of, squashed, unambiguous
-from grader.reading.normalise import check_limits, normalise
-from grader.reading.vocabulary import NUMBER_WORDS, ORDINALS, VOCABULARY, Tag
-from inputs.phrasing import quoted
-from solver.exact import MAX_DIGITS, Exact, simplest
-from solver.strategic.game import COLUMN, ROW, Player
+from grader.reading.names import ATOM, Candidates, Names, Phrases, key_of, lexicon_of, unambiguous
+from grader.reading.numbers import Notation, number_pattern, written_in
+from grader.reading.tokens import Tag, Token, matches
+from grader.reading.vocabulary import GLOSSARY, ORDINALS, VOCABULARY, stems_of
 
-
-@dataclass(frozen=True, slots=True)
-class Token:
-    tag: Tag
-    text: str
-    candidates: Candidates = ()
-    # For a strategy, the player last named, and whether the name stood right beside it.
-    player: Player | None = None
-    beside_player: bool = False
-    value: Exact = 0
-    places: int = 0
-
-
-_TAGS = {squashed(phrase): tag for phrase, tag in VOCABULARY.items()}
-_PHRASES = {
-    first: any_of(phrase for phrase in VOCABULARY if phrase[0] == first)
-    for first in {phrase[0] for phrase in VOCABULARY}
-}
-_WORD = re.compile(rf"{LETTER}+(?:'t\b)?")
+_VOCABULARY = Phrases(VOCABULARY)
+_KNOWN = {atom for key in _VOCABULARY.meanings for atom in key.split()}
+_WITH_AN_ENDING: dict[Tag | None, Tag] = dict.fromkeys((Tag.CHOOSE, Tag.PAYOFF, Tag.RESULT), Tag.EXPLAINING)
+_WITH_AN_ENDING |= {Tag.FILLER: Tag.COMMON, Tag.DOUBT: Tag.DOUBT}
+_LINES = {"row": 0, "column": 1, "col": 1, "col.": 1}
+_INITIALS = {"r": 0, "c": 1}
 _POSITION = re.compile(r" ?#?(\d{1,3})(?![\d/]|\.\d)")
-_NTH_LINE = re.compile(rf"({'|'.join(ORDINALS)}) (?:(row)|column|col)\b(?! ?\d)", re.IGNORECASE)
-_ARTICLE = re.compile(
-    r"(?<=\b(?:is|as|be) )a (?:str|dom|payoff|value|uni|sol|best|tie|equ|SP|spe|sub|NE)|(?<=\bhas )a "
+_NTH_LINE = re.compile(rf"({'|'.join(ORDINALS)}) (row|column|col)\b(?! ?\d)", re.IGNORECASE)
+_JOINING = "and|or|then|is|as|vs|for|if|because|since|while|by|with|against|in|at|to"
+# In "is a dominated strategy" and "I take", the small words are no names, whatever the table holds.
+_SMALL_WORD = re.compile(
+    rf"(?:(?<=\b(?:is|as|be) )|(?<=\b(?:has|not) ))a(?= (?!(?:{_JOINING})\b)[a-zA-Z]{{2}})"
+    r"|[aA](?= (?:winn|losing|best|mix|move\b|tie\b|leaf|pile|heap|square|strategy|single))"
+    r"|[iI](?= (?:would|will|take|play|choose|pick|remove)\b)"
 )
+_COUNTS_NOTHING = re.compile(r"(?i)(?:no|0|zero)(?= (?:equilibri|nash|pure|saddle))|no(?= (?:ne\b|strateg|dominated))")
+_IN_A_SUM = re.compile(r"(?i)(?:(?<=[\d)])|(?<=[\d)] ))xor ?[\d(]|m(?:ax|in) ?[(\[{]-?\d")
 _SIGN = re.compile(r"(-|\+|minus |negative ) ?", re.IGNORECASE)
-_SIGN_MAY_FOLLOW = {Tag.COMMA, Tag.STOP, Tag.COLON, Tag.EQUALS, Tag.OPEN, Tag.ARROW}
-_NUMBER = rf"""
-    (?: (?:(?P<whole>\d+)[ ](?=\d+/)MIXED)? (?P<above>\d+)[ ]?/[ ]?(?P<below>\d+)
-      | (?P<decimal>\d+(?:POINT\d+)?|\.\d+)(?:e(?P<exponent>[-+][012]\d)(?!\d))?(?P<percent>[ ]?%)?
-      | (?P<word>{"|".join(NUMBER_WORDS)})(?!{LETTER}|[- ]sum)
-    )"""
-_SPELT_OUT_NONE = re.compile(r"(?:0|zero) (?:equilibria|saddle|pure|nash)", re.IGNORECASE)
+_SIGN_MAY_FOLLOW = (Tag.COMMA, Tag.STOP, Tag.COLON, Tag.EQUALS, Tag.OPEN, Tag.ARROW, Tag.TIMES, Tag.OPERATOR)
 _STANDS_ALONE = re.compile(r" ?(?:$|[,;.&)\]}\n]|and\b|[A-Z]{2}\b)")
 
 
-def tokens_of(
-    text: str,
-    board: Board,
-    *,
-    decimal_comma: bool = False,
-    mixed: bool = False,
-    positions: bool = True,
-    strings: bool = False,
-) -> list[Token]:
-    """With `decimal_comma`, `0,5` is one number; with `mixed`, so is `1 1/2`. With `positions`, `Row 2` is a row.
-
-    With `strings`, a word made of one-letter labels is those labels, as a strategy in a tree is.
-    """
-    return list(_tokens(text, labels_of(board), decimal_comma, mixed, positions and not strings, strings))
+def tokens_of(text: str, names: Names, notation: Notation) -> list[Token]:
+    """Split a text that has been normalised."""
+    tokens = _Lexer(text, names, notation).run()
+    for match in matches("(?<=[NUMBER CLOSE]) [FILLER STOP OWN SYMBOL] (?=[NUMBER OPEN])", tokens):
+        before, sign, after = tokens[match.start() - 1 : match.end() + 1]
+        is_share_of = sign.word == "of" and ("%" in before.text or "/" in before.text)
+        if (sign.word in ("*", "·", "x") or is_share_of) and Tag.NUMBER in (before.tag, after.tag):
+            tokens[match.start()] = sign._replace(tag=Tag.TIMES)
+    return [token for index, token in enumerate(tokens) if token.tag is not Tag.DASH or not _is_hyphen(tokens, index)]
 
 
-@lru_cache(maxsize=1024)
-def _tokens(text: str, labels: Labels, decimal_comma: bool, mixed: bool, positions: bool, strings: bool) -> list[Token]:
-    """A class writes the same short answers many times over."""
-    check_limits(text)
-    text = normalise(text)
-    check_limits(text)
-    number = _NUMBER.replace("POINT", "[.,]" if decimal_comma else r"\.")
-    number = number.replace("MIXED", "" if mixed else "(?!)")
-    return _Lexer(text, labels, re.compile(number, re.VERBOSE | re.IGNORECASE), positions, strings).run()
+def _is_hyphen(tokens: list[Token], index: int) -> bool:
+    """As in `nim-sum`, but not `Up-Left`."""
+    if not 0 < index < len(tokens) - 1:
+        return False
+    before, after = tokens[index - 1], tokens[index + 1]
+    is_tight = before.end + 1 == after.start and before.word.isalpha() and after.word.isalpha()
+    return is_tight and len(after.word) > 1 and not {before.tag, after.tag} <= {Tag.NAME, Tag.PLAYER, Tag.NUMBER}
 
 
-def _length(tokens: list[Token]) -> int:
-    return sum([len(token.text) for token in tokens])
+@lru_cache(maxsize=4096)
+def _glossed(word: str) -> Tag | None:
+    """A word of the vocabulary that has gained an ending may have changed its sense, so only a reason may hold it."""
+    for stem in stems_of(word):
+        if tag := GLOSSARY.get(stem) or _WITH_AN_ENDING.get(VOCABULARY.get(stem)):
+            return tag
+    return None
 
 
 class _Lexer:
-    def __init__(self, text: str, labels: Labels, number: re.Pattern[str], positions: bool, strings: bool) -> None:
-        self.text, self.labels, self.number, self.positions = text, labels, number, positions
-        self.strings, self.at = strings, 0
+    """Each method gives one reading of what comes next, or nothing."""
+
+    def __init__(self, text: str, names: Names, notation: Notation) -> None:
+        self.text, self.names, self.notation, self.lexicon = text, names, notation, lexicon_of(names)
+        self.atoms = list(ATOM.finditer(text))
+        self.keys = [self.spelt_right(key_of(atom[0])) for atom in self.atoms]
         self.tokens: list[Token] = []
+        self.index = self.at = 0
+
+    def spelt_right(self, key: str) -> str:
+        """A word that is known stays as it is, unless it is a name with an ending, or "centre" for "center"."""
+        lexicon = self.lexicon
+        if len(key) < 4 or key in _KNOWN or key in lexicon.atoms or key in lexicon.words.meanings:
+            return key
+        corrected = lexicon.corrected(key)
+        return corrected if corrected in stems_of(key) or key.startswith("cent") or not _glossed(key) else key
 
     def run(self) -> list[Token]:
-        while self.at < len(self.text):
-            if self.text[self.at] == " ":
-                self.at += 1
+        for index, atom in enumerate(self.atoms):
+            if atom.start() < self.at:
                 continue
+            self.index, self.at = index, atom.start()
+            ordinary = max(self.own(), self.player(), self.number(), self.phrase(), key=_end)
+            named = self.name(ordinary) or self.string(ordinary)
             # The longest reading wins, and of equals the first.
-            readings = (
-                self.article(),
-                self.label(),
-                self.string(),
-                self.nth_line(),
-                self.player(),
-                self.signed_number(),
-                self.phrase(),
-                self.word(),
-            )
-            found = max(filter(None, readings), key=_length, default=None) or [Token(Tag.UNKNOWN, self.text[self.at])]
+            found = self.small_word() or max(named, self.nth_line(), ordinary, key=_end) or self.word()
             self.tokens += found
-            self.at += _length(found)
+            self.at = _end(found)
         return self.tokens
 
-    def article(self) -> list[Token]:
-        """In "is a dominated strategy", the "a" is no strategy called A."""
-        return [Token(Tag.FILLER, "a")] if _ARTICLE.match(self.text, self.at) else []
+    def token(self, tag: Tag, end: int, **details: Any) -> list[Token]:
+        text = self.text[self.at : end]
+        return [Token(tag, text, text.lower(), self.at, **details)]
 
-    def string(self) -> list[Token]:
-        """A word of the vocabulary, such as "be", is labels only in capitals or where no sentence goes on from it."""
-        match = _WORD.match(self.text, self.at) if self.strings else None
-        if not match or not (letters := self.labels.spelt_out(match[0])):
+    def strategy(self, end: int, candidates: Candidates) -> list[Token]:
+        return self.token(Tag.NAME if candidates else Tag.UNKNOWN, end, names=candidates)
+
+    def small_word(self) -> list[Token]:
+        key = self.keys[self.index]
+        if key in ("no", "0", "zero") and (match := _COUNTS_NOTHING.match(self.text, self.at)):
+            return self.token(Tag.NONE, match.end()) if key != "no" or self.names.players else []
+        following = "".join(self.keys[self.index + 1 : self.index + 2])
+        is_article = self.atoms[self.index][0] == "a" and following not in (*_KNOWN, *self.lexicon.atoms)
+        is_article = is_article and not following.endswith("s") and _glossed(following) is not None
+        if key in ("a", "i") and (is_article or _SMALL_WORD.match(self.text, self.at)):
+            return self.token(Tag.FILLER, self.at + 1)
+        return []
+
+    def own(self) -> list[Token]:
+        found = self.lexicon.words.longest(self.keys, self.index)
+        is_own = found and not _IN_A_SUM.match(self.text, self.at)
+        return self.token(Tag.OWN, self.atoms[found[0]].end()) if found and is_own else []
+
+    def name(self, ordinary: list[Token]) -> list[Token]:
+        if not (found := self.lexicon.names.longest(self.keys, self.index)):
             return []
-        word, rest = match[0], self.text[match.end() : match.end() + 3]
-        is_word = word.lower() in VOCABULARY or self.labels.player(word) is not None
-        if is_word and (
-            re.match(" ?[:=]", rest) or not (word.isupper() or _STANDS_ALONE.match(self.text, match.end()))
+        end = self.atoms[found[0]].end()
+        text = self.text[self.at : end]
+        candidates = self.lexicon.named(text) or found[1]
+        runs_on = r"\d" if text[-1].isalpha() else r"[./]\d" if " " in text else "(?!)"
+        if not unambiguous(candidates) or re.match(runs_on, self.text[end : end + 2]):
+            return []
+        if self.names.are_numbers:
+            return self.token(Tag.NUMBER, end, value=int(self.names.label(candidates[0])))
+        if _end(ordinary) == end:
+            return [ordinary[0]._replace(tag=Tag.NAME, names=candidates, sense=ordinary[0].tag)]
+        # Only players' names give way to an idle phrase, such as "in the" or "a value".
+        is_idle = ordinary and ordinary[0].tag in (Tag.FILLER, Tag.RESULT, Tag.PAYOFF, Tag.QUALIFIER, Tag.CHOOSE)
+        if is_idle and not self.names.players and text.lower() != "i":
+            ordinary.clear()
+        return self.token(Tag.NAME, end, names=candidates)
+
+    def string(self, ordinary: list[Token]) -> list[Token]:
+        """`ACF` is three names. A word such as "be" is names only in capitals, or where no sentence goes on."""
+        word, end = self.atoms[self.index][0], self.atoms[self.index].end()
+        if self.names.is_matrix or not word.isalpha() or not (self.names.players or word.isupper()):
+            return []
+        letters = [self.lexicon.named(letter) for letter in word[:27]]
+        if not all(map(unambiguous, letters)) or len(set(letters)) < len(word) or self.text[end : end + 1].isdigit():
+            return []
+        if (ordinary or word.lower() in GLOSSARY) and (
+            re.match(" ?[:=]", self.text[end : end + 2]) or not (word.isupper() or _STANDS_ALONE.match(self.text, end))
         ):
             return []
-        return [Token(Tag.STRATEGY, letter, found) for letter, found in zip(word, letters, strict=True)]
+        return [Token(Tag.NAME, c, c.lower(), self.at + n, letters[n]) for n, c in enumerate(word)]
 
     def nth_line(self) -> list[Token]:
-        match = _NTH_LINE.match(self.text, self.at)
-        number = ORDINALS.get(match[1].lower()) if match else None
+        if not (self.names.is_matrix and (match := _NTH_LINE.match(self.text, self.at))):
+            return []
         # "First Row deletes R1" goes on to name the strategy.
-        if not (match and number) or self.tag_after(match.end()) in (Tag.DELETE, Tag.CHOOSE, Tag.STRATEGY, Tag.COLON):
+        after = next((n for n in range(self.index, len(self.atoms)) if self.atoms[n].start() >= match.end()), None)
+        if after and (
+            self.lexicon.names.longest(self.keys, after)
+            or self.keys[after] == "'"
+            or VOCABULARY.get(self.keys[after]) in (Tag.DELETE, Tag.CHOOSE, Tag.COLON)
+        ):
             return []
-        candidates = self.labels.numbered(ROW if match[2] else COLUMN, number)
-        return [Token(Tag.STRATEGY if candidates else Tag.UNKNOWN, match[0], candidates)]
-
-    def tag_after(self, end: int) -> Tag | None:
-        start = end + (self.text[end : end + 1] == " ")
-        if self.labels.label_pattern.match(self.text, start) or self.text.startswith("'s", start):
-            return Tag.STRATEGY
-        word = re.match(r"\w+|\S", self.text[start : start + 20])
-        return VOCABULARY.get(word[0].lower()) if word else None
-
-    def label(self) -> list[Token]:
-        match = self.labels.label_pattern.match(self.text, self.at)
-        if not match:
-            return []
-        candidates = self.labels.named(match[0])
-        runs_on = match[0][-1].isalpha() and self.text[match.end() : match.end() + 1].isdigit()
-        return [Token(Tag.STRATEGY, match[0], candidates)] if unambiguous(candidates) and not runs_on else []
+        line, number = _LINES.get(key_of(match[2]), 1), ORDINALS.get(key_of(match[1]), 0)
+        return self.strategy(match.end(), self.lexicon.numbered(line, number))
 
     def player(self) -> list[Token]:
-        """A player's name, or `Row 2` for the second row."""
-        match = self.labels.player_pattern.match(self.text, self.at)
-        if not match or (player := self.labels.player(match[0])) is None:
+        """Read a player's name, or `Row 2` for the second row."""
+        if not (found := self.lexicon.players.longest(self.keys, self.index)):
             return []
-        number = _POSITION.match(self.text, match.end())
-        if number and self.positions and match[0].lower() in ("row", "column", "col", "col."):
-            label = self.labels.label_pattern.match(self.text, number.start(1))
-            if not label:
-                candidates = self.labels.numbered(player, int(number[1]))
-                return [Token(Tag.STRATEGY if candidates else Tag.UNKNOWN, match[0] + number[0], candidates)]
-        return [Token(Tag.PLAYER, match[0], player=player)]
+        (token,) = self.token(Tag.PLAYER, self.atoms[found[0]].end(), player=found[1])
+        number = _POSITION.match(self.text, token.end) if self.names.is_matrix and self.notation.positions else None
+        if number and token.word in _LINES and not self.lexicon.names.longest(self.keys, found[0] + 1):
+            return self.strategy(number.end(), self.lexicon.numbered(found[1], int(number[1])))
+        return [token]
 
-    def signed_number(self) -> list[Token]:
+    def number(self) -> list[Token]:
         sign = _SIGN.match(self.text, self.at)
-        if (sign and not self.is_sign(sign)) or _SPELT_OUT_NONE.match(self.text, self.at):
+        if sign and not self.is_sign(sign):
             return []
-        match = self.number.match(self.text, sign.end() if sign else self.at)
+        match = number_pattern(self.notation).match(self.text, sign.end() if sign else self.at)
         if not match or (match[0][0] == "." and self.text[self.at - 1 : self.at].isalnum()):
             return []
-        text = self.text[self.at : match.end()]
-        value, places = _value(match)
-        negative = sign and sign[1] != "+"
-        return [Token(Tag.NUMBER, text, value=simplest(-value if negative else value), places=places)]
+        value, places = written_in(match)
+        return self.token(Tag.NUMBER, match.end(), value=-value if sign and sign[1] != "+" else value, places=places)
 
     def is_sign(self, sign: re.Match[str]) -> bool:
         """A dash is a minus sign only where it cannot be a separator or a bullet."""
@@ -183,56 +191,44 @@ class _Lexer:
         return self.text[self.at - 1] == " " and not spaced_off
 
     def phrase(self) -> list[Token]:
-        pattern = _PHRASES.get(self.text[self.at].lower())
-        match = pattern.match(self.text, self.at) if pattern else None
-        if not match or (tag := _TAGS.get(squashed(match[0]).lower())) is None:
+        if not (found := _VOCABULARY.longest(self.keys, self.index)):
             return []
-        word = match[0]
-        if word.isalpha() and " " not in word and word.lower() not in VOCABULARY:
-            return []  # a phrase with its spaces left out, such as "ane"
-        if len(word) == 1 and word.isalpha() and unambiguous(found := self.labels.abbreviated(word)):
-            return [Token(Tag.STRATEGY, word, found)]
+        (token,) = self.token(found[1], self.atoms[found[0]].end())
+        if not (self.names.players and token.text.isalpha()) or self.lexicon.named(token.text):
+            return [token]
+        if len(token.text) == 1 and unambiguous(candidates := self.lexicon.abbreviated(token.text)):
+            return self.strategy(token.end, candidates)
         # With rows A, B and columns X, Y, the word "BY" is a cell unless a sentence goes on from it.
-        if word.isalpha() and _STANDS_ALONE.match(self.text, match.end()):
-            return self.glued(word, abbreviations=False) or [Token(tag, word)]
-        return [Token(tag, word)]
+        stands_alone = _STANDS_ALONE.match(self.text, token.end)
+        return self.pair(token, stands_alone and self.lexicon.glued(token.text, abbreviations=False)) or [token]
 
     def word(self) -> list[Token]:
-        match = _WORD.match(self.text, self.at)
-        if not match:
-            return []
-        word = match[0]
-        initial = {"r": ROW, "c": COLUMN}.get(word.lower())
-        if digits := re.match(r"\d{1,3}", self.text[match.end() : match.end() + 3]):
-            found = self.labels.numbered(initial, int(digits[0])) if initial is not None and not self.strings else ()
-            return [Token(Tag.STRATEGY if found else Tag.UNKNOWN, word + digits[0], found)]
-        found, glued = self.labels.abbreviated(word), self.glued(word)
-        if unambiguous(found) and not self.labels.glued(word, abbreviations=False):
-            return [Token(Tag.STRATEGY, word, found)]
-        if initial is not None:
-            return [Token(Tag.PLAYER, word, player=initial)]
-        return glued if glued and not found else [Token(Tag.UNKNOWN, word, found)]
+        """Read what no table holds as it stands."""
+        (token,) = self.token(Tag.UNKNOWN, self.atoms[self.index].end())
+        word, lexicon, initial = token.text, self.lexicon, _INITIALS.get(token.word)
+        if not word[0].isalpha():
+            return [token]
+        if digits := re.match(r"\d{1,3}(?!\d)", self.text[token.end : token.end + 4]):
+            end = token.end + digits.end()
+            if self.names.is_matrix and initial is not None:
+                return self.strategy(end, lexicon.numbered(initial, int(digits[0])))
+            return self.token(Tag.SYMBOL if len(word) == 1 else Tag.UNKNOWN, end)
+        if self.names.players:
+            found = lexicon.abbreviated(word)
+            if unambiguous(found) and not lexicon.glued(word, abbreviations=False):
+                return self.strategy(token.end, found)
+            if initial is not None:
+                return self.token(Tag.PLAYER, token.end, player=initial)
+            if found or (pair := self.pair(token, lexicon.glued(word))):
+                return [token._replace(names=found)] if found else pair
+        if any(stem in lexicon.words.meanings for stem in stems_of(token.word)):
+            return self.token(Tag.OWN, token.end)
+        is_symbol = len(word) == 1 or (len(word) == 2 and word[1].isupper())
+        return self.token(Tag.SYMBOL if is_symbol else _glossed(token.word) or Tag.UNKNOWN, token.end)
 
-    def glued(self, word: str, *, abbreviations: bool = True) -> list[Token]:
-        halves = self.labels.glued(word, abbreviations=abbreviations)
-        if not halves:
-            return []
-        return [Token(Tag.STRATEGY, word, halves[0]), Token(Tag.STRATEGY, "", halves[1])]
+    def pair(self, token: Token, halves: tuple[Candidates, ...] | None) -> list[Token]:
+        return [token._replace(tag=Tag.NAME, names=half) for half in halves or ()]
 
 
-def _value(number: re.Match[str]) -> tuple[Exact, int]:
-    """The number's value, and the decimal places that it was written to."""
-    if number["word"]:
-        spelling = number["word"].lower()
-        if spelling not in NUMBER_WORDS:
-            raise UnreadableError(f"{quoted(number[0])} could not be read. Write the number in digits.")
-        return NUMBER_WORDS.index(spelling), 0
-    if any(len(digits) > MAX_DIGITS for digits in re.findall(r"\d+", number[0])):
-        raise UnreadableError(f"A number has more than {MAX_DIGITS} digits. Write a shorter one.")
-    if number["decimal"]:
-        whole, _, decimals = number["decimal"].replace(",", ".").partition(".")
-        places = len(decimals) + (2 if number["percent"] else 0) - int(number["exponent"] or 0)
-        return int(whole + decimals) / Fraction(10) ** places, max(places, 0)
-    if not int(number["below"]):
-        raise UnreadableError(f"{quoted(number[0])} divides by zero. Check the fraction.")
-    return int(number["whole"] or 0) + Fraction(int(number["above"]), int(number["below"])), 0
+def _end(tokens: list[Token]) -> int:
+    return tokens[-1].end if tokens else 0

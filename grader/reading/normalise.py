@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Collection
 
 from grader.reading.errors import UnreadableError
 
@@ -42,10 +41,13 @@ _COMMANDS = {
     for commands, plain in {
         "to rightarrow Rightarrow longrightarrow Longrightarrow implies mapsto": "→",
         "emptyset varnothing empty": "∅",
-        "times": "×",
+        "times cdot": "×",
+        "oplus": "⊕",
         "succ": " dominates ",
         "prec": " dominated by ",
         "gt": ">",
+        "ge geq": "≥",
+        "le leq": "≤",
         "lt": "<",
         "langle": "(",
         "rangle": ")",
@@ -98,9 +100,10 @@ def normalise(text: str) -> str:
     return _SPACED_SIGN.sub("-", text) if tight_signs else text
 
 
-def unhyphenated(text: str, words: Collection[str]) -> str:
-    """`nim-sum` as two words, where the second is one of a question's own."""
-    return re.sub(r"(?<=[A-Za-z])-([A-Za-z]{2,})", lambda m: f" {m[1]}" if m[1].lower() in words else m[0], text)
+def without_bullets(text: str) -> str:
+    """Normalise a text in which a dash at the start of a line cannot be a minus sign."""
+    check_limits(text)
+    return re.sub(r"(?m)^- ", "", normalise(text))
 
 
 def _single_spaces(text: str) -> str:

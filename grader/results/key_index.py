@@ -6,8 +6,9 @@ from functools import reduce
 from operator import and_, or_
 from typing import Any
 
+from grader.answers.sequence import Steps
 from grader.judges.base import Question
-from grader.judges.order import Order, Steps
+from grader.judges.order import Order
 from grader.judges.sets import SetQuestion
 from solver.strategic.game import PLAYERS
 
@@ -37,8 +38,9 @@ def key_of(question: Question[Any]) -> Key:
 
 
 def answer_of(question: Question[Any], read_as: str) -> Answer:
-    game = question.board.game
-    return (question.read(read_as), (len(game.rows), len(game.cols))) if isinstance(question, Order) else read_as
+    if not isinstance(question, Order):
+        return read_as
+    return question.read(read_as), (len(question.board.game.rows), len(question.board.game.cols))
 
 
 class KeyIndex:

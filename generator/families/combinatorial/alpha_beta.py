@@ -202,6 +202,7 @@ class Minimax(Problem):
             slips={"largest-leaf-chased": greedy},
             words="max go goes take takes move moves branch child node first",
             spellings=_SIDES,
+            figures={move: (tree.minimax(node),) for move, node in nodes.items()},
             several=False,
             maybe_none=False,
         )
@@ -218,6 +219,7 @@ class Minimax(Problem):
             why_not={letter: self.say("why_read", letter, _window(*window)) for letter, window in read.items()},
             slips=skipping_slips(tree),
             words="leaf leaves node nodes skip skips skipped prune prunes pruned cut off",
+            figures={letter: (leaf,) for letter, leaf in zip(tree.letters(), tree.leaves, strict=True)},
         )
 
     @part("The result of best play", needs=_A_BOARD)

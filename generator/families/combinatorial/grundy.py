@@ -10,8 +10,8 @@ from generator.problems.problem import Play
 from generator.problems.turns import guessed_moves, pile_move
 from generator.prose.pieces import strips
 from generator.settings import Numbers, Rows, numbers
+from grader.answers.forms import NONE
 from grader.issued.prose import TableFigure
-from grader.judges.forms import NONE
 from inputs.phrasing import listed
 from solver.combinatorial.piles import Pile, Piles, Rule, Takes, nim_sum, powers_in, sizes_left, subtraction_sets
 

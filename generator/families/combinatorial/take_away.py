@@ -9,7 +9,7 @@ from generator.api import InputError, Problem, Stream, part, pick_all, setting, 
 from generator.problems.problem import Play
 from generator.problems.turns import guessed_moves, pile_move
 from generator.prose.pieces import strips
-from grader.judges.forms import NONE
+from grader.answers.forms import NONE
 from grader.judges.moves import who_wins
 from inputs.phrasing import listed
 from solver.combinatorial.piles import Piles, Takes, losing_piles, sizes_left, subtraction_sets

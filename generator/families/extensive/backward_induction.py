@@ -10,10 +10,10 @@ from generator.api import InputError, Stream, part
 from generator.planting.tree_shapes import read_tree
 from generator.planting.trees import Options, confirms, perfect_profiles, plant
 from generator.problems.games import TreeProblem
-from grader.board import Board
+from grader.board import Cast
 from grader.issued.prose import TreeFigure
 from grader.judges.follow_through import Link
-from grader.judges.trees import PerfectProfiles, PlayPath, Threat, TreePayoffs, action_labels, as_plan
+from grader.judges.trees import PerfectProfiles, PlayPath, Threat, TreePayoffs, as_plan
 from solver.exact import Exact
 from solver.extensive.subgames import is_equilibrium, subgames
 from solver.extensive.threats import EmptyThreat, empty_threat, gain
@@ -69,9 +69,9 @@ class BackwardInduction(TreeProblem):
     def fits(self, options: Options) -> bool:
         return confirms(options, self.tree)
 
-    @cached_property
-    def _board(self) -> Board:
-        return self.style.board(action_labels(self.tree))
+    @property
+    def _cast(self) -> Cast:
+        return Cast(self.style.players)
 
     @cached_property
     def _perfect(self) -> list[dict[int, int]]:
@@ -84,26 +84,26 @@ class BackwardInduction(TreeProblem):
     @part("The full strategies of each subgame-perfect equilibrium")
     def ask_strategies(self) -> api.Question:
         key = tuple(sorted(as_plan(self.tree, each) for each in self._perfect))
-        return PerfectProfiles(board=self._board, tree=self.tree, key=key)
+        return PerfectProfiles(cast=self._cast, tree=self.tree, key=key)
 
     @part("The actions that are really taken", needs="a tree without chance")
     def ask_path(self) -> api.Question | None:
         if self.tree.has_chance:
             return None
         key = tuple(as_plan(self.tree, path(self.tree, each)) for each in self._perfect)
-        return PlayPath(board=self._board, tree=self.tree, key=key, follows=(_FROM_STRATEGIES,))
+        return PlayPath(cast=self._cast, tree=self.tree, key=key, follows=(_FROM_STRATEGIES,))
 
     @part("The payoffs")
     def ask_payoffs(self) -> api.Question:
         keys = tuple(outcome(self.tree.root, each) for each in self._perfect)
         follows = (_FROM_STRATEGIES, Link("profile", ("path",)))
-        return TreePayoffs(board=self._board, tree=self.tree, keys=keys, follows=follows)
+        return TreePayoffs(cast=self._cast, tree=self.tree, keys=keys, follows=follows)
 
     @part("Any Nash equilibrium that is not subgame perfect", needs="a tree that has one, as with threat = true")
     def ask_threat(self) -> api.Question | None:
         if not self._threat:
             return None
-        return Threat(board=self._board, tree=self.tree, key=(as_plan(self.tree, self._threat.profile),))
+        return Threat(cast=self._cast, tree=self.tree, key=(as_plan(self.tree, self._threat.profile),))
 
     @cached_property
     def solutions(self) -> list[dict[str, object]]:

@@ -10,7 +10,7 @@ from typing import Self
 from generator import api, settings
 from generator.api import InputError, Problem, Stream, answer_to, label, number, part, setting, table
 from generator.problems.drawn import as_json
-from grader.judges.forms import NONE
+from grader.answers.forms import NONE
 from grader.judges.picks import PickOne
 from inputs.phrasing import ordinals, quoted
 from solver.exact import Exact, to_two_places
@@ -246,7 +246,8 @@ class Puzzle(Problem):
             return None
         steps = game.steps
         slips = {"level-0-at-the-top": game.largest(steps), "one-step-of-reasoning-short": game.level(steps - 1)}
-        return number(game.level(steps), slips=slips, follows=answer_to("largest") * Fraction(1, 2), words=_GUESSES)
+        follows, words = answer_to("largest") * Fraction(1, 2), f"{_GUESSES} level-{steps}"
+        return number(game.level(steps), slips=slips, follows=follows, words=words)
 
     @part("The rounds needed to get below a bound", needs='puzzle = "guessing"')
     def ask_below(self) -> api.Question | None:

@@ -161,7 +161,7 @@ class SharedResource(Problem):
             "margin-driven-to-zero": self.game.room(min(self.game.costs)),
             "unit-cost-left-out": Fraction(self.game.room(0), 2),
         }
-        return number(self.game.optimum, slips=slips, words=f"{_TOTAL} total together altogether")
+        return number(self.game.optimum, slips=slips, words=f"{_TOTAL} total together altogether combined between")
 
     @part("The total profit that the equilibrium loses against the optimum")
     def ask_loss(self) -> api.Question:

@@ -40,7 +40,7 @@ def _group(text: str) -> tuple[int, tuple[str, ...]]:
 
 
 def _is_readable(name: str, names: list[str]) -> bool:
-    """Say whether a question reads this candidate's name back, and would not otherwise take it for "none" or "I"."""
+    """Say whether a question reads this candidate's name back, and would not otherwise take it for an ordinary word."""
 
     def read_among(options: list[str]) -> str | None:
         try:
@@ -49,7 +49,7 @@ def _is_readable(name: str, names: list[str]) -> bool:
             return None
 
     others = [other for other in names if other != name]
-    return name.lower() != "i" and read_among(names) == name and read_among(others) != "none"
+    return name.lower() not in ("i", "because", "since") and read_among(names) == name and read_among(others) != "none"
 
 
 def _ballots(value: object) -> Ballots:
@@ -132,6 +132,11 @@ def _planted(options: Options, stream: Stream) -> Profile:
     return api.closest(attempt, distance, 400)
 
 
+def _figures(*counts: Mapping[str, int]) -> dict[str, tuple[int, ...]]:
+    """Give the counts that an answer may state beside each candidate."""
+    return {name: tuple(each[name] for each in counts if name in each) for name in counts[0]}
+
+
 def _who(winner: str | None, why_not: Mapping[str, str], **details: Any) -> api.Question | None:
     """Ask who wins under a rule, unless it ties."""
     if not winner:
@@ -174,14 +179,16 @@ class Election(Problem):
     def ask_plurality(self) -> api.Question | None:
         profile = self.profile
         why_not = {name: self.say("fewer_firsts", name, count) for name, count in profile.firsts.items()}
-        return _who(profile.plurality, why_not, slips={"voter-groups-counted-once": _unweighted(profile).plurality})
+        slips = {"voter-groups-counted-once": _unweighted(profile).plurality}
+        return _who(profile.plurality, why_not, slips=slips, figures=_figures(profile.firsts))
 
     @part("The winner of a runoff between the top two", needs="ballots with no tie in either round")
     def ask_runoff(self) -> api.Question | None:
         profile = self.profile
         why_not = {name: self.say("out_in_first_round", name, count) for name, count in profile.firsts.items()}
         why_not |= {name: self.say("out_in_second_round", name, count) for name, count in profile.final.items()}
-        return _who(profile.runoff, why_not, slips={"plurality-for-runoff": profile.plurality})
+        figures = _figures(profile.firsts, profile.final)
+        return _who(profile.runoff, why_not, slips={"plurality-for-runoff": profile.plurality}, figures=figures)
 
     @part("Each candidate's Borda score")
     def ask_scores(self) -> api.Question:
@@ -198,14 +205,16 @@ class Election(Problem):
         profile = self.profile
         why_not = {name: self.say("outscored", name) for name in profile.candidates}
         slips = {"plurality-for-borda": profile.plurality, "borda-points-reversed": _upside_down(profile).borda}
-        return _who(profile.borda, why_not, slips=slips, follows=(Link("largest", ("scores",)),))
+        figures = _figures(profile.scores(self.last_place))
+        return _who(profile.borda, why_not, slips=slips, follows=(Link("largest", ("scores",)),), figures=figures)
 
     @part("The Condorcet winner, or none")
     def ask_condorcet(self) -> api.Question:
         profile = self.profile
         why_not = {name: self.say("held_by_a_rival", name, min(votes.values())) for name, votes in self.votes.items()}
         slips = {"plurality-for-condorcet": profile.plurality, "borda-for-condorcet": profile.borda}
-        return pick_one(why_not, profile.condorcet or (), why_not=why_not, slips=slips, words=_WORDS, several=False)
+        key, figures = profile.condorcet or (), {name: tuple(votes.values()) for name, votes in self.votes.items()}
+        return pick_one(why_not, key, why_not=why_not, slips=slips, words=_WORDS, several=False, figures=figures)
 
     def shortcuts(self) -> api.Shortcuts:
         profile = self.profile

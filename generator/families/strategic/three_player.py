@@ -13,9 +13,10 @@ from generator.api import Game, InputError, Problem, Range, Size, Stream, closes
 from generator.planting.odds import misses
 from generator.problems.style import unusable_label
 from generator.settings import payoffs_setting
-from grader.board import Board
+from grader.board import Cast
 from grader.issued.prose import MatrixFigure, Span
-from grader.judges.triples import Triples, label_list
+from grader.judges.triples import Triples
+from grader.reading.names import Names
 from solver.exact import Exact
 from solver.formats.game_files import Source
 from solver.formats.json_games import THREE_SIDES, three_players_from_json, three_players_to_json
@@ -133,7 +134,8 @@ class ThreePlayers(Problem):
         if len(set(map(str.casefold, chain(*labels)))) < sum(plain.counts):
             labels = tuple(tuple(f"{label}{n}" for label in own) for n, own in enumerate(labels, 1))
         game = replace(plain, labels=labels)
-        is_usable = len(set(chain(*labels))) == sum(game.counts) and unusable_label(Board(label_list(game))) is None
+        names = Names((labels[0], labels[1] + labels[2]), players=Cast().players, is_matrix=True)
+        is_usable = len(set(chain(*labels))) == sum(game.counts) and unusable_label(names) is None
         return game if is_usable else plain
 
     @classmethod
@@ -146,8 +148,8 @@ class ThreePlayers(Problem):
     @part("All pure Nash equilibria")
     def ask_equilibria(self) -> api.Question:
         game, style = self.game, self.style
-        board, slips = style.board(label_list(game)), (("third-player-ignored", game.stable_for(0, 1)),)
-        return Triples(board=board, game=game, third=style.third_player, key=game.equilibria, slips=slips, traps=slips)
+        cast, slips = Cast(style.players), (("third-player-ignored", game.stable_for(0, 1)),)
+        return Triples(cast=cast, game=game, third=style.third_player, key=game.equilibria, slips=slips, traps=slips)
 
     def shortcuts(self) -> api.Shortcuts:
         """Count a shortcut that picks one profile as working if that is any of the equilibria."""

@@ -12,11 +12,11 @@ from generator.planting.payoff_sums import are_each_players_weakest, are_weakest
 from generator.planting.pieces import every_game
 from generator.planting.shortcuts import best_joint_cells
 from generator.settings import payoffs_setting
+from grader.answers.dominations import Step
 from grader.judges import reasons
 from grader.judges.mistakes import misread_dominations, misread_games
 from grader.judges.sets import Cells, Dominated
 from grader.judges.weak_order import WEAK_WORDS, WeakOrder
-from grader.reading.dominations import Step
 from solver.formats.game_files import Source, as_game
 from solver.strategic.dominance import (
     Deletion,

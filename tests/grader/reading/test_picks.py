@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.judges.blanks import named_numbers
+from generator.problems.questions import vector
 from grader.judges.general import Value
 from grader.judges.moves import PileMove
 from grader.judges.picks import PickOne, Picks, Selections
@@ -30,7 +30,7 @@ CARDS = Selections(
     spellings={"J": ("jack",)},
 )
 EDGES = Selections(places={"A": ("B", "C"), "C": ("A", "D")}, keys=(("C", "D"),), hints=("a", "c"))
-SHARES = named_numbers({"Left": 3, "Right": Fraction(1, 3)}, ["l", "r"], [("payoffs-swapped", (Fraction(1, 3), 3))])
+SHARES = vector({"Left": 3, "Right": Fraction(1, 3)}, feedback="lr", slips={"payoffs-swapped": (Fraction(1, 3), 3)})
 LEAST = Value(key=Fraction(1, 3), hint="", at_least=True, is_share=True)
 
 SUM = Value(key=1, hint="", words=("nim", "sum"), signed=True)
@@ -39,7 +39,8 @@ READINGS = [
     (NUMBERS, "4, 8, 12", ["12 8 4", "0, 4, 8, 12", "losing-positions: 4 8 12", "{4,8,12}", "The losing positions are 4, 8 and 12.", "- 4\n- 8\n- 12", "four, eight, 12", "4; 8; 12 because each is a multiple of 4"]),
     (NUMBERS, "4, 24", ["24, 4"]),
     (NUMBERS, "none", ["None.", "there are no losing positions", "∅"]),
-    (NUMBERS, None, ["4-8", "4 to 8", "4..8", "4, 8, ...", "4.5", "4/8", "-4", "4 or 8", "not 4", "multiples of 4", "4?", "none, 4", "all but 4"]),
+    (NUMBERS, None, ["4-8", "4 to 8", "4..8", "4, 8, ...", "4.5", "4/8", "-4", "4 or 8", "not 4", "multiples of 4", "4?", "none, 4"]),
+    (LEAVES, "A, B, D, E", ["all but C and F", "every leaf except C, F"]),
     (LEAVES, "C, F", ["f and c", "CF", "Leaves C, F are skipped", "C is a leaf that is skipped, F too", "I think c, f"]),
     (LEAVES, "A, B", ["a and b", "a, b"]),
     (LEAVES, "A, B, C, D, E, F", ["all", "all of them are skipped"]),

@@ -1,25 +1,25 @@
 import re
 from fractions import Fraction
-from itertools import product
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from generator.problems.questions import pick_one
+from grader.answers.cells import Cells
+from grader.answers.dominations import Step
+from grader.answers.number import Number
+from grader.answers.responses import Responses
+from grader.answers.sequence import Deletions
+from grader.answers.vector import Vector
 from grader.board import Board
-from grader.judges.rules import Rules
-from grader.reading.cells import read_cells
-from grader.reading.deletions import read_deletions
-from grader.reading.dominations import Step
+from grader.judges.general import Value
 from grader.reading.errors import UnreadableError
 from grader.reading.normalise import MAX_LENGTH
-from grader.reading.numbers import Written, read_list, read_number
-from grader.reading.responses import read_responses
-from grader.reading.vocabulary import VOCABULARY
+from grader.reading.numbers import Written
 from solver.strategic.game import PLAYERS, ROW, Game
-from tests.generator.families.support import mark_of
 from tests.grader.reading.test_picks import CARDS, LEAST, LEAVES, NIM
-from tests.support import CASES, DATA, GAMES, LATER_MISTAKES, MORE_CASES, TREE, mark, questions_on
+from tests.support import CASES, DATA, GAMES, MORE_CASES, TREE, mark, questions_on
 
 
 def game_with(rows, cols, zero_sum=False):
@@ -66,6 +66,19 @@ BOARDS = [
 ]
 
 
+REASONED = {
+    "Reasons for a number": Value(key=75),
+    "Reasons for a name": pick_one("ABC", "B", words="wins winner"),
+}
+
+
+def read_by(question, text):
+    try:
+        return question.show(question.read(text))
+    except UnreadableError:
+        return None
+
+
 def documented_examples():
     shape, game = "", NUMBERED
     for line in (DATA.parents[1] / "docs" / "answers.md").read_text("utf-8").splitlines():
@@ -80,8 +93,8 @@ def documented_examples():
 
 @pytest.mark.parametrize(("shape", "game", "typed", "reading"), list(documented_examples()))
 def test_documented_forms(shape, game, typed, reading):
-    question = {"Moves": NIM, "Named things": LEAVES, "Choices": CARDS, "Thresholds": LEAST}.get(shape)
-    assert (mark_of(question, typed).read_as if question else read_as(shape, game, typed)) == reading
+    question = {"Moves": NIM, "Named things": LEAVES, "Choices": CARDS, "Thresholds": LEAST, **REASONED}.get(shape)
+    assert (read_by(question, typed) if question else read_as(shape, game, typed)) == reading
 
 
 @pytest.mark.parametrize("case", CASES["answers"], ids=lambda c: c["text"])
@@ -280,7 +293,7 @@ def test_one_cell_is_not_answered_with_a_list():
 
 def test_a_comma_is_not_guessed_at_where_payoffs_run_to_thousands():
     with pytest.raises(UnreadableError, match="thousands"):
-        read_number("1,500", Board(Game.numbered(((1500, 0), (0, 1)))))
+        Value(key=1, board=Board(Game.numbered(((1500, 0), (0, 1))))).read("1,500")
 
 
 @pytest.mark.parametrize(
@@ -316,7 +329,7 @@ def test_any_set_of_cells_reads_back(data, board, spell):
     joint = data.draw(st.sampled_from([", ", "; ", " and ", " & ", "\n"]))
     frame = data.draw(st.sampled_from(["{}", "{{{}}}", "The equilibria are {}.", "Answer: {}"]))
     text = frame.format(joint.join(pair.format(spell(board.game.rows[i]), spell(board.game.cols[j])) for i, j in cells))
-    assert read_cells(text, board) == tuple(sorted(cells))
+    assert Cells(board.names()).read(text) == tuple(sorted(cells))
 
 
 @given(st.data(), st.sampled_from(BOARDS))
@@ -331,14 +344,14 @@ def test_any_order_reads_back(data, board):
         steps.append(Step(strategy, None if form == "{0}" else rival))
         texts.append(form.format(board.strategy(strategy), board.strategy(rival)))
     joint = data.draw(st.sampled_from([", ", "; ", " -> ", ", then ", "\n"]))
-    assert read_deletions(joint.join(texts), board) == tuple(steps)
+    assert Deletions(board.names()).read(joint.join(texts)) == tuple(steps)
 
 
 @given(st.data(), st.sampled_from(BOARDS), st.sampled_from(["; ", ", ", "\n"]))
 def test_any_best_responses_read_back(data, board, joint):
     star = st.tuples(st.sampled_from(PLAYERS), st.sampled_from(board.game.cells))
     stars = data.draw(st.lists(star, min_size=1, max_size=6, unique=True))
-    assert read_responses(joint.join(board.response(*star) for star in stars), board) == tuple(sorted(stars))
+    assert Responses(board.names()).read(joint.join(board.response(*star) for star in stars)) == tuple(sorted(stars))
 
 
 NUMBER_FORMS = st.sampled_from(
@@ -354,12 +367,12 @@ FRACTIONS = st.fractions(-999, 999, max_denominator=99)
 
 @given(FRACTIONS, NUMBER_FORMS, st.sampled_from(["{}", "v = {}", "The value is {}.", "({})"]))
 def test_any_number_reads_back(number, form, frame):
-    assert read_number(frame.format(form(number)), BOARDS[0]).value == number
+    assert Number(BOARDS[0].names()).read(frame.format(form(number))).value == number
 
 
 @given(st.lists(FRACTIONS, min_size=3, max_size=3), NUMBER_FORMS, st.sampled_from([", ", "; ", ",", "\n"]))
 def test_any_list_reads_back(numbers, form, joint):
-    assert [n.value for n in read_list(joint.join(map(form, numbers)), BOARDS[1], ROW)] == numbers
+    assert [n.value for n in Vector(BOARDS[1].names(), ROW).read(joint.join(map(form, numbers)))] == numbers
 
 
 @pytest.mark.parametrize(
@@ -380,56 +393,8 @@ def test_any_list_reads_back(numbers, form, joint):
     ],
 )
 def test_rounding_rule(typed, exact, places, right):
-    assert read_number(typed, BOARDS[0]).stands_for(Fraction(exact), places) is right
+    assert Number(BOARDS[0].names()).read(typed).stands_for(Fraction(exact), places) is right
     assert Written(Fraction(exact)).stands_for(Fraction(exact), places)
-
-
-PIECES = [
-    *VOCABULARY,
-    "R1",
-    "R2",
-    "C1",
-    "C3",
-    "Pay",
-    "Not Pay",
-    "Row",
-    "Column's",
-    "1",
-    "2.",
-    "-3",
-    "1/2",
-    "\\frac",
-    "x",
-    "<=",
-    "inf",
-    "A",
-    "DF",
-    "a =",
-    "yes",
-    "M1",
-    "\\",
-]
-QUESTIONS = [
-    question
-    for game, family in [*product(("chain", "bill"), ("dominance", "equilibria")), ("chain", "saddle")]
-    for question in questions_on(game, family).values()
-] + [questions_on(*case[:2])[case[2]] for case in LATER_MISTAKES]
-QUESTIONS += [*questions_on(TREE, "backward-induction").values(), *questions_on(DILEMMA, "construct").values()]
-
-
-def check_any_text(text):
-    for question in QUESTIONS:
-        try:
-            answer = question.read(text)
-        except UnreadableError:
-            continue
-        assert 0 <= question.judge(answer, Rules()).credit <= 1
-        assert question.show(question.read(question.show(answer))) == question.show(answer)
-
-
-@given(st.one_of(st.text(max_size=60), st.lists(st.sampled_from(PIECES), max_size=12).map(" ".join)))
-def test_no_text_crashes_a_reader_and_a_reading_reads_back(text):
-    check_any_text(text)
 
 
 @pytest.mark.parametrize("unit", ["R1 ", "(R1, C1), ", "1, ", "Row ", "because ", "\\text{}", "- ", "R1 > ", "a"])

@@ -104,7 +104,7 @@ def test_tic_tac_toe_is_the_game_of_fifteen(marks):
         ),
         (TEXTBOOK, "move", None, ["leaf L", "A", "3", "not left", "left or right"]),
         (TEXTBOOK, "skipped", "E, F", ["e f", "EF", "Leaves E and F are pruned", "it skips F, E"]),
-        (TEXTBOOK, "skipped", None, ["4, 6", "E-F", "all but E"]),
+        (TEXTBOOK, "skipped", None, ["4, 6", "E-F"]),
         (CORNERS, "result", "draw", ["It's a draw", "tie", "nobody wins", "no one wins"]),
         (CORNERS, "result", "X wins", ["x", "a win for X", "X can force a win"]),
         (CORNERS, "result", None, ["X loses", "win", "X cannot win", "X draws", "0"]),

@@ -75,7 +75,8 @@ def test_drawn_ballots_counted_one_by_one(candidates, groups):
     [
         (CONVENTION, "plurality", 1, ["A", "a", "A wins", "Candidate A", "A is the plurality winner."]),
         (CONVENTION, "runoff", 1, ["B wins the runoff", "The winner is B", "B, because 37 > 18"]),
-        (CONVENTION, "runoff", None, ["A and B", "B beats A", "not A", "a tie"]),
+        (CONVENTION, "runoff", None, ["A and B", "not A", "a tie", "B (A wins)", "B (999 votes)"]),
+        (CONVENTION, "runoff", 1, ["B beats A"]),
         (CONVENTION, "borda", 1, ["D wins the Borda count", "(d)"]),
         (CONVENTION, "scores", 1, ["127, 156, 162, 191, 189", "127,156,162,191,189", "D=191 E=189 C=162 B=156 A=127"]),
         (CONVENTION, "scores", None, ["127, 156"]),

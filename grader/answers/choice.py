@@ -1,0 +1,87 @@
+"""One of some names: `B`, `the first player wins`, `switch (2/3 against 1/3)`, `no`."""
+
+from collections.abc import Collection
+
+from grader.answers.base import AnswerType, Control
+from grader.answers.forms import NONE, Form, menu, ticks
+from grader.answers.subset import buttons, labels_in
+from grader.reading.claims import Claim, claim_in, grammar_of
+from grader.reading.errors import UnreadableError
+from grader.reading.names import lexicon_of
+from grader.reading.normalise import without_bullets
+from grader.reading.reasons import Grammar
+from grader.reading.tokens import ONLY_IN_REASONS, Tag, Tokens, refuse, tagged, worded
+from inputs.phrasing import listed, quoted
+
+_MOST_LISTED = 5
+
+
+class Choice(AnswerType[str], frozen=True):
+    """`options` are what is offered, which may include "none". Any other name is understood all the same."""
+
+    options: tuple[str, ...]
+    # Whether "none" is understood, even if it is not offered.
+    takes_none: bool = True
+
+    @property
+    def grammar(self) -> Grammar:
+        return grammar_of(
+            Tag.BOTH,
+            Tag.BY,
+            Tag.RESULT,
+            Tag.SLASH,
+            Tag.ARROW,
+            subject=Tag.NUMBER if self.names.are_numbers else Tag.NAME,
+        )
+
+    @property
+    def advice(self) -> str:
+        if len(self.options) <= _MOST_LISTED:
+            return f"Answer {listed(map(quoted, self.options), 'or')}."
+        or_none = ', or write "none"' if NONE in self.options else ""
+        return f'Name one, like "{self.options[0]}"{or_none}.'
+
+    def claim(self, text: str) -> Claim:
+        return claim_in(without_bullets(text), self.names, self.grammar)
+
+    def parse(self, claim: Claim) -> str:
+        if claim.is_none and (named := lexicon_of(self.names).named(NONE)):
+            return self.names.label(named[0])
+        if claim.is_none and self.takes_none:
+            return NONE
+        refuse(worded(claim.tokens, ("last",)))
+        first, *others = set(labels_in(claim, self.names))
+        if others or tagged(claim.tokens, Tag.ALL):
+            raise UnreadableError("This gives several answers.")
+        if first == "no" and _affirms(claim):
+            raise UnreadableError("This seems to say both.")
+        return first
+
+    def show(self, answer: str) -> str:
+        return answer
+
+    @property
+    def control(self) -> Control:
+        return buttons("choice", self.options)
+
+    def form(self, key: str | Collection[str]) -> Form:
+        """Where several options could be right, `key` holds all that are."""
+        if isinstance(key, str):
+            return menu(self.options, key)
+        task = "More than one answer may be right. Choose every one that is."
+        return ticks((option for option in self.options if option != NONE), key, task=task)
+
+    def samples(self) -> list[str]:
+        return list(self.options)
+
+
+def _affirms(claim: Claim) -> bool:
+    """As in "no, it is competitive" and "not false"."""
+
+    def denials(tokens: Tokens) -> list[int]:
+        return [n for n, token in enumerate(tokens) if Tag.NOT in (token.sense, token.tag)]
+
+    tokens = claim.with_reasons(announced=True)
+    tokens = claim.tokens if tagged(tokens, *ONLY_IN_REASONS, Tag.TOPIC, Tag.UNKNOWN) else tokens
+    doubles = any(tagged(tokens[n + 1 : n + 2], Tag.NAME) for n in denials(tokens))
+    return doubles or bool(tagged(tokens, Tag.OWN, Tag.TOPIC) and not denials(tokens))

@@ -1,0 +1,120 @@
+"""One number: `3`, `maximin = −1/3`, `140 - 96 = £44`, `δ ≥ 0.5`."""
+
+import re
+from fractions import Fraction
+
+from grader.answers import forms
+from grader.answers.base import AnswerType
+from grader.reading.claims import Claim, claim_in, grammar_of
+from grader.reading.errors import UnreadableError
+from grader.reading.names import Names, lexicon_of
+from grader.reading.normalise import check_limits
+from grader.reading.numbers import Notation, Written, in_digits, refuse_thousands
+from grader.reading.reasons import Grammar
+from grader.reading.tokens import PROSE, PUNCTUATION, Tag, matches, refuse, tagged, without, worded
+from grader.reading.working import written
+from solver.exact import Exact
+
+BESIDE_NUMBERS = (Tag.NAME, Tag.PLAYER, Tag.WORKING, Tag.PAYOFF, Tag.RESULT, Tag.EXTREME, Tag.BY, Tag.ARROW)
+SAMPLES = [Written(0), Written(12), Written(-3), Written(Fraction(-22, 7)), Written(Fraction(5, 8), 3)]
+
+_GRAMMAR = grammar_of(*BESIDE_NUMBERS, subject=Tag.NUMBER)
+_ON_A_MATRIX = grammar_of(*BESIDE_NUMBERS, Tag.BOTH, subject=Tag.NUMBER)
+_LEVELS = {"maxmin": "maximin", "lowervalue": "maximin", "minmax": "minimax", "uppervalue": "minimax"}
+_DOUBTFUL = {
+    r"\d[₀-₉_]": "A subscript could be a base.",
+    r"^\s*\([£€$][\d.,]+\)\s*$": "A spreadsheet may have put brackets for a minus sign.",
+    r"\d\.\d*\(\d+\)|\.\d ?(?:…|\.\.|r\b|recurring)": "A recurring decimal needs a fraction, or more places.",
+}
+_LETTER = r"(?:[^\W\d]|delta)\*?"
+_LOWER_BOUND = re.compile(
+    rf"""(?:≤|<=?)\ ?{_LETTER}(?:\ ?(?:≤|<=?)\ ?1)?\W*$ | ,\ ?1\ ?[)\]]\W*$ | ^\[ | \bor\ (?:more|higher|above)\b
+    | (?:\b{_LETTER}\ ?)?(?:≥|>=?|\bat\ least\b)(?=\ ?[\d.(])(?<!\d[>≥])(?<!\d\ [>≥]) | \b{_LETTER}\ ?=""",
+    re.IGNORECASE | re.VERBOSE,
+)
+# What a number is called, as in "q* = 30", "V/C = 2/5" and "E[u1] = 3". A lone capital could be somebody else.
+_CALLED = re.compile(
+    r"(?<![\w/*^])(?<![-+*/] )(?<![-+])(?:(?!r\d|c\d|u\d|p\d)[^\W\dA-Z](?:\d|[A-Z])?\*?|[A-Za-z]/[A-Za-z]) ?="
+    r"|\b[A-Za-z](?=[(\[][A-Za-z])"
+)
+# The middle of "x = 1/(1 + d) = 2/3", which cannot be checked.
+_IN_LETTERS = re.compile(r"= ?(?=[^=]{0,60}[^\W\dx])(?:[\d.()]|[^\W\d](?![^\W\d])| ?[-+*/^×] ?){3,60} ?=(?= ?[-\d])")
+
+
+class Number(AnswerType[Written], frozen=True):
+    # Whether it is a least value, so that `x ≥ 1/3` will do.
+    is_threshold: bool = False
+    # Whether it is a probability or a share, which `1 in 3` can give.
+    is_share: bool = False
+    # Whether it is one side's gain, so that an answer that speaks of the other side, or of paying, is refused.
+    is_signed: bool = False
+    # "maximin" or "minimax", if it is one of those. An answer may not call it the other.
+    level: str = ""
+    # Whether it cannot run to thousands, so that `1,500` is one and a half.
+    is_small: bool = False
+
+    @property
+    def grammar(self) -> Grammar:
+        return _ON_A_MATRIX if self.names.is_matrix else _GRAMMAR
+
+    @property
+    def advice(self) -> str:
+        return "Write one number: a whole number, a decimal or a fraction."
+
+    def claim(self, text: str) -> Claim:
+        check_limits(text)
+        for pattern, doubt in _DOUBTFUL.items():
+            if re.search(pattern, text):
+                raise UnreadableError(doubt)
+        text = in_digits(text, is_one=True, is_share=self.is_share)
+        text = _LOWER_BOUND.sub(" ", text) if self.is_threshold else text
+        return claim_in(uncalled(text, self.names), self.names, self.grammar, Notation(commas=True, mixed=True))
+
+    def parse(self, claim: Claim) -> Written:
+        tokens = claim.tokens
+        if not self.is_small:
+            refuse_thousands(claim.text)
+        if not self.names.is_matrix and re.search(r"(?<![\d.])(\d+),\1(?!\d)|\(\d+,\d+\)", claim.text):
+            raise UnreadableError("A comma here could mark decimals, or part several numbers.")
+        names_the_other = {token.player for token in tagged(tokens, Tag.PLAYER)} == {1}
+        if self.is_signed and (worded(tagged(tokens, Tag.PAYOFF), ("pays",)) or names_the_other):
+            raise UnreadableError("It is unclear whether the number is a gain or a loss. Give it its sign.")
+        spellings = (re.sub("[- ]", "", token.word) for token in tagged(tokens, Tag.EXTREME))
+        levels = {_LEVELS.get(word, word) for word in spellings} & {"maximin", "minimax"}
+        if self.level and levels and self.level not in levels:
+            raise UnreadableError(f"This gives the {levels.pop()} where the {self.level} is asked for.")
+        refuse(tagged(tokens, Tag.NONE) + tagged(without(tokens, *PROSE, *PUNCTUATION)[-1:], Tag.AND))
+        numbers = list(map(written, tagged(tokens, Tag.NUMBER)))
+        if not numbers:
+            raise UnreadableError("No number is given.")
+        is_worked = tagged(tokens, Tag.WORKING, Tag.THEN, Tag.EQUALS, Tag.OPEN)
+        is_repeated = len(set(numbers)) < len(numbers) and not (
+            self.names.is_matrix or "each" in self.names.words or is_worked
+        )
+        best = min(numbers, key=lambda number: (number.places > 0, -number.places))
+        if (
+            is_repeated
+            or matches("NUMBER COLON NUMBER", tokens)
+            or not all(n.stands_for(best.value, 1) for n in numbers)
+        ):
+            raise UnreadableError("This gives several numbers.")
+        return best
+
+    def show(self, answer: Written) -> str:
+        return str(answer)
+
+    def form(self, key: Exact) -> forms.Form:
+        return forms.Form((forms.Number("", key, is_threshold=self.is_threshold),))
+
+    def samples(self) -> list[Written]:
+        return SAMPLES
+
+
+def uncalled(text: str, names: Names) -> str:
+    """Leave out the letters by which numbers are called."""
+
+    def rest(called: re.Match[str]) -> str:
+        is_known = called[0].rstrip(" =").lower() in names.words or lexicon_of(names).named(called[0].rstrip(" ="))
+        return called[0] if is_known else "=" if called[0].endswith("=") else ""
+
+    return _CALLED.sub(rest, _IN_LETTERS.sub("=", text)) if "=" in text else text

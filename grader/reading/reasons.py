@@ -1,0 +1,172 @@
+"""Finding the reasons beside an answer.
+
+A reason is marked off, by "because", by brackets or punctuation, or by a word such as "which". What is said of the
+answer with no such mark, as in "R1 is dominant", is no reason: it could change what the answer means.
+"""
+
+import re
+from typing import NamedTuple
+
+from grader.reading.tokens import ONLY_IN_REASONS, PUNCTUATION, Tag, Token, Tokens, matches, tagged, without, worded
+
+LINKING = (Tag.DOMINATES, Tag.DOMINATES_IT, Tag.DOMINATED, Tag.DOMINATED_BY, Tag.BY, Tag.LESS, Tag.GREATER)
+SO = {"so", "thus", "hence", "therefore"}
+CAVEATS = {"i", "my", "me", "if", "when", "could", "at least", "at most", "others"}
+SIZES = {"small", "smaller", "smallest", "low", "lower", "lowest"}
+WRONG = {"wrong", "false", "incorrect", "mistake", "opposite"}
+
+_MARKS = (Tag.BECAUSE, Tag.COMMA, Tag.COLON, Tag.DASH, Tag.ARROW, Tag.EQUALS)
+_OPENERS = {"as", "i.e.", "which", "where", *SO}
+# These would say of "none" or "all" what is counted, so they open a reason only after a name or a number.
+_LINKS = {"who", "with", "by", "via", "after", "to", "has", "gives", "than", "beats", "defeats", "better than"}
+# Before an answer, these would change the number, or give it to the other side.
+_CHANGING = re.compile(
+    """near|close|double|twice|half|extra|old|exceed|increas|add|reduc|rais|hawk|dove|responder|proposer|chooser|cutter
+    |opponent|rival|seller|buyer|clean|muddy|black|white|stay|switch|avoid|reject|refus|block|cancel|proper|binary|multiple
+    |more|less|greater|higher|lower|larger|smaller|bigger|could|at\\b|others|wrong|false|incorrect|mistake|opposite""",
+    re.VERBOSE,
+)
+_MOST_REASONS = 40
+
+
+class Grammar(NamedTuple):
+    """What the shared pass has to know of a type's own grammar. A token with none of its `tags` calls for a reason."""
+
+    tags: frozenset[Tag]
+    # What an answer is made of: names, or numbers.
+    subject: Tag = Tag.NAME
+    is_list: bool = False
+    # Whether it takes several names to make one answer, as with a cell.
+    in_pairs: bool = False
+
+
+class Reason(NamedTuple):
+    """`about` is the last name or number of the answer before it."""
+
+    tokens: list[Token]
+    about: Token | None
+
+    @property
+    def is_announced(self) -> bool:
+        """Whether it starts with "because", or with something as plain."""
+        words = " ".join(token.word for token in without(self.tokens[:3], *PUNCTUATION))
+        return bool(tagged(self.tokens[:2], Tag.BECAUSE) or re.match(r"as (?:no|neither|both|each)\b", words))
+
+
+def without_restatement(tokens: list[Token], grammar: Grammar, is_blame: bool) -> list[Token]:
+    """Make filler of the words that only say again what was asked, as in `The second highest bid is 75`."""
+    if not tagged(tokens, *ONLY_IN_REASONS, Tag.EQUALS) or worded(tokens, SO):
+        return tokens
+    is_numeric = grammar.subject is Tag.NUMBER
+    subject = "NUMBER" if is_numeric else "NAME NUMBER"
+    anchor = "" if is_numeric and grammar.is_list else "^"
+    idle: set[int] = set()
+    for lead in matches(f"{anchor} [^{subject} NONE COMMA STOP OPEN]{{1,30}} COMMA? (?=[{subject}])", tokens):
+        is_first = not lead.start() or tokens[lead.start()].tag is Tag.NAME
+        verbs = [n for n in range(*lead.span()) if tokens[n].word in ("is", "are", "be", "=", ":", ",")]
+        for index in range(*lead.span()) if is_first or tokens[lead.start()].tag is not Tag.DASH else ():
+            tag, word = tokens[index].tag, tokens[index].word
+            fits = tag is (Tag.BAD if is_blame else Tag.GOOD) or (is_numeric and tag is Tag.BAD and word in SIZES)
+            if verbs and index < verbs[-1]:
+                is_sign = is_numeric and tag in (Tag.PLUS, Tag.DASH, Tag.TIMES) and tokens[verbs[-1]].word == "="
+                fits |= is_sign or tag in (Tag.COMMON, Tag.EXPLAINING)
+            else:
+                fits = is_first and (tag is Tag.EXPLAINING or (fits and is_numeric))
+            idle |= {index} if fits else set()
+    # As in "wins every pairwise contest".
+    idle |= {m.end() - 1 for m in matches("[NAME NUMBER] [PROSE ALL]* EXPLAINING (?=[TOPIC OWN])", tokens)}
+    return [
+        token._replace(tag=Tag.FILLER) if index in idle and not _CHANGING.match(token.word) else token
+        for index, token in enumerate(tokens)
+    ]
+
+
+def split(tokens: list[Token], grammar: Grammar) -> tuple[list[Token], list[Reason]]:
+    """Give the tokens that state the answer, and the reasons. If no answer is left, nothing was a reason."""
+    kept: list[Token] = []
+    stated: list[Token] = []
+    index = _working(tokens, grammar)
+    reasons = [Reason(tokens[:index], None)] if index else []
+    while index < len(tokens) and len(reasons) <= _MOST_REASONS:
+        token, index = tokens[index], index + 1
+        kept.append(token)
+        # Where no player could have none, "no" after a name is about something else.
+        is_stray = token.tag is Tag.NONE and Tag.PLAYER not in grammar.tags and tagged(stated[-1:], grammar.subject)
+        if token.tag in (grammar.subject, Tag.NAME, Tag.NONE, Tag.ALL, Tag.BOTH) and token.tag in grammar.tags:
+            stated.append(token)
+        # In "900 (price 60)", the noun may start on something else.
+        may_turn = token.tag is Tag.TOPIC and grammar.subject is Tag.NUMBER and stated
+        # Among deletions, "because" may name a dominator, and is then part of the answer.
+        ahead = tokens[index : index + 40] if token.tag is Tag.BECAUSE else []
+        is_idle = ahead and not tagged(ahead[: _length(ahead, Tag.STOP)], *LINKING)
+        if token.tag not in grammar.tags or may_turn or is_idle or is_stray:
+            start, last = _start(kept, stated, grammar)
+            if may_turn and (kept[start].start <= stated[-1].start or (grammar.is_list and last is not Tag.CLOSE)):
+                continue
+            stated = [each for each in stated if each.start < kept[start].start]
+            rest = tokens[index:]
+            end = index + (_length(rest, last) + (last is Tag.CLOSE) if last else _premise(kept[start], rest))
+            reasons.append(Reason(kept[start:] + tokens[index:end], stated[-1] if stated else None))
+            kept, index = kept[:start], end
+    return (kept, reasons) if stated and index >= len(tokens) else (tokens, [])
+
+
+def _working(tokens: Tokens, grammar: Grammar) -> int:
+    """Count the tokens that lead up to a plain conclusion, as in `3q = 1, so q = 1/3`."""
+    end = max((n + 1 for n, token in enumerate(tokens) if token.word in SO), default=0)
+    premise, conclusion = tokens[:end], tokens[end:]
+    if (
+        Tag.WORKING not in grammar.tags
+        or len(tagged(premise, Tag.NUMBER, Tag.WORKING)) < 2
+        or tagged(premise, Tag.NAME)
+    ):
+        return 0
+    is_plain = all(token.tag in grammar.tags and token.tag is not Tag.TOPIC for token in conclusion)
+    return end if is_plain and tagged(conclusion, Tag.NUMBER) and not tagged(premise, Tag.BECAUSE) else 0
+
+
+def _start(kept: Tokens, stated: Tokens, grammar: Grammar) -> tuple[int, Tag | None]:
+    """The last of `kept` calls for a reason. Give where that starts, and what ends it, unless it is a sentence."""
+    depth, found = 0, None
+    for index in range(len(kept) - 1, max(len(kept) - 60, -1), -1):
+        token = kept[index]
+        if token.tag is Tag.STOP and not depth:
+            return found or (index + 1, None)
+        depth += (token.tag is Tag.CLOSE) - (token.tag is Tag.OPEN)
+        about = next((each for each in reversed(stated) if each.start < token.start), None)
+        if about and depth < 0:
+            return index, Tag.CLOSE
+        depth = max(depth, 0)
+        if about and not (depth or found) and _opens(kept, index, about, grammar):
+            found = index, Tag.STOP
+    return found or (0, None)
+
+
+def _opens(kept: Tokens, index: int, about: Token, grammar: Grammar) -> bool:
+    token, before = kept[index], kept[index - 1]
+    if token.tag in _MARKS or (token.word in _OPENERS and token.tag is not Tag.NAME):
+        return True
+    if token.tag is Tag.NAME or about.tag in (Tag.NONE, Tag.ALL, Tag.BOTH):
+        return False
+    # As in "B wins 5-4", "A wins and pays 75" and "c2 forming a bridge".
+    is_count = token.tag is Tag.NUMBER and grammar.subject is Tag.NAME and before.tag is Tag.OWN
+    is_verb = token.tag is Tag.AND and not grammar.is_list and kept[index + 1].word.endswith("s")
+    is_participle = token.word.endswith("ing") and token.tag in (Tag.COMMON, Tag.EXPLAINING, Tag.RESULT, Tag.PAYOFF)
+    return token.word in _LINKS or is_count or is_verb or (is_participle and before.word not in ("is", "are"))
+
+
+def _premise(first: Token, rest: Tokens) -> int:
+    """Count what is left of a sentence, up to "so", or to the comma in "Since ..., B wins"."""
+    sentence = rest[: _length(rest, Tag.STOP)]
+    ends = [n for n, t in enumerate(sentence) if t.word in SO or (first.tag is Tag.BECAUSE and t.tag is Tag.COMMA)]
+    return ends[-1] + 1 if ends else len(sentence)
+
+
+def _length(tokens: Tokens, last: Tag) -> int:
+    """Count the tokens before the first one tagged `last` that is in no bracket of its own."""
+    depth = 0
+    for index, token in enumerate(tokens):
+        if token.tag is last and depth <= 0:
+            return index
+        depth += (token.tag is Tag.OPEN) - (token.tag is Tag.CLOSE)
+    return len(tokens)

@@ -1,0 +1,57 @@
+"""Answers as students write them, to every family."""
+
+import json
+from collections import defaultdict
+
+import pytest
+from click.testing import CliRunner
+
+from gamedrill.cli import main
+from gamedrill.output.builds import read_build
+from grader.marking import Status, mark_parts
+from tests.support import DATA
+
+FOLDER = DATA / "everyday_answers"
+
+
+@pytest.fixture(scope="module")
+def parts(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("everyday")
+    (folder / "roster.csv").write_text("student_id,name\ns001,Student 1\n")
+    arguments = [FOLDER / "assignment.toml", "--roster", folder / "roster.csv", "--out", folder / "build"]
+    assert CliRunner().invoke(main, ["build", *map(str, arguments), "--format", "html"]).exit_code == 0
+    issued = read_build(folder / "build")
+    return {part.name: part for part in issued.paper_of(issued.sheets[0]).parts}
+
+
+def status_of(part, text):
+    return mark_parts([part], {part.name: text})[part.name].status
+
+
+@pytest.mark.parametrize(("name", "share"), [("common.json", 1), ("varied.json", 0.93)])
+def test_right_answers_lose_nothing_and_no_others_get_full_marks(parts, name, share):
+    found = defaultdict(list)
+    for part, by_label in json.loads((FOLDER / name).read_text("utf-8")).items():
+        for label, answers in by_label.items():
+            for answer in answers:
+                found[label == "right", status_of(parts[part], answer)].append((part, answer))
+    assert found[False, Status.CORRECT] == []
+    assert found[True, Status.WRONG] + found[True, Status.PARTIAL] == []
+    right, unread = len(found[True, Status.CORRECT]), found[True, Status.UNREADABLE]
+    assert right >= share * (right + len(unread)), unread
+
+
+NONES = [
+    "none", "None.", "nothing", "no", "nil", "null", "neither", "nobody", "no one", "empty", "the empty set", "∅", "{}",
+    "\\emptyset", "Ø", "DNE", "does not exist", "there is none", "There aren't any", "there isn't one", "none of them",
+    "none exists", "none, because of symmetry",
+]  # fmt: skip
+
+
+def test_every_part_that_takes_none_takes_all_its_spellings(parts):
+    def read(part, text):
+        return mark_parts([part], {part.name: text})[part.name].read_as
+
+    taking = [part for part in parts.values() if read(part, "none")]
+    assert len({type(part.question) for part in taking}) >= 14
+    assert [(p.name, text) for p in taking for text in NONES if read(p, text) != read(p, "none")] == []
