@@ -86,7 +86,7 @@ class _Lexer:
             ordinary = max(self.own(), self.player(), self.number(), self.phrase(), key=_end)
             named = self.name(ordinary) or self.string(ordinary)
             # The longest reading wins, and of equals the first.
-            found = self.small_word() or max(named, self.nth_line(), ordinary, key=_end) or self.word()
+            found = max(self.small_word(), named, self.nth_line(), ordinary, key=_end) or self.word()
             self.tokens += found
             self.at = _end(found)
         return self.tokens
@@ -194,6 +194,8 @@ class _Lexer:
         if not (found := _VOCABULARY.longest(self.keys, self.index)):
             return []
         (token,) = self.token(found[1], self.atoms[found[0]].end())
+        if token.tag is Tag.STOP and token.text.isupper() and self.lexicon.named(token.text.strip("()")):
+            return self.token(Tag.OPEN, self.at + 1)  # "(I)" is no numbering where I is a name
         if not (self.names.players and token.text.isalpha()) or self.lexicon.named(token.text):
             return [token]
         if len(token.text) == 1 and unambiguous(candidates := self.lexicon.abbreviated(token.text)):
