@@ -117,7 +117,7 @@ class Lexicon:
             self._exact[label] += (name,)
             for key in set(map(_keyed, _variants(label))):
                 spelt[key] += (name,)
-        loose = {
+        loose: dict[str, Candidates] = {
             _keyed(variant): (name,)
             for name in self._labels
             for spelling in others.get(names.label(name), ())
