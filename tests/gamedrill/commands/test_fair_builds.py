@@ -32,7 +32,9 @@ def bank_draws(family):
 
 def test_misere_nim_in_the_banks_is_one_kind_of_work_for_all():
     endings = [
-        {sum(size > 1 for size in game.sizes) < 2 for game in games} for games in bank_draws("nim") if games[0].misere
+        {sum(size > 1 for size in game.sizes) < 2 for game in games}
+        for games in bank_draws("nim")
+        if games[0].position.misere
     ]
     assert endings == [{False}, {True}]
 
