@@ -19,7 +19,7 @@ BESIDE_NUMBERS = (Tag.NAME, Tag.PLAYER, Tag.WORKING, Tag.PAYOFF, Tag.RESULT, Tag
 SAMPLES = [Written(0), Written(12), Written(-3), Written(Fraction(-22, 7)), Written(Fraction(5, 8), 3)]
 
 _GRAMMAR = grammar_of(*BESIDE_NUMBERS, subject=Tag.NUMBER)
-_ON_A_MATRIX = grammar_of(*BESIDE_NUMBERS, Tag.BOTH, subject=Tag.NUMBER)
+_FOR_EACH = grammar_of(*BESIDE_NUMBERS, Tag.BOTH, subject=Tag.NUMBER)
 _LEVELS = {"maxmin": "maximin", "lowervalue": "maximin", "minmax": "minimax", "uppervalue": "minimax"}
 _DOUBTFUL = {
     r"\d[₀-₉_]": "A subscript could be a base.",
@@ -55,7 +55,7 @@ class Number(AnswerType[Written], frozen=True):
 
     @property
     def grammar(self) -> Grammar:
-        return _ON_A_MATRIX if self.names.is_matrix else _GRAMMAR
+        return _FOR_EACH if self.names.is_matrix or "each" in self.names.words else _GRAMMAR
 
     @property
     def advice(self) -> str:

@@ -42,7 +42,7 @@ _SPELLINGS = {
     r"\\?\b(?:infty|infinity|inf|oo)\b": "∞",
     r"\\?\bneq?\b|!=": "≠",
     r"\\?\bin\b|∈|\.$": " ",
-    r"\b(?:when|whenever|if|iff|only|for|the|it|is|lies|values?|of|real|numbers?|must|be|such|that)\b": " ",
+    r"\b(?:both|when|whenever|if|iff|only|for|the|it|is|lies|values?|of|real|numbers?|must|be|such|that)\b": " ",
     # Between two intervals, "&" lists them.
     r"(?<=[)\]}]) ?(?:u|&(?![^&∪]*?[<>≤≥])(?= ?\{|[^&∪]*[,;])) ?(?=[(\[{])|∪|∨": " or ",
     r"&|∧": " and ",

@@ -165,7 +165,8 @@ class Payoffs(Vector, frozen=True):
         return f"Give {self.names.owned_by(0)} payoff and then {self.names.owned_by(1)}, with a comma between them."
 
     def prepared(self, text: str) -> str:
-        return uncalled(in_digits(text, is_one=self.asks_for_one), self.names)
+        text = re.sub(r"(?i)\b(?:eu|π)(?=[12] ?=)", "u", in_digits(text, is_one=self.asks_for_one))
+        return uncalled(text, self.names)
 
     def notation(self, text: str) -> Notation:
         is_one = self.asks_for_one and not re.search(r"[(\[].{0,40},|\d,\d+,|-(\d+),\1(?!\d)", text[:200])

@@ -94,7 +94,7 @@ def check_figures(claim: Claim, names: Names, figures: Mapping[str, Collection[E
     """Refuse `C (14 votes)` and `B (C has 14)` if C has `figures`, and 14 is none of them."""
     for reason in claim.reasons if figures else ():
         tokens = dropped("[DOMINATES AGAINST] BOTH? (?: NAME AND? )+", reason.tokens)
-        for *words, count in pieces(_COUNT, tokens):
+        for *words, count in pieces(_COUNT, tokens)[:1]:
             owner = [reason.about, *tagged(words, Tag.NAME)][-1]
             own = figures.get(names.label(owner.names[0])) if owner and owner.names else None
             if (

@@ -13,7 +13,7 @@ from solver.combinatorial.positions import Position
 def who_wins(position: Position) -> Choice:
     """The "first" player to move from here, or the "second", in a game with no draws."""
     return Choice(
-        options={"first": ("1st", "1", "p1", "one", "next", "starts"), "second": ("2nd", "2", "p2", "two", "previous")},
+        options={"first": ("1st", "1", "p1", "one", "next", "start"), "second": ("2nd", "2", "p2", "two", "previous")},
         key="first" if position.value() > 0 else "second",
         why_not={
             "first": "Whatever the first player does, the second has a reply that keeps the upper hand.",

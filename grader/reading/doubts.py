@@ -25,7 +25,7 @@ from grader.reading.tokens import (
 from grader.reading.working import values_of, written
 from inputs.phrasing import quoted
 
-_POINTERS = {"than", "over", "of", "from", "instead of", "rather than", "compared to", "compared with"}
+_POINTERS = {"than", "over", "of", "out of", "from", "instead of", "rather than", "compared to", "compared with"}
 _DENYING = (Tag.NOT, Tag.NONE)
 _BLAMING = (Tag.DELETE, Tag.DOMINATED, Tag.DOMINATED_BY)
 _OF_THE_GAME = "[TOPIC EXPLAINING GOOD BAD OWN NAME PLAYER RESULT PAYOFF EXTREME DOMINATES CHOOSE]"
@@ -33,17 +33,17 @@ _OF_THE_GAME = "[TOPIC EXPLAINING GOOD BAD OWN NAME PLAYER RESULT PAYOFF EXTREME
 _OFFERING = re.compile("answer|really|correct|true|right|good|work|accept|else|mean|change|equal|same|tie|close|like")
 # These show what a number is the number of.
 _COUNTING = re.compile(
-    "total|sum|nim|period|ratio|halves|multiple|whole|proper|divis|average|mod|binary|worth|left|opponent"
+    "total|sum|nim|period|ratio|halves|multiple|whole|proper|divis|average|mod|binary|base|worth|left|opponent"
 )
 _METHODS = re.compile("dominance|domination|elimination|deletion|zero.sum|nash|strateg|multiple|iesds")
-_SUM = "^ [OPEN EQUALS BECAUSE] [GIVEN RIVAL OPEN] [GIVEN RIVAL OPEN CLOSE PLUS DASH SLASH TIMES OPERATOR]+ $"
+_SUM = "^ [OPEN EQUALS BECAUSE] EQUALS? [GIVEN RIVAL OPEN] [GIVEN RIVAL OPEN CLOSE PLUS DASH SLASH TIMES OPERATOR]+ $"
 # A list of numbers stays in one clause.
 _CLAUSE = """(?: [^COMMA STOP COLON AND BECAUSE]
     | (?<=[GIVEN RIVAL]) [COMMA AND] (?=[GIVEN RIVAL] (?:[COMMA AND CLOSE]|$)) )+"""
 # The harmless places of a rival name: "beats A and C", and "A is eliminated".
 _OBJECT = "[DOMINATES AGAINST BY POINTER] [BOTH FILLER]* (?:RIVAL AND?)+ (?! FILLER* [RIVAL OWN GOOD DOMINATES])"
 _SUBJECT = "RIVAL (?: AND RIVAL ){0,9} [^GIVEN RIVAL OWN GOOD DOMINATES NOT COMMA STOP]{0,4}"
-_SOMETHING_ELSE = """[TOPIC NAME BOTH SYMBOL EXTREME COMPARISON] | [POINTER EXPLAINING] RIVAL
+_SOMETHING_ELSE = """[TOPIC NAME BOTH SYMBOL EXTREME COMPARISON] | (?: POINTER FILLER* | EXPLAINING ) RIVAL
     | RIVAL (?: EXPLAINING | FILLER* BAD | AGAINST RIVAL )"""
 _DENIAL = """^ [GIVEN OWN PAYOFF]* (?: BAD | NOT (?: [GIVEN OWN RESULT GOOD] | $ ) | NONE [OWN RESULT] )
     | ^ OTHER [OWN GOOD] | RIVAL DOMINATES GIVEN | NOT GIVEN $"""
@@ -58,7 +58,7 @@ def check(reason: Reason, claim: Tokens, grammar: Grammar, is_blame: bool) -> bo
     tokens = [_in_a_reason(token, given, grammar, is_blame) for token in reason.tokens]
     quote = quoted(" ".join(token.text for token in tokens))
     if grammar.subject is Tag.NUMBER and matches(_SUM, tokens):
-        working = reason.tokens[1 : -1 if tokens[0].tag is Tag.OPEN else None]
+        working = without(reason.tokens[1 : -1 if tokens[0].tag is Tag.OPEN else None], Tag.EQUALS)
         values = values_of(working, bool(worded(working, ("xor", "⊕"))))
         if reason.about and any(written(reason.about).stands_for(value, 1) for value in values):
             return False
@@ -158,7 +158,7 @@ def _denies(tokens: Tokens, given: Tokens, grammar: Grammar) -> bool:
     """Tell whether it speaks against the answer itself."""
     numbers = tagged(tokens, Tag.GIVEN, Tag.RIVAL) if grammar.subject is Tag.NUMBER else []
     values, text = {token.value for token in given}, " ".join(t.word for t in without(tokens, Tag.GIVEN))
-    if "binary" in text:
+    if "binary" in text or "base 2" in text:
         return not all(n.value in values or (set(n.text) <= {"0", "1"} and int(n.text, 2) in values) for n in numbers)
     if "multiples" in text and len(numbers) == 1 and numbers[0].value:
         return any(value % numbers[0].value for value in values)

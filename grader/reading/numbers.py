@@ -20,6 +20,7 @@ _COUNT = rf"\d{{1,9}}|{'|'.join(NUMBER_WORDS)}"
 _SPELT_FRACTION = re.compile(rf"\b(?:a )?(a|{_COUNT})[ -]({'|'.join(_PARTS)})s?\b(?! (?:row|col|p[il]))", re.IGNORECASE)
 _ODDS = re.compile(rf"(?<![\w./])({_COUNT}) (?:chances? )?(?:in|out of) ({_COUNT})(?![\w/]|\.\d)", re.IGNORECASE)
 _EVEN_CHANCE = re.compile(r"\b(?:50 ?[-/:] ?50|fifty[- ]fifty|half(?! of))\b", re.IGNORECASE)
+_TOO_LONG = re.compile(rf"\d{{{MAX_DIGITS + 1}}}")
 _NOTES = re.compile(r"[£€]|\(?(?:to )?\b\d ?d\.?p\b\.?\)?")
 _MONTH = "jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz]"
 _DATE = re.compile(
@@ -70,10 +71,15 @@ def number_pattern(notation: Notation) -> re.Pattern[str]:
 
 
 def written_in(number: re.Match[str]) -> Written:
+    """Give the value of a match. Its standard text has to be within the limit too, or it would not read back."""
+    if not _TOO_LONG.search(number[0]) and not _TOO_LONG.search(str(written := _value(number))):
+        return written
+    raise UnreadableError(f"A number has more than {MAX_DIGITS} digits.")
+
+
+def _value(number: re.Match[str]) -> Written:
     if number["word"]:
         return Written(NUMBER_WORDS.index(number["word"].lower()))
-    if any(len(digits) > MAX_DIGITS for digits in re.findall(r"\d+", number[0])):
-        raise UnreadableError(f"A number has more than {MAX_DIGITS} digits.")
     if number["decimal"]:
         whole, _, decimals = number["decimal"].replace(",", ".").partition(".")
         places, digits = (

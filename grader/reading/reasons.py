@@ -18,7 +18,21 @@ WRONG = {"wrong", "false", "incorrect", "mistake", "opposite"}
 _MARKS = (Tag.BECAUSE, Tag.COMMA, Tag.COLON, Tag.DASH, Tag.ARROW, Tag.EQUALS)
 _OPENERS = {"as", "i.e.", "which", "where", *SO}
 # These would say of "none" or "all" what is counted, so they open a reason only after a name or a number.
-_LINKS = {"who", "with", "by", "via", "after", "to", "has", "gives", "than", "beats", "defeats", "better than"}
+_LINKS = {
+    "who",
+    "out of",
+    "with",
+    "by",
+    "via",
+    "after",
+    "to",
+    "has",
+    "gives",
+    "than",
+    "beats",
+    "defeats",
+    "better than",
+}
 # Before an answer, these would change the number, or give it to the other side.
 _CHANGING = re.compile(
     """near|close|double|twice|half|extra|old|exceed|increas|add|reduc|rais|hawk|dove|responder|proposer|chooser|cutter
@@ -152,6 +166,8 @@ def _opens(kept: Tokens, index: int, about: Token, grammar: Grammar) -> bool:
     is_count = token.tag is Tag.NUMBER and grammar.subject is Tag.NAME and before.tag is Tag.OWN
     is_verb = token.tag is Tag.AND and not grammar.is_list and kept[index + 1].word.endswith("s")
     is_participle = token.word.endswith("ing") and token.tag in (Tag.COMMON, Tag.EXPLAINING, Tag.RESULT, Tag.PAYOFF)
+    # As in "98 of the 100 coins".
+    is_count |= token.word == "of" and before.tag is Tag.NUMBER and bool(matches("^ . FILLER NUMBER", kept[index:]))
     return token.word in _LINKS or is_count or is_verb or (is_participle and before.word not in ("is", "are"))
 
 

@@ -88,10 +88,10 @@ _PHRASES = {
         then, next, finally, firstly, secondly, lastly, after that, afterwards, followed by, so, thus, hence, therefore
     """,
     Tag.COMMON: """
-        in all, at least, at most, as likely, more likely, equally likely, make sure, makes sure, instead of,
-        rather than, compared to, compared with
+        in all, out of, incl., at least, at most, as likely, more likely, equally likely, make sure, makes sure,
+        instead of, rather than, compared to, compared with
     """,
-    Tag.EXPLAINING: "best play",
+    Tag.EXPLAINING: "best play, base 2",
     Tag.GOOD: "at least as good",
     Tag.AND: "and, &, ∪, as well as, while",
     Tag.COMMA: "|",
@@ -113,10 +113,10 @@ _PHRASES = {
 _STEMS = {
     Tag.TOPIC: """
         amount animal auction bid bidder branch cake candidate card cart chance child children chip cm coin contest cost
-        counter crew customer difference dollar driver euro expectation fee firm hour layer level minute node number
-        offer option output people percent pie piece pile pirate population position pound price prize probability
-        profit proportion quantity road route score share size spot square stone stretch surplus time token tree trip
-        unit vase vertex vote voter
+        counter crew customer depth difference dollar driver euro expectation fee firm hour layer level minute node
+        number offer option output people percent pie piece pile pirate population position pound price prize
+        probability profit proportion quantity road route score share size spot square stone stretch subtree surplus
+        time token tree trip type unit vase vertex vote voter
     """,
     Tag.GOOD: """
         better big bigger biggest correct dominant efficient favor favour gain good great greater greatest high higher
@@ -144,7 +144,7 @@ _STEMS = {
         planner plurality poison positive power preference profitable proper propose proposer punish push quick quicker
         raise rank rate ratio rational rationality reach red reduce refusal refuse regret reject relies rely remainder
         repeat respond responder reveal reward rise rival root rule runoff sacrifice same save scale sealed search sell
-        seller separate shortcut shorter slow slower social sold solvable solve split spread stag star stay steal
+        seller separate shape shortcut shorter slow slower social sold solvable solve split spread stag star stay steal
         subgame sucker sum support switch symmetric symmetry target temptation threat threaten threshold tie tied total
         touch traffic transfer transform trigger trust truthful unaffected unchanged undercut unilateral weak weight
         white whole zigzag
@@ -157,8 +157,8 @@ _STEMS = {
         known late later leaf learn least leave left lie like long look made make many matter mean meet much near new
         note off often old once ones onto open original others out outside over overall own part pass put read real
         reason rest return right run said see seen show shown side simple someone something soon stand start stop such
-        than themselves through throughout together took towards turn twice type under until up very want way what
-        whatever whenever where wherever whether whichever whose why within work yet
+        than themselves through throughout together took towards turn twice under until up very want way what whatever
+        whenever where wherever whether whichever whose why within work yet
     """,
 }
 

@@ -231,6 +231,7 @@ def test_answers_written_without_sight_of_the_reader():
         ("Numbers", "01. Feb", None),
         ("Numbers", "46024", None),
         ("Numbers", "1" * 31, None),
+        ("Numbers", "-31e+29", None),
         ("Numbers", "__import__('os')", None),
         ("Lists", "0 -3 -1", "R1: 0, R2: -3, R3: -1"),
         ("Lists", "1, 2 and 3", "R1: 1, R2: 2, R3: 3"),
