@@ -11,7 +11,7 @@ from solver.strategic.game import Cell, Game, Player, Strategy
 
 
 class Cast(Struct, frozen=True):
-    """The players' names, for a game that has no matrix."""
+    """The players' names, for a game that has no matrix. Builds store it under "board", as they always have."""
 
     players: tuple[str, ...] = ("Row", "Column")
 
@@ -27,9 +27,9 @@ class Board(Struct, frozen=True):
     def shares_labels(self) -> bool:
         return self.names().are_shared
 
-    def names(self, words: tuple[str, ...] = ()) -> Names:
+    def names(self, words: Iterable[str] = ()) -> Names:
         """Give the table by which answers are read, with a question's own `words`."""
-        return Names((self.game.rows, self.game.cols), words, self.players, is_matrix=True)
+        return Names((self.game.rows, self.game.cols), tuple(words), self.players, is_matrix=True)
 
     def owned_by(self, player: Player) -> str:
         return possessive(self.players[player])

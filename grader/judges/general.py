@@ -85,7 +85,7 @@ class Value(NumberQuestion, frozen=True, kw_only=True, tag="value"):
 
     @property
     def answer_type(self) -> Number:
-        names = self.board.names(self.words) if self.board else Names(words=self.words, players=Cast().players)
+        names = self.board.names(self.words) if self.board else Names(words=tuple(self.words), players=Cast().players)
         return Number(names, self.at_least, self.is_share, self.signed, is_small=is_small(self.board))
 
     def why_not(self, answer: Written) -> str:

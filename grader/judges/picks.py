@@ -48,7 +48,7 @@ class Picks(SetQuestion[str], frozen=True, kw_only=True, tag="picks"):
 
     @property
     def answer_type(self) -> Subset:
-        return Subset(_names(self), self.options, self.ignored)
+        return Subset(_names(self), self.options, tuple(self.ignored))
 
     def check_asides(self, claim: Claim, answer: tuple[str, ...]) -> None:
         check_figures(claim, _names(self), self.figures)

@@ -38,7 +38,8 @@ class Names(Struct, frozen=True):
     @classmethod
     def listing(cls, names: Iterable[str], spellings: Mapping[str, tuple[str, ...]], words: Iterable[str]) -> "Names":
         """Make a table of things that belong to no player."""
-        return cls((tuple(dict.fromkeys(names)),), tuple(words), spellings=tuple(spellings.items()))
+        others = tuple((name, tuple(each)) for name, each in spellings.items())
+        return cls((tuple(dict.fromkeys(names)),), tuple(words), spellings=others)
 
     @property
     def are_shared(self) -> bool:

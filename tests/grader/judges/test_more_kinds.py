@@ -5,6 +5,7 @@ from itertools import permutations, product
 
 import pytest
 
+from gamedrill.plugin import Choice, Value
 from generator.asking import Asking
 from generator.catalogue import family_named
 from generator.problems.drawn import stored
@@ -264,3 +265,8 @@ def test_any_game_with_the_property_is_right():
 )
 def test_choices_and_lists(part, text, reading):
     assert mark("bill", "classify", part, text).read_as == reading
+
+
+def test_a_plug_in_may_give_its_words_and_spellings_as_lists():
+    assert Choice(options={"up": ["high"], "down": []}, key="up", why_not={}, words=["go"]).read("go high") == "up"
+    assert Value(key=3, words=["apples"]).read("3 apples").value == 3
