@@ -11,6 +11,7 @@ from generator.catalogue import family_named, is_built_in
 from generator.lending import aliases, lent_problem, listed_parts, loans_to
 from generator.problems.drawn import first_game
 from generator.problems.family import Family
+from generator.problems.following import check_rules
 from generator.problems.problem import Problem, Shortcuts
 from generator.problems.style import Style
 from generator.prose.composer import Composer
@@ -19,6 +20,7 @@ from generator.prose.wording import Wording
 from grader.issued.prose import Paragraph, Prose, Span
 from grader.judges import AnyQuestion
 from grader.judges.mistakes import EXPLANATIONS
+from grader.judges.written import Essay
 from inputs.errors import InputError
 from inputs.phrasing import quoted
 from solver.strategic.game import Game
@@ -143,14 +145,20 @@ class _Share:
             self.wording: Wording = Wording(templates, family.name, composer, self.problem, parts, values)
 
     def question(self, name: str) -> AnyQuestion | None:
-        question: AnyQuestion | None = self.family.parts[name].ask(self.problem)
-        return self._explained(name, question) if question and self.is_worded else question
+        parts = self.family.parts
+        question: AnyQuestion | None = parts[name].ask(self.problem)
+        if question is None or not self.is_worded:
+            return question
+        if not is_built_in(self.family.name):
+            check_rules(name, question, lambda other: parts[other].ask(self.problem), parts)
+        return self._explained(name, question)
 
     def _say(self, macro: str, *values: object) -> str:
         return self.wording.text(macro, *values)
 
-    def _explained(self, name: str, question: Any) -> Any:
+    def _explained(self, name: str, question: AnyQuestion) -> AnyQuestion:
         """Add the template's feedback, and its words for each mistake that the question can recognise."""
+        assert not isinstance(question, Essay)
         wording = self.wording
         if wording.has(f"feedback_{name}"):
             question = question.with_feedback(wording.text(f"feedback_{name}"))

@@ -11,7 +11,7 @@ from generator.asking import Asking
 from generator.assignment.askable import MOST_DRAWS, Samples, too_rare
 from generator.assignment.marking_settings import WHOLE_SUBMISSION, MarkingTable
 from generator.assignment.own_games import OwnGame, read_own_games
-from generator.catalogue import Families, family_named
+from generator.catalogue import Families, family_named, is_built_in
 from generator.lending import listed_parts, loans_to
 from generator.problems.drawn import first_game, with_games
 from generator.problems.family import Choices, Family
@@ -32,7 +32,20 @@ MAX_PARTS = 26
 # Games that avoid shortcuts may seldom suit a borrowed part, so after this many draws any game will do.
 _CHOOSY_DRAWS = 50
 
-_KEYS = ("id", "family", "title", "story", "points", "parts", "weights", "drop", "written", "game", "style", "marking")
+PROBLEM_KEYS = (
+    "id",
+    "family",
+    "title",
+    "story",
+    "points",
+    "parts",
+    "weights",
+    "drop",
+    "written",
+    "game",
+    "style",
+    "marking",
+)
 
 
 @dataclass(frozen=True)
@@ -90,7 +103,17 @@ class Entry:
         return not parts or all(map(self.asking(problem).question, parts))
 
     def drawn_on(self, sheet: Sheet) -> Problem | None:
-        return self.family.restored(sheet.drawn(self.id, self.family.stored_type)) if self.family else None
+        if self.family is None:
+            return None
+        try:
+            return self.family.restored(sheet.drawn(self.id, self.family.stored_type))
+        except InputError:
+            if is_built_in(self.family.name):
+                raise
+            raise InputError(
+                f"problem {quoted(self.id)}: the games that were issued do not fit the plug-in's fields any more. Undo "
+                "the change to them, or build into another folder."
+            ) from None
 
     def asking(self, problem: Problem, templates: Templates | None = None, parts: Sequence[str] = ()) -> Asking:
         assert self.family
@@ -124,11 +147,11 @@ class Entry:
 def read_problem(keys: Keys, style: Style, marking: MarkingTable, folder: Path, plugins: Families) -> Entry:
     problem_id = keys.require("id", settings.name, 'id = "dom"')
     written = keys.take("written", _written_parts, {})
-    if written and keys.left.keys() <= set(_KEYS) - {"family", "game"}:
+    if written and keys.left.keys() <= set(PROBLEM_KEYS) - {"family", "game"}:
         family = None
     else:
         family = keys.require("family", lambda name: family_named(name, plugins), 'family = "dominance"')
-    keys.allow_only([*_KEYS, *(settings_of(family.defaults) if family else ())])
+    keys.allow_only([*PROBLEM_KEYS, *(settings_of(family.defaults) if family else ())])
     style = keys.take("style", lambda table: settings.updated(style, table), style)
     rules = keys.take("marking", lambda table: _marking(marking, table), marking).rules
     choices, own_games = _games(keys, family, style, folder) if family else ({}, ())
@@ -144,7 +167,7 @@ def read_problem(keys: Keys, style: Style, marking: MarkingTable, folder: Path, 
 
 
 def _games(keys: Keys, family: Family, style: Style, folder: Path) -> tuple[Choices, tuple[OwnGame, ...]]:
-    options = {key: value for key, value in keys.left.items() if key not in _KEYS}
+    options = {key: value for key, value in keys.left.items() if key not in PROBLEM_KEYS}
     own_games = keys.take("game", lambda value: read_own_games(value, family, style, folder), ())
     if own_games and (idle := [name for name in options if name not in family.kind.own_options]):
         raise InputError(f'{listed(idle)} cannot shape a game that is given. Remove that, or remove "game".')

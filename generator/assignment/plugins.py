@@ -10,11 +10,13 @@ from pathlib import Path
 from types import ModuleType
 
 from generator.asking import Asking
+from generator.assignment.entries import PROBLEM_KEYS
 from generator.catalogue import family_in, is_built_in
 from generator.problems.drawn import stored
 from generator.problems.family import Family
 from generator.problems.released import Adapted
 from generator.prose.templating import Templates
+from generator.settings import settings_of
 from generator.stream import Stream
 from grader.issued.encoding import decode, encode
 from inputs.errors import InputError, at
@@ -69,6 +71,10 @@ def _try_out(family: Family, templates: Templates) -> None:
     """Draw, store and word one problem, so that a missing macro or an unexplained slip shows before any build."""
     if not fields(family.kind) or not (family.parts or (family.kind.shows and family.default_parts)):
         raise InputError("its class needs a field for what is drawn, and a method ask_NAME marked with @part.")
+    if bare := [n for n in dir(family.kind) if n.startswith("ask_") and n.removeprefix("ask_") not in family.parts]:
+        raise InputError(f'the method {bare[0]} is no part yet. Put @part("What it asks") above it.')
+    if taken := [name for name in settings_of(family.defaults) if name in PROBLEM_KEYS]:
+        raise InputError(f"an option cannot be called {quoted(taken[0])}, as every problem has that setting.")
     problem = family.kind.draw(family.defaults, Stream("trial"))
     if family.restored(decode(encode(stored(problem)), family.stored_type)) != problem:
         raise InputError(
@@ -79,4 +85,6 @@ def _try_out(family: Family, templates: Templates) -> None:
     needed = ["statement", *(f"{use}_{part}" for part in family.parts for use in ("ask", "solve"))]
     if missing := [macro for macro in needed if not asking.wording.has(macro)]:
         raise InputError(f"its template has no macro {listed(missing, 'or')}. Add what is missing.")
-    asking.questions()
+    for name, part in family.parts.items():
+        if not (asking.question(name) or part.needs):
+            raise InputError(f"the method ask_{name} gives no question. Return one, or say in @part what it `needs`.")

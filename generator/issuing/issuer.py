@@ -1,14 +1,15 @@
 """Assignment + students -> issued set. Games that an earlier build issued are kept."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
 from msgspec.structs import replace
 
 from generator.assignment.reading import Assignment
+from generator.catalogue import is_built_in
 from generator.issuing.dealing import Dealer
-from generator.issuing.outlines import changes, numbering, outlines_of, unsuited_parts
+from generator.issuing.outlines import added_parts, changes, numbering, outlines_of, unsuited_parts
 from generator.issuing.writing import written_sheet
 from generator.prose.markdown import parse, refused_maths
 from grader.issued.policy import Policy
@@ -47,6 +48,10 @@ class Issuer:
             self.warnings.append(
                 "The parts have new numbers, so answers to the old sheets no longer fit. Hand out the new."
             )
+        elif added := listed(added_parts(before, outlines)):
+            self.warnings.append(
+                f"These parts are new, and share their problem's points: {added}. Hand out the new sheets."
+            )
         sheets = self._sheets(students, in_versions, redraw, stale, renumbered, outlines)
         dealer = Dealer(assignment, sheets, in_versions)
         # A plug-in is loaded in this process alone.
@@ -60,6 +65,7 @@ class Issuer:
         ]
         if self.earlier and self.earlier.current_sheets and done:
             self._warn_of_new_prompts(self.earlier.current_sheets[0], next(iter(done.values())))
+            self._warn_of_new_keys(self.earlier.current_sheets, done)
         return Issued(
             id=assignment.id,
             title=assignment.title,
@@ -158,6 +164,23 @@ class Issuer:
             if problem.id in before and (then := before[problem.id].parts.get(part))
             if then.prompt != sheet.problems[problem.id].parts[part].prompt
         ]
+
+    def _warn_of_new_keys(self, earlier: Sequence[Sheet], done: Mapping[str, Sheet]) -> None:
+        """Point out where a plug-in now gives another key for a game that was issued."""
+        plugged = [p.id for p in self.assignment.problems if p.family and not is_built_in(p.family.name)]
+        changed = {
+            f"{problem}.{name}"
+            for then in (earlier if plugged else ())
+            if (now := done.get(then.student.id))
+            for problem in plugged
+            if problem in then.problems and then.games.get(problem) == now.games.get(problem)
+            for name, part in now.problems[problem].parts.items()
+            if then.problems[problem].parts.get(name, part).question.model_answer != part.question.model_answer
+        }
+        if changed:
+            self.warnings.append(
+                f"The key has changed in {listed(map(quoted, sorted(changed)))}. The next grading uses the new one."
+            )
 
     def _sheets(
         self,

@@ -36,6 +36,14 @@ def numbering(outlines: Sequence[Outline]) -> dict[str, str]:
     return {f"{o.number}{part.letter}": f"{o.id}.{part.id}" for o in outlines for part in o.parts}
 
 
+def added_parts(earlier: Sequence[Outline], outlines: Sequence[Outline]) -> list[str]:
+    """Give the printed numbers of the parts that are new in problems which were issued before."""
+    problems = {outline.id for outline in earlier}
+    return [
+        number for number in numbering([o for o in outlines if o.id in problems]) if number not in numbering(earlier)
+    ]
+
+
 def changes(problem: Entry, earlier: Outline) -> list[str]:
     """The settings that would now draw other games. An option that a later release adds was at its default."""
     defaults = {name: str(getattr(problem.family.defaults, name)) for name in problem.choices} if problem.family else {}

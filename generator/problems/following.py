@@ -1,11 +1,15 @@
 """Follow-through rules as a family writes them, which is as arithmetic on `answer_to`, and as a build stores them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import zip_longest
+from typing import Any
 
 from grader.judges.follow_through import Link, Source, source_name
+from grader.judges.rules import Rules
+from inputs.errors import InputError
+from inputs.phrasing import quoted
 from solver.exact import Exact, simplest
 from solver.formulas.grammar import expression
 from solver.formulas.printing import as_text
@@ -26,12 +30,30 @@ def answer_to(part: str, position: int = 0, /, **at: Operand) -> Formula:
 
     `position` picks one number of a vector. For a formula, `at` gives values to its variables.
     """
+    if not isinstance(position, int):
+        raise InputError(f"answer_to takes a position from 0, and not {quoted(position)}.")
     return _Earlier("answer", part, position, tuple((name, as_formula(value)) for name, value in at.items()))
 
 
 def links(follows: Follows, *, for_number: bool = False) -> tuple[Link, ...]:
     rules = [follows] if isinstance(follows, Formula) else follows or ()
+    if not all(isinstance(rule, Formula) for rule in rules):
+        raise InputError('follows cannot be text. Write it as expression("y >= a", a=answer_to("price")).')
     return tuple((for_number and _linear_link(rule)) or _formula_link(rule) for rule in rules)
+
+
+def check_rules(name: str, question: Any, ask: Callable[[str], Any], parts: Collection[str]) -> None:
+    """Refuse a rule of the part `name` that does not lead from the other parts' keys to its own."""
+    for link in question.follows:
+        if strangers := [each for each in link.parts if each not in parts or each == name]:
+            raise InputError(f"the part {quoted(name)} follows from {quoted(strangers[0])}, which is no other part.")
+        if all(sources := list(map(ask, link.parts))):
+            key = question.followed(link, [source.read(source.model_answer) for source in sources])
+            if key is None or not question.agrees(question.read(question.model_answer), key, Rules()):
+                raise InputError(
+                    f"in the part {quoted(name)}, `follows` does not give the key when the earlier answers are right. "
+                    "Check its arithmetic, positions and variables. For a range it has to be a condition."
+                )
 
 
 def _linear_link(rule: Formula) -> Link | None:

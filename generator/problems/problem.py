@@ -8,6 +8,8 @@ from generator.problems.style import Style
 from generator.settings import Frozen, Settings
 from generator.stream import Stream
 from grader.issued.prose import Figure
+from inputs.errors import InputError
+from inputs.phrasing import quoted
 from solver.combinatorial.positions import Position
 from solver.extensive.trees import Tree
 from solver.strategic.game import Game
@@ -68,6 +70,12 @@ class Problem(Frozen):
     shows: ClassVar[str] = ""
     # The course's conventions, which `worded` sets.
     style: ClassVar[Style] = Style()
+
+    def __init_subclass__(cls) -> None:
+        values = [*vars(cls).get("__annotations__", ()), *(k for k, v in vars(cls).items() if isinstance(v, property))]
+        for taken in (name for name in values if name in vars(Problem) or name in Problem.__annotations__):
+            raise InputError(f"a field or property cannot be called {quoted(taken)}, as Problem uses that name.")
+        super().__init_subclass__()
 
     @classmethod
     def draw(cls, options: Any, stream: Stream) -> Self:

@@ -15,21 +15,51 @@ from grader.judges.general import Value
 from grader.judges.picks import PickOne, Picks
 from grader.judges.ranges import GivenRange
 from inputs.errors import InputError
-from inputs.phrasing import quoted
+from inputs.phrasing import listed, quoted
 from solver.exact import Exact, simplest
 from solver.formulas.equality import round_points, value_at
 from solver.formulas.grammar import parse, parse_condition
 from solver.formulas.printing import as_text
 from solver.formulas.ranges import box_of, intervals_of
 from solver.formulas.tidying import tidied
-from solver.formulas.tree import Formula
+from solver.formulas.tree import Formula, Number, nodes
 from solver.intervals import Interval
+
+_MOST_PLACES = 9
+_USE_FRACTIONS = "Write Fraction(a, b) in place of a / b."
 
 
 def _exact(value: Exact) -> Exact:
     if isinstance(value, float):
-        raise InputError(f"the answer {value} is a float, which is not exact. Write Fraction(a, b) in place of a / b.")
+        raise InputError(f"the answer {value} is a float, which is not exact. {_USE_FRACTIONS}")
     return simplest(value)
+
+
+def _without_floats(given: Formula) -> Formula:
+    """Refuse the long decimal that an f-string makes of a float, since the exact answer would then be wrong."""
+    for node in nodes(given):
+        if isinstance(node, Number) and node.places > _MOST_PLACES:
+            raise InputError(f"{as_text(node)} looks like a float, which is not exact. {_USE_FRACTIONS}")
+    return given
+
+
+def _numbers(
+    name: str, given: Iterable[Exact] | Mapping[str, Exact], key: Mapping[str, Exact]
+) -> tuple[tuple[Exact], ...]:
+    """Give the numbers of a vector's key or slip, in the order of the key."""
+    numbers = [given[each] for each in key] if isinstance(given, Mapping) else list(given)
+    if len(numbers) != len(key):
+        raise InputError(f"the slip {quoted(name)} needs a number for each of {listed(key)}.")
+    return tuple((_exact(each),) for each in numbers)
+
+
+def _picked(options: Iterable[str], right: Iterable[str], why_not: Mapping[str, str] | None) -> dict[str, Any]:
+    """Give the fields that both kinds of pick have."""
+    offered, key = tuple(options), (right,) if isinstance(right, str) else tuple(right)
+    if not all(isinstance(each, str) for each in offered) or not set(key) <= set(offered):
+        raise InputError("a pick's options have to be texts, and its right ones have to be among them.")
+    objections = {name: reason for name, reason in (why_not or {}).items() if name not in key}
+    return {"options": offered, "key": key, "objections": objections}
 
 
 def _given(slips: Mapping[str, Any] | None) -> list[tuple[str, Any]]:
@@ -67,9 +97,9 @@ def vector(
     """Ask for a number for each name. Each earns its share, and `feedback` may have a sentence for each."""
     return Fill(
         names=(tuple(key),),
-        key=tuple((_exact(each),) for each in key.values()),
+        key=_numbers("", key, key),
         hints=tuple(feedback) or ("",) * len(key),
-        slips=tuple((name, tuple((_exact(each),) for each in answer)) for name, answer in _given(slips)),
+        slips=tuple((name, _numbers(name, answer, key)) for name, answer in _given(slips)),
         words=tuple(words.split()),
         **details,
     )
@@ -85,12 +115,8 @@ def pick_one(
     **details: Any,
 ) -> PickOne:
     """Ask for any one of the `right` options, or for "none" if there are none. `why_not` has feedback by option."""
-    key = (right,) if isinstance(right, str) else tuple(right)
-    objections = {name: reason for name, reason in (why_not or {}).items() if name not in key}
     wrong = tuple(_each(slips))
-    return PickOne(
-        options=tuple(options), key=key, objections=objections, slips=wrong, words=tuple(words.split()), **details
-    )
+    return PickOne(**_picked(options, right, why_not), slips=wrong, words=tuple(words.split()), **details)
 
 
 def pick_all(
@@ -103,12 +129,8 @@ def pick_all(
     **details: Any,
 ) -> Picks:
     """Ask for all the `right` options. Each wrong one cancels a right one."""
-    key = (right,) if isinstance(right, str) else tuple(right)
-    objections = {name: reason for name, reason in (why_not or {}).items() if name not in key}
     wrong = tuple((name, tuple(answer)) for name, answer in _given(slips))
-    return Picks(
-        options=tuple(options), key=key, objections=objections, slips=wrong, words=tuple(words.split()), **details
-    )
+    return Picks(**_picked(options, right, why_not), slips=wrong, words=tuple(words.split()), **details)
 
 
 def formula(
@@ -125,7 +147,7 @@ def formula(
     box = box_of(stated)
 
     def standard(given: str | Formula) -> str:
-        tidy = tidied(parse(given if isinstance(given, str) else as_text(given), box))
+        tidy = tidied(_without_floats(parse(given if isinstance(given, str) else as_text(given), box)))
         if all(value_at(tidy, point) is None for point in round_points(box)):
             raise InputError(
                 f"{quoted(as_text(tidy))} has no value that can be worked out at the points that were tried. "
@@ -155,9 +177,10 @@ def range_of(
         text = given if isinstance(given, str) else as_text(given)
         if text in ("all", "none"):
             return range_text((Interval(),) if text == "all" else (), name)
-        return range_text(intervals_of(parse_condition(text, [name]), name), name)
+        return range_text(intervals_of(_without_floats(parse_condition(text, [name])), name), name)
 
     wrong = tuple((slip, standard(answer)) for slip, answer in _each(slips))
+    details.setdefault("explanations", {"open-closed-end": "Misjudging an end. Check what holds at the end itself."})
     return GivenRange(
         key=standard(key), variable=variable, slips=wrong, follows=links(follows), words=tuple(words.split()), **details
     )

@@ -144,6 +144,5 @@ class Templates:
             if not suspects:
                 raise
             blamed = name if name in suspects else listed(suspects, "or")
-            raise InputError(
-                f"your template {blamed}: {error}. Mend it, or delete it to use the built-in one."
-            ) from None
+            remedy = "Mend it, or delete it to use the built-in one" if name in template_names() else "Mend it"
+            raise InputError(f"your template {blamed}: {error}. {remedy}.") from None

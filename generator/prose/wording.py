@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from generator.prose.composer import Composer
 from generator.prose.markdown import parse
-from generator.prose.templating import BUILT_IN, SUBJECT, Templates
+from generator.prose.templating import BUILT_IN, SUBJECT, Templates, template_names
 from grader.issued.prose import Prose
 
 _MISTAKE = "mistake_"
@@ -44,7 +44,11 @@ class Wording:
             return any(name in asked for name in earlier.split("|"))
 
         self._templates, self._name, self._composer = templates, f"families/{family}.md", composer
-        names = {**composer.helpers(), SUBJECT: problem, "before": before, "parts": parts, **values}
+        names = {**composer.helpers(), SUBJECT: problem, "before": before, "parts": parts}
+        if self._name not in template_names():
+            # A plug-in's own names come first, so that no helper of this release or a later one hides them.
+            names = {name: helper for name, helper in names.items() if not hasattr(problem, name)}
+        names |= values
         with templates.blamed(self._name):
             environment = templates.environment(_printed)
             self._own = environment.get_template(self._name).make_module(names)

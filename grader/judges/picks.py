@@ -54,7 +54,8 @@ class Picks(SetQuestion[str], frozen=True, kw_only=True, tag="picks"):
         check_figures(claim, _names(self), self.figures)
 
     def why_not(self, item: str) -> str:
-        return self.objections.get(item, f"{item} is not among those asked about.")
+        fault = "does not belong in the answer" if item in self.options else "is not among those asked about"
+        return self.objections.get(item, f"{item} {fault}.")
 
     def what_is_missing(self, answer: tuple[str, ...]) -> str:
         return f"{'Something is missing' if answer else 'There is at least one'}. {self.hint}"
@@ -104,7 +105,8 @@ class PickOne(Question[str], frozen=True, kw_only=True, tag="pick_one"):
     def judge(self, answer: str, rules: Rules) -> Verdict:
         if answer in (self.key or (NONE,)):
             return RIGHT
-        otherwise = f"There is one. {self.hint}" if answer == NONE else f"{answer} cannot be chosen here."
+        fault = f"is not right. {self.hint}" if answer in self.options else "cannot be chosen here."
+        otherwise = f"There is one. {self.hint}" if answer == NONE else f"{answer} {fault}"
         mistake = next((name for name, slip in self.slips if slip == answer), None)
         return Verdict(0, (self.objections.get(answer, otherwise),), mistake)
 

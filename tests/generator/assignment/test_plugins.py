@@ -1,5 +1,7 @@
 """Plug-ins in the first release's form keep working, and the faults of new ones show on loading."""
 
+import re
+
 import pytest
 
 import gamedrill
@@ -108,9 +110,69 @@ def test_feedback_and_mistakes_come_from_the_template_and_a_rebuild_keeps_the_dr
         ("prize: Fraction", "prize: str", "changes when it is stored"),
         ("prize: Fraction", "prize: int", "Expected `int`"),
         ("self.prize / 2", "int(self.prize) / 2", r"is a float, which is not exact"),
+        ("    prize: Fraction", "    title: Fraction", 'cannot be called "title"'),
+        ("return number(", "number(", "ask_half gives no question"),
+        ("    @classmethod", "    def ask_more(self): ...\n    @classmethod", "ask_more is no part yet"),
         ("def draw(", "def plant(", "needs a classmethod `draw`"),
     ],
 )
 def test_a_fault_in_a_plugin_is_named_on_loading(course, old, new, message):
     with pytest.raises(InputError, match=f"half.py: .*{message}"):
         build_half(course, CODE.replace(old, new), TEMPLATE.replace(old, new))
+
+
+def manual(language):
+    return re.search(f"```{language}\n(.*?)```", (DATA.parents[1] / "docs/families.md").read_text("utf-8"), re.DOTALL)[
+        1
+    ]
+
+
+def build_duopoly(course, old="", new="", template=("", "")):
+    assert old in manual("python")
+    imports = "from gamedrill.plugin import pick_one, range_of\n"
+    course.write("duopoly.py", imports + manual("python").replace(old, new))
+    course.write("duopoly.md", manual("markdown").replace(*template))
+    return course.build('[[problem]]\nid = "p"\nfamily = "duopoly"\n', head=f'{HEAD}plugins = ["duopoly.py"]\n')
+
+
+PRICE = 'number(self.price, follows=self.top - answer_to("amounts", 0) - answer_to("amounts", 1))'
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        (PRICE, 'range_of(f"d >= {self.top / 997}", "d")', "looks like a float"),
+        (PRICE, 'formula(f"{self.top / 997} - y", "y")', "looks like a float"),
+        (PRICE, 'pick_one(["a", "b"], ["c"])', "have to be among them"),
+        (PRICE, 'range_of("d >= 3", "d", follows=answer_to("amounts"))', "does not give the key"),
+        (PRICE, 'range_of("d >= 3", "d", follows="d >= 3")', "cannot be text"),
+        ('"amounts", 0)', '"amount", 0)', '"amount", which is no other part'),
+        ('"amounts", 0)', '"price")', '"price", which is no other part'),
+        ('"amounts", 0)', '"amounts", 2)', "does not give the key"),
+        ('"amounts", 0)', '"amounts", "A")', "takes a position"),
+        ('"amounts", 0)', '"response", x=2)', "does not give the key"),
+        (' - answer_to("amounts", 1)', "", "does not give the key"),
+        ("reversed(self.amounts.values())", "[1]", "needs a number for each of A and B"),
+        ("largest", "points", 'an option cannot be called "points"'),
+    ],
+)
+def test_a_question_that_would_mark_wrongly_is_refused(course, old, new, message):
+    with pytest.raises(InputError, match=message):
+        build_duopoly(course, old, new)
+
+
+def test_a_plugins_own_names_come_before_the_templates_helpers(course):
+    build_duopoly(course, "cost_b", "row", ("cost_b", "row"))
+    assert "Row" not in repr(course.sheets["s001"].problems["p"].statement)
+
+
+def test_a_change_to_a_plugin_after_its_sheets_are_out_is_reported(course):
+    assert build_duopoly(course).warnings == build_duopoly(course).warnings == ()
+    (warning,) = build_duopoly(course, PRICE, "number(self.price + 1)").warnings
+    assert 'The key has changed in "p.price"' in warning
+    with pytest.raises(InputError, match="do not fit the plug-in's fields"):
+        build_duopoly(course, "cost_b", "cost_c", ("cost_b", "cost_c"))
+    more = '    @part("More")\n    def ask_more(self):\n        return number(self.top)\n\n    def working'
+    macros = "<% macro ask_more() %>?<% endmacro %><% macro solve_more() %>!<% endmacro %><% macro ask_price"
+    warnings = build_duopoly(course, "    def working", more, ("<% macro ask_price", macros)).warnings
+    assert "These parts are new, and share their problem's points: 1d" in warnings[0]
