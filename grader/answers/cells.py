@@ -2,16 +2,16 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import pairwise, product
 
 from grader.answers.base import AnswerType, Control
 from grader.answers.forms import NONE, Form, menu, ticks
 from grader.reading.claims import Claim, grammar_of
 from grader.reading.errors import UnreadableError
 from grader.reading.names import Names
-from grader.reading.owners import name_of, with_both, with_initials_as_players, with_owners
+from grader.reading.owners import check_owners, name_of, with_both, with_initials_as_players, with_owners
 from grader.reading.reasons import Grammar
-from grader.reading.tokens import PROSE, Name, Tag, Token, Tokens, matches, refuse, tagged, without
+from grader.reading.tokens import PROSE, Name, Tag, Token, Tokens, matches, mentions_in, refuse, tagged, without
 from solver.exact import Exact
 from solver.strategic.game import Cell
 
@@ -20,6 +20,7 @@ _JOINTS = (Tag.ARROW, Tag.DASH, Tag.SLASH, Tag.PLUS, Tag.AGAINST)
 AMONG_PROFILES = (*_JOINTS, Tag.PLAYER, Tag.NUMBER, Tag.PAYOFF, Tag.RESULT, Tag.BOTH, Tag.OTHER)
 
 _GRAMMAR = grammar_of(*AMONG_PROFILES, Tag.TIMES, Tag.LESS, Tag.GREATER, Tag.EXCEPT, is_list=True, in_pairs=True)
+_CELLS_OR_STRATEGIES = "This could list cells or strategies. Write {rows} × {columns}."
 
 
 class NumbersGivenError(UnreadableError):
@@ -66,7 +67,10 @@ class Cells(AnswerType[tuple[Cell, ...]], frozen=True):
             raise NumbersGivenError(numbers) if numbers else UnreadableError("No strategy is named.")
         if matches("NAME [^NAME PAYOFF]* AND [^NAME PAYOFF]* $", tokens[-30:]):
             raise UnreadableError('Nothing is named after "and".')
-        answers = products_in(with_owners(_without_heading(_doubled(tokens))), self.names)
+        tokens = with_owners(_without_heading(_doubled(tokens)))
+        if self.is_product and not self.is_one and (survivors := _survivors_listed(tokens, self.names)):
+            return survivors
+        answers = products_in(tokens, self.names)
         if self.is_one and len(set(answers)) > 1:
             raise UnreadableError("This gives several answers, and just one is asked for.")
         return {cell for cells in answers for cell in cells}
@@ -110,6 +114,33 @@ def _without_heading(tokens: list[Token]) -> list[Token]:
             raise UnreadableError("The players are not in their order.")
         del tokens[slice(*match.span())]
     return tokens
+
+
+def _survivors_listed(tokens: Tokens, names: Names) -> set[Cell]:
+    """Give the cells that a plain list of strategies leaves, as in `R1, R2, C1, C2`, or nothing if it lists cells."""
+    mentions = mentions_in(tokens)
+    if len(mentions) < 3 or tagged(tokens, Tag.TIMES, Tag.NUMBER):
+        return set()
+    in_brackets = len(matches("OPEN NAME COMMA? NAME CLOSE", tokens)) * 2 == len(mentions)
+    written = [(each.token.names, each.token.player if len(each.token.names) > 1 else None) for each in mentions]
+    if any(len(candidates) > 1 and owner is None for candidates, owner in written):
+        # Where the players share labels, "A, B, A, B" and "{A, B}, {A, C}" could be cells or lists.
+        are_sets = any(each.before and each.before[-1].text == "{" for each in mentions)
+        if are_sets or not (in_brackets or tagged(tokens, *_JOINTS)) or written[:2] == written[2:]:
+            raise UnreadableError(_CELLS_OR_STRATEGIES)
+        return set()
+    listed = [name_of(mention.token, names) for mention in mentions]
+    check_owners(tokens, listed, names)
+    changes = sum(a.group != b.group for a, b in pairwise(listed))
+    if changes > 1 and (len(set(listed)) < len(listed) or in_brackets):
+        return set()
+    # Strategies of the two players in turn are a list only if nothing sets them off in pairs.
+    gaps = [{token.text for token in mention.before} for mention in mentions[1:]]
+    gaps = gaps[:-1] if mentions[-1].preceded_by(Tag.AND) else gaps
+    if changes > 1 and any(gap != gaps[0] for gap in gaps):
+        raise UnreadableError(_CELLS_OR_STRATEGIES)
+    rows, cols = ([name.position for name in listed if name.group == player] for player in (0, 1))
+    return set(product(rows, cols))
 
 
 @dataclass

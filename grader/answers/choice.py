@@ -11,9 +11,11 @@ from grader.reading.names import lexicon_of
 from grader.reading.normalise import without_bullets
 from grader.reading.reasons import Grammar
 from grader.reading.tokens import ONLY_IN_REASONS, Tag, Tokens, refuse, tagged, worded
+from grader.reading.vocabulary import ORDINALS
 from inputs.phrasing import listed, quoted
 
 _MOST_LISTED = 5
+_STAGES = ("round", "ballot", "price")
 
 
 class Choice(AnswerType[str], frozen=True):
@@ -49,7 +51,9 @@ class Choice(AnswerType[str], frozen=True):
             return self.names.label(named[0])
         if claim.is_none and self.takes_none:
             return NONE
-        refuse(worded(claim.tokens, ("last",)))
+        # "The second candidate is B" does not say that B wins, though "B wins the second round" does.
+        ranks = [token for n, token in enumerate(claim.tokens) if not worded(claim.tokens[n + 1 : n + 2], _STAGES)]
+        refuse([token for token in tagged(ranks, Tag.THEN) if ORDINALS.get(token.word, 1) > 1])
         first, *others = set(labels_in(claim, self.names))
         if others or tagged(claim.tokens, Tag.ALL):
             raise UnreadableError("This gives several answers.")

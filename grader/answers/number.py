@@ -11,7 +11,7 @@ from grader.reading.names import Names, lexicon_of
 from grader.reading.normalise import check_limits
 from grader.reading.numbers import Notation, Written, in_digits, refuse_thousands
 from grader.reading.reasons import Grammar
-from grader.reading.tokens import PROSE, PUNCTUATION, Tag, matches, refuse, tagged, without, worded
+from grader.reading.tokens import PROSE, PUNCTUATION, Tag, matches, pieces, refuse, tagged, without, worded
 from grader.reading.working import written
 from solver.exact import Exact
 
@@ -21,6 +21,7 @@ SAMPLES = [Written(0), Written(12), Written(-3), Written(Fraction(-22, 7)), Writ
 _GRAMMAR = grammar_of(*BESIDE_NUMBERS, subject=Tag.NUMBER)
 _FOR_EACH = grammar_of(*BESIDE_NUMBERS, Tag.BOTH, subject=Tag.NUMBER)
 _LEVELS = {"maxmin": "maximin", "lowervalue": "maximin", "minmax": "minimax", "uppervalue": "minimax"}
+_BOUNDS = ("max", "minimum", "maximum")
 _DOUBTFUL = {
     r"\d[₀-₉_]": "A subscript could be a base.",
     r"^\s*\([£€$][\d.,]+\)\s*$": "A spreadsheet may have put brackets for a minus sign.",
@@ -84,6 +85,10 @@ class Number(AnswerType[Written], frozen=True):
         if self.level and levels and self.level not in levels:
             raise UnreadableError(f"This gives the {levels.pop()} where the {self.level} is asked for.")
         refuse(tagged(tokens, Tag.NONE) + tagged(without(tokens, *PROSE, *PUNCTUATION)[-1:], Tag.AND))
+        if not self.is_threshold:
+            # "3 at a minimum" is only a bound, though "3 is the minimum" is not.
+            bounds = pieces("NUMBER [PROSE COMMA OPEN]* EXTREME (?=[CLOSE STOP]* $)", tokens)
+            refuse([end for *words, end in bounds if end.word in _BOUNDS and not worded(words, ("is", "the"))])
         numbers = list(map(written, tagged(tokens, Tag.NUMBER)))
         if not numbers:
             raise UnreadableError("No number is given.")

@@ -1,28 +1,33 @@
-"""What a right answer says in passing: its payoffs, its place in the matrix, a count, or that a domination is strict.
+"""What a right answer says in passing: its payoffs, its place in the matrix, a count, or who it is that pays.
 
 A remark that does not fit may only have been misread, so the answer goes to a person and loses nothing here.
 """
 
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import groupby
 
-from grader.answers.dominations import Step
-from grader.board import Board
 from grader.reading.claims import Claim
 from grader.reading.errors import UnreadableError
 from grader.reading.names import Names
 from grader.reading.numbers import Written
-from grader.reading.tokens import Name, Tag, Tokens, dropped, pieces, tagged, worded
-from grader.reading.working import written
+from grader.reading.tokens import Name, Tag, Tokens, beginning, dropped, pieces, tagged, worded
+from grader.reading.working import in_either_base, written
 from inputs.errors import InputError
 from solver.exact import Exact, exact
-from solver.strategic.dominance import Remaining, dominates, dominators
 from solver.strategic.game import COLUMN, ROW, Cell
 
 # A number with nothing but idle words between it and a name, or the start of a remark.
 _COUNT = "(?: ^ | NAME ) [PROSE PUNCTUATION DASH PAYOFF BY BECAUSE]* NUMBER (?!COMPARISON)"
-_IS_STRICT = {"strict": True, "strictly": True, "strongly": True, "weak": False, "weakly": False}
+_LATER = ("becom", "leav", "mak", "new", "now", "after", "then", "result", "giv")
+_ACTS = r"(?:pays?|paid|gets?|got|wins?|won|earns?|receives?|will|would|must|has (?:a )?surplus)\b"
+# The letter in "B pays 48", "B's surplus is 8" and "8 for B". In "a price of 48" and "48, A's value" it does nothing.
+_SUBJECT = re.compile(
+    rf"\b([a-z]) ?(?:\b{_ACTS}|['’]s (?:surplus|profit|payoff)|[:=])|\b(?:for|paid by) (?:bidder )?([a-z])\W*$"
+)
+# The letter in "48 (B)", "48, by B" and "B, 48".
+_LONE = re.compile(r"(?<![\w'’])([a-z])\W*$|^\W*([a-z])\W+\d")
 
 
 def check_payoffs(
@@ -106,25 +111,26 @@ def check_figures(claim: Claim, names: Names, figures: Mapping[str, Collection[E
                 raise UnreadableError("The number that this answer gives beside a name does not go with it.")
 
 
-def check_strictness(claim: Claim, board: Board, steps: Sequence[Step], *, in_turn: bool = False) -> None:
-    """Refuse a weak domination that is called strict. With `in_turn`, each step is taken in what is left by then."""
-    called, game = set(_called_strict(claim.with_reasons(announced=True))), board.game
-    left = Remaining.all_of(game)
-    for worse, better in steps:
-        against = left[worse.player.other]
-        holds = dominates(game, better, worse, against) if better else dominators(game, worse, left)
-        if Name(*worse) in called and not holds:
-            raise UnreadableError(f"This seems to say that the domination of {board.strategy(worse)} is strict.")
-        left = left.without([worse]) if in_turn else left
+def check_nim_sums(claim: Claim, before: int, after: int) -> None:
+    """Refuse `take 2 from A (the nim-sum becomes 3)`, unless that is the nim-sum `after` the move."""
+    for clause in (each for reason in claim.reasons for each in pieces("[^COMMA STOP AND]+", reason.tokens)):
+        named = beginning(clause, ("sum", "nim"))
+        if named and (numbers := tagged(clause[clause.index(named[0]) :], Tag.NUMBER)):
+            is_later = len(numbers) > 1 or beginning(clause, _LATER)
+            if in_either_base(numbers[-1]).isdisjoint((after,) if is_later else (before, after)):
+                raise UnreadableError("The nim-sum that this answer gives does not go with its move.")
 
 
-def _called_strict(tokens: Tokens) -> Iterator[Name]:
-    """The adverbs either lead their strategies, as in `Strictly: R1`, or follow them. The last covers what is left."""
-    words = [token for token in tokens if token.tag is Tag.NAME or token.word in _IS_STRICT]
-    adverbs = [token for token in words if token.tag is not Tag.NAME]
-    is_strict = bool(adverbs) and _IS_STRICT[adverbs[-1].word]
-    for token in words if adverbs and words[0] is adverbs[0] else reversed(words):
-        if token.tag is not Tag.NAME:
-            is_strict = _IS_STRICT[token.word]
-        elif is_strict:
-            yield from token.names
+def subjects(text: str, letters: Collection[str]) -> set[str]:
+    """Those of `letters`, in capitals, of whom the answer says that they pay or gain."""
+    return _letters(_SUBJECT, text, letters)
+
+
+def lone_letters(text: str, letters: Collection[str]) -> set[str]:
+    """Those of `letters`, in capitals, that stand beside the number with no word on what they do."""
+    return _letters(_LONE, text, letters)
+
+
+def _letters(pattern: re.Pattern[str], text: str, letters: Collection[str]) -> set[str]:
+    found = (first or second for first, second in pattern.findall(text.casefold()))
+    return {letter.upper() for letter in found if letter in letters}

@@ -12,9 +12,9 @@ from grader.answers.forms import Chance, Form, UnfairError
 from grader.answers.number import Number
 from grader.answers.vector import Several
 from grader.board import Board, Cast
-from grader.judges.asides import check_strictness
+from grader.judges.asides import lone_letters, subjects
 from grader.judges.base import RIGHT, Question, Verdict
-from grader.judges.claims import false_dominators, lone_letters, subjects
+from grader.judges.dominators import check_dominations, false_dominators
 from grader.judges.follow_through import Link, by_formula, numbers_in
 from grader.judges.numbers import NumberQuestion, PairQuestion, is_small, matches, too_coarse
 from grader.judges.picks import PickOne
@@ -174,8 +174,8 @@ class Strategies(SetQuestion[Strategy], frozen=True, kw_only=True, tag="strategi
         return false_dominators(claim, self._deletions, self.board, self.key) if self.dominators else []
 
     def check_asides(self, claim: Claim, answer: tuple[Strategy, ...]) -> None:
-        if self.dominators and "weakly" in self.words and not claim.is_complement:
-            check_strictness(claim, self.board, self._deletions.parse(claim))
+        if self.dominators:
+            check_dominations(claim, self._deletions, self.board)
 
     def why_not(self, item: Strategy) -> str:
         return dict(self.objections).get(item, f"{self.board.strategy(item)} is the other player's.")

@@ -2,11 +2,13 @@
 
 from grader.answers.forms import NONE, Chance, Form, ticks
 from grader.answers.move import Move, Taken
+from grader.judges.asides import check_nim_sums
 from grader.judges.base import RIGHT, Question, Verdict
 from grader.judges.general import Choice
 from grader.judges.rules import Rules
+from grader.reading.claims import Claim
 from inputs.phrasing import listed
-from solver.combinatorial.piles import Piles
+from solver.combinatorial.piles import Piles, nim_sum
 from solver.combinatorial.positions import Position
 
 
@@ -44,6 +46,11 @@ class PileMove(Question[Taken], frozen=True, kw_only=True, tag="pile_move"):
     @property
     def answer_type(self) -> Move:
         return Move.on(self.position.sizes)
+
+    def check_asides(self, claim: Claim, answer: Taken) -> None:
+        if claim.reasons:
+            after = self.position.moves().get(self.show(answer), self.position)
+            check_nim_sums(claim, nim_sum(self.position.grundy), nim_sum(after.grundy))
 
     def judge(self, answer: Taken, rules: Rules) -> Verdict:
         move = self.show(answer)

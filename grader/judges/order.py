@@ -9,8 +9,10 @@ from grader.answers.sequence import Deletions, Steps
 from grader.board import Board
 from grader.judges import reasons
 from grader.judges.base import RIGHT, Question, Verdict
+from grader.judges.dominators import check_dominations
 from grader.judges.mistakes import misread_dominations
 from grader.judges.rules import Rules
+from grader.reading.claims import Claim
 from solver.exact import Exact
 from solver.strategic.dominance import Elimination, Remaining, dominated_strategies, dominates, iterated_deletion
 from solver.strategic.game import Game, Strategy
@@ -63,6 +65,9 @@ class Order(Question[Steps], frozen=True, kw_only=True, tag="order"):
         ]
         orders += [("deleted-too-early", self.key[-1:] + self.key[:-1])]
         return [(name, self._as_asked(order)) for name, order in orders if order]
+
+    def check_asides(self, claim: Claim, answer: Steps) -> None:
+        check_dominations(claim, self.answer_type, self.board, in_turn=True)
 
     def _as_asked(self, steps: Steps) -> str:
         return self.show(steps if self.dominators else tuple(Step(step.strategy) for step in steps))

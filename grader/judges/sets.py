@@ -12,7 +12,7 @@ from grader.board import Board
 from grader.judges import reasons
 from grader.judges.asides import check_payoffs
 from grader.judges.base import RIGHT, Question, Verdict
-from grader.judges.claims import false_dominators
+from grader.judges.dominators import check_dominations, false_dominators
 from grader.judges.rules import Rules
 from grader.reading.claims import Claim
 from grader.reading.errors import UnreadableError
@@ -156,6 +156,9 @@ class Dominated(SetQuestion[Strategy], frozen=True, kw_only=True, tag="dominated
 
     def false_claims(self, claim: Claim) -> list[str]:
         return false_dominators(claim, self.answer_type.deletions, self.board, self.key)
+
+    def check_asides(self, claim: Claim, answer: tuple[Strategy, ...]) -> None:
+        check_dominations(claim, self.answer_type.deletions, self.board)
 
     def why_not(self, item: Strategy) -> str:
         return reasons.not_dominated(self.board, item, Remaining.all_of(self.board.game))

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from grader.answers.sequence import Deletions, Steps
 from grader.board import Board
 from grader.judges import reasons
-from grader.judges.asides import check_strictness
 from grader.judges.base import RIGHT, Question, Verdict
+from grader.judges.dominators import check_dominations
 from grader.judges.rules import Rules
 from grader.reading.claims import Claim
 from solver.strategic.dominance import Remaining, dominated, dominates, dominators
@@ -41,7 +41,7 @@ class WeakOrder(Question[Steps], frozen=True, kw_only=True, tag="weak_order"):
         return replace(self, earlier=read.get(self.unlike))
 
     def check_asides(self, claim: Claim, answer: Steps) -> None:
-        check_strictness(claim, self.board, answer, in_turn=True)
+        check_dominations(claim, self.answer_type, self.board, in_turn=True)
 
     def show(self, answer: Steps) -> str:
         return self.board.strategies(step.strategy for step in answer)

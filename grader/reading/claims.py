@@ -18,22 +18,25 @@ from grader.reading.tokens import (
     Tag,
     Token,
     Tokens,
-    dropped,
     matches,
+    pieces,
     refuse,
     tag_at,
     tagged,
     without,
     worded,
 )
-from grader.reading.vocabulary import GLOSSARY
+from grader.reading.vocabulary import GLOSSARY, ORDINALS
 from grader.reading.working import with_working_checked
 from inputs.phrasing import listed, quoted
 
 _NO_MATHS = {*ONLY_IN_REASONS, Tag.BECAUSE, Tag.DOMINATED, Tag.DOMINATED_BY, Tag.DOMINATES}
 # For a type that reads the text of a claim, and not its tokens.
 ANY_TEXT = Grammar(frozenset(Tag) - _NO_MATHS, Tag.NUMBER, is_list=True)
-_LEAD = re.compile(r"(?i)^(?:(?:i think|(?:the )?(?:final )?answer|it|is)\b:? ?)+")
+_ROUND_AN_ANSWER = re.compile(
+    r"(?i)^(?:(?:i think|i believe|(?:the )?(?:final )?answer|it|is)\b:? ?)+"
+    r"|(?:\(i (?:think|believe)\)|\bi (?:think|believe))\.?$"
+)
 _BESIDE_NONE = (Tag.FILLER, Tag.OWN, Tag.ALSO, Tag.FOR, Tag.AND, Tag.THEN, Tag.BOTH, Tag.ALL, Tag.CHOOSE, Tag.DASH)
 
 
@@ -68,32 +71,52 @@ def claim_in(text: str, names: Names, grammar: Grammar = ANY_TEXT, notation: Not
     text = normalise(text)
     check_limits(text)
     tokens = with_working_checked(tokens_of(text, names, notation or Notation()), names)
-    sweep = matches("^ [PROSE RESULT]* ALL [PROSE RESULT]* EXCEPT", tokens) if Tag.EXCEPT in grammar.tags else []
-    tokens = tokens[sweep[0].end() :] if sweep else tokens
+    is_except, tokens = _after_all_except(tokens, grammar)
     refuse(tagged(tokens, Tag.DOUBT, Tag.EXCEPT))
-    # "I think it is 3" gives an answer, but "3, I think" takes it back a little.
-    refuse(worded(dropped("^ [^NAME NUMBER NONE]+", tokens), ("i think", "i believe")))
-    senses = {GLOSSARY.get(word) for word in names.words}
-    is_deletion = Tag.DOMINATED in grammar.tags
-    is_blame = is_deletion or (Tag.BAD in senses and Tag.GOOD not in senses)
-    restated = tokens if is_deletion or grammar is ANY_TEXT else without_restatement(tokens, grammar, is_blame)
-    is_restated, tokens = restated != tokens, restated
-    tokens, reasons = split(without_numbering(tokens) if grammar.subject is Tag.NAME else tokens, grammar)
+    if grammar.is_list and not grammar.is_numeric and Tag.DOMINATED not in grammar.tags:
+        refuse(_unnamed_items(tokens))
+    is_blame = _asks_for_what_is_bad(names, grammar)
+    is_restated = False
+    if Tag.DOMINATED not in grammar.tags and grammar is not ANY_TEXT:
+        restated = without_restatement(tokens, grammar, is_blame)
+        is_restated, tokens = restated != tokens, restated
+    tokens, reasons = split(tokens if grammar.is_numeric else without_numbering(tokens), grammar)
     if grammar is not ANY_TEXT:
         _refuse_strangers([token for token in tokens if token.tag not in grammar.tags], names)
-    doubts = [check(reason, tokens, grammar, is_blame != bool(sweep)) for reason in reasons]
+    doubts = [check(reason, tokens, grammar, is_blame != is_except) for reason in reasons]
     for reason in reversed(reasons):
         text = f"{text[: reason.tokens[0].start]} {text[reason.tokens[-1].end :]}"
     is_all = Tag.EXCEPT in grammar.tags and _says_all(tokens, grammar)
-    is_none = not sweep and _says_none(tokens, grammar)
     return Claim(
-        _LEAD.sub("", text).strip(" ,"),
+        _ROUND_AN_ANSWER.sub("", text).strip(" ,"),
         [] if is_all else tokens,
         reasons,
-        is_none,
-        bool(sweep) != is_all,
-        is_restated or any(doubts),
+        is_none=not is_except and _says_none(tokens, grammar),
+        is_complement=is_except != is_all,
+        is_tentative=is_restated or any(doubts),
     )
+
+
+def _after_all_except(tokens: list[Token], grammar: Grammar) -> tuple[bool, list[Token]]:
+    """Tell whether an answer starts with "all except", and give the rest of it."""
+    lead = matches("^ [PROSE RESULT]* ALL [PROSE RESULT]* EXCEPT", tokens) if Tag.EXCEPT in grammar.tags else []
+    return (True, tokens[lead[0].end() :]) if lead else (False, tokens)
+
+
+def _unnamed_items(tokens: Tokens) -> list[Token]:
+    """Give the ordinals that stand for an item, as in `there is a third` and `only the first is stable`."""
+    last = pieces(". FILLER THEN (?= [FILLER RESULT CLOSE STOP NUMBER] [^NAME]* $ | $ )", tokens)
+    return [
+        ordinal
+        for before, article, ordinal in last
+        if ordinal.word in ORDINALS and article.word in ("a", "the") and before.word not in ("than", "in", "at least")
+    ]
+
+
+def _asks_for_what_is_bad(names: Names, grammar: Grammar) -> bool:
+    """Tell whether the answer is of dominated strategies, losing piles or the like, by the question's own words."""
+    senses = {GLOSSARY.get(word) for word in names.words}
+    return Tag.DOMINATED in grammar.tags or (Tag.BAD in senses and Tag.GOOD not in senses)
 
 
 def _refuse_strangers(tokens: Tokens, names: Names) -> None:

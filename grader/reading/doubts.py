@@ -5,16 +5,19 @@ words than are unknown, and with any unknown word it may not mention another pos
 """
 
 import re
+from dataclasses import dataclass
 from itertools import pairwise
 
+from grader.reading import cues
 from grader.reading.errors import UnreadableError
-from grader.reading.reasons import CAVEATS, SIZES, SO, WRONG, Grammar, Reason
+from grader.reading.reasons import Grammar, Reason
 from grader.reading.tokens import (
     ONLY_IN_REASONS,
     PUNCTUATION,
     Tag,
     Token,
     Tokens,
+    beginning,
     dropped,
     matches,
     pieces,
@@ -22,28 +25,28 @@ from grader.reading.tokens import (
     without,
     worded,
 )
-from grader.reading.working import values_of, written
+from grader.reading.working import in_either_base, values_of, written
 from inputs.phrasing import quoted
 
-_POINTERS = {"than", "over", "of", "out of", "from", "instead of", "rather than", "compared to", "compared with"}
 _DENYING = (Tag.NOT, Tag.NONE)
-_BLAMING = (Tag.DELETE, Tag.DOMINATED, Tag.DOMINATED_BY)
+_DELETING = (Tag.DELETE, Tag.DOMINATED, Tag.DOMINATED_BY)
+_PRAISING = (Tag.GOOD, Tag.DOMINATES, Tag.DOMINATES_IT)
+_IDLE = (Tag.FILLER, Tag.QUALIFIER, Tag.ALSO, Tag.THEN, Tag.CHOOSE, Tag.BY, Tag.DASH, Tag.ARROW, *PUNCTUATION)
+
 _OF_THE_GAME = "[TOPIC EXPLAINING GOOD BAD OWN NAME PLAYER RESULT PAYOFF EXTREME DOMINATES CHOOSE]"
-# Beside another possible answer, these could offer it.
-_OFFERING = re.compile("answer|really|correct|true|right|good|work|accept|else|mean|change|equal|same|tie|close|like")
-# These show what a number is the number of.
-_COUNTING = re.compile(
-    "total|sum|nim|period|ratio|halves|multiple|whole|proper|divis|average|mod|binary|base|worth|left|opponent"
-)
-_METHODS = re.compile("dominance|domination|elimination|deletion|zero.sum|nash|strateg|multiple|iesds")
 _SUM = "^ [OPEN EQUALS BECAUSE] EQUALS? [GIVEN RIVAL OPEN] [GIVEN RIVAL OPEN CLOSE PLUS DASH SLASH TIMES OPERATOR]+ $"
+_GOES_ON_CALCULATING = "^ [PUNCTUATION DASH]* [PLUS TIMES SLASH OPERATOR LESS GREATER] | ^ [PUNCTUATION DASH]+ AND"
+# As in "4, 8, 12 is losing".
+_GOES_ON_LISTING = "^ [COMMA ARROW] [PROSE THEN PLAYER CHOOSE]* RIVAL"
 # A list of numbers stays in one clause.
 _CLAUSE = """(?: [^COMMA STOP COLON AND BECAUSE]
     | (?<=[GIVEN RIVAL]) [COMMA AND] (?=[GIVEN RIVAL] (?:[COMMA AND CLOSE]|$)) )+"""
 # The harmless places of a rival name: "beats A and C", and "A is eliminated".
 _OBJECT = "[DOMINATES AGAINST BY POINTER] [BOTH FILLER]* (?:RIVAL AND?)+ (?! FILLER* [RIVAL OWN GOOD DOMINATES])"
 _SUBJECT = "RIVAL (?: AND RIVAL ){0,9} [^GIVEN RIVAL OWN GOOD DOMINATES NOT COMMA STOP]{0,4}"
-_SOMETHING_ELSE = """[TOPIC NAME BOTH SYMBOL EXTREME COMPARISON] | (?: POINTER FILLER* | EXPLAINING ) RIVAL
+# As in "the price is 90", where the price is asked for.
+_AS_ASKED = "OWN [FILLER EQUALS WORKING]+ RIVAL CLOSE? $ | NAME [LESS GREATER OPERATOR]"
+_OF_SOMETHING_ELSE = """[TOPIC NAME BOTH SYMBOL EXTREME COMPARISON] | (?: POINTER FILLER* | EXPLAINING ) RIVAL
     | RIVAL (?: EXPLAINING | FILLER* BAD | AGAINST RIVAL )"""
 _DENIAL = """^ [GIVEN OWN PAYOFF]* (?: BAD | NOT (?: [GIVEN OWN RESULT GOOD] | $ ) | NONE [OWN RESULT] )
     | ^ OTHER [OWN GOOD] | RIVAL DOMINATES GIVEN | NOT GIVEN $"""
@@ -55,117 +58,165 @@ def check(reason: Reason, claim: Tokens, grammar: Grammar, is_blame: bool) -> bo
     With `is_blame` the question asks for what is bad, such as dominated strategies or losing piles.
     """
     given = tagged(claim, grammar.subject)
-    tokens = [_in_a_reason(token, given, grammar, is_blame) for token in reason.tokens]
+    tokens = [token._replace(tag=_bearing(token, given, grammar, is_blame)) for token in reason.tokens]
+    remark = _Remark(tokens, given, grammar, reason.is_announced)
     quote = quoted(" ".join(token.text for token in tokens))
-    if grammar.subject is Tag.NUMBER and matches(_SUM, tokens):
-        working = without(reason.tokens[1 : -1 if tokens[0].tag is Tag.OPEN else None], Tag.EQUALS)
-        values = values_of(working, bool(worded(working, ("xor", "⊕"))))
-        if reason.about and any(written(reason.about).stands_for(value, 1) for value in values):
-            return False
-        raise UnreadableError(f"{quote} does not seem to come to the answer.")
-    is_working = grammar.subject is Tag.NUMBER and not reason.about and tokens[-1].word in SO
-    if is_working and len(tagged(tokens, Tag.GIVEN, Tag.RIVAL, Tag.WORKING)) > 1 and not tagged(tokens, Tag.UNKNOWN):
+    if grammar.is_numeric and matches(_SUM, tokens):
+        if not _comes_to_the_answer(reason):
+            raise UnreadableError(f"{quote} does not seem to come to the answer.")
+        return False
+    if not reason.about and remark.is_working():
         return True
-    is_none = all(token.sense in _DENYING for token in given)
-    # As in "none, because there is a saddle point".
-    affirms = is_none and all(t.tag in grammar.tags and t.tag not in _DENYING for t in without(tokens, Tag.BECAUSE))
-    if affirms or not (reason.is_announced or _is_plain(tokens, grammar)):
+    if remark.affirms_what_is_denied() or not (reason.is_announced or remark.is_plain()):
         raise UnreadableError(f"{quote} could not be read as a reason.")
-    if _offers(tokens, given, reason.is_announced, grammar) or (not is_none and _denies(tokens, given, grammar)):
+    if remark.offers_more() or remark.denies():
         raise UnreadableError(f"{quote} seems not to agree with the answer, or to add to it.")
-    if not reason.about or (grammar.is_list and tagged(tokens, Tag.NAME, Tag.GIVEN)):
+    if not reason.about or (grammar.is_list and remark.has(Tag.NAME, Tag.GIVEN)):
         return True
-    return not reason.is_announced and bool(tagged(tokens, Tag.RIVAL, Tag.UNKNOWN, Tag.NAME, Tag.PLAYER))
+    return not reason.is_announced and remark.has(Tag.RIVAL, Tag.UNKNOWN, Tag.NAME, Tag.PLAYER)
 
 
-def _in_a_reason(token: Token, given: Tokens, grammar: Grammar, is_blame: bool) -> Token:
-    """Tag a token by its bearing on the answer."""
+def _comes_to_the_answer(reason: Reason) -> bool:
+    """Work out the sum in `15 (90 - 75)`."""
+    inside = reason.tokens[1:-1] if reason.tokens[0].tag is Tag.OPEN else reason.tokens[1:]
+    values = values_of(without(inside, Tag.EQUALS), bool(worded(inside, cues.XOR)))
+    return reason.about is not None and any(written(reason.about).stands_for(value, 1) for value in values)
+
+
+def _bearing(token: Token, given: Tokens, grammar: Grammar, is_blame: bool) -> Tag:
+    """Give a token's tag in a reason, where GOOD speaks for what is named, BAD against it, and RIVAL is not it."""
     tag = token.sense if token.sense is not None and token.sense in (Tag.NUMBER, *_DENYING) else token.tag
-    is_numeric = grammar.subject is Tag.NUMBER
-    if token.word == "one" or _METHODS.match(token.word):
-        tag = Tag.FILLER if token.word == "one" else Tag.EXPLAINING
-    elif tag is grammar.subject:
-        fits = (written(token).stands_for(t.value, 1) if is_numeric else {*t.names} & {*token.names} for t in given)
-        tag = Tag.GIVEN if any(fits) else Tag.RIVAL
-    elif tag is Tag.SYMBOL and grammar.is_list and not is_numeric:
-        tag = Tag.RIVAL
-    elif token.word == "opponent" and tag is Tag.EXPLAINING:
-        tag = Tag.OTHER
-    elif tag is not Tag.NAME and (token.word in _POINTERS or (token.word == "after" and grammar.is_list)):
-        tag = Tag.POINTER
-    elif (tag in _BLAMING and is_numeric) or (
-        tag is Tag.BAD and token.word in SIZES and (is_numeric or grammar.in_pairs)
-    ):
-        tag = Tag.COMMON if tag is Tag.BAD else Tag.EXPLAINING
-    elif tag in (Tag.BAD, Tag.LOSES, *_BLAMING):
-        tag = Tag.GOOD if is_blame and token.word not in WRONG else Tag.BAD
-    elif is_blame and (tag in (Tag.GOOD, Tag.DOMINATES, Tag.DOMINATES_IT) or token.word in ("best", "wins")):
-        tag = Tag.BAD
-    return token._replace(tag=tag)
+    if token.word == "one":
+        return Tag.FILLER
+    if token.word.startswith(cues.METHODS):
+        return Tag.EXPLAINING
+    if tag is grammar.subject is Tag.NUMBER:
+        return Tag.GIVEN if any(written(token).stands_for(each.value, 1) for each in given) else Tag.RIVAL
+    if tag is grammar.subject:
+        return Tag.GIVEN if any({*each.names} & {*token.names} for each in given) else Tag.RIVAL
+    if tag is Tag.SYMBOL and grammar.is_list and not grammar.is_numeric:
+        return Tag.RIVAL
+    if token.word == "opponent" and tag is Tag.EXPLAINING:
+        return Tag.OTHER
+    if tag is not Tag.NAME and (token.word in cues.POINTERS or (token.word == "after" and grammar.is_list)):
+        return Tag.POINTER
+    # Neither a deletion nor a small payoff speaks against a number.
+    if tag in _DELETING and grammar.is_numeric:
+        return Tag.EXPLAINING
+    if tag is Tag.BAD and token.word in cues.SMALL and (grammar.is_numeric or grammar.in_pairs):
+        return Tag.COMMON
+    if tag in (Tag.BAD, Tag.LOSES, *_DELETING):
+        return Tag.GOOD if is_blame and token.word not in cues.WRONG else Tag.BAD
+    return Tag.BAD if is_blame and (tag in _PRAISING or token.word in ("best", "wins")) else tag
 
 
-def _is_plain(tokens: Tokens, grammar: Grammar) -> bool:
-    """Tell whether it speaks of the game, in words that leave no room for a hedge."""
-    adds = "^ [PUNCTUATION DASH]* [PLUS TIMES SLASH OPERATOR LESS GREATER] | ^ [PUNCTUATION DASH]+ AND"
-    if worded(tokens, CAVEATS) or matches(adds, tokens):
-        return False
-    known = [token for (token,) in pieces(_OF_THE_GAME, tokens) if token.word not in ("time", "chance", "say")]
-    if unknown := tagged(tokens, Tag.UNKNOWN):
-        is_odd = any(not re.fullmatch(r"(?!un|in|im|non|anti|dis)[a-z]+", token.word) for token in unknown)
-        return len(known) > len(unknown) and not is_odd and not tagged(tokens, Tag.RIVAL)
-    has_symbols = grammar.subject is Tag.NUMBER and len(tagged(tokens, Tag.SYMBOL)) > 1
-    has_figures = any(token.text[-1].isdigit() for token in tagged(tokens, Tag.NUMBER, Tag.RIVAL))
-    return bool(known) or has_symbols or has_figures
+@dataclass
+class _Remark:
+    """A reason whose `tokens` are tagged by their bearing on the answer. That consists of the `given` tokens."""
 
+    tokens: list[Token]
+    given: list[Token]
+    grammar: Grammar
+    is_announced: bool
 
-def _offers(tokens: Tokens, given: Tokens, is_announced: bool, grammar: Grammar) -> bool:
-    """Tell whether it could give another answer, or another item of a list."""
-    if grammar.in_pairs:
-        own = {(a.names, b.names) for a, b in pairwise(given)}
-        pairs = pieces("[GIVEN RIVAL]{2}", without(tokens, *PUNCTUATION, Tag.DASH, Tag.SLASH, Tag.AND))
-        if any((a.names, b.names) not in own for a, b in pairs):
+    def has(self, *tags: Tag) -> bool:
+        return bool(tagged(self.tokens, *tags))
+
+    def says(self, phrases: tuple[str, ...]) -> bool:
+        text = " ".join(token.word for token in without(self.tokens, Tag.GIVEN))
+        return any(f" {phrase}" in f" {text}" for phrase in phrases)
+
+    @property
+    def is_about_none(self) -> bool:
+        return all(token.sense in _DENYING for token in self.given)
+
+    def is_working(self) -> bool:
+        """As in `3q = 1, so`."""
+        has_numbers = self.grammar.is_numeric and len(tagged(self.tokens, Tag.GIVEN, Tag.RIVAL, Tag.WORKING)) > 1
+        return has_numbers and self.tokens[-1].word in cues.SO and not self.has(Tag.UNKNOWN)
+
+    def affirms_what_is_denied(self) -> bool:
+        """As in `none, because there is a saddle point`."""
+        tags = {token.tag for token in self.tokens} - {Tag.BECAUSE}
+        return self.is_about_none and tags <= self.grammar.tags.difference(_DENYING)
+
+    def is_plain(self) -> bool:
+        """Tell whether it speaks of the game, in words that leave no room for a hedge."""
+        if worded(self.tokens, cues.CAVEATS) or matches(_GOES_ON_CALCULATING, self.tokens):
+            return False
+        known = [token for (token,) in pieces(_OF_THE_GAME, self.tokens) if token.word not in cues.VAGUE]
+        if unknown := tagged(self.tokens, Tag.UNKNOWN):
+            is_odd = beginning(unknown, cues.NEGATING) or not all(re.fullmatch("[a-z]+", t.word) for t in unknown)
+            return len(known) > len(unknown) and not is_odd and not self.has(Tag.RIVAL)
+        has_symbols = self.grammar.is_numeric and len(tagged(self.tokens, Tag.SYMBOL)) > 1
+        has_figures = any(token.text[-1].isdigit() for token in tagged(self.tokens, Tag.NUMBER, Tag.RIVAL))
+        return bool(known) or has_symbols or has_figures
+
+    def offers_more(self) -> bool:
+        """Tell whether it could give another answer, or another item of a list."""
+        grammar = self.grammar
+        words = without(self.tokens, Tag.GIVEN, Tag.RIVAL, Tag.NAME)
+        offers = bool(tagged(words, Tag.ALSO) or worded(words, cues.CAVEATS) or beginning(words, cues.OFFERING))
+        if grammar.in_pairs and (worded(words, cues.PLACES) or self._names_another_pair()):
             return True
-    words = without(tokens, Tag.GIVEN, Tag.RIVAL, Tag.NAME)
-    offers = any(t.tag is Tag.ALSO or t.word in CAVEATS or _OFFERING.match(t.word) for t in words)
-    if not tagged(tokens, Tag.RIVAL):
-        return offers and grammar.subject is Tag.NUMBER and bool(matches("NAME | GIVEN COMMA GIVEN", tokens))
-    # As in "4, 8, 12 is losing".
-    goes_on = grammar.is_list and matches("^ [COMMA ARROW] [PROSE THEN PLAYER CHOOSE]* RIVAL", tokens)
-    if goes_on or (offers and not (grammar.in_pairs and is_announced)):
-        return True
-    if grammar.subject is Tag.NUMBER:
-        return any(_states_a_number(clause, is_announced) for clause in pieces(_CLAUSE, tokens))
-    counts = "| NUMBER" if is_announced or not grammar.is_list else ""
-    # A cycle is the reason why there is no winner.
-    cycles = "" if given else "| RIVAL DOMINATES RIVAL"
-    harmless = f"{_OBJECT} | {_SUBJECT} (?: BAD | NONE | NOT (?! FILLER* BAD) {counts}) {cycles}"
-    return not grammar.in_pairs and bool(tagged(dropped(harmless, tokens), Tag.RIVAL))
+        if not self.has(Tag.RIVAL):
+            return offers and grammar.is_numeric and bool(matches("NAME | GIVEN COMMA GIVEN", self.tokens))
+        if grammar.is_list and matches(_GOES_ON_LISTING, self.tokens):
+            return True
+        if grammar.in_pairs:
+            return offers and not self.is_announced
+        if grammar.is_numeric:
+            return offers or any(map(self._states_a_number, pieces(_CLAUSE, self.tokens)))
+        return offers or self._names_a_rival()
 
+    def _names_another_pair(self) -> bool:
+        own = {(a.names, b.names) for a, b in pairwise(self.given)}
+        pairs = pieces("[GIVEN RIVAL]{2}", without(self.tokens, *PUNCTUATION, Tag.DASH, Tag.SLASH, Tag.AND))
+        return any((a.names, b.names) not in own for a, b in pairs)
 
-def _states_a_number(clause: Tokens, is_announced: bool) -> bool:
-    """Tell whether a clause has another number, and does not show that to be the number of something else."""
-    if not (rivals := tagged(clause, Tag.RIVAL)):
-        return False
-    # As in "80 with the new road", and "the price is 90" where the price is asked for.
-    is_conditional = worded(clause[clause.index(rivals[0]) + 1 :][:1], ("with", "without", "for", "under", "counting"))
-    if is_conditional or matches("OWN [FILLER EQUALS WORKING]+ RIVAL CLOSE? $ | NAME [LESS GREATER OPERATOR]", clause):
-        return True
-    is_explained = is_announced and tagged(clause, *ONLY_IN_REASONS, Tag.UNKNOWN)
-    return not (is_explained or matches(_SOMETHING_ELSE, clause) or any(_COUNTING.match(t.word) for t in clause))
+    def _names_a_rival(self) -> bool:
+        """Tell whether another name stands anywhere but where it is beaten, dismissed or given its count."""
+        harmless = [_OBJECT, f"{_SUBJECT} (?: BAD | NONE | NOT (?! FILLER* BAD) )"]
+        if self.is_announced or not self.grammar.is_list:
+            harmless.append(f"{_SUBJECT} NUMBER")
+        if not self.given:
+            harmless.append("RIVAL DOMINATES RIVAL")  # a cycle is the reason why there is no winner
+        return bool(tagged(dropped("|".join(harmless), self.tokens), Tag.RIVAL))
 
+    def _states_a_number(self, clause: Tokens) -> bool:
+        """Tell whether a clause has another number, and does not show that to be the number of something else."""
+        if not (rivals := tagged(clause, Tag.RIVAL)):
+            return False
+        following = clause[clause.index(rivals[0]) + 1 :]
+        if worded(following[:1], cues.CONDITIONS) or matches(_AS_ASKED, clause):
+            return True
+        is_explained = self.is_announced and tagged(clause, *ONLY_IN_REASONS, Tag.UNKNOWN)
+        return not (is_explained or matches(_OF_SOMETHING_ELSE, clause) or beginning(clause, cues.COUNTING))
 
-def _denies(tokens: Tokens, given: Tokens, grammar: Grammar) -> bool:
-    """Tell whether it speaks against the answer itself."""
-    numbers = tagged(tokens, Tag.GIVEN, Tag.RIVAL) if grammar.subject is Tag.NUMBER else []
-    values, text = {token.value for token in given}, " ".join(t.word for t in without(tokens, Tag.GIVEN))
-    if "binary" in text or "base 2" in text:
-        return not all(n.value in values or (set(n.text) <= {"0", "1"} and int(n.text, 2) in values) for n in numbers)
-    if "multiples" in text and len(numbers) == 1 and numbers[0].value:
-        return any(value % numbers[0].value for value in values)
-    leaves = grammar.in_pairs and re.search("(?:would|will|can|to) (?:deviate|switch)|deviat[ei][so]|switches", text)
-    is_one_name = grammar.subject is Tag.NAME and not grammar.is_list
-    trails = is_one_name and re.search(r"\b(?:tied?|(?:second|last)(?: place|\W*$))(?!\w)", text)
-    if (leaves or trails) and not tagged(tokens, *_DENYING):
-        return True
-    idle = (Tag.FILLER, Tag.QUALIFIER, Tag.ALSO, Tag.THEN, Tag.CHOOSE, Tag.BY, Tag.DASH, Tag.ARROW, *PUNCTUATION)
-    return any(matches(_DENIAL, without(clause, *idle)) for clause in pieces(_CLAUSE, tokens))
+    def denies(self) -> bool:
+        """Tell whether it speaks against the answer itself."""
+        if self.is_about_none:
+            return False
+        numbers = tagged(self.tokens, Tag.GIVEN, Tag.RIVAL) if self.grammar.is_numeric else []
+        values = {token.value for token in self.given}
+        if self.says(("binary", "base 2")):
+            return not all(values & in_either_base(number) for number in numbers)
+        if self.says(("multiples",)) and len(numbers) == 1 and numbers[0].value:
+            return any(value % numbers[0].value for value in values)
+        if not self.has(*_DENYING) and (self._is_left() or self._does_not_lead()):
+            return True
+        return any(matches(_DENIAL, without(clause, *_IDLE)) for clause in pieces(_CLAUSE, self.tokens))
+
+    def _is_left(self) -> bool:
+        """As in `(R1, C1), because Row would deviate`."""
+        return self.grammar.in_pairs and self.says(cues.LEAVING)
+
+    def _does_not_lead(self) -> bool:
+        """As in `B (a tie)`, `B, which comes second` and `switch (it is 50/50)`."""
+        if self.grammar.is_numeric or self.grammar.is_list:
+            return False
+        words = without(self.tokens, Tag.GIVEN, *PUNCTUATION)
+        ranks = [token for token, after in pairwise(words) if after.word == "place"] + words[-1:]
+        tallies = pieces("NUMBER [DASH AGAINST] NUMBER", self.tokens)
+        is_level = any(a.value == b.value for a, _, b in tallies) or self.says(cues.LEVEL)
+        return is_level or bool(worded(ranks, ("second", "last")) or worded(words, ("tie", "tied")))

@@ -4,43 +4,17 @@ A reason is marked off, by "because", by brackets or punctuation, or by a word s
 answer with no such mark, as in "R1 is dominant", is no reason: it could change what the answer means.
 """
 
-import re
 from typing import NamedTuple
 
+from grader.reading import cues
 from grader.reading.tokens import ONLY_IN_REASONS, PUNCTUATION, Tag, Token, Tokens, matches, tagged, without, worded
 
 LINKING = (Tag.DOMINATES, Tag.DOMINATES_IT, Tag.DOMINATED, Tag.DOMINATED_BY, Tag.BY, Tag.LESS, Tag.GREATER)
-SO = {"so", "thus", "hence", "therefore"}
-CAVEATS = {"i", "my", "me", "if", "when", "could", "at least", "at most", "others"}
-SIZES = {"small", "smaller", "smallest", "low", "lower", "lowest"}
-WRONG = {"wrong", "false", "incorrect", "mistake", "opposite"}
 
 _MARKS = (Tag.BECAUSE, Tag.COMMA, Tag.COLON, Tag.DASH, Tag.ARROW, Tag.EQUALS)
-_OPENERS = {"as", "i.e.", "which", "where", *SO}
-# These would say of "none" or "all" what is counted, so they open a reason only after a name or a number.
-_LINKS = {
-    "who",
-    "out of",
-    "with",
-    "by",
-    "via",
-    "after",
-    "to",
-    "has",
-    "gives",
-    "than",
-    "beats",
-    "defeats",
-    "better than",
-}
-# Before an answer, these would change the number, or give it to the other side.
-_CHANGING = re.compile(
-    """near|close|double|twice|half|extra|old|exceed|increas|add|reduc|rais|hawk|dove|responder|proposer|chooser|cutter
-    |opponent|rival|seller|buyer|clean|muddy|black|white|stay|switch|avoid|reject|refus|block|cancel|proper|binary|multiple
-    |more|less|greater|higher|lower|larger|smaller|bigger|could|at\\b|others|wrong|false|incorrect|mistake|opposite""",
-    re.VERBOSE,
-)
 _MOST_REASONS = 40
+# How many tokens are searched for the start of a reason, or for a dominator in it.
+_REACH = 60
 
 
 class Grammar(NamedTuple):
@@ -53,6 +27,10 @@ class Grammar(NamedTuple):
     # Whether it takes several names to make one answer, as with a cell.
     in_pairs: bool = False
 
+    @property
+    def is_numeric(self) -> bool:
+        return self.subject is Tag.NUMBER
+
 
 class Reason(NamedTuple):
     """`about` is the last name or number of the answer before it."""
@@ -63,71 +41,86 @@ class Reason(NamedTuple):
     @property
     def is_announced(self) -> bool:
         """Whether it starts with "because", or with something as plain."""
-        words = " ".join(token.word for token in without(self.tokens[:3], *PUNCTUATION))
-        return bool(tagged(self.tokens[:2], Tag.BECAUSE) or re.match(r"as (?:no|neither|both|each)\b", words))
+        words = [token.word for token in without(self.tokens[:3], *PUNCTUATION)]
+        is_as_because = len(words) > 1 and words[0] == "as" and words[1].split()[0] in ("no", "neither", "both", "each")
+        return is_as_because or bool(tagged(self.tokens[:2], Tag.BECAUSE))
 
 
 def without_restatement(tokens: list[Token], grammar: Grammar, is_blame: bool) -> list[Token]:
     """Make filler of the words that only say again what was asked, as in `The second highest bid is 75`."""
-    if not tagged(tokens, *ONLY_IN_REASONS, Tag.EQUALS) or worded(tokens, SO):
+    if not tagged(tokens, *ONLY_IN_REASONS, Tag.EQUALS) or worded(tokens, cues.SO):
         return tokens
-    is_numeric = grammar.subject is Tag.NUMBER
-    subject = "NUMBER" if is_numeric else "NAME NUMBER"
-    anchor = "" if is_numeric and grammar.is_list else "^"
-    idle: set[int] = set()
+    subject = "NUMBER" if grammar.is_numeric else "NAME NUMBER"
+    anchor = "" if grammar.is_numeric and grammar.is_list else "^"
+    idle: list[Token] = []
     for lead in matches(f"{anchor} [^{subject} NONE COMMA STOP OPEN]{{1,30}} COMMA? (?=[{subject}])", tokens):
-        is_first = not lead.start() or tokens[lead.start()].tag is Tag.NAME
-        verbs = [n for n in range(*lead.span()) if tokens[n].word in ("is", "are", "be", "=", ":", ",")]
-        for index in range(*lead.span()) if is_first or tokens[lead.start()].tag is not Tag.DASH else ():
-            tag, word = tokens[index].tag, tokens[index].word
-            fits = tag is (Tag.BAD if is_blame else Tag.GOOD) or (is_numeric and tag is Tag.BAD and word in SIZES)
-            if verbs and index < verbs[-1]:
-                is_sign = is_numeric and tag in (Tag.PLUS, Tag.DASH, Tag.TIMES) and tokens[verbs[-1]].word == "="
-                fits |= is_sign or tag in (Tag.COMMON, Tag.EXPLAINING)
-            else:
-                fits = is_first and (tag is Tag.EXPLAINING or (fits and is_numeric))
-            idle |= {index} if fits else set()
+        words = tokens[slice(*lead.span())]
+        is_first = not lead.start() or words[0].tag is Tag.NAME
+        if is_first or words[0].tag is not Tag.DASH:
+            idle += _restating(words, is_first, grammar, is_blame)
     # As in "wins every pairwise contest".
-    idle |= {m.end() - 1 for m in matches("[NAME NUMBER] [PROSE ALL]* EXPLAINING (?=[TOPIC OWN])", tokens)}
-    return [
-        token._replace(tag=Tag.FILLER) if index in idle and not _CHANGING.match(token.word) else token
-        for index, token in enumerate(tokens)
-    ]
+    idle += [tokens[m.end() - 1] for m in matches("[NAME NUMBER] [PROSE ALL]* EXPLAINING (?=[TOPIC OWN])", tokens)]
+    starts = {token.start for token in idle if not token.word.startswith(cues.CHANGING)}
+    return [token._replace(tag=Tag.FILLER) if token.start in starts else token for token in tokens]
+
+
+def _restating(lead: Tokens, is_first: bool, grammar: Grammar, is_blame: bool) -> list[Token]:
+    """Give those words before a name or a number that could describe it. More of them could before "is" than after."""
+    verb = max((index for index, token in enumerate(lead) if token.word in cues.COPULAS), default=0)
+    fitting = tagged(lead, Tag.BAD if is_blame else Tag.GOOD)
+    if grammar.is_numeric:
+        fitting += worded(tagged(lead, Tag.BAD), cues.SMALL)
+    before, after = lead[:verb], lead[verb:]
+    idle = [token for token in before if token in fitting or token.tag in (Tag.COMMON, Tag.EXPLAINING)]
+    if grammar.is_numeric and lead[verb].word == "=":
+        idle += tagged(before, Tag.PLUS, Tag.DASH, Tag.TIMES)  # as in "value - price = 15"
+    if is_first:
+        idle += [token for token in after if token.tag is Tag.EXPLAINING or (grammar.is_numeric and token in fitting)]
+    return idle
 
 
 def split(tokens: list[Token], grammar: Grammar) -> tuple[list[Token], list[Reason]]:
     """Give the tokens that state the answer, and the reasons. If no answer is left, nothing was a reason."""
     kept: list[Token] = []
+    # The names and numbers among those kept.
     stated: list[Token] = []
     index = _working(tokens, grammar)
     reasons = [Reason(tokens[:index], None)] if index else []
     while index < len(tokens) and len(reasons) <= _MOST_REASONS:
         token, index = tokens[index], index + 1
         kept.append(token)
-        # Where no player could have none, "no" after a name is about something else.
-        is_stray = token.tag is Tag.NONE and Tag.PLAYER not in grammar.tags and tagged(stated[-1:], grammar.subject)
+        is_foreign = _is_foreign(token, stated, tokens[index : index + _REACH], grammar)
         if token.tag in (grammar.subject, Tag.NAME, Tag.NONE, Tag.ALL, Tag.BOTH) and token.tag in grammar.tags:
             stated.append(token)
         # In "900 (price 60)", the noun may start on something else.
-        may_turn = token.tag is Tag.TOPIC and grammar.subject is Tag.NUMBER and stated
-        # Among deletions, "because" may name a dominator, and is then part of the answer.
-        ahead = tokens[index : index + 40] if token.tag is Tag.BECAUSE else []
-        is_idle = ahead and not tagged(ahead[: _length(ahead, Tag.STOP)], *LINKING)
-        if token.tag not in grammar.tags or may_turn or is_idle or is_stray:
-            start, last = _start(kept, stated, grammar)
-            if may_turn and (kept[start].start <= stated[-1].start or (grammar.is_list and last is not Tag.CLOSE)):
-                continue
-            stated = [each for each in stated if each.start < kept[start].start]
-            rest = tokens[index:]
-            end = index + (_length(rest, last) + (last is Tag.CLOSE) if last else _premise(kept[start], rest))
-            reasons.append(Reason(kept[start:] + tokens[index:end], stated[-1] if stated else None))
-            kept, index = kept[:start], end
+        may_turn = token.tag is Tag.TOPIC and grammar.is_numeric and stated
+        if not (is_foreign or may_turn):
+            continue
+        start, last = _start(kept, stated, grammar)
+        if may_turn and (kept[start].start <= stated[-1].start or (grammar.is_list and last is not Tag.CLOSE)):
+            continue
+        stated = [each for each in stated if each.start < kept[start].start]
+        rest = tokens[index:]
+        end = index + (_length(rest, last) + (last is Tag.CLOSE) if last else _premise(kept[start], rest))
+        reasons.append(Reason(kept[start:] + tokens[index:end], stated[-1] if stated else None))
+        kept, index = kept[:start], end
     return (kept, reasons) if stated and index >= len(tokens) else (tokens, [])
+
+
+def _is_foreign(token: Token, stated: Tokens, ahead: Tokens, grammar: Grammar) -> bool:
+    """Tell whether a token can only belong to a reason."""
+    if token.tag not in grammar.tags:
+        return True
+    # Among deletions, "because" may name a dominator, and is then part of the answer.
+    if token.tag is Tag.BECAUSE:
+        return bool(ahead) and not tagged(ahead[: _length(ahead, Tag.STOP)], *LINKING)
+    # Where no player could have none, "no" after a name is about something else.
+    return token.tag is Tag.NONE and Tag.PLAYER not in grammar.tags and bool(tagged(stated[-1:], grammar.subject))
 
 
 def _working(tokens: Tokens, grammar: Grammar) -> int:
     """Count the tokens that lead up to a plain conclusion, as in `3q = 1, so q = 1/3`."""
-    end = max((n + 1 for n, token in enumerate(tokens) if token.word in SO), default=0)
+    end = max((n + 1 for n, token in enumerate(tokens) if token.word in cues.SO), default=0)
     premise, conclusion = tokens[:end], tokens[end:]
     if (
         Tag.WORKING not in grammar.tags
@@ -142,7 +135,7 @@ def _working(tokens: Tokens, grammar: Grammar) -> int:
 def _start(kept: Tokens, stated: Tokens, grammar: Grammar) -> tuple[int, Tag | None]:
     """The last of `kept` calls for a reason. Give where that starts, and what ends it, unless it is a sentence."""
     depth, found = 0, None
-    for index in range(len(kept) - 1, max(len(kept) - 60, -1), -1):
+    for index in range(len(kept) - 1, max(len(kept) - _REACH, -1), -1):
         token = kept[index]
         if token.tag is Tag.STOP and not depth:
             return found or (index + 1, None)
@@ -157,8 +150,9 @@ def _start(kept: Tokens, stated: Tokens, grammar: Grammar) -> tuple[int, Tag | N
 
 
 def _opens(kept: Tokens, index: int, about: Token, grammar: Grammar) -> bool:
+    """Tell whether a reason may start at `index`."""
     token, before = kept[index], kept[index - 1]
-    if token.tag in _MARKS or (token.word in _OPENERS and token.tag is not Tag.NAME):
+    if token.tag in _MARKS or (token.word in cues.OPENERS and token.tag is not Tag.NAME):
         return True
     if token.tag is Tag.NAME or about.tag in (Tag.NONE, Tag.ALL, Tag.BOTH):
         return False
@@ -168,13 +162,13 @@ def _opens(kept: Tokens, index: int, about: Token, grammar: Grammar) -> bool:
     is_participle = token.word.endswith("ing") and token.tag in (Tag.COMMON, Tag.EXPLAINING, Tag.RESULT, Tag.PAYOFF)
     # As in "98 of the 100 coins".
     is_count |= token.word == "of" and before.tag is Tag.NUMBER and bool(matches("^ . FILLER NUMBER", kept[index:]))
-    return token.word in _LINKS or is_count or is_verb or (is_participle and before.word not in ("is", "are"))
+    return token.word in cues.LINKS or is_count or is_verb or (is_participle and before.word not in ("is", "are"))
 
 
 def _premise(first: Token, rest: Tokens) -> int:
     """Count what is left of a sentence, up to "so", or to the comma in "Since ..., B wins"."""
     sentence = rest[: _length(rest, Tag.STOP)]
-    ends = [n for n, t in enumerate(sentence) if t.word in SO or (first.tag is Tag.BECAUSE and t.tag is Tag.COMMA)]
+    ends = [n for n, t in enumerate(sentence) if t.word in cues.SO or (first.tag is Tag.BECAUSE and t.tag is Tag.COMMA)]
     return ends[-1] + 1 if ends else len(sentence)
 
 

@@ -151,6 +151,10 @@ def worded(tokens: Tokens, words: Container[str]) -> list[Token]:
     return [token for token in tokens if token.word in words and token.tag is not Tag.NAME]
 
 
+def beginning(tokens: Tokens, beginnings: tuple[str, ...]) -> list[Token]:
+    return [token for token in tokens if token.word.startswith(beginnings)]
+
+
 def tag_at(tokens: Tokens, index: int) -> Tag | None:
     return tokens[index].tag if 0 <= index < len(tokens) else None
 

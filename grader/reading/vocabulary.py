@@ -47,7 +47,8 @@ _PHRASES = {
         and so on, and more, and others, among others, reverse, reversed, way round, way around, vice versa, kidding,
         for now, tentative, provisional, dubious, doubtful, questionable, plausible, iffy, ballpark, thereabouts, gut,
         hunch, luck, lucky, estimate, suspect, reckon, think, feel, believe, forget, forgot, remember, check this,
-        are more, nothing to say
+        at the minimum, at the maximum, are more, nothing to say, no result, no results, no response, no reply,
+        no choice, no entry
     """,
     Tag.NOT: "not, never, nor, cannot, can't, isn't, aren't, doesn't, don't, hasn't, won't, wouldn't, ¬, ≠, !=",
     Tag.NONE: """

@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import reduce
 from operator import xor
 
+from grader.reading import cues
 from grader.reading.errors import UnreadableError
 from grader.reading.names import Names
 from grader.reading.numbers import Written
@@ -27,6 +28,11 @@ def written(token: Token) -> Written:
     return Written(token.value, token.places)
 
 
+def in_either_base(number: Token) -> set[Exact]:
+    """Give a number's value, and also its value in binary if it could be written in that."""
+    return {number.value, int(number.text, 2)} if re.fullmatch("[01]+", number.text) else {number.value}
+
+
 def with_working_checked(tokens: list[Token], names: Names) -> list[Token]:
     """Turn `140 - 96 =` into one token, if the number after it is its value. What holds letters is left alone."""
     for match in matches(_COMPARISON, tokens):
@@ -39,7 +45,7 @@ def with_working_checked(tokens: list[Token], names: Names) -> list[Token]:
         start, end = _start_of_sum(tokens, *match.span()), match.end()
         sides = pieces("[^EQUALS]+", tokens[start:end])
         numbers = [side[0] for side in sides if len(side) == 1]
-        is_nim = "xor" in names.words or bool(worded(tokens[start:end], ("xor", "⊕")))
+        is_nim = "xor" in names.words or bool(worded(tokens[start:end], cues.XOR))
         # With "011 ⊕ 100 = 111 = 7", a string of bits may be either.
         values = [values_of(side, is_nim) for side in sides]
         if len(sides) < 2 or not all(values):
@@ -83,7 +89,7 @@ def values_of(side: Tokens, is_nim: bool = False) -> set[Exact]:
         extreme = {"max": max, "min": min}.get(side[0].word.removesuffix("imum"))
         return {extreme(number.value for number in numbers)} if extreme else set()
     signs = {token.word for token in without(side, Tag.NUMBER, Tag.OPEN, Tag.CLOSE)}
-    if is_nim and numbers and signs <= {"xor", "⊕", "^"} and all(number.text.isdecimal() for number in numbers):
+    if is_nim and numbers and signs <= {*cues.XOR, "^"} and all(number.text.isdecimal() for number in numbers):
         bases = (10, 2) if all(re.fullmatch("[01]+", number.text) for number in numbers) else (10,)
         return {reduce(xor, (int(number.text, base) for number in numbers)) for base in bases}
     if len(side) == 1:

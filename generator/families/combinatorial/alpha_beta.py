@@ -187,7 +187,7 @@ class Minimax(Problem):
         if not (tree := self.max_min):
             return None
         slips = {"max-and-min-levels-swapped": with_roles_swapped(tree), "largest-leaf-chased": max(tree.leaves)}
-        return number(tree.minimax(), slips=slips, words="max minimax root top node tree")
+        return number(tree.minimax(), slips=slips, words="max minimax root top node tree score")
 
     @part("The best first move", needs=_A_TREE)
     def ask_move(self) -> api.Question | None:

@@ -21,13 +21,15 @@ LEADS = ["", "Answer: ", "The answer is ", "It is ", "I think it is "]
 ENDINGS = [
     "",
     ".",
+    ", I think",
+    " (I think)",
     " because of symmetry",
     " (by symmetry)",
     ", since the game is symmetric",
     " (using the definition)",
 ]
 HEDGES = [
-    "maybe {}", "{}?", "{}, I guess", "{} (not sure)", "{}, I think", "{} (fingers crossed)", "{} - no idea why",
+    "maybe {}", "{}?", "{}, I guess", "{} (not sure)", "{}, I hope", "{} (fingers crossed)", "{} - no idea why",
     "{} (could be wrong)", "{} (unverified)", "{}, if I remember", "{} (to be checked)", "it is not the case that {}",
 ]  # fmt: skip
 

@@ -202,3 +202,34 @@ def test_a_typed_number_is_marked_and_the_same_in_a_table_goes_to_a_person(cours
     course.build()
     course.grade({"a.txt": "id: s001\n2a: 46024", "b.csv": "id,2a\ns002,46024"})
     assert [course.parts(each)["zero.maximin"]["status"] for each in ("s001", "s002")] == ["wrong", "unreadable"]
+
+
+# R3 and C3 go, and the other four cells are left. In the second game the players share their labels.
+FOUR_LEFT = Game.numbered(((3, 1, 2), (1, 3, 2), (0, 0, 0)), ((1, 3, 0), (3, 1, 0), (2, 2, 0)))
+SHARING = replace(FOUR_LEFT, rows=("A", "B", "D"), cols=("A", "B", "D"))
+
+
+@pytest.mark.parametrize(
+    ("game", "text", "score"),
+    [
+        (FOUR_LEFT, "R1, C1, R2, C2", 1),
+        (FOUR_LEFT, "R1 C1 R2 C2", 1),
+        (FOUR_LEFT, "R1, C1, R2 and C2 survive", 1),
+        (FOUR_LEFT, "R1, R2, C1, C2", 1),
+        (FOUR_LEFT, "{R1, R2}, {C1, C2}", 1),
+        (FOUR_LEFT, "Row: R1, R2; Column: C1, C2", 1),
+        (FOUR_LEFT, "R1 and R2 for Row, C1 and C2 for Column", 1),
+        (FOUR_LEFT, "R1C1, R1C2, R2C1, R2C2", 1),
+        (FOUR_LEFT, "(R1, C1), (R2, C2)", HALF),
+        (FOUR_LEFT, "R1, R2, C1", HALF),
+        (FOUR_LEFT, "R1, C1; R2, C2", None),
+        (FOUR_LEFT, "R1, R2, R3", None),
+        (FOUR_LEFT, "Row: C1, C2; Column: R1, R2", None),
+        (SHARING, "Row: A, B; Column: A, B", 1),
+        (SHARING, "(A, A), (A, B), (B, A), (B, B)", 1),
+        (SHARING, "A, B, A, B", None),
+        (SHARING, "{A, B}, {A, B}", None),
+    ],
+)
+def test_a_plain_list_of_the_survivors_stands_for_their_cells(game, text, score):
+    assert mark(game, "dominance", "solution", text).score == score
