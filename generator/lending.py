@@ -27,7 +27,7 @@ class Loan(NamedTuple):
 
 _DELETION = "a game with a strictly dominated strategy"
 _FEW_STRATEGIES = "a game of up to 12 strategies in all"
-_ZERO_SUM = "a zero-sum game"
+_ZERO_SUM = "a zero-sum game (zero_sum = true)"
 _SMALL = "a game of up to 6x6"
 _PERFECT = "a tree with 1 to 8 pure subgame-perfect equilibria"
 
@@ -61,7 +61,7 @@ LOANS = {
         "saddles": Loan("saddle", "saddles", _ZERO_SUM),
         "row_mix": Loan("mixed", "row_mix", _SMALL),
         "column_mix": Loan("mixed", "column_mix", _SMALL),
-        "value": Loan("mixed", "value", f"{_ZERO_SUM} of up to 6x6"),
+        "value": Loan("mixed", "value", "a zero-sum game (zero_sum = true) of up to 6x6"),
         "expected_payoffs": Loan("mixed", "payoffs", _SMALL),
         "best_response": Loan("mixed", "best_response", _SMALL),
         "mixed_dominated": Loan("mixed-dominance", "dominated"),

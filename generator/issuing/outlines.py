@@ -45,11 +45,17 @@ def added_parts(earlier: Sequence[Outline], outlines: Sequence[Outline]) -> list
 
 
 def changes(problem: Entry, earlier: Outline) -> list[str]:
-    """The settings that would now draw other games. An option that a later release adds was at its default."""
+    """List what would now draw other games, or ask another question under an old number.
+
+    An option that a later release adds was at its default.
+    """
     defaults = {name: str(getattr(problem.family.defaults, name)) for name in problem.choices} if problem.family else {}
     now, then = problem.recipe, defaults | earlier.recipe
     if now["family"] != then["family"]:
         return [f"family was {then['family']} and is now {now['family']}"]
+    for part in earlier.parts:
+        if part.id in problem.points and bool(part.lines) != (part.id in problem.written):
+            return [f"the part {quoted(part.id)} {'was' if part.lines else 'is now'} a written one"]
     if now.get("game") != then.get("game"):
         return ["its game has changed"]
     return [

@@ -51,11 +51,13 @@ class Wording:
         names |= values
         with templates.blamed(self._name):
             environment = templates.environment(_printed)
-            self._own = environment.get_template(self._name).make_module(names)
-            self._macros = vars(self._own)
+            self._macros = vars(environment.get_template(self._name).make_module(names))
             if templates.replaces(self._name):
                 built_in = vars(environment.get_template(BUILT_IN + self._name).make_module(names))
-                self._macros = {k: v for k, v in built_in.items() if not k.startswith(_REQUIRED)} | self._macros
+                # A copy from before parts were lent does not word them for another family's sheet.
+                is_too_old = values.get("host_game") and "definitions" not in self._macros
+                spare = {name: macro for name, macro in built_in.items() if not name.startswith(_REQUIRED)}
+                self._macros = built_in if is_too_old else spare | self._macros
 
     def has(self, macro: str) -> bool:
         return macro in self._macros

@@ -21,7 +21,8 @@ from inputs.errors import InputError, at
 from inputs.text import MEGABYTE
 from solver.exact import Exact
 
-FORMAT = 1
+# Format 1 is read as it is. Format 2 has kinds of question that the first release does not know.
+FORMAT = 2
 _MAX_SHEET = 200 * MEGABYTE
 
 T = TypeVar("T")

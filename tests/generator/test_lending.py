@@ -126,13 +126,13 @@ def test_a_zero_sum_game_in_pairs_says_which_number_is_its_entry(course):
 
 
 @pytest.mark.parametrize("is_released", [False, True])
-def test_a_copy_of_the_lenders_template_words_the_part_everywhere(course, is_released):
+def test_a_copy_of_the_lenders_template_words_the_part_everywhere_unless_it_is_too_old(course, is_released):
     for name in ("dominance", "equilibria", "common"):
         (old,) = (text for path, text in FILES.items() if path.endswith(f"/{name}.md"))
         source = old if is_released else built_in_source(f"families/{name}.md")
         course.write(f"mine/{name}.md", source.replace("Find them all", "Hunt them down"))
     sheet = issued(course, problem("dominance", "order equilibria lost"), head=f'templates = "mine"\n{HEAD}')
-    assert "Hunt them down" in plain_text(sheet.parts["equilibria"].prompt)
+    assert ("Hunt them down" in plain_text(sheet.parts["equilibria"].prompt)) != is_released
     statement = plain_text(sheet.statement)
     assert [statement.count(words) for words in ("is strictly dominated if", "A best response to")] == [1, 1]
 
@@ -227,3 +227,24 @@ def test_what_is_drawn_for_a_borrowed_part_stays_as_it_always_was():
     pinned = json.loads((DATA / "pinned/matrix-borrowed.json").read_text())
     generated = gamedrill.generate("matrix", seed="pinned", count=3)
     assert [{name: each[name] for name in pinned[0]} for each in generated] == pinned
+
+
+@pytest.mark.parametrize("is_written_first", [True, False])
+def test_an_issued_part_does_not_change_between_written_and_borrowed(course, is_written_first):
+    bodies = [
+        problem("equilibria", "equilibria pareto", each)
+        for each in ("", 'written = { id = "pareto", prompt = "Why?" }')
+    ]
+    course.build(bodies[is_written_first])
+    variant = course.sheets["s001"].variant
+    with pytest.raises(InputError, match=r'the part "pareto" (was|is now) a written one'):
+        course.build(bodies[not is_written_first])
+    course.build(bodies[not is_written_first], force=True)
+    assert course.sheets["s001"].variant != variant
+
+
+@pytest.mark.parametrize("parts", ["weak_order other_order", "other_order weak_order"])
+def test_the_order_that_has_to_differ_is_the_one_that_comes_second(course, parts):
+    sheet = issued(course, problem("matrix", parts, TIED))
+    assert ["Start again" in plain_text(sheet.parts[part].prompt) for part in parts.split()] == [False, True]
+    assert list(scores(course, dict.fromkeys(parts.split(), "R2, C1")).values()) == [5, 0]
