@@ -49,9 +49,10 @@ def decimal_places(value: Exact, most: int = 6) -> int | None:
 def rounded(value: Exact, places: int) -> str:
     """`value` to at most `places` decimal places, halves away from zero, without trailing zeros."""
     scale = 10**places
-    whole, rest = divmod((abs(value) * scale * 2 + 1) // 2, scale)
+    above, below = value.as_integer_ratio()
+    whole, rest = divmod((abs(above) * scale * 2 + below) // (2 * below), scale)
     digits = f"{whole}.{rest:0{places}}".rstrip("0").rstrip(".")
-    return f"-{digits}" if value < 0 and digits != "0" else digits
+    return f"-{digits}" if above < 0 and digits != "0" else digits
 
 
 def plain(value: Exact) -> str:

@@ -66,9 +66,11 @@ def points_text(points: Exact) -> str:
     return f"{rounded(points, 2)} point{'' if points == 1 else 's'}"
 
 
-def sheet_view(issued: Issued, sheet: Sheet, *, solved: bool) -> SheetView:
+def sheet_view(issued: Issued, sheet: Sheet, *, solved: bool, is_only_view: bool = False) -> SheetView:
+    """With `is_only_view`, no other view of this sheet follows, so solutions that it does not show are not decoded."""
+    written = sheet.unsolved_problems if is_only_view and not solved else sheet.problems
     asked = [(o, parts) for o in issued.current_outlines if (parts := [p for p in o.parts if not p.dropped])]
-    questions = {o.id: [sheet.problems[o.id].parts[part.id].question for part in parts] for o, parts in asked}
+    questions = {o.id: [written[o.id].parts[part.id].question for part in parts] for o, parts in asked}
     usual = next((rules for rules, _ in Counter(outline.rules for outline, _ in asked).most_common()), None)
     under_usual = [question for outline, _ in asked if outline.rules == usual for question in questions[outline.id]]
     problems = [
@@ -77,8 +79,8 @@ def sheet_view(issued: Issued, sheet: Sheet, *, solved: bool) -> SheetView:
             title=outline.title,
             points=points_text(sum(part.points for part in parts)),
             marking="" if outline.rules == usual else marking_line(outline.rules, questions[outline.id]),
-            statement=sheet.problems[outline.id].statement,
-            parts=[_part_view(outline, part, sheet.problems[outline.id].parts[part.id], solved) for part in parts],
+            statement=written[outline.id].statement,
+            parts=[_part_view(outline, part, written[outline.id].parts[part.id], solved) for part in parts],
         )
         for outline, parts in asked
     ]

@@ -1,10 +1,10 @@
 """The issued set: all that a build asked of every student, frozen. Grading reads this and nothing else."""
 
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache, partial
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -66,7 +66,7 @@ class IssuedProblem(Struct, frozen=True):
 class Sheet(Struct, frozen=True):
     """`file` names the student's files. One who left the roster is `withdrawn`, and keeps her games.
 
-    `games` holds what each problem's family drew, which only a new build decodes. `packed` holds the posed problems,
+    `games` holds what each problem's family drew, which only a new build decodes. `packed` holds the problems as written,
     compressed, so that a class of thousands fits in memory.
     """
 
@@ -82,6 +82,11 @@ class Sheet(Struct, frozen=True):
     @property
     def problems(self) -> dict[str, IssuedProblem]:
         return _problems(self.packed) if self.packed else {}
+
+    @property
+    def unsolved_problems(self) -> Mapping[str, Any]:
+        """The problems without their worked solutions, which take most of the time to decode."""
+        return _unpacked(self.packed, dict[str, _Unsolved])
 
     def drawn(self, problem_id: str, kind: type[T]) -> T:
         with _in_the_build():
@@ -107,9 +112,18 @@ class _AskedPart(Struct):
 
 
 class _Asked(Struct):
-    """A posed problem without its prose."""
+    """A problem without its prose."""
 
     parts: dict[str, _AskedPart]
+
+
+class _UnsolvedPart(_AskedPart):
+    prompt: Prose
+
+
+class _Unsolved(Struct):
+    statement: Prose
+    parts: dict[str, _UnsolvedPart]
 
 
 @lru_cache(maxsize=64)
