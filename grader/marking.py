@@ -9,6 +9,7 @@ from typing import Any
 from grader.answers.cells import NumbersGivenError
 from grader.answers.formula import SeveralReadingsError
 from grader.judges import AnyQuestion
+from grader.judges.asides import check_phrases
 from grader.judges.base import Question, Verdict
 from grader.judges.formulas import GivenFormula
 from grader.judges.mistakes import explanation
@@ -115,6 +116,7 @@ def _mark(part: Part, text: str, readings: dict[str, Any], in_cells: bool) -> Ma
             verdict = Verdict(verdict.credit * _WITH_A_FALSE_CLAIM, (*verdict.reasons, *false), verdict.mistake)
         if verdict.credit == 1:
             question.check_asides(claim, answer)
+            check_phrases(text, question.contrary_phrases)
     except UnreadableError as error:
         return _unread(part, text, error)
     return _judged(part, question, text, question.show(answer), verdict)

@@ -1,11 +1,13 @@
 """Cells of a matrix: `(R1, C2)`, `Up-Left and Down-Right`, `{R1, R2} × {C1}`, `none`."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, product
 
 from grader.answers.base import AnswerType, Control
 from grader.answers.forms import NONE, Form, menu, ticks
+from grader.answers.subset import Strategies
 from grader.reading.claims import Claim, grammar_of
 from grader.reading.errors import UnreadableError
 from grader.reading.names import Names
@@ -20,6 +22,9 @@ _JOINTS = (Tag.ARROW, Tag.DASH, Tag.SLASH, Tag.PLUS, Tag.AGAINST)
 AMONG_PROFILES = (*_JOINTS, Tag.PLAYER, Tag.NUMBER, Tag.PAYOFF, Tag.RESULT, Tag.BOTH, Tag.OTHER)
 
 _GRAMMAR = grammar_of(*AMONG_PROFILES, Tag.TIMES, Tag.LESS, Tag.GREATER, Tag.EXCEPT, is_list=True, in_pairs=True)
+_NOTHING_GOES = re.compile(
+    r"(?i)(?:nothing|none|no strateg(?:y|ies)) (?:is |are |gets |can be )?(?:deleted|eliminated|removed)\.?"
+)
 _CELLS_OR_STRATEGIES = "This could list cells or strategies. Write {rows} × {columns}."
 
 
@@ -51,13 +56,27 @@ class Cells(AnswerType[tuple[Cell, ...]], frozen=True):
     def advice(self) -> str:
         return "Name a cell by its row ({}) and then its column ({}).".format(*map(", ".join, self.names.groups))
 
+    def claim(self, text: str) -> Claim:
+        return AnswerType.claim(self, "all" if self.is_product and _NOTHING_GOES.fullmatch(text.strip()) else text)
+
     def parse(self, claim: Claim) -> tuple[Cell, ...]:
         if claim.is_none:
             return ()
         if claim.is_complement and not self.takes_all:
             raise UnreadableError("Name each cell.")
+        if claim.is_complement and self.is_product and claim.tokens:
+            return self._left_without(claim)
         cells = self._named_in(claim.tokens) if claim.tokens or not claim.is_complement else set()
         return tuple(sorted(set(self.options) - cells if claim.is_complement else cells))
+
+    def _left_without(self, claim: Claim) -> tuple[Cell, ...]:
+        """Where strategies are deleted, `all except Bottom and Right` leaves out a whole row and a whole column."""
+        if matches("OPEN NAME COMMA? NAME CLOSE | NAME [DASH SLASH NAME] | NUMBER", claim.tokens):
+            raise UnreadableError(_CELLS_OR_STRATEGIES)
+        refuse(tagged(claim.tokens, Tag.NONE))
+        if not (gone := Strategies(self.names).named_in(claim)):
+            raise UnreadableError("No strategy is named.")
+        return tuple(cell for cell in self.options if all(cell[player] != position for player, position in gone))
 
     def _named_in(self, tokens: Tokens) -> set[Cell]:
         tokens = without(with_initials_as_players(tokens), *PROSE, Tag.RESULT, Tag.CHOOSE, Tag.OTHER, Tag.ALL)

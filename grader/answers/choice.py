@@ -1,21 +1,23 @@
 """One of some names: `B`, `the first player wins`, `switch (2/3 against 1/3)`, `no`."""
 
 from collections.abc import Collection
+from itertools import takewhile
 
 from grader.answers.base import AnswerType, Control
 from grader.answers.forms import NONE, Form, menu, ticks
 from grader.answers.subset import buttons, labels_in
+from grader.reading import cues
 from grader.reading.claims import Claim, claim_in, grammar_of
 from grader.reading.errors import UnreadableError
 from grader.reading.names import lexicon_of
 from grader.reading.normalise import without_bullets
 from grader.reading.reasons import Grammar
-from grader.reading.tokens import ONLY_IN_REASONS, Tag, Tokens, refuse, tagged, worded
+from grader.reading.tokens import Tag, beginning, refuse, tagged, worded
 from grader.reading.vocabulary import ORDINALS
 from inputs.phrasing import listed, quoted
 
 _MOST_LISTED = 5
-_STAGES = ("round", "ballot", "price")
+_STAGES = ("round", "ballot", "price", "pile", "heap")
 
 
 class Choice(AnswerType[str], frozen=True):
@@ -47,13 +49,11 @@ class Choice(AnswerType[str], frozen=True):
         return claim_in(without_bullets(text), self.names, self.grammar)
 
     def parse(self, claim: Claim) -> str:
+        refuse_runners_up(claim)
         if claim.is_none and (named := lexicon_of(self.names).named(NONE)):
             return self.names.label(named[0])
         if claim.is_none and self.takes_none:
             return NONE
-        # "The second candidate is B" does not say that B wins, though "B wins the second round" does.
-        ranks = [token for n, token in enumerate(claim.tokens) if not worded(claim.tokens[n + 1 : n + 2], _STAGES)]
-        refuse([token for token in tagged(ranks, Tag.THEN) if ORDINALS.get(token.word, 1) > 1])
         first, *others = set(labels_in(claim, self.names))
         if others or tagged(claim.tokens, Tag.ALL):
             raise UnreadableError("This gives several answers.")
@@ -79,13 +79,19 @@ class Choice(AnswerType[str], frozen=True):
         return list(self.options)
 
 
+def refuse_runners_up(claim: Claim) -> None:
+    """Refuse `the second player takes 2`, but not `B wins the second round` or `none, the second player wins`."""
+    tokens = list(takewhile(lambda token: token.tag is not Tag.NONE, claim.tokens))
+    ranks = [token for n, token in enumerate(tokens) if not worded(tokens[n + 1 : n + 2], _STAGES)]
+    refuse([token for token in tagged(ranks, Tag.THEN) if ORDINALS.get(token.word, 1) > 1])
+
+
 def _affirms(claim: Claim) -> bool:
-    """As in "no, it is competitive" and "not false"."""
-
-    def denials(tokens: Tokens) -> list[int]:
-        return [n for n, token in enumerate(tokens) if Tag.NOT in (token.sense, token.tag)]
-
+    """Tell whether "no" comes with words that do not deny, as in `no, it is competitive`, or is `not false`."""
     tokens = claim.with_reasons(announced=True)
-    tokens = claim.tokens if tagged(tokens, *ONLY_IN_REASONS, Tag.TOPIC, Tag.UNKNOWN) else tokens
-    doubles = any(tagged(tokens[n + 1 : n + 2], Tag.NAME) for n in denials(tokens))
-    return doubles or bool(tagged(tokens, Tag.OWN, Tag.TOPIC) and not denials(tokens))
+    denials = [n for n, token in enumerate(tokens) if Tag.NOT in (token.sense, token.tag) or token.tag is Tag.NONE]
+    if any(tagged(tokens[n + 1 : n + 2], Tag.NAME) for n in denials):
+        return True
+    says_no_again = any(token.sense is Tag.NONE for reason in claim.reasons for token in reason.tokens)
+    is_denied = denials or says_no_again or beginning(tokens, cues.CONTRASTS)
+    return bool(claim.reasons or tagged(tokens, Tag.OWN, Tag.TOPIC)) and not is_denied

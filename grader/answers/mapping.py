@@ -8,7 +8,7 @@ from grader.answers.subset import labels_in
 from grader.reading.claims import Claim, grammar_of
 from grader.reading.errors import UnreadableError
 from grader.reading.reasons import Grammar
-from grader.reading.tokens import Tag, matches, tagged
+from grader.reading.tokens import Tag, matches, tagged, worded
 from inputs.phrasing import quoted
 
 # An option for each place, or "" where none is given.
@@ -39,6 +39,9 @@ class Mapping(AnswerType[Selected], frozen=True):
         for middle in reversed(matches("(?<=NAME [ARROW DASH]) NAME (?=[ARROW DASH] NAME)", tokens)):
             tokens.insert(middle.start(), tokens[middle.start()])
         found = labels_in(claim._replace(tokens=tokens), self.names)
+        is_everywhere = tagged(tokens, Tag.ALL) or worded(tokens, ("always",))
+        if is_everywhere and len(found) == 1 and found[0] not in places and all(found[0] in o for o in real.values()):
+            return (found[0],) * len(real)
         has_arrows = bool(matches("NAME [ARROW DASH] NAME", tokens))
         pairs = list(dict.fromkeys(_paired(found, places, has_arrows)))
         is_in_order = len(found) == len(real) and all(o in each for o, each in zip(found, real.values(), strict=True))

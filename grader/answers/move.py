@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from string import ascii_uppercase
 
 from grader.answers.base import AnswerType
+from grader.answers.choice import refuse_runners_up
 from grader.answers.forms import NONE
 from grader.reading.claims import Claim, claim_in, grammar_of
 from grader.reading.errors import UnreadableError
@@ -62,6 +63,7 @@ class Move(AnswerType[Taken], frozen=True):
         return claim_in(without_bullets(text), self.names, self.grammar)
 
     def parse(self, claim: Claim) -> Taken:
+        refuse_runners_up(claim)
         if claim.is_none or claim.text.lower().strip(".") == "empty":
             return None
         numbers = tagged(claim.tokens, Tag.NUMBER)
@@ -105,7 +107,7 @@ class Move(AnswerType[Taken], frozen=True):
             raise UnreadableError("This does not name one pile.")
         (pile,) = named
         amounts = {*taken, *(piles[pile] - after for after in left)}
-        if len(amounts) != 1 or min(amounts) < 0 or any(count != piles[pile] for count in size):
+        if len(amounts) != 1 or min(amounts) < 1 or any(count != piles[pile] for count in size):
             raise UnreadableError("This does not give one move from the position shown.")
         return pile, amounts.pop()
 

@@ -26,6 +26,7 @@ _DOUBTFUL = {
     r"\d[₀-₉_]": "A subscript could be a base.",
     r"^\s*\([£€$][\d.,]+\)\s*$": "A spreadsheet may have put brackets for a minus sign.",
     r"\d\.\d*\(\d+\)|\.\d ?(?:…|\.\.|r\b|recurring)": "A recurring decimal needs a fraction, or more places.",
+    r"(?<![\d./-])(?:[3-9]!|\d+…|\d+\.\.\.)\s*$": "The sign after the number could change it.",
 }
 _LETTER = r"(?:[^\W\d]|delta)\*?"
 _LOWER_BOUND = re.compile(

@@ -49,7 +49,7 @@ _SPELLINGS = {
 }
 _PHRASES = {
     r"^\{ ?□ ?[|:] ?(.*)\}$": r"\1",
-    r"^(?:all|any|every) (?:□ )?(?:except|but) (?:□ ?= ?)?": "□ ≠ ",
+    r"^(?:all|any|every) (?:□ )?(?:except|but) (?:□ ?= ?)?(?=[^<>≤≥□]*$)": "□ ≠ ",
     r"^(?:all|any|every) (?=□ ?\S)": "",
     rf"(?:□ )?(?:between|from) ({_END}) (?:and|to) ({_END}),? \(?inclusive\)?$": r"\1 ≤ □ ≤ \2",
     rf"(?:□ )?(?:between|from) ({_END}) (?:and|to) ({_END}),? \(?exclusive\)?$": r"\1 < □ < \2",

@@ -21,6 +21,7 @@ from grader.reading.tokens import (
     dropped,
     matches,
     mentions_in,
+    pieces,
     refuse,
     tag_at,
     tagged,
@@ -28,6 +29,7 @@ from grader.reading.tokens import (
     worded,
 )
 from grader.reading.vocabulary import ORDINALS
+from inputs.phrasing import quoted
 from solver.strategic.game import Strategy
 
 Steps = tuple[Step, ...]
@@ -61,6 +63,12 @@ class Deletions(AnswerType[Steps], frozen=True):
             refuse([token for token in reason.tokens if token.tag is Tag.EXPLAINING and token.word.startswith("weak")])
             if matches("[DOMINATED_BY BY] [PROSE]* NAME | NAME [PROSE]* [DOMINATES DOMINATES_IT]", reason.tokens):
                 refuse(tagged(reason.tokens, Tag.UNKNOWN, *ONLY_IN_REASONS, Tag.DOMINATED_BY))
+        # "C1, which dominates C2" gives C1 as the answer, and "C1 dominates C2" gives C2.
+        for _, *gap, verb in pieces("NAME [^NAME DOMINATES GREATER]{1,9} [DOMINATES GREATER]", claim.tokens):
+            if tagged(gap, Tag.COMMA, Tag.STOP, Tag.COLON, Tag.OPEN, Tag.BECAUSE, Tag.DASH) or worded(
+                gap, ("which", "that", "it")
+            ):
+                raise UnreadableError(f"It is unclear whether the strategy before {quoted(verb.text)} is deleted.")
         ranks = [ORDINALS[token.word] for token in worded(claim.tokens, ORDINALS)]
         if any(later < earlier for earlier, later in pairwise(ranks)):
             raise UnreadableError("These are not in the order in which they are deleted.")
@@ -158,4 +166,7 @@ class Dominated(Strategies, frozen=True):
         if claim.is_complement:
             refuse(tagged(claim.tokens, *LINKING, Tag.RESULT))
             return Strategies.named_in(self, claim)
+        # "R1 is dominated after that" is not about the game as it stands.
+        later = pieces("DOMINATED [PROSE]* THEN (?= [PUNCTUATION]* $ | STOP )", claim.tokens)
+        refuse([words[-1] for words in later])
         return [step.strategy for step in self.deletions.parse(claim)]

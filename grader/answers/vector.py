@@ -74,7 +74,7 @@ def _by_place(tokens: list[Token], places: Sequence[Name], width: int = 1) -> Fi
             sharing = tagged(tokens[slice(*match.span(1))], Tag.NAME)
             tokens[slice(*match.span())] = [token for name in sharing for token in (name, number)]
     labels, numbers = tagged(tokens, Tag.NAME), tuple(map(written, tagged(tokens, Tag.NUMBER)))
-    numbers *= len(places) if len(numbers) == 1 and not labels and tagged(tokens, Tag.BOTH) else 1
+    numbers *= len(places) if len(numbers) == 1 and not labels and tagged(tokens, Tag.BOTH, Tag.ALL) else 1
     shares = [numbers[start : start + width] for start in range(0, len(numbers), width)]
     if not labels:
         if len(numbers) != width * len(places):

@@ -11,15 +11,19 @@ from itertools import groupby
 from grader.reading.claims import Claim
 from grader.reading.errors import UnreadableError
 from grader.reading.names import Names
+from grader.reading.normalise import normalise
 from grader.reading.numbers import Written
 from grader.reading.tokens import Name, Tag, Tokens, beginning, dropped, pieces, tagged, worded
 from grader.reading.working import in_either_base, written
 from inputs.errors import InputError
+from inputs.phrasing import quoted
 from solver.exact import Exact, exact
 from solver.strategic.game import COLUMN, ROW, Cell
 
 # A number with nothing but idle words between it and a name, or the start of a remark.
 _COUNT = "(?: ^ | NAME ) [PROSE PUNCTUATION DASH PAYOFF BY BECAUSE]* NUMBER (?!COMPARISON)"
+_BETWEEN_CLAUSES = re.compile(r"[;:\n]|[.(](?!\d)|(?<!\d),|,(?! ?\d)| - |\b(?:because|since|so)\b")
+_DENIAL = re.compile(r"\b(?:no|not|never|neither|nobody|cannot)\b|n't")
 _LATER = ("becom", "leav", "mak", "new", "now", "after", "then", "result", "giv")
 _ACTS = r"(?:pays?|paid|gets?|got|wins?|won|earns?|receives?|will|would|must|has (?:a )?surplus)\b"
 # The letter in "B pays 48", "B's surplus is 8" and "8 for B". In "a price of 48" and "48, A's value" it does nothing.
@@ -28,6 +32,16 @@ _SUBJECT = re.compile(
 )
 # The letter in "48 (B)", "48, by B" and "B, 48".
 _LONE = re.compile(r"(?<![\w'’])([a-z])\W*$|^\W*([a-z])\W+\d")
+
+
+def check_phrases(text: str, contrary: Sequence[str]) -> None:
+    """Refuse a clause in which a `contrary` phrase begins a word, unless a denial comes before it."""
+    for clause in _BETWEEN_CLAUSES.split(normalise(text).lower()) if contrary else ():
+        words = " ".join(re.findall(r"[\w']+(?:[./]\d+)?|=", clause))
+        for phrase in contrary:
+            found = re.search(r"(?<!\S)" + r"\d\S*".join(map(re.escape, phrase.lower().split("#"))), words)
+            if found and not _DENIAL.search(words[: found.start()]):
+                raise UnreadableError(f"{quoted(clause.strip())} seems not to agree with the answer.")
 
 
 def check_payoffs(

@@ -41,6 +41,8 @@ class Question(Struct, Generic[Answer], frozen=True, kw_only=True, omit_defaults
     explanations: dict[str, str] = {}
     # For a part that came from another family: what that family's other parts are called here, or "" if they are not.
     aliases: dict[str, str] = {}
+    # Phrases that speak against the right answer, so that it goes to a person if it holds one. `#` is any number.
+    contrary: tuple[str, ...] = ()
 
     @property
     def model_answer(self) -> str:
@@ -108,6 +110,11 @@ class Question(Struct, Generic[Answer], frozen=True, kw_only=True, omit_defaults
 
     def check_asides(self, claim: Claim, answer: Answer) -> None:
         """Raise UnreadableError if a remark does not fit `answer`, which is right."""
+
+    @property
+    def contrary_phrases(self) -> tuple[str, ...]:
+        """Those that its family gives, and those that follow from the kind of question."""
+        return self.contrary
 
     def agrees(self, answer: Answer, key: Any, rules: Rules) -> bool:
         """Whether `answer` would be right if `key`, from a follow-through rule, were the key."""

@@ -5,6 +5,7 @@ from fractions import Fraction
 from operator import mul
 from typing import Any
 
+from msgspec import field
 from msgspec.structs import replace
 
 from grader.answers import choice, sequence, subset, vector
@@ -12,7 +13,7 @@ from grader.answers.forms import Chance, Form, UnfairError
 from grader.answers.number import Number
 from grader.answers.vector import Several
 from grader.board import Board, Cast
-from grader.judges.asides import lone_letters, subjects
+from grader.judges.asides import check_figures, lone_letters, subjects
 from grader.judges.base import RIGHT, Question, Verdict
 from grader.judges.dominators import check_dominations, false_dominators
 from grader.judges.follow_through import Link, by_formula, numbers_in
@@ -42,6 +43,8 @@ class Choice(Question[str], frozen=True, kw_only=True, tag="choice"):
     why_not: dict[str, str]
     words: tuple[str, ...] = ()
     slips: tuple[tuple[str, str], ...] = ()
+    # Numbers that an answer may give beside an option.
+    figures: dict[str, tuple[Exact, ...]] = field(default_factory=dict)
 
     @property
     def model_answer(self) -> str:
@@ -55,6 +58,9 @@ class Choice(Question[str], frozen=True, kw_only=True, tag="choice"):
 
     def mistaken_answers(self) -> list[tuple[str, str]]:
         return list(self.slips)
+
+    def check_asides(self, claim: Claim, answer: str) -> None:
+        check_figures(claim, self.answer_type.names, self.figures)
 
     def judge(self, answer: str, rules: Rules) -> Verdict:
         mistake = next((name for name, slip in self.slips if slip == answer), None)

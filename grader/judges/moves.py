@@ -7,21 +7,31 @@ from grader.judges.base import RIGHT, Question, Verdict
 from grader.judges.general import Choice
 from grader.judges.rules import Rules
 from grader.reading.claims import Claim
+from grader.reading.cues import phrases
 from inputs.phrasing import listed
 from solver.combinatorial.piles import Piles, nim_sum
 from solver.combinatorial.positions import Position
 
+# What speaks against a position's being won for the player to move, and against its being lost.
+_AS_IF_LOST = phrases("sum is 0, sum is zero, sum = 0, is losing, is a losing, move loses, moves lose, left with")
+AS_IF_WON = phrases(
+    """sum is not, sum isn't, nonzero, non zero, is winning, is a winning, and win, first win, first player win,
+    first player can win, has already won, needed, no need"""
+)
+
 
 def who_wins(position: Position) -> Choice:
     """The "first" player to move from here, or the "second", in a game with no draws."""
+    is_won = position.value() > 0
     return Choice(
         options={"first": ("1st", "1", "p1", "one", "next", "start"), "second": ("2nd", "2", "p2", "two", "previous")},
-        key="first" if position.value() > 0 else "second",
+        key="first" if is_won else "second",
         why_not={
             "first": "Whatever the first player does, the second has a reply that keeps the upper hand.",
             "second": "The first player has a move that leaves a lost position.",
         },
         words=("wins", "win", "winner", "mover", "goes", "who", "moves"),
+        contrary=_AS_IF_LOST if is_won else AS_IF_WON,
     )
 
 
@@ -46,6 +56,10 @@ class PileMove(Question[Taken], frozen=True, kw_only=True, tag="pile_move"):
     @property
     def answer_type(self) -> Move:
         return Move.on(self.position.sizes)
+
+    @property
+    def contrary_phrases(self) -> tuple[str, ...]:
+        return ("winning pile", "winning position") if self.position.value() > 0 else AS_IF_WON
 
     def check_asides(self, claim: Claim, answer: Taken) -> None:
         if claim.reasons:

@@ -25,6 +25,7 @@ Item = TypeVar("Item")
 
 _REASONS_SHOWN = 4
 _FIND_NOTHING = ("tie-rules-out", "strict-for-weak", "mixed-dominators-missed")
+_AS_IF_A_SADDLE = ("maximin = minimax", "minimax = maximin", "equal", "same")
 _WORDS = {"pareto": ("pareto", "optimal", "efficient"), "lost": ("lost", "lose", "deleted", "eliminated")}
 
 
@@ -91,6 +92,10 @@ class Cells(SetQuestion[Cell], frozen=True, kw_only=True, tag="cells"):
             answers.append(("only-one-found", self.show(self.key[:1])))
         pairs = ("({}, {})".format(*game.payoffs(cell)) for cell in self.key)
         return [*answers, ("payoffs-for-strategies", ", ".join(pairs))] if self.key else answers
+
+    @property
+    def contrary_phrases(self) -> tuple[str, ...]:
+        return _AS_IF_A_SADDLE if self.concept == "saddles" and not self.key else ()
 
     def check_reading(self, claim: Claim, answer: tuple[Cell, ...]) -> None:
         if self.concept == "lost" and re.search("surviv|remain|leav|left with", claim.text, re.IGNORECASE):

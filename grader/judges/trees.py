@@ -141,6 +141,10 @@ class Threat(TreeQuestion, frozen=True, kw_only=True, tag="threat"):
     def answer_type(self) -> Plans:
         return Plans.on(nodes_of(self.tree), self.cast.players, (*_NOT_PERFECT, "threat", "empty threat", "threaten"))
 
+    @property
+    def contrary_phrases(self) -> tuple[str, ...]:
+        return ("subgame perfect", "is spe", "an spe", "the spe", "spne", "is credible")
+
     def form(self, chance: Chance) -> Form:
         nodes = self.tree.infosets.items()
         perfect = [as_plan(self.tree, profile) for profile in subgame_perfect(self.tree)[:2]]

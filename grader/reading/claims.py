@@ -4,10 +4,11 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from grader.reading import cues
 from grader.reading.doubts import check
 from grader.reading.errors import UnreadableError
 from grader.reading.lexer import tokens_of
-from grader.reading.names import Names
+from grader.reading.names import Names, lexicon_of
 from grader.reading.normalise import check_limits, normalise
 from grader.reading.numbers import Notation
 from grader.reading.reasons import Grammar, Reason, split, without_restatement
@@ -18,6 +19,7 @@ from grader.reading.tokens import (
     Tag,
     Token,
     Tokens,
+    beginning,
     matches,
     pieces,
     refuse,
@@ -83,6 +85,8 @@ def claim_in(text: str, names: Names, grammar: Grammar = ANY_TEXT, notation: Not
     tokens, reasons = split(tokens if grammar.is_numeric else without_numbering(tokens), grammar)
     if grammar is not ANY_TEXT:
         _refuse_strangers([token for token in tokens if token.tag not in grammar.tags], names)
+    if grammar.is_numeric and grammar is not ANY_TEXT:
+        _refuse_other_numbers(tokens)
     doubts = [check(reason, tokens, grammar, is_blame != is_except) for reason in reasons]
     for reason in reversed(reasons):
         text = f"{text[: reason.tokens[0].start]} {text[reason.tokens[-1].end :]}"
@@ -93,7 +97,7 @@ def claim_in(text: str, names: Names, grammar: Grammar = ANY_TEXT, notation: Not
         reasons,
         is_none=not is_except and _says_none(tokens, grammar),
         is_complement=is_except != is_all,
-        is_tentative=is_restated or any(doubts),
+        is_tentative=is_restated or any(doubts) or _hides_a_name(tokens, names),
     )
 
 
@@ -128,6 +132,19 @@ def _refuse_strangers(tokens: Tokens, names: Names) -> None:
         owned = (f"{names.owned_by(player)} are {listed(labels)}" for player, labels in enumerate(names.groups))
         raise UnreadableError(f"{quoted(tokens[0].text)} is not a strategy of this game: {'; '.join(owned)}.")
     refuse(tokens)
+
+
+def _refuse_other_numbers(tokens: Tokens) -> None:
+    """Refuse `65 hours` where minutes are asked for, and `about 5`, which is no rounded decimal."""
+    refuse(beginning(tagged(tokens, Tag.TOPIC, Tag.FILLER), cues.MEASURES))
+    if all(number.text.lstrip("-").isalnum() for number in tagged(tokens, Tag.NUMBER)):
+        refuse(worded(tokens, cues.ROUGHLY))
+
+
+def _hides_a_name(tokens: Tokens, names: Names) -> bool:
+    """Tell whether an ordinary word could be a name with an ending, as "yields" is where Yield is an action."""
+    words = (token.word for token in tokens if token.tag is not Tag.NAME)
+    return any(len(word) > 3 and word.endswith("s") and lexicon_of(names).named(word[:-1]) for word in words)
 
 
 def _subject_words(grammar: Grammar) -> tuple[Tag, ...]:

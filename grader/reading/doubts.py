@@ -43,7 +43,9 @@ _CLAUSE = """(?: [^COMMA STOP COLON AND BECAUSE]
     | (?<=[GIVEN RIVAL]) [COMMA AND] (?=[GIVEN RIVAL] (?:[COMMA AND CLOSE]|$)) )+"""
 # The harmless places of a rival name: "beats A and C", and "A is eliminated".
 _OBJECT = "[DOMINATES AGAINST BY POINTER] [BOTH FILLER]* (?:RIVAL AND?)+ (?! FILLER* [RIVAL OWN GOOD DOMINATES])"
-_SUBJECT = "RIVAL (?: AND RIVAL ){0,9} [^GIVEN RIVAL OWN GOOD DOMINATES NOT COMMA STOP]{0,4}"
+_SUBJECT = "RIVAL (?: AND RIVAL ){0,9} [^GIVEN RIVAL OWN GOOD DOMINATES NOT COMMA STOP BECAUSE]{0,4}"
+# As in "because Column prefers to fight".
+_PREFERRED = "^ [^NOT NONE AGAINST]* GOOD FILLER* RIVAL"
 # As in "the price is 90", where the price is asked for.
 _AS_ASKED = "OWN [FILLER EQUALS WORKING]+ RIVAL CLOSE? $ | NAME [LESS GREATER OPERATOR]"
 _OF_SOMETHING_ELSE = """[TOPIC NAME BOTH SYMBOL EXTREME COMPARISON] | (?: POINTER FILLER* | EXPLAINING ) RIVAL
@@ -65,15 +67,17 @@ def check(reason: Reason, claim: Tokens, grammar: Grammar, is_blame: bool) -> bo
         if not _comes_to_the_answer(reason):
             raise UnreadableError(f"{quote} does not seem to come to the answer.")
         return False
+    if grammar.is_numeric and reason.about and (count := _letters_listed(reason.tokens)):
+        if count != reason.about.value:
+            raise UnreadableError(f"{quote} does not seem to come to the answer.")
+        return False
     if not reason.about and remark.is_working():
         return True
-    if remark.affirms_what_is_denied() or not (reason.is_announced or remark.is_plain()):
+    if remark.affirms_what_is_denied() or not remark.is_plain():
         raise UnreadableError(f"{quote} could not be read as a reason.")
-    if remark.offers_more() or remark.denies():
+    if remark.offers_more() or remark.changes_the_number() or remark.denies():
         raise UnreadableError(f"{quote} seems not to agree with the answer, or to add to it.")
-    if not reason.about or (grammar.is_list and remark.has(Tag.NAME, Tag.GIVEN)):
-        return True
-    return not reason.is_announced and remark.has(Tag.RIVAL, Tag.UNKNOWN, Tag.NAME, Tag.PLAYER)
+    return not reason.about or remark.could_hold_the_answer()
 
 
 def _comes_to_the_answer(reason: Reason) -> bool:
@@ -81,6 +85,12 @@ def _comes_to_the_answer(reason: Reason) -> bool:
     inside = reason.tokens[1:-1] if reason.tokens[0].tag is Tag.OPEN else reason.tokens[1:]
     values = values_of(without(inside, Tag.EQUALS), bool(worded(inside, cues.XOR)))
     return reason.about is not None and any(written(reason.about).stands_for(value, 1) for value in values)
+
+
+def _letters_listed(tokens: Tokens) -> int:
+    """Count the strategies in `2 (A and B)`. Give 0 if the reason is no such list."""
+    items = without(tokens, *PUNCTUATION, Tag.AND, Tag.DASH)
+    return len(items) if len(items) > 1 and all(re.fullmatch("[A-Z]+", item.text) for item in items) else 0
 
 
 def _bearing(token: Token, given: Tokens, grammar: Grammar, is_blame: bool) -> Tag:
@@ -142,15 +152,29 @@ class _Remark:
 
     def is_plain(self) -> bool:
         """Tell whether it speaks of the game, in words that leave no room for a hedge."""
+        known = [token for (token,) in pieces(_OF_THE_GAME, self.tokens) if token.word not in cues.VAGUE]
+        if self.is_announced:
+            # "Because it sounds right" and "because I had to pick one" say nothing of the game.
+            empty = (Tag.FILLER, Tag.COMMON, Tag.UNKNOWN, Tag.BECAUSE, Tag.NOT, *PUNCTUATION)
+            if worded(self.tokens, cues.FIRST_PERSON):
+                return bool(without(known, Tag.CHOOSE))
+            return bool(without(self.tokens, *empty))
         if worded(self.tokens, cues.CAVEATS) or matches(_GOES_ON_CALCULATING, self.tokens):
             return False
-        known = [token for (token,) in pieces(_OF_THE_GAME, self.tokens) if token.word not in cues.VAGUE]
         if unknown := tagged(self.tokens, Tag.UNKNOWN):
             is_odd = beginning(unknown, cues.NEGATING) or not all(re.fullmatch("[a-z]+", t.word) for t in unknown)
             return len(known) > len(unknown) and not is_odd and not self.has(Tag.RIVAL)
         has_symbols = self.grammar.is_numeric and len(tagged(self.tokens, Tag.SYMBOL)) > 1
         has_figures = any(token.text[-1].isdigit() for token in tagged(self.tokens, Tag.NUMBER, Tag.RIVAL))
         return bool(known) or has_symbols or has_figures
+
+    def could_hold_the_answer(self) -> bool:
+        """Tell whether a person should see it before the answer loses marks."""
+        # Among deletions, another name is a dominator.
+        items = (Tag.NAME, Tag.GIVEN) if Tag.DOMINATED in self.grammar.tags else (Tag.NAME, Tag.GIVEN, Tag.RIVAL)
+        if self.grammar.is_list and self.has(*items):
+            return True
+        return not self.is_announced and self.has(Tag.RIVAL, Tag.UNKNOWN, Tag.NAME, Tag.PLAYER)
 
     def offers_more(self) -> bool:
         """Tell whether it could give another answer, or another item of a list."""
@@ -164,23 +188,28 @@ class _Remark:
         if grammar.is_list and matches(_GOES_ON_LISTING, self.tokens):
             return True
         if grammar.in_pairs:
-            return offers and not self.is_announced
+            return (offers and not self.is_announced) or bool(matches(_PREFERRED, self.tokens))
         if grammar.is_numeric:
             return offers or any(map(self._states_a_number, pieces(_CLAUSE, self.tokens)))
         return offers or self._names_a_rival()
 
     def _names_another_pair(self) -> bool:
         own = {(a.names, b.names) for a, b in pairwise(self.given)}
-        pairs = pieces("[GIVEN RIVAL]{2}", without(self.tokens, *PUNCTUATION, Tag.DASH, Tag.SLASH, Tag.AND))
+        words = without(self.tokens, *PUNCTUATION, Tag.DASH, Tag.SLASH, Tag.AND)
+        pairs = pieces("[GIVEN RIVAL]{2}", [token for token in words if token.word != "with"])
         return any((a.names, b.names) not in own for a, b in pairs)
 
     def _names_a_rival(self) -> bool:
         """Tell whether another name stands anywhere but where it is beaten, dismissed or given its count."""
         harmless = [_OBJECT, f"{_SUBJECT} (?: BAD | NONE | NOT (?! FILLER* BAD) )"]
-        if self.is_announced or not self.grammar.is_list:
+        if not self.grammar.is_list:
             harmless.append(f"{_SUBJECT} NUMBER")
-        if not self.given:
-            harmless.append("RIVAL DOMINATES RIVAL")  # a cycle is the reason why there is no winner
+        elif self.is_announced:
+            harmless.append(f"(?<![COMMA AND THEN NUMBER]) {_SUBJECT} NUMBER")  # later on, it could be the next item
+        # A cycle is the reason why there is no winner.
+        wins = pieces("RIVAL DOMINATES RIVAL", self.tokens)
+        if not self.given and {winner.names for winner, _, _ in wins} == {loser.names for _, _, loser in wins}:
+            harmless.append("RIVAL DOMINATES RIVAL")
         return bool(tagged(dropped("|".join(harmless), self.tokens), Tag.RIVAL))
 
     def _states_a_number(self, clause: Tokens) -> bool:
@@ -192,6 +221,12 @@ class _Remark:
             return True
         is_explained = self.is_announced and tagged(clause, *ONLY_IN_REASONS, Tag.UNKNOWN)
         return not (is_explained or matches(_OF_SOMETHING_ELSE, clause) or beginning(clause, cues.COUNTING))
+
+    def changes_the_number(self) -> bool:
+        """As in `65 (hours)` and `11 to the cutter`."""
+        words = without(self.tokens, *_IDLE, Tag.FOR, Tag.PAYOFF, Tag.OWN, Tag.NAME)
+        is_bare = self.grammar.is_numeric and len(words) <= 2 and not (self.is_announced or self.has(Tag.RIVAL))
+        return is_bare and bool(beginning(words, cues.SIDES + cues.MEASURES))
 
     def denies(self) -> bool:
         """Tell whether it speaks against the answer itself."""

@@ -67,6 +67,8 @@ class _Lexer:
         self.text, self.names, self.notation, self.lexicon = text, names, notation, lexicon_of(names)
         self.atoms = list(ATOM.finditer(text))
         self.keys = [self.spelt_right(key_of(atom[0])) for atom in self.atoms]
+        if names.players and not names.is_matrix:
+            self.keys[1:] = map(self.as_action, self.keys, self.keys[1:])
         self.tokens: list[Token] = []
         self.index = self.at = 0
 
@@ -77,6 +79,11 @@ class _Lexer:
             return key
         corrected = lexicon.corrected(key)
         return corrected if corrected in stems_of(key) or key.startswith("cent") or not _glossed(key) else key
+
+    def as_action(self, before: str, key: str) -> str:
+        """In a tree, "Column yields" names the action Yield, though "yields" is a word of the vocabulary."""
+        is_verb = before in self.lexicon.players.meanings and VOCABULARY.get(key) in (Tag.PAYOFF, Tag.RESULT)
+        return key[:-1] if is_verb and key.endswith("s") and key[:-1] in self.lexicon.names.meanings else key
 
     def run(self) -> list[Token]:
         for index, atom in enumerate(self.atoms):

@@ -12,6 +12,9 @@ from grader.reading.tokens import ONLY_IN_REASONS, PUNCTUATION, Tag, Token, Toke
 LINKING = (Tag.DOMINATES, Tag.DOMINATES_IT, Tag.DOMINATED, Tag.DOMINATED_BY, Tag.BY, Tag.LESS, Tag.GREATER)
 
 _MARKS = (Tag.BECAUSE, Tag.COMMA, Tag.COLON, Tag.DASH, Tag.ARROW, Tag.EQUALS)
+# In a list, a reason ends where the next item comes with its own: "P because 4 < 5, Q because 7 < 8".
+_NEXT_ITEM = """[COMMA AND] [PROSE AND THEN PLAYER CHOOSE DELETE OPEN COLON]{0,6}
+    NAME [NAME NUMBER PROSE OPEN CLOSE COMMA COLON EQUALS]{0,12} BECAUSE"""
 _MOST_REASONS = 40
 # How many tokens are searched for the start of a reason, or for a dominator in it.
 _REACH = 60
@@ -102,6 +105,8 @@ def split(tokens: list[Token], grammar: Grammar) -> tuple[list[Token], list[Reas
         stated = [each for each in stated if each.start < kept[start].start]
         rest = tokens[index:]
         end = index + (_length(rest, last) + (last is Tag.CLOSE) if last else _premise(kept[start], rest))
+        if grammar.is_list and last is Tag.STOP and (items := matches(_NEXT_ITEM, tokens[index:end])):
+            end = index + items[0].start()
         reasons.append(Reason(kept[start:] + tokens[index:end], stated[-1] if stated else None))
         kept, index = kept[:start], end
     return (kept, reasons) if stated and index >= len(tokens) else (tokens, [])
@@ -114,8 +119,10 @@ def _is_foreign(token: Token, stated: Tokens, ahead: Tokens, grammar: Grammar) -
     # Among deletions, "because" may name a dominator, and is then part of the answer.
     if token.tag is Tag.BECAUSE:
         return bool(ahead) and not tagged(ahead[: _length(ahead, Tag.STOP)], *LINKING)
-    # Where no player could have none, "no" after a name is about something else.
-    return token.tag is Tag.NONE and Tag.PLAYER not in grammar.tags and bool(tagged(stated[-1:], grammar.subject))
+    # Where no player could have none, "no" after a name is about something else, and so is a name after "none".
+    if Tag.PLAYER in grammar.tags or not stated:
+        return False
+    return (stated[-1].tag, token.tag) in ((grammar.subject, Tag.NONE), (Tag.NONE, Tag.NAME))
 
 
 def _working(tokens: Tokens, grammar: Grammar) -> int:

@@ -48,7 +48,7 @@ _PHRASES = {
         for now, tentative, provisional, dubious, doubtful, questionable, plausible, iffy, ballpark, thereabouts, gut,
         hunch, luck, lucky, estimate, suspect, reckon, think, feel, believe, forget, forgot, remember, check this,
         at the minimum, at the maximum, are more, nothing to say, no result, no results, no response, no reply,
-        no choice, no entry
+        no choice, no entry, at best, at worst, mostly, usually, often, sometimes, most cases, most of the time
     """,
     Tag.NOT: "not, never, nor, cannot, can't, isn't, aren't, doesn't, don't, hasn't, won't, wouldn't, ¬, ≠, !=",
     Tag.NONE: """
@@ -56,7 +56,7 @@ _PHRASES = {
         ∅, ø, φ, { }, ( ), [ ], not exist, doesn't exist, don't exist, not any, not have, doesn't have, don't have,
         isn't one, is not one, isn't any, aren't any, isn't a, is not a, not have one, doesn't have one,
         neither row nor column, neither player has one, neither has one, nobody has one, none of them, no such,
-        not a single one
+        not a single one, nowhere, no better spot, no better move, can't force a win, cannot force a win
     """,
     Tag.BECAUSE: "because, since, as it, bc, ∵, due to, thanks to",
     Tag.RESULT: """
@@ -90,9 +90,9 @@ _PHRASES = {
     """,
     Tag.COMMON: """
         in all, out of, incl., at least, at most, as likely, more likely, equally likely, make sure, makes sure,
-        instead of, rather than, compared to, compared with
+        instead of, rather than, compared to, compared with, seconds
     """,
-    Tag.EXPLAINING: "best play, base 2",
+    Tag.EXPLAINING: "best play, base 2, next to",
     Tag.GOOD: "at least as good",
     Tag.AND: "and, &, ∪, as well as, while",
     Tag.COMMA: "|",
@@ -142,13 +142,13 @@ _STEMS = {
         loop margin marginal match maximise maximize median method mex middle minimise minimize mirror mix mixture
         monopoly move mover muddy multiples multiply mutant mutual neighbor neighbour nim nimsum non nonzero odd
         opponent optimum paid pairwise paradox pareto parity path pattern pay pennies penny perfect period place plan
-        planner plurality poison positive power preference profitable proper propose proposer punish push quick quicker
-        raise rank rate ratio rational rationality reach red reduce refusal refuse regret reject relies rely remainder
-        repeat respond responder reveal reward rise rival root rule runoff sacrifice same save scale sealed search sell
-        seller separate shape shortcut shorter slow slower social sold solvable solve split spread stag star stay steal
-        subgame sucker sum support switch symmetric symmetry target temptation threat threaten threshold tie tied total
-        touch traffic transfer transform trigger trust truthful unaffected unchanged undercut unilateral weak weight
-        white whole zigzag
+        planner plurality poison positive power preference profitable proper proportional propose proposer punish push
+        quick quicker raise rank rate ratio rational rationality reach red reduce refusal refuse regret reject relies
+        rely remainder repeat respond responder reveal reward rise rival root rule runoff sacrifice same save scale
+        sealed search sell seller separate shape shortcut shorter slow slower social sold solvable solve split spread
+        stag star stay steal subgame sucker sum support switch symmetric symmetry target temptation threat threaten
+        threshold tie tied total touch traffic transfer transform trigger trust truthful unaffected unchanged undercut
+        unilateral weak weight white whole zigzag
     """,
     Tag.COMMON: """
         above across after ahead allow alone along already anyone anything anywhere apply away become before begin
@@ -156,7 +156,7 @@ _STEMS = {
         early easy else elsewhere end enough even ever everywhere extra fact fall far few fix follow forever form front
         full further give going gone got half happen head help hers herself him inside into itself keep kept kind know
         known late later leaf learn least leave left lie like long look made make many matter mean meet much near new
-        note off often old once ones onto open original others out outside over overall own part pass put read real
+        note off old once ones onto open original others out outside over overall own part pass put read real
         reason rest return right run said see seen show shown side simple someone something soon stand start stop such
         than themselves through throughout together took towards turn twice under until up very want way what whatever
         whenever where wherever whether whichever whose why within work yet

@@ -200,7 +200,7 @@ class Minimax(Problem):
             tree.best_moves(),
             why_not={move: self.say("why_not_move", move, tree.minimax(node)) for move, node in nodes.items()},
             slips={"largest-leaf-chased": greedy},
-            words="max go goes take takes move moves branch child node first",
+            words="max go goes take takes move moves branch child node first one",
             spellings=_SIDES,
             figures={move: (tree.minimax(node),) for move, node in nodes.items()},
             several=False,

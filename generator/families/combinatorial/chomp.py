@@ -11,7 +11,7 @@ from generator.problems.problem import Play
 from generator.problems.turns import check_winnable, guessed_moves, safe_replies
 from generator.settings import Numbers, game_setting, numbers
 from grader.issued.prose import EMPTY, GONE, BoardFigure, TableFigure
-from grader.judges.moves import who_wins
+from grader.judges.moves import AS_IF_WON, who_wins
 from grader.judges.picks import PickOne
 from solver.combinatorial.chomp import POISON, Bar, bars
 from solver.combinatorial.squares import square_name
@@ -170,11 +170,14 @@ class Chomp(Problem):
         why_not[POISON] = self.say("poisoned")
         for square, after in losing.items():
             why_not[square] = self.say("why_losing", _lengths(after), safe_replies(after, winning))
+        left = [" ".join(map(str, after.rows)) for after in losing.values() if len(after.rows) > 1]
+        contrary = tuple(f"{verb} {rows}" for verb in ("leaving", "leaves") for rows in left) if winning else AS_IF_WON
         return PickOne(
             options=tuple(moves),
             key=tuple(sorted(winning, key=lambda square: moves[square] != self.crux)),
             objections=why_not,
             words=tuple(_WORDS.split()),
+            contrary=contrary,
             slips=tuple((name, square) for square, after in losing.items() if (name := _slip(after))),
         )
 

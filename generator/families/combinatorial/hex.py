@@ -199,7 +199,9 @@ class HexPuzzle(Problem):
         for cell, after in losing.items():
             why_not[cell] = self.say("why_losing", cell, safe_replies(after, winning))
         words = f"cell hex hexagon stone place put move winning wins {self.mover.lower()}"
-        return pick_one(position.free, winning, why_not=why_not, slips=slips, words=words)
+        loser = self.waiter if winning else self.mover
+        contrary = (f"{loser} win", f"{loser} can win", f"{loser} can force")
+        return pick_one(position.free, winning, why_not=why_not, slips=slips, words=words, contrary=contrary)
 
     def shortcuts(self) -> api.Shortcuts:
         return {"move": {name: self.position.wins_with(cell) for name, cell in _tempting(self.position).items()}}

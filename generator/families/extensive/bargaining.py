@@ -247,7 +247,10 @@ class Bargaining(Problem):
             others = len(game.margins)
             # The student's own coins for A, and what is left after those for the others.
             follows = [_weighted("split", 1, *[0] * others), game.pie - _weighted("split", 0, *[1] * others)]
-        return number(game.keeps, slips=_slips(game), follows=follows, words=_KEEPING, as_decimal=True)
+        contrary = ("B's", *(f"{verb} {plain(game.keeps)}" for verb in ("give", "gives", "gives away", "offers")))
+        return number(
+            game.keeps, slips=_slips(game), follows=follows, words=_KEEPING, as_decimal=True, contrary=contrary
+        )
 
     @part("The best offer to responders who may refuse", needs='kind = "ultimatum"')
     def ask_best_offer(self) -> api.Question | None:

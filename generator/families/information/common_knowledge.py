@@ -213,6 +213,7 @@ class Puzzle(Problem):
             children.first_to_know(),
             why_not={name: muddy if name in dirty else clean for name in children.letters},
             slips={"muddy-always-know-first": dirty},
+            contrary=("clean one", "clean children") if set(dirty) == set(children.first_to_know()) else (),
             words=_KNOWING,
         )
 

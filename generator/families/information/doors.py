@@ -175,6 +175,8 @@ class Doors(Problem):
     @part("Whether to stay or switch")
     def ask_decision(self) -> api.Question:
         picked, rival = self.show.letters[self.show.picked], self.show.letters[self.show.rival]
+        others = [door for door in self.show.letters if door != (rival if self.decision == SWITCH else picked)]
+        contrary = ("both are", *(f"{word} {door}" for door in others for word in ("to", "door")))
         return api.Choice(
             options={
                 STAY: (*_STAYING, *(f"{verb} {door}" for verb in _KEEPING for door in (picked, f"door {picked}"))),
@@ -188,6 +190,7 @@ class Doors(Problem):
                 EITHER: self.say("not_equally_likely"),
             },
             words=("contestant", "should", "better", "best", "to", "makes", "doors", "door", "fine", "both"),
+            contrary=() if self.decision == EITHER else contrary,
             slips=tuple((slip, advice(*pair)) for slip, pair in self.with_other_hosts.items()),
         )
 

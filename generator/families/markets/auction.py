@@ -165,6 +165,8 @@ class Sales(Problem):
             why_not={letter: self.say("outbid", letter) for letter in self.letters},
             slips={"highest-value-taken-to-win": None if self.bidding == "equilibrium" else keenest},
             words="bidder wins win won winner gets buys auction vase",
+            figures={letter: (bid,) for letter, bid in zip(self.letters, self.auction.bids, strict=True)},
+            contrary=() if keenest == self.winner else ("highest value", "values it most"),
             several=False,
             maybe_none=False,
         )
@@ -172,7 +174,8 @@ class Sales(Problem):
     def _winners_amount(self, key: Exact, **details: Any) -> api.Question:
         """Ask for what the winner pays or gains, where an answer may also say who she is."""
         words = f"{_MONEY} {' '.join(self.letters.lower())} bidder winner pay paid price surplus profit vase"
-        return number(key, words=words, winners=(self.winner,), **details)
+        contrary = () if pays_own_bid(self.auction.format) else ("own bid",)
+        return number(key, words=words, winners=(self.winner,), contrary=contrary, **details)
 
     @part("What she pays")
     def ask_price(self) -> api.Question:

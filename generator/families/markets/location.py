@@ -13,6 +13,8 @@ MOST_SPOTS, MOST_CARTS, LARGEST = 12, 5, 60
 
 _FEW_GAINS = 2
 _MOVING = "cart carts move moves moving can could should gain gains only"
+# These make a number a distance or a count.
+_NOT_A_SPOT = ("# spots", "# to the left", "# to the right", "# left", "# right", "move by", "moves by")
 
 
 class Options(api.Settings):
@@ -128,6 +130,7 @@ class Location(Problem):
     def ask_move(self) -> api.Question:
         beach, cart = self.game, self.mover
         here, prospects = beach.positions[cart], beach.prospects(cart)
+        others = [letter for index, letter in enumerate(beach.letters) if index != cart]
         as_good = [str(spot) for spot, share in prospects.items() if spot != here and share == prospects[here]]
         return api.pick_one(
             map(str, beach.spots),
@@ -136,13 +139,16 @@ class Location(Problem):
             slips={"equal-share-taken-for-gain": as_good},
             words=f"{_MOVING} spot position to {beach.letters[cart].lower()}",
             spellings={str(spot): (f"from {here} to {spot}", f"from spot {here} to spot {spot}") for spot in prospects},
+            contrary=(*_NOT_A_SPOT, "fewer", *(f"{other} move" for other in others)),
         )
 
     @part("The carts that can gain by moving, or none in an equilibrium")
     def ask_restless(self) -> api.Question:
         letters = self.game.letters
         why_not = {letter: self.say("settled", cart) for cart, letter in enumerate(letters)}
-        return pick_all(letters, [letters[cart] for cart in self.game.restless()], why_not=why_not, words=_MOVING)
+        restless = [letters[cart] for cart in self.game.restless()]
+        contrary = ("equilibrium",) if restless else ("not an equilibrium", "isn't an equilibrium", "no equilibrium")
+        return pick_all(letters, restless, why_not=why_not, words=_MOVING, contrary=contrary)
 
     @part("The spots where just two carts, together, are in equilibrium")
     def ask_pair(self) -> api.Question:
@@ -153,6 +159,7 @@ class Location(Problem):
             why_not={str(spot): self.say("no_median", spot, max(beach.sides(spot))) for spot in beach.spots},
             slips={"middle-spot-for-median": [str(beach.middle)], "busiest-spot-for-median": [str(beach.busiest)]},
             words="spot spots position cart carts only median",
+            contrary=_NOT_A_SPOT,
         )
 
     def shortcuts(self) -> api.Shortcuts:

@@ -232,6 +232,14 @@ class Traffic(Problem):
         """The steps to the optimum, which few sheets show."""
         return _balancing(self.network.marginal)
 
+    @property
+    def _other_effects(self) -> tuple[str, ...]:
+        """The phrases that say that the new road does something else than it does."""
+        before, after = self.network.before.time, self.network.time
+        falls, rises = ("save", "fall", "drop", "decreas", "goes down"), ("rise", "increas", "goes up")
+        swapped = (f"{before} instead of {after}", f"from {after} to {before}")
+        return (*(falls if after >= before else ()), *(rises if after <= before else ()), *swapped)
+
     @part("The drivers on each route in equilibrium, before any new road")
     def ask_flow(self) -> api.Question:
         return _flow(self.network.before, self.network.before.equilibrium, {})
@@ -271,6 +279,7 @@ class Traffic(Problem):
             key=self.network.effect,
             why_not=dict.fromkeys(EFFECTS, self.say("other_effect")),
             words=("trip", "journey", "new", "road", "makes", "gets", "becomes", "takes", "stays", "everyone", "for"),
+            contrary=self._other_effects,
             slips=(("new-road-must-help", "quicker"),),
         )
 

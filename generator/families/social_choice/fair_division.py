@@ -19,6 +19,7 @@ MOST_STRETCHES = 8
 _TWO, _MORE = "2 players", "3 or 4 players"
 _ENVIES = (" is envious of ", " envy ", "→", " → ", " →", "→ ")
 # As a name that is ignored, these say "none", alone or together.
+_AS_IF_ENVIED = ("envies", "not envy free", "nobody is envy", "no one is envy", "none is envy")
 _NO_ENVY = ("envy free", "envyfree", "none", "nobody", "no one", "no envy")
 
 
@@ -183,6 +184,8 @@ class FairDivision(Problem):
             key=self.taken,
             why_not={"right" if self.cake.takes_left else "left": self.say("lesser_piece")},
             words=("chooser", "takes", "take", "chooses", "picks", "piece", "one", "hand", "side", "part", "cake"),
+            figures={self.taken: (self.worth,)},
+            contrary=(f"leaves the {self.taken}", f"leave the {self.taken}", f"cutter gets the {self.taken}"),
         )
 
     @part("What that piece is worth to her", needs=_TWO)
@@ -204,11 +207,13 @@ class FairDivision(Problem):
         if not self.cake.owners:
             return None
         views = {LETTERS[view.player]: view for view in self.cake.views}
+        short = [name for name, view in views.items() if view.is_short]
         return pick_all(
             views,
-            [name for name, view in views.items() if view.is_short],
+            short,
             why_not={name: self.say("has_her_due", name, sum(view.shares)) for name, view in views.items()},
             words="falls fall short one",
+            contrary=("is proportional", "it's proportional") if short else ("not proportional", "less than"),
             traps=(
                 ("exact-due-called-short", tuple(name for name, view in views.items() if view.own == view.due)),
                 ("envy-taken-for-short", tuple(name for name, view in views.items() if view.fairness == PROPORTIONAL)),
@@ -232,6 +237,7 @@ class FairDivision(Problem):
             words="envy envies envious anyone anybody one share division - free",
             spellings=spellings | {ENVY_FREE: _NO_ENVY},
             ignored=(ENVY_FREE,),
+            contrary=() if any(view.envied for view in views) else _AS_IF_ENVIED,
             traps=(("equal-share-envied", tied),),
         )
 

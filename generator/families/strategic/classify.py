@@ -31,6 +31,13 @@ _NAMES = {
     "chicken": ("chicken", "hawk-dove", "hawk dove"),
     "other": ("none of these", "none", "other", "neither", "none of the above", "none of them"),
 }
+# What is not true of each kind.
+_CONTRARY = {
+    "dilemma": ("zero sum", "two equilibria", "no dominant"),
+    "coordination": ("zero sum", "one equilibrium", "unique", "dominant"),
+    "chicken": ("zero sum", "one equilibrium", "unique", "dominant", "same equilibrium"),
+    "other": (),
+}
 
 
 class Change(NamedTuple):
@@ -185,7 +192,7 @@ class Classification(api.MatrixProblem):
             return None
         options = {names[0]: names[1:] for names in _NAMES.values()}
         why_not = dict.fromkeys(options, self.say("not_of_kind"))
-        return Choice(options=options, key=_NAMES[self.kind][0], why_not=why_not)
+        return Choice(options=options, key=_NAMES[self.kind][0], why_not=why_not, contrary=_CONTRARY[self.kind])
 
     @part("Whether it is strictly competitive", needs='a kind such as "opposed", or a game of your own')
     def ask_competitive(self) -> api.Question | None:

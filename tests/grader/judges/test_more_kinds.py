@@ -76,7 +76,7 @@ def test_payoffs_may_be_worked_from_rounded_mixes_or_from_what_those_stand_for()
 @pytest.mark.parametrize(
     ("game", "family", "part", "text", "reading"),
     [
-        ("chain", "mixed-dominance", "rationalizable", "R2 because it is best, C2 because it is best", None),
+        ("chain", "mixed-dominance", "rationalizable", "R2 because it is best, C2 because it is best", "R2, C2"),
         ("chain", "mixed-dominance", "rationalizable", "Row: all; Column: C1", None),
         ("chain", "mixed-dominance", "rationalizable", "R1-R3, C1", None),
         ("tie", "mixed-dominance", "rationalizable", "All strategies.", "R1, R2, C1, C2"),

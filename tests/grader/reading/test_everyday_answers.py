@@ -1,4 +1,4 @@
-"""Answers as students write them, to every family."""
+"""Answers as students write them, to every family. They are model-written and model-labelled."""
 
 import json
 from collections import defaultdict
@@ -14,23 +14,41 @@ from tests.support import DATA
 FOLDER = DATA / "everyday_answers"
 
 
+def parts_built(folder, *arguments):
+    assert (
+        CliRunner().invoke(main, ["build", *map(str, (*arguments, "--out", folder, "--format", "html"))]).exit_code == 0
+    )
+    issued = read_build(folder)
+    return {part.name: part for part in issued.paper_of(issued.sheets[0]).parts}
+
+
 @pytest.fixture(scope="module")
 def parts(tmp_path_factory):
     folder = tmp_path_factory.mktemp("everyday")
     (folder / "roster.csv").write_text("student_id,name\ns001,Student 1\n")
-    arguments = [FOLDER / "assignment.toml", "--roster", folder / "roster.csv", "--out", folder / "build"]
-    assert CliRunner().invoke(main, ["build", *map(str, arguments), "--format", "html"]).exit_code == 0
-    issued = read_build(folder / "build")
-    return {part.name: part for part in issued.paper_of(issued.sheets[0]).parts}
+    return parts_built(folder / "build", FOLDER / "assignment.toml", "--roster", folder / "roster.csv")
+
+
+@pytest.fixture(scope="module")
+def exam_parts(tmp_path_factory):
+    return parts_built(tmp_path_factory.mktemp("exam") / "build", FOLDER / "exam.toml", "--versions", 1)
 
 
 def status_of(part, text):
     return mark_parts([part], {part.name: text})[part.name].status
 
 
-@pytest.mark.parametrize(("name", "share"), [("common.json", 1), ("varied.json", 0.93)])
-def test_right_answers_lose_nothing_and_no_others_get_full_marks(parts, name, share):
-    found = defaultdict(list)
+@pytest.mark.parametrize(
+    ("sheet", "name", "share"),
+    [
+        ("parts", "common.json", 1),
+        ("parts", "varied.json", 0.93),
+        ("exam_parts", "exam.json", 0.95),
+        ("exam_parts", "exam_hard.json", 0.5),
+    ],
+)
+def test_right_answers_lose_nothing_and_no_others_get_full_marks(request, sheet, name, share):
+    parts, found = request.getfixturevalue(sheet), defaultdict(list)
     for part, by_label in json.loads((FOLDER / name).read_text("utf-8")).items():
         for label, answers in by_label.items():
             for answer in answers:
