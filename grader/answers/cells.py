@@ -140,24 +140,23 @@ def _survivors_listed(tokens: Tokens, names: Names) -> set[Cell]:
     mentions = mentions_in(tokens)
     if len(mentions) < 3 or tagged(tokens, Tag.TIMES, Tag.NUMBER):
         return set()
-    in_brackets = len(matches("OPEN NAME COMMA? NAME CLOSE", tokens)) * 2 == len(mentions)
-    written = [(each.token.names, each.token.player if len(each.token.names) > 1 else None) for each in mentions]
-    if any(len(candidates) > 1 and owner is None for candidates, owner in written):
+    are_bracketed_in_twos = 2 * len(matches("OPEN NAME COMMA? NAME CLOSE", tokens)) == len(mentions)
+    if any(len(each.token.names) > 1 and each.token.player is None for each in mentions):
         # Where the players share labels, "A, B, A, B" and "{A, B}, {A, C}" could be cells or lists.
-        are_sets = any(each.before and each.before[-1].text == "{" for each in mentions)
-        if are_sets or not (in_brackets or tagged(tokens, *_JOINTS)) or written[:2] == written[2:]:
+        labels = [each.token.names for each in mentions]
+        are_sets = labels[:2] == labels[2:] or any(each.before and each.before[-1].text == "{" for each in mentions)
+        if are_sets or not (are_bracketed_in_twos or tagged(tokens, *_JOINTS)):
             raise UnreadableError(_CELLS_OR_STRATEGIES)
         return set()
     listed = [name_of(mention.token, names) for mention in mentions]
+    if sum(a.group != b.group for a, b in pairwise(listed)) > 1:
+        # The players take turns, so this is a list only if none is repeated and nothing sets them off in twos.
+        if are_bracketed_in_twos or len(set(listed)) < len(listed):
+            return set()
+        gaps = [tuple(token.text for token in mention.before) for mention in mentions[1:]]
+        if len(set(gaps[:-1] if mentions[-1].preceded_by(Tag.AND) else gaps)) > 1:
+            raise UnreadableError(_CELLS_OR_STRATEGIES)
     check_owners(tokens, listed, names)
-    changes = sum(a.group != b.group for a, b in pairwise(listed))
-    if changes > 1 and (len(set(listed)) < len(listed) or in_brackets):
-        return set()
-    # Strategies of the two players in turn are a list only if nothing sets them off in pairs.
-    gaps = [{token.text for token in mention.before} for mention in mentions[1:]]
-    gaps = gaps[:-1] if mentions[-1].preceded_by(Tag.AND) else gaps
-    if changes > 1 and any(gap != gaps[0] for gap in gaps):
-        raise UnreadableError(_CELLS_OR_STRATEGIES)
     rows, cols = ([name.position for name in listed if name.group == player] for player in (0, 1))
     return set(product(rows, cols))
 

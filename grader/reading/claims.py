@@ -159,8 +159,8 @@ def _says_all(tokens: Tokens, grammar: Grammar) -> bool:
 
 def _says_none(tokens: Tokens, grammar: Grammar) -> bool:
     words = without(tokens, *_BESIDE_NONE, *PUNCTUATION, *_subject_words(grammar))
-    nones, players = tagged(words, Tag.NONE), tagged(words, Tag.PLAYER)
-    if not nones or len(nones) + len(players) < len(words) or len(tagged(tokens, Tag.OPEN)) > 1:
+    nones, players = [token for token in words if Tag.NONE in (token.tag, token.sense)], tagged(words, Tag.PLAYER)
+    if not tagged(words, Tag.NONE) or len(nones) + len(players) < len(words) or len(tagged(tokens, Tag.OPEN)) > 1:
         return False
     if players and not len({token.player for token in players}) == len(nones) > 1:
         raise UnreadableError("This speaks of one player only. Answer for each.")

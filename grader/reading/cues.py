@@ -51,8 +51,6 @@ COUNTING = phrases(
     opponent"""
 )
 METHODS = phrases("dominance, domination, elimination, deletion, zero-sum, zero sum, nash, strateg, multiple, iesds")
-# An unknown word that starts so could deny the answer.
-NEGATING = phrases("un, in, im, non, anti, dis")
 # These say that a cell is no equilibrium.
 LEAVING = phrases(
     """would deviate, will deviate, can deviate, to deviate, would switch, will switch, can switch, to switch, deviates,

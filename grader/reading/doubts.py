@@ -1,7 +1,6 @@
 """Refusing a reason that could hedge, contradict its answer, or add to it.
 
-Only a reason may hold unknown words. Unless it starts with "because", it has to speak of the game, in more
-words than are unknown, and with any unknown word it may not mention another possible answer.
+A reason has to speak of the game. Only one that starts with "because" may hold unknown words.
 """
 
 import re
@@ -12,7 +11,6 @@ from grader.reading import cues
 from grader.reading.errors import UnreadableError
 from grader.reading.reasons import Grammar, Reason
 from grader.reading.tokens import (
-    ONLY_IN_REASONS,
     PUNCTUATION,
     Tag,
     Token,
@@ -32,6 +30,7 @@ _DENYING = (Tag.NOT, Tag.NONE)
 _DELETING = (Tag.DELETE, Tag.DOMINATED, Tag.DOMINATED_BY)
 _PRAISING = (Tag.GOOD, Tag.DOMINATES, Tag.DOMINATES_IT)
 _IDLE = (Tag.FILLER, Tag.QUALIFIER, Tag.ALSO, Tag.THEN, Tag.CHOOSE, Tag.BY, Tag.DASH, Tag.ARROW, *PUNCTUATION)
+_EMPTY = (Tag.FILLER, Tag.COMMON, Tag.UNKNOWN, Tag.BECAUSE, Tag.NOT, *PUNCTUATION)
 
 _OF_THE_GAME = "[TOPIC EXPLAINING GOOD BAD OWN NAME PLAYER RESULT PAYOFF EXTREME DOMINATES CHOOSE]"
 _SUM = "^ [OPEN EQUALS BECAUSE] EQUALS? [GIVEN RIVAL OPEN] [GIVEN RIVAL OPEN CLOSE PLUS DASH SLASH TIMES OPERATOR]+ $"
@@ -153,20 +152,13 @@ class _Remark:
     def is_plain(self) -> bool:
         """Tell whether it speaks of the game, in words that leave no room for a hedge."""
         known = [token for (token,) in pieces(_OF_THE_GAME, self.tokens) if token.word not in cues.VAGUE]
+        if self.is_announced and worded(self.tokens, cues.FIRST_PERSON):
+            return bool(without(known, Tag.CHOOSE))  # unlike "because I had to pick one"
         if self.is_announced:
-            # "Because it sounds right" and "because I had to pick one" say nothing of the game.
-            empty = (Tag.FILLER, Tag.COMMON, Tag.UNKNOWN, Tag.BECAUSE, Tag.NOT, *PUNCTUATION)
-            if worded(self.tokens, cues.FIRST_PERSON):
-                return bool(without(known, Tag.CHOOSE))
-            return bool(without(self.tokens, *empty))
-        if worded(self.tokens, cues.CAVEATS) or matches(_GOES_ON_CALCULATING, self.tokens):
+            return bool(without(self.tokens, *_EMPTY))  # unlike "because it sounds right"
+        if self.has(Tag.UNKNOWN) or worded(self.tokens, cues.CAVEATS) or matches(_GOES_ON_CALCULATING, self.tokens):
             return False
-        if unknown := tagged(self.tokens, Tag.UNKNOWN):
-            is_odd = beginning(unknown, cues.NEGATING) or not all(re.fullmatch("[a-z]+", t.word) for t in unknown)
-            return len(known) > len(unknown) and not is_odd and not self.has(Tag.RIVAL)
-        has_symbols = self.grammar.is_numeric and len(tagged(self.tokens, Tag.SYMBOL)) > 1
-        has_figures = any(token.text[-1].isdigit() for token in tagged(self.tokens, Tag.NUMBER, Tag.RIVAL))
-        return bool(known) or has_symbols or has_figures
+        return bool(known) or any(token.text[-1].isdigit() for token in tagged(self.tokens, Tag.NUMBER, Tag.RIVAL))
 
     def could_hold_the_answer(self) -> bool:
         """Tell whether a person should see it before the answer loses marks."""
@@ -174,7 +166,7 @@ class _Remark:
         items = (Tag.NAME, Tag.GIVEN) if Tag.DOMINATED in self.grammar.tags else (Tag.NAME, Tag.GIVEN, Tag.RIVAL)
         if self.grammar.is_list and self.has(*items):
             return True
-        return not self.is_announced and self.has(Tag.RIVAL, Tag.UNKNOWN, Tag.NAME, Tag.PLAYER)
+        return not self.is_announced and self.has(Tag.RIVAL, Tag.NAME, Tag.PLAYER)
 
     def offers_more(self) -> bool:
         """Tell whether it could give another answer, or another item of a list."""
@@ -219,8 +211,7 @@ class _Remark:
         following = clause[clause.index(rivals[0]) + 1 :]
         if worded(following[:1], cues.CONDITIONS) or matches(_AS_ASKED, clause):
             return True
-        is_explained = self.is_announced and tagged(clause, *ONLY_IN_REASONS, Tag.UNKNOWN)
-        return not (is_explained or matches(_OF_SOMETHING_ELSE, clause) or beginning(clause, cues.COUNTING))
+        return not (matches(_OF_SOMETHING_ELSE, clause) or beginning(clause, cues.COUNTING))
 
     def changes_the_number(self) -> bool:
         """As in `65 (hours)` and `11 to the cutter`."""

@@ -7,7 +7,16 @@ answer with no such mark, as in "R1 is dominant", is no reason: it could change 
 from typing import NamedTuple
 
 from grader.reading import cues
-from grader.reading.tokens import ONLY_IN_REASONS, PUNCTUATION, Tag, Token, Tokens, matches, tagged, without, worded
+from grader.reading.tokens import (
+    ONLY_IN_REASONS,
+    Tag,
+    Token,
+    Tokens,
+    matches,
+    pieces,
+    tagged,
+    worded,
+)
 
 LINKING = (Tag.DOMINATES, Tag.DOMINATES_IT, Tag.DOMINATED, Tag.DOMINATED_BY, Tag.BY, Tag.LESS, Tag.GREATER)
 
@@ -44,9 +53,7 @@ class Reason(NamedTuple):
     @property
     def is_announced(self) -> bool:
         """Whether it starts with "because", or with something as plain."""
-        words = [token.word for token in without(self.tokens[:3], *PUNCTUATION)]
-        is_as_because = len(words) > 1 and words[0] == "as" and words[1].split()[0] in ("no", "neither", "both", "each")
-        return is_as_because or bool(tagged(self.tokens[:2], Tag.BECAUSE))
+        return bool(tagged(self.tokens[:2], Tag.BECAUSE))
 
 
 def without_restatement(tokens: list[Token], grammar: Grammar, is_blame: bool) -> list[Token]:
@@ -54,20 +61,13 @@ def without_restatement(tokens: list[Token], grammar: Grammar, is_blame: bool) -
     if not tagged(tokens, *ONLY_IN_REASONS, Tag.EQUALS) or worded(tokens, cues.SO):
         return tokens
     subject = "NUMBER" if grammar.is_numeric else "NAME NUMBER"
-    anchor = "" if grammar.is_numeric and grammar.is_list else "^"
-    idle: list[Token] = []
-    for lead in matches(f"{anchor} [^{subject} NONE COMMA STOP OPEN]{{1,30}} COMMA? (?=[{subject}])", tokens):
-        words = tokens[slice(*lead.span())]
-        is_first = not lead.start() or words[0].tag is Tag.NAME
-        if is_first or words[0].tag is not Tag.DASH:
-            idle += _restating(words, is_first, grammar, is_blame)
-    # As in "wins every pairwise contest".
-    idle += [tokens[m.end() - 1] for m in matches("[NAME NUMBER] [PROSE ALL]* EXPLAINING (?=[TOPIC OWN])", tokens)]
+    leads = pieces(f"^ [^{subject} NONE COMMA STOP OPEN]{{1,30}} COMMA? (?=[{subject}])", tokens)
+    idle = _restating(leads[0], grammar, is_blame) if leads else []
     starts = {token.start for token in idle if not token.word.startswith(cues.CHANGING)}
     return [token._replace(tag=Tag.FILLER) if token.start in starts else token for token in tokens]
 
 
-def _restating(lead: Tokens, is_first: bool, grammar: Grammar, is_blame: bool) -> list[Token]:
+def _restating(lead: Tokens, grammar: Grammar, is_blame: bool) -> list[Token]:
     """Give those words before a name or a number that could describe it. More of them could before "is" than after."""
     verb = max((index for index, token in enumerate(lead) if token.word in cues.COPULAS), default=0)
     fitting = tagged(lead, Tag.BAD if is_blame else Tag.GOOD)
@@ -77,9 +77,7 @@ def _restating(lead: Tokens, is_first: bool, grammar: Grammar, is_blame: bool) -
     idle = [token for token in before if token in fitting or token.tag in (Tag.COMMON, Tag.EXPLAINING)]
     if grammar.is_numeric and lead[verb].word == "=":
         idle += tagged(before, Tag.PLUS, Tag.DASH, Tag.TIMES)  # as in "value - price = 15"
-    if is_first:
-        idle += [token for token in after if token.tag is Tag.EXPLAINING or (grammar.is_numeric and token in fitting)]
-    return idle
+    return idle + [token for token in after if token.tag is Tag.EXPLAINING or (grammar.is_numeric and token in fitting)]
 
 
 def split(tokens: list[Token], grammar: Grammar) -> tuple[list[Token], list[Reason]]:
@@ -120,7 +118,7 @@ def _is_foreign(token: Token, stated: Tokens, ahead: Tokens, grammar: Grammar) -
     if token.tag is Tag.BECAUSE:
         return bool(ahead) and not tagged(ahead[: _length(ahead, Tag.STOP)], *LINKING)
     # Where no player could have none, "no" after a name is about something else, and so is a name after "none".
-    if Tag.PLAYER in grammar.tags or not stated:
+    if Tag.PLAYER in grammar.tags or not stated or token.sense is Tag.NONE:
         return False
     return (stated[-1].tag, token.tag) in ((grammar.subject, Tag.NONE), (Tag.NONE, Tag.NAME))
 
@@ -163,13 +161,10 @@ def _opens(kept: Tokens, index: int, about: Token, grammar: Grammar) -> bool:
         return True
     if token.tag is Tag.NAME or about.tag in (Tag.NONE, Tag.ALL, Tag.BOTH):
         return False
-    # As in "B wins 5-4", "A wins and pays 75" and "c2 forming a bridge".
+    # As in "B wins 5-4" and "A wins and pays 75".
     is_count = token.tag is Tag.NUMBER and grammar.subject is Tag.NAME and before.tag is Tag.OWN
     is_verb = token.tag is Tag.AND and not grammar.is_list and kept[index + 1].word.endswith("s")
-    is_participle = token.word.endswith("ing") and token.tag in (Tag.COMMON, Tag.EXPLAINING, Tag.RESULT, Tag.PAYOFF)
-    # As in "98 of the 100 coins".
-    is_count |= token.word == "of" and before.tag is Tag.NUMBER and bool(matches("^ . FILLER NUMBER", kept[index:]))
-    return token.word in cues.LINKS or is_count or is_verb or (is_participle and before.word not in ("is", "are"))
+    return token.word in cues.LINKS or is_count or is_verb
 
 
 def _premise(first: Token, rest: Tokens) -> int:
