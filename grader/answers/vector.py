@@ -230,17 +230,17 @@ class Mix(Vector, frozen=True):
         return text if is_label else re.sub(r"\b[pqσ]\d(?= ?[=,)])", "σ", text)
 
     def parse(self, claim: Claim) -> Several:
-        shares = [token.value for token in tagged(claim.tokens, Tag.NUMBER)]
-        if sum(shares) > 1 and all(share.denominator == 1 and share >= 0 for share in shares):
-            raise UnreadableError("These could be odds or percentages.")
         if any(token.player != self.group for token in tagged(claim.tokens, Tag.PLAYER)):
             raise UnreadableError(f"This part asks for {self.names.owned_by(self.group)} mix alone.")
         tokens = _essentials(self._with_letters(claim.tokens), False)
         if matches("NUMBER TIMES NUMBER", tokens):
             raise UnreadableError("Nothing is calculated.")
-        if not shares and len(tagged(tokens, Tag.NAME)) == 1:
+        if not tagged(tokens, Tag.NUMBER) and len(tagged(tokens, Tag.NAME)) == 1:
             tokens.append(Token(Tag.NUMBER, "1", value=1))
         given = _singly(_by_place(tokens, self.names.of_group(self.group)))
+        shares = [number.value for number in given if number]
+        if sum(shares) > 1 and all(share.denominator == 1 and share >= 0 for share in shares):
+            raise UnreadableError("These could be odds or percentages.")
         share = next(filter(None, given))
         rest = Written(1 - share.value, share.places) if len(given) == 2 else Written(0)
         return tuple(number or rest for number in given)

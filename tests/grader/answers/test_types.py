@@ -56,6 +56,11 @@ def test_a_hedge_makes_any_answer_unreadable(name):
             answer_type.read(random.choice(HEDGES).format(text))
 
 
+def test_one_number_for_all_is_checked_as_if_it_were_written_out():
+    with pytest.raises(UnreadableError, match="odds"):
+        TYPES["mix"].read("all 1")
+
+
 def test_no_text_crashes_a_type_and_every_reading_reads_back():
     random = Random(0)
     samples = [each.show(answer).split(" ") for each in TYPES.values() for answer in each.samples()]
