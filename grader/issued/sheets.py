@@ -66,7 +66,7 @@ class IssuedProblem(Struct, frozen=True):
 class Sheet(Struct, frozen=True):
     """`file` names the student's files. One who left the roster is `withdrawn`, and keeps her games.
 
-    `games` holds what each problem's family drew, which only a new build decodes. `packed` holds the problems as written,
+    `games` holds what each problem's family drew, which only a new build decodes. `packed` holds the problems,
     compressed, so that a class of thousands fits in memory.
     """
 
