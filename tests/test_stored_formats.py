@@ -12,7 +12,7 @@ from gamedrill.site.hand_in.course import Courses
 from tests.support import DATA, Course, rows_of, write_rows
 
 
-@pytest.fixture(params=sorted(DATA.glob("format_*")), ids=lambda path: path.name)
+@pytest.fixture(params=[DATA / "format_1"], ids=lambda path: path.name)
 def stored(request, tmp_path, monkeypatch):
     shutil.copytree(request.param, tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
@@ -52,6 +52,7 @@ def test_a_stored_site_has_its_links_drafts_and_marks(stored, tmp_path):
         assert course.is_on("marks_out")
 
 
+@pytest.mark.parametrize("stored", sorted(DATA.glob("format_*")), ids=lambda path: path.name, indirect=True)
 def test_a_stored_sheet_of_every_family_is_marked_as_before_and_builds_again(stored, tmp_path):
     """Its table holds the key, and a mistaken student's answers."""
     gamedrill.grade("every-family/build", "every-family/answers.csv", "every", solutions=True)

@@ -73,7 +73,11 @@ def test_it_shows_a_shortcut_that_works(course):
         ),
         ("grader.judges.sets.Cells.read", lambda self, text: (), "the key to dom.solution"),
         ("grader.issued.sheets._AskedPart.question", property(lambda self: 1 / 0), "marking fails"),
-        ("grader.judges.order.Order.read", lambda self, text: self.key, '"qwerty" earns marks in order'),
+        (
+            "grader.marking._unread",
+            lambda part, text, error: Mark(text, Status.CORRECT, 1, 1),
+            '"qwerty" earns marks in order',
+        ),
         ("generator.issuing.trials._marked", lambda part, text: Mark(text, Status.PARTIAL, 1, 2), '"" earns marks'),
         ("grader.judges.sets.Cells.mistake", lambda *_: None, "is not recognised in solution"),
         ("grader.judges.order.Order._mistake", lambda *_: None, "is not recognised in order"),
