@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
@@ -111,6 +112,8 @@ def _mark(part: Part, text: str, readings: dict[str, Any], in_cells: bool) -> Ma
         claim = question.answer_type.reading(text)[0]
         if verdict.credit < 1 and claim.is_tentative:
             raise UnreadableError(f"This was read as {quoted(question.show(answer))}, but may mean something else.")
+        if verdict.credit < 1 and _is_right_with_zeros(question, text, part.rules):
+            raise UnreadableError("This is right if a last 0 was left off a decimal, as a spreadsheet would do.")
         readings[part.name] = answer
         if verdict.credit and (false := question.false_claims(claim)):
             verdict = Verdict(verdict.credit * _WITH_A_FALSE_CLAIM, (*verdict.reasons, *false), verdict.mistake)
@@ -120,6 +123,15 @@ def _mark(part: Part, text: str, readings: dict[str, Any], in_cells: bool) -> Ma
     except UnreadableError as error:
         return _unread(part, text, error)
     return _judged(part, question, text, question.show(answer), verdict)
+
+
+def _is_right_with_zeros(question: Question[Any], text: str, rules: Rules) -> bool:
+    """Tell whether the answer would be right with its decimals filled up to enough places, as 56.3 is for 56.296."""
+    places = rules.decimal_places or 0
+    filled = re.sub(r"(?<=\.)\d+", lambda m: m[0].ljust(places, "0"), text)
+    with suppress(UnreadableError):
+        return filled != text and question.judge(question.read(filled), rules).credit == 1
+    return False
 
 
 def _could_be_a_date(cell: str, question: Question[Any]) -> bool:

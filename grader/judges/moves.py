@@ -13,10 +13,12 @@ from solver.combinatorial.piles import Piles, nim_sum
 from solver.combinatorial.positions import Position
 
 # What speaks against a position's being won for the player to move, and against its being lost.
-_AS_IF_LOST = phrases("sum is 0, sum is zero, sum = 0, is losing, is a losing, move loses, moves lose, left with")
+_AS_IF_LOST = phrases(
+    "sum is 0, sum is zero, sum = 0, is losing, is a losing, is lost, is a lost, move loses, moves lose, left with"
+)
 AS_IF_WON = phrases(
-    """sum is not, sum isn't, nonzero, non zero, is winning, is a winning, and win, first win, first player win,
-    first player can win, has already won, needed, no need"""
+    """sum is not, sum isn't, nonzero, non zero, is winning, is a winning, is a won, and win, first win,
+    first player win, first player can win, has already won, needed, no need"""
 )
 
 

@@ -22,7 +22,7 @@ from solver.formulas.limits import FormulaError
 from solver.formulas.printing import as_text
 from solver.formulas.ranges import box_of, end_formula, intervals_of
 from solver.intervals import Interval, Intervals, combined, ends_of, holds, samples
-from solver.strategic.dominance import Remaining
+from solver.strategic.dominance import Remaining, dominators
 from solver.strategic.game import Cell, Strategy
 from solver.strategic.parameter import ParameterGame
 from solver.surds import Real, Surd
@@ -184,6 +184,16 @@ class ParameterRange(RangeQuestion, frozen=True, kw_only=True, tag="range"):
     @property
     def wanted(self) -> Intervals:
         return self.key
+
+    @property
+    def contrary_phrases(self) -> tuple[str, ...]:
+        """A dominator that is named has to be one somewhere in the range."""
+        if not (worse := self.strategy):
+            return ()
+        games = [self.game.at(x) for x in samples(ends_of(self.key)) if holds(self.key, x) and not isinstance(x, Surd)]
+        game, everything = self.board.game, Remaining.all_of(self.board.game)
+        true = {game.label(better) for each in games for better in dominators(each, worse, everything)}
+        return tuple(f"by {label}" for label in (*game.rows, *game.cols) if not any(t.startswith(label) for t in true))
 
     def decoys(self, chance: Chance) -> Iterable[Sequence[Real]]:
         ties = self.game.ties()

@@ -56,6 +56,10 @@ LEAVING = phrases(
     """would deviate, will deviate, can deviate, to deviate, would switch, will switch, can switch, to switch, deviates,
     deviation, switches, can gain, would gain, gain by, gains by, can improve, can do better"""
 )
+# After "cannot", these speak for a rival.
+UNSTOPPABLE = phrases("be stopped, be blocked, be prevented, be beaten, be cut, be invaded")
+# These speak against calling something dominated.
+BEST = phrases("highest, largest, biggest, greatest, best, most")
 # These say that one option is as good as another.
 LEVEL = phrases("50/50, 50 / 50, 50 : 50, fifty")
 # Without a denial, a reason for "no" needs one of these.

@@ -183,7 +183,7 @@ class _Remark:
             return (offers and not self.is_announced) or bool(matches(_PREFERRED, self.tokens))
         if grammar.is_numeric:
             return offers or any(map(self._states_a_number, pieces(_CLAUSE, self.tokens)))
-        return offers or self._names_a_rival()
+        return offers or self.says(cues.UNSTOPPABLE) or self._names_a_rival()
 
     def _names_another_pair(self) -> bool:
         own = {(a.names, b.names) for a, b in pairwise(self.given)}
@@ -229,9 +229,13 @@ class _Remark:
             return not all(values & in_either_base(number) for number in numbers)
         if self.says(("multiples",)) and len(numbers) == 1 and numbers[0].value:
             return any(value % numbers[0].value for value in values)
-        if not self.has(*_DENYING) and (self._is_left() or self._does_not_lead()):
+        if not self.has(*_DENYING) and (self._is_left() or self._does_not_lead() or self._praises_a_deletion()):
             return True
         return any(matches(_DENIAL, without(clause, *_IDLE)) for clause in pieces(_CLAUSE, self.tokens))
+
+    def _praises_a_deletion(self) -> bool:
+        """As in `C2, because it gives the highest payoff`."""
+        return Tag.DOMINATED in self.grammar.tags and not self.has(Tag.RIVAL) and self.says(cues.BEST)
 
     def _is_left(self) -> bool:
         """As in `(R1, C1), because Row would deviate`."""

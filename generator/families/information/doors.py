@@ -177,6 +177,11 @@ class Doors(Problem):
         picked, rival = self.show.letters[self.show.picked], self.show.letters[self.show.rival]
         others = [door for door in self.show.letters if door != (rival if self.decision == SWITCH else picked)]
         contrary = ("both are", *(f"{word} {door}" for door in others for word in ("to", "door")))
+        # Each choice, said to win with the other's chance.
+        swapped = zip(("staying", "switching"), self.chances[::-1], strict=True)
+        contrary += tuple(
+            f"{act} {verb} {chance}" for act, chance in swapped for verb in ("wins", "gives", "has", "is")
+        )
         return api.Choice(
             options={
                 STAY: (*_STAYING, *(f"{verb} {door}" for verb in _KEEPING for door in (picked, f"door {picked}"))),

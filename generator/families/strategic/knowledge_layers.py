@@ -158,7 +158,9 @@ class Layers(api.MatrixProblem):
     @part("How many layers one deletion needs")
     def ask_layers(self) -> api.Question:
         words = "layer layers level levels knowledge"
-        return api.number(self.layers, slips={"rounds-for-layers": self.layers + 1}, words=words)
+        names = self.style.players
+        too_long = tuple(" that ".join(f"{names[(p + n) % 2]} knows" for n in range(self.layers + 1)) for p in PLAYERS)
+        return api.number(self.layers, slips={"rounds-for-layers": self.layers + 1}, words=words, contrary=too_long)
 
     @part("Whose rationality ends that chain")
     def ask_whose(self) -> api.Question:

@@ -2,13 +2,16 @@
 
 import json
 from collections import defaultdict
+from fractions import Fraction
 
 import pytest
 from click.testing import CliRunner
 
 from gamedrill.cli import main
 from gamedrill.output.builds import read_build
+from gamedrill.plugin import number, vector
 from grader.marking import Status, mark_parts
+from tests.generator.families.support import mark_of
 from tests.support import DATA
 
 FOLDER = DATA / "everyday_answers"
@@ -73,3 +76,13 @@ def test_every_part_that_takes_none_takes_all_its_spellings(parts):
     taking = [part for part in parts.values() if read(part, "none")]
     assert len({type(part.question) for part in taking}) >= 14
     assert [(p.name, text) for p in taking for text in NONES if read(p, text) != read(p, "none")] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [("56.30", "correct"), ("56.3", "unreadable"), ("≈ 56.3", "unreadable"), ("56.4", "wrong"), ("56", "wrong")],
+)
+def test_a_decimal_that_lacks_only_its_last_zero_loses_nothing(text, status):
+    key = Fraction(1520, 27)
+    assert mark_of(number(key), text).status == status
+    assert (mark_of(vector({"A": 1, "B": key}), f"A: 1; B: {text}").status == "unreadable") == (status == "unreadable")
