@@ -13,7 +13,7 @@ from generator.issuing.outlines import added_parts, changes, numbering, outlines
 from generator.issuing.writing import written_sheet
 from generator.prose.markdown import parse, refused_maths
 from grader.issued.policy import Policy
-from grader.issued.sheets import Issued, Outline, Sheet
+from grader.issued.sheets import Issued, IssuedPart, Outline, Sheet
 from grader.parallel import Mapper, in_turn
 from grader.roster.directory import Directory
 from grader.roster.students import Student
@@ -175,11 +175,12 @@ class Issuer:
             for problem in plugged
             if problem in then.problems and then.games.get(problem) == now.games.get(problem)
             for name, part in now.problems[problem].parts.items()
-            if then.problems[problem].parts.get(name, part).question.model_answer != part.question.model_answer
+            if _key_of(then.problems[problem].parts.get(name, part)) != _key_of(part)
         }
         if changed:
             self.warnings.append(
-                f"The key has changed in {listed(map(quoted, sorted(changed)))}. The next grading uses the new one."
+                f"The key has changed in {listed(map(quoted, sorted(changed)))}, or its range or follow-through. "
+                "The next grading uses the new one. Marks given by hand stay, so check them in review.csv."
             )
 
     def _sheets(
@@ -204,7 +205,9 @@ class Issuer:
             again = sheet.student.id in redrawn
             kept = {} if again else {name: game for name, game in sheet.games.items() if name in wanted}
             sheet_changed = sheet.variant and (again or renumbered or (stale and stale & sheet.problems.keys()))
-            if sheet_changed and not in_versions:
+            if sheet_changed and in_versions:
+                sheet = replace(sheet, edition=sheet.edition + 1)
+            elif sheet_changed:
                 sheet = replace(sheet, variant="", former_variants=(*sheet.former_variants, sheet.variant))
             result.append(replace(sheet, games=kept, redraws=sheet.redraws + again))
         return result
@@ -231,6 +234,10 @@ class Issuer:
                 f"No longer on the roster: {some_of(gone)}. Their games are kept, in case they return."
             )
         return [sheets[student.id] for student in students] + [replace(s, withdrawn=True) for s in earlier.values()]
+
+
+def _key_of(part: IssuedPart) -> list[object]:
+    return [getattr(part.question, name, None) for name in ("model_answer", "variables", "variable", "follows")]
 
 
 def _with_roster_ids(policy: Policy, sheets: Sequence[Sheet]) -> Policy:

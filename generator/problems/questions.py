@@ -5,6 +5,7 @@ between them, the units and other words that may stand beside an answer. `follow
 """
 
 from collections.abc import Iterable, Mapping
+from fractions import Fraction
 from typing import Any
 
 from generator.problems.following import Follows, links
@@ -32,6 +33,8 @@ _USE_FRACTIONS = "Write Fraction(a, b) in place of a / b."
 def _exact(value: Exact) -> Exact:
     if isinstance(value, float):
         raise InputError(f"the answer {value} is a float, which is not exact. {_USE_FRACTIONS}")
+    if not isinstance(value, int | Fraction):
+        raise InputError("a number has to be an int or a Fraction. For one with a square root, use formula.")
     return simplest(value)
 
 
@@ -95,6 +98,8 @@ def vector(
     **details: Any,
 ) -> Fill:
     """Ask for a number for each name. Each earns its share, and `feedback` may have a sentence for each."""
+    if "follows" in details:
+        raise InputError("a vector takes no `follows`. Ask for each number in a part of its own.")
     return Fill(
         names=(tuple(key),),
         key=_numbers("", key, key),
@@ -151,7 +156,8 @@ def formula(
         if all(value_at(tidy, point) is None for point in round_points(box)):
             raise InputError(
                 f"{quoted(as_text(tidy))} has no value that can be worked out at the points that were tried. "
-                'Correct it, or give the range of its variables, as in "0 < d < 1".'
+                'Correct it, or give the range of its variables, as in "0 < d < 1". Of roots, only square and fourth '
+                "ones can be used."
             )
         return as_text(tidy)
 

@@ -22,6 +22,12 @@ class Paper:
     variant: str
     load: Callable[[], tuple[Part, ...]]
     former_variants: tuple[str, ...] = ()
+    edition: int = 0
+
+    @property
+    def sheet_id(self) -> str:
+        """What tells it from every other sheet. A version of an exam keeps its letter when its games change."""
+        return f"{self.variant}#{self.edition}" if self.edition else self.variant
 
     @property
     def parts(self) -> tuple[Part, ...]:

@@ -78,6 +78,8 @@ class Sheet(Struct, frozen=True):
     redraws: int = 0
     former_variants: tuple[str, ...] = ()
     withdrawn: bool = False
+    # How often a version of an exam has changed under its letter.
+    edition: int = 0
 
     @property
     def problems(self) -> dict[str, IssuedProblem]:
@@ -172,7 +174,7 @@ class Issued(Struct, frozen=True, kw_only=True):
 
     def paper_of(self, sheet: Sheet) -> Paper:
         load = partial(_parts, self.current_outlines, sheet.packed)
-        return Paper(sheet.student, sheet.variant, load, sheet.former_variants)
+        return Paper(sheet.student, sheet.variant, load, sheet.former_variants, sheet.edition)
 
     def papers(self) -> Papers:
         """The set as the grader sees it."""

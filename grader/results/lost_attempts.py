@@ -25,6 +25,10 @@ _OTHER_SHEET = (
     "It gives no variant, and an earlier run marked it against another sheet. Grade with the build that this student "
     "was given, or type a comment if it is this one."
 )
+_OTHER_EDITION = (
+    "Its version has been built again with other games or numbers since an earlier run marked it. Grade with the build "
+    "that this student was given, or type a comment if it is this one."
+)
 
 
 class Trace(Struct, frozen=True):
@@ -44,7 +48,7 @@ class Trace(Struct, frozen=True):
     def of(cls, attempt: Attempt) -> "Trace":
         work, origin = attempt.submission, attempt.origin
         answers, place = _digests(work.answers), origin.place if origin.claim and not origin.is_row else 0
-        return cls(origin.source, attempt.paper.variant, answers, work.time, origin.late, _upload(attempt), place)
+        return cls(origin.source, attempt.paper.sheet_id, answers, work.time, origin.late, _upload(attempt), place)
 
     @classmethod
     def of_record(cls, record: StudentRecord) -> "Trace":
@@ -70,7 +74,7 @@ def on_lost_attempts(
     gone = [then for then in earlier if then.upload not in uploads]
     present = list(map(Trace.of, attempts)) if gone else []
     for then in gone:
-        if then.variant != result.paper.variant or not then.answers.keys() & result.marks.keys():
+        if then.variant != result.paper.sheet_id or not then.answers.keys() & result.marks.keys():
             continue
         if any(_is_as_good(now, then, result, policy.deadline) for now in present):
             continue
@@ -80,12 +84,14 @@ def on_lost_attempts(
 
 
 def on_another_sheet(earlier: Sequence[Trace], chosen: Attempt) -> Iterator[Notice]:
-    """A build that was made afresh does not know that it replaces a sheet, but an earlier run does."""
-    if not earlier or chosen.submission.variant or chosen.paper.former_variants:
+    """Point out work that an earlier run marked against another sheet, where the work itself cannot show that."""
+    paper = chosen.paper
+    if not earlier or (chosen.submission.variant and not paper.edition) or paper.former_variants:
         return
-    upload, variant = _upload(chosen), chosen.paper.variant
+    upload, variant = _upload(chosen), paper.sheet_id
     if any(then.upload == upload and then.variant != variant for then in earlier):
-        yield Notice(subjects.of_notice("another sheet", upload, variant), chosen.origin.source, _OTHER_SHEET)
+        reason = _OTHER_EDITION if paper.edition else _OTHER_SHEET
+        yield Notice(subjects.of_notice("another sheet", upload, variant), chosen.origin.source, reason)
 
 
 def _upload(attempt: Attempt) -> str:

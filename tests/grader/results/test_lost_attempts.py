@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from tests.grader.reviewing import DUE, ESSAY, WRONG, open_rows, sent
-from tests.support import FIXED, RIGHT, answer_file, rows_of, zipped
+from tests.support import FIXED, HEAD, RIGHT, answer_file, rows_of, zipped
 
 WORSE = WRONG | {"1b": "(R1, C1)"}
 
@@ -142,3 +142,20 @@ def test_marks_by_hand_are_pointed_out_when_two_ids_are_swapped(course):
     assert not any("a classmate's" in each for each in course.grade().warnings)
     graded = course.grade({"exam.csv": table.format("s002", "s001")})
     assert any("answers of s001 were a classmate's" in each for each in graded.warnings)
+
+
+@pytest.mark.parametrize("change", [{"head": HEAD.replace("secret", "other secret"), "force": True}, {"redraw": ["A"]}])
+def test_a_paper_is_held_when_its_version_is_built_again_with_other_games(course, change):
+    course.build(ESSAY, versions=2)
+    course.grade({"a.txt": answer_file("s001", RIGHT | {"2b": "Because."}, variant="A")})
+    course.review("s001", "zero.why", score="1")
+    for _ in range(2):
+        course.grade()
+        assert course.grades["s001"][1] == "graded"
+        course.build(ESSAY, versions=3)
+    course.build(ESSAY, versions=3, **change)
+    for _ in range(2):
+        course.grade()
+        assert course.grades["s001"][1] == "provisional"
+        assert course.parts("s001")["zero.why"]["score"] is None
+        assert any("built again with other games" in row["reason"] for row in course.table("review.csv"))
