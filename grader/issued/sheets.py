@@ -78,8 +78,9 @@ class Sheet(Struct, frozen=True):
     redraws: int = 0
     former_variants: tuple[str, ...] = ()
     withdrawn: bool = False
-    # How often a version of an exam has changed under its letter.
+    # A version of an exam keeps its letter when it changes. `editions` numbers its earlier states, by their digests.
     edition: int = 0
+    editions: dict[str, int] = {}
 
     @property
     def problems(self) -> dict[str, IssuedProblem]:

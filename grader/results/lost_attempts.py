@@ -85,13 +85,15 @@ def on_lost_attempts(
 
 def on_another_sheet(earlier: Sequence[Trace], chosen: Attempt) -> Iterator[Notice]:
     """Point out work that an earlier run marked against another sheet, where the work itself cannot show that."""
-    paper = chosen.paper
-    if not earlier or (chosen.submission.variant and not paper.edition) or paper.former_variants:
+    paper, source = chosen.paper, chosen.origin.source
+    first = next((then.variant for then in earlier if then.variant.partition("#")[0] == paper.variant), paper.sheet_id)
+    if first != paper.sheet_id:
+        yield Notice(subjects.of_notice("another edition", paper.sheet_id), source, _OTHER_EDITION)
+    if not earlier or chosen.submission.variant or paper.former_variants:
         return
-    upload, variant = _upload(chosen), paper.sheet_id
-    if any(then.upload == upload and then.variant != variant for then in earlier):
-        reason = _OTHER_EDITION if paper.edition else _OTHER_SHEET
-        yield Notice(subjects.of_notice("another sheet", upload, variant), chosen.origin.source, reason)
+    upload = _upload(chosen)
+    if any(then.upload == upload and then.variant.partition("#")[0] != paper.variant for then in earlier):
+        yield Notice(subjects.of_notice("another sheet", upload, paper.variant), source, _OTHER_SHEET)
 
 
 def _upload(attempt: Attempt) -> str:
