@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from generator.catalogue import family_named, is_built_in
 from generator.lending import aliases, lent_problem, listed_parts, loans_to
-from generator.problems.drawn import first_game
+from generator.problems.contents import first_game
 from generator.problems.family import Family
 from generator.problems.following import check_rules
 from generator.problems.problem import Problem, Shortcuts

@@ -15,7 +15,7 @@ from generator.assignment.reading import Assignment
 from generator.catalogue import family_named
 from generator.issuing.issuer import Issuer
 from generator.issuing.writing import written_sheet
-from generator.problems.drawn import stored
+from generator.problems.contents import stored
 from generator.problems.family import Family
 from generator.problems.problem import Problem
 from generator.problems.style import Style

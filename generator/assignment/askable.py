@@ -6,7 +6,7 @@ from itertools import islice, repeat
 from generator.asking import Asking
 from generator.assignment.own_games import OwnGame
 from generator.lending import loans_to
-from generator.problems.drawn import with_games
+from generator.problems.contents import with_games
 from generator.problems.family import Choices, Family
 from generator.problems.problem import Problem
 from generator.problems.style import Style, check_labels

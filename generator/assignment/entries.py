@@ -13,7 +13,7 @@ from generator.assignment.marking_settings import WHOLE_SUBMISSION, MarkingTable
 from generator.assignment.own_games import OwnGame, read_own_games
 from generator.catalogue import Families, family_named, is_built_in
 from generator.lending import listed_parts, loans_to
-from generator.problems.drawn import first_game, with_games
+from generator.problems.contents import first_game, with_games
 from generator.problems.family import Choices, Family
 from generator.problems.problem import Problem
 from generator.problems.style import Style, check_labels

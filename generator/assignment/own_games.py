@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from generator import settings
-from generator.problems.drawn import games_in, with_games
+from generator.problems.contents import games_in, with_games
 from generator.problems.family import Family
 from generator.problems.style import Style, unusable_label
 from inputs.errors import InputError, at

@@ -12,7 +12,7 @@ from types import ModuleType
 from generator.asking import Asking
 from generator.assignment.entries import PROBLEM_KEYS
 from generator.catalogue import family_in, is_built_in
-from generator.problems.drawn import stored
+from generator.problems.contents import stored
 from generator.problems.family import Family
 from generator.problems.released import Adapted
 from generator.prose.templating import Templates

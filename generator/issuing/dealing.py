@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from generator.assignment.entries import Entry
 from generator.assignment.reading import Assignment
-from generator.problems.drawn import fingerprint, stored, with_games
+from generator.problems.contents import fingerprint, stored, with_games
 from generator.problems.problem import Problem
 from generator.stream import Stream
 from grader.issued.encoding import encode

@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from generator.assignment.reading import Assignment
 from generator.catalogue import is_built_in
 from generator.issuing.dealing import Dealer
+from generator.issuing.editions import with_known_edition, with_new_edition
 from generator.issuing.outlines import added_parts, changes, numbering, outlines_of, unsuited_parts
 from generator.issuing.writing import written_sheet
 from generator.prose.markdown import parse, refused_maths
-from grader.digests import digest
 from grader.issued.policy import Policy
 from grader.issued.sheets import Issued, IssuedPart, Outline, Sheet
 from grader.parallel import Mapper, in_turn
@@ -58,7 +58,7 @@ class Issuer:
         # A plug-in is loaded in this process alone.
         mapper = in_turn if assignment.uses_plugins else mapper
         posed = mapper(partial(written_sheet, assignment, outlines), list(dealer.completed(mapper)), "Solving games")
-        done = {sheet.student.id: _numbered(sheet, outlines) for sheet in posed}
+        done = {sheet.student.id: with_known_edition(sheet, outlines) for sheet in posed}
         self.warnings += [
             f"Problem {quoted(problem)} has too few different games: {counted(count, 'student')} had to take one "
             "that was already dealt. Wider options, such as a larger size or range, give more."
@@ -207,7 +207,7 @@ class Issuer:
             kept = {} if again else {name: game for name, game in sheet.games.items() if name in wanted}
             sheet_changed = sheet.variant and (again or renumbered or (stale and stale & sheet.problems.keys()))
             if sheet_changed and in_versions:
-                sheet = _replaced(sheet, self.earlier.outlines if self.earlier else ())
+                sheet = with_new_edition(sheet, self.earlier.outlines if self.earlier else ())
             elif sheet_changed:
                 sheet = replace(sheet, variant="", former_variants=(*sheet.former_variants, sheet.variant))
             result.append(replace(sheet, games=kept, redraws=sheet.redraws + again))
@@ -235,26 +235,6 @@ class Issuer:
                 f"No longer on the roster: {some_of(gone)}. Their games are kept, in case they return."
             )
         return [sheets[student.id] for student in students] + [replace(s, withdrawn=True) for s in earlier.values()]
-
-
-def _state(sheet: Sheet, outlines: Sequence[Outline]) -> str:
-    """Give a digest of a sheet's games, and of the part that each printed number stands for."""
-    games = (f"{name} {bytes(game).decode()}" for name, game in sorted(sheet.games.items()))
-    written = (f"{outline.id}.{part.id}" for outline in outlines for part in outline.parts if part.lines)
-    return digest(str(numbering(outlines)), *written, *games)
-
-
-def _replaced(version: Sheet, outlines: Sequence[Outline]) -> Sheet:
-    """Give a version that is about to change a new edition, and remember the one that it had."""
-    editions = version.editions | {_state(version, outlines): version.edition}
-    return replace(version, edition=max(editions.values()) + 1, editions=editions)
-
-
-def _numbered(sheet: Sheet, outlines: Sequence[Outline]) -> Sheet:
-    """Give a version that is back in an earlier state the edition that it had then."""
-    return (
-        replace(sheet, edition=sheet.editions.get(_state(sheet, outlines), sheet.edition)) if sheet.editions else sheet
-    )
 
 
 def _key_of(part: IssuedPart) -> list[object]:

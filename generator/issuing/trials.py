@@ -6,7 +6,7 @@ from functools import partial
 
 from generator.assignment.entries import Entry
 from generator.lending import loans_to
-from generator.problems.drawn import fingerprint, stored
+from generator.problems.contents import fingerprint, stored
 from generator.stream import Stream
 from grader.judges.mistakes import EXPLANATIONS
 from grader.judges.sets import Cells

@@ -7,7 +7,7 @@ from math import prod
 from typing import Any, get_type_hints
 
 from generator.planting.odds import closest
-from generator.problems.drawn import as_json, stored
+from generator.problems.contents import as_json, stored
 from generator.problems.problem import Part, Problem
 from generator.settings import Settings, parsed, settings_of
 from generator.stream import Stream

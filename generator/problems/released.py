@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Self
 from msgspec.structs import replace
 
 from generator.problems import family
-from generator.problems.drawn import as_json
+from generator.problems.contents import as_json
 from generator.problems.problem import Problem, Shortcuts, part
 from generator.problems.style import Style
 from generator.stream import Stream

@@ -12,7 +12,7 @@ from gamedrill.site.lab.walk import DONE, Place, Walk
 from gamedrill.site.web.context import page, style, takes_typed_games
 from gamedrill.site.web.practice import meter, recipe_for, to_new_game
 from generator.catalogue import all_families
-from generator.problems.drawn import stored
+from generator.problems.contents import stored
 from inputs.errors import InputError
 
 blueprint = Blueprint("lab", __name__, url_prefix="/lab")

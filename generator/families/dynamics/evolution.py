@@ -8,7 +8,7 @@ from typing import Literal, Self
 from generator import api, settings
 from generator.api import InputError, Problem, Range, Stream, closest, label, number, one_of, part, setting, whole
 from generator.planting.odds import different, look_alikes
-from generator.problems.drawn import as_json
+from generator.problems.contents import as_json
 from generator.prose.pieces import spans, table
 from grader.issued.prose import Curve, PlotFigure
 from solver.dynamics.evolution import MOST_TIES, STABLE, HawkDove, Symmetric, Verdict

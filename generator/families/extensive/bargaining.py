@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from generator import api
 from generator.api import InputError, Problem, Range, Stream, answer_to, closest, number, part, setting, table
 from generator.planting.odds import different
-from generator.problems.drawn import as_json
+from generator.problems.contents import as_json
 from generator.settings import Numbers, Spaced, check_suited, numbers
 from inputs.phrasing import ordinals, quoted
 from solver.exact import Exact, exact, plain

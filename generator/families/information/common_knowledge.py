@@ -9,7 +9,7 @@ from typing import Self
 
 from generator import api, settings
 from generator.api import InputError, Problem, Stream, answer_to, label, number, part, setting, table
-from generator.problems.drawn import as_json
+from generator.problems.contents import as_json
 from grader.answers.forms import NONE
 from grader.judges.picks import PickOne
 from inputs.phrasing import ordinals, quoted

@@ -11,7 +11,7 @@ from gamedrill.site.lab.matrices import cell_code, strategy_code
 from gamedrill.site.lab.typed import typed_matrix, typed_tree
 from gamedrill.site.lab.walk import DONE, Place
 from generator.catalogue import family_named
-from generator.problems.drawn import stored
+from generator.problems.contents import stored
 from generator.problems.style import Style
 from generator.stream import Stream
 from solver.extensive.subgames import subgame_perfect

@@ -6,7 +6,7 @@ import pytest
 import gamedrill
 from gamedrill.site.exercises import Recipe, exercise, problem_for
 from generator.catalogue import all_families, family_named
-from generator.problems.drawn import stored
+from generator.problems.contents import stored
 from generator.problems.style import Style
 from solver.formats.json_games import game_to_json
 from tests.gamedrill.site.support import text_of

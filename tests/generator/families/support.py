@@ -2,7 +2,7 @@
 
 from generator.asking import Asking
 from generator.catalogue import family_named
-from generator.problems.drawn import stored
+from generator.problems.contents import stored
 from generator.prose.templating import Templates
 from generator.stream import Stream
 from grader.judges.rules import Rules

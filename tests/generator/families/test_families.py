@@ -11,7 +11,7 @@ from gamedrill import InputError
 from generator.asking import Asking
 from generator.catalogue import all_families
 from generator.issuing.trials import Trial
-from generator.problems.drawn import stored
+from generator.problems.contents import stored
 from generator.prose.templating import Templates
 from generator.stream import Stream
 from grader.issued.encoding import decode, encode

@@ -10,7 +10,7 @@ from generator.assignment.marking_settings import MarkingTable
 from generator.catalogue import all_families
 from generator.issuing.outlines import outlines_of
 from generator.issuing.writing import written_problem
-from generator.problems.drawn import first_game, stored
+from generator.problems.contents import first_game, stored
 from generator.problems.style import Style
 from generator.prose.templating import Templates
 from generator.settings import Keys

@@ -11,7 +11,7 @@ import pytest
 
 from generator.asking import Asking
 from generator.catalogue import all_families
-from generator.problems.drawn import stored
+from generator.problems.contents import stored
 from generator.stream import Stream
 from grader.judges.rules import Rules
 from grader.marking import Part, Status, mark_parts

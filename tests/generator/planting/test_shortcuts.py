@@ -5,7 +5,7 @@ import pytest
 from benchmarks.shortcuts import CASES, MOST, generated, lucky_guesses, rates
 from generator.catalogue import family_named
 from generator.planting.shortcuts import cell_shortcuts
-from generator.problems.drawn import stored
+from generator.problems.contents import stored
 from generator.stream import Stream
 from solver.formats.game_files import as_game
 from solver.formats.json_games import game_to_json

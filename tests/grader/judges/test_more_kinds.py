@@ -8,7 +8,7 @@ import pytest
 from gamedrill.plugin import Choice, Value
 from generator.asking import Asking
 from generator.catalogue import family_named
-from generator.problems.drawn import stored
+from generator.problems.contents import stored
 from generator.stream import Stream
 from grader.answers.range import RangeType, range_text
 from grader.judges.blanks import filled

@@ -1,4 +1,4 @@
-"""Whatever a family draws, as stored data and as the games that it holds."""
+"""What a problem holds: the value that a build stores, and the games in it."""
 
 import hashlib
 from collections.abc import Callable, Iterator
