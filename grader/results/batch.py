@@ -11,6 +11,7 @@ from grader.parallel import Mapper
 from grader.results import notices
 from grader.results.agenda import Agenda
 from grader.results.choosing import Choice, items_on_choice
+from grader.results.editions import Editions
 from grader.results.lost_attempts import Trace, on_another_sheet, on_lost_attempts, with_new_traces
 from grader.results.model import ClassResult, State, StudentResult
 from grader.results.scoring import Scorer
@@ -56,6 +57,7 @@ class Batch:
             if each.id in self._attempts
         }
         marked = scorer.results([each for choice in choices.values() for each in choice.to_mark], mapper)
+        editions = Editions(self._papers, traces or {})
         for student in students:
             chosen, uploads, earlier = None, None, (traces or {}).get(student.id, ())
             if choice := choices.get(student.id):
@@ -67,6 +69,7 @@ class Batch:
                 uploads = UnreadUploads(refused, chosen, counted, self._papers.policy, choice.rule)
                 doubts = list(notices.on_attempt(self._papers, choice, chosen, counted, refused))
                 doubts += on_another_sheet(earlier, chosen)
+                doubts += editions.doubts(student.id, chosen.paper, chosen.origin.source)
                 for rival, result in zip(choice.contenders, contenders, strict=True):
                     doubts += notices.on_rival(self._papers, rival, result, chosen, counted.total)
                     doubts += uploads.on_lowered(rival, result)

@@ -25,10 +25,6 @@ _OTHER_SHEET = (
     "It gives no variant, and an earlier run marked it against another sheet. Grade with the build that this student "
     "was given, or type a comment if it is this one."
 )
-_OTHER_EDITION = (
-    "Its version has been built again with other games or numbers since an earlier run marked it. Grade with the build "
-    "that this student was given, or type a comment if it is this one."
-)
 
 
 class Trace(Struct, frozen=True):
@@ -85,15 +81,11 @@ def on_lost_attempts(
 
 def on_another_sheet(earlier: Sequence[Trace], chosen: Attempt) -> Iterator[Notice]:
     """Point out work that an earlier run marked against another sheet, where the work itself cannot show that."""
-    paper, source = chosen.paper, chosen.origin.source
-    first = next((then.variant for then in earlier if then.variant.partition("#")[0] == paper.variant), paper.sheet_id)
-    if first != paper.sheet_id:
-        yield Notice(subjects.of_notice("another edition", paper.sheet_id), source, _OTHER_EDITION)
-    if not earlier or chosen.submission.variant or paper.former_variants:
+    if not earlier or chosen.submission.variant or chosen.paper.former_variants:
         return
-    upload = _upload(chosen)
-    if any(then.upload == upload and then.variant.partition("#")[0] != paper.variant for then in earlier):
-        yield Notice(subjects.of_notice("another sheet", upload, paper.variant), source, _OTHER_SHEET)
+    upload, variant = _upload(chosen), chosen.paper.variant
+    if any(then.upload == upload and then.variant.partition("#")[0] != variant for then in earlier):
+        yield Notice(subjects.of_notice("another sheet", upload, variant), chosen.origin.source, _OTHER_SHEET)
 
 
 def _upload(attempt: Attempt) -> str:

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from tests.grader.reviewing import DUE, ESSAY, WRONG, open_rows, sent
-from tests.support import FIXED, HEAD, RIGHT, answer_file, rows_of, zipped
+from tests.support import FIXED, RIGHT, answer_file, rows_of, zipped
 
 WORSE = WRONG | {"1b": "(R1, C1)"}
 
@@ -142,37 +142,3 @@ def test_marks_by_hand_are_pointed_out_when_two_ids_are_swapped(course):
     assert not any("a classmate's" in each for each in course.grade().warnings)
     graded = course.grade({"exam.csv": table.format("s002", "s001")})
     assert any("answers of s001 were a classmate's" in each for each in graded.warnings)
-
-
-EXAM = ESSAY + '[[problem]]\nid = "ne"\nfamily = "equilibria"\n'
-OTHER_SEED = {"head": HEAD.replace("secret", "other secret"), "force": True}
-
-
-@pytest.mark.parametrize("change", [OTHER_SEED, {"redraw": ["A"]}])
-def test_a_paper_is_held_when_its_version_is_built_again_with_other_games(course, change):
-    course.build(EXAM, versions=2)
-    course.grade({"a.txt": answer_file("s001", RIGHT | {"2b": "Because."}, variant="A")})
-    course.review("s001", "zero.why", score="1")
-    for _ in range(2):
-        course.grade()
-        assert course.grades["s001"][1] == "graded"
-        course.build(EXAM, versions=3)
-    course.build(EXAM, versions=3, **change)
-    for _ in range(2):
-        course.grade()
-        assert course.grades["s001"][1] == "provisional"
-        assert course.parts("s001")["zero.why"]["score"] is None
-        assert any("built again with other games" in row["reason"] for row in course.table("review.csv"))
-        course.write("in/a.txt", (course.inbox / "a.txt").read_text().replace("(R2, C2)", "R2, C2") + "\n")
-
-
-def test_a_version_that_is_built_back_as_it_was_has_its_marks_again(course):
-    course.build(EXAM, versions=2)
-    course.grade({"a.txt": answer_file("s001", RIGHT | {"2b": "Because."}, variant="A")})
-    course.review("s001", "zero.why", score="1")
-    course.grade()
-    before = course.grades
-    for change in (OTHER_SEED, {"force": True}) * 2:
-        course.build(EXAM, versions=2, **change)
-        course.grade()
-        assert (course.grades == before) == (change is not OTHER_SEED)
