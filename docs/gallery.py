@@ -39,14 +39,9 @@ def section(family):
         f"| `{part}`{' *' * (part in entry['default_parts'])} | {about} |" for part, about in entry["parts"].items()
     ]
     wording = Asking(family, family.draw(family.defaults, Stream("gallery")), templates=Templates({})).wording
-    mistakes = {name: wording.mistake(name) for name in wording.mistakes}
-    if mistakes:
-        lines += [
-            "",
-            "| Mistake | Feedback |",
-            "|---|---|",
-            *(f"| `{name}` | {text} |" for name, text in sorted(mistakes.items())),
-        ]
+    if wording.mistakes:
+        lines += ["", "| Mistake | Feedback |", "|---|---|"]
+        lines += [f"| `{name}` | {wording.mistake(name)} |" for name in wording.mistakes]
     return "\n".join(lines)
 
 

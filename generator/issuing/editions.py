@@ -24,6 +24,6 @@ def with_new_edition(version: Sheet, outlines: Sequence[Outline]) -> Sheet:
 
 def with_known_edition(sheet: Sheet, outlines: Sequence[Outline]) -> Sheet:
     """Give a version that is back in an earlier state the edition that it had then."""
-    return (
-        replace(sheet, edition=sheet.editions.get(_state(sheet, outlines), sheet.edition)) if sheet.editions else sheet
-    )
+    if not sheet.editions:
+        return sheet
+    return replace(sheet, edition=sheet.editions.get(_state(sheet, outlines), sheet.edition))

@@ -38,10 +38,8 @@ def numbering(outlines: Sequence[Outline]) -> dict[str, str]:
 
 def added_parts(earlier: Sequence[Outline], outlines: Sequence[Outline]) -> list[str]:
     """Give the printed numbers of the parts that are new in problems which were issued before."""
-    problems = {outline.id for outline in earlier}
-    return [
-        number for number in numbering([o for o in outlines if o.id in problems]) if number not in numbering(earlier)
-    ]
+    problems, before = {outline.id for outline in earlier}, numbering(earlier)
+    return [number for number in numbering([o for o in outlines if o.id in problems]) if number not in before]
 
 
 def changes(problem: Entry, earlier: Outline) -> list[str]:

@@ -34,6 +34,12 @@ class Paper:
         return self.load()
 
 
+def variant_and_edition(sheet_id: str) -> tuple[str, int]:
+    """Take a paper's `sheet_id` apart again."""
+    variant, _, edition = sheet_id.partition("#")
+    return variant, int(edition or 0)
+
+
 @dataclass(frozen=True)
 class Papers:
     """`numbers` gives the printed number of every part that was ever issued, by name."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from grader.decisions import subjects
-from grader.issued.papers import Paper, Papers
+from grader.issued.papers import Paper, Papers, variant_and_edition
 from grader.results.lost_attempts import Trace
 from grader.results.notices import Notice
 
@@ -27,8 +27,7 @@ class Editions:
         The whole class counts, since a student's id or her version's letter may have been corrected meanwhile.
         """
         own = self._traces.get(student, ())
-        gone = (sheet_id.partition("#") for sheet_id in self._gone)
-        others = [int(number or 0) for letter, _, number in gone if letter == paper.variant]
+        others = [number for letter, number in map(variant_and_edition, self._gone) if letter == paper.variant]
         if not others and not any(trace.variant in self._gone for trace in own):
             return
         first_seen = {frozenset(trace.answers.items()): trace.variant for trace in reversed(own)}

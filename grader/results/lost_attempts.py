@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from grader.decisions import subjects
 from grader.digests import digest
+from grader.issued.papers import variant_and_edition
 from grader.issued.policy import Deadline, Policy
 from grader.marking import is_blank
 from grader.results.attempts import joined
@@ -84,7 +85,7 @@ def on_another_sheet(earlier: Sequence[Trace], chosen: Attempt) -> Iterator[Noti
     if not earlier or chosen.submission.variant or chosen.paper.former_variants:
         return
     upload, variant = _upload(chosen), chosen.paper.variant
-    if any(then.upload == upload and then.variant.partition("#")[0] != variant for then in earlier):
+    if any(then.upload == upload and variant_and_edition(then.variant)[0] != variant for then in earlier):
         yield Notice(subjects.of_notice("another sheet", upload, variant), chosen.origin.source, _OTHER_SHEET)
 
 
