@@ -100,7 +100,7 @@ def check_suited(values: "DataclassInstance", choice: str, takes: Mapping[str, C
         takers = [value for value, names in takes.items() if name in names]
         if takers and getattr(values, name) is not None and getattr(values, choice) not in takers:
             needed = listed(map(quoted, takers), "or")
-            raise InputError(f"{name}: it needs {choice} = {needed}. Set that, or remove {name}.")
+            raise InputError(f"{name}: this setting needs {choice} = {needed}. Set that, or remove {name}.")
 
 
 def table(value: object) -> Mapping[str, object]:
@@ -113,7 +113,7 @@ def whole(low: int, high: int) -> Parser[int]:
     @of_kind(Kind("whole", f"A whole number from {low:,}" + (f" to {high:,}" if high < 10**5 else " up")))
     def parse(value: object) -> int:
         if not re.fullmatch(r" *-?[0-9]{1,9} *", str(value)) or not low <= int(str(value)) <= high:
-            raise InputError(f"{quoted(value)} will not do. Write a whole number from {low} to {high}.")
+            raise InputError(f"{quoted(value)} is not valid. Write a whole number from {low} to {high}.")
         return int(str(value))
 
     return parse
@@ -123,7 +123,7 @@ def whole(low: int, high: int) -> Parser[int]:
 def flag(value: object) -> bool:
     spelling = str(value).strip().lower()
     if spelling not in ("true", "yes", "false", "no"):
-        raise InputError(f"{quoted(value)} will not do. Write true or false.")
+        raise InputError(f"{quoted(value)} is not valid. Write true or false.")
     return spelling in ("true", "yes")
 
 
@@ -131,7 +131,7 @@ def text(longest: int, *, empty: bool = True) -> Parser[str]:
     @of_kind(Kind("text"))
     def parse(value: object) -> str:
         if type(value) not in (str, int) or not (empty or str(value).strip()):
-            raise InputError(f'{quoted(value)} will not do. Write some text in quotes, "like this".')
+            raise InputError(f'{quoted(value)} is not valid. Write some text in quotes, "like this".')
         if len(str(value)) > longest:
             raise InputError(f"it is longer than {longest:,} characters. Shorten it.")
         return str(value).strip()
@@ -145,7 +145,8 @@ def prose(value: object) -> str:
     source = text(MAX_PROSE)(value)
     if re.search(r"[\b\f\r]|\$[^$\n]{0,500}(?:\t(?:imes|heta|ext|au|o|ilde|frac)|\n(?:eq?|u|otin|eg))\b", source):
         raise InputError(
-            "a backslash was lost. Put text with maths in single quotes, as in 'Let $p \\le \\frac{1}{2}$.'"
+            "a backslash was lost, because it has a special meaning between double quotes. Put text with maths in "
+            "single quotes, as in 'Let $p \\le \\frac{1}{2}$.'"
         )
     return source
 
@@ -155,7 +156,7 @@ def one_of(*choices: str) -> Parser[Any]:
     def parse(value: object) -> str:
         spelling = str(value).strip().lower()
         if spelling not in choices:
-            raise InputError(f"{quoted(value)} will not do. Write {listed(map(quoted, choices), 'or')}.")
+            raise InputError(f"{quoted(value)} is not valid. Write {listed(map(quoted, choices), 'or')}.")
         return spelling
 
     return parse
@@ -164,7 +165,7 @@ def one_of(*choices: str) -> Parser[Any]:
 def name(value: object) -> str:
     """An id that can stand in a column heading and before the colon in an answer file."""
     if type(value) not in (str, int) or not re.fullmatch(r"\w[\w-]{0,39}", str(value)):
-        raise InputError(f'{quoted(value)} will not do. Use up to 40 letters, digits, "-" and "_", with no spaces.')
+        raise InputError(f'{quoted(value)} is not valid. Use up to 40 letters, digits, "-" and "_", with no spaces.')
     return str(value)
 
 
@@ -181,7 +182,7 @@ def names(value: object) -> tuple[str, ...]:
 def amount(value: object) -> Exact:
     number = exact(value)
     if not 0 <= number <= 10**6:
-        raise InputError(f"{quoted(value)} will not do. Write a number from 0 to 1000000.")
+        raise InputError(f"{quoted(value)} is not valid. Write a number from 0 to 1000000.")
     return number
 
 
@@ -190,7 +191,7 @@ def share(value: object) -> Exact:
     percent = isinstance(value, str) and value.strip().endswith("%")
     number = simplest(Fraction(exact(str(value).strip()[:-1]), 100)) if percent else exact(value)
     if not 0 <= number <= 1:
-        raise InputError(f'{quoted(value)} will not do. Write a share from 0 to 1, such as 0.5 or "50%".')
+        raise InputError(f'{quoted(value)} is not valid. Write a share from 0 to 1, such as 0.5 or "50%".')
     return number
 
 
@@ -205,7 +206,7 @@ class Size(NamedTuple):
 def size(value: object) -> Size:
     match = re.fullmatch(r" *([0-9]{1,9}) *(?:(?:x|×|by) *([0-9]{1,9}) *)?", str(value).lower())
     if not match or not all(int(side or match[1]) in SIZES for side in match.groups()):
-        raise InputError(f'{quoted(value)} will not do. Write rows x columns, from "2x2" to "10x10".')
+        raise InputError(f'{quoted(value)} is not valid. Write rows x columns, from "2x2" to "10x10".')
     return Size(int(match[1]), int(match[2] or match[1]))
 
 
@@ -228,8 +229,8 @@ def payoff_range(value: object) -> Range:
     match = re.fullmatch(r" *(-?[0-9]{1,9}) *(?:\.\.\.?|…|to|[-–]) *(-?[0-9]{1,9}) *", str(value).replace("−", "-"))
     if not match or not -LARGEST_PAYOFF <= int(match[1]) < int(match[2]) <= LARGEST_PAYOFF:
         raise InputError(
-            f'{quoted(value)} will not do. Write a range in quotes, such as "0..9" or "-5..5", with the lower '
-            f"number first and neither beyond {LARGEST_PAYOFF:,}."
+            f'{quoted(value)} is not valid. Write a range in quotes, such as "0..9" or "-5..5". Put the lower number '
+            f"first, and keep both between -{LARGEST_PAYOFF:,} and {LARGEST_PAYOFF:,}."
         )
     return Range(int(match[1]), int(match[2]))
 
@@ -263,7 +264,7 @@ def numbers(low: int, high: int, fewest: int, most: int) -> Parser[Numbers]:
         if not (are_whole and fewest <= len(pieces) <= most):
             count = f"{fewest} to {most}" if fewest < most else str(most)
             raise InputError(
-                f"{quoted(value)} will not do. Write {count} whole numbers from {low} to {high} in one pair of "
+                f"{quoted(value)} is not valid. Write {count} whole numbers from {low} to {high} in one pair of "
                 "quotes, with spaces between them."
             )
         return Numbers(map(int, pieces))

@@ -25,15 +25,18 @@ class _Group(click.Group):
             raise _BadInput(str(error)) from None
         except CheckError as error:
             raise click.ClickException(
-                f"{error}. Nothing was written. This is a fault in the family: `gamedrill check` shows how often."
+                f"{error}. Nothing was written. The fault is in the problem's family, and not in your file. Run "
+                "`gamedrill check` to see how often it happens."
             ) from None
         except BrokenPipeError:
             raise
         except OSError as error:
             place = f"{error.filename}: " if error.filename else ""
-            raise _BadInput(f"{place}{error.strerror}. Check the name, and that you may write there.") from None
+            raise _BadInput(
+                f"{place}{error.strerror}. Check the name, and check that you have permission to write there."
+            ) from None
         except KeyboardInterrupt:
-            click.echo("Stopped. The earlier output is whole.", err=True)
+            click.echo("The command was stopped. The files from the earlier run are still complete.", err=True)
             sys.exit(130)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -45,7 +48,8 @@ class _Group(click.Group):
 def main() -> None:
     """A different game theory problem set for every student, graded exactly.
 
-    New here? Run `gamedrill demo`. Then `init` an assignment, `build` it, and `grade` the answers.
+    If you are new to gamedrill, run `gamedrill demo` first. Then use `init` to start an assignment, `build` to make
+    the sheets, and `grade` to mark the answers.
     """
     # Sheets are many small objects with few cycles, so frequent collections only cost time.
     gc.set_threshold(50_000)

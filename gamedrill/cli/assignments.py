@@ -11,7 +11,14 @@ from inputs.phrasing import counted, listed
 
 
 @click.command()
-@click.option("--out", type=PATH, default="gamedrill-demo", show_default=True, metavar="DIR", help="Where to put it.")
+@click.option(
+    "--out",
+    type=PATH,
+    default="gamedrill-demo",
+    show_default=True,
+    metavar="DIR",
+    help="The folder to write the demo into.",
+)
 def demo(out: Path) -> None:
     """Build a sample class, make up its answers, and grade them."""
     from gamedrill.commands.demo import run_demo
@@ -23,14 +30,14 @@ def demo(out: Path) -> None:
     show_files(
         {
             out / f"build/students/{student}.html": "a student's page: click the matrices to answer",
-            out / f"build/students/{student}.pdf": "the same sheet, for paper",
+            out / f"build/students/{student}.pdf": "the same sheet, for printing",
             out / f"build/instructor/solutions/{student}.pdf": "its worked solutions",
             out / "results/report.html": "how the class did, with links to each student's feedback",
             out / "results/grades.csv": "the grades",
-            out / "results/review.csv": "what needs a person",
-            out / "submissions/scan.pdf": "one student's answer sheet, as a scanner gave it",
-            out / "results/marking.html": "what a person has to read on that scan",
-            out / "assignment.toml": "the file that all this came from",
+            out / "results/review.csv": "the answers and files that a person has to check",
+            out / "submissions/scan.pdf": "one student's scanned answer sheet",
+            out / "results/marking.html": "the answers on that scan that a person has to mark",
+            out / "assignment.toml": "the assignment file that all of these were made from",
         }
     )
     click.echo("To start your own: gamedrill init --out my-assignment")
@@ -38,10 +45,12 @@ def demo(out: Path) -> None:
 
 @click.command()
 @click.argument("bank", required=False)
-@click.option("--out", type=PATH, default=".", metavar="DIR", help="Where to put it. By default, this folder.")
+@click.option(
+    "--out", type=PATH, default=".", metavar="DIR", help="The folder to write into. The default is the current folder."
+)
 @click.option("--course", is_flag=True, help="Start a whole course, with a site for the term.")
 def init(bank: str | None, out: Path, course: bool) -> None:
-    """Start an assignment from a ready-made bank, or with --course a whole term.
+    """Start an assignment, or a whole course, from a ready-made bank.
 
     `gamedrill list` shows the banks. The assignment gets a secret seed of its own.
     """
@@ -53,13 +62,16 @@ def init(bank: str | None, out: Path, course: bool) -> None:
     text = bank_text(bank or DEFAULT_BANK)
     assignment, roster = out / "assignment.toml", out / "roster.csv"
     if assignment.exists():
-        raise InputError(f"{assignment} exists already, and holds a seed. Choose another folder with --out.")
+        raise InputError(
+            f"{assignment} already exists, and replacing it would lose its secret seed. Choose another folder with "
+            "--out."
+        )
     out.mkdir(parents=True, exist_ok=True)
     assignment.write_text(text, "utf-8")
     files = {assignment: "the problems; edit it in any text editor, and keep it from students"}
     if not roster.exists():
         roster.write_text(SAMPLE_ROSTER, "utf-8")
-        files[roster] = "a sample; put your class list or your course system's export in its place"
+        files[roster] = "a sample class list; replace it with yours, or with an export from your course system"
     click.echo("Wrote:")
     show_files(files)
     click.echo(f"Next: gamedrill build {typed(assignment)} --roster {typed(roster)} --out {typed(out / 'build')}")
@@ -81,18 +93,31 @@ def _init_course(bank: str | None, out: Path) -> None:
 @click.command()
 @click.argument("assignment", type=PATH)
 @click.option("--roster", type=PATH, metavar="FILE", help="The class list. Each student gets a sheet.")
-@click.option("--versions", type=int, metavar="N", help="Make an exam in versions A, B, ... with no roster.")
-@click.option("--out", type=PATH, required=True, metavar="DIR", help="The build's folder. Games issued there are kept.")
+@click.option(
+    "--versions", type=int, metavar="N", help="Make an exam in this many versions (A, B, ...), without a roster."
+)
+@click.option(
+    "--out",
+    type=PATH,
+    required=True,
+    metavar="DIR",
+    help="The folder for the build. If it already holds sheets, their games are kept.",
+)
 @click.option(
     "--format",
     "formats",
     multiple=True,
     metavar="html,tex,pdf,scan",
-    help="Which to write. By default, all but scan, which makes answer sheets for a scanner.",
+    help="The formats to write. The default is html, tex and pdf. Add scan to make answer sheets for a scanner.",
 )
-@click.option("--redraw", multiple=True, metavar="ID", help="Draw new games for this student. May be repeated.")
-@click.option("--force", is_flag=True, help="Allow changes to games and numbers that are already issued.")
-@click.option("--practice", is_flag=True, help="Draw other games than the real build has, for students to practise on.")
+@click.option(
+    "--redraw",
+    multiple=True,
+    metavar="ID",
+    help="Draw new games for this student. You can give this option more than once.",
+)
+@click.option("--force", is_flag=True, help="Allow changes to games and numbers that students may already have.")
+@click.option("--practice", is_flag=True, help="Make practice sheets, whose games differ from those of the real build.")
 def build(assignment: Path, out: Path, formats: tuple[str, ...], practice: bool, **options: Any) -> None:
     """Make every student's sheet, with worked solutions."""
     from gamedrill.commands import building
@@ -104,10 +129,11 @@ def build(assignment: Path, out: Path, formats: tuple[str, ...], practice: bool,
     again = f" ({built.new} new)" if built.new < built.sheets else ""
     click.echo(f"Built {counted(built.sheets, 'practice sheet' if practice else 'sheet')}{again}.")
     files = {
-        out / "students": "to hand out: each student gets only their own file",
-        out / "instructor/all-sheets.pdf": "for the printer",
+        out / "students": "the sheets to hand out; give each student only their own file",
+        out / "all the sheets in one file, for printing": "for the printer",
         out / "instructor/answer-sheets.pdf": "for students to fill in, and for you to scan",
-        out / "instructor/answer-sheets-key.pdf": "the same pages filled in: print, scan and grade one as a trial",
+        out / "instructor/answer-sheets-key.pdf": "the same pages with the right answers; print, scan and grade one "
+        "as a test",
         out / "instructor/marking-guide.pdf": "points, keys and rules for marking by hand",
         out / "instructor/solutions": "worked solutions",
         out / "instructor/answers.csv": "the key",
@@ -118,16 +144,21 @@ def build(assignment: Path, out: Path, formats: tuple[str, ...], practice: bool,
 
 @click.command()
 @click.argument("assignment", type=PATH, required=False)
-@click.option("--all", "everything", is_flag=True, help="Check every family and bank instead.")
+@click.option("--all", "everything", is_flag=True, help="Check every family and bank, instead of one assignment.")
 @click.option(
-    "--seeds", type=click.IntRange(1, 100_000), default=100, show_default=True, metavar="N", help="Games to try."
+    "--seeds",
+    type=click.IntRange(1, 100_000),
+    default=100,
+    show_default=True,
+    metavar="N",
+    help="How many games to try for each problem.",
 )
 def check(assignment: Path | None, everything: bool, seeds: int) -> None:
     """Try an assignment on many seeds before you hand it out.
 
-    Each game has to meet its options and render in every format. Its key has to score full marks, junk nothing, and
-    each named mistake has to be recognised. The report shows how alike, how hard and how guessable the games are.
-    The manual's page on marking explains each mistake's name.
+    Each game has to meet its options and print in every format. Its key has to score full marks, a nonsense answer
+    has to score nothing, and each known mistake has to be recognised. The report shows how similar the games are, how
+    hard they are, and how easily their answers can be guessed. The manual's page on marking explains the mistakes.
     """
     from gamedrill.commands import checking
     from gamedrill.commands.check_report import contradiction_warnings, report
@@ -162,14 +193,21 @@ def check(assignment: Path | None, everything: bool, seeds: int) -> None:
     "system",
     type=click.Choice(["moodle", "canvas", "gradescope"], case_sensitive=False),
     required=True,
-    help="Moodle and Canvas take an assignment file, and Gradescope a build's folder.",
+    help="The system to export to. For Moodle or Canvas, give an assignment file. For Gradescope, give a build's "
+    "folder.",
 )
-@click.option("--out", type=PATH, required=True, metavar="FILE", help="An .xml file for Moodle, or else a .zip.")
+@click.option(
+    "--out",
+    type=PATH,
+    required=True,
+    metavar="FILE",
+    help="The file to write: an .xml file for Moodle, or a .zip file for Canvas or Gradescope.",
+)
 @click.option(
     "--variants",
     type=click.IntRange(1, 500),
     metavar="N",
-    help="The games that Moodle or Canvas draws from, for each problem. By default, 20.",
+    help="How many games Moodle or Canvas can choose from for each problem. The default is 20.",
 )
 def export(source: Path, system: str, out: Path, variants: int | None) -> None:
     """Make a Moodle or Canvas quiz, or a Gradescope autograder."""
@@ -183,9 +221,14 @@ def export(source: Path, system: str, out: Path, variants: int | None) -> None:
 
 @click.command()
 @click.argument("names", nargs=-1, metavar="[NAME]...")
-@click.option("--out", type=PATH, metavar="DIR", help="Copy them here, to edit. Without it, they are only listed.")
+@click.option(
+    "--out",
+    type=PATH,
+    metavar="DIR",
+    help="Copy the templates into this folder, so that you can edit them. Without this option, they are only listed.",
+)
 def templates(names: tuple[str, ...], out: Path | None) -> None:
-    """List the templates, or copy some out to change them."""
+    """List the templates, or copy some so that you can edit them."""
     from generator.prose.templating import built_in_source, template_names
 
     full_names = {name.partition("/")[2]: name for name in template_names()}
@@ -195,7 +238,7 @@ def templates(names: tuple[str, ...], out: Path | None) -> None:
         return
     for name, source in sources.items():
         if (out / name).exists():
-            warn([f"{out / name} exists already, and is left as it is."])
+            warn([f"{out / name} already exists, so it was not replaced."])
         else:
             (out / name).parent.mkdir(parents=True, exist_ok=True)
             (out / name).write_text(source, "utf-8")

@@ -19,7 +19,14 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-_PLUGIN = click.option("--plugin", "plugins", type=PATH, multiple=True, metavar="FILE", help="A family of your own.")
+_PLUGIN = click.option(
+    "--plugin",
+    "plugins",
+    type=PATH,
+    multiple=True,
+    metavar="FILE",
+    help="A Python file that defines a family of your own.",
+)
 _JSON = click.option("--json", "as_json", is_flag=True, help="Print JSON, for scripts.")
 
 
@@ -51,22 +58,34 @@ def list_(family: str | None, plugins: tuple[Path, ...], as_json: bool) -> None:
         show_family(families[0], takes_games=chosen.read is not None)
         if chosen.parts and (loans := loans_to(chosen)):
             shown = chosen.kind.shows
-            lead = f"These parts of any {shown} can be asked too, and `gamedrill list {shown}` explains them"
+            lead = f"You can also ask these parts about any {shown}. `gamedrill list {shown}` explains them"
             click.echo(click.wrap_text(f"{lead}: {', '.join(loans)}."))
     else:
-        click.echo("Families, by topic. `gamedrill list FAMILY` shows options and parts.\n")
+        click.echo(
+            "These are the families of problems, by topic. `gamedrill list FAMILY` shows a family's options and "
+            "parts.\n"
+        )
         for topic, together in groupby(families, lambda entry: entry["topic"]):
             show_list(topic, {entry["name"]: entry["summary"] for entry in together})
-        heading = 'Library (use = "NAME" takes one, and gamedrill list NAME prints it)'
+        heading = 'Library (write use = "NAME" in a problem to use one; gamedrill list NAME prints it)'
         show_list(heading, {name: summary_of(name) for name in library()})
-        show_list("Banks (gamedrill init BANK starts from one)", {name: bank_summary(name) for name in bank_names()})
+        show_list(
+            "Banks (gamedrill init BANK starts an assignment from one)",
+            {name: bank_summary(name) for name in bank_names()},
+        )
 
 
 @click.command()
 @click.argument("family")
-@click.option("--seed", metavar="TEXT", help="The same seed gives the same problems. By default, a random one.")
-@click.option("--count", type=int, default=1, metavar="N", help="How many problems.")
-@click.option("--set", "settings", multiple=True, metavar="OPTION=VALUE", help="An option, such as size=5x5.")
+@click.option("--seed", metavar="TEXT", help="The same seed gives the same problems. The default is a random seed.")
+@click.option("--count", type=int, default=1, metavar="N", help="How many problems to draw.")
+@click.option(
+    "--set",
+    "settings",
+    multiple=True,
+    metavar="OPTION=VALUE",
+    help="Set one of the family's options, such as size=5x5.",
+)
 @_PLUGIN
 @_JSON
 def generate(
@@ -102,14 +121,19 @@ def _option(setting: str) -> tuple[str, Any]:
 
 @click.command()
 @click.argument("file", type=PATH)
-@click.option("--mixed", is_flag=True, help="Also find mixed equilibria, the value, and domination by mixes.")
+@click.option(
+    "--mixed",
+    is_flag=True,
+    help="Also find the mixed equilibria, the value of a zero-sum game, and the strategies that mixed strategies "
+    "dominate.",
+)
 @_JSON
 def solve(file: Path, mixed: bool, as_json: bool) -> None:
     """Solve games, showing the working.
 
-    FILE is JSON (a game, or a line for each of many), Gambit's .nfg or .efg, a matrix in CSV, or a tree as an
-    indented outline. With - it is read from standard input.
-    A game of three or more players gets its pure facts.
+    FILE can be JSON (one game, or one game on each line), Gambit's .nfg or .efg, a matrix in CSV, or a tree written as
+    an indented outline. Give - to read from standard input. A game of three or more players is solved in pure
+    strategies only.
     """
     from solver.continuous.game import ContinuousGame
     from solver.facts import facts_of
@@ -122,7 +146,7 @@ def solve(file: Path, mixed: bool, as_json: bool) -> None:
                 from gamedrill.cli.terminal import show_continuous
 
                 if as_json:
-                    raise InputError("a continuous game has no facts in JSON. Leave out --json.")
+                    raise InputError("the solution of a continuous game cannot be printed as JSON. Leave out --json.")
                 show_continuous(game, heading)
             elif as_json:
                 click.echo(json.dumps(facts_of(game, mixed=mixed)))
@@ -138,7 +162,8 @@ def solve(file: Path, mixed: bool, as_json: bool) -> None:
 def convert(file: Path, out: Path) -> None:
     """Write a game as Gambit's .nfg or .efg, or as .json.
 
-    FILE is anything that `solve` reads, with one game. A tree written as .nfg gives its strategic form.
+    FILE can be any file that `solve` reads, and has to hold one game. If you write a tree as .nfg, you get its
+    strategic form.
     """
     from solver.extensive.trees import Tree, simultaneous
     from solver.formats.gambit import to_efg, to_nfg
@@ -149,9 +174,9 @@ def convert(file: Path, out: Path) -> None:
 
     game, *others = _games_in(file, as_any_game)
     if others:
-        raise InputError(f"{file}: it holds several games. Give a file with one.")
+        raise InputError(f"{file}: the file holds several games. Give a file with only one game.")
     if out.exists():
-        raise InputError(f"{out} exists already. Choose another name.")
+        raise InputError(f"{out} already exists. Choose another name.")
     with at(out):
         match out.suffix.lower(), game:
             case ".nfg", _:
@@ -163,7 +188,7 @@ def convert(file: Path, out: Path) -> None:
             case ".json", _:
                 text = json.dumps(tree_to_json(game) if isinstance(game, Tree) else game_to_json(as_game(game))) + "\n"
             case _:
-                raise InputError("end its name in .nfg, .efg or .json, to say which format to write.")
+                raise InputError("the file's name has to end in .nfg, .efg or .json, to say which format to write.")
     out.write_text(text, "utf-8")
 
 

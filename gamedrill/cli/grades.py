@@ -27,7 +27,11 @@ def _headings(context: click.Context, option: click.Parameter, pairs: tuple[str,
 @click.argument("build", type=PATH)
 @click.argument("submissions", type=PATH, nargs=-1, metavar="[SUBMISSION]...")
 @click.option(
-    "--out", type=PATH, required=True, metavar="DIR", help="The results' folder. Use the same one to regrade."
+    "--out",
+    type=PATH,
+    required=True,
+    metavar="DIR",
+    help="The folder for the results. Use the same folder when you grade again.",
 )
 @click.option(
     "--marks",
@@ -37,29 +41,54 @@ def _headings(context: click.Context, option: click.Parameter, pairs: tuple[str,
     help="A table of marks given by hand, with a row for each student and a column for each part or problem.",
 )
 @click.option("--solutions", is_flag=True, help="Put worked solutions into the feedback pages.")
-@click.option("--roster", type=PATH, metavar="FILE", help="Names for an exam in versions, or a course system's ids.")
-@click.option("--gradebook", type=PATH, metavar="FILE", help="A downloaded gradebook, to fill in for upload.")
-@click.option("--column", metavar="HEADING", help="The gradebook's column for this assignment, if that is not clear.")
-@click.option("--unsettled-as-zero", is_flag=True, help="Upload provisional totals too, with 0 for what awaits review.")
-@click.option("--missing-as-zero", is_flag=True, help="Upload 0 for students who handed in nothing.")
-@click.option("--date-order", type=click.Choice(["dmy", "mdy"]), help="Whether 3/2 has the day or the month first.")
+@click.option(
+    "--roster",
+    type=PATH,
+    metavar="FILE",
+    help="A class list. It gives the names for an exam in versions, or the ids that a course system uses.",
+)
+@click.option(
+    "--gradebook",
+    type=PATH,
+    metavar="FILE",
+    help="A gradebook downloaded from your course system. A copy is filled in for you to upload.",
+)
+@click.option(
+    "--column",
+    metavar="HEADING",
+    help="The heading of the gradebook's column for this assignment, if gamedrill cannot tell which it is.",
+)
+@click.option(
+    "--unsettled-as-zero",
+    is_flag=True,
+    help="Also put provisional totals into the gradebook. Answers that still need review count as 0.",
+)
+@click.option("--missing-as-zero", is_flag=True, help="Put 0 into the gradebook for students who handed in nothing.")
+@click.option(
+    "--date-order",
+    type=click.Choice(["dmy", "mdy"]),
+    help="Whether a date such as 3/2 has the day first (dmy) or the month first (mdy).",
+)
 @click.option(
     "--heading",
     "headings",
     multiple=True,
     callback=_headings,
     metavar="ROLE=HEADING",
-    help="Name a table's column, such as time=Zeitstempel. The roles are id, login, email, name, participant, variant, "
-    "time, status, group, grade and maximum.",
+    help="Say which column of a table has which role, such as time=Zeitstempel. The roles are id, login, email, name, "
+    "participant, variant, time, status, group, grade and maximum.",
 )
 @click.option(
-    "--timezone", metavar="ZONE", help="The zone of the times in downloads, such as Europe/Berlin, if not the course's."
+    "--timezone",
+    metavar="ZONE",
+    help="The time zone of the times in downloaded files, such as Europe/Berlin, if it differs from the course's.",
 )
 def grade(build: Path, submissions: tuple[Path, ...], out: Path, **options: Any) -> None:
-    """Grade what a class handed in, against its build.
+    """Grade the work that a class handed in.
 
-    Give answer files, tables, folders, zips or a site's database, or a table of marks with --marks. Type marks into
-    review.csv in the results' folder, and run the same command again.
+    BUILD is the folder that `gamedrill build` wrote. A SUBMISSION can be an answer file, a table, a folder, a zip file
+    or a site's database. You can also give a table of marks with --marks. To mark answers by hand, type the marks into
+    review.csv in the results folder, and run the same command again.
     """
     from gamedrill.commands import grading
 
@@ -80,11 +109,11 @@ def grade(build: Path, submissions: tuple[Path, ...], out: Path, **options: Any)
     files = {
         folder / "review.csv": f"{counted(graded.to_review, 'row needs', 'rows need')} a person",
         folder / "grades.csv": "the grades",
-        folder / "report.html": "the class, with links to the feedback pages",
-        folder / "inputs.csv": "what became of each file and row",
+        folder / "report.html": "how the class did, with links to the feedback pages",
+        folder / "inputs.csv": "what happened to each file and row",
     }
     if (marking := folder / grading.MARKING_PAGE).exists():
-        files[marking] = "the scans that need a person, question by question"
+        files[marking] = "the scanned answers that a person has to mark, question by question"
     files |= {folder / "changes.csv": "every change, part by part"} if graded.changes else {}
     if graded.upload:
         files[graded.upload] = f"the gradebook with {quoted(graded.column, 200)} filled in, ready to upload"

@@ -20,14 +20,30 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("build", type=PATH, required=False, metavar="[BUILD | COURSE]")
-@click.option("--host", default="127.0.0.1", show_default=True, help="With 0.0.0.0, other computers can connect.")
-@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="With 0, any free one.")
-@click.option("--url", metavar="URL", help="The address that students use, if a proxy stands in front.")
-@click.option("--no-typed-games", is_flag=True, help="Keep typed-in games off the site, whatever the staff page says.")
+@click.option(
+    "--host",
+    default="127.0.0.1",
+    show_default=True,
+    help="The address to listen on. Give 0.0.0.0 to let other computers connect.",
+)
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8000,
+    show_default=True,
+    help="The port to listen on. Give 0 to use any free port.",
+)
+@click.option("--url", metavar="URL", help="The address that students use, if the site is behind a proxy.")
+@click.option(
+    "--no-typed-games",
+    is_flag=True,
+    help="Do not let the site solve games that students type in, whatever the staff page says.",
+)
 def serve(build: Path | None, host: str, port: int, url: str | None, no_typed_games: bool) -> None:
-    """Start a site for practice and, with a course or a build, for handing in.
+    """Start the website, where students practise and hand in work.
 
-    A folder that is new or empty becomes a course, which you then set up in the browser.
+    Give a course or a build to let students hand in. Without one, the site is only for practice. A folder that is new
+    or empty becomes a course, which you then set up in the browser.
     """
     from gamedrill.site.web.server import listening
 
@@ -36,7 +52,12 @@ def serve(build: Path | None, host: str, port: int, url: str | None, no_typed_ga
         if site.served:
             _introduce(site.served, no_typed_games)
         if site.is_exposed:
-            warn(["Without HTTPS, links can be read on their way. The manual shows how to put a proxy in front."])
+            warn(
+                [
+                    "The site does not use HTTPS, so other people on the network could read the secret links. The "
+                    "manual shows how to add HTTPS with a proxy."
+                ]
+            )
         click.echo("Stop it with Ctrl-C.")
         site.server.run()
 
@@ -57,7 +78,9 @@ def _introduce(served: "Host", no_typed_games: bool) -> None:
         folder / STAFF_LINK: "the instructor's link to the staff pages; keep it from students",
     }
     show_files(
-        files if isinstance(served, Course) else files | {folder / DATABASE: "all that is handed in; back it up"}
+        files
+        if isinstance(served, Course)
+        else files | {folder / DATABASE: "everything that students hand in; keep a backup of it"}
     )
     # Anywhere else, the output may be kept as a log.
     if sys.stdout.isatty():
@@ -68,10 +91,20 @@ def _introduce(served: "Host", no_typed_games: bool) -> None:
         click.echo(f"To grade: gamedrill grade {typed(folder)} {typed(folder / DATABASE)} --out results")
     still_open = [each for each in assignments if each.is_open]
     if still_open and not no_typed_games and not any(each.is_on("no_typed_games") for each in still_open):
-        warn(["The site solves any game that is typed in, homework too. The staff page can switch that off."])
+        warn(
+            [
+                "The site will solve any game that a student types in, including a homework game. You can switch that "
+                "off on the staff page."
+            ]
+        )
     if any(each.policy.deadline.due and not each.policy.deadline.zone for each in served.assignments()):
         now = datetime.now().astimezone()
-        warn([f"The due date has no time zone, so it goes by this computer's clock: {now:%H:%M %Z}."])
+        warn(
+            [
+                "The due date has no time zone, so this computer's clock is used. By that clock it is now "
+                f"{now:%H:%M %Z}."
+            ]
+        )
 
 
 def _remarks(course: "Course") -> Iterator[str]:
@@ -87,9 +120,16 @@ def _remarks(course: "Course") -> Iterator[str]:
 
 @click.command()
 @click.argument("course", type=PATH)
-@click.option("--out", type=PATH, required=True, metavar="DIR", help="Where to put term.csv.")
-@click.option("--gradebook", type=PATH, metavar="FILE", help="A downloaded gradebook, to fill in for upload.")
-@click.option("--missing-as-zero", is_flag=True, help="Upload 0 for work that was not handed in and no longer can be.")
+@click.option("--out", type=PATH, required=True, metavar="DIR", help="The folder to write term.csv into.")
+@click.option(
+    "--gradebook",
+    type=PATH,
+    metavar="FILE",
+    help="A gradebook downloaded from your course system. A copy is filled in for you to upload.",
+)
+@click.option(
+    "--missing-as-zero", is_flag=True, help="Put 0 into the gradebook for missing work that can no longer be handed in."
+)
 def term(course: Path, out: Path, gradebook: Path | None, missing_as_zero: bool) -> None:
     """Add up a course's marks, as the site's gradebook does. The site may be running."""
     from gamedrill.output import output_to
@@ -112,7 +152,10 @@ def term(course: Path, out: Path, gradebook: Path | None, missing_as_zero: bool)
     unsettled = sum(not row.is_final for row in whole.rows)
     click.echo(f"{counted(len(whole.rows), 'student')} and {counted(len(whole.columns), 'assignment')}.")
     if unsettled:
-        click.echo(f"{counted(unsettled, 'total is', 'totals are')} provisional: work is still open, or awaits review.")
+        click.echo(
+            f"{counted(unsettled, 'total is', 'totals are')} provisional, because some work is still open or still "
+            "needs review."
+        )
     for line in upload.filled if upload else ():
         click.echo(line)
     show_files(files)
@@ -130,7 +173,7 @@ def _opened(path: Path) -> Iterator["Course"]:
 
 @click.command()
 @click.argument("course", type=PATH)
-@click.option("--out", type=PATH, required=True, metavar="FILE", help="The zip to write.")
+@click.option("--out", type=PATH, required=True, metavar="FILE", help="The zip file to write.")
 def backup(course: Path, out: Path) -> None:
     """Copy a whole course into a zip, even while its site is running. To restore it, unpack the zip."""
     from io import BytesIO
@@ -142,11 +185,16 @@ def backup(course: Path, out: Path) -> None:
 
     folder, content = course_folder(course), BytesIO()
     if out.resolve().is_relative_to(folder.resolve()):
-        raise InputError(f"{out} would lie in the course's own folder, and be lost with it. Choose another place.")
+        raise InputError(
+            f"{out} is inside the course's own folder, so the backup would be lost if that folder were lost. Choose "
+            "another place."
+        )
     write_backup(folder, content)
     write_whole(out, content.getvalue())
     out.chmod(0o600)
     show_files({out: "the whole course, with its keys and links; keep it secret"})
     with closing(Records(folder)) as records:
         if outside := outside_of(folder, read_plan(folder), records):
-            warn([f"The backup lacks what lies outside the course's folder: {listed(outside)}."])
+            warn(
+                [f"The backup does not include these files, which are outside the course's folder: {listed(outside)}."]
+            )

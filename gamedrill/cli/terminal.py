@@ -52,12 +52,15 @@ def show_family(family: "FamilyEntry", *, takes_games: bool) -> None:
     }
     options = {name + defaults[name]: option["about"] for name, option in family["options"].items()}
     show_list(
-        "Options (a list, such as [2, 3], draws one for each student)",
+        "Options (if you give a list, such as [2, 3], one value is drawn for each student)",
         options
         | ({"game": "A JSON file with a game of your own, in place of the other options"} if takes_games else {}),
     )
     marks = {part: " *" * (part in family["default_parts"]) for part in family["parts"]}
-    show_list("Parts (* asked by default)", {part + marks[part]: about for part, about in family["parts"].items()})
+    show_list(
+        "Parts (those marked * are asked by default)",
+        {part + marks[part]: about for part, about in family["parts"].items()},
+    )
 
 
 def show_problem(problem: "Generated") -> None:
@@ -134,7 +137,7 @@ def _show_tree(tree: Tree) -> None:
 def _show_mixed(game: Game, equilibria: list[Equilibrium]) -> None:
     board = Board(game)
     rounds, survivors = deletion_by_mixes(game)
-    _say("\nIterated deletion with mixes as dominators", "bold")
+    _say("\nIterated deletion of strategies that are dominated by mixed strategies", "bold")
     for number, deletions in enumerate(rounds, 1):
         for strategy, mix in deletions.items():
             _say(f"  Round {number}: {board.strategy(strategy)} is dominated by {board.mix(strategy.player, mix)}")
@@ -144,7 +147,7 @@ def _show_mixed(game: Game, equilibria: list[Equilibrium]) -> None:
         payoffs = ", ".join(str(expected_payoff(game, player, mixes)) for player in PLAYERS)
         _say(f"  Row: {board.mix(ROW, mixes[ROW])}; Column: {board.mix(COLUMN, mixes[COLUMN])}; payoffs ({payoffs})")
     if any(len({mixes[player] for mixes in equilibria}) < len(equilibria) for player in PLAYERS):
-        _say("  Where two share one player's mix, everything between them is an equilibrium too.")
+        _say("  If two of these equilibria share one player's mix, every point between them is also an equilibrium.")
     if game.zero_sum:
         _say(f"  The value is {expected_payoff(game, ROW, equilibria[0])}.")
 
@@ -196,7 +199,7 @@ def _show_pure(game: Game) -> None:
     _say(f"  Survivors: {{{rows}}} x {{{cols}}}")
     strictly = {deletion.strategy for deletion in dominated(game)}
     if weakly := [deletion for deletion in dominated(game, weak=True) if deletion.strategy not in strictly]:
-        _say("\nOnly weakly dominated, in the whole game", "bold")
+        _say("\nStrategies that are only weakly dominated in the whole game", "bold")
         for deletion in weakly:
             _say(f"  {_step(board, deletion, weak=True)}")
 

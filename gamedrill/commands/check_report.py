@@ -42,9 +42,9 @@ def contradiction_warnings(problem: Entry) -> Iterator[str]:
     story = problem.story
     if story.text and problem.has_free_game and not any(condition.references for condition in story.conditions):
         yield (
-            f"Problem {quoted(problem.id)} has a story over a freely drawn game, so a student's game may contradict "
-            "the story. Give it `numbers`, and a game whose payoffs are formulas in them, as the manual's page on "
-            "your own problems shows."
+            f"Problem {quoted(problem.id)} has a story, but its game is drawn independently of that story, so the two "
+            "may disagree. Give the problem `numbers`, and write the payoffs as formulas in those numbers. The "
+            "manual's page on your own problems shows how."
         )
 
 
@@ -110,7 +110,7 @@ def _part(part: str, trials: Sequence[Trial]) -> Iterator[str]:
     if len(keys) <= _SHARES_SHOWN:
         yield f"{part}: the key is {_shares(quoted(trial.keys[part]) for trial in trials)}"
     else:
-        yield f"{part}: {len(keys)} different keys, the commonest {quoted(key)} ({times / len(trials):.0%})"
+        yield f"{part}: {len(keys)} different keys; the most common is {quoted(key)} ({times / len(trials):.0%})"
     yield from (f"  {line}" for line in _places([trial.cells[part] for trial in trials if part in trial.cells]))
     rates, unseen = shortcut_rates(part, trials)
     if rates:
@@ -119,13 +119,13 @@ def _part(part: str, trials: Sequence[Trial]) -> Iterator[str]:
         yield f"  Shortcuts and mistakes that give the right answer: {', '.join(best)}{more}"
         # With few seeds for each key, most keys have not come up.
         if 1 < len(keys) <= len(trials) / 3:
-            yield f"  A blind guess among those keys: {1 / len(keys):.0%}"
+            yield f"  Chance that a random guess among those keys is right: {1 / len(keys):.0%}"
     yield from (f"  {line}" for line in guessing.on_part(part, trials))
     if unseen:
-        yield f"  These games cannot show: {listed(unseen)}"
+        yield f"  Mistakes that these games cannot reveal: {listed(unseen)}"
     if _can_be_guessed(part, trials):
-        remedy = "Let the numbers decide it" if trials[0].numbers else "Vary the options with a list"
-        yield f"  Note: this part can be guessed. {remedy}, or give it little weight."
+        remedy = "Make the answer depend on the numbers" if trials[0].numbers else "Give an option a list of values"
+        yield f"  Note: this part can be guessed. {remedy}, or give the part few points."
 
 
 def shortcut_rates(part: str, trials: Sequence[Trial]) -> tuple[dict[str, float], list[str]]:

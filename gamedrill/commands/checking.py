@@ -63,12 +63,12 @@ def _tried(assignment: Assignment, issued: Issued, seed: int) -> Trial:
     (problem,), trial, stage = assignment.problems, Trial(seed), "the game cannot be drawn"
     try:
         sheet = Sheet(Student("A"), "A", "A", as_games(trial.draw(problem)))
-        stage = "the problem cannot be posed"
+        stage = "the problem cannot be written out"
         sheet = written_sheet(assignment, issued.outlines, sheet)
         stage = "marking fails"
         trial.mark([replace(part, points=1) for part in issued.paper_of(sheet).parts])
         for name in FORMATS:
-            stage = f"the {name} sheet does not render"
+            stage = f"the {name} sheet cannot be made"
             Renderer(issued, [name])(sheet)
         stage = "guesses cannot be tried on further games"
         trial.try_ranking(problem)
@@ -114,7 +114,7 @@ def _results_check(issued: Issued) -> tuple[bool, str]:
 
 def _latex_check(issued: Issued) -> tuple[bool | None, str]:
     if not (pdflatex := shutil.which("pdflatex")):
-        return None, "not compiled, as pdflatex is not installed"
+        return None, "not compiled, because pdflatex is not installed"
     rendered = Renderer(issued, ["tex"])(issued.sheets[0])
     for source in (rendered.sheets["tex"], rendered.solutions["tex"]):
         with TemporaryDirectory(prefix="gamedrill-") as folder:
@@ -123,10 +123,10 @@ def _latex_check(issued: Issued) -> tuple[bool | None, str]:
             try:
                 run = subprocess.run([*command, "sheet.tex"], cwd=folder, capture_output=True, timeout=_LATEX_SECONDS)
             except subprocess.TimeoutExpired:
-                return False, f"FAILED, as pdflatex did not finish in {_LATEX_SECONDS} seconds"
+                return False, f"FAILED, because pdflatex did not finish in {_LATEX_SECONDS} seconds"
         if run.returncode:
             error = " ".join(re.findall(r"^(?:! |l\.\d+ ).*", run.stdout.decode(errors="replace"), re.MULTILINE)[:2])
             if "not found" in error:
-                return None, f"not compiled, as this TeX lacks a file: {error}"
+                return None, f"not compiled, because this TeX installation is missing a file: {error}"
             return False, f"FAILED in pdflatex: {error}"
     return True, "a whole sheet and its solutions compile in pdflatex"

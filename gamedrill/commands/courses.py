@@ -50,11 +50,11 @@ def start_course(name: str | None, out: Path) -> dict[Path, str]:
     out.mkdir(parents=True, exist_ok=True)
     for path, text in (texts | {plan: NEW_PLAN + _SETTINGS + "".join(entries)}).items():
         path.write_text(text, "utf-8")
-    files = {plan: "the assignments of the term, when they open and what they weigh"}
+    files = {plan: "the term's assignments, with their opening dates and weights"}
     files |= {path: "a draft" if place else "the first assignment, which is open" for place, path in enumerate(texts)}
     if not roster.exists():
         roster.write_text(SAMPLE_ROSTER, "utf-8")
-        files[roster] = "a sample; put your class list or your course system's export in its place"
+        files[roster] = "a sample class list; replace it with yours, or with an export from your course system"
     return files
 
 

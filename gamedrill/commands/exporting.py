@@ -25,7 +25,10 @@ def export(source: Path, system: str, out: Path, variants: int | None, warnings:
     if out.suffix.lower() != suffix or out.is_dir():
         raise InputError(f"--out: {system.title()} takes a {suffix} file. Give a name such as {system}{suffix}.")
     if any((folder.parent / ISSUED).exists() for folder in out.resolve().parents if folder.name == "students"):
-        raise InputError("--out: this file holds the key, and that folder is for handing out. Choose another.")
+        raise InputError(
+            "--out: this file holds the key, but the files in that folder are handed out to students. Choose another "
+            "folder."
+        )
     _check_replaceable(out)
     if system == "gradescope":
         content, summary, next_step = _autograder(source, variants, warnings)
@@ -51,15 +54,15 @@ def _check_replaceable(out: Path) -> None:
         fault = (
             "it has been changed since gamedrill exported it"
             if origin == "edited"
-            else "it exists already, and is not an export as gamedrill wrote it"
+            else "it already exists, and it is not an unchanged export from gamedrill"
         )
-    raise InputError(f"{out}: {fault}, so it is left as it is. Choose another name with --out, or move the file away.")
+    raise InputError(f"{out}: {fault}, so it was not replaced. Choose another name with --out, or move the file away.")
 
 
 def _autograder(build: Path, variants: int | None, warnings: list[str]) -> tuple[bytes, str, str]:
     if variants:
         raise InputError(
-            "--variants is for Moodle and Canvas. Gradescope marks the sheets of a build, so leave it out."
+            "--variants is for Moodle and Canvas. Gradescope marks the sheets of a build, so leave out --variants."
         )
     if build.is_file():
         raise InputError(
@@ -75,7 +78,7 @@ def _autograder(build: Path, variants: int | None, warnings: list[str]) -> tuple
 def _quiz(path: Path, system: str, variants: int, warnings: list[str]) -> tuple[bytes, str, str]:
     if path.is_dir():
         raise InputError(
-            f"{path}: {system.title()} deals out the games itself. Give the assignment file, not a folder."
+            f"{path}: {system.title()} gives each student a game itself. Give the assignment file, not a folder."
         )
     assignment = load(path)
     warnings += seed_warnings(assignment)
@@ -85,9 +88,9 @@ def _quiz(path: Path, system: str, variants: int, warnings: list[str]) -> tuple[
     held = counted(len(pools), "group") if system == "canvas" else counted(len(pools), "category", "categories")
     questions, points = sum(len(pool.items) for pool in pools), rounded(sum(pool.points for pool in pools), 2)
     next_step = {
-        "canvas": "Import it under Settings, Import Course Content, QTI .zip file. Results are hidden from students, "
-        "until you let them see their responses in the quiz's settings.",
+        "canvas": "Import it under Settings, Import Course Content, QTI .zip file. Results are hidden from students "
+        "until you change the quiz's settings to let them see their responses.",
         "moodle": "Import it into the question bank as Moodle XML. Then add one random question from each category to "
-        "a quiz, with the points that the category's name gives.",
+        "a quiz. Give each question the points that are shown in its category's name.",
     }
     return content, f"{counted(questions, 'question')} in {held}, for {points} points", next_step[system]

@@ -38,16 +38,22 @@ def _success(best: Best) -> str:
 
 def on_part(part: str, trials: Sequence[Trial]) -> Iterator[str]:
     if best := best_rule([(each.game, each.right_cells.get(part, ())) for each in _all_hits(trials)]):
-        yield f"The best ranking rule finds a right cell {_success(best)}: {best.rule}."
+        yield (
+            f"The best rule for guessing from the sizes of the payoffs finds a right cell {_success(best)}: "
+            f"{best.rule}."
+        )
 
 
 def on_problem(problem: Entry, trials: Sequence[Trial]) -> Iterator[str]:
     if not _all_hits(trials):
         return
     if not (best := best_for_full_marks(trials)):
-        yield "Full marks by guessing: no ranking rule was found that earns them."
+        yield "Full marks by guessing: no rule based on the sizes of the payoffs was found to earn them."
     else:
-        yield f"Full marks by guessing: the best ranking rule earns them {_success(best)}: {best.rule}."
+        yield (
+            f"Full marks by guessing: the best rule based on the sizes of the payoffs earns them {_success(best)}: "
+            f"{best.rule}."
+        )
         if _is_too_good(best):
             yield f"  Note: more than {float(MOST):.0%} is too often for an exam. {_remedy(problem)}"
 

@@ -61,8 +61,8 @@ class MarkTables:
                 out_of |= {column.target.name: column.out_of for column in used}
         elif any(marked.marks for marked in earlier.values()):
             self._warnings.append(
-                "The marks that --marks gave at an earlier run still apply, as they were then, and each keeps its "
-                "share of the points. To change them, give the table again."
+                "The marks that you gave with --marks at an earlier run still apply. If a part's points have changed, "
+                "its marks are scaled to fit. To change the marks, give the table again."
             )
         self._marks = HandMarks(files=tuple(map(str, self.files)), out_of=out_of, students=students)
         if others := [Student(key, each.name) for key, each in students.items() if key not in directory.students]:
@@ -70,7 +70,8 @@ class MarkTables:
                 return students, Directory([*directory.students.values(), *others])
             ids = some_of([each.id for each in others])
             self._warnings.append(
-                f"The marks by hand for {ids} are kept but not applied, as they are not on the roster."
+                f"The marks given by hand to {ids} are kept but not applied, because those students are not on the "
+                "roster."
             )
         return students, directory
 
@@ -84,8 +85,8 @@ class MarkTables:
         ]
         if untimed and self._papers.policy.deadline.penalty:
             self._warnings.append(
-                f"A table of marks does not say when the work of {some_of(untimed)} came in, so it does not count as "
-                'late. To charge for lateness, add a row to review.csv with "late" as its part.'
+                f"A table of marks does not say when the work of {some_of(untimed)} was handed in, so it does not "
+                'count as late. To give a late penalty, add a row to review.csv with "late" as its part.'
             )
 
     def _warn_of_lost_marks(self, earlier: Mapping[str, Marked], now: Mapping[str, Marked]) -> None:
@@ -98,8 +99,8 @@ class MarkTables:
         ]
         if lost:
             self._warnings.append(
-                f"The last run had marks for {some_of(lost)}, which are not in {listed(self._paths, 'or')}, so they "
-                "no longer count. To use several tables, give --marks for each."
+                f"The last run had marks for {some_of(lost)}. Those marks are not in {listed(self._paths, 'or')}, so "
+                "they no longer count. To use several tables, give --marks once for each table."
             )
 
 

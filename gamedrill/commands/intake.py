@@ -138,7 +138,9 @@ def _clock(sources: Sources, papers: Papers) -> Clock:
                 f"--timezone: {quoted(sources.timezone)} is not a time zone. Give one such as Europe/Berlin."
             ) from None
         if deadline.due and not deadline.zone:
-            raise InputError("--timezone needs the course's own zone too. Set timezone in [deadline], and build again.")
+            raise InputError(
+                "--timezone needs the course's own time zone too. Set timezone in [deadline], and build again."
+            )
     return Clock(sources.date_order, deadline.timezone, sources.timezone)
 
 
@@ -233,12 +235,13 @@ def _untimed(inputs: Sequence[Attempt | Receipt], papers: Papers) -> list[str]:
     warnings = []
     if count := sum(not claim or claim.kind != "canvas" for claim in untimed):
         warnings.append(
-            f"No time of handing in is known for {counted(count, 'submission')}, so none of those counts as late. "
-            "For a Moodle zip, give its grading worksheet with --gradebook. "
-            "For a table, name the column with --heading time=HEADING."
+            f"The time of handing in is not known for {counted(count, 'submission')}, so that work does not count as "
+            "late. For a Moodle zip, give its grading worksheet with --gradebook. For a table, name the column with "
+            "--heading time=HEADING."
         )
     if not deadline.zone and any(s.time and s.time.tzinfo for s in submissions):
         warnings.append(
-            "The due date has no time zone, so each time counts as its own clock showed it. Set timezone in [deadline]."
+            "The due date has no time zone, so every time is taken as it is written, whatever its zone. Set timezone "
+            "in [deadline]."
         )
     return warnings

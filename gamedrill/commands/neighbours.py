@@ -16,9 +16,9 @@ _OPENING_BYTES = 8192
 def twin_warnings(assignment: Assignment, out: Path) -> Iterator[str]:
     if twins := [*_twin_files(assignment), *twin_builds(assignment, out)]:
         yield (
-            f"The id and the seed of this assignment are also those of {some_of([_shown(path) for path in twins])}, "
-            "so a problem that they share has the same games in both. If one is for practice, build it with "
-            "--practice. Otherwise give one of them another seed."
+            f"This assignment has the same id and seed as {some_of([_shown(path) for path in twins])}, so any problem "
+            "that they share has the same games in both. If one of them is for practice, build it with --practice. "
+            "Otherwise, give one of them another seed."
         )
 
 

@@ -90,7 +90,8 @@ class Reviewing:
         self._news, self.decisions = merged.news, Decisions(merged.decisions.values())
         if merged.overruling:
             warnings.append(
-                f"review.csv overrules the site's marks for {named(each.key for each in merged.overruling)}."
+                "The marks in review.csv replace the marks that were given on the site for "
+                f"{named(each.key for each in merged.overruling)}."
             )
 
     def doubt_stale_downloads(self, inputs: Sequence[Attempt | Receipt]) -> None:
@@ -114,7 +115,7 @@ class Reviewing:
             self._warnings.append(f"The site does not have the marks in review.csv for {names}. {error}")
             news, is_added = [], True
         if not is_added:
-            raise InputError("A mark that review.csv changes was changed on the site just now. Grade again.")
+            raise InputError("Someone has just changed a mark on the site that review.csv also changes. Grade again.")
         for each, *_ in news:
             self._bases.pop(each.key, None)
             self._bases |= {} if each.is_empty else {each.key: each.stamp}
@@ -151,7 +152,9 @@ class Reviewing:
         if data := self._output.take_in(REPLACED):
             self._output.remove(REPLACED)
             kept_as = self._keep(REPLACED, data, "earlier-decisions")
-            self._warnings.append(f"{MEMORY} is gone, so {REPLACED} starts afresh. The old one is kept as {kept_as}.")
+            self._warnings.append(
+                f"{MEMORY} is missing, so a new {REPLACED} has been started. The old one is kept as {kept_as}."
+            )
         return Memory.from_results(earlier) if earlier else Memory()
 
     def _read(self, reader: Reader) -> Review:
@@ -162,8 +165,9 @@ class Reviewing:
             with at(self._output.folder / name):
                 if not (tables := review_tables(data)):
                     raise InputError(
-                        'the headings "student_id", "part" and "score" are not all there. Put them back, or move '
-                        "the file away to give up what was typed in it."
+                        'the file needs the headings "student_id", "part" and "score", and at least one is missing. '
+                        "Put the headings back. If you do not need what was typed in the file, you can move it out of "
+                        "the folder instead."
                     )
                 if review is None:
                     review = reader.read(tables, name)
@@ -187,8 +191,9 @@ class Reviewing:
         self._imported = self._imported | added_marks(copy)
         if differences.left_out:
             self._warnings.append(
-                f"{name} has no mark for {named(differences.left_out)}, where an earlier workbook added one. Those "
-                f"marks still apply. If one was taken back, or was meant for another row, empty it in {TABLE}."
+                f"{name} has no mark for {named(differences.left_out)}, but an earlier workbook added marks there. "
+                "Those marks still apply. If one of them was withdrawn, or was meant for another row, delete it in "
+                f"{TABLE}."
             )
         if differences.replaced:
             self._warnings.append(f"{name} changes what {TABLE} had for {named(differences.replaced)}.")
@@ -209,7 +214,8 @@ class Reviewing:
         copies = [name for name in files if "review" in name.lower() and not name.startswith((".", "~$"))]
         if others := [n for n in copies if n not in (TABLE, *_WORKBOOKS) and not n.startswith("review-imported-")]:
             self._warnings.append(
-                f"Marks typed into {some_of(others)} are not read. Save them as {listed((TABLE, *_WORKBOOKS), 'or')}."
+                f"Marks typed into {some_of(others)} are not read. To use those marks, save the file as "
+                f"{listed((TABLE, *_WORKBOOKS), 'or')}."
             )
 
     def _warn_of_what_is_lacking(self, on_the_site: Collection[Key]) -> None:
@@ -218,15 +224,18 @@ class Reviewing:
         said = f"{TABLE} is an older copy, or rows were deleted from it. It differs from what the last run had for"
         if back := [key for key in keys if key in on_the_site]:
             self._warnings.append(
-                f"{said} {named(back)}. Decisions come back from the site unless you have changed or emptied their "
-                "rows, so check those."
+                f"{said} {named(back)}. The decisions that the site has are restored, unless you have changed or "
+                "emptied their rows. Check those rows."
             )
         if gone := [key for key in keys if key not in on_the_site]:
-            self._warnings.append(f"{said} {named(gone)}. If that was not meant, copy it back from {REPLACED}.")
+            self._warnings.append(
+                f"{said} {named(gone)}. If you did not intend that, copy the missing entries back from {REPLACED}."
+            )
 
     def _warn_of_idle_rows(self, result: ClassResult) -> None:
         added = {key for key, line in self._review.lines.items() if line.is_added and line.decision.decides}
         if idle := [item.key for item in result.review if item.key in added and not item.counts]:
             self._warnings.append(
-                f"The new rows for {named(idle)} are about an attempt that does not count. {TABLE} shows which."
+                f"The new rows for {named(idle)} are about an attempt that does not count. {TABLE} shows which "
+                "attempt counts."
             )

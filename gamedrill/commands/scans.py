@@ -61,18 +61,18 @@ class Scans:
     def warnings(self, found: Collated, owners: PageOwners, result: ClassResult) -> Iterator[str]:
         if found.keys:
             yield (
-                f"Pages of the key are among the scans, and count for nobody: {some_of(found.keys)}. "
-                "To try out the key, grade it on its own."
+                "Some scanned pages belong to the answer key, so they do not count for any student: "
+                f"{some_of(found.keys)}. To test the key, grade it separately."
             )
         if unsent := [p.source for p in self._uploaded if owners.ids.get(p.subject, p.owner) != p.owner]:
             yield (
-                f"The site does not have the ids that review.csv gives for {some_of(unsent)}, so its totals may differ "
-                "from these. Say whose those pages are on the site's page of uploads too."
+                f"The site does not have the ids that review.csv gives for {some_of(unsent)}, so its totals may "
+                "differ from these. Enter the same ids on the site's page of uploads."
             )
         if self.names_to_check(found, result):
             yield (
-                "Someone on the roster has no paper, so a paper may bear the wrong id. Glance over the handwritten "
-                "names in marking.html, which shows each beside the roster's name for its id."
+                "A student on the roster has no paper, so one paper may have the wrong id. Check the handwritten "
+                "names in marking.html. It shows each of them beside the name that the roster has for that id."
             )
 
 
@@ -86,9 +86,10 @@ def _on_lapsed(lapsed: Lapsed, held: Collection[str], directory: Directory) -> P
     """It has a row of its own, which a comment from before the page went does not close."""
     owner = directory.only([Claim("id", lapsed.owner)])
     reason = (
-        f"This page was given to {quoted(lapsed.owner)}, but its picture is no longer among the scans. The totals that "
-        "it could change stay provisional. If it was scanned or saved again, go to the row with that id, put the "
-        'page\'s source from inputs.csv under "answer", and empty the check cell. If it is gone, type a comment here.'
+        f"This page was given to {quoted(lapsed.owner)}, but its picture is no longer among the scans. The totals "
+        "that it could change stay provisional. If the page was scanned or saved again, find its source in "
+        'inputs.csv. Then go to the row with that id, copy the source into the "answer" cell, and empty the "check" '
+        "cell. If the page is gone, type a comment here."
     )
     holds = frozenset([*held, *([owner.id] if owner else [])])
     return PageQuery(subjects.of_notice("lapsed", *lapsed), f"{lapsed.source} (an earlier scan)", reason, holds=holds)

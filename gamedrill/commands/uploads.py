@@ -156,7 +156,7 @@ class Uploaded:
         if not self.unread:
             return []
         files = some_of([source for sources in self.unread.values() for source in sources])
-        reason = f"The site has not yet read the scans in {files}. Its page of uploads shows how far it has got."
+        reason = f"The site has not yet read the scans in {files}. Its page of uploads shows the progress."
         return [PageQuery("", "", reason, holds=frozenset(paper.student.id for paper in papers.papers))]
 
     def extend(self, inputs: list[Attempt | Receipt]) -> None:

@@ -38,7 +38,7 @@ Json = dict[str, Any]
 
 _SHOWN = 20_000
 _MOST_NOTES = 20
-_SEND = "Upload the answer file that the Download button of your own sheet gives."
+_SEND = "Open your own sheet, press its Download button, and upload the answer file that you get."
 _ADDRESS = re.compile(r"[^\s<>,;]+@[^\s<>,;]+")
 
 
@@ -86,8 +86,8 @@ def _own_papers(papers: Papers, addresses: Sequence[str]) -> Sequence[Paper]:
     if own := [found[0] for found in holders if len(found) == 1]:
         return own
     raise _RefusedError(
-        f"The address {listed(addresses, 'or')} is not on the class list, or is there twice. "
-        "Tell your instructor, who can mend the list and have this upload marked again."
+        f"The address {listed(addresses, 'or')} is not on the class list, or is there twice. Tell your instructor, "
+        "who can correct the list and have this upload marked again."
     )
 
 
@@ -100,7 +100,10 @@ def _upload(papers: Papers, own: Sequence[Paper], folder: Path, notes: list[str]
     saved = {papers.policy.deadline.instant(piece.saved): piece for piece in pieces if piece.saved}
     if len(saved) == len(pieces) > 1:
         pieces = [saved[max(saved)]]
-        notes.append(f"Of several downloads, only the last one counts: {_name(pieces[0].origin)}.")
+        notes.append(
+            "You uploaded several answer files, and only the one that was downloaded last counts: "
+            f"{_name(pieces[0].origin)}."
+        )
     upload, asked = Submission(Origin("")), {part.name for part in papers.parts if part.points}
     for piece in pieces:
         upload.doubts += piece.doubts
@@ -201,7 +204,7 @@ def _marked(papers: Papers, attempt: Attempt, notes: list[str]) -> Json:
 
 
 def _shown(answer: str) -> str:
-    return answer[:_SHOWN] + " [This is cut short. The whole is in the uploaded file.]" * (len(answer) > _SHOWN)
+    return answer[:_SHOWN] + " [This is shortened. The full text is in the uploaded file.]" * (len(answer) > _SHOWN)
 
 
 def _reading(
@@ -212,7 +215,7 @@ def _reading(
         for part, mark in marks:
             if mark.status is Status.UNREADABLE:
                 fault = "It is answered twice." if "\nor\n" in mark.answer else mark.feedback
-                yield f"{part.number}: NOT READ. {fault} Mend it, and upload again."
+                yield f"{part.number}: NOT READ. {fault} Correct it, and upload again."
             else:
                 yield f"{part.number}: {mark.read_as or 'no answer'}"
         for part in written:

@@ -29,7 +29,9 @@ _ONE = "response1"
 _MENUS, _TYPED = "multiple_dropdowns", "fill_in_multiple_blanks"
 _FOLDER = "%24IMS-CC-FILEBASE%24/images"
 _QUIZ, _SETTINGS = "imsqti_xmlv1p2", "associatedcontent/imscc_xmlv1p1/learning-application-resource"
-_OWN_GAMES = "<p>The game can change from one question to the next. Read each afresh, even where it looks familiar.</p>"
+_OWN_GAMES = (
+    "<p>The game can change from one question to the next. Read each game again, even if it looks familiar.</p>"
+)
 
 
 class _Question(NamedTuple):
@@ -104,8 +106,8 @@ class Package:
         kind, text, fields = question
         if len(text) > MAX_TEXT:
             raise InputError(
-                f"part {item.parts[0].number} ({pool.name}) takes {len(text):,} characters of HTML, and Canvas drops a "
-                f"question of more than {MAX_TEXT:,}. Shorten its story, or make its game smaller."
+                f"part {item.parts[0].number} ({pool.name}) takes {len(text):,} characters of HTML, but Canvas drops "
+                f"any question that is longer than {MAX_TEXT:,}. Shorten its story, or make its game smaller."
             )
         responses, conditions = self._answering(question, _stem(item), pool.decimal_places)
         ident = self._ident("item", pool.name, item.code, *map(caption, fields))

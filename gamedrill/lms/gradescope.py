@@ -62,24 +62,36 @@ def _unreachable(issued: Issued) -> Iterator[str]:
     addresses = {sheet.student.id: autograder.addresses_of(sheet.student) for sheet in issued.current_sheets}
     holders = Counter(address for each in addresses.values() for address in each)
     remedy = (
-        'Put each address into a column "email" of the roster, and build again into the same folder: the games stay.'
+        'Put each address into a column "email" of the roster, and build again into the same folder. The games stay '
+        "the same."
     )
     if not holders:
-        raise InputError(f"Gradescope knows students by e-mail, and this build has no addresses. {remedy}")
+        raise InputError(
+            f"Gradescope identifies students by their e-mail addresses, but this build has no addresses. {remedy}"
+        )
     if lacking := [student for student, own in addresses.items() if not any(holders[address] == 1 for address in own)]:
-        yield f"Uploads by {some_of(lacking)} cannot be marked, for want of an e-mail address of their own. {remedy}"
+        yield (
+            f"Uploads by {some_of(lacking)} cannot be marked, because those students have no e-mail address of their "
+            f"own on the roster. {remedy}"
+        )
 
 
 def _rules_left_behind(issued: Issued) -> Iterator[str]:
     policy = issued.policy
     if policy.attempt != "latest" or policy.max_attempts:
-        yield "Gradescope counts the latest upload, or one that the student picks, whatever your rule on attempts."
+        yield (
+            "Gradescope counts the latest upload, or one that the student picks. Your rule on attempts does not apply "
+            "there."
+        )
     if policy.deadline.penalty:
-        yield "Late work is charged by your [deadline] and its extensions. Those granted in Gradescope do not count."
+        yield (
+            "Late penalties follow your [deadline] and its extensions. Extensions that are granted in Gradescope do "
+            "not count."
+        )
     if policy.deadline.penalty and not (
         policy.deadline.timezone or (policy.deadline.due and policy.deadline.due.tzinfo)
     ):
         raise InputError(
-            "the deadline has a penalty but no time zone, and Gradescope's clock is not yours. Set timezone in "
-            "[deadline], and build again into the same folder."
+            "the deadline has a penalty but no time zone, and Gradescope may use a different zone from yours. Set "
+            "timezone in [deadline], and build again into the same folder."
         )

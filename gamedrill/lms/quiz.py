@@ -130,8 +130,8 @@ class Quiz:
         for part in (part for part in kept if part in problem.written):
             if problem.family or not has_one_game:
                 self.warnings.append(
-                    f"{_named(outline, kept[part])} is marked by a person. It is drawn apart, with a game of its own, "
-                    "so its prompt must not rest on other parts."
+                    f"{_named(outline, kept[part])} is marked by a person. It becomes a separate question with its "
+                    "own game, so its prompt must not depend on other parts."
                 )
             yield pool([part])
 
@@ -167,13 +167,18 @@ class Quiz:
         if len(pools) > 1:
             questions = "; ".join(listed([part.number for part in each.items[0].parts]) for each in pools)
             warning = (
-                f"Canvas cannot mark problem {outline.number} in one question, so each of these has its own game: "
+                f"Canvas cannot mark problem {outline.number} in one question, so it is split into these questions, "
+                "each with its own game: "
             )
             weights = joining_weights(forms)
             if weights and len(pools) == len(groups) > (fewest := len(joinable(forms, weights))):
                 table = ", ".join(f"{part} = {weight}" for part, weight in weights.items())
                 questions += f". With weights = {{ {table} }} it would take {counted(fewest, 'question')}"
-            care = " See that your own questions make sense apart." if problem.story.questions else ""
+            care = (
+                " Check that your own questions still make sense when they are asked separately."
+                if problem.story.questions
+                else ""
+            )
             self.warnings.append(f"{warning}{questions}.{care}")
         return pools
 
@@ -186,21 +191,31 @@ class Quiz:
             try:
                 forms = [self._form(problem, part.id, variant) for variant in variants]
             except UnfairError as error:
-                self.warnings.append(f"{_named(outline, part)} is left out, as {error}.")
+                self.warnings.append(f"{_named(outline, part)} is left out, because {error}.")
                 freed += part.points
                 continue
             if forms[0].instead and (twins := [p for p in points if [v.forms[p] for v in variants] == forms]):
-                self.warnings.append(f"{_named(outline, part)} would repeat {twins[0]}, which takes its points.")
+                self.warnings.append(
+                    f"{_named(outline, part)} would repeat {twins[0]}, so it is left out and that part gets its points."
+                )
                 points[twins[0]] += part.points
                 continue
             points[part.id] = part.points
             for form, variant in zip(forms, variants, strict=True):
                 variant.forms[part.id] = form
             if task := next((form.task for form in forms if form.task), ""):
-                self.warnings.append(f"{_named(outline, part)} is recast, to be marked fairly. It now says: {task}")
+                self.warnings.append(
+                    f"{_named(outline, part)} is reworded so that the quiz can mark it fairly. It now says: {task}"
+                )
         if freed:
-            fate = "its other parts share them" if points else "no part can take them, so the total falls"
-            self.warnings.append(f"Problem {outline.number} leaves out {points_text(freed)}: {fate}.")
+            fate = (
+                "Its other parts share those points"
+                if points
+                else "No other part can take those points, so the total is lower"
+            )
+            self.warnings.append(
+                f"Problem {outline.number} leaves out parts that are worth {points_text(freed)}. {fate}."
+            )
         weights = points if any(points.values()) else dict.fromkeys(points, 1)
         shared = {p: points[p] + Fraction(freed * weights[p]) / sum(weights.values()) for p in points}
         return {**shared, **{part.id: part.points for part in asked if part.id in problem.written}}
@@ -264,8 +279,14 @@ def _named(outline: Outline, part: PartOutline) -> str:
 def _rules_left_behind(assignment: Assignment) -> Iterator[str]:
     rules, policy = [problem.rules for problem in assignment.problems], assignment.policy
     if any(each.all_or_nothing for each in rules):
-        yield "Tick boxes, and parts with several boxes, earn partial credit there, although yours is all or nothing."
+        yield (
+            "In the quiz, tick boxes and parts with several boxes earn partial credit, although your assignment marks "
+            "them all or nothing."
+        )
     if any(each.decimal_places is None for each in rules):
-        yield "Its boxes take decimals of three places, although you ask for exact numbers."
+        yield (
+            "The quiz accepts answers that are rounded to three decimal places, although your assignment asks for "
+            "exact numbers."
+        )
     if policy != type(policy)():
         yield "The deadline, attempts and rounding are not exported. Set them in the quiz."

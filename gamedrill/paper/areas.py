@@ -69,13 +69,13 @@ class AreaReader:
             filled = [character for character, centre in place.items() if self._seen[centre].mark is Mark.FILLED]
             fault = self._doubt(place.values()) or ("More than one bubble is filled." if len(filled) > 1 else "")
             characters += "?" if fault else filled[0] if filled else " "
-            doubt = doubt or (fault and f"In place {number} of the id, {fault[0].lower()}{fault[1:]}")
+            doubt = doubt or (fault and f"In position {number} of the id, {fault[0].lower()}{fault[1:]}")
         characters = characters.strip()
         xs, ys = zip(*(centre for place in grid.places for centre in place.values()), strict=True)
         doubts = (
             doubt,
             "" if characters else "No bubble of the id is filled.",
-            "A place in the middle of the id is empty." if " " in characters else "",
+            "A position in the middle of the id is empty." if " " in characters else "",
             _STRAY if self._has_stray_ink((min(xs), min(ys)), (max(xs), max(ys))) else "",
         )
         return characters.replace(" ", "?"), next(filter(None, doubts), "")
@@ -186,4 +186,6 @@ def _double_mark(grid: Grid, cells: frozenset[tuple[int, int]]) -> str:
         "one-in-a-row": (" in a row", [row for row, _ in cells]),
         "one-in-a-column": (" in a column", [column for _, column in cells]),
     }[grid.rule]
-    return f"More than one bubble is filled{where}, where only one may be." if max(Counter(groups).values()) > 1 else ""
+    return (
+        f"More than one bubble is filled{where}, but only one is allowed." if max(Counter(groups).values()) > 1 else ""
+    )

@@ -20,11 +20,14 @@ from grader.submissions.model import Origin, Outcome, PageQuery, Receipt, Scanne
 from inputs.grouping import grouped
 from inputs.phrasing import quoted, some_of
 
-_SAY_WHOSE = "Say whose it is, or close this if it is nobody's."
-_IF_ANOTHERS = "If it is another student's, say whose. If not, close this."
-_BY_HAND = "Mark it by hand or with the build that it came from, and close this."
-_KEY = "It is a page of the key, so it counts for nobody. Take it out of the scans, or close this."
-_KEY_GIVEN = "It is a page of the key, but it is said to be the work of {}. Take that back, or close this."
+_SAY_WHOSE = "Say whose page it is. If it belongs to no student, close this notice."
+_IF_ANOTHERS = "If the page belongs to another student, say whose it is. Otherwise, close this notice."
+_BY_HAND = "Mark it by hand, or grade it with the build that it came from. Then close this notice."
+_KEY = (
+    "This page belongs to the answer key, so it does not count for any student. Take it out of the scans, or close "
+    "this notice."
+)
+_KEY_GIVEN = "This page belongs to the answer key, but someone has given it to {}. Undo that, or close this notice."
 _MAY_HOLD = "Until then, the papers that it could belong to stay provisional."
 _ALL_BLANK = "Nothing is filled in on this paper. If the student was absent, take its pages out of the scans."
 
@@ -144,7 +147,7 @@ class _Collator:
             if page.read.is_blank:
                 self._receipt(page, None, Outcome.IGNORED, "The page is blank.")
             elif (twin := kept.setdefault((page.subject, page.read.number), page)) is not page:
-                self._receipt(page, None, Outcome.SUPERSEDED, f"It is the very same picture as {twin.source}.")
+                self._receipt(page, None, Outcome.SUPERSEDED, f"It is exactly the same picture as {twin.source}.")
         return list(kept.values())
 
     def placed(self, page: Page) -> _Placed | None:
@@ -194,7 +197,7 @@ class _Collator:
         if not paper or code.layout not in self._layouts:
             if self._papers.in_versions and not page.read.id_doubt:
                 holder = self._directory.only([Claim("id", page.owner or page.read.student_id)])
-            fault = "is not in this build: it has been replaced, or comes from another build"
+            fault = "is not in this build. The sheet has been replaced, or it comes from another build"
             whose = f" of {quoted(holder.id)}" if holder else ""
             reason = f"Its sheet {quoted(code.sheet)}{whose} {fault}. {_BY_HAND}"
             raise _UnplacedError(Outcome.OTHER_VARIANT, reason, holder)
@@ -202,8 +205,8 @@ class _Collator:
             return _Placed(page, self._student(page.owner or self._bubbled_id(page.read)), paper)
         if page.owner and (named := self._student(page.owner)).id != holder.id:
             reason = (
-                f"It is printed for {quoted(holder.id)}, so it cannot be marked against the games of "
-                f"{quoted(named.id)}. Mark it by hand, and close this."
+                f"This page was printed for {quoted(holder.id)}, so it cannot be marked against the games of "
+                f"{quoted(named.id)}. Mark it by hand, and then close this notice."
             )
             raise _UnplacedError(Outcome.OTHER_VARIANT, reason, named)
         return _Placed(page, holder, paper)
@@ -220,7 +223,10 @@ class _Collator:
         if student := self._directory.only([Claim("id", text)]):
             return student
         if not self._takes_anyone:
-            reason = f"{quoted(text)} is not one student on the roster. Say whose it is, or add the student."
+            reason = (
+                f"{quoted(text)} does not match exactly one student on the roster. Say whose page it is, or add the "
+                "student to the roster."
+            )
             raise _UnplacedError(Outcome.UNKNOWN_STUDENT, reason)
         return self._walk_ins.setdefault(clean(text).casefold().lstrip("0"), Student(clean(text)))
 
@@ -233,11 +239,14 @@ class _Collator:
             return
         for page in (each.page for each in own if not each.paper):
             reason = (
-                f"It is given to {quoted(student.id)}, but nothing tells its version. Scan it again, or type its "
-                "answers into an answer file. Then close this."
+                f"This page is given to {quoted(student.id)}, but nothing shows which version it is. Scan it again, "
+                "or type its answers into an answer file. Then close this notice."
             )
             self._refuse(page, student, Outcome.UNREADABLE_PAGE, reason)
-        doubt = f"The id {quoted(student.id)} is on pages of different versions. If this page is another's, say whose."
+        doubt = (
+            f"The id {quoted(student.id)} is on pages of different versions. If this page belongs to another student, "
+            "say whose it is."
+        )
         for paper in sheets.values():
             self._add_paper(student, paper, [each.page for each in own if each.paper is paper], doubt)
 
@@ -245,12 +254,21 @@ class _Collator:
         """`doubt` is about whose the pages are."""
         parts, reads = {part.name: part for part in paper.parts}, [page.read for page in pages]
         if self._papers.in_versions and not doubt and missing_pages(reads):
-            doubt = f"It bears the id {quoted(student.id)}, whose paper lacks a page. If it is another's, say whose."
+            doubt = (
+                f"This page has the id {quoted(student.id)}, and that student's paper is missing a page. If this page "
+                "belongs to another student, say whose it is."
+            )
         codes = {read.code for read in reads if read.code}
         if not doubt and (fits := [s for s, _ in self._strays if s.read.code in codes and _could_bear(s, student.id)]):
-            doubt = f"It bears the id {quoted(student.id)}, and so may {fits[0].source}. Say whose that is first."
+            doubt = (
+                f"This page has the id {quoted(student.id)}, and {fits[0].source} may have the same id. First say "
+                "whose that other page is."
+            )
         if self._papers.in_versions and not doubt and not all(read.code for read in reads):
-            doubt = f"It bears the id {quoted(student.id)}, who also has a page without a code. {_IF_ANOTHERS}"
+            doubt = (
+                f"This page has the id {quoted(student.id)}, and that student also has a page without a QR code. "
+                f"{_IF_ANOTHERS}"
+            )
         used: list[Page] = []
         shown: list[ScannedPage] = []
         for _, copies in sorted(grouped(pages, _place).items()):
@@ -288,26 +306,35 @@ class _Collator:
         counting = sorted([each for each in copies if each.owner] or copies, key=lambda each: each.subject)
         first, what = counting[0], f"page {_place(copies[0])[0]} of {quoted(student.id)}"
         for page in (each for each in copies if first.owner and not each.owner):
-            self._receipt(page, student, Outcome.SUPERSEDED, f"A person has chosen {first.source} in its place.")
+            self._receipt(
+                page, student, Outcome.SUPERSEDED, f"A person has chosen {first.source} instead of this page."
+            )
             if may_be_anothers:
-                reason = f"It is {what}, but {first.source} was chosen in its place. {_IF_ANOTHERS}"
+                reason = f"This is {what}, but {first.source} was chosen instead. {_IF_ANOTHERS}"
                 self._ask(page, reason, holds=frozenset([student.id]), is_nobodys=True)
         if len(counting) == 1:
             return counting, {}
         readings = self._readings(counting, parts)
         if all(each == readings[0] for each in readings):
-            reason = f"It repeats {what}, and reads the same as {first.source}."
+            reason = f"This is a second scan of {what}, and it has the same answers as {first.source}."
             for page in counting[1:]:
                 self._receipt(page, student, Outcome.SUPERSEDED, reason)
                 self._ask(
                     page, f"{reason} {_IF_ANOTHERS}", is_nobodys=may_be_anothers and page.subject != first.subject
                 )
             return [first], {}
-        remedy = "To let this scan alone count, say that it is that student's. If it is another's, say whose."
+        remedy = (
+            "To count only this scan, say that it belongs to that student. If it belongs to another student, say "
+            "whose it is."
+        )
         if first.owner:
-            remedy = "Both are said to be that student's. Take that back for one of them, or say whose it is."
+            remedy = (
+                "Both scans have been given to that student. Undo that for one of them, or give it to the right "
+                "student."
+            )
         return counting, {
-            page.subject: f"It is {what}, and so is {some_of([p.source for p in counting if p is not page])}. {remedy}"
+            page.subject: f"This is {what}, and so is {some_of([p.source for p in counting if p is not page])}. "
+            f"{remedy}"
             for page in counting
         }
 
@@ -320,7 +347,7 @@ class _Collator:
         elif page.owner:
             self._ask(page, f"Settled: it counts for {quoted(student.id)}.", is_answered=True)
         elif page.read.fault:
-            remedy = "Its parts await a person. If you scan it again, say which scan is to count."
+            remedy = "A person has to mark its parts. If you scan it again, say which scan should count."
             self._ask(page, f"It is a page of {quoted(student.id)}. {page.read.fault} {remedy}")
         elif doubt:
             self._ask(page, doubt, holds=frozenset([student.id]), is_nobodys=True)

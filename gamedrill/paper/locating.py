@@ -70,7 +70,7 @@ def is_blank(picture: Picture) -> bool:
 def straighten(picture: Picture, sighting: Sighting, layout: PageLayout) -> Straight:
     scale = float(np.sqrt(cv2.contourArea(sighting.corners) / (layout.code.width * layout.code.height)))
     if scale < _COARSEST:
-        raise InputError("The page is too small in the picture to be read safely. Scan it at 150 dpi or more.")
+        raise InputError("The page is too small in the picture to be read reliably. Scan it at 150 dpi or more.")
     shrink = min(1, 1.2 * SCALE / scale)
     picture = resized(picture, shrink) if shrink < 1 else picture
     view = _view(_squares(picture, layout.corners[0].width * scale * shrink), sighting.corners * shrink, layout)
@@ -164,4 +164,6 @@ def _view(squares: Picture, code: Picture, layout: PageLayout) -> Picture:
     for views, limit in ((whole, _MISFIT), (flat, _MISFIT / 3)):
         if views and misfit(best := min(views, key=misfit)) < limit:
             return best
-    raise InputError("The black squares in the page's corners could not be found. Scan the whole page again, flat.")
+    raise InputError(
+        "The black squares in the page's corners could not be found. Lay the page flat, and scan all of it again."
+    )

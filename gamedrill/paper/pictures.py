@@ -26,7 +26,7 @@ MAX_PAGES = 5_000
 # A page is read at about 200 dpi. A photo is allowed more, since the page does not fill it.
 _PDF_SIDE, _PICTURE_SIDE = 2300, 3000
 _DAMAGE = (OSError, ValueError, SyntaxError, TypeError, KeyError, IndexError, EOFError, struct.error)
-_DAMAGED_PAGE = "The page is damaged in its file. Scan it again."
+_DAMAGED_PAGE = "This page of the file is damaged. Scan it again."
 _TOO_LARGE = f"The picture has more than {MAX_PIXELS // 10**6} million pixels. Scan it again at 200 or 300 dpi."
 # PDFium must not be entered by two threads at once.
 _PDFIUM = threading.Lock()
@@ -101,7 +101,7 @@ def _pdf(path: Path) -> Iterator[pdfium.PdfDocument]:
         except pdfium.PdfiumError as error:
             if error.err_code == pdfium.raw.FPDF_ERR_PASSWORD:
                 raise InputError("The PDF is locked with a password. Save a copy without one.") from None
-            raise InputError("The PDF is damaged or cut short. Copy it here again, or scan the pages again.") from None
+            raise InputError("The PDF is damaged or incomplete. Copy it here again, or scan the pages again.") from None
         with closing(document):
             yield document
 
@@ -126,7 +126,7 @@ def _picture(path: Path) -> Iterator[Image.Image]:
     except Image.DecompressionBombError:
         raise InputError(_TOO_LARGE) from None
     except _DAMAGE:
-        raise InputError("The picture is damaged or cut short. Copy it here again, or scan it again.") from None
+        raise InputError("The picture is damaged or incomplete. Copy it here again, or scan it again.") from None
 
 
 def _frames(image: Image.Image) -> int:

@@ -27,8 +27,8 @@ from inputs.phrasing import listed
 
 _TEMPLATE = "paper/answer-sheet.typ"
 _BOXED = (
-    "On the answer sheets, everyone gets a box to write in for {}, which a person then marks. Someone's answer does "
-    "not fit the bubbles, or the bubbles do not fit a page."
+    "On the answer sheets, every student gets a box instead of bubbles for {}, and a person has to mark what is "
+    "written there. Either some student's answer does not fit the bubbles, or the bubbles do not fit on a page."
 )
 _FIRST_SAMPLE_ID = 123_456_789
 

@@ -32,12 +32,15 @@ def read_layouts(build: Path) -> Mapping[str, PageLayout]:
         data = read_bytes(build / LAYOUTS, _MAX_SIZE)
         try:
             if msgspec.json.decode(data, type=_Header).format > FORMAT:
-                raise InputError("a newer gamedrill made these answer sheets. Upgrade gamedrill to read them.")
+                raise InputError(
+                    "a newer version of gamedrill made these answer sheets. Upgrade gamedrill to read them."
+                )
             return msgspec.json.decode(data, type=_Stored).layouts
         except (msgspec.DecodeError, UnicodeDecodeError) as error:
             raise InputError(
-                f"it is damaged ({error}). Restore it from a backup. Failing that, delete it and build again with "
-                "--format scan: pages that were printed can then be read, unless they have changed since."
+                f"this file is damaged ({error}). Restore it from a backup. If you have no backup, delete the file "
+                "and build again with --format scan. Pages that are already printed can then be read, unless the "
+                "sheets have changed since you printed them."
             ) from None
 
 

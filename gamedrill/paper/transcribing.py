@@ -11,11 +11,11 @@ from grader.reading.errors import UnreadableError
 from grader.submissions.model import NOT_SCANNED, PICTURED
 from inputs.phrasing import listed
 
-_HANDWRITTEN = "It is written by hand."
+_HANDWRITTEN = "This answer is written by hand."
 _CHANGED = "The question's choices have changed since this page was printed."
-_COPIES_DIFFER = "Its page was scanned more than once, and the scans do not agree."
-_ADDED = "It was not on the answer sheet when that was printed."
-_NO_CODE = "Its page is missing, unless it is one whose QR code could not be read."
+_COPIES_DIFFER = "The page with this answer was scanned more than once, and the scans do not agree."
+_ADDED = "This part was not on the answer sheet when the sheet was printed."
+_NO_CODE = "The page with this answer is missing, or its QR code could not be read."
 
 # The standard text of a clear answer, or what a person has to read.
 Reading = str | Cutout
@@ -80,7 +80,7 @@ def _absent(pages: Sequence[ReadPage]) -> Cutout:
     if not (numbers := missing_pages(pages)):
         return Cutout((), _ADDED)
     lacking = f"page {numbers[0]}" if len(numbers) == 1 else f"pages {listed(list(map(str, numbers)))}"
-    return Cutout((), f"The scans lack {lacking} of this paper. Scan what is missing, or give a score.")
+    return Cutout((), f"The scans do not include {lacking} of this paper. Scan what is missing, or give a score.")
 
 
 def missing_pages(pages: Sequence[ReadPage]) -> list[int]:

@@ -87,11 +87,12 @@ def too_rare(family: Family, parts: Sequence[str]) -> InputError:
     loans = loans_to(family)
     if len(parts) == 1:
         return InputError(
-            f"the part {quoted(parts[0])} needs {needs_of(family, parts[0])}, which these options seldom or never "
-            f'draw. Change them, take it out of parts, or ask it with family = "{loans[parts[0]].lender}".'
+            f"the part {quoted(parts[0])} needs {needs_of(family, parts[0])}, but these options rarely or never give "
+            "such a game. Change the options, take it out of parts, or ask it with family = "
+            f'"{loans[parts[0]].lender}".'
         )
     needs = listed(f"{quoted(part)} needs {loans[part].needs}" for part in parts if loans[part].needs)
     return InputError(
-        f"these options seldom or never draw a game that suits all the parts: {needs}. Change the options, or ask "
+        f"these options rarely or never give a game that suits all the parts: {needs}. Change the options, or ask "
         "those parts in separate problems."
     )

@@ -185,8 +185,8 @@ class Entry:
             if is_built_in(self.family.name):
                 raise
             raise InputError(
-                f"problem {quoted(self.id)}: the games that were issued do not fit the plug-in's fields any more. Undo "
-                "the change to them, or build into another folder."
+                f"problem {quoted(self.id)}: the games that were issued no longer fit the plug-in's fields. Undo the "
+                "change to those fields, or build into another folder."
             ) from None
 
     def asking(

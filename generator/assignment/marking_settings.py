@@ -25,7 +25,9 @@ def _places(value: object) -> int | None:
     try:
         return settings.whole(1, 10)(value)
     except InputError:
-        raise InputError(f'{quoted(value)} will not do. Write a number of places from 1 to 10, or "exact".') from None
+        raise InputError(
+            f'{quoted(value)} is not valid. Write a number of decimal places from 1 to 10, or "exact".'
+        ) from None
 
 
 @of_kind(settings.kind_of(settings.share))
@@ -43,7 +45,7 @@ def read_moment(value: object, hour: time = time(23, 59)) -> datetime:
         if moment and not has_unknown_zone:
             value = moment if ":" in value or moment.time() != time() else moment.date()
     if not isinstance(value, date) or not 1990 <= value.year <= 2200:
-        raise InputError(f'{quoted(value)} will not do. Write the year first, as in "2026-03-02 23:59".')
+        raise InputError(f'{quoted(value)} is not valid. Write the year first, as in "2026-03-02 23:59".')
     return value if isinstance(value, datetime) else datetime.combine(value, hour)
 
 
@@ -56,7 +58,7 @@ def _zone(value: object) -> str:
     wanted = str(value).strip().replace(" ", "_").lower()
     found = [zone for zone in sorted(available_timezones()) if wanted in (zone.lower(), zone.lower().split("/")[-1])]
     if not found:
-        raise InputError(f'{quoted(value)} is no time zone. Name one by its city, as in "America/New_York".')
+        raise InputError(f'{quoted(value)} is not a time zone. Name one by its city, as in "America/New_York".')
     return ZoneInfo(min(found, key=len)).key
 
 
@@ -66,7 +68,7 @@ def _extensions(value: object) -> tuple[tuple[str, datetime], ...]:
     for student, moment in settings.table(value).items():
         with at(student):
             if isinstance(moment, dict):
-                raise InputError('put an id with a dot in it in quotes, as in "a.b@example.edu" = "2026-03-05".')
+                raise InputError('if an id has a dot in it, put it in quotes, as in "a.b@example.edu" = "2026-03-05".')
             extensions.append((student, read_moment(moment)))
     return tuple(extensions)
 
@@ -77,16 +79,18 @@ class MarkingTable:
     follow_through: Exact = setting(
         Rules().follow_through,
         _follow_through,
-        "How much of its lost marks an answer wins back if it follows from the student’s own earlier error",
+        "The share of the lost marks that an answer gets back if it follows correctly from the student’s own earlier "
+        "error",
         label="Credit for following through",
     )
     payoffs_credit: Exact | None = setting(
         None,
         settings.share,
-        "What an answer earns if it gives payoffs in place of strategies. Without a share, a person decides",
+        "The share of the points that an answer earns if it gives payoffs instead of strategies. If you give no "
+        "share, a person decides",
         label="Credit for payoffs",
     )
-    decimal_places: int | None = setting(2, _places, "How many places a rounded answer needs")
+    decimal_places: int | None = setting(2, _places, "How many decimal places a rounded answer needs")
     attempt: Literal["latest", "best", "first"] = setting(
         "latest",
         settings.one_of("latest", "best", "first"),
@@ -96,17 +100,17 @@ class MarkingTable:
     max_attempts: int | None = setting(
         None,
         settings.whole(1, MAX_ATTEMPTS),
-        "How often a student may hand in. Without a number, there is no limit",
+        "How many times a student may hand in. If you give no number, there is no limit",
         label="Attempts allowed",
     )
     mark_at_once: bool = setting(
         False,
         settings.flag,
-        "Whether students see which answers are right as soon as they hand in. It needs a limit on attempts, unless "
-        "the first one counts",
+        "Whether students see which answers are right as soon as they hand in. This needs a limit on attempts, unless "
+        "the first attempt is the one that counts",
     )
     fresh_tries: int = setting(
-        0, settings.whole(0, MAX_FRESH_TRIES), "How often a student may start again with new games"
+        0, settings.whole(0, MAX_FRESH_TRIES), "How many times a student may start again with new games"
     )
     hints: Hints = setting(
         "never",
@@ -115,12 +119,14 @@ class MarkingTable:
         words={"after-a-try": "After a try"},
     )
     round_total_to: Exact | None = setting(
-        None, settings.amount, "A step for totals, such as 0.5. Without one, they are not rounded"
+        None,
+        settings.amount,
+        "Totals are rounded to a multiple of this number, such as 0.5. If you give none, they are not rounded",
     )
     round_total: Literal["nearest", "up", "down"] = setting(
         "nearest",
         settings.one_of("nearest", "up", "down"),
-        "Which way a total goes if it lies between two steps",
+        "Whether a total is rounded up, down or to the nearest multiple",
         label="Direction of rounding",
     )
 
@@ -138,7 +144,7 @@ class DeadlineTable:
     penalty: Exact = setting(
         0,
         settings.share,
-        "How much of its score late work loses. Without a penalty, the site takes no late work",
+        "The share of its score that late work loses. If there is no penalty, the site does not accept late work",
         label="Penalty for late work",
     )
     per: Literal["day", "hour", "once"] = setting(
@@ -146,10 +152,13 @@ class DeadlineTable:
         settings.one_of("day", "hour", "once"),
         "Whether the penalty grows as the work gets later",
         label="The penalty is taken",
-        words={"day": "For each day begun", "hour": "For each hour begun"},
+        words={"day": "For each day or part of a day", "hour": "For each hour or part of an hour"},
     )
     grace_minutes: int = setting(
-        0, settings.whole(0, 10**5), "Work that is no later than this is in time", label="Minutes of grace"
+        0,
+        settings.whole(0, 10**5),
+        "Work that is late by no more than this many minutes counts as on time",
+        label="Minutes of grace",
     )
     extensions: tuple[tuple[str, datetime], ...] = setting((), _extensions, "Later deadlines for some students")
 
@@ -168,10 +177,12 @@ def policy_of(marking: MarkingTable, table: DeadlineTable) -> Policy:
 
 def _check_tries(marking: MarkingTable) -> None:
     if marking.mark_at_once and not marking.max_attempts and marking.attempt != "first":
-        raise InputError("mark_at_once needs a limit, or students could try every answer. Add max_attempts = 3.")
+        raise InputError(
+            "mark_at_once needs a limit on attempts, or students could try every answer. Add max_attempts = 3."
+        )
     if marking.fresh_tries and not marking.mark_at_once:
         raise InputError("fresh_tries needs each try to be marked at once. Add mark_at_once = true.")
     if marking.hints == "after-a-try" and not marking.mark_at_once:
         raise InputError('hints = "after-a-try" shows which answers are wrong. Add mark_at_once = true.')
     if marking.fresh_tries and marking.attempt == "first":
-        raise InputError('fresh_tries is of no use when only the first attempt counts. Write attempt = "best".')
+        raise InputError('fresh_tries has no effect when only the first attempt counts. Write attempt = "best".')

@@ -38,7 +38,10 @@ class OwnGame:
 def read_sources(value: object, family: Family, folder: Path) -> Sources:
     """Read a file, a table, or a list of these. With several games, each student gets one."""
     if family.read is None:
-        raise InputError(f"this family reads no game. `gamedrill list {family.name}` shows the options that shape one.")
+        raise InputError(
+            f"this family cannot use a game of your own. `gamedrill list {family.name}` shows the options for the "
+            "games that it draws."
+        )
     sources: Sources = []
     for item in value if isinstance(value, list) else [value]:
         if isinstance(item, dict):
@@ -62,9 +65,12 @@ def players_in(sources: Sources, style: Style) -> Style:
         if any(cast != casts[0] for cast in casts):
             raise InputError("the games of one problem need the same players. Make them agree.")
         if not isinstance(casts[0], list) or len(casts[0]) not in (2, 3):
-            raise InputError('give a name for each, as in players = ["Entrant", "Incumbent"].')
+            raise InputError('give a name for each player, as in players = ["Entrant", "Incumbent"].')
         if any("<<" in str(name) for name in casts[0]):
-            raise InputError("a name is the same for all students, so it cannot print a number. Leave that out.")
+            raise InputError(
+                "a player's name is the same for all students, so it cannot contain one of the story's numbers. Take "
+                "the number out of the name."
+            )
         names = {key: name for key, name in zip(_PLAYERS, casts[0], strict=False) if name != getattr(Style(), key)}
         return settings.updated(style, names)
 
@@ -84,7 +90,7 @@ def own_game(source: Source, family: Family, style: Style) -> OwnGame:
 def _with_usable_labels(own: Any, style: Style, *, amounts: bool) -> OwnGame:
     for game in games_in(own):
         if len(game.rows) not in SIZES or len(game.cols) not in SIZES:
-            raise InputError(f"a sheet can hold games from 2x2 to {SIZES[-1]}x{SIZES[-1]}. Use another game.")
+            raise InputError(f"a sheet can hold games from 2x2 to {SIZES[-1]}x{SIZES[-1]}. Use a game of such a size.")
         if unusable_label(style.board(game).names(), amounts=amounts) is not None:
             return OwnGame(with_games(own, lambda each: Game.numbered(each.row_payoffs, each.col_payoffs)), game)
     return OwnGame(own)

@@ -26,9 +26,11 @@ def read_parts(given: tuple[str, ...] | None, samples: Samples | None, story: St
     taken = [part.casefold() for part in hers]
     for part in story.written:
         if part.casefold() in own:
-            raise InputError(f"written: the family has a part named {quoted(part)}. Give yours another id.")
+            raise InputError(
+                f"written: the family already has a part named {quoted(part)}. Give your written part another id."
+            )
         if taken.count(part.casefold()) > 1:
-            raise InputError(f"written: a question has the id {quoted(part)} too. Give each its own.")
+            raise InputError(f"written: a question also has the id {quoted(part)}. Give each of them its own id.")
     known = [part for part in dict.fromkeys([*own, *(samples.loans if samples else ())]) if part not in taken]
     with at("parts"):
         usual = samples.default_parts() if samples and given is None else ()
@@ -43,7 +45,9 @@ def read_parts(given: tuple[str, ...] | None, samples: Samples | None, story: St
                     f"the question {quoted(question)} uses the answer to {quoted(part)}. Add that to parts."
                 )
         if len(parts) > MAX_PARTS:
-            raise InputError(f"ask from 1 to {MAX_PARTS} parts. Split the problem, or draw its questions from a pool.")
+            raise InputError(
+                f"a problem can have at most {MAX_PARTS} parts. Split the problem, or draw its questions from a pool."
+            )
         if not parts:
             raise InputError(f"ask from 1 to {MAX_PARTS} parts. Choose from: {', '.join(known)}.")
         if samples:
@@ -57,8 +61,9 @@ def parts_in_letters(given: tuple[str, ...] | None, plain: Family, story: Story)
     for part in given or ():
         if part not in hers and part in (*plain.parts, *loans_to(plain)):
             raise InputError(
-                f"parts: {quoted(part)} needs a game of numbers, and this one has letters that stay unknown. Take it "
-                'out, and ask a question with a key such as range = "pure_equilibria == 1" or formula = "payoff(1)".'
+                f"parts: {quoted(part)} needs a game whose payoffs are all numbers, but this game has unknown "
+                'letters. Take it out, and ask a question with a key such as range = "pure_equilibria == 1" or '
+                'formula = "payoff(1)".'
             )
     return given or hers or None
 
@@ -114,5 +119,5 @@ def _weights(value: object, parts: list[str]) -> dict[str, Exact]:
         with at(part):
             weights[part] = settings.amount(weight)
     if not any(weights.values()):
-        raise InputError("all are zero. Give some part a weight, or set points = 0.")
+        raise InputError("the weights are all zero. Give some part a weight, or set points = 0.")
     return weights

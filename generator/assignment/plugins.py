@@ -40,7 +40,9 @@ def load_plugins(paths: Iterable[Path]) -> Plugins:
         with at(path), _faults_in(path):
             family = family_in(_module(path))
             if is_built_in(family.name) or family.name in plugins.families:
-                raise InputError(f"there is a family named {quoted(family.name)} already. Give yours another name.")
+                raise InputError(
+                    f"there is already a family named {quoted(family.name)}. Give your family another name."
+                )
             plugins.families[family.name], plugins.templates[f"families/{family.name}.md"] = family, template
             # The first release let a plug-in lack the wording of parts that were not asked.
             if not isinstance(family, Adapted):
@@ -51,7 +53,7 @@ def load_plugins(paths: Iterable[Path]) -> Plugins:
 def _module(path: Path) -> ModuleType:
     spec = importlib.util.spec_from_file_location(f"gamedrill_plugin_{path.stem}", path)
     if not (path.is_file() and spec and spec.loader):
-        raise InputError("there is no such Python file. Check the name, which ends in .py.")
+        raise InputError("there is no such Python file. Check the name, which has to end in .py.")
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
     return module
@@ -66,7 +68,7 @@ def _faults_in(path: Path) -> Iterator[None]:
     except Exception as error:
         lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if Path(f.filename).name == path.name]
         place = f" at line {lines[-1]}" if lines else ""
-        raise InputError(f"it fails{place} ({type(error).__name__}: {error}). Mend the file.") from None
+        raise InputError(f"the plug-in fails{place} ({type(error).__name__}: {error}). Correct the file.") from None
 
 
 def _try_out(family: Family, templates: Templates) -> None:
@@ -74,9 +76,9 @@ def _try_out(family: Family, templates: Templates) -> None:
     if not fields(family.kind) or not (family.parts or (family.kind.shows and family.default_parts)):
         raise InputError("its class needs a field for what is drawn, and a method ask_NAME marked with @part.")
     if bare := [n for n in dir(family.kind) if n.startswith("ask_") and n.removeprefix("ask_") not in family.parts]:
-        raise InputError(f'the method {bare[0]} is no part yet. Put @part("What it asks") above it.')
+        raise InputError(f'the method {bare[0]} is not marked as a part. Put @part("What it asks") above it.')
     if taken := [name for name in settings_of(family.defaults) if name in PROBLEM_KEYS]:
-        raise InputError(f"an option cannot be called {quoted(taken[0])}, as every problem has that setting.")
+        raise InputError(f"an option cannot be called {quoted(taken[0])}, because every problem has that setting.")
     problem = family.kind.draw(family.defaults, Stream("trial"))
     if family.restored(decode(encode(stored(problem)), family.stored_type)) != problem:
         raise InputError(
@@ -89,4 +91,6 @@ def _try_out(family: Family, templates: Templates) -> None:
         raise InputError(f"its template has no macro {listed(missing, 'or')}. Add what is missing.")
     for name, part in family.parts.items():
         if not (asking.question(name) or part.needs):
-            raise InputError(f"the method ask_{name} gives no question. Return one, or say in @part what it `needs`.")
+            raise InputError(
+                f"the method ask_{name} does not return a question. Return one, or say in @part what it `needs`."
+            )

@@ -79,11 +79,17 @@ def _games(
         with at(place):
             own_games.append(own_game(source, family, style))
     if story.games and len(story.games) < len(sources):
-        raise InputError("game: where some games hold formulas, all have to be tables or JSON. Retype the others.")
+        raise InputError(
+            "game: if some of the games contain formulas, all of them have to be written as tables or in JSON. "
+            "Rewrite the others in one of those forms."
+        )
     if sources and (idle := [name for name in (*options, *story.options) if name not in family.kind.own_options]):
-        raise InputError(f'{listed(idle)} cannot shape a game that is given. Remove that, or remove "game".')
+        raise InputError(f'{listed(idle)} cannot be used when you give your own game. Remove that, or remove "game".')
     if isinstance(sides := options.get("size"), list) and len(sides) == 2 and all(type(n) is int for n in sides):
-        raise InputError(f'size: a list means "draw one". For rows and columns, write size = "{sides[0]}x{sides[1]}".')
+        raise InputError(
+            "size: a list means that one of its sizes is drawn for each student. To give the numbers of rows and "
+            f'columns, write size = "{sides[0]}x{sides[1]}".'
+        )
     choices = family.choices(options, checked=not (sources or story.options))
     for size in () if sources else choices.get("size", ()):
         if family.read:
@@ -93,13 +99,13 @@ def _games(
 
 def _style(style: Style, table: object) -> Style:
     for name in sorted(settings.table(table).keys() & {"layout", "cover"}):
-        raise InputError(f"{name} holds for the whole assignment. Move it to [style], above the problems.")
+        raise InputError(f"{name} applies to the whole assignment. Move it to [style], above the problems.")
     return settings.updated(style, table)
 
 
 def _marking(marking: MarkingTable, table: object) -> MarkingTable:
     for name in settings.table(table).keys() & set(WHOLE_SUBMISSION):
-        raise InputError(f"{name} holds for the whole assignment. Move it to [marking], above the problems.")
+        raise InputError(f"{name} applies to the whole assignment. Move it to [marking], above the problems.")
     return settings.updated(marking, table)
 
 

@@ -135,9 +135,11 @@ def _problems(
     tables: object, style: Style, marking: MarkingTable, folder: Path, plugins: Families, gallery: Gallery
 ) -> tuple[Entry, ...]:
     if not isinstance(tables, list) or not tables:
-        raise InputError("it has no problems. Begin each with a line that says [[problem]], in double brackets.")
+        raise InputError(
+            "the assignment has no problems. Begin each problem with a line that says [[problem]], in double brackets."
+        )
     if len(tables) > MAX_PROBLEMS:
-        raise InputError(f"it has more than {MAX_PROBLEMS} problems. Split it into several assignments.")
+        raise InputError(f"the assignment has more than {MAX_PROBLEMS} problems. Split it into several assignments.")
     problems: dict[str, Entry] = {}
     for number, table in enumerate(tables, 1):
         given_id = table.get("id") if isinstance(table, dict) else None
@@ -147,5 +149,5 @@ def _problems(
                 table = with_used(table, folder, gallery.illustrated)
             problem = read_problem(Keys(table), style, marking, folder, plugins)
             if problems.setdefault(problem.id.casefold(), problem) is not problem:
-                raise InputError("id: an earlier problem has this id. Give each problem its own.")
+                raise InputError("id: an earlier problem has this id. Give each problem its own id.")
     return tuple(problems.values())

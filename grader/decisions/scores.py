@@ -27,8 +27,8 @@ class Score(NamedTuple):
         match = re.fullmatch(_SCORE, unicodedata.normalize("NFKC", text.strip()))
         if not match:
             raise InputError(
-                f"{quoted(text)} is not a score. Write a number from 0 up, such as 2.5. (A spreadsheet turns 1/2 into "
-                'a date.) To have an answer marked, type it under "meant".'
+                f"{quoted(text)} is not a score. Write a number that is 0 or more, such as 2.5. Do not write 1/2, "
+                'because a spreadsheet turns it into a date. To have an answer marked, type it under "meant".'
             )
         out_of = exact(match[3].replace(",", ".")) if match[3] else None
         return cls(exact(match[1].replace(",", ".")), bool(match[2]), out_of)
@@ -41,7 +41,7 @@ def look_alike(first: Exact, second: Exact) -> bool:
 def plain_number(text: str) -> Exact:
     score = Score.read(text)
     if score.is_percent or score.out_of is not None:
-        raise InputError(f"{quoted(text)} will not do here. Give a plain number, such as 2.")
+        raise InputError(f"{quoted(text)} is not valid here. Give a plain number, such as 2.")
     return score.number
 
 
@@ -53,7 +53,10 @@ def value_of(text: str, matter: str, points: Exact) -> Exact | None:
         return plain_number(text)
     score = Score.read(text)
     if score.out_of is not None and not look_alike(score.out_of, points):
-        raise InputError(f"{quoted(text)} could be a fraction of a point or a share of the part. Write a decimal.")
+        raise InputError(
+            f"{quoted(text)} could be a fraction of a point or a share of the part. Write the points as a decimal, "
+            "such as 0.5."
+        )
     most = 100 if score.is_percent else points
     if not most:
         if score.number:
@@ -62,7 +65,7 @@ def value_of(text: str, matter: str, points: Exact) -> Exact | None:
     if look_alike(score.number, most):
         return 1
     if score.number > most:
-        raise InputError(f"the score {text} is too high. Give from 0 to {rounded(points, PLACES)}.")
+        raise InputError(f"the score {text} is too high. Give a score from 0 to {rounded(points, PLACES)}.")
     return simplest(Fraction(score.number) / most)
 
 

@@ -95,14 +95,15 @@ class Gradebook:
             if len(found) > 1 or could_be_another(titles, found[0], names):
                 raise self._which_column(list(titles))
             warnings.append(
-                f"Grades go into {quoted(free[found[0]], 80)}, the only column that mentions this assignment. "
-                "If it is another, add --column."
+                f"The grades go into {quoted(free[found[0]], 80)}, the only column that mentions this assignment. If "
+                "that is the wrong column, name the right one with --column."
             )
         if not found and not wanted and len(titles) == 1:
             found = list(titles)
             if heading_key(titles[found[0]]) != "grade":
                 warnings.append(
-                    f"Grades go into {quoted(free[found[0]], 80)}, the only grade column. Check that it is the one."
+                    f"The grades go into {quoted(free[found[0]], 80)}, the only grade column. Check that it is the "
+                    "right column."
                 )
         if len(found) != 1:
             raise self._which_column(found or list(titles))
@@ -113,7 +114,8 @@ class Gradebook:
         remedy = (
             f"Add --column with {choices}"
             if choices
-            else "Create the assignment there and download it again, or add --heading grade=HEADING"
+            else "Create the assignment in your course system and download the gradebook again, or add --heading "
+            "grade=HEADING"
         )
         return InputError(f"{self.path}: it is not clear which column is for this assignment. {remedy}.")
 
@@ -139,11 +141,15 @@ class Gradebook:
         for result, row in self._rows_to_fill(column, results, directory, warnings):
             grade, maximum, out_of = result.total, self._maximum(column, row), rounded(result.max, PLACES)
             if not maximum and result.max:
-                scales.add(f"The file does not show what {heading} is out of. Check that it is {out_of}.")
+                scales.add(
+                    f"The gradebook does not show how many points {heading} is out of. Check that it is out of "
+                    f"{out_of}."
+                )
             elif maximum and result.max and (points := rounded(maximum, PLACES)) != out_of:
                 grade = Fraction(grade * maximum) / result.max
                 scales.add(
-                    f"Grades are scaled to fit the gradebook's column {heading}, from {out_of} to its {points} points."
+                    f"The grades are out of {out_of}, so they are scaled to the {points} points of the gradebook's "
+                    f"column {heading}."
                 )
             grades[row.line] = rounded(grade, PLACES)
             old = row(column).replace(",", ".")
@@ -164,20 +170,31 @@ class Gradebook:
             if student:
                 rows_of[student.id].append(row)
             elif [claim.kind for claim in entry.claims] == ["moodle"]:
-                left["No graded upload shows who these participants are, so their rows are untouched"].append(entry.id)
+                left["No graded upload shows who these participants are, so their rows are left unchanged"].append(
+                    entry.id
+                )
             else:
-                left["In the gradebook but not in this class, and left untouched"].append(entry.id)
+                left[
+                    "These people are in the gradebook but not in this class, so their rows are left unchanged"
+                ].append(entry.id)
         to_fill, changeable = [], self.in_english.column("gradecanbechanged")
         for result in results:
             rows, student_id = rows_of[result.student.id], result.student.id
             if not rows:
-                left["Graded but not found in the gradebook, so not in the upload"].append(student_id)
+                left["These students were graded but are not in the gradebook, so the upload leaves them out"].append(
+                    student_id
+                )
             elif any(_EXCUSED.fullmatch(row(column)) or row(changeable) == "No" for row in rows):
-                left["Excused, not assigned or locked in the gradebook, and left so"].append(student_id)
+                left[
+                    "These students are excused, not assigned or locked in the gradebook, so their rows are left "
+                    "unchanged"
+                ].append(student_id)
             elif words := [
                 r(column) for r in rows if not (_POINTS.fullmatch(r(column)) or _NO_GRADE.fullmatch(r(column)))
             ]:
-                fate = "The gradebook has something other than points for these students, and it is left so"
+                fate = (
+                    "The gradebook has something other than points for these students, so their rows are left unchanged"
+                )
                 left[fate].append(f"{student_id} ({quoted(words[0])})")
             else:
                 to_fill += [(result, row) for row in rows]

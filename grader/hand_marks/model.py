@@ -49,9 +49,9 @@ class HandMarks(Struct, frozen=True):
         try:
             marks = decode(data, HandMarks)
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
-            raise InputError("it is damaged. Delete it, and grade again with --marks.") from None
+            raise InputError("this file is damaged. Delete it, and grade again with --marks.") from None
         if marks.format > FORMAT:
-            raise InputError("a newer gamedrill wrote this. Upgrade gamedrill.")
+            raise InputError("a newer version of gamedrill wrote this file. Upgrade gamedrill.")
         return marks
 
     def encoded(self) -> bytes:

@@ -56,7 +56,7 @@ class RowReader:
                 return
             raise
         if (first := places.setdefault(student.id, table.table.place(row))) != table.table.place(row):
-            raise InputError(f"{quoted(student.id)} is on {first} too. Keep one row, or correct the id.")
+            raise InputError(f"{quoted(student.id)} is also on {first}. Keep one row, or correct the id.")
         marks = _marks_in(row, table.columns, place)
         blank = dict.fromkeys(part for column in table.columns for part in column.target.parts if part not in marks)
         variant = self._variant(clean(row(table.table.column(*VARIANTS))), student)
@@ -71,26 +71,32 @@ class RowReader:
         found = {match.student for match in matches} | ({named} if named and matches else set())
         if len(found) > 1:
             ids = listed(sorted(quoted(each.id) for each in found))
-            raise InputError(f"the row points to more than one student: {ids}. Correct its id or its name.")
+            raise InputError(f"the row matches more than one student: {ids}. Correct its id or its name.")
         if found:
             student = found.pop()
             if not resembles(name, student.name):
-                raise InputError(f"its id is that of {quoted(student.name)}, not {quoted(name)}. Correct one of them.")
+                raise InputError(
+                    f"the id in this row belongs to {quoted(student.name)}, but the name is {quoted(name)}. Correct "
+                    "the id or the name."
+                )
             if all(match.guessed for match in matches):
                 self._warnings.append(f"{place}: {quoted(claims[0].text)} is taken to be {quoted(student.id)}.")
             return student
         if named and not (claims and name):
-            self._warnings.append(f"{place}: it is matched to {quoted(named.id)} by name alone.")
+            self._warnings.append(f"{place}: this row is matched to {quoted(named.id)} by name alone.")
             return named
         if not claims:
-            raise InputError("it has marks, but no id. Add the student's id, or delete the row.")
+            raise InputError("this row has marks but no id. Add the student's id, or delete the row.")
         text = claims[0].text
         if re.fullmatch(r"\d(?:[.,]\d+)?E\+?\d+", text, re.IGNORECASE):
-            raise InputError(f"a spreadsheet has rounded the id to {text}. Format the column as text, and retype it.")
+            raise InputError(
+                f"a spreadsheet has rounded the id to {text}. Format the column as text, and type the id again."
+            )
         if not self._takes_anyone:
             hint = f" It may be {quoted(named.id)}." if named else ""
             raise InputError(
-                f"{quoted(text)} is not one student on the roster.{hint} Correct the id, or add the student."
+                f"{quoted(text)} does not match exactly one student on the roster.{hint} Correct the id, or add the "
+                "student."
             )
         return self._newcomers.setdefault(text.casefold().lstrip("0"), Student(text, name))
 
@@ -102,7 +108,10 @@ class RowReader:
             versions = listed((each.variant for each in self._papers.papers), "or")
             raise InputError(f"there is no version {quoted(text)}. Write {versions}.")
         if not paper or not (self._papers.in_versions or paper.student.id == student.id):
-            raise InputError(f"{quoted(student.id)} does not have the variant {quoted(text)}. Correct it, or empty it.")
+            raise InputError(
+                f"{quoted(student.id)} does not have the variant {quoted(text)}. Correct the variant, or empty the "
+                "cell."
+            )
         return paper.variant
 
     def _joined(self, one: Marked, other: Marked) -> Marked:
@@ -110,7 +119,10 @@ class RowReader:
             raise InputError(f"{one.places[0]} gives this student version {one.variant}. Correct one of the two.")
         for part, mark in other.marks.items():
             if (earlier := one.marks.get(part, mark)).share != mark.share:
-                raise InputError(f"{earlier.place} gives another mark for {self._papers.numbers[part]}. Keep one.")
+                raise InputError(
+                    f"{earlier.place} gives another mark for {self._papers.numbers[part]}. Keep only one of the two "
+                    "marks."
+                )
         marks = other.marks | one.marks
         blank = tuple(part for part in dict.fromkeys(one.blank + other.blank) if part not in marks)
         return Marked(one.name or other.name, one.variant or other.variant, one.places + other.places, marks, blank)
@@ -145,8 +157,9 @@ def _marks_in(row: Row, columns: Sequence[MarkColumn], place: str) -> dict[str, 
             # Each of the marks may have been rounded.
             if abs(Fraction(added) - share * target.points) > Fraction(len(parts) + 1, 2 * 10**PLACES):
                 raise InputError(
-                    f"problem {target.number} has the mark {text}, but those of its parts add up to "
-                    f"{rounded(added, PLACES)}. Give the problem's mark or its parts' marks, and empty the others."
+                    f"problem {target.number} has the mark {text}, but the marks of its parts add up to "
+                    f"{rounded(added, PLACES)}. Give either the problem's mark or the marks of its parts, and empty "
+                    "the other cells."
                 )
     return marks
 

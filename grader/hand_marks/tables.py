@@ -55,8 +55,9 @@ class TableFinder:
         with at(path):
             if not (tables := read_tables(path, self._recognise)):
                 raise InputError(
-                    'no table of marks was found. It needs a column headed "student_id", and one for each part or '
-                    'problem, headed as in "1a" or "2". If the ids have another heading, add --heading id=HEADING.'
+                    'no table of marks was found. It needs a column headed "student_id", and a column for each part '
+                    'or problem, with a heading such as "1a" or "2". If the ids have another heading, add --heading '
+                    "id=HEADING."
                 )
             return [self._laid_out(replace(t, headings=self.renaming.renamed(t.headings)), str(path)) for t in tables]
 
@@ -67,8 +68,8 @@ class TableFinder:
     def _laid_out(self, table: Table, source: str) -> MarkTable:
         if {"total", "max", "status"} <= set(map(heading_key, table.headings)):
             raise InputError(
-                "these are grades that gamedrill wrote, with zeros for those who are missing. Copy the marks that "
-                "were given by hand into a table of their own."
+                "this is a table of grades that gamedrill wrote, and it gives 0 to students who handed in nothing. "
+                "Copy the marks that were given by hand into a separate table."
             )
         identity = IdentityColumns(table.headings)
         maxima = [row for row in table.rows if _is_labelled(row, identity, _MAXIMA)]
@@ -83,7 +84,10 @@ class TableFinder:
             target, stated = found
             with at(f"column {quoted(heading)}"):
                 if twin := columns.get(target.name):
-                    raise InputError(f"{quoted(twin.heading)} is for {target.number} too. Keep one of the two.")
+                    raise InputError(
+                        f"the column {quoted(twin.heading)} is also for {target.number}. Keep only one of the two "
+                        "columns."
+                    )
                 # A row of maxima below the students' may be their highest marks.
                 if stated is None and maxima and maxima[0](index) and not (rows and rows[0].line < maxima[0].line):
                     stated = plain_number(maxima[0](index))
@@ -99,16 +103,16 @@ class TableFinder:
         elif stated is None and former != target.points:
             then = rounded(former, PLACES)
             raise InputError(
-                f"{target.number} is worth {points} now, and its marks were out of {then} at the last run. Say which "
-                f'they are out of, by heading the column "{target.number} (out of {then})" or '
+                f"{target.number} is now worth {points}, but its marks were out of {then} at the last run. To say "
+                f'what the marks are out of, change the column\'s heading to "{target.number} (out of {then})" or '
                 f'"{target.number} (out of {points})".'
             )
         elif stated == 0:
             raise InputError(f"marks cannot be out of 0. {target.number} is worth {points}.")
         elif stated and not look_alike(stated, target.points):
             self.warnings.append(
-                f"{source}: the marks for {target.number} are out of {rounded(stated, PLACES)}, and are scaled to "
-                f"the {points} that it is worth."
+                f"{source}: the marks for {target.number} are out of {rounded(stated, PLACES)}, but it is worth "
+                f"{points}, so the marks are scaled to fit."
             )
             return stated
         return target.points
@@ -124,12 +128,15 @@ class TableFinder:
             name = quoted(heading) if key else f"number {index + 1}"
             if any(re.fullmatch(r"[-+]?[\d.,]+%?", cell) for cell in cells):
                 raise InputError(
-                    f"the column {name} holds numbers, but names no part or problem. Head it with a printed number "
-                    'such as "1a" or "2", or with "notes" if it holds no marks. Lateness goes into review.csv.'
+                    f"the column {name} holds numbers, but its heading is not a part or a problem. Change the heading "
+                    'to a number from the sheet, such as "1a" or "2", or to "notes" if the column holds no marks. To '
+                    "record lateness, use review.csv."
                 )
             unused.append(name)
         if unused:
-            self.warnings.append(f"{source}: these columns name no part and were not used: {some_of(unused)}.")
+            self.warnings.append(
+                f"{source}: these columns were not used, because their headings are not parts: {some_of(unused)}."
+            )
 
 
 def _is_labelled(row: Row, identity: IdentityColumns, label: re.Pattern[str]) -> bool:

@@ -97,16 +97,19 @@ class Agenda:
         is_telling = result.submitted or self.deadline.is_extended(result.student.id)
         if is_harsher and is_telling and not circumstances_of(decision.subject):
             # Format 1 did not record the due time that a ruling went by.
-            reason = f"This charges more than the clock does, so perhaps the due time has changed. {by_the_clock}"
+            reason = (
+                "This decision takes a larger late penalty than the time of handing in calls for, so the due time may "
+                f"have changed. {by_the_clock}"
+            )
             return replace(item, state=State.CHANGED, reason=reason)
-        return replace(item, reason=f"Settled: how late it is. {by_the_clock}")
+        return replace(item, reason=f"Settled: a person has decided how late it is. {by_the_clock}")
 
     def _in_new_circumstances(self, item: Item, decision: Decision, result: StudentResult) -> Item:
         """The work is as it was when the decision was made, but its due time or the student's other files are not."""
         what = (
-            "due time, or what is known of when the work came,"
+            "due time, or the information about when the work was handed in,"
             if item.matter == LATE
-            else "upload or the work that could not be read"
+            else "upload, or a file that could not be read,"
         )
         if item.is_open or self._would_change_the_total(decision, result):
             return _asked_again(item, decision, f"The {what} has changed")
@@ -123,9 +126,11 @@ class Agenda:
             answer = quoted(other.marks[item.matter].answer, 200)
             ruling = f"In {other.source}, the answer {answer} was given {score} by hand"
         else:
-            ruling = f"For {other.source}, the {unit_of(self.deadline)}s late were set to {score}"
-        why = "Another attempt counts now" if item.counts else "The same decision could make another attempt the best"
-        reason = f"{ruling}. {why}, so decide that one too. {item.reason}"
+            ruling = f"For {other.source}, the number of {unit_of(self.deadline)}s late was set to {score}"
+        why = (
+            "Another attempt counts now" if item.counts else "The same decision could make another attempt the best one"
+        )
+        reason = f"{ruling}. {why}, so make a decision for that attempt too. {item.reason}"
         return replace(item, state=State.OPEN, reason=reason, holds=True)
 
     def _would_win_by(self, decision: Decision, decided: StudentResult) -> Iterator[StudentResult]:
@@ -151,7 +156,7 @@ class Agenda:
             change = "the sheet has been replaced" if is_replaced else f"the {what} has changed"
             return _resting(decision, f"{change} since this was decided")
         if item.mark and decision.shown and decision.shown == item.mark.answer:
-            return _asked_again(item, decision, "The answer reads the same, but its file or its sheet has changed")
+            return _asked_again(item, decision, "The answer has the same words, but its file or its sheet has changed")
         if is_replaced:
             return _asked_again(item, decision, "The sheet has been replaced")
         before = f" from {quoted(decision.shown, 200)}" if item.mark and decision.shown else ""
@@ -197,8 +202,8 @@ def _on_mark(item: Item, result: StudentResult) -> Item:
     reason = _outcome(mark, item.decision)
     if mark.read_as is None and not is_blank(mark.answer) and (later := _short_of_marks(item.matter, result)):
         reason += (
-            f" Follow-through credit in {listed(later)} may rest on this answer. "
-            'A score gives none: to have it worked out, type the answer under "meant".'
+            f" Follow-through credit in {listed(later)} may depend on this answer. If you type a score, no "
+            'follow-through credit is given. To have that credit worked out, type the student\'s answer under "meant".'
         )
     return replace(item, state=state, mark=mark, reason=reason, pictures=mark.cutout.pictures if mark.cutout else ())
 
@@ -214,10 +219,13 @@ def _outcome(mark: Mark, decision: Decision | None) -> str:
         who = "Settled" if mark.by_hand else "Marked automatically"
         return f"{who}: {rounded(mark.score, PLACES)} of {rounded(mark.max, PLACES)}."
     if mark.status is not Status.PENDING:
-        unread = 'What was typed under "meant" is unreadable too' if decision and decision.meant else "Unreadable"
+        unread = 'What was typed under "meant" cannot be read either' if decision and decision.meant else "Unreadable"
         return f"{unread}: {mark.feedback}"
     if mark.cutout:
         return mark.cutout.doubt
     if is_blank(mark.answer):
-        return "Other parts of this work were marked by hand, and this one has no mark yet. Give 0 if it was left out."
-    return "A written answer."
+        return (
+            "Other parts of this work were marked by hand, and this one has no mark yet. Give 0 if the student did "
+            "not answer it."
+        )
+    return "This is a written answer, which a person has to mark."

@@ -165,7 +165,10 @@ def _receipts(choice: Choice, chosen: Attempt, warnings: list[str]) -> dict[int,
                 warnings += [f"{piece.origin.source}: {note}" for note in piece.notes]
                 outcome, reason = Outcome.GRADED, " ".join(piece.notes)
             else:
-                outcome, reason = Outcome.SUPERSEDED, f"The {choice.rule} submission counts: {chosen.origin.source}."
+                outcome, reason = (
+                    Outcome.SUPERSEDED,
+                    f"The {choice.rule} submission counts, and that is {chosen.origin.source}.",
+                )
             receipts[id(piece)] = Receipt(piece.submission, chosen.student.id, outcome, reason)
     return receipts
 

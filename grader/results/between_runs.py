@@ -19,7 +19,10 @@ def added_parts(before: Record, after: Record) -> Iterator[str]:
     ]
     if blanks:
         students, parts = (some_of(list(dict.fromkeys(column))) for column in zip(*blanks, strict=True))
-        yield f"The work of {students} was handed in before you added {parts}, and scores 0 there. Ask for the rest."
+        yield (
+            f"The work of {students} was handed in before you added {parts}, so it scores 0 there. Ask those students "
+            "for the missing answers."
+        )
 
 
 def moved_work(before: Record, after: Record) -> Iterator[str]:
@@ -34,8 +37,8 @@ def moved_work(before: Record, after: Record) -> Iterator[str]:
     ]
     if moved:
         yield (
-            f"The answers of {some_of(moved)} were a classmate's at the last run. Marks by hand stay with the id that "
-            "they were typed for, so check them in review.csv."
+            f"The answers that now count for {some_of(moved)} counted for a classmate at the last run. Marks given by "
+            "hand stay with the id that they were typed for, so check them in review.csv."
         )
 
 

@@ -79,7 +79,10 @@ def items_on_choice(
             reason = "Not applied: the attempts have changed since this was decided."
             yield Item(item.student_id, ATTEMPT, decision.subject, State.RESTING, reason, decision.shown, decision)
     if is_asked:
-        reason = "The latest attempt counts and is late, but an earlier one scores more or may do so."
+        reason = (
+            "The latest attempt counts, and it is late. An earlier attempt scores more, or could score more once it "
+            "is fully marked."
+        )
         yield replace(item, reason=reason)
 
 

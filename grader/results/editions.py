@@ -8,8 +8,8 @@ from grader.results.lost_attempts import Trace
 from grader.results.notices import Notice
 
 _REASON = (
-    "Its version has been built again with other games or numbers since papers were first marked here. Grade with the "
-    "build that this student was given, or type a comment if it is this one."
+    "This version of the exam has been built again with other games or numbers since papers were first marked in this "
+    "folder. Grade with the build that this student was given. If this is the right build, type a comment."
 )
 
 

@@ -23,7 +23,10 @@ def on_hand_marks(
     """`contenders` are the student's attempts that could count, `counted` among them."""
     version = counted.paper.variant
     if papers.in_versions and marked.variant not in ("", version):
-        reason = f"It gives version {marked.variant}, but {counted.source} is for {version}. One may be mistyped."
+        reason = (
+            f"The table of marks gives version {marked.variant}, but {counted.source} is for version {version}. Check "
+            "which of the two is right."
+        )
         yield Notice(subjects.of_notice("hand marks", marked.variant, version), marked.places[0], reason)
     for part, given in marked.marks.items():
         if not ((mark := counted.marks.get(part)) and mark.max):
@@ -36,16 +39,20 @@ def on_hand_marks(
                 continue
             facts = ["overruled", str(Fraction(mark.score) / mark.max)]
             reason = (
-                f"{said}, but {rounded(mark.score, PLACES)} was given in review.csv or on the site, and that counts. "
-                "Make the two agree, or type a comment."
+                f"{said}, but {rounded(mark.score, PLACES)} was given in review.csv or on the site, and that mark "
+                "counts. Make the two agree, or type a comment."
             )
         elif given.seen and _has_changed(given, given.seen, now):
             facts = ["changed", now.sheet, now.answer]
-            reason = f"{said}, but the answer or the sheet has changed since. Correct the table, or type a comment."
+            reason = (
+                f"{said}, but the answer or the sheet has changed since that mark was given. Correct the table, or "
+                "type a comment."
+            )
         elif len(answers := {_seen(each, part).answer for each in contenders} - {""}) > 1:
             facts = ["attempts", *sorted(answers)]
             reason = (
-                f"{said}, which several attempts answer. Check that it is for {counted.source}, and type a comment."
+                f"{said}, but several attempts answer that part. Check that the mark is for {counted.source}, and "
+                "then type a comment."
             )
         else:
             continue

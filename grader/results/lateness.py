@@ -11,7 +11,7 @@ from inputs.phrasing import counted, quoted
 from solver.exact import Exact, plain
 
 _MINUTE, _HOUR, _DAY = timedelta(minutes=1), timedelta(hours=1), timedelta(days=1)
-_CHECK = "Check the due date, and add --timezone if the download is on another clock."
+_CHECK = "Check the due date. If the times in the download are in another time zone, add --timezone."
 
 
 class Lateness(NamedTuple):
@@ -32,7 +32,9 @@ def unit_of(deadline: Deadline) -> str:
 
 def described(clock: Lateness, time: datetime | None) -> str:
     return (
-        f"By the clock it is {clock.words or 'in time'}." if time or clock.words else "No time of handing in is known."
+        f"Its time of handing in shows that it is {clock.words or 'in time'}."
+        if time or clock.words
+        else "It is not known when it was handed in."
     )
 
 
@@ -61,14 +63,16 @@ def _charged(deadline: Deadline, late: timedelta | None) -> Lateness:
 
 def _untimed(deadline: Deadline, student: str, unread_time: str, report: Report | None) -> Lateness:
     if unread_time:
-        return Lateness(doubt=f"The time {quoted(unread_time)} could not be read, so nothing is charged.", holds=True)
+        return Lateness(
+            doubt=f"The time {quoted(unread_time)} could not be read, so no late penalty is taken.", holds=True
+        )
     if not (report and report.is_late):
         return Lateness()
     said = f"{report.system} marks it late but gives no time"
     if deadline.is_extended(student):
-        return Lateness(doubt=f"{said}. There is an extension, so nothing is charged.")
-    charge = "the penalty" if deadline.per == "once" else f"one {unit_of(deadline)}"
-    return Lateness(1, f"marked late by {report.system}", f"{said}, so {charge} is charged.")
+        return Lateness(doubt=f"{said}. The student has an extension, so no late penalty is taken.")
+    charge = "the penalty" if deadline.per == "once" else f"the penalty for one {unit_of(deadline)}"
+    return Lateness(1, f"marked late by {report.system}", f"{said}, so {charge} is taken.")
 
 
 def _reported(deadline: Deadline, student: str, time: datetime, report: Report) -> Lateness:
@@ -82,15 +86,17 @@ def _reported(deadline: Deadline, student: str, time: datetime, report: Report) 
     ours = _charged(deadline, late)
     clash = f"{said}, but by this assignment's deadline it is {ours.words or 'in time'}"
     if late and (report.is_late is False or (report.is_extended and not report.extended_until)):
-        return Lateness(doubt=f"{clash}. {_CHECK} Nothing is charged so far.", holds=True)
+        return Lateness(doubt=f"{clash}. {_CHECK} No late penalty is taken for now.", holds=True)
     if report.is_late and (theirs := _differing(deadline, late, report.late_by)):
         lesser = min(ours, theirs, key=lambda each: each.periods)
         if lesser is ours and deadline.is_extended(student):
-            return ours.doubted(f"{clash}, as there is an extension.", holds=False)
-        so_far = "The lesser penalty" if lesser.periods else "Nothing"
-        return lesser.doubted(f"{clash}. {_CHECK} {so_far} is charged so far.", holds=True)
+            return ours.doubted(f"{clash}, because the student has an extension.", holds=False)
+        so_far = "The smaller of the two penalties" if lesser.periods else "No late penalty"
+        return lesser.doubted(f"{clash}. {_CHECK} {so_far} is taken for now.", holds=True)
     if ours.periods != unextended.periods:
-        return ours.doubted(f"{said}. That extension is honoured, though the assignment lacks it.", holds=False)
+        return ours.doubted(
+            f"{said}. That extension is applied, although the assignment does not list it.", holds=False
+        )
     return ours
 
 

@@ -18,13 +18,13 @@ from grader.results.records import StudentRecord
 from grader.submissions.attribution import Attempt
 
 _GONE = (
-    "The {rule} attempt counts, and this one, which an earlier run had, is gone or has changed. Give every source "
-    "again, and the earlier zips as well, since a zip holds only the last upload. If you removed or corrected it, type "
-    "a comment."
+    "The {rule} attempt counts. An earlier run had this attempt, but it is now missing or has changed. Grade again "
+    "with all the submissions. Include the earlier zip files, because each zip holds only the last upload. If you "
+    "removed or corrected this attempt yourself, type a comment."
 )
 _OTHER_SHEET = (
-    "It gives no variant, and an earlier run marked it against another sheet. Grade with the build that this student "
-    "was given, or type a comment if it is this one."
+    "This work has no variant code, and an earlier run marked it against another sheet. Grade with the build that "
+    "this student was given. If this is the right build, type a comment."
 )
 
 

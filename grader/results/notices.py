@@ -47,7 +47,11 @@ def on_refusal(receipt: Receipt, result: StudentResult | None, seen: Collection[
     holds = result is not None and any(mark.status is Status.BLANK and mark.max for mark in result.marks.values())
     is_new = seen is not None and subject not in seen and receipt.outcome is not Outcome.OTHER_VARIANT
     if result and result.has_marks_by_hand and is_new:
-        holds, reason = True, f"{reason} Marks were typed before this file was listed. Check them, then type a comment."
+        holds, reason = (
+            True,
+            f"{reason} This student was given marks by hand before this file was listed. Check those marks, and then "
+            "type a comment.",
+        )
     return Notice(subject, receipt.source, reason, holds)
 
 
@@ -63,8 +67,8 @@ def on_strays(files: Iterable[Submission], *, has_handed_in: bool) -> Iterator[N
     A course system or the site knows who sent a file. That is doubted only for a student with no work of her own.
     """
     reason = (
-        "It is listed under a classmate, but its name, id or variant is this student's. If it is this student's work, "
-        "correct the file. If not, type a comment."
+        "This file is listed under a classmate, but it has this student's name, id or variant code. If it is this "
+        "student's work, correct the file. If it is not, type a comment."
     )
     for each in files:
         if not (has_handed_in and (each.origin.claim or each.confirmed)):
@@ -102,7 +106,7 @@ def items_on_notices(student: str, notices: Iterable[Notice], decisions: Sequenc
         state = State.SETTLED if decision or is_settled else State.OPEN
         yield Item(student, NOTICE, subject, state, reason, source, decision, holds=holds, pictures=pictures)
     for each in comments.values():
-        reason = "The notice that this closed has gone or changed."
+        reason = "This comment closed a notice that has since gone or changed."
         yield Item(student, NOTICE, each.subject, State.RESTING, reason, each.shown, each)
 
 
@@ -124,8 +128,8 @@ def _on_added_parts(papers: Papers, chosen: Attempt, result: StudentResult) -> I
         numbers = listed([papers.numbers[part] for part in unseen])
         yield (
             ["added", *unseen],
-            f"It was handed in when the sheet did not ask for {numbers}, and scores 0 there. Let the student hand in "
-            "again, give a mark, or type a comment.",
+            f"This work was handed in before the sheet asked for {numbers}, so it scores 0 there. Let the student "
+            "hand in again, give a mark, or type a comment.",
         )
 
 
@@ -154,8 +158,8 @@ def _on_shared_time(
     if twins:
         yield (
             ["one time", *sorted(twins)],
-            f"It is late, but it has the same time as {some_of(list(twins.values()))}. Moodle gives only the time of "
-            "the last upload, so check whether one of these was in time.",
+            f"This work is late, but it has the same time as {some_of(list(twins.values()))}. Moodle gives only the "
+            "time of the last upload, so check whether one of these uploads was on time.",
         )
 
 
@@ -173,7 +177,10 @@ def _on_choice(papers: Papers, choice: Choice, chosen: Attempt, result: StudentR
             reason = f"This id is also on {source}, for version {other.paper.variant}. One may be mistyped."
             yield ["two versions", known_by(other)], reason
         elif other.paper.fresh and not chosen.submission.confirmed:
-            reason = f"It is marked against the first games, but {source} was for fresh ones. Check which it answers."
+            reason = (
+                f"This work is marked against the student's first games, but {source} answered new games from a fresh "
+                "try. Check which games this work answers."
+            )
             yield ["fresh games", known_by(other)], reason
         elif choice.is_by_hand or (chosen.submission.confirmed and other.submission.confirmed):
             continue

@@ -1,6 +1,7 @@
 """`results.json`, `grades.csv` and `inputs.csv`, and what has changed since the last run."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
 
@@ -116,10 +117,10 @@ def from_json(data: bytes) -> Record:
         record = msgspec.json.decode(data, type=Record)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
         raise InputError(
-            "these are not results that gamedrill can read. Move the file away, and grade again."
+            "gamedrill cannot read the results in this file. Move the file out of the folder, and grade again."
         ) from None
     if record.format > FORMAT:
-        raise InputError("a newer gamedrill wrote these results. Upgrade gamedrill.")
+        raise InputError("a newer version of gamedrill wrote these results. Upgrade gamedrill.")
     return record
 
 
@@ -150,7 +151,12 @@ def _total(student: StudentRecord) -> str:
 
 
 def _score(score: float | None, most: float) -> str:
-    return "unsettled" if score is None else f"{round(score, PLACES):g} of {round(most, PLACES):g}"
+    return "unsettled" if score is None else f"{_as_in_grades(score)} of {_as_in_grades(most)}"
+
+
+def _as_in_grades(number: float) -> str:
+    """Round a stored mark as `grades.csv` does. Its digits are used, since the float for 2.675 is a little less."""
+    return rounded(Fraction(str(number)), PLACES)
 
 
 def _changes(old: StudentRecord | None, new: StudentRecord) -> Iterator[Change]:

@@ -130,12 +130,14 @@ class Scorer:
             theirs = by_the_clock(deadline, student, envelope)
             if theirs.periods > clock.periods or theirs.holds:
                 fact = (
-                    theirs.doubt if theirs.holds else f"It is {theirs.words}, and nothing is charged for that so far."
+                    theirs.doubt
+                    if theirs.holds
+                    else f"It is {theirs.words}, and no penalty has been taken for that yet."
                 )
                 return clock.doubted(f"{guess} {envelope.origin.source}. {fact}", holds=True)
         for envelope in self._timelier_files(work.student, own) if by_hand else ():
             when = described(by_the_clock(deadline, student, envelope), envelope.time)
-            charge = f"So far the charge is for work that is {clock.words}."
+            charge = f"For now, the penalty is for work that is {clock.words}."
             return clock.doubted(f"{guess} {envelope.origin.source}. {when} {charge}", holds=True)
         return clock
 

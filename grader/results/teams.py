@@ -15,6 +15,7 @@ def unequal_totals(results: Iterable[StudentResult]) -> Iterator[str]:
         is_decided = any(each.has_marks_by_hand or each.periods_late != each.clock.periods for each in members)
         if is_decided and len({each.total for each in members}) > 1:
             yield (
-                f"{some_of([each.student.id for each in members])} share {source}, but their totals differ. A row of "
-                "review.csv is for one student, so repeat it for the others if it is meant for the team."
+                f"{some_of([each.student.id for each in members])} share {source}, but their totals differ. Each row "
+                "of review.csv applies to one student only. If a mark is meant for the whole team, add a row for each "
+                "member."
             )

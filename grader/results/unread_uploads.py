@@ -37,8 +37,9 @@ class UnreadUploads:
         is_timelier = clock.periods < self.counted.periods_late
         is_rival = {"latest": later_by >= 0 or is_timelier, "first": later_by <= 0, "best": True}.get(rule, False)
         reason = (
-            f"Not graded: {receipt.reason} The {rule} attempt counts, and {read.origin.source} is another upload. "
-            "Marks that you type are applied to that one, so check which of the two should count."
+            f"Not graded: {receipt.reason} The {rule} attempt counts, and the student also uploaded "
+            f"{read.origin.source}. Any marks that you type are applied to that upload, so check which of the two "
+            "should count."
         )
         reason += f" This file is {clock.words}." if clock.words else ""
         holds = notice.holds or is_rival or self.counted.has_marks_by_hand
@@ -57,9 +58,9 @@ class UnreadUploads:
             yield Notice(
                 subjects.of_notice("lowered", known_by(attempt), str(self.counted.total), *files),
                 result.source,
-                f"The best attempt counts, and without your decisions this one scores {rounded(alone, PLACES)}, which "
-                f"is more than the total. If they are for {some_of([each.source for each in others])}, empty them. If "
-                "not, type a comment.",
+                f"The best attempt counts. Without your decisions, this attempt would score {rounded(alone, PLACES)}, "
+                "which is more than the student's total now. If your decisions were meant for "
+                f"{some_of([each.source for each in others])}, empty those cells. If they were not, type a comment.",
             )
 
     def _is_other_upload(self, receipt: Receipt, attempt: Attempt) -> bool:

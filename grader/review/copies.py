@@ -38,8 +38,8 @@ def add_copy(review: Review, copy: Review, memory: Memory) -> Differences:
         is_edited = theirs != before and (line.is_current or theirs not in ("", *(row.mark for row in past[key])))
         if is_edited and ours not in (theirs, before):
             raise InputError(
-                f"{line.place or 'a row'} gives {quoted(key[0])} another mark for {key[1]} than review.csv does, and "
-                "both are new. Make them agree."
+                f"{line.place or 'a row'} and review.csv give {quoted(key[0])} different marks for {key[1]}, and both "
+                "marks are new. Make them agree."
             )
         leading = line if is_edited or is_confirmed else own
         cells = {**own.cells, **{name: leading.cells.get(name, "") for name in ("score", "meant")}}

@@ -74,9 +74,11 @@ class Memory(Struct, frozen=True):
         try:
             memory = msgspec.json.decode(data, type=cls)
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
-            raise InputError("it is damaged. Delete it, and grade again. Your marks are in review.csv.") from None
+            raise InputError(
+                "this file is damaged. Delete it, and grade again. Your marks are in review.csv."
+            ) from None
         if memory.format > FORMAT:
-            raise InputError("a newer gamedrill wrote this. Upgrade gamedrill.")
+            raise InputError("a newer version of gamedrill wrote this file. Upgrade gamedrill.")
         return memory
 
     @classmethod

@@ -94,11 +94,11 @@ class Reader:
         doubted = {key: line for key, line in added.items() if key in self._uncertain and line.decision.decides}
         if not doubted:
             return
-        fact = f"{name} adds rows for {named(doubted)}, where the work or its due time has changed between runs"
+        fact = f"{name} adds rows for {named(doubted)}, but the work or its due time has changed between runs"
         if not is_older:
-            self._warnings.append(f"{fact}. They are taken to be about what the last run showed.")
+            self._warnings.append(f"{fact}. The new rows are applied to the work that the last run showed.")
             return
-        self._warnings.append(f"{fact}. This file is from an earlier one, so they are not applied.")
+        self._warnings.append(f"{fact}. This file comes from an earlier run, so the new rows are not applied.")
         for key, line in doubted.items():
             decision = replace(review.lines.pop(key).decision, subject=subjects.UNKNOWN, shown="")
             review.lines[decision.key] = replace(line, decision=decision)
@@ -122,13 +122,14 @@ class Reader:
             check = Check.read(written.check)
         if matter == NOTICE and not is_page and names_an_owner(cells):
             self._warnings.append(
-                f"{place}: the page that it gives to {quoted(cells['meant'])} is no longer among the scans, so the row "
-                'is not applied. If it was scanned or saved again, put its source from inputs.csv under "answer", and '
-                "empty the check cell."
+                f"{place}: this row gives a page to {quoted(cells['meant'])}, but that page is no longer among the "
+                "scans, so the row is not applied. If the page was scanned or saved again, find its source in "
+                'inputs.csv, copy that into the "answer" cell, and empty the "check" cell.'
             )
         elif matter == NOTICE and (cells["score"] or (cells["meant"] and not is_page)):
             self._warnings.append(
-                f"{place}: a score needs a row of its own, with a part such as 1a. It is not applied."
+                f"{place}: this row is a notice, so its score is not applied. Put the score in a row of its own, with "
+                "a part such as 1a."
             )
         out_of: Exact = 0
         if matter in self._points:
@@ -146,8 +147,9 @@ class Reader:
         decision = replace(decision, subject=subject, shown=shown)
         if column := self._typed_over.keep(cells, decision, check, review):
             self._warnings.append(
-                f"{place}: the {column} cell was changed, by a person or by the spreadsheet. It is not read, and its "
-                f'text is kept under "{TYPED_OVER}". To have another answer marked, type it under "meant".'
+                f"{place}: the {column} cell was changed, by a person or by the spreadsheet. The change has no "
+                f'effect, and the text is kept under "{TYPED_OVER}". To have a different answer marked, type it under '
+                '"meant".'
             )
         base, is_current = check.base, self._is_current(written, check, cells)
         if is_moved and (earlier := Decision(student, matter, check.subject)).key != decision.key:
@@ -229,8 +231,10 @@ class Reader:
             return Decision(student, matter, "", comment=cells["comment"])
         is_part = matter in self._points
         if cells["meant"] and (cells["score"] or not is_part):
-            why = "a score goes before it. Empty one of the two" if is_part else "this row is not about an answer"
-            self._warnings.append(f'{place}: what is typed under "meant" does not decide the mark, as {why}.')
+            why = (
+                "the row also has a score. Empty one of the two cells" if is_part else "this row is not about an answer"
+            )
+            self._warnings.append(f'{place}: what is typed under "meant" does not decide the mark, because {why}.')
         value = value_of(cells["score"], matter, out_of)
         return Decision(student, matter, "", value, cells["meant"] if is_part else "", cells["comment"])
 

@@ -23,7 +23,7 @@ def scale_of(
         if written:
             return before or now, ""
         if again and (then := simplest(Fraction(again.out_of))) and not look_alike(then, now):
-            return then, _warning(cells, then, "The part has been reweighted since this score was first given")
+            return then, _warning(cells, then, "The part's points have changed since this score was first given")
         if not look_alike(before, now):
             return now, _warning(cells, now, f"The part was worth {rounded(before, PLACES)} at the last run")
         former = sorted(map(Fraction, memory.former_points.get(part, ())))
@@ -41,7 +41,7 @@ def scale_of(
     is_copied = not check.row and (cells["check"] or (cells["reason"] and memory.cells is not None))
     points = now if is_copied else stated
     return points, _warning(
-        cells, points, f"The part is worth {rounded(now, PLACES)}, and out_of says {cells['out_of']}"
+        cells, points, f'The part is worth {rounded(now, PLACES)}, but the "out_of" cell says {cells["out_of"]}'
     )
 
 

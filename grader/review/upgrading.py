@@ -29,18 +29,19 @@ def upgrade(review: Review, record: Record, as_it_is_now: Callable[[str], ClassR
     """Ties the decisions in `review` to today's subjects where `record` allows it, and gives warnings."""
     if students := _follow_documents(review, record, as_it_is_now):
         yield (
-            f"The formatting in the documents of {some_of(students)} is now written out differently. Their words "
-            "are the same, so your marks stand."
+            f"This version of gamedrill shows the formatting in the documents of {some_of(students)} differently. The "
+            "words are the same, so your marks still apply."
         )
     if students := _doubt_scans(review, record, as_it_is_now):
         yield (
-            f"The last run did not record what was in the files of {some_of(students)} that could not be read. They "
-            "have the same names, so your marks stand. If you have downloaded them again, check that none was replaced."
+            f"Some files of {some_of(students)} could not be read, and the last run did not record their contents. "
+            "The files still have the same names, so your marks still apply. If you have downloaded them again, check "
+            "that none was replaced."
         )
     if students := _charged_without_a_time(review, record):
         yield (
-            f"The last run did not record the due time by which you charged {some_of(students)} for lateness. If that "
-            "has moved since, change those rows."
+            f"The last run did not record which due time applied when you gave {some_of(students)} a late penalty. If "
+            "the due time has changed since then, correct those rows."
         )
 
 

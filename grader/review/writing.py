@@ -32,13 +32,15 @@ from solver.exact import Exact, rounded
 PICTURES = "pictures"
 MAX_CELL = 30_000  # a spreadsheet cuts cells at 32,767 characters
 
-_IF_CHANGED = "Empty the check cell to confirm the row, or change what was typed in it, or empty that."
+_IF_CHANGED = (
+    'To confirm your decision, empty the "check" cell. Otherwise, change or delete what you typed in this row.'
+)
 _IF_OPEN = {
-    LATE: "To charge otherwise, type the {unit}s late as the score. To accept this, type a comment.",
-    ATTEMPT: "To choose, type that attempt's number as the score. To accept this, type a comment.",
+    LATE: 'To change the penalty, type the number of {unit}s late under "score". To accept it, type a comment.',
+    ATTEMPT: 'To choose an attempt, type its number under "score". To accept the one that counts now, type a comment.',
 }
 
-_IF_A_PAGE = 'To say whose it is, type the id under "meant". To close this, type a comment.'
+_IF_A_PAGE = 'To say whose page it is, type the student\'s id under "meant". To close this notice, type a comment.'
 
 
 @dataclass(frozen=True)
@@ -151,7 +153,10 @@ class Writer:
         elif item.state is State.OPEN and item.matter == NOTICE and item.pictures:
             sentences.append(_IF_A_PAGE)
         if not look_alike(out_of, points):
-            sentences.append(f"The score in this row is out of {rounded(out_of, PLACES)}, and keeps its share.")
+            sentences.append(
+                f"The score in this row is out of {rounded(out_of, PLACES)}, and it is scaled to the points that the "
+                "part is worth now."
+            )
         return " ".join(sentences)
 
     def _check(self, item: Item, decision: Decision, cells: Mapping[str, str]) -> Check:
@@ -205,7 +210,9 @@ def _is_kept(row: Written, now: Written | None) -> bool:
 def _unlisted(line: Line, is_on_the_site: bool) -> Item:
     """A row that grading has nothing to say about."""
     decision = line.decision.withdrawn()
-    reason = "The site's decision on this is not applied here." if is_on_the_site else "Nothing is decided here."
+    reason = (
+        "The decision that was made on the site is not applied here." if is_on_the_site else "This row decides nothing."
+    )
     return Item(decision.student, decision.matter, decision.subject, State.RESTING, reason, decision.shown, decision)
 
 

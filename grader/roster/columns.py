@@ -54,7 +54,7 @@ class Columns:
             if role not in ROLES:
                 raise InputError(f"--heading: {unknown('role', role, ROLES)}")
             if not heading_key(heading):
-                raise InputError(f"--heading {role} names no column. Write it as {role}=HEADING.")
+                raise InputError(f"--heading {role} does not name a column. Write it as {role}=HEADING.")
 
     def check_all_were_found(self) -> None:
         for role, heading in self.named.items():
@@ -109,8 +109,8 @@ class Columns:
             table = _with_heading(table, index, "Email address")
         for index in set(ids) - set(addresses):
             warnings.append(
-                f"{source}: the column {quoted(table.headings[index], 80)} is taken to hold the students' ids. "
-                "If another does, add --heading id=HEADING."
+                f"{source}: the column {quoted(table.headings[index], 80)} is taken to hold the students' ids. If "
+                "another column does, add --heading id=HEADING."
             )
             table = _with_heading(table, index, "Student ID")
         return table
@@ -118,8 +118,8 @@ class Columns:
 
 def guessed_time(source: str, heading: str) -> str:
     return (
-        f"{source}: the column {quoted(heading, 80)} is taken to be the time of handing in. "
-        "If another is, add --heading time=HEADING."
+        f"{source}: the column {quoted(heading, 80)} is taken to be the time of handing in. If another column is, add "
+        "--heading time=HEADING."
     )
 
 

@@ -129,5 +129,7 @@ class Directory:
         match = self.find(Claim("id", text))
         if match is None:
             example = f", such as {quoted(next(iter(self.students)))}" if self.students else ""
-            raise InputError(f"{quoted(text)} is not one student on the roster. Give an id from it{example}.")
+            raise InputError(
+                f"{quoted(text)} does not match exactly one student on the roster. Give an id from the roster{example}."
+            )
         return match.student

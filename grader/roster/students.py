@@ -65,13 +65,15 @@ def read_class_list(path: Path, columns: Columns, warnings: list[str]) -> tuple[
         in_english = columns.of_class_list(tables[0], str(path), warnings) if tables else None
         if not in_english or not recognise_roster(in_english.headings):
             raise InputError(
-                'no column of student ids was found. Put headings in the first row, such as "student_id,name". '
-                "A login or e-mail column will also do."
+                'no column of student ids was found. Put headings in the first row, such as "student_id,name". You '
+                "can also use a column of logins or e-mail addresses."
             )
     if len(tables) > 1:
         warnings.append(f"{path}: several sheets look like rosters. Only {quoted(tables[0].sheet)} is used.")
     if tables[0].encoding == "cp1252":
-        warnings.append(f"{path} is not UTF-8, so it was read as Windows-1252. Check the names with accents.")
+        warnings.append(
+            f"{path} is not saved as UTF-8, so it was read as Windows-1252. Check that names with accents look right."
+        )
     return tables[0], in_english
 
 
@@ -105,7 +107,8 @@ def students_in(table: Table, path: Path, warnings: list[str]) -> list[Student]:
                 )
     if not 0 < len(listed) <= MAX_STUDENTS:
         raise InputError(
-            f"{path}: it lists {len(listed):,} students. List from 1 to {MAX_STUDENTS:,}, below the headings."
+            f"{path}: the roster lists {len(listed):,} students. List from 1 to {MAX_STUDENTS:,} students, below the "
+            "headings."
         )
     return [student for student, _ in listed.values()]
 
@@ -117,7 +120,8 @@ def _student(identity: IdentityColumns, row: Row) -> Student:
     student_id = claims[0].text
     if _MANGLED_ID.fullmatch(student_id):
         raise InputError(
-            f"a spreadsheet has rounded this id to {student_id}. Download the roster again, and use it unopened."
+            f"a spreadsheet has rounded this id to {student_id}. Download the roster again, and do not open it in a "
+            "spreadsheet first."
         )
     if len(student_id) > MAX_ID or len(name) > MAX_NAME:
         raise InputError(f"an id or a name is longer than {MAX_ID} characters. Check that this is the roster.")

@@ -165,10 +165,13 @@ class TableReader:
         ]
         if unused:
             self.warnings.append(
-                f"{origin.source}: these columns name no part and were not used: {listed(unused[:20])}."
+                f"{origin.source}: these columns were not used, because their headings are not parts: "
+                f"{listed(unused[:20])}."
             )
         if absent := [f"{p.number} ({p.name})" for p in self.papers.parts if p.points and p.name not in parts.values()]:
-            self.warnings.append(f"{origin.source} has no column for {listed(absent)}, which count as blank.")
+            self.warnings.append(
+                f"{origin.source} has no column for {listed(absent)}, so those answers count as blank."
+            )
 
     def _times(self, stamps: list[str], owners: list[str], origin: Origin) -> Times:
         """An open order of day and month is asked for only if it changes something."""

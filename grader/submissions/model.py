@@ -126,7 +126,7 @@ class Submission:
     confirmed: bool = False
     # The fresh games that the site had given her by then.
     fresh: Fresh = ()
-    # What a person has to look at before the total is final.
+    # What a person has to look at before the total is final. These words enter stored subjects, so never change them.
     doubts: list[str] = field(default_factory=list)
     # The ids of other students whose work it may be.
     points_to: Collection[str] = ()

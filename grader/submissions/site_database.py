@@ -152,7 +152,9 @@ def _rows(database: sqlite3.Connection, query: str, student: str | None) -> sqli
 def _format_of(database: sqlite3.Connection) -> int:
     application, version = (database.execute(f"PRAGMA {n}").fetchone()[0] for n in ("application_id", "user_version"))
     if application != APPLICATION_ID:
-        raise InputError("this is not the database of an assignment. Give the site/site.db in its build's folder.")
+        raise InputError(
+            "this is not the database of an assignment. Give the file site/site.db from the assignment's build folder."
+        )
     if version > FORMAT:
         raise InputError("a newer gamedrill made this database. Upgrade gamedrill to open it.")
     return int(version)
@@ -234,7 +236,8 @@ def add_unless_changed(path: Path, entries: Sequence[Entry], length: int, own: S
         database.execute("BEGIN IMMEDIATE")
         if _format_of(database) < FORMAT:
             raise InputError(
-                "an earlier gamedrill last served it. Start the site again with this one, and grade again."
+                "an older version of gamedrill last ran this site. Start the site with the present version, and then "
+                "grade again."
             )
         if any(each.decision.key in keys and each not in own for each in log_in(database)[length:]):
             return False

@@ -102,7 +102,8 @@ def participants_in(
     status_at, team_at = table.column("status"), table.column("group")
     if rows and status_at is None and table.column("moodleparticipant") is not None:
         warnings.append(
-            f"{source} has no column that is known to show drafts and extensions. Add --heading status=HEADING."
+            f"gamedrill cannot tell which column of {source} shows drafts and extensions. Name that column with "
+            "--heading status=HEADING."
         )
     stamps = [row(time_at).strip("-") for _, row in rows]
     times = clock.read_column(stamps, source, warnings, lambda *_: has_deadline)

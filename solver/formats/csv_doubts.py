@@ -41,7 +41,10 @@ def is_corner(label: str, beside: Sequence[str], below: Sequence[str], *, number
         return True
     counts_up = list(beside) == [str(number) for number in range(1, len(beside) + 1)]
     if numbered_rows or _PERHAPS_CORNER.search(label) or (counts_up and len(beside) == len(below) > 2):
-        _warn(f"The row {quoted(label)} is read as payoffs. If its numbers name the columns, empty its first cell.")
+        _warn(
+            f"The row {quoted(label)} is read as payoffs. If its numbers are the names of the columns, empty its "
+            "first cell."
+        )
     return False
 
 
@@ -86,10 +89,14 @@ def check_margins(labels: Sequence[str], lines: Sequence[Sequence[str]], numbers
         if _SURELY_WORKING.fullmatch(label) or (is_suspect and not label):
             named = f"the {kind} {quoted(label)}" if label else f"the {kind} without a name"
             raise InputError(
-                f"line {numbers[index]}: {named} looks like working and not a strategy. Delete it, or rename it."
+                f"line {numbers[index]}: {named} looks like a calculation, such as a total or a minimum, and not like "
+                "a strategy. Delete it, or rename it."
             )
         if is_suspect or _NAME_OF_A_METHOD.fullmatch(label):
-            _warn(f"The {kind} {quoted(label)} is read as a strategy, but it looks like working. If it is, delete it.")
+            _warn(
+                f"The {kind} {quoted(label)} is read as a strategy, but it looks like a calculation, such as a total "
+                "or a minimum. If it is not a strategy, delete it."
+            )
 
 
 def _summarises(margin: Sequence[str], others: Sequence[Sequence[str]]) -> bool:

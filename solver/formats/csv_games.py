@@ -22,10 +22,10 @@ _NUMERIC = re.compile(rf"{_CELL.pattern}|'?[(\[]?(?=.*\d)[-+−\d,.; ]{{1,130}}[
 def matrix_from_csv(text: str) -> dict[str, object]:
     """The game in its JSON form."""
     if len(text) > MAX_TEXT:
-        raise InputError(f"a matrix can have {MAX_TEXT:,} characters. Check that it is the right file.")
+        raise InputError(f"a matrix can have at most {MAX_TEXT:,} characters. Check that it is the right file.")
     rows, delimiter = _rows(text)
     if not any(_NUMERIC.fullmatch(cell) for _, line in rows for cell in line):
-        raise InputError('there is no game in it. Type a matrix with a cell for each pair of payoffs, such as "3, 1".')
+        raise InputError('this holds no game. Type a matrix with a cell for each pair of payoffs, such as "3, 1".')
     has_header, has_labels = _has_header_and_labels([line for _, line in rows])
     header, body = rows[0][1], rows[has_header:]
     grid = [line[has_labels:] for _, line in body]
@@ -39,8 +39,8 @@ def matrix_from_csv(text: str) -> dict[str, object]:
     cells = [[_cell(cell, number) for cell in line] for (number, _), line in zip(body, grid, strict=True)]
     if len({len(cell) for line in cells for cell in line}) != 1:
         raise InputError(
-            'some cells hold one payoff and some two. Write each as a pair, such as "3, 1", or none, and write '
-            "decimals with a point."
+            'some cells hold one payoff, and others hold two. Write every cell as a pair, such as "3, 1", or every '
+            "cell as one number. Write decimals with a point."
         )
     game: dict[str, object] = {"row_payoffs": [[cell[0] for cell in line] for line in cells]}
     if len(cells[0][0]) == 2:
@@ -108,8 +108,7 @@ def _cell(text: str, line: int) -> list[str]:
         if not (match := _CELL.fullmatch(text)):
             raise InputError(
                 f'{quoted(text)} is not a payoff. Write "3, 1" in quotes or brackets, or one number in a zero-sum '
-                "game. "
-                "(A spreadsheet turns 1/2 into a date.)"
+                "game. If you typed a fraction such as 1/2, a spreadsheet may have turned it into a date."
             )
         if not match[2] and "(" in text:
             raise InputError(f"the brackets in {quoted(text)} could stand for a minus sign. Write it without them.")

@@ -31,7 +31,7 @@ class _Tokens:
 
     def fail(self, wanted: str) -> NoReturn:
         found = quoted(self.next) if self.next else "the end of the file"
-        raise InputError(f"expected {wanted}, but found {found}. Mend it, or save the game from Gambit again.")
+        raise InputError(f"expected {wanted}, but found {found}. Correct the file, or save the game from Gambit again.")
 
     def take(self, *expected: str) -> str:
         token = self.next
@@ -81,7 +81,7 @@ def parse_gambit(text: str) -> Game | Tree | StrategicGame:
         tokens.take("R", "D")
         tokens.string()
         if not 2 <= (players := len(tokens.strings())) <= MAX_PLAYERS:
-            raise InputError(f"the game has {counted(players, 'player')}. Use one with 2 to {MAX_PLAYERS}.")
+            raise InputError(f"the game has {counted(players, 'player')}. Use a game with 2 to {MAX_PLAYERS} players.")
         game = _strategic(tokens, players) if kind == "NFG" else _TreeReader(tokens, players).tree()
         if tokens.next:
             tokens.fail("the end of the file")
@@ -142,7 +142,7 @@ class _TreeReader:
         tokens = self.tokens
         self.count += 1
         if self.count > MAX_NODES or depth > MAX_DEPTH:
-            raise InputError(f"a tree can have {MAX_NODES:,} nodes and {MAX_DEPTH} levels. Use a smaller one.")
+            raise InputError(f"a tree can have at most {MAX_NODES:,} nodes and {MAX_DEPTH} levels. Use a smaller one.")
         kind = tokens.take("p", "c", "t")
         tokens.string()
         player = tokens.whole(1, self.players) if kind == "p" else 0
@@ -169,10 +169,10 @@ class _TreeReader:
             actions.append(tokens.string())
             chances += [] if player else [tokens.number()]
         if chances and (sum(chances) != 1 or min(chances) < 0):
-            raise InputError("the chances do not add up to exactly 1. Write fractions, such as 1/3 for 0.333.")
+            raise InputError("the probabilities do not add up to exactly 1. Write fractions, such as 1/3 for 0.333.")
         known = self.infosets.setdefault(key, (len(self.infosets), distinct(actions), tuple(chances)))
         if (len(known[1]), known[2]) != (len(actions), tuple(chances)):
-            raise InputError("an information set has other actions than it had before. Make them agree.")
+            raise InputError("the nodes of one information set have different actions. Give them the same actions.")
         tokens.take("}")
         return known
 
@@ -183,7 +183,9 @@ class _TreeReader:
             tokens.string()
             tokens.take("{")
             if self.outcomes.setdefault(number, payoffs := tokens.payoffs(self.players)) != payoffs:
-                raise InputError(f"outcome {number} has other payoffs than it had before. Give it a new number.")
+                raise InputError(
+                    f"outcome {number} appears earlier with different payoffs. Give this outcome a new number."
+                )
             tokens.take("}")
         return self.outcomes[number]
 

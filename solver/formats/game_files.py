@@ -52,7 +52,10 @@ def as_any_game(source: Source) -> AnyGame:
 def as_game_or_tree(source: Source) -> Game | Tree:
     found = as_any_game(source)
     if isinstance(found, StrategicGame):
-        raise InputError(f"the game has {len(found.labels)} players, and this takes only 2. Use a game of two players.")
+        raise InputError(
+            f"the game has {len(found.labels)} players, but only a game of two players can be used here. Use another "
+            "game."
+        )
     return found
 
 
@@ -65,6 +68,6 @@ def as_tree(source: Source) -> Tree:
     found = as_game_or_tree(source)
     if not isinstance(found, Tree):
         raise InputError(
-            "this is a matrix, and a tree is needed. Give an indented outline, a Gambit .efg file, or a tree in JSON."
+            "this is a matrix, but a tree is needed. Give an indented outline, a Gambit .efg file, or a tree in JSON."
         )
     return found

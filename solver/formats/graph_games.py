@@ -27,7 +27,7 @@ def _items(value: object, separators: str) -> list[str]:
     """Take a list, or one text with separators."""
     texts = [str(each) for each in (value if isinstance(value, list) else [value])]
     if sum(map(len, texts)) > 2000:
-        raise InputError(f"it is too long. A graph can have {MOST_NODES} nodes and {MOST_EDGES} edges.")
+        raise InputError(f"the graph is too large. It can have at most {MOST_NODES} nodes and {MOST_EDGES} edges.")
     return [piece.strip() for text in texts for piece in re.split(separators, text) if piece.strip()]
 
 
@@ -35,7 +35,7 @@ def _name(text: str) -> str:
     """A bare number could not be told from a count of moves, so node 3 is called v3."""
     name = f"v{text}" if text.isdecimal() else text
     if not re.fullmatch(r"[A-Za-z](?:[A-Za-z]|[0-9]{0,2})", name):
-        raise InputError(f'{quoted(text)} does not fit in a node. Use one or two letters, or a name such as "v3".')
+        raise InputError(f'{quoted(text)} does not fit inside a node. Use one or two letters, or a name such as "v3".')
     return name
 
 
@@ -43,24 +43,31 @@ def _edges(value: object) -> dict[tuple[str, str], int]:
     edges = {}
     for text in _items(value, "[;,\n]"):
         if not (match := _EDGE.fullmatch(text)):
-            raise InputError(f'{quoted(text)} is not an edge. Write each like "A -> B", "A -> B push" or "A -> B pop".')
+            raise InputError(
+                f'{quoted(text)} is not an edge. Write each edge like "A -> B", "A -> B push" or "A -> B pop".'
+            )
         if (ends := (_name(match[1]), _name(match[2]))) in edges:
             raise InputError(f"the edge from {ends[0]} to {ends[1]} is given twice. Keep one.")
         edges[ends] = _CHANGES[match[3].lower()]
     starts = {start for start, _ in edges}
     if stuck := sorted({end for _, end in edges} - starts):
-        raise InputError(f'no edge leaves {listed(stuck)}. Give each node one, such as "{stuck[0]} -> {stuck[0]}".')
+        raise InputError(
+            f'no edge leaves {listed(stuck)}. Give each node an edge that leaves it, such as "{stuck[0]} -> '
+            f'{stuck[0]}".'
+        )
     if not 2 <= len(starts) <= MOST_NODES or len(edges) > MOST_EDGES:
         raise InputError(f"give 2 to {MOST_NODES} nodes, and up to {MOST_EDGES} edges.")
     if len(set(map(str.lower, starts))) < len(starts):
-        raise InputError("two names differ only in their capitals, which answers need not keep. Rename one.")
+        raise InputError(
+            "two names differ only in their capital letters, and capitals are ignored in answers. Rename one of them."
+        )
     return edges
 
 
 def _some_nodes(value: object, nodes: Sequence[str]) -> list[int]:
     names = set(map(_name, _items(value, r"[\s,;]+")))
     if strangers := sorted(names - set(nodes)):
-        raise InputError(f"no edge has {listed(strangers, 'or')}. Choose from {listed(nodes)}.")
+        raise InputError(f"the graph has no node called {listed(strangers, 'or')}. Choose from {listed(nodes)}.")
     return [node for node, name in enumerate(nodes) if name in names]
 
 
@@ -80,13 +87,15 @@ def graph_from_json(source: object) -> NamedGraph:
         targets = _some_nodes(source.get("targets", []), nodes)
     has_stack = any(edges.values())
     if not (goal := _GOALS.get(str(source.get("goal", "stack" if has_stack else "reach")).strip().lower())):
-        raise InputError(f'goal: {quoted(source["goal"])} will not do. Write "reach", "buchi" or "stack".')
+        raise InputError(f'goal: {quoted(source["goal"])} is not valid. Write "reach", "buchi" or "stack".')
     if has_stack != (goal == "stack"):
-        raise InputError('edges: pushes and pops go with goal = "stack". Give both, or neither.')
+        raise InputError(
+            'edges: edges that push or pop need goal = "stack", and that goal needs such edges. Give both, or neither.'
+        )
     if has_stack and targets:
-        raise InputError("targets: a game with a stack has none. Leave them out.")
+        raise InputError("targets: a game with a stack has no targets. Leave them out.")
     if not (has_stack or targets):
-        raise InputError(f'targets: name at least one, as in targets = "{nodes[-1]}".')
+        raise InputError(f'targets: name at least one target, as in targets = "{nodes[-1]}".')
     owners = tuple(CIRCLE if node in circles else SQUARE for node in range(len(nodes)))
     moves = sorted(Move(nodes.index(start), nodes.index(end), change) for (start, end), change in edges.items())
     return NamedGraph(GraphGame(Arena(owners, tuple(moves)), goal, tuple(targets)), tuple(nodes))

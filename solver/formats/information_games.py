@@ -40,13 +40,13 @@ def check_plans(actions: Sequence[int], counts: Sequence[int]) -> None:
     rows, cols = (each**count for each, count in zip(actions, counts, strict=True))
     if max(rows, cols) > MOST_PLANS or rows * cols > MOST_CELLS:
         raise InputError(
-            f"the matrix of expected payoffs would be {rows}x{cols}, and it can have {MOST_PLANS} strategies for a "
-            f"player and {MOST_CELLS} cells. Use fewer types or fewer actions."
+            f"the matrix of expected payoffs would be {rows}x{cols}, but it can have at most {MOST_PLANS} strategies "
+            f"for a player and {MOST_CELLS} cells. Use fewer types or fewer actions."
         )
 
 
 def bayesian_from_json(source: Source) -> NamedBayesianGame:
-    table = _table(source, "matrices", f"Give a list of them, each like {_EXAMPLE}.")
+    table = _table(source, "matrices", f"Give a list of matrices, each like {_EXAMPLE}.")
     for key in table:
         if key not in _FIELDS:
             raise unknown("field", str(key), _FIELDS[:6])
@@ -55,19 +55,19 @@ def bayesian_from_json(source: Source) -> NamedBayesianGame:
     with at("matrices"):
         entries = table["matrices"]
         if not (isinstance(entries, list) and 2 <= len(entries) <= MOST_STATES):
-            raise InputError(f"give from 2 to {MOST_STATES} of them, each like {_EXAMPLE}.")
+            raise InputError(f"give from 2 to {MOST_STATES} matrices, each like {_EXAMPLE}.")
         states: dict[tuple[str, ...], tuple[Exact, Game]] = {}
         for number, entry in enumerate(entries, 1):
             with at(f"matrix {number}"):
                 name, chance, game = _state(entry, table, 1 + (informed == "both"))
                 if name in states:
-                    raise InputError("an earlier matrix has this name. Give each its own.")
+                    raise InputError("an earlier matrix has this name. Give each matrix its own name.")
                 states[name] = chance, game
         sides = [tuple(dict.fromkeys(side)) for side in zip(*states, strict=True)]
         if informed == "both" and (len(states), *map(len, sides)) != (4, 2, 2):
             raise InputError(
-                "give each player two types, and give a matrix for each of the four pairs. A pair that never occurs "
-                "has probability = 0."
+                "give each player two types, and give a matrix for each of the four pairs. If a pair never occurs, "
+                "give it probability = 0."
             )
         prior, (first, *later) = zip(*map(states.__getitem__, product(*sides)), strict=True)
         _check_total(prior)
@@ -78,7 +78,7 @@ def bayesian_from_json(source: Source) -> NamedBayesianGame:
                     remedy = f", or {remedy}" if len(states) > 2 else ""
                     raise InputError(f"{quoted(own)} never occurs. Give it a probability above 0{remedy}.")
         if any((game.rows, game.cols) != (first.rows, first.cols) for game in later):
-            raise InputError("they differ in size. Give every type the same actions.")
+            raise InputError("the matrices differ in size. Give every type the same actions.")
     counts = counts_for(informed, len(sides[0]))
     check_plans((len(first.rows), len(first.cols)), counts)
     model = BayesianGame(first, tuple((game.row_payoffs, game.col_payoffs) for game in later), prior, counts)
@@ -111,7 +111,7 @@ def mediated_from_json(source: Source) -> MediatedGame:
     table = _table(source, "chances", advice)
     game = _in_pairs(game_from_json({key: value for key, value in table.items() if key != "chances"}))
     if not all(2 <= len(game.labels(player)) <= MOST_RECOMMENDATIONS for player in PLAYERS):
-        raise InputError(f"each player needs from 2 to {MOST_RECOMMENDATIONS} strategies. Use such a game.")
+        raise InputError(f"each player needs from 2 to {MOST_RECOMMENDATIONS} strategies. Add or remove strategies.")
     with at("chances"):
         lines = table["chances"] if isinstance(table["chances"], list) else []
         if [len(line) if isinstance(line, list) else 0 for line in lines] != [len(game.cols)] * len(game.rows):
@@ -141,7 +141,10 @@ def _in_pairs(game: Game) -> Game:
 
 def _check_total(chances: Sequence[Exact]) -> None:
     if sum(chances) != 1:
-        raise InputError(f'the probabilities add up to {sum(chances)}. Make that 1, with fractions such as "1/3".')
+        raise InputError(
+            f"the probabilities add up to {sum(chances)}. They have to add up to exactly 1. You can write fractions "
+            'such as "1/3".'
+        )
 
 
 def _informed(table: Mapping[str, Any]) -> str:
@@ -149,7 +152,9 @@ def _informed(table: Mapping[str, Any]) -> str:
     names = player_names(table["players"]) if "players" in table else ()
     meanings = {each: each for each in INFORMED} | dict(zip(map(str.casefold, names), ("row", "column"), strict=False))
     if (given := str(table.get("informed")).casefold()) not in meanings:
-        raise InputError('say who has types, or learns which matrix is played: "row", "column", "both" or "nobody".')
+        raise InputError(
+            'say which player has types, or learns which matrix is played. Write "row", "column", "both" or "nobody".'
+        )
     return meanings[given]
 
 
@@ -164,7 +169,7 @@ def _state(entry: object, table: Mapping[str, Any], names: int) -> tuple[tuple[s
         if (chance := exact(entry["probability"])) < 0:
             raise InputError(f"{chance} is negative. Give a probability from 0 to 1.")
     for key in {"rows", "cols"} & entry.keys():
-        raise InputError(f"all matrices share their {quoted(key)}. Give them once, before the first matrix.")
+        raise InputError(f"all the matrices have the same {quoted(key)}. Give them once, before the first matrix.")
     payoffs = {key: value for key, value in entry.items() if key != "probability"}
     game = game_from_json({**payoffs, "rows": table.get("rows"), "cols": table.get("cols")})
     return tuple(" ".join(each.split()) for each in given), chance, _in_pairs(game)

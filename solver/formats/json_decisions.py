@@ -35,7 +35,7 @@ def decision_from_json(source: object) -> DecisionCase:
         raise InputError(f"this is not a decision table. Write {_EXAMPLE}.")
     # An assignment splits cells such as "1,000" into two payoffs.
     if "row_payoffs" in fields:
-        raise InputError(f"payoffs: each cell is one number with no comma, such as 1000. Write {_EXAMPLE}.")
+        raise InputError(f"payoffs: each cell has to be one number with no comma, such as 1000. Write {_EXAMPLE}.")
     for key in fields:
         if key not in (*_FIELDS, *_NOTES):
             raise unknown("field", key, _FIELDS)
@@ -48,11 +48,11 @@ def decision_from_json(source: object) -> DecisionCase:
     with at("chances"):
         chances = _numbers(fields["chances"], len(states)) if "chances" in fields else ()
         if chances and (min(chances) < 0 or sum(chances) != 1):
-            raise InputError('they have to add up to 1, and none can be negative. Write a third as "1/3".')
+            raise InputError('the probabilities have to add up to 1, and none can be negative. Write a third as "1/3".')
     with at("optimism"):
         optimism = exact(fields["optimism"]) if "optimism" in fields else None
         if optimism is not None and not 0 <= optimism <= 1:
-            raise InputError("it is the weight on the best payoff. Give a number from 0 to 1.")
+            raise InputError("this is the weight on the best payoff. Give a number from 0 to 1.")
     if "act" in fields and fields["act"] not in acts:
         with at("act"):
             raise unknown("act", str(fields["act"]), acts)
@@ -80,7 +80,9 @@ def _payoffs(value: object) -> tuple[Scores, ...]:
     if not (isinstance(value, list) and value and isinstance(value[0], list)):
         raise InputError(f"write {_EXAMPLE}.")
     if len(value) > MOST_ACTS or not 2 <= len(value[0]) <= MOST_STATES:
-        raise InputError(f"a table can have up to {MOST_ACTS} acts, and 2 to {MOST_STATES} states. Use another.")
+        raise InputError(
+            f"a table can have up to {MOST_ACTS} acts, and 2 to {MOST_STATES} states. Change the size of the table."
+        )
     rows = []
     for number, row in enumerate(value, 1):
         with at(f"row {number}"):
@@ -98,11 +100,12 @@ def _names(value: object, usual: tuple[str, ...]) -> tuple[str, ...]:
     if value is None:
         return usual
     if not isinstance(value, list) or len(value) != len(usual) or not all(type(each) in (str, int) for each in value):
-        raise InputError(f"the payoffs need a list of {counted(len(usual), 'name')}. Make them agree.")
+        raise InputError(f"give a list of {counted(len(usual), 'name')}, to match the table of payoffs.")
     names = tuple(" ".join(str(each).split()) for each in value)
     for name in names:
         if not 0 < len(name) <= _LONGEST_NAME or not name.isprintable() or names.count(name) > 1:
             raise InputError(
-                f"{quoted(name)} will not do. Give each its own name, of up to {_LONGEST_NAME} characters."
+                f"{quoted(name)} is not a valid name. The names have to be different, and each can have up to "
+                f"{_LONGEST_NAME} characters."
             )
     return names

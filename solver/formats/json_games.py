@@ -27,7 +27,7 @@ _SPACE = re.compile(r"(?:\s+|(?://|#|```).*)*")
 def json_objects(text: str) -> Iterator[tuple[str, dict[str, object]]]:
     """Each object with its line."""
     if re.fullmatch(r"\s*(?:\[\s*\]\s*)?", text):
-        raise InputError(f"there is no game in it. A game looks like {_EXAMPLE}")
+        raise InputError(f"this holds no game. A game looks like {_EXAMPLE}")
     for line, value in _json_values(text):
         for item in value if isinstance(value, list) else [value]:
             if not isinstance(item, dict):
@@ -51,7 +51,7 @@ def game_from_json(value: object) -> Game:
     with at("col_payoffs"):
         col_payoffs = None if value.get("col_payoffs") is None else _matrix(value["col_payoffs"])
         if col_payoffs and (len(col_payoffs), len(col_payoffs[0])) != (height, width):
-            raise InputError(f'give it the shape of "row_payoffs": {height} rows of {width} payoffs.')
+            raise InputError(f'give it the same shape as "row_payoffs", which is {height} rows of {width} payoffs.')
     with at("rows"):
         rows = _labels(value.get("rows"), "R", height)
     with at("cols"):
@@ -78,7 +78,7 @@ def three_players_from_json(value: dict[str, object]) -> ThreePlayerGame:
 
 def three_players_to_json(game: StrategicGame) -> dict[str, object]:
     if len(game.labels) != len(THREE_SIDES):
-        raise InputError(f"the game has {len(game.labels)} players, and this takes no more than 3. Use another game.")
+        raise InputError(f"the game has {len(game.labels)} players, but at most 3 are allowed here. Use another game.")
     return dict(zip(THREE_SIDES, map(list, game.labels), strict=True)) | {"payoffs": _as_lists(game.payoffs)}
 
 
@@ -115,11 +115,13 @@ def _json_values(text: str) -> Iterator[tuple[int, object]]:
                 value, end = decoder.raw_decode(text, start)
         except json.JSONDecodeError as error:
             raise InputError(
-                f"line {error.lineno}, column {error.colno}: this is not JSON ({error.msg}). Check the "
-                f'commas and brackets, and put straight quotes round labels and fractions ("1/3").'
+                f"line {error.lineno}, column {error.colno}: this is not JSON ({error.msg}). Check the commas and "
+                'brackets, and put straight quotes around labels and fractions ("1/3").'
             ) from None
         except RecursionError:
-            raise InputError(f"line {line}: the brackets nest too deeply. A game looks like {_EXAMPLE}") from None
+            raise InputError(
+                f"line {line}: there are too many brackets inside each other. A game looks like {_EXAMPLE}"
+            ) from None
         yield line, value
 
 
@@ -138,7 +140,10 @@ def _matrix(value: object) -> Matrix:
     for number, line in enumerate(value, 1):
         with at(f"row {number}"):
             if len(line) != len(value[0]):
-                raise InputError(f"it has {counted(len(line), 'payoff')}; give it {len(value[0])}, as row 1 has.")
+                raise InputError(
+                    f"it has {counted(len(line), 'payoff')}, but row 1 has {len(value[0])}. Give every row the same "
+                    "number of payoffs."
+                )
             matrix.append(tuple(exact(payoff) for payoff in line))
     return tuple(matrix)
 
@@ -159,8 +164,8 @@ def _nested(value: object, counts: Sequence[int], names: Sequence[str]) -> Any:
         return exact(value)
     if not (isinstance(value, list | tuple) and 0 < len(value) == counts[0]):
         raise InputError(
-            "give a matrix for each strategy of the third player, all of one size, with three payoffs in each cell: "
-            f"{_EXAMPLE_OF_THREE}."
+            "give a matrix for each strategy of the third player. The matrices need the same size, and three payoffs "
+            f"in each cell, as in {_EXAMPLE_OF_THREE}."
         )
     items = []
     for number, item in enumerate(value, 1):
@@ -184,7 +189,9 @@ def _labels(value: object, prefix: str, count: int) -> tuple[str, ...]:
         raise InputError(f"it has {counted(len(labels), 'label')}, but the payoffs need {count}. Make them agree.")
     for label, times in Counter(labels).items():
         if not label or not label.isprintable():
-            raise InputError("a label is empty or holds a control character. Give every strategy a name.")
+            raise InputError(
+                "a label is empty or holds a character that cannot be printed. Give every strategy a name."
+            )
         if times > 1:
-            raise InputError(f"{quoted(label)} names two strategies. Give each its own label.")
+            raise InputError(f"two strategies are called {quoted(label)}. Give each strategy its own label.")
     return labels

@@ -31,12 +31,14 @@ def market_from_json(source: object) -> MarketCase:
     if len(sides) > len(SIDES):
         raise unknown("field", next((key for key in sides if not isinstance(fields[key], dict)), sides[2]), _NO_SIDES)
     if len(sides) < len(SIDES):
-        raise InputError(f"give a table of lists for each of two sides, as in {_EXAMPLE}.")
+        raise InputError(f"give each of the two sides a table with its members' preference lists, as in {_EXAMPLE}.")
     members, lists = [], []
     for side in sides:
         with at(side):
             if not isinstance(fields[side], dict) or not 2 <= len(fields[side]) <= MOST_MEMBERS:
-                raise InputError(f"give a list for each of 2 to {MOST_MEMBERS} members, as in {_EXAMPLE}.")
+                raise InputError(
+                    f"a side needs from 2 to {MOST_MEMBERS} members, each with a preference list, as in {_EXAMPLE}."
+                )
             members.append(tuple(map(_name, fields[side])))
     everybody = [name.casefold() for name in (*members[0], *members[1])]
     if twice := [name for name in (*members[0], *members[1]) if everybody.count(name.casefold()) > 1]:
@@ -52,7 +54,7 @@ def market_from_json(source: object) -> MarketCase:
             lists.append(tuple(_list(name, own, others) for name, own in fields[side].items()))
     market = Market((_name(sides[0]), _name(sides[1])), (members[0], members[1]), (lists[0], lists[1]))
     if not market.acceptable:
-        raise InputError("no two members are on each other's lists, so nobody can be matched. Lengthen the lists.")
+        raise InputError("no two members are on each other's lists, so nobody can be matched. Add names to the lists.")
     with at("matching"):
         matching = _matching(fields["matching"], market) if "matching" in fields else None
     with at("candidates"):
@@ -78,7 +80,7 @@ def market_to_json(case: MarketCase) -> dict[str, object]:
 def _name(value: object) -> str:
     name = " ".join(str(value).split())
     if type(value) not in (str, int) or not 0 < len(name) <= _LONGEST_NAME or not name.isprintable():
-        raise InputError(f"{quoted(value)} will not do as a name. Give one of 1 to {_LONGEST_NAME} characters.")
+        raise InputError(f"{quoted(value)} is not a valid name. Give a name of 1 to {_LONGEST_NAME} characters.")
     return name
 
 
@@ -93,7 +95,7 @@ def _list(owner: str, value: object, others: Sequence[str]) -> tuple[int, ...]:
         if isinstance(value, str):
             value = value.replace(">", ",").split(",") if value.strip() else []
         if not isinstance(value, list):
-            raise InputError(f'list the partners from the best, as in "{others[1]}, {others[0]}".')
+            raise InputError(f'list the partners from best to worst, as in "{others[1]}, {others[0]}".')
         positions = tuple(_position(each, others) for each in value)
         if len(set(positions)) < len(positions):
             raise InputError("the list names somebody twice. Name each partner once.")
@@ -107,7 +109,7 @@ def _matching(value: object, market: Market) -> Matching:
     side = int(_name(next(iter(value))) in second)
     pairs = {_position(a, market.members[side]): _position(b, market.members[1 - side]) for a, b in value.items()}
     if len(set(pairs.values())) < len(value):
-        raise InputError("somebody has two partners. Give each member at most one.")
+        raise InputError("somebody has two partners. Give each member at most one partner.")
     return as_matching(pairs.items(), side)
 
 

@@ -20,7 +20,7 @@ def tree_from_json(root: object) -> Tree:
     def node(value: object, depth: int) -> Node:
         number = next(counter)
         if number > MAX_NODES or depth > MAX_DEPTH:
-            raise InputError(f"a tree can have {MAX_NODES:,} nodes and {MAX_DEPTH} levels. Use a smaller one.")
+            raise InputError(f"a tree can have at most {MAX_NODES:,} nodes and {MAX_DEPTH} levels. Use a smaller one.")
         if isinstance(value, list | tuple) and len(value) == 2:
             return Node(payoffs=(exact(value[0]), exact(value[1])))
         if not isinstance(value, dict) or not isinstance(moves := value.get("moves"), dict) or not moves:
@@ -41,7 +41,7 @@ def tree_from_json(root: object) -> Tree:
         key = (player, str(value["set"])) if "set" in value else number
         first = infosets.setdefault(key, Node(None, PLAYERS[player], number, actions))
         if set(first.actions) != set(actions):
-            raise InputError("the nodes of one set need the same moves. Make them agree.")
+            raise InputError("the nodes of one information set need the same moves. Make them agree.")
         return Node(None, first.player, first.infoset, first.actions, tuple(children[a] for a in first.actions))
 
     return Tree(node(root, 0))
@@ -50,7 +50,9 @@ def tree_from_json(root: object) -> Tree:
 def _chances(value: object, moves: int) -> tuple[Exact, ...]:
     chances = tuple(map(exact, value)) if isinstance(value, list) else ()
     if len(chances) != moves or sum(chances) != 1 or min(chances) < 0:
-        raise InputError('give one chance for each move, adding up to exactly 1, such as ["1/3", "2/3"].')
+        raise InputError(
+            'give one probability for each move. They have to add up to exactly 1, such as ["1/3", "2/3"].'
+        )
     return chances
 
 

@@ -20,7 +20,7 @@ def _term_of(payoff: object, with_x: bool) -> str:
     text = text if text.startswith(("-", "+")) else f"+{text}"
     if _TERM.sub("", text):
         raise InputError(
-            f'{quoted(payoff)} is not a payoff. Write a number, or one such as "x", "2x + 1" or "3 - x/2".'
+            f'{quoted(payoff)} is not a payoff. Write a number, or an expression such as "x", "2x + 1" or "3 - x/2".'
         )
     terms = [term for term in _TERM.findall(text) if bool(term[2]) == with_x]
     return str(
@@ -31,7 +31,7 @@ def _term_of(payoff: object, with_x: bool) -> str:
 def as_parameter_game(source: Source) -> ParameterGame:
     written = source.get("game", source) if isinstance(source, dict) else None
     if not isinstance(written, dict):
-        raise InputError('no payoff holds x. Write the game in JSON or TOML, with payoffs such as "2x + 1".')
+        raise InputError('no payoff contains x. Write the game in JSON or TOML, with payoffs such as "2x + 1".')
 
     def terms(value: object, with_x: bool, depth: int = 2) -> object:
         if not depth:
@@ -45,5 +45,7 @@ def as_parameter_game(source: Source) -> ParameterGame:
         for with_x in (False, True)
     )
     if not any(payoff for cell in slopes.cells for payoff in slopes.payoffs(cell)):
-        raise InputError('no payoff holds x. Write one as "x" or "2x + 1", or use family = "equilibria".')
+        raise InputError(
+            'no payoff contains x. Write at least one payoff such as "x" or "2x + 1", or use family = "equilibria".'
+        )
     return ParameterGame(game, (slopes.row_payoffs, slopes.col_payoffs or negated(slopes.row_payoffs)))

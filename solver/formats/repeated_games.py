@@ -38,7 +38,7 @@ class Repetition:
 def discount_factor(value: object) -> Exact:
     if not 0 < (number := exact(value)) < 1 or number.denominator > 100:
         raise InputError(
-            f'{quoted(value)} will not do. Write a number between 0 and 1, such as 0.9 or "2/3", with a denominator '
+            f'{quoted(value)} is not valid. Write a number between 0 and 1, such as 0.9 or "2/3", with a denominator '
             "of at most 100."
         )
     return number
@@ -65,7 +65,7 @@ def _two(value: object, what: str) -> list[str]:
     """Read a list of two things, or a text such as "Up, Left"."""
     items = value.strip().removeprefix("(").removesuffix(")").split(",") if isinstance(value, str) else value
     if not isinstance(items, list) or len(items) != len(PLAYERS):
-        raise InputError(f"{quoted(value)} will not do. Write {what}.")
+        raise InputError(f"{quoted(value)} is not valid. Write {what}.")
     return [" ".join(str(item).split()) for item in items]
 
 
@@ -103,11 +103,11 @@ def _trigger(table: Mapping[str, Any], game: Game) -> Trigger | None:
     if not (agreed or punishment):
         return None
     if not (agreed and punishment):
-        raise InputError('"agreed" and "punishment" go together. Give both, or neither.')
+        raise InputError('"agreed" and "punishment" are used together. Give both, or neither.')
     if Trigger(agreed, punishment) not in triggers(game):
         raise InputError(
-            '"punishment" has to be a Nash equilibrium of the matrix, and "agreed" a cell that is none and that pays '
-            "both players more. Choose other cells."
+            '"punishment" has to be a Nash equilibrium of the matrix. "agreed" has to be a cell that is not an '
+            "equilibrium, and that pays both players more than the punishment. Choose other cells."
         )
     return Trigger(agreed, punishment)
 
@@ -119,7 +119,10 @@ def repetition_from(source: Source) -> Repetition:
         _table(fields, ("payoffs", *_MATRIX_FIELDS, *_BESIDE_THE_MATRIX), (), "")
     game = as_game({key: table[key] for key in table if key not in _BESIDE_THE_MATRIX} if table else source)
     if not all(2 <= len(game.labels(player)) <= LARGEST_STAGE for player in PLAYERS):
-        raise InputError(f"a repeated game can be from 2x2 to {LARGEST_STAGE}x{LARGEST_STAGE}. Use such a game.")
+        raise InputError(
+            f"the matrix of a repeated game can be from 2x2 to {LARGEST_STAGE}x{LARGEST_STAGE}. Use a matrix of such "
+            "a size."
+        )
     return Repetition(
         game,
         _field(table, "discount", discount_factor),
@@ -162,7 +165,7 @@ def _state(table: Mapping[str, Any], name: str, names: Sequence[str]) -> State:
     following = table.get("next", name)
     lines = following if isinstance(following, list) else [[following] * width] * height
     if [len(line) if isinstance(line, list) else 0 for line in lines] != [width] * height:
-        raise InputError(f"next: give it the shape of the payoffs, {counted(height, 'row')} of {width}.")
+        raise InputError(f"next: give it the same shape as the payoffs, which is {counted(height, 'row')} of {width}.")
 
     def spread(i: int, j: int) -> tuple[Exact, ...]:
         with at(f"next: row {i + 1}, column {j + 1}"):
@@ -182,7 +185,7 @@ def stochastic_from(value: object) -> tuple[StochasticGame, tuple[Cell | None, .
         tables = [_table(each, known, ("name",), example) for each in table["states"]]
         names = [_state_name(each["name"]) for each in tables]
         if len(set(map(str.casefold, names))) < len(names):
-            raise InputError("two states have the same name. Give each its own.")
+            raise InputError("two states have the same name. Give each state its own name.")
     states, played = [], []
     for name, each in zip(names, tables, strict=True):
         with at(f"the state {quoted(name)}"):
@@ -191,7 +194,7 @@ def stochastic_from(value: object) -> tuple[StochasticGame, tuple[Cell | None, .
             states.append(_state(each, name, names))
             played.append(_field(each, "play", lambda cell: _cell(cell, states[-1].stage)))
     if not any(state.has_choice for state in states):
-        raise InputError("nobody has a choice in any state. Give one of them a matrix with several cells.")
+        raise InputError("nobody has a choice in any state. Give at least one state a matrix with several cells.")
     with at("discount"):
         return StochasticGame(tuple(states), discount_factor(table["discount"])), tuple(played)
 

@@ -15,8 +15,8 @@ _FIELDS = (*_NAMES, "chances", "payoffs")
 _HALVES = ("row_payoffs", "col_payoffs")
 _NOTES = ("players", "title", "name", "source", "comment", "description")
 _SHAPE = (
-    'give a row for each of the two types, with four cells such as "3, 1": the first message with each action, '
-    "and then the second message with each."
+    'give a row for each of the two types. Each row needs four cells such as "3, 1". The first two cells are for the '
+    "first message, with each action in turn, and the last two are for the second message."
 )
 
 
@@ -63,7 +63,7 @@ def _prior(value: object) -> Exact:
     chances = list(map(exact, value)) if isinstance(value, list) and len(value) == 2 else []
     if sum(chances) != 1 or min(chances) <= 0:
         raise InputError(
-            'give the probability of each type. The two are above 0 and add up to 1, as in ["1/3", "2/3"].'
+            'give the probability of each type. The two have to be above 0 and add up to 1, as in ["1/3", "2/3"].'
         )
     return chances[0]
 
@@ -78,7 +78,7 @@ def _pair(cell: object) -> list[object]:
     pair: object = cell.strip("() ").split(",") if isinstance(cell, str) else cell
     if not isinstance(pair, list) or len(pair) != 2:
         raise InputError(
-            f"{quoted(cell)} is not two payoffs. Write the sender's and then the receiver's, as in \"3, 1\"."
+            f"{quoted(cell)} is not two payoffs. Write the sender's payoff and then the receiver's, as in \"3, 1\"."
         )
     return pair
 
@@ -92,5 +92,5 @@ def _names(value: object) -> tuple[str, ...]:
         raise InputError('give exactly two names, each in quotes, as in ["Weak", "Strong"].')
     names = tuple(" ".join(name.split()) for name in value)
     if not all(0 < len(name) <= _LONGEST_NAME for name in names):
-        raise InputError(f"a name has to have from 1 to {_LONGEST_NAME} characters, so that the figure fits the page.")
+        raise InputError(f"a name needs from 1 to {_LONGEST_NAME} characters, so that the figure fits the page.")
     return names

@@ -93,7 +93,8 @@ def _lines(text: str) -> list[_Line]:
     for number, typed in enumerate(text.splitlines(), 1):
         if len(typed) > MAX_LINE or len(lines) > MAX_NODES:
             raise InputError(
-                f"line {number}: a tree can have {MAX_NODES:,} lines of {MAX_LINE} characters. Use a smaller one."
+                f"line {number}: a tree can have at most {MAX_NODES:,} lines, each of up to {MAX_LINE} characters. "
+                "Use a smaller one."
             )
         line = _COMMENT.sub("", typed.expandtabs(4))
         indent = len(margin[0]) if (margin := _MARGIN.match(line)) else 0
@@ -123,7 +124,7 @@ class _Outline:
         with at(f"line {first.number}"):
             name, rest = _parted(first.text)
             if rest or _payoffs(name):
-                raise InputError('begin with the player who moves first, such as "Row", on a line of her own.')
+                raise InputError('begin with the player who moves first, such as "Row", on a separate line.')
             nodes = [_Node(first, self._mover(name), ())]
         above = nodes[:]
         for line in others:
@@ -142,19 +143,19 @@ class _Outline:
         """Add a line's action to its node, and give the node that it leads to, unless the game ends there."""
         action, rest = _parted(line.text)
         if not rest:
-            raise InputError(f"{quoted(line.text)} is no action. {_FORMS}")
+            raise InputError(f"{quoted(line.text)} is not an action. {_FORMS}")
         if parent.branches and line.indent > (last := parent.branches[-1]).indent + 1:
             raise InputError(
-                f"it is indented further than line {last.number}, where the game ends. Line the two up, "
-                f"or name a player in place of the payoffs on line {last.number}."
+                f"this line is indented further than line {last.number}, where the game ends. Indent the two lines "
+                f"equally, or name a player in place of the payoffs on line {last.number}."
             )
         if len(parent.history) >= MAX_DEPTH:
-            raise InputError(f"a tree can have {MAX_DEPTH} levels. Use a smaller one.")
+            raise InputError(f"a tree can have at most {MAX_DEPTH} levels. Use a smaller one.")
         if "chances" in parent.table:
             action, chance = _with_chance(action)
             parent.table["chances"].append(self.number(chance))
         if action in (moves := parent.table["moves"]):
-            raise InputError(f"this node has an action {quoted(action)} already. Rename it, or indent it more.")
+            raise InputError(f"this node already has an action {quoted(action)}. Rename it, or indent it more.")
         parent.branches.append(line)
         if payoffs := _payoffs(rest):
             moves[action] = list(map(self.number, payoffs))
@@ -179,8 +180,8 @@ class _Outline:
             return place
         if not (free := [player for player in (place or 1, 1, 2) if player not in self.names]):
             raise InputError(
-                f"{quoted(name)} would be a third player, after {listed(map(quoted, self.names.values()))}. "
-                "Spell each player's name in one way, and give two payoffs where the game ends."
+                f"{quoted(name)} would be a third player, after {listed(map(quoted, self.names.values()))}. Spell "
+                "each player's name the same way every time, and give two payoffs where the game ends."
             )
         self.names[free[0]] = f"Player {name}" if name.isdigit() else name
         return free[0]
@@ -193,7 +194,7 @@ def _is_under(line: _Line, node: _Node) -> bool:
     from_node, from_actions = line.indent - node.line.indent, node.branches[0].indent - line.indent
     if from_node == from_actions:
         raise InputError(
-            f"it is indented halfway between lines {node.line.number} and {node.branches[0].number}. "
+            f"the indentation of this line is between that of lines {node.line.number} and {node.branches[0].number}. "
             "Line it up with the other actions of its node."
         )
     return from_node > from_actions
@@ -228,7 +229,7 @@ def _with_chance(text: str) -> tuple[str, str]:
     action, bracket = text[:start].strip(), text[start:].translate(_MINUS)
     match = re.fullmatch(r"[(\[] ?(?:(?:with )?(?:probability|prob\.?|chance) |\w+ ?= ?)?(.+?) ?(%?) ?[)\]]", bracket)
     if not (action and match):
-        raise InputError(f'{quoted(text)} is a move of chance. Give its name and its chance, as in "Boom (1/3)".')
+        raise InputError(f'{quoted(text)} is a move of chance. Give its name and its probability, as in "Boom (1/3)".')
     chance, percent = match.groups()
     if not percent:
         return action, chance
@@ -245,7 +246,10 @@ def _check(node: _Node, infoset: list[_Node]) -> None:
         return
     first, name = infoset[0], f"[{node.table['set']}]"
     if len(infoset) == 1:
-        raise InputError(f"no other node of this player is marked {name}. Mark all that she cannot tell apart alike.")
+        raise InputError(
+            f"no other node of this player is marked {name}. Put the same mark on all the nodes that the player "
+            "cannot tell apart."
+        )
     if node.table["moves"].keys() != first.table["moves"].keys():
         raise InputError(
             f"the nodes marked {name} need the same actions, but line {first.line.number} has "
@@ -253,6 +257,7 @@ def _check(node: _Node, infoset: list[_Node]) -> None:
         )
     if node.memory != first.memory:
         raise InputError(
-            f"this node and the one on line {first.line.number} are both marked {name}, so their player would have "
-            "forgotten what she did or knew earlier. Join only nodes that follow the same choices of her own."
+            f"this node and the one on line {first.line.number} are both marked {name}, so the player would have "
+            "forgotten what she did or knew earlier. Give nodes the same mark only if her own earlier choices are the "
+            "same at each of them."
         )

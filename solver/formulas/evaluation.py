@@ -78,7 +78,7 @@ def _checked(value: Any) -> Any:
     """Count the work of making a value, and refuse one that is too large."""
     spend(5 ** (len(roots_in(value)) + 1))
     if _is_too_large(value):
-        raise OverflowError(f"it comes to a number of more than {MAX_RESULT_DIGITS} digits")
+        raise OverflowError(f"the result has more than {MAX_RESULT_DIGITS} digits")
     return value
 
 
@@ -97,7 +97,7 @@ def _root(value: Any) -> Any:
 def _power(base: Any, exponent: Any) -> Any:
     exponent = settled(exponent) if isinstance(exponent, Surd) else exponent
     if not isinstance(exponent, int | Fraction) or exponent.denominator not in (1, 2, 4):
-        raise OverflowError("an exponent has to be a whole number, or so many halves or quarters")
+        raise OverflowError("an exponent has to be a whole number, or a multiple of 1/2 or 1/4")
     if not -MAX_EXPONENT <= exponent <= MAX_EXPONENT:
         raise OverflowError(f"an exponent has to lie between -{MAX_EXPONENT} and {MAX_EXPONENT}")
     for _ in range(exponent.denominator // 2):
@@ -110,7 +110,7 @@ def _power(base: Any, exponent: Any) -> Any:
 
 def _is_whole(value: Any) -> bool:
     if not _is_number(value):
-        raise OverflowError("whole is for numbers, not for letters")
+        raise OverflowError("whole(...) can test only a number, and not a letter")
     return isinstance(settled(value), int)
 
 

@@ -48,7 +48,7 @@ FUNCTIONS = {
     "sqrt": ("one number", 1, 1),
     "abs": ("one number", 1, 1),
     "whole": ("one number", 1, 1),
-    "round": ("a number, and perhaps its decimal places", 1, 2),
+    "round": ("a number and, if you wish, a number of decimal places", 1, 2),
     "round_up": ("one number", 1, 1),
     "round_down": ("one number", 1, 1),
     "min": ("two or more numbers", 2, MAX_LENGTH),
@@ -99,7 +99,7 @@ def _parsed(text: str, names: tuple[str, ...] | None, is_condition: bool | None)
         return formula
     choices = product((False, True), repeat=len(builder.doubts)) if len(builder.doubts) <= _MOST_DOUBTS else ()
     readings = tuple(_Builder(text, names, iter(each)).built(syntax, 0, is_condition) for each in choices)
-    fault = "it is unclear how much lies under this fraction bar. Add brackets, as in (1/2)y or 1/(2y)"
+    fault = "it is unclear where the denominator of this fraction ends. Add brackets, as in (1/2)y or 1/(2y)"
     raise AmbiguousError(_pointing(text, builder.doubts[0], fault), readings)
 
 
@@ -107,7 +107,9 @@ def _syntax(text: str) -> Any:
     from lark import UnexpectedInput
 
     if len(text) > MAX_LENGTH:
-        raise FormulaError(f"a formula may have {MAX_LENGTH} characters, and this has {len(text):,}. Shorten it.")
+        raise FormulaError(
+            f"a formula can have at most {MAX_LENGTH} characters, and this one has {len(text):,}. Shorten it."
+        )
     try:
         return _parser().parse(text)
     except UnexpectedInput as error:
@@ -116,11 +118,14 @@ def _syntax(text: str) -> Any:
         fault = f"{quoted(text[place])} has no meaning in a formula. Use numbers, letters, + - * / ^ and round brackets"
     elif token.type == "$END":
         unclosed = text.count("(") > text.count(")")
-        place, fault = len(text), "a bracket is still open. Close it" if unclosed else "something is missing. Finish it"
+        place, fault = (
+            len(text),
+            "a bracket is not closed. Close it" if unclosed else "something is missing. Finish the formula",
+        )
     elif token.type == "NUMBER":
         fault = "a sign or a bracket is missing before this number. For a product, write *"
     else:
-        fault = f"{quoted(str(token))} cannot stand here. Check the signs and brackets round it"
+        fault = f"{quoted(str(token))} is not allowed here. Check the signs and brackets around it"
     raise FormulaError(_pointing(text, place, fault))
 
 
@@ -138,7 +143,11 @@ class _Builder:
 
     def built(self, node: Any, depth: int, is_condition: bool | None = False) -> Formula:
         if depth > MAX_DEPTH:
-            raise self._error(node, f"operations and brackets are more than {MAX_DEPTH} deep. Simplify the formula")
+            raise self._error(
+                node,
+                f"there are more than {MAX_DEPTH} levels of operations and brackets inside each other. Simplify the "
+                "formula",
+            )
         rule, children = (node.data, node.children) if hasattr(node, "data") else (node.type, [])
         if rule == "brackets":
             return self.built(children[1], depth + 1, is_condition)
@@ -194,7 +203,7 @@ class _Builder:
     def _number(self, token: Any) -> Formula:
         whole, _, decimals = token.partition(".")
         if max(len(whole), len(decimals)) > MAX_DIGITS:
-            raise self._error(token, f"a number has more than {MAX_DIGITS} digits in a run. Shorten it")
+            raise self._error(token, f"a number has more than {MAX_DIGITS} digits in a row. Shorten it")
         return Number(simplest(Fraction(int(whole + decimals), 10 ** len(decimals))), len(decimals))
 
     def _name(self, token: Any) -> Formula:

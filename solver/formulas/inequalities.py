@@ -53,7 +53,7 @@ def solutions(condition: Formula, variable: str, within: Interval) -> Intervals:
     if others := [name for name in names_in(condition) if name != variable]:
         raise FormulaError(f"the condition is to be solved for {variable}, but it also depends on {listed(others)}.")
     if uses(condition, "whole"):
-        raise FormulaError("a range is made of intervals, so it cannot use whole. Leave that out.")
+        raise FormulaError("a range is made of intervals, so it cannot use whole(...). Leave that condition out.")
     try:
         with limited(MAX_STEPS):
             regions = list(in_each_region(partial(_explore, condition, variable), {variable: within}))

@@ -27,11 +27,11 @@ def ends_in(condition: Formula, variable: str) -> list[Formula]:
             if not others or any(map(names_in, others)):
                 raise FormulaError(
                     f"{quoted(as_text(node))} is not solved for {variable}. Put {variable} alone on one side of each "
-                    "sign, and a number on the other."
+                    "inequality, and a number on the other."
                 )
             ends += others
     if uses(condition, "whole"):
-        raise FormulaError("a range is made of intervals, so it cannot use whole. Leave that out.")
+        raise FormulaError("a range is made of intervals, so it cannot use whole(...). Leave that condition out.")
     return ends
 
 
@@ -41,7 +41,9 @@ def intervals_of(condition: Formula, variable: str) -> Intervals:
         ends = list(map(evaluate, ends_in(condition, variable)))
         # Any two ends can then be compared.
         if any(2 * len(roots_in(end)) > MAX_ROOTS for end in ends):
-            raise TooHardError(f"an end of a range may hold {MAX_ROOTS // 2} different square roots. Simplify it.")
+            raise TooHardError(
+                f"an end of a range can contain at most {MAX_ROOTS // 2} different square roots. Simplify it."
+            )
         return where(lambda x: is_true(condition, {variable: x}), ends)
 
 
@@ -72,7 +74,7 @@ def box_of(variables: tuple[str, ...]) -> Box:
     """Read the variables of a question, each a name such as `y` or a range such as `0 <= y <= 150`."""
     box = dict(map(_variable, variables))
     if not 0 < len(box) == len(variables) <= MAX_VARIABLES:
-        raise FormulaError(f"a question has 1 to {MAX_VARIABLES} variables. Name each of them once.")
+        raise FormulaError(f"a question needs from 1 to {MAX_VARIABLES} variables. Name each of them once.")
     return box
 
 
@@ -87,5 +89,6 @@ def _variable(text: str) -> tuple[str, Interval]:
         if (low is None or low != high) and not any(isinstance(end, Surd) for end in (low, high)):
             return names[0], intervals[0]
     raise FormulaError(
-        f'{quoted(text)} does not give one variable one interval with rational ends. Write it like "0 <= y <= 150".'
+        f"{quoted(text)} is not an interval for one variable, with whole numbers or fractions at its ends. Write it "
+        'like "0 <= y <= 150".'
     )

@@ -33,7 +33,7 @@ class Region:
 
     def sign_of(self, polynomial: Polynomial) -> int:
         if not polynomial.variables <= self.point.keys():
-            raise TooHardError("a variable stands in an exponent")
+            raise TooHardError("a variable appears in an exponent")
         cut = polynomial.standard()
         if cut.variables:
             self.signs[cut] = cut.sign_at(self.point)

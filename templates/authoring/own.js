@@ -59,7 +59,7 @@
     body.set("form_token", form.elements.form_token.value);
     body.set("picture", file.files[0]);
     const reply = await posted(form.dataset.pictures, body);
-    status.textContent = reply.error ?? "It is at the end of the story. You can move its line.";
+    status.textContent = reply.error ?? "The picture was added as the last line of the story. You can move that line.";
     const [story, line] = [fieldIn("story"), `![${description}](${reply.name})`];
     if (reply.error || story.value.includes(line)) return;
     story.value = `${story.value.trimEnd()}\n\n${line}`.trimStart();

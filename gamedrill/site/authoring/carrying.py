@@ -63,19 +63,19 @@ def carried_from(folder: Path, plan: Plan) -> Additions:
 def _carried(folder: Path, planned: Planned) -> tuple[Draft, dict[str, bytes], list[str]]:
     name = planned.file
     if not name:
-        raise InputError("it holds marks from elsewhere, and no problems.")
+        raise InputError("it holds only marks that were given elsewhere, and has no problems.")
     if not (_is_wanted(name) and name.endswith(".toml") and is_within(folder / name, folder)):
-        raise InputError("it is not an assignment’s file within the course’s folder.")
+        raise InputError("it is not an assignment file inside the course’s folder.")
     original = read_text(folder / name, MEGABYTE)
     text, before = renewed(original, _CODE), read_toml(original)
     lost = [what for key, what in _CODE.items() if key in before]
-    notes = [f"{name} comes without its {what}, which only a text editor can add." for what in lost]
+    notes = [f"{name} was added without its {what}. You can add that only in a text editor." for what in lost]
     with noting() as read:
         try:
             read_guarded(text, "", folder, name)
         except InputError:
             if "plugins" in before:
-                raise InputError("it needs a plug-in, which cannot come through a browser.") from None
+                raise InputError("it needs a plug-in, and plug-ins cannot be uploaded through a browser.") from None
             raise
     needed = (path.resolve() for path in read if path.is_file() and is_within(path, folder))
     files = {path.relative_to(folder).as_posix(): path for path in needed}
@@ -132,8 +132,11 @@ def uploaded(uploads: Sequence[tuple[str, bytes]], names: Names) -> Additions:
                 raise InputError(f"{quoted(name)} could not be unpacked ({error.strerror}).") from None
         carried = carried_from(folder, _plan_of(folder, list(files)))
     if not carried.drafts:
-        advice = "Choose the zip that last term’s site gave you, or assignments’ files, whose names end in .toml."
-        raise InputError(" ".join(("no assignment could be taken from that.", *(carried.notes[:5] or [advice]))))
+        advice = (
+            "Choose the zip file that you downloaded from last term’s site, or choose assignment files, whose names "
+            "end in .toml."
+        )
+        raise InputError(" ".join(("no assignment could be added from that upload.", *(carried.notes[:5] or [advice]))))
     return _placed(carried, names)
 
 
@@ -145,11 +148,14 @@ def _unpacked(uploads: Sequence[tuple[str, bytes]]) -> dict[str, bytes]:
             for name, content in _members(Archive(data)) if is_zip(data) else [(PurePosixPath(upload).name, data)]:
                 if (size := size + len(content)) > MAX_UNPACKED or len(files) == MAX_FILES:
                     raise InputError(
-                        f"that is more than {MAX_FILES:,} files or {MAX_UNPACKED // MEGABYTE} MB once it is unpacked. "
-                        "Use the files for next term, from the settings of last term’s course."
+                        f"that upload holds more than {MAX_FILES:,} files or {MAX_UNPACKED // MEGABYTE} MB once it is "
+                        "unpacked. Download the “files for next term” from the settings of last term’s course, and "
+                        "upload those instead."
                     )
                 if _is_wanted(name) and files.setdefault(name, content) != content:
-                    raise InputError(f"another of the uploads has a {quoted(name)} too. Upload one at a time.")
+                    raise InputError(
+                        f"two of the uploads contain a file called {quoted(name)}. Upload them one at a time."
+                    )
     return files
 
 
@@ -173,7 +179,7 @@ def _plan_of(folder: Path, names: Sequence[str]) -> Plan:
     found: Mapping[str, Mapping[str, object]] = {n: settings_in(folder / n) for n in names if n.endswith(".toml")}
     files = sorted((name for name, keys in found.items() if "seed" in keys or not keys), key=_by_number)
     if len(files) > MAX_ASSIGNMENTS:
-        raise InputError(f"that is more than the {MAX_ASSIGNMENTS} assignments that a course can have.")
+        raise InputError(f"a course can have at most {MAX_ASSIGNMENTS} assignments, and that upload has more.")
     return replace(parse_plan(""), assignments=tuple(Planned(file=name) for name in files))
 
 

@@ -100,13 +100,13 @@ def _advice(problem: Entry, trials: Sequence[Trial]) -> Iterator[str]:
     letters = dict(zip(problem.points, ascii_lowercase, strict=False))
     for part in guessable_parts(problem, trials):
         guess, rate = best_guess(part, trials)
-        remedy = "Let the numbers decide the answer" if trials[0].numbers else "Vary the problem’s options"
+        remedy = "Make the answer depend on the numbers" if trials[0].numbers else "Vary the problem’s options"
         found = f"In ({letters.get(part, part)}), {guess} is right on {rate:.0%} of the sheets."
         yield f"{found} {remedy}, or give that part few points."
     if any(contradiction_warnings(problem)):
         yield (
-            "Its game is drawn with no regard to its story, so the two may disagree. Give it numbers, and write the "
-            "payoffs as formulas in them."
+            "The game is drawn independently of the story, so the two may disagree. Give the problem numbers, and "
+            "write the payoffs as formulas in those numbers."
         )
     yield from (warning for text in problem.story.texts for warning in story_warnings(text.source))
     yield from guessing.advice(problem, trials)

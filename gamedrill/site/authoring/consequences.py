@@ -86,7 +86,10 @@ def consequences_of(course: Course, name: str, changed: Assignment, text: str) -
         if not (listed.planned.build or is_handed_out(folder, current.id)):
             return None
         if changed.id != current.id:
-            raise InputError(f"id: students have had it as {quoted(current.id)}, so that has to stay.")
+            raise InputError(
+                f"id: students have already had this assignment with the id {quoted(current.id)}, so the id cannot "
+                "change."
+            )
         return _consequences(current, changed, text_digest(text))
 
 

@@ -115,7 +115,9 @@ def _exported(system: str, work: Work, source: Path, out: Path) -> Made:
 def _autograder(work: Work, build: Path, out: Path) -> Made:
     students = (sheet.student for sheet in read_build(build).current_sheets)
     if not any("@" in claim.text for student in students for claim in student.claims):
-        raise InputError("Gradescope knows students by e-mail. Upload a roster that has their e-mail addresses.")
+        raise InputError(
+            "Gradescope identifies students by their e-mail addresses. Upload a roster that has those addresses."
+        )
     return _exported("gradescope", work, build, out)
 
 
@@ -141,7 +143,7 @@ DOWNLOADS = {
     ),
     "scan-key": Download(
         "Answer sheets, filled in",
-        "The same pages with the right answers. Print and scan one as a trial.",
+        "The same pages with the right answers. Print and scan one as a test.",
         "answer-sheets-key.pdf",
         partial(_answer_sheets, is_key=True),
     ),
@@ -154,10 +156,18 @@ DOWNLOADS = {
     ),
     "gradescope": Download("Gradescope", "An autograder that marks these sheets.", "gradescope.zip", _autograder),
     "moodle": Download(
-        "Moodle", "A quiz for which Moodle deals out games.", "moodle.xml", partial(_exported, "moodle"), False
+        "Moodle",
+        "A quiz in which Moodle picks a game for each student.",
+        "moodle.xml",
+        partial(_exported, "moodle"),
+        False,
     ),
     "canvas": Download(
-        "Canvas", "A quiz for which Canvas deals out games.", "canvas.zip", partial(_exported, "canvas"), False
+        "Canvas",
+        "A quiz in which Canvas picks a game for each student.",
+        "canvas.zip",
+        partial(_exported, "canvas"),
+        False,
     ),
 }
 
@@ -192,7 +202,10 @@ def _copy_build(work: Work, name: str, copy: Path) -> Path:
         if outcome:
             work.depends_on({work.course / path: stamp for path, stamp in outcome.stamps.items()})
         if not (outcome and outcome.build) or outcome.fault:
-            raise InputError((outcome and outcome.fault) or "sheets can be made once there are problems and students.")
+            raise InputError(
+                (outcome and outcome.fault)
+                or "sheets can be made only when the assignment has problems and the course has students."
+            )
         (copy / "instructor").mkdir(parents=True)
         for file in _BUILD_FILES:
             shutil.copyfile(work.course / outcome.build / file, copy / file)

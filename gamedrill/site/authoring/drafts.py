@@ -144,7 +144,7 @@ def draft_from_bank(names: Names, bank: str) -> Draft:
 def copy_of(names: Names, folder: Path, planned: Planned) -> Draft:
     """The copy lies beside the original, where it finds the same games and pictures."""
     if not is_within(folder / planned.file, folder):
-        raise InputError("that assignment’s file lies outside the course’s folder, so it cannot be copied here.")
+        raise InputError("that assignment’s file is outside the course’s folder, so it cannot be copied here.")
     text = renewed(read_text(folder / planned.file, MEGABYTE))
     title = f"{(title_in(text) or planned.file)[:290]} (copy)"
     id_ = names.id(_id_from(title))

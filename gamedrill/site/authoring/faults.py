@@ -14,12 +14,18 @@ _SETTING = r'([a-z][a-z_]{2,}) = ("[^"]*"|true\b|false\b|-?\d+)'
 _MISPLACED = {
     r'"(\w+)" is missing\. Add a line': (r"\1", "This is needed. Fill it in."),
     "a penalty or an extension needs": ("due", "A penalty or an extension needs a due date. Choose one."),
-    "mark_at_once needs": ("max_attempts", "To mark at once, set a limit here, or students could try every answer."),
+    "mark_at_once needs": (
+        "max_attempts",
+        "To mark at once, set a limit on attempts here. Otherwise, students could try every answer.",
+    ),
     "fresh_tries needs": ("fresh_tries", "Fresh tries need each try to be marked at once. Set “Mark at once” to Yes."),
     'hints = "after': ("hints", "Hints after a try show which answers are wrong. Set “Mark at once” to Yes."),
-    "fresh_tries is of no": ("fresh_tries", "These are of no use if the first attempt counts. Let the best one count."),
+    "fresh_tries has no effect": (
+        "fresh_tries",
+        "Fresh tries have no effect if the first attempt counts. Let the best attempt count.",
+    ),
     r"ask from 1 to \d+ parts\. Choose": ("", "Tick at least one part."),
-    "all are zero": ("", "The weights are all zero. Give some part a weight."),
+    "the weights are all zero": ("", "The weights are all zero. Give some part a weight."),
     "both players are called": ("column_player", "Both players have this name. Give each a name of its own."),
 }
 
@@ -34,7 +40,7 @@ def _value(written: str) -> str:
 
 
 _REWORDINGS: dict[str, str | Callable[[re.Match[str]], str]] = {
-    r'^"" will not do\. Write some text.*': "This is needed. Fill it in.",
+    r'^"" is not valid\. Write some text.*': "This is needed. Fill it in.",
     r'Write some text in quotes, "like this"': "Type some text",
     r"Write true or false": "Choose Yes or No",
     r" in (?:one pair of )?quotes\b": "",
@@ -95,7 +101,7 @@ class Fault(NamedTuple):
     @property
     def with_problem(self) -> str:
         """Give the message for a page that does not show the problem's own fields."""
-        return f"{as_label(self.problem)} has to be mended. {self.message}" if self.problem else self.message
+        return f"{as_label(self.problem)} has to be corrected. {self.message}" if self.problem else self.message
 
     def best_of(self, fields: Collection[str]) -> str:
         """Give the longest of these fields that begins its own, or else the empty name of the whole form."""

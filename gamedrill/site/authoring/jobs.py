@@ -28,7 +28,7 @@ from inputs.errors import CheckError, InputError
 
 _JOBS = f"{SCRATCH}/jobs"
 _SECONDS_BETWEEN_REPORTS = 0.5
-CUT_SHORT = "It was cut short, perhaps because the site was stopped. Start it again."
+CUT_SHORT = "This task was interrupted, perhaps because the site was stopped. Start it again."
 
 # A function at the top of a module. It takes a `Work` and the job's arguments, and gives what JSON can hold.
 Task = Callable[..., object]

@@ -31,7 +31,7 @@ class Outline:
         if "assignment" in read_toml(self.head):
             raise InputError(
                 "course.toml has its assignments in one list, which these pages cannot change. In a text editor, "
-                "begin each with a line that says [[assignment]]."
+                "begin each assignment with a line that says [[assignment]]."
             )
         self.entries = {each.source: entry for each, entry in zip(self.plan.assignments, entries, strict=True)}
 

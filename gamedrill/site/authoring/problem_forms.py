@@ -22,7 +22,7 @@ from inputs.errors import InputError
 
 class _Basics(settings.Frozen):
     title: str = setting("", settings.text(300))
-    points: int = setting(10, settings.amount, "They are shared among the parts by their weights")
+    points: int = setting(10, settings.amount, "The points are shared among the parts in proportion to their weights")
     pool: int | None = setting(
         None,
         settings.whole(1, 26),

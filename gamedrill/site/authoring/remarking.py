@@ -27,15 +27,15 @@ def changes_in_marking(before: LiveAssignment, after: LiveAssignment, with_work:
         else:
             yield from _changes_in(then[name], outline)
     if parts := _rekeyed(before, after):
-        yield f"The key changes in {listed(parts)}, or the answers that are accepted do."
+        yield f"The key or the accepted answers change in {listed(parts)}."
     old, new = before.policy, after.policy
     if old.attempt != new.attempt:
-        yield f"The {new.attempt} attempt counts, in place of the {old.attempt}."
+        yield f"The {new.attempt} attempt counts, instead of the {old.attempt} attempt."
     if old.round_to != new.round_to or (new.round_to and old.rounding != new.rounding):
         yield "Totals are rounded in another way."
     if names := [each.result.student for each in with_work if _lateness_changes(each, old.deadline, new.deadline)]:
         shown = some_of([each.name or each.id for each in names], comma=separator(each.name for each in names))
-        yield f"Whether work is late, or what that costs, changes for {shown}."
+        yield f"The lateness of the work, or its late penalty, changes for {shown}."
 
 
 def _changes_in(then: Outline, now: Outline) -> Iterator[str]:

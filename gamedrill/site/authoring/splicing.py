@@ -22,7 +22,9 @@ from inputs.errors import InputError
 Changes = dict[tuple[str, ...], object]
 
 _HEADING = re.compile(r"^[ \t\xa0]*\[.*\n?", re.MULTILINE)
-_UNUSUAL = "this file is laid out in a way that the page cannot follow. Make this change in a text editor."
+_UNUSUAL = (
+    "this page cannot edit the file, because of the way that the file is laid out. Make this change in a text editor."
+)
 
 
 def problem_tables(text: str) -> list[dict[str, Any]]:

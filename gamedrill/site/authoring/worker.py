@@ -51,8 +51,8 @@ class Worker:
             except (EOFError, OSError, pickle.UnpicklingError):
                 self._restart()
                 raise InputError(
-                    f"drawing these games was stopped, as it may take {seconds:g} seconds at most. Choose smaller "
-                    "games, or fewer conditions."
+                    f"drawing these games was stopped, because it took longer than the limit of {seconds:g} seconds. "
+                    "Choose smaller games, or fewer conditions."
                 ) from None
         if error:
             raise error

@@ -105,7 +105,7 @@ class Course(Host):
                     self.plan, self.plan_fault = read_plan(self.folder), ""
                 except InputError as error:
                     self.plan_fault = str(error)
-                    logging.warning("%s The site goes on with the earlier plan.", error)
+                    logging.warning("%s The site keeps using the earlier settings.", error)
             folders = (self.folder / each.results for each in self.plan.assignments if each.results)
             results = [stamp_of(folder / "results.json") for folder in folders]
             if (state := (self.plan, self.records.version(), results)) != self._loaded:
@@ -129,7 +129,7 @@ class Course(Host):
                     (builder or self._builder)(self.folder, retry)
                 except (subprocess.CalledProcessError, OSError) as error:
                     self._crashed = time.monotonic()
-                    logging.error("Building stopped short (%s). It will be tried again in a minute.", error)
+                    logging.error("Building was interrupted (%s). It will be tried again in a minute.", error)
                 self.keep_up()
 
     def build_and_report(self) -> None:
@@ -158,7 +158,7 @@ class Course(Host):
                     self._with_build(each, outcome.build) if planned.file else self._with_results(each, is_same_class)
                 )
                 if (each.build or each.elsewhere) and each.id in (o.id for o in listed if o.build or o.elsewhere):
-                    raise InputError(f"{planned.source}: an earlier assignment has the id {quoted(each.id)} too.")
+                    raise InputError(f"{planned.source}: an earlier assignment also has the id {quoted(each.id)}.")
             except InputError as error:
                 each = replace(each, fault=each.fault or str(error), build=None, elsewhere=None)
             listed.append(each)
@@ -185,7 +185,9 @@ class Course(Host):
         results = next((each.elsewhere for each in self.listed if each.planned.results == planned.results), None)
         if not (results and is_same_class and results.stamp == stamp_of(folder / "results.json")):
             results = GradedElsewhere(folder, [each.student for each in self.everyone])
-        strangers = f"{planned.results} has marks for {some_of(results.strangers)}, who fit nobody in the course."
+        strangers = (
+            f"{planned.results} has marks for {some_of(results.strangers)}, who do not match any student in the course."
+        )
         warnings = (strangers,) if results.strangers else ()
         return replace(listed, id=results.id, title=planned.title or results.id, warnings=warnings, elsewhere=results)
 
@@ -205,7 +207,9 @@ class Course(Host):
                     contents = read_database(path)
                     found += [path.parents[1].name] if contents.attempts and contents.assignment not in ids else []
         return [
-            f"{BUILDS}/{name} holds handed-in work that does not count, as it is not open in {PLAN}." for name in found
+            f"{BUILDS}/{name} holds work that students handed in. That work does not count, because its assignment is "
+            f"not open in {PLAN}."
+            for name in found
         ]
 
     def faults(self) -> Iterator[str]:

@@ -28,8 +28,8 @@ class Namesakes(NamedTuple):
     def __str__(self) -> str:
         earlier, newer = self.earlier.student, self.newer.student
         return (
-            f"{newer.name} is on the roster as {newer.id}, but there is work under that name as {earlier.id}. "
-            "Say on the staff's page of students whether they are one person."
+            f"{newer.name} is on the roster as {newer.id}, but there is work under the same name with the id "
+            f"{earlier.id}. On the staff's page of students, say whether they are the same person."
         )
 
 
@@ -77,7 +77,7 @@ def join(course: Course, pair: Namesakes) -> None:
         )
     if titles := [each().title for each in course.watched().values() if _has_rulings(each(), pair.newer.student.id)]:
         raise InputError(
-            f"{pair.newer.student.id} has marks, comments, an extension or an excuse in {listed(titles)}, which "
-            "joining would lose. Take those back, join the two ids, and then give them again."
+            f"{pair.newer.student.id} has marks, comments, an extension or an excuse in {listed(titles)}. These would "
+            "be lost if the ids were joined. Remove them, join the two ids, and then enter them again."
         )
     course.records.join(pair.earlier.student.id, pair.newer.student.id)

@@ -24,7 +24,7 @@ _count = settings.whole(0, MAX_ASSIGNMENTS)
 
 def _path(value: object) -> str:
     if not (text := settings.text(1000, empty=False)(value)).isprintable():
-        raise InputError(f"{quoted(value)} will not do. Write a path with / between its folders.")
+        raise InputError(f"{quoted(value)} is not valid. Write a path with / between its folders.")
     return Path(text.replace("\\", "/")).as_posix()
 
 
@@ -83,7 +83,9 @@ def is_course(path: Path) -> bool:
 def course_folder(path: Path) -> Path:
     """Take a course's folder or its course.toml, and give the folder."""
     if not is_course(path):
-        raise InputError(f"{path}: this is not a course, as it has no {PLAN}. Start one with: gamedrill init --course")
+        raise InputError(
+            f"{path}: this is not a course, because it has no {PLAN}. Start one with: gamedrill init --course"
+        )
     return path.parent if path.name == PLAN else path
 
 
@@ -111,12 +113,12 @@ def _assignments(tables: object) -> tuple[Planned, ...]:
     if not isinstance(tables, list):
         raise InputError("begin each assignment with a line that says [[assignment]], in double brackets.")
     if len(tables) > MAX_ASSIGNMENTS:
-        raise InputError(f"it has more than {MAX_ASSIGNMENTS} assignments. Split it into several courses.")
+        raise InputError(f"the course has more than {MAX_ASSIGNMENTS} assignments. Split it into several courses.")
     found: dict[str, Planned] = {}
     for number, table in enumerate(tables, 1):
         with at(f"assignment {number}"):
             for name in settings.table(table).keys() & {"drop_lowest", "roster", "total_column"}:
-                raise InputError(f"{name} holds for the whole course. Move it above the first [[assignment]].")
+                raise InputError(f"{name} applies to the whole course. Move it above the first [[assignment]].")
             planned = settings.updated(Planned(), table)
             if bool(planned.file) == bool(planned.results) or (planned.results and planned.build):
                 raise InputError(
@@ -124,7 +126,7 @@ def _assignments(tables: object) -> tuple[Planned, ...]:
                     'results = "exam/results" instead.'
                 )
             if planned.file and planned.title:
-                raise InputError(f"title: an assignment has its title in its own file. Move it to {planned.file}.")
+                raise InputError(f"title: an assignment's title belongs in its own file. Move it to {planned.file}.")
             if found.setdefault(planned.source, planned) is not planned:
                 raise InputError(f"{quoted(planned.source)} is listed twice. Keep one.")
     return tuple(found.values())
@@ -134,7 +136,7 @@ def _drops(value: object, groups: set[str]) -> dict[str, int]:
     if not isinstance(value, Mapping):
         if groups and "" not in groups:
             example = f"drop_lowest = {{ {quoted(min(groups), 300)} = 1 }}"
-            raise InputError(f"every assignment is in a group, so say which group it is for, as in {example}")
+            raise InputError(f"every assignment is in a group, so say which group to drop marks from, as in {example}")
         return {"": _count(value)}
     for group in value.keys() - groups:
         raise unknown("group", group, sorted(groups - {""}))

@@ -30,7 +30,7 @@ _id = settings.text(255, empty=False)
 
 def _address(value: object) -> str:
     if not _ADDRESS.fullmatch(text := settings.text(1000)(value)):
-        raise InputError(f"{quoted(value)} will not do. Write it in full, as in https://courses.example.edu")
+        raise InputError(f"{quoted(value)} is not valid. Write the full address, as in https://courses.example.edu")
     return text
 
 

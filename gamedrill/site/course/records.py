@@ -78,7 +78,7 @@ class Records(Database):
         if database.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
             raise InputError("this is not the database of a course. Restore it from a backup.")
         if database.execute("PRAGMA user_version").fetchone()[0] > FORMAT:
-            raise InputError("a newer gamedrill made this database. Upgrade gamedrill to open it.")
+            raise InputError("a newer version of gamedrill made this database. Upgrade gamedrill to open it.")
         for table in _TABLES:
             database.execute(f"CREATE TABLE IF NOT EXISTS {table}")
 
@@ -108,8 +108,9 @@ class Records(Database):
                 if before := known.pop(same.id, None) if same else None:
                     if student.name and before.student.name and not resembles(student.name, before.student.name):
                         warnings.append(
-                            f"The id {quoted(student.id)} was that of {before.student.name} and is now that of "
-                            f"{student.name}, who has its link and its marks. If they are two people, correct the id."
+                            f"The id {quoted(student.id)} belonged to {before.student.name}, and it now belongs to "
+                            f"{student.name}, who gets its link and its marks. If they are two different people, "
+                            "correct the id."
                         )
                     enrolled.append(Enrolled(before.student.updated_from(student), before.file, "roster"))
                 else:

@@ -117,11 +117,14 @@ class _Builder:
             assignment = dataclasses.replace(assignment, path=(folder / planned.file).resolve())
             if (holder := taken.setdefault(assignment.id.casefold(), planned.file)) != planned.file:
                 stamps |= {path: stamp_of(path) for path in (folder / PLAN, folder / holder)}
-                raise InputError(f"{planned.file}: {holder} has the id {quoted(assignment.id)} too. Change this one's.")
+                raise InputError(
+                    f"{planned.file}: {holder} also has the id {quoted(assignment.id)}. Give this assignment another "
+                    "id."
+                )
             if before.build and before.id != assignment.id and is_handed_out(folder / before.build, before.id):
                 raise InputError(
-                    f"{planned.file}: students have had it under the id {quoted(before.id)}, so change the id back. "
-                    "For a new assignment, make a new file."
+                    f"{planned.file}: students have already had this assignment with the id {quoted(before.id)}, so "
+                    "change the id back. For a new assignment, make a new file."
                 )
             outcome = replace(outcome, id=assignment.id, title=assignment.title)
             build = build_of(planned, assignment.id)
@@ -197,8 +200,8 @@ class _Builder:
             if (twin / DATABASE).exists():
                 name = Path(os.path.relpath(twin, self._folder)).as_posix()
                 raise InputError(
-                    f'{planned.file} has been served before. To keep what was handed in, add build = "{name}" below '
-                    f"its line in {PLAN}. To start afresh, give it another seed."
+                    f'{planned.file} has been on a site before. To keep what was handed in, add build = "{name}" '
+                    f"below its line in {PLAN}. To start again without that work, give it another seed."
                 )
 
 

@@ -15,7 +15,7 @@ from inputs.errors import InputError
 from inputs.phrasing import listed, quoted, some_of
 
 _WHY_LEFT = {
-    "provisional": "whose work awaits review",
+    "provisional": "whose work still needs review",
     "missing": "who handed in nothing. To give them 0, ask for missing work to count as zero",
     "open": "who can still hand in",
     "excused": "who are excused",
@@ -33,8 +33,8 @@ class Upload(NamedTuple):
 
 def filled_gradebook(course: Course, term: Term, path: Path, missing_as_zero: bool, warnings: list[str]) -> Upload:
     """Fill in each column that clearly belongs to an assignment. Only marks that are final go in."""
-    if doubts := [*(f"{gap}, so mend that first." for gap in term.gaps), *map(str, term.namesakes)]:
-        raise InputError(" ".join(("No marks are filled in while some may be missing.", *doubts)))
+    if doubts := [*(f"{gap}, so correct that first." for gap in term.gaps), *map(str, term.namesakes)]:
+        raise InputError(" ".join(("The gradebook was not filled in, because some marks may be missing.", *doubts)))
     book = Gradebook(path, Columns(), warnings)
     wanted = [
         (column.title, _names(column), standings)
@@ -56,7 +56,7 @@ def filled_gradebook(course: Course, term: Term, path: Path, missing_as_zero: bo
     if not claims:
         raise InputError(" ".join((f"{path.name}: no column can be filled in.", *warnings, remedy)))
     if unplaced:
-        warnings.append(f"No column is clearly for {listed(quoted(title, 100) for title, _ in unplaced)}. {remedy}")
+        warnings.append(f"No column clearly belongs to {listed(quoted(title, 100) for title, _ in unplaced)}. {remedy}")
     results = {column: _ready(*claim, missing_as_zero, warnings) for column, (claim,) in claims.items()}
     name, content = book.filled(results, Directory([row.student for row in term.rows]), warnings)
     warnings[:] = dict.fromkeys(warnings)
@@ -88,5 +88,5 @@ def _ready(title: str, standings: Sequence[Standing], missing_as_zero: bool, war
     ready = ("graded", "missing") if missing_as_zero else ("graded",)
     for status, why in _WHY_LEFT.items():
         if status not in ready and (ids := [each.student.id for each in standings if each.status == status]):
-            warnings.append(f"{title} is left untouched for {some_of(ids)}, {why}.")
+            warnings.append(f"{title} is not filled in for {some_of(ids)}, {why}.")
     return [each for each in standings if each.status in ready]

@@ -40,9 +40,9 @@ def match(claims: Sequence[Claim], directory: Directory) -> tuple[str | None, st
     found = {claim: directory.find(claim) for claim in claims}
     students = sorted({each.student.id for each in found.values() if each})
     if not students:
-        return None, "Nobody on the roster clearly has these details."
+        return None, "These details do not clearly match anyone on the roster."
     if len(students) > 1:
-        return None, f"The details fit different students: {listed(map(quoted, students))}."
+        return None, f"The details match different students: {listed(map(quoted, students))}."
     student = directory.students[students[0]]
     if all(each.guessed for each in found.values() if each):
         return None, f"This may be {quoted(student.id)}, but the roster does not spell it that way."

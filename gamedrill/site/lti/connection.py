@@ -35,7 +35,10 @@ class PlatformSession(requests.Session):
         name, address = self._platform.name, request.url or ""
         shown = quoted(address, 200)
         if not self._platform.owns(address):
-            raise CallError(f"{name} named {shown}, which the site did not call. Check address under [lti].")
+            raise CallError(
+                f'{name} asked the site to contact {shown}, and the site refused. Check the "address" setting under '
+                "[lti]."
+            )
         try:
             reply = super().send(request, **kwargs | {"timeout": _SECONDS, "allow_redirects": False})
         except requests.exceptions.SSLError:

@@ -17,7 +17,7 @@ FORM = "form"
 # Each is the name of a field, and what is wrong there.
 Faults = Iterator[tuple[str, str]]
 
-_NO_COMMA = "Write 1000 or 0.5, with no comma."
+_NO_COMMA = "Write a number without a comma, as in 1000 or 0.5."
 
 
 def check(before: Draft, after: Draft) -> None:
@@ -34,9 +34,15 @@ def _faults(draft: Draft) -> Faults:
     yield from _repeats("numbers", [each.name for each in draft.numbers], "An earlier number has this name.")
     for place, number in enumerate(draft.numbers):
         if bool(number.name) != bool(number.value):
-            yield f"numbers.{place}", "Say what this number may be." if number.name else "Give this number a name."
+            yield (
+                f"numbers.{place}",
+                "Give the values that this number can take." if number.name else "Give this number a name.",
+            )
         if len(arguments_in(re.sub(r"(?<!\d),|,(?!\d)", " ", number.value))) > 1:
-            yield f"numbers.{place}", f"In a list, put a space after each comma. Is it one number? {_NO_COMMA}"
+            yield (
+                f"numbers.{place}",
+                f"In a list, put a space after each comma. Did you mean one number? {_NO_COMMA}",
+            )
     game = draft.game
     if game.kind == "matrix":
         yield from _matrix(game.matrix, game.names)
@@ -56,9 +62,9 @@ def _repeats(field: str, texts: Sequence[str], message: str) -> Faults:
 
 def _payoff_fault(text: str) -> str:
     if len(arguments_in(text)) > 1:
-        return f"A box holds one payoff. {_NO_COMMA}"
+        return f"Each box takes only one payoff. {_NO_COMMA}"
     if text.count("(") != text.count(")"):
-        return "Its brackets do not pair up."
+        return "The brackets do not match."
     return "" if text else "Fill it in."
 
 
@@ -83,7 +89,10 @@ def _matrix(matrix: Matrix, names: list[str]) -> Faults:
 def _tree(game: Game) -> Faults:
     for player, name in zip(("1", "2"), game.names, strict=True):
         if (read := _read_back(f"{name}\n A: 0, 0", game.names)) is None or (read.mover, read.mark) != (player, ""):
-            yield "game.players", "In a tree, the players need two different names, each of plain words."
+            yield (
+                "game.players",
+                "In a tree, the players need two different names, and each name can have only ordinary words.",
+            )
     for path, node, above in game.tree.walk("game.tree"):
         if above and not node.text:
             yield path, "Give this move a name."
@@ -92,7 +101,10 @@ def _tree(game: Game) -> Faults:
         elif not node.mover and (fault := _payoff_fault(node.first) or _payoff_fault(node.second)):
             yield path, f"The game ends here, so each player needs a payoff. {fault}"
         elif above and not _keeps_its_name(node, above[-1], game.names):
-            yield path, "This move would be misread. Give it a name of plain words, and check its other boxes."
+            yield (
+                path,
+                "This move would be misread. Give it a name that has only ordinary words, and check its other boxes.",
+            )
 
 
 def _keeps_its_name(node: Move, parent: Move, names: list[str]) -> bool:
@@ -113,10 +125,10 @@ def _question(question: Question) -> Faults:
     if question.kind in ("number", "formula", "range") and not question.key:
         yield "key", "Give the right answer."
     if question.kind in ("formula", "range") and not question.variables:
-        yield "variables", "Name the letter that the answer is in, such as y."
+        yield "variables", "Give the letter that the answer is written in terms of, such as y."
     answers: dict[str, Sequence[Mistake | Choice]] = {"mistakes": question.mistakes, "choices": question.choices}
     for field, rows in answers.items():
-        yield from _repeats(field, [each.text for each in rows], "An earlier one is the same.")
+        yield from _repeats(field, [each.text for each in rows], "This is the same as an earlier one.")
         for place, row in enumerate(rows):
             if row.feedback and not row.text:
                 yield f"{field}.{place}", "Give the answer that this feedback is for."

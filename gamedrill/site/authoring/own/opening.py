@@ -79,7 +79,7 @@ def unshown(table: Table) -> list[str]:
     else:
         found += [f"{named(key)} of its game" for key in table.get("game", ()) if key not in _SHOWN_OF_A_GAME]
     if re.search(r"(?m)(?:^|\s)(?:#|//)\s", str(_entries(table.get("game")).get("tree"))):
-        found.append("comments within its tree (which go if you change the tree)")
+        found.append("comments within its tree (which are lost if you change the tree)")
     for question in (*chosen_questions(table), *tables_in(table, "written")):
         others = (key for key in question if key not in _SHOWN_OF_A_QUESTION)
         found += [f"{named(key)} in the question “{question.get('id')}”" for key in others]

@@ -76,7 +76,7 @@ def move() -> Reply:
     problems, is_up = {each.id: each for each in problems_of(document)}, "before" in form
     moving, other = problems.get(form["problem"]), problems.get(form["before" if is_up else "after"])
     if not (moving and other):
-        abort(404, "One of these problems has been removed meanwhile. Open the assignment again.")
+        abort(404, "One of these problems has been removed since you opened this page. Open the assignment again.")
     start, to = moving.position, (min if is_up else max)(moving.position, other.position)
     return saved(
         document,
@@ -94,13 +94,15 @@ def remove() -> Reply:
     if not going:
         return redirect(address_of(document), 303)
     if printed_numbers(document) and len(problems_of(document)) == 1:
-        return _listing(document, Fault((), "Students may have seen this sheet, so it has to keep one problem.")), 400
+        return _listing(
+            document, Fault((), "Students may have seen this sheet, so it has to keep at least one problem.")
+        ), 400
     if going.id in printed_numbers(document) and "is_sure" not in request.form:
         return shown("removing-problem", document, problem=going), 409
     return saved(
         document,
         lambda _: without_problem(document.text, going.position),
-        f"“{going.title}” was removed. “Earlier versions” can bring it back.",
+        f"“{going.title}” was removed. You can bring it back under “Earlier versions”.",
         address_of(document),
         lambda fault: _listing(document, fault),
     )

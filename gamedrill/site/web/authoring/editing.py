@@ -124,7 +124,10 @@ def saved(
             folder = (document.folder / document.name).parent
             taken = {*effects.issued_ids, *former_ids(document)}
             text = with_problems_replaced(text, folder, effects.replaceable, taken)
-            assignment, what = checked(document, text), f"{what} It takes the old problem’s place as a new one."
+            assignment, what = (
+                checked(document, text),
+                f"{what} It replaces the old problem, and counts as a new problem.",
+            )
             effects = consequences_of(course(), document.name, assignment, text) if assignment else None
         if effects and request.form.get("agreed") != effects.agreement:
             return _asked("consequences", then, {"agreed": effects.agreement}, effects=effects)

@@ -48,7 +48,7 @@ def save() -> Reply:
         opened, typed = msgspec.json.decode(request.form["opened"], type=Draft), draft_from(request.form.items())
         focus = act(typed, request.form["do"], lambda: problem.new_question_id(typed)) if "do" in request.form else None
     except (ValueError, LookupError):
-        abort(400, "This did not come from the page as it is now, so nothing has changed. Open the page again.")
+        abort(400, "This form is out of date, so nothing has changed. Open the page again.")
     if focus is not None:
         return jsonify(html=context.page("authoring/own-fields", **_fields(problem, typed)), focus=focus)
     title = f" “{typed.title}”" if typed.title else ""
@@ -71,12 +71,14 @@ def picture() -> Reply:
     """Keep a picture beside the assignment. Its name rests on its content, so that it replaces no other."""
     document, upload = assignment_document(), request.files["picture"]
     if len(content := upload.read(MAX_FILE + 1)) > MAX_FILE:
-        raise InputError(f"a picture can have {MAX_FILE // MEGABYTE} MB. Save it at a smaller size.")
+        raise InputError(f"a picture can be at most {MAX_FILE // MEGABYTE} MB. Save it at a smaller size.")
     prepared(content)
     stem = "-".join(re.findall(r"[a-z0-9]+", PurePosixPath(upload.filename or "").stem.lower()))[:40] or "picture"
     name = f"pictures/{stem}-{hashlib.sha256(content).hexdigest()[:12]}.{'png' if content[1:4] == b'PNG' else 'jpg'}"
     if not is_within(path := (document.folder / document.name).parent / name, document.folder):
-        raise InputError("the picture would lie outside the course’s folder. Move the assignment into that folder.")
+        raise InputError(
+            "the picture would be saved outside the course’s folder. Move the assignment into that folder."
+        )
     write_whole(path, content)
     return jsonify(name=name)
 

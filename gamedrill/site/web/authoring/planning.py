@@ -123,7 +123,7 @@ def save() -> Reply:
         return redirect(then, 303)
     outline.set_drops(drops)
     for group in sorted({group for group, count in drops.items() if count} - set(outline.groups)):
-        said.append(f"No mark is dropped any more for {_group_name(group)}, as there are none.")
+        said.append(f"No mark is dropped any more for {_group_name(group)}, because there are now no such assignments.")
     what = " ".join(said if len(said) <= 4 else [*said[:2], "Further settings were changed.", said[-1]])
     return saved(document, outline.text, what, then, page)
 
@@ -136,7 +136,7 @@ def _set(outline: Outline, drops: dict[str, int], field: str, typed: str) -> str
     """Take up one field, and say in a sentence what has changed."""
     key, _, owner = field.partition(":")
     if len(typed) > MAX_LINE:
-        raise InputError(f"this can hold {MAX_LINE} characters. Shorten it.")
+        raise InputError(f"this can have at most {MAX_LINE} characters. Shorten it.")
     if key == "drop":
         drops[owner] = settings.whole(0, MAX_ASSIGNMENTS)(typed or "0")
         return f"The total now leaves out {counted(drops[owner], 'mark')} among {_group_name(owner)}."
@@ -206,7 +206,7 @@ def _chosen(names: Names) -> Additions:
             raise InputError("that assignment is no longer in the course. Choose another.")
         case "upload":
             return uploaded([(file.filename or "", file.read()) for file in request.files.getlist("files")], names)
-    raise InputError("choose one of the ways below.")
+    raise InputError("choose one of the ways to add an assignment below.")
 
 
 @blueprint.post("/add")
@@ -216,12 +216,14 @@ def add() -> Reply:
     try:
         outline, additions = Outline(document.text), _chosen(Names(current))
         if len(outline.entries) + len(additions.drafts) > MAX_ASSIGNMENTS:
-            raise InputError(f"a course can have {MAX_ASSIGNMENTS} assignments. Take some out first.")
+            raise InputError(f"a course can have at most {MAX_ASSIGNMENTS} assignments. Take some out first.")
         add_to(outline, additions)
         for name, content in additions.files.items():
             write_whole(current.folder / name, content)
         for draft in additions.drafts:
-            Document(current.folder, current.records, draft.file, "").save(draft.text, staff().name, "It was made.")
+            Document(current.folder, current.records, draft.file, "").save(
+                draft.text, staff().name, "The assignment was created."
+            )
             # Until it has been read, this gives the course's page its title.
             current.records.save_outcome(draft.file, Outcome(title=draft.title))
     except InputError as error:

@@ -27,7 +27,7 @@ def page() -> Reply | str:
     document = assignment_document()
     problem = next((each for each in problems_of(document) if each.id == request.args.get("problem")), None)
     if not problem:
-        abort(404, "The assignment has no such problem. It may have been removed, and “Earlier versions” has it.")
+        abort(404, "The assignment has no such problem. If it was removed, you can find it under “Earlier versions”.")
     making = partial(problem_form, proposed(document, document.text), problem, to_show=False)
 
     def filled_in(fault: Fault | None = None) -> str:

@@ -23,4 +23,4 @@ def of_job() -> dict[str, object]:
 @blueprint.get("/progress/builds")
 def of_builds() -> dict[str, object]:
     course().keep_up()
-    return {"doing": "The site is taking up the latest changes"} if course().is_building else {"ended": True}
+    return {"doing": "The site is applying the latest changes"} if course().is_building else {"ended": True}

@@ -117,13 +117,15 @@ def _opening(state: Readiness) -> tuple[bool | datetime, str]:
     if choice == "draft":
         return False, f"{state.title} is a draft again."
     if not state.assignment:
-        raise InputError("it can open once it has a problem, and nothing in it needs mending.")
+        raise InputError(
+            "the assignment cannot open yet. It needs at least one problem, and every error in it has to be corrected."
+        )
     if choice == "now":
         return True, f"{state.title} is open."
     try:
         time = datetime.strptime(request.form.get("at", "")[:16], "%Y-%m-%dT%H:%M")
     except ValueError:
-        raise InputError("choose the day and the time at which it is to open.") from None
+        raise InputError("choose the day and the time at which it should open.") from None
     if time <= datetime.now().astimezone(state.zone).replace(tzinfo=None):
         raise InputError("that time has passed. Choose a later one, or open it now.")
     if time.year > 2200:

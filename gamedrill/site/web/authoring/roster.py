@@ -101,7 +101,7 @@ def keep(stored: str) -> Reply:
         rosters.record(stored, staff().name, what)
     record(f"{what} {len(reading.joining)} joined the class, and {len(reading.leaving)} left.")
     course().build_soon()
-    flash(f"The roster is kept. It lists {counted(len(reading.students), 'student')}.")
+    flash(f"The roster is saved. It lists {counted(len(reading.students), 'student')}.")
     return redirect(then, 303)
 
 

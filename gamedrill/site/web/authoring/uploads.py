@@ -39,7 +39,8 @@ _IN_THE_PAGES_WORDS = {
     "with --gradebook": "as the class list",
     "--date-order": "the order of dates",
     "--timezone": "the time zone",
-    " For a table, name the column with --heading time=HEADING.": ' In a table, head it "timestamp".',
+    " For a table, name the column with --heading time=HEADING.": " In a table, give the column of times the heading "
+    '"timestamp".',
 }
 
 
@@ -114,7 +115,7 @@ def add() -> Response | tuple[str, int]:
     with watched().deciding:
         uploads, folder = uploads_in(_site()), _site() / FOLDER
         if (number := len(uploads) + 1) > MAX_UPLOADS:
-            return page(f"An assignment can have {MAX_UPLOADS} uploads. Put several files into one zip."), 400
+            return page(f"An assignment can have at most {MAX_UPLOADS} uploads. Put several files into one zip."), 400
         names = [f"{number}/{_name(answers)}", f"{number}/class list/{_name(class_list)}" if class_list else ""]
         upload = Upload(number, names[0], datetime.now().astimezone(), staff().name, names[1], order, zone)
         try:
@@ -122,7 +123,7 @@ def add() -> Response | tuple[str, int]:
                 _store(file, folder / name)
             if any(_is_same(upload, each) for each in uploads if not each.is_out):
                 delete(folder / str(number))
-                flash("That is uploaded already, so nothing has changed.")
+                flash("That file has already been uploaded, so nothing has changed.")
                 return redirect(url_for(".page"), 303)
             _check(upload)
         except InputError as error:
