@@ -129,7 +129,7 @@ def test_grading_leaves_a_database_as_it_is_while_an_earlier_release_may_be_serv
     regraded(decided)
     decided.review("s005", "dom.order", score="0")
     warnings = gamedrill.grade("build", ["in", database], "results").warnings
-    assert any("s005 dom.order" in each and "Start the site again" in each for each in warnings)
+    assert any("s005 dom.order" in each and "Start the site with the present version" in each for each in warnings)
     assert (database.read_bytes(), decided.grades["s005"]) == (before, ("9.5", "graded"))
     with closing(Watched(Path("build")).store) as store:
         assert regraded(decided)["s005"] == ("9.5", "graded")

@@ -32,7 +32,7 @@ from solver.exact import Exact, rounded
 PICTURES = "pictures"
 MAX_CELL = 30_000  # a spreadsheet cuts cells at 32,767 characters
 
-_IF_CHANGED = (
+_IF_CHANGED = "Empty the check cell to confirm your decision. Otherwise, change or delete what you typed in this row."
     'To confirm your decision, empty the "check" cell. Otherwise, change or delete what you typed in this row.'
 )
 _IF_OPEN = {

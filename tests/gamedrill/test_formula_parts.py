@@ -106,7 +106,7 @@ def test_they_are_checked_and_exported(built, monkeypatch):
     assert "cost-left-out" in run("check", assignment, "--seeds", 8).stdout
     for system, name in (("moodle", "quiz.xml"), ("canvas", "quiz.zip")):
         said = run("export", assignment, "--to", system, "--out", built.folder / name, "--variants", 2).stderr
-        assert (said.count("to be marked fairly"), said.count("left out")) == (2, 0)
+        assert (said.count("can mark it fairly"), said.count("left out")) == (2, 0)
     assert "At y = 5" in (built.folder / "quiz.xml").read_text("utf-8")
     run("export", built.out, "--to", "gradescope", "--out", built.folder / "bundle.zip")
     root = built.folder / "autograder"

@@ -167,7 +167,7 @@ def test_every_variant_of_a_quiz_suits_its_parts(course):
     ("body", "message"),
     [
         (problem("matrix", "payoffs", PENNIES), "cannot be asked of this game: it needs a game in which one cell"),
-        (problem("equilibria", "payoffs"), 'seldom or never draw. .* family = "dominance"'),
+        (problem("equilibria", "payoffs"), 'rarely or never give such a game. .* family = "dominance"'),
         (problem("matrix", "saddles", "zero_sum = [true, false]"), '"saddles" needs a zero-sum game'),
         (problem("dominance", "row_mix", 'size = "7x7"'), "up to 6x6"),
         (problem("matrix", "payoffs other_order", "size = 2"), "suits all the parts: .* separate problems"),
@@ -219,7 +219,7 @@ def test_lists_and_generated_answers_hold_borrowed_parts_only_for_the_plain_fami
     for name, parts in (("equilibria", ["best_responses", "equilibria"]), ("matrix", list(LOANS["matrix"]))):
         assert list(json.loads(run("list", name, "--json").stdout)["families"][0]["parts"]) == parts
         assert {"equilibria"} < next(gamedrill.generate(name))["answers"].keys() <= set(parts)
-        assert ("can be asked too" in run("list", name).stdout) == (name == "equilibria")
+        assert ("can also ask these parts" in run("list", name).stdout) == (name == "equilibria")
 
 
 def test_what_is_drawn_for_a_borrowed_part_stays_as_it_always_was():

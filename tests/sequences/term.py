@@ -179,7 +179,7 @@ class Term(RuleBasedStateMachine):
 
     def _current_rows(self):
         """Those about work that is there. A mark for a part that a missing student left blank is not modelled."""
-        rows = (row for row in self.rows if not row["reason"].startswith("The notice that this closed"))
+        rows = (row for row in self.rows if not row["reason"].startswith("This comment closed a notice"))
         rows = (row for row in rows if "Not applied" not in row["reason"] or row["check"].count("-") == 3)
         return [row for row in rows if not row["part"] or self.model.attempts_of(row["student_id"])]
 

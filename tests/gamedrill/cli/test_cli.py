@@ -31,7 +31,7 @@ def test_trees_and_mixes_in_the_terminal_and_through_gambits_formats(course):
         run("convert", tree, course.folder / name)
         facts = json.loads(run("solve", course.folder / name, "--mixed", "--json").stdout)
         assert [["1", "0"], ["1/2", "1/2"]] in facts["extreme_equilibria"]
-    assert "exists already" in run("convert", tree, course.folder / "entry.efg", status=2).stderr
+    assert "already exists" in run("convert", tree, course.folder / "entry.efg", status=2).stderr
     assert "The value is 1/2" in run("solve", "-", "--mixed", stdin="1,0\n0,1").stdout
 
 
@@ -71,7 +71,7 @@ def test_init_writes_a_secret_seed_and_a_next_step_that_works(tmp_path, monkeypa
     next_step = run("init", "philosophy").stdout.partition("Next: gamedrill")[2].split()
     assert gamedrill.load("assignment.toml").seed != gamedrill.load("other/assignment.toml").seed
     assert "Built 3 sheets" in run(*next_step, "--format", "html").stdout
-    assert "exists already" in run("init", status=2).stderr
+    assert "already exists" in run("init", status=2).stderr
 
 
 def test_the_demo_names_files_that_exist_and_can_run_again(tmp_path):

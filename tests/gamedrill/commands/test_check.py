@@ -82,9 +82,9 @@ def test_it_shows_a_shortcut_that_works(course):
         ("grader.judges.sets.Cells.mistake", lambda *_: None, "is not recognised in solution"),
         ("grader.judges.order.Order._mistake", lambda *_: None, "is not recognised in order"),
         ("grader.judges.sets.Cells.mistake", lambda *_: "counts-added", "is taken for counts-added in solution"),
-        ("gamedrill.render.html.prose", None, "the html sheet does not render"),
-        ("gamedrill.render.latex.prose", None, "the tex sheet does not render"),
-        ("gamedrill.render.pdf.compiled", lambda source: 1 / 0, "the pdf sheet does not render"),
+        ("gamedrill.render.html.prose", None, "the html sheet cannot be made"),
+        ("gamedrill.render.latex.prose", None, "the tex sheet cannot be made"),
+        ("gamedrill.render.pdf.compiled", lambda source: 1 / 0, "the pdf sheet cannot be made"),
     ],
 )
 def test_a_planted_fault_fails_with_its_seed(course, monkeypatch, target, fault, message):

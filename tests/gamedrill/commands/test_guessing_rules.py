@@ -77,7 +77,7 @@ def test_check_and_the_benchmark_find_the_same_rules(family, options, with_order
 def test_check_names_the_best_rule_and_a_remedy(course):
     output = run("check", course.write("hw.toml", text_of("saddle")), "--seeds", 20).stdout
     assert f"of 100 games: {FLATTEST}.\n    Note: more than 15% is too often for an exam. Ask for" in output
-    assert "The best ranking rule finds a right cell in " in output
+    assert "the sizes of the payoffs finds a right cell in " in output
 
 
 def test_the_site_gives_the_same_advice():

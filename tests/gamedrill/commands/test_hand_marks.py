@@ -143,7 +143,10 @@ def test_marks_join_submissions_and_are_doubted_when_the_answer_changes(course):
     assert (course.grades["s001"], course.grades["s002"]) == (("13", "graded"), ("8", "provisional"))
     for _ in range(2):
         course.grade({"s001.txt": answer_file("s001", RIGHT | {"1a": "C3"})}, marks=marks)
-        assert any("has changed since. Correct the table" in row["reason"] for row in course.table("review.csv"))
+        assert any(
+            "has changed since that mark was given. Correct the table" in row["reason"]
+            for row in course.table("review.csv")
+        )
 
 
 def test_lateness_is_charged_by_a_row_of_review(course):

@@ -98,7 +98,7 @@ def test_a_messy_class(course):
     grades |= dict.fromkeys(IDS[230:235], ("20", "graded")) | dict.fromkeys([*IDS[235:240], IDS[280]], ("24", "graded"))
     uploaded = [total for total, _ in grades.values()]
     assert [row["HW1 (55)"] for row in rows_of(graded.upload)[1:]] == uploaded
-    assert any("not found in the gradebook" in warning and "0300" in warning for warning in graded.warnings)
+    assert any("are not in the gradebook" in warning and "0300" in warning for warning in graded.warnings)
 
 
 def test_honest_classes_seldom_raise_an_alarm_and_copiers_are_found():

@@ -253,9 +253,9 @@ def test_the_largest_matrix_fits_canvas_and_too_long_a_story_is_refused(course):
         ("a.toml --to moodle --out a.toml", "takes a .xml file"),
         ("a.toml --to gradescope --out g.zip", "Run `gamedrill build`"),
         ("build --to canvas --out c.zip", "Give the assignment file"),
-        ("build --to gradescope --out g.zip --variants 3", "leave it out"),
+        ("build --to gradescope --out g.zip --variants 3", "leave out --variants"),
         ("build --to gradescope --out g.zip", 'column "email"'),
-        ("a.toml --to moodle --out build/students/m.xml", "for handing out"),
+        ("a.toml --to moodle --out build/students/m.xml", "handed out to students"),
         ("a.toml --to moodle --out a.toml/m.xml", "could not be written"),
     ],
 )

@@ -54,7 +54,7 @@ def refusal(course, system):
 )
 def test_her_own_file_is_refused(course, system, content):
     (course.folder / NAMES[system]).write_bytes(content)
-    assert "is not an export" in refusal(course, system)
+    assert "is not an unchanged export" in refusal(course, system)
 
 
 @pytest.mark.parametrize("system", NAMES)
@@ -73,7 +73,7 @@ def test_an_edited_quiz_is_refused_even_without_its_comment(course):
     out.write_bytes(out.read_bytes().replace(b"Homework 3", b"Homework 4"))
     assert "changed since" in refusal(course, "moodle")
     out.write_bytes(b"".join(out.read_bytes().splitlines(keepends=True)[:-1]))
-    assert "is not an export" in refusal(course, "moodle")
+    assert "is not an unchanged export" in refusal(course, "moodle")
 
 
 @pytest.mark.parametrize("is_sealed", [True, False])

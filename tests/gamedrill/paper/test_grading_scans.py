@@ -257,7 +257,7 @@ def test_a_warning_tells_of_an_id_that_was_typed_for_a_picture_that_has_gone(ver
     on_page(versions, "a.pdf, page 1", meant="22")
     versions.grade()
     warnings = versions.grade({"a.pdf": file_of(paper(versions.out, "A", "11", scan=2)[0])}).warnings
-    assert any('gives to "22" is no longer among the scans' in each for each in warnings)
+    assert any('gives a page to "22", but that page is no longer among the scans' in each for each in warnings)
     rows = [row | {"check": ""} for row in versions.table("review.csv") if row["meant"]]
     write_rows(versions.results / "review.csv", rows)
     versions.grade()
@@ -316,7 +316,7 @@ def test_the_key_counts_on_its_own_but_not_among_students_pages(exam):
     assert not exam.grade({"key.pdf": file_of(*as_key(paper(exam.out, "s001", written=False)))}).warnings
     assert exam.grades["s001"] == ("12.5", "graded")
     warnings = exam.grade({"a.pdf": file_of(*paper(exam.out, "s002", written=False))}).warnings
-    assert any("Pages of the key" in each for each in warnings)
+    assert any("pages belong to the answer key" in each for each in warnings)
     assert (exam.grades["s001"][0], exam.grades["s002"]) == ("0", ("12.5", "graded"))
 
 
@@ -349,5 +349,5 @@ def test_the_key_does_not_fill_the_gaps_in_a_table_of_marks(exam):
     key = as_key([page for each in ("s001", "s002") for page in paper(exam.out, each, written=False)])
     for options in ({"marks": marks}, {}):
         warnings = exam.grade({"key.pdf": file_of(*key)}, **options).warnings
-        assert any("Pages of the key" in each for each in warnings)
+        assert any("pages belong to the answer key" in each for each in warnings)
         assert (exam.grades["s001"], exam.grades["s002"]) == (("3", "provisional"), ("0", "missing"))

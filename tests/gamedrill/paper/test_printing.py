@@ -110,7 +110,11 @@ def test_one_key_that_does_not_fit_gives_everyone_a_box(build, monkeypatch):
     unfit = next(parts[n] for n, area in enumerate(pages_of(out)[1][1].areas) if area.bubbles)
     monkeypatch.setattr(printing, "fits", lambda question: question != unfit.question)
     areas = [area for _, layout, _ in pages_of(build()) for area in layout.areas if area.part == unfit.name]
-    assert len(areas) == 3 and all(area.box for area in areas) and f"box to write in for {unfit.number}," in build.said
+    assert (
+        len(areas) == 3
+        and all(area.box for area in areas)
+        and f"box instead of bubbles for {unfit.number}," in build.said
+    )
 
 
 def test_users_text_stays_text_and_the_longest_id_still_reads(build):

@@ -176,7 +176,7 @@ def test_a_single_digit_in_a_box_is_seen(page, boxed, read):
     [
         ([], "", "No bubble"),
         ([(0, "1"), (2, "3")], "1?3", "in the middle"),
-        ([(0, "1"), (1, "2"), (1, "7")], "1?", "In place 2 of the id, more than one"),
+        ([(0, "1"), (1, "2"), (1, "7")], "1?", "In position 2 of the id, more than one"),
     ],
 )
 def test_an_id_is_never_guessed(page, layout, read, marks, student_id, doubt):

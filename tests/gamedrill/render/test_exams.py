@@ -88,7 +88,7 @@ def test_lines_set_the_room_and_nothing_else(course):
     [
         ("lines = 99", "lines: .* from 0 to 60"),
         ("lines = { maximn = 3 }", "lines: .*maximn"),
-        ('style = { layout = "roomy" }', "holds for the whole assignment"),
+        ('style = { layout = "roomy" }', "applies to the whole assignment"),
     ],
 )
 def test_bad_settings(course, setting, fault):

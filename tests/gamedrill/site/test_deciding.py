@@ -185,7 +185,7 @@ def test_a_deleted_row_comes_back_from_the_site_with_a_warning(course, open_site
     total(site)
     course.write("results/review.csv", "student_id,part,score\n")
     graded = gamedrill.grade(course.out, course.out / "site/site.db", course.results)
-    assert ("come back from the site" in graded.warnings[0], course.grades["s001"][0]) == (True, "13.5")
+    assert ("that the site has are restored" in graded.warnings[0], course.grades["s001"][0]) == (True, "13.5")
 
 
 def test_a_run_that_fails_leaves_the_sites_marks_as_they_were(course, open_site):

@@ -105,7 +105,7 @@ def test_review_csv_goes_before_the_site_and_says_so(course, open_site):
         assert (graded(site)[0].warnings, course.grades["s001"]) == ((), ("13.5", "graded"))
         assert course.parts("s001")["zero.why"]["comment"] == "Typed here"
     course.review("s001", "zero.why", score="2")
-    assert "overrules the site's marks for s001 zero.why" in graded(site)[0].warnings[0]
+    assert "replace the marks that were given on the site for s001 zero.why" in graded(site)[0].warnings[0]
     assert course.grades["s001"] == ("14.5", "graded")
 
 
@@ -123,7 +123,7 @@ def test_a_mark_belongs_to_the_answer_that_was_seen(course, open_site):
 @pytest.mark.parametrize(
     ("fields", "message"),
     [
-        ({"score": "6"}, "Give from 0 to 5"),
+        ({"score": "6"}, "Give a score from 0 to 5"),
         ({"score": "-1"}, "is not a score"),
         ({"meant": "what"}, "cannot be marked"),
     ],

@@ -111,8 +111,8 @@ def test_feedback_and_mistakes_come_from_the_template_and_a_rebuild_keeps_the_dr
         ("prize: Fraction", "prize: int", "Expected `int`"),
         ("self.prize / 2", "int(self.prize) / 2", r"is a float, which is not exact"),
         ("    prize: Fraction", "    title: Fraction", 'cannot be called "title"'),
-        ("return number(", "number(", "ask_half gives no question"),
-        ("    @classmethod", "    def ask_more(self): ...\n    @classmethod", "ask_more is no part yet"),
+        ("return number(", "number(", "ask_half does not return a question"),
+        ("    @classmethod", "    def ask_more(self): ...\n    @classmethod", "ask_more is not marked as a part"),
         ("def draw(", "def plant(", "needs a classmethod `draw`"),
     ],
 )
@@ -170,7 +170,7 @@ def test_a_change_to_a_plugin_after_its_sheets_are_out_is_reported(course):
     assert build_duopoly(course).warnings == build_duopoly(course).warnings == ()
     (warning,) = build_duopoly(course, PRICE, "number(self.price + 1)").warnings
     assert 'The key has changed in "p.price"' in warning
-    with pytest.raises(InputError, match="do not fit the plug-in's fields"):
+    with pytest.raises(InputError, match="no longer fit the plug-in's fields"):
         build_duopoly(course, "cost_b", "cost_c", ("cost_b", "cost_c"))
     more = '    @part("More")\n    def ask_more(self):\n        return number(self.top)\n\n    def working'
     macros = "<% macro ask_more() %>?<% endmacro %><% macro solve_more() %>!<% endmacro %><% macro ask_price"

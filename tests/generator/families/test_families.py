@@ -217,7 +217,7 @@ class TestEveryFamily:
     def test_what_generate_prints_can_be_given_back_as_an_own_game(self, family, course):
         course.write("game.json", json.dumps(next(gamedrill.generate(family))))
         if all_families()[family].read is None:
-            with pytest.raises(InputError, match="reads no game"):
+            with pytest.raises(InputError, match="cannot use a game of your own"):
                 course.build(f'[[problem]]\nid = "p"\nfamily = "{family}"\ngame = "game.json"')
             return
         course.build(f'[[problem]]\nid = "p"\nfamily = "{family}"\ngame = "game.json"', formats=("html", "tex", "pdf"))

@@ -59,8 +59,8 @@ def test_one_of_two_letters_is_asked_about_for_some_value_of_the_other():
     ("settings", "question", "reason"),
     [
         (INSPECTION, 'formula = "mix(Inspect)"\nvariables = ["x > 0"]', r"It is so for 0 < x < \d+\."),
-        (INSPECTION + 'parts = ["equilibria"]', SHIRKS, "needs a game of numbers"),
-        (INSPECTION + 'parts = ["matrix"]', SHIRKS, "needs a game of numbers"),
+        (INSPECTION + 'parts = ["equilibria"]', SHIRKS, "needs a game whose payoffs are all numbers"),
+        (INSPECTION + 'parts = ["matrix"]', SHIRKS, "needs a game whose payoffs are all numbers"),
         (INSPECTION + 'unknowns = ["x > 1"]', MIX, "goes beyond"),
         (INSPECTION + 'unknowns = ["x"]', 'number = "pure_equilibria"', "depends on x"),
         (INSPECTION + 'unknowns = ["x"]', 'right = { Yes = "dominant(Shirk)", No = "w > 0" }', "depends on x"),

@@ -78,4 +78,4 @@ def test_list_shows_the_library_and_prints_a_problem_to_copy():
 def test_check_warns_of_a_story_over_a_freely_drawn_game(course, monkeypatch, body, warns):
     monkeypatch.setattr("shutil.which", lambda name: None)
     result = run("check", course.write("a.toml", HEAD + body), "--seeds", 2)
-    assert ("freely drawn game" in result.stderr) == warns
+    assert ("drawn independently" in result.stderr) == warns

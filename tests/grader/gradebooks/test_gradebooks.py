@@ -133,7 +133,7 @@ def test_a_remark_in_the_grades_cell_is_kept_and_a_placeholder_is_not(upload):
 def test_a_stranger_with_a_like_id_does_not_get_the_grade(upload):
     content, warnings = upload("Student ID,HW3\r\n1,\r\n001,\r\n")
     assert content == b"Student ID,HW3\r\n1,\r\n001,10\r\n"
-    assert "not in this class, and left untouched: 1." in warnings
+    assert "not in this class, so their rows are left unchanged: 1." in warnings
 
 
 def test_a_foreign_moodle_gradebook_is_known_by_its_contents(upload):

@@ -95,7 +95,7 @@ def test_a_file_with_a_classmates_id_is_also_listed_for_the_student_whom_it_poin
 
 def test_scans_with_no_time_are_pointed_out(course):
     course.build(DUE + FIXED)
-    assert "No time of handing in is known for 1 submission" in course.grade({"s001.pdf": "%PDF-1"}).warnings[0]
+    assert "The time of handing in is not known for 1 submission" in course.grade({"s001.pdf": "%PDF-1"}).warnings[0]
 
 
 FIRST_HALF, SECOND_HALF = {"1a": RIGHT["1a"], "1b": RIGHT["1b"]}, {"2a": RIGHT["2a"]}
@@ -138,7 +138,7 @@ def test_an_earlier_releases_charge_on_work_with_no_time_is_pointed_out(course, 
     (course.results / ".review-memory.json").unlink()
     course.write("results/review.csv", "student_id,part,score\ns001,late,3\n")
     course.build(DUE + change + FIXED)
-    assert any("by which you charged s001" in each for each in course.grade().warnings)
+    assert any("applied when you gave s001" in each for each in course.grade().warnings)
     assert course.grades["s001"] == ("10.5", status)
 
 

@@ -139,6 +139,6 @@ def test_marks_by_hand_are_pointed_out_when_two_ids_are_swapped(course):
     table = "student_id,variant,2a\n{},A,-3\n{},A,4\n"
     course.grade({"exam.csv": table.format("s001", "s002")})
     course.review("s001", "2b", score="1")
-    assert not any("a classmate's" in each for each in course.grade().warnings)
+    assert not any("counted for a classmate" in each for each in course.grade().warnings)
     graded = course.grade({"exam.csv": table.format("s002", "s001")})
-    assert any("answers of s001 were a classmate's" in each for each in graded.warnings)
+    assert any("count for s001 counted for a classmate" in each for each in graded.warnings)

@@ -46,7 +46,7 @@ def test_a_scan_that_scores_less_does_not_displace_the_best_attempt(course):
     mark_a_later_scan(course, "best", 6)
     course.review("s001", "late", score="4")
     (row,) = open_rows(course, course.grade())
-    assert ("this one scores 10" in row["reason"], course.grades["s001"]) == (True, ("9", "provisional"))
+    assert ("this attempt would score 10" in row["reason"], course.grades["s001"]) == (True, ("9", "provisional"))
     course.review("s001", "late", score="")
     course.review("s001", PART, score="")
     assert (course.grade().to_review, course.grades["s001"]) == (0, ("10", "graded"))

@@ -129,7 +129,7 @@ def test_text_typed_over_a_cell_is_kept_and_reported_once(reviewed, column):
 
 def test_a_score_beside_what_was_meant_is_reported(reviewed):
     reviewed.review("s001", "dom.order", meant="C3, R1, C1, R3")
-    assert "a score goes before it" in reviewed.grade().warnings[0]
+    assert "the row also has a score" in reviewed.grade().warnings[0]
     assert (reviewed.grades["s001"][0], reviewed.table("review.csv")[0]["meant"]) == ("0", "C3, R1, C1, R3")
 
 

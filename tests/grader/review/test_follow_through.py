@@ -11,7 +11,7 @@ points = 6
 parts = ["tree", "strategies"]
 game = { tree = "Ann\\n Out: 0, 72\\n Enter: Bob\\n  Share: 12, 36\\n  Fight: -24, 42" }
 """)
-TOLD = "Follow-through credit in 1b may rest on this answer."
+TOLD = "Follow-through credit in 1b may depend on this answer."
 
 
 @pytest.mark.parametrize(

@@ -85,7 +85,8 @@ def test_a_review_saved_as_a_workbook_is_taken_in(unclear):
 
 
 @pytest.mark.parametrize(
-    ("score", "message"), [("6", "too high"), ("-1", "not a score"), ("2-Jan", "date"), ("1/2", "Write a decimal")]
+    ("score", "message"),
+    [("6", "too high"), ("-1", "not a score"), ("2-Jan", "date"), ("1/2", "Write the points as a decimal")],
 )
 def test_a_bad_score_stops_the_run_and_loses_nothing(unclear, score, message):
     unclear.review("s001", PART, score=score)

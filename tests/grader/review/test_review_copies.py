@@ -108,7 +108,7 @@ def test_a_row_that_is_added_to_an_older_copy_waits_if_the_work_has_changed(cour
     course.review("s002", PART, score="1")
     course.grade({"a.txt": sent("2026-03-05 12:00", RIGHT | {"2a": "4"})})
     save(course, [older[0] | {"score": "1"}, {"student_id": "s001", "part": part, "score": score}])
-    assert "so they are not applied" in course.grade().warnings[0]
+    assert "so the new rows are not applied" in course.grade().warnings[0]
     assert (course.grade().to_review, course.grades["s001"]) == (1, ("7", "provisional"))
     edit(course, lambda rows: rows[0].update(check=""))
     assert (course.grade().to_review, course.grades["s001"]) == (0, (total, "graded"))
@@ -119,7 +119,7 @@ def test_a_row_that_is_added_after_the_work_has_changed_is_told_what_it_is_about
     course.grade({"a.txt": sent("2026-03-03 00:02")})
     course.grade({"a.txt": sent("2026-03-05 12:00"), "b.txt": sent("2026-03-05 12:00", student="s002")})
     as_workbook(course, [{"student_id": student, "part": "late", "score": "0"} for student in ("s001", "s002")])
-    about_rows = [each for each in course.grade().warnings if "what the last run showed" in each]
+    about_rows = [each for each in course.grade().warnings if "the work that the last run showed" in each]
     assert (len(about_rows), "s001" in about_rows[0], course.grades["s001"]) == (1, True, ("15", "graded"))
     assert course.grade().warnings == ()
 
@@ -146,7 +146,7 @@ def test_marks_for_a_scan_that_are_added_to_an_older_copy_stay_off_the_work_that
     course.review("s002", PART, score="1")
     course.grade({"a.txt": answer_file("s001")})
     save(course, [*older, *({"student_id": "s001", "part": number, "score": "1"} for number in RIGHT)])
-    assert any("so they are not applied" in each for each in course.grade().warnings)
+    assert any("so the new rows are not applied" in each for each in course.grade().warnings)
     assert (course.grade().to_review >= len(RIGHT), course.grades["s001"]) == (True, ("15", "provisional"))
 
 

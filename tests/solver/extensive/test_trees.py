@@ -104,7 +104,7 @@ def test_a_bare_matrix_is_zero_sum_and_outcomes_add_up_along_a_path():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ('NFG 1 R "" { "a" } { 2 } 1 2', "1 player. Use one with 2 to 12"),
+        ('NFG 1 R "" { "a" } { 2 } 1 2', "1 player. Use a game with 2 to 12"),
         ('NFG 1 R "" { "a" "b" } { 2 2 }\n1 2 3', "line 2: expected a number, but found the end"),
         ('NFG 1 R "" { "a" "b" } { 1 1 } 1 2 3', "expected the end of the file"),
         ('NFG 1 R "" { "a" "b" } { 9999999 2 }', "from 1 to 100"),
@@ -115,7 +115,7 @@ def test_a_bare_matrix_is_zero_sum_and_outcomes_add_up_along_a_path():
         (",L,R\nU,1,2-Jan\nD,1,2", "line 2: .*date"),
         (",L,R\nU,1,(2)\nD,1,2", "minus sign"),
         (",L,R\nU,1,2\nD,1,2\nTotal,2,4", "line 4: .*working"),
-        ("just words", "no game in it"),
+        ("just words", "holds no game"),
     ],
     ids=lambda text: text[:25],
 )

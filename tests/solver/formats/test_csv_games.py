@@ -30,12 +30,12 @@ def test_a_comma_is_read_as_the_other_cells_show(text, row_payoffs, col_payoffs)
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (",L,R,Row min\nU,3,1,1\nD,2,4,2", 'the column "Row min" looks like working'),
-        (",L,R,Row minimum\nU,3,1,1\nD,2,4,2\nColumn maximum,3,4,", "looks like working"),
-        (",L,R\nU,3,1\nD,2,4\nCol. max,3,4", 'the row "Col. max" looks like working'),
-        (";L;R;Zeilenminimum\nU;3;-0,5;-0,5\nD;2;4;2", "looks like working"),
-        (",L,R,\nU,3,1,1\nD,2,4,2", "the column without a name looks like working"),
-        (",L,R,Probability\nU,3,1,0.5\nD,2,4,0.5", "looks like working"),
+        (",L,R,Row min\nU,3,1,1\nD,2,4,2", 'the column "Row min" looks like a calculation'),
+        (",L,R,Row minimum\nU,3,1,1\nD,2,4,2\nColumn maximum,3,4,", "looks like a calculation"),
+        (",L,R\nU,3,1\nD,2,4\nCol. max,3,4", 'the row "Col. max" looks like a calculation'),
+        (";L;R;Zeilenminimum\nU;3;-0,5;-0,5\nD;2;4;2", "looks like a calculation"),
+        (",L,R,\nU,3,1,1\nD,2,4,2", "the column without a name looks like a calculation"),
+        (",L,R,Probability\nU,3,1,0.5\nD,2,4,0.5", "looks like a calculation"),
         ("0,5;1,5\n2,5;1,25", '"0,5" could be one number or a pair'),
         ("0,5;1,0\n2,0;1,5", "could be one number or a pair"),
         ("0,5\t1,5\n2,5\t0,25", "could be one number or a pair"),

@@ -37,7 +37,7 @@ def test_encodings_and_line_ends(encoding, line_end):
     [
         ("", "no game"),
         ('{"rows": [', "line 1, column 11"),
-        ("[" * 100_000, "nest too deeply"),
+        ("[" * 100_000, "too many brackets"),
         (GAME + '\n{"row_payoffs": [[1, 2], [3]]}', "line 2: row_payoffs: row 2: it has 1 payoff; give it 2"),
         ('{"row_payoffs": [[1e999999999]]}', "not a number"),
         ('{"row_payoffs": [[NaN]]}', "not a number"),
@@ -47,7 +47,7 @@ def test_encodings_and_line_ends(encoding, line_end):
         ('{"row_payoffs": [[1]], "column_payoffs": [[1]]}', 'Did you mean "col_payoffs"'),
         ('{"row_payoffs": [[1]], "row_payoffs": [[2]]}', "given twice"),
         ('{"row_payoffs": [[1, 2]], "col_payoffs": [[1], [2]]}', "1 rows of 2"),
-        ('{"row_payoffs": [[1, 2]], "cols": ["A", "A"]}', "names two strategies"),
+        ('{"row_payoffs": [[1, 2]], "cols": ["A", "A"]}', "two strategies are called"),
         ('{"row_payoffs": [[1, 2]], "cols": ["A"]}', "payoffs need 2"),
         (json.dumps({"row_payoffs": [[0] * 101]}), "at most 100 strategies"),
         ("[[1, 2], [3, 4]]", "not a game"),

@@ -65,7 +65,7 @@ def test_conditions(text, truth):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("(150 - p", "at the end, a bracket is still open"),
+        ("(150 - p", "at the end, a bracket is not closed"),
         ("p +", "at the end, something is missing"),
         ("p + $2", r"character 5\), .* has no meaning"),
         ("2 3", r"character 3\), a sign or a bracket is missing"),
@@ -75,7 +75,7 @@ def test_conditions(text, truth):
         ("if(p, 1, 2)", r"character 4\), a condition is needed"),
         ("1 + (p < 2)", "a number is needed"),
         ("__import__('os')", "has no meaning"),
-        ("1/2p", "how much lies under this fraction bar"),
+        ("1/2p", "where the denominator of this fraction ends"),
         ("1" * 31, "more than 30 digits"),
         ("1+" * 200 + "1", "400 characters"),
         *((text, "more than 50 deep") for text in ("-" * 399 + "1", "(" * 199 + "1" + ")" * 199, "p " * 199)),
@@ -84,7 +84,7 @@ def test_conditions(text, truth):
         ("sqrt(q_2)", "square root of a negative number"),
         ("9^9^9", "between -100 and 100"),
         ("(99^99)^99", "more than 300 digits"),
-        ("p^(1/3)", "whole number, or so many halves"),
+        ("p^(1/3)", "whole number, or a multiple of 1/2"),
         ("sqrt(2) + sqrt(3) + sqrt(5) + sqrt(7) + sqrt(11)", "more than 4 different square roots"),
     ],
 )

@@ -110,7 +110,7 @@ def test_no_program_comes_and_nothing_outside_is_touched(site, tmp_path):
     ("files", "words"),
     [
         ({"a.zip": b"PK\x03\x04"}, "damaged"),
-        ({"a.pdf": "%PDF"}, "No assignment could be taken"),
+        ({"a.pdf": "%PDF"}, "No assignment could be added"),
         ({"a.toml": 'id = "open'}, "a.toml was left out"),
         ({"a.zip": zipped({"a.txt": "x" * 600_000, "b.txt": "x" * 600_000})}, "once it is unpacked"),
     ],

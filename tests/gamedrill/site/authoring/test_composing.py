@@ -115,7 +115,7 @@ def test_a_problem_that_is_out_keeps_its_number_and_its_id_and_is_removed_only_a
     assert (asked.status_code, ids(site)) == (409, ["nim", "b"])
     Form(site, asked).send()
     site.course.build()
-    assert "has to keep one problem" in Form(site, ASSIGNMENT, "Remove: Second").send().text
+    assert "has to keep at least one problem" in Form(site, ASSIGNMENT, "Remove: Second").send().text
     Form(site, GALLERY, "Add Nim").send()
     assert ids(site) == ["b", "nim-2"]
     assert site.staff.get(problem_page("nim")).status_code == 404
@@ -138,10 +138,10 @@ def test_settings_change_only_their_own_lines(open_course):
 @pytest.mark.parametrize(
     ("changes", "field", "words"),
     [
-        ({"marking.mark_at_once": "true"}, "marking.max_attempts", "set a limit here"),
+        ({"marking.mark_at_once": "true"}, "marking.max_attempts", "set a limit on attempts here"),
         ({"marking.hints": "after-a-try"}, "marking.hints", "Set “Mark at once” to Yes"),
         ({"deadline.penalty": "5%"}, "deadline.due", "needs a due date"),
-        ({"deadline.timezone": "Atlantis"}, "deadline.timezone", "is no time zone"),
+        ({"deadline.timezone": "Atlantis"}, "deadline.timezone", "is not a time zone"),
         ({"style.row_player": "Column"}, "style.column_player", "Both players"),
     ],
 )

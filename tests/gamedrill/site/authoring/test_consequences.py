@@ -54,7 +54,7 @@ def test_it_says_whom_new_games_affect(open_course, opens):
     question = save(site, homework("hw1").replace("[0, 2, 6]", "[0, 1, 6]"))
     assert "In problem 1, its game has changed." in question
     assert "2 students have handed in: Student One, Student Three." in question
-    assert "1 student has marks or rulings by hand: Student Three." in question
+    assert "1 student has marks or decisions that staff entered by hand: Student Three." in question
     assert "1 student has opened the sheet or begun a draft: Student Two." in question
 
 
@@ -98,7 +98,7 @@ def test_she_is_asked_again_if_someone_hands_in_before_she_answers(site):
     site.get("s003", "/a/hw1")
     site.hand_in("s002", ANY)
     again = save(site, SECOND, question)
-    assert "has changed since you were asked" in again and "handed in: Student One, Student Two." in again
+    assert "has changed since you last saw this page" in again and "handed in: Student One, Student Two." in again
     site.hand_in("s002", {"dom.order": "R2"})
     assert save(site, SECOND, again) is None
 
@@ -123,7 +123,7 @@ def test_a_change_from_a_text_editor_can_be_agreed_to(site):
 
 
 def test_the_id_of_an_assignment_that_is_out_has_to_stay(site):
-    assert "has to stay" in save(site, FIRST.replace('id = "hw1"', 'id = "other"'))
+    assert "the id cannot change" in save(site, FIRST.replace('id = "hw1"', 'id = "other"'))
 
 
 ZERO = FIXED[FIXED.index('[[problem]]\nid = "zero"') :]
@@ -136,7 +136,7 @@ ZERO = FIXED[FIXED.index('[[problem]]\nid = "zero"') :]
         (OWN, OWN + OWN.replace('"p"', '"more"'), "Problem 4 is added", "17 of 19"),
         ("points = 5", "points = 7", "The points for 2a go from 5 to 7", "19 of 19"),
         ('["maximin"]', '["maximin", "minimax"]', "Part 2b is added", "14.5 of 17"),
-        ('number = "3"', 'number = "4"', "The key changes in 3a", "15 of 17"),
+        ('number = "3"', 'number = "4"', "The key or the accepted answers change in 3a", "15 of 17"),
         (FUTURE, FUTURE + "[marking]\nall_or_nothing = true\n", "The marking rules of problem 1", "17 of 17"),
         (FUTURE, PAST + 'penalty = "50%"\nper = "once"\n', "changes for Student One", "8.5 of 17"),
     ],

@@ -294,7 +294,7 @@ def test_another_kind_of_game_takes_the_place_of_the_family_and_its_options(site
         ("matrix", "story", "<<z>>", "story", 'In <<z>>, "z" is not known'),
         ("matrix", "points", "many", "points", "not a number"),
         ("matrix", "numbers.1.value", "9 to 2", "numbers.1", "lower end first"),
-        ("matrix", "numbers.1.value", "1,000", "numbers.1", "no comma"),
+        ("matrix", "numbers.1.value", "1,000", "numbers.1", "without a comma"),
         ("matrix", "numbers.1.name", "M", "numbers.1", "An earlier number"),
         ("matrix", "numbers.1.name", "a b", "numbers.1", "cannot be the name"),
         ("matrix", "conditions.0.text", "c > 99", "conditions.0", "never held"),

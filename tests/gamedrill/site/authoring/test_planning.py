@@ -142,5 +142,7 @@ def test_restoring_other_games_asks_first(site):
     site.staff.get("/staff/edit/course")
     site.edit("hw1.toml", homework("hw1", body='[[problem]]\nid = "a"\nfamily = "saddle"\n'))
     site.get("s001", "/a/hw1")
-    assert "This changes games that are out" in confirm(site, latest_other_version(site, "hw1.toml")).text
+    assert (
+        "This changes games that students may have seen" in confirm(site, latest_other_version(site, "hw1.toml")).text
+    )
     assert "saddle" in written(site, "hw1.toml")

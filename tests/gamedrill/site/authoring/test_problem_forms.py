@@ -145,7 +145,7 @@ def test_the_preview_follows_the_form_and_the_student_and_saves_nothing(shared_s
     form = Form(holding(shared_site, text), PAGE)
     assert form.preview() == form.preview() != form.preview(student=2)
     assert "<i>C</i><sub>5</sub>" in form.preview(size="5x5")["html"]
-    assert "Problem 2 has to be mended" in form.send(size="5x5").text
+    assert "Problem 2 has to be corrected" in form.send(size="5x5").text
     assert text_of(shared_site) == text
 
 

@@ -41,7 +41,7 @@ def test_a_draft_with_no_problem_is_no_fault_and_cannot_be_opened(open_course):
     assert "It has no problem yet" in page(site)
     assert site.act("edit/publish/opening?file=hw1.toml", to="now").status_code == 400
     site.edit("course.toml", plan(hw1=""))
-    assert "it has no problems" in "".join(site.course.faults())
+    assert "the assignment has no problems" in "".join(site.course.faults())
 
 
 def test_it_opens_now_or_later_and_goes_back_with_its_work(open_course):
@@ -91,7 +91,7 @@ def test_as_a_student_she_is_marked_and_nothing_real_is_touched(open_course, ope
 def test_downloads_have_the_bytes_that_the_command_line_gives(open_course, tmp_path):
     site = open_course(DRAFT, hw1=homework("hw1", body=LARGER))
     press(site, "downloads/gradescope")
-    assert "Upload a roster that has their e-mail addresses" in page(site)
+    assert "Upload a roster that has those addresses" in page(site)
     site.edit("roster.csv", "student_id,name,email\ns001,Student One,a@example.edu\ns002,Student Two,b@example.edu\n")
     site.edit("hw1.toml", homework("hw1", body=DRAWN))
     file, out = site.folder / "hw1.toml", tmp_path / "out"
@@ -112,7 +112,7 @@ def test_sheets_that_were_downloaded_are_the_ones_that_students_get(open_course,
     site = open_course(plan(hw1=f"opens = {opens}"), hw1=text)
     with zipfile.ZipFile(io.BytesIO(downloaded(site, "students"))) as archive:
         printed = archive.read("students/s001.pdf")
-    assert "taken as files" in save(site, homework("hw1", body=LARGER))
+    assert "have been downloaded" in save(site, homework("hw1", body=LARGER))
     site.edit("hw1.toml", homework("hw1", body=LARGER))
     assert "A change is waiting for you" in page(site)
     site.edit("hw1.toml", text)
@@ -140,7 +140,10 @@ def test_a_story_of_the_library_gets_advice_only_once_she_has_changed_it(open_co
 
 def test_typed_in_games_can_be_switched_off_where_she_publishes(open_course):
     site = open_course()
-    for to, said, is_off in (("on", "would solve a game from this assignment", True), ("off", "are off in", False)):
+    for to, said, is_off in (
+        ("on", "would solve a game from this assignment", True),
+        ("off", "cannot type in their own games", False),
+    ):
         assert said in page(site)
         press(site, "typed-games", to=to)
         assert site.course.watched()["hw1"]().is_on("no_typed_games") == is_off

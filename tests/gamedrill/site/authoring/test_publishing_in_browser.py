@@ -34,7 +34,7 @@ def test_she_tries_downloads_and_opens_it_and_is_asked_before_games_change(tmp_p
 
         (tmp_path / "hw1.toml").write_text(homework("hw1", body=DRAWN + 'size = "5x5"\n'))
         page.reload()
-        page.get_by_role("button", name="See whom it affects").click()
+        page.get_by_role("button", name="See who is affected").click()
         audit(page)
         page.get_by_role("button", name="draw new games").click()
         sees(page, "The class gets new games")

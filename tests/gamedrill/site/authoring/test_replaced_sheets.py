@@ -71,7 +71,7 @@ def test_one_problem_is_replaced_and_the_others_keep_their_marks(open_course):
     before = codes(site)
     question = Form(site, problem_page("more")).send(size="5x5")
     second = Form(site, question, "Replace only problem 3").send()
-    assert "Problem 3 is taken out" in text_of(second) and "since you were asked" not in text_of(second)
+    assert "Problem 3 is taken out" in text_of(second) and "since you last saw this page" not in text_of(second)
     form = Form(site, second)
     assert [form.send().status_code for _ in range(2)] == [303, 303]
     site.restart()

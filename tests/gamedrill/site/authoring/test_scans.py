@@ -80,7 +80,7 @@ def test_totals_wait_for_a_job_that_was_cut_short_and_for_a_page_that_is_nobodys
 def test_the_key_counts_only_for_a_student_who_is_named(site, tmp_path):
     scan(site, *as_key(paper(site.build, "s001", written=False)))
     assert totals(site)["s001"] == ("0", "missing")
-    assert "a page of the key" in site.staff.get("/staff/review").text
+    assert "belongs to the answer key" in site.staff.get("/staff/review").text
     assert gamedrill.grade(site.build, site.build / "site", tmp_path / "results").grades[0].total == 0
     page = site.staff.get("/staff/edit/uploads/hw1").text
     site.act("edit/uploads/hw1/owner", **hidden_fields(page, "/owner"), student="s001")

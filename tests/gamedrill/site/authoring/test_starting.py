@@ -59,7 +59,7 @@ def test_her_link_leads_to_the_start_until_the_course_has_a_name(site):
     site.restart()
     shown = text_of(site.staff.get("/staff"))
     assert "Upload the roster" in shown
-    assert "needs mending" not in shown
+    assert "has to be corrected" not in shown
 
 
 def test_only_the_instructor_reaches_these_pages(open_course):
@@ -107,7 +107,7 @@ def test_a_later_roster_says_who_joins_and_leaves_and_can_be_undone(open_course)
     assert re.search("would leave.*s001Student OneHas handed in.*would join.*s004.*The whole list", text_of(page))
     confirm(site, page)
     assert list(site.term) == ["s002", "s003", "s004"]
-    earlier = re.search(r'href="([^"]+)">Look, and restore', site.staff.get("/staff/edit/roster").text)[1]
+    earlier = re.search(r'href="([^"]+)">View or restore', site.staff.get("/staff/edit/roster").text)[1]
     confirm(site, site.staff.get(earlier))
     assert (site.folder / "roster.csv").read_text() == ROSTER
     assert (site.link("s001"), site.term["s001"]["hw1"]) == (link, mark)

@@ -91,7 +91,7 @@ def publish(page, look):
     click(page, "Open it now")
     sees(page, "Students can see it")
     click(page, "Switch typed-in games off")
-    sees(page, "Typed-in games are off")
+    sees(page, "Students cannot type in their own games")
     look(page)
 
 

@@ -24,7 +24,7 @@ def test_a_job_that_never_ends_is_stopped_and_the_next_is_done():
         assert one.run(partial(print, "noise"), 60) is None
         with pytest.raises(RuntimeError, match="ValueError"):
             one.run(partial(int, "x"), 60)
-        with pytest.raises(InputError, match="seconds at most"):
+        with pytest.raises(InputError, match="longer than the limit"):
             one.run(partial(sum, range(10**15)), 0.1)
         assert one.run(os.getpid, 60) != first
 

@@ -128,7 +128,7 @@ def test_work_that_the_plan_no_longer_lists_is_pointed_out(open_course):
     site = open_course(hw1=homework("hw1"), hw2=homework("hw2"))
     site.hand_in("s001")
     site.edit("course.toml", plan(hw2=""))
-    assert "builds/hw1 holds handed-in work" in text_of(site.staff.get("/staff"))
+    assert "builds/hw1 holds work that students handed in" in text_of(site.staff.get("/staff"))
     (site.folder / "hw1.toml").rename(site.folder / "first.toml")
     site.edit("course.toml", plan(first="", hw2=""))
     assert (site.term["s001"]["hw1"], site.course.left_out()) == ("15", [])
@@ -208,9 +208,12 @@ def test_no_total_is_final_while_an_assignment_cannot_be_read_and_a_hidden_one_i
         site.hand_in("s001", assignment=name)
     site.edit("course.toml", plan(hw1="", typo=""))
     assert (site.term["s001"]["status"], site.term["s001"]["notes"]) == ("provisional", "typo.toml cannot be read")
-    assert "No marks are filled in" in site.act("gradebook", gradebook=(io.BytesIO(b"id,hw1\ns001,\n"), "a.csv")).text
+    assert (
+        "The gradebook was not filled in"
+        in site.act("gradebook", gradebook=(io.BytesIO(b"id,hw1\ns001,\n"), "a.csv")).text
+    )
     site.edit("course.toml", plan(hw1="", hw2="opens = false"))
-    assert "builds/hw2 holds handed-in work" in text_of(site.staff.get("/staff/gradebook"))
+    assert "builds/hw2 holds work that students handed in" in text_of(site.staff.get("/staff/gradebook"))
 
 
 @pytest.mark.parametrize(("to", "student", "total"), [("one", "s001", "15"), ("two", "s010", "0")])
@@ -232,7 +235,7 @@ def test_a_corrected_id_is_put_to_staff(open_course, to, student, total):
 def test_an_id_that_passes_to_another_name_is_pointed_out(open_course):
     site = open_course()
     site.edit("roster.csv", ROSTER.replace("Student Three", "Somebody Else"))
-    assert "is now that of Somebody Else" in text_of(site.staff.get("/staff"))
+    assert "now belongs to Somebody Else" in text_of(site.staff.get("/staff"))
 
 
 def test_a_file_that_is_refused_keeps_its_name_and_staff_keep_their_own_links(open_course):

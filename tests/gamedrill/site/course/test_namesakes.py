@@ -61,7 +61,7 @@ def test_joining_never_drops_what_staff_gave_the_newer_id(open_course, action, g
     uploaded(site)
     site.edit("roster.csv", CORRECTED)
     site.act(f"a/hw1/students/s010/{action}", **given)
-    assert "Take those back" in join(site).text
+    assert "Remove them" in join(site).text
     site.act(f"a/hw1/students/s010/{action}", **taken_back)
     join(site)
     assert site.term["s001"]["total"] == "15"

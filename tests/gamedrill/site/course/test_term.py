@@ -81,7 +81,7 @@ def test_the_course_systems_file_gets_final_marks_in_their_own_columns(open_cour
     said = run("term", site.folder, "--out", tmp_path / "out", "--gradebook", tmp_path / "canvas.csv").output
     rows = [list(row.values())[5:] for row in rows_of(tmp_path / "out/upload.csv")]
     assert rows == [["30", "15", "15", "100"], ["10", "2.5", "7", "16.67"], ["", "3", "7", ""]]
-    assert 'No column is clearly for "Title of hw3"' in said and "s002, whose work awaits review" in said
+    assert 'No column clearly belongs to "Title of hw3"' in said and "s002, whose work still needs review" in said
     page = site.act("gradebook", gradebook=(io.BytesIO(CANVAS.encode()), "../é grades.csv")).text
     assert base64.b64decode(re.search('base64,(.*?)"', page)[1]) == (tmp_path / "out/upload.csv").read_bytes()
     assert "no column can be filled in" in site.act("gradebook", gradebook=(io.BytesIO(b"id,x\ns001,\n"), "a.csv")).text
@@ -103,7 +103,7 @@ def test_an_exam_that_was_graded_elsewhere_counts_and_is_shown_once_it_is_releas
         gamedrill.grade(folder / "exam", folder / "typed.csv", folder / "results")
         site.edit("course.toml", plan(hw1="") + '[[assignment]]\nresults = "results"\ntitle = "Midterm"\n')
         assert site.term["s001"]["exam"] == total
-    assert "s009, who fit nobody" in text_of(site.staff.get("/staff"))
+    assert "s009, who do not match" in text_of(site.staff.get("/staff"))
     assert ("3.33" in site.get("s001").text, site.get("s001", "/results/exam").status_code) == (False, 404)
     site.act("results/exam/marks", to="on")
     assert "3.33 of 13.33" in text_of(site.get("s001", "/results/exam"))

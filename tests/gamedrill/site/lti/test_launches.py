@@ -67,9 +67,9 @@ def test_a_matched_student_keeps_her_account_and_a_revoked_link_stays_shut(lti):
 def test_doubt_goes_to_the_staff(lti):
     lti.launch("first", id="s002")
     doubts = {
-        "Nobody on the roster": {"id": "s999", "full_name": "<b>Student One</b>"},
+        "do not clearly match anyone": {"id": "s999", "full_name": "<b>Student One</b>"},
         "does not spell it that way": {"id": "3"},
-        "fit different students": {"id": "s001", "email_address": "two@example.edu"},
+        "match different students": {"id": "s001", "email_address": "two@example.edu"},
         "has another id": {"id": "s999", "email_address": "one@example.edu"},
         "has another login": {"id": "s001", "claims": {f"{CLAIM}custom": {"login": "else"}}},
         "already matched to another account": {"id": "s002"},

@@ -261,7 +261,7 @@ def test_the_region_follows_from_the_students_own_minmax_values(prices):
         ({"discount": 1}, "discount: .* between 0 and 1"),
         ({"plan": {"first": "Keep, Keep"}}, 'plan: "second" is missing'),
         ({"cycle": ["Keep, Cot"]}, 'cycle: there is no column "Cot"'),
-        ({"agreed": "Keep, Keep"}, "go together"),
+        ({"agreed": "Keep, Keep"}, "are used together"),
         ({"agreed": "Keep, Keep", "punishment": "Keep, Cut"}, "has to be a Nash equilibrium"),
         ({"averages": ["1, 2, 3"]}, "averages: .*two payoffs"),
     ],

@@ -301,7 +301,7 @@ def changed(**fields):
     ("table", "message"),
     [
         ({"row_payoffs": [[1, 0], [0, 1]]}, '"matrices" is missing'),
-        (meeting(informed="Bob"), "informed: say who has types"),
+        (meeting(informed="Bob"), "informed: say which player has types"),
         (meeting(informed="both"), "matrix 1: name: give 2 names"),
         (meeting(prior=1), 'no field "prior"'),
         (meeting(profile=["R1", "C1"]), "profile: give each player's action"),

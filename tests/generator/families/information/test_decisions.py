@@ -142,7 +142,7 @@ def test_a_pooled_utility_with_several_roots_is_one_fraction():
     ("payoffs", "message"),
     [
         ([["1,000", 200], [3, 2]], '"1,000" is read as two payoffs.* write 1000, with no comma'),
-        ([["1,000", "2,500"], ["3,000", "2,000"]], "payoffs: each cell is one number with no comma"),
+        ([["1,000", "2,500"], ["3,000", "2,000"]], "payoffs: each cell has to be one number with no comma"),
         ([[200, "1,000"], [3, 2]], '"1,000"'),
     ],
 )
@@ -234,9 +234,9 @@ def test_mistakes_are_named(part, text, mistake):
     [
         ({"payoffs": [[1, 2, 3], [1, 2]]}, "payoffs: row 2: give a list of 3 numbers"),
         ({"payoffs": [[1, 2, 3]] * 9}, "payoffs: a table can have up to 8 acts"),
-        ({"chances": [0.33, 0.33, 0.33]}, "chances: they have to add up to 1"),
-        ({"optimism": 60}, "optimism: it is the weight on the best payoff"),
-        ({"acts": ["A", "B"]}, "acts: the payoffs need a list of 4 names"),
+        ({"chances": [0.33, 0.33, 0.33]}, "chances: the probabilities have to add up to 1"),
+        ({"optimism": 60}, "optimism: this is the weight on the best payoff"),
+        ({"acts": ["A", "B"]}, "acts: give a list of 4 names"),
         ({"acts": [10, 20, 30, 40], "act": "10"}, "acts: names like .* could be misread"),
         ({"act": "Q"}, 'act: there is no act "Q"'),
         ({"chance": []}, 'Did you mean "chances"'),

@@ -295,7 +295,7 @@ def test_follow_through(asked, answers, follows):
         ({"payoffs": [["1"] * 4] * 2}, 'payoffs: "1" is not two payoffs'),
         ({"payoffs": [["1, x"] * 4] * 2}, "is not a number"),
         ({"types": ["Weak", "Middling", "Strong"]}, "types: give exactly two names"),
-        ({"types": ["Weak", "S" * 21]}, "types: a name has to have from 1 to 20"),
+        ({"types": ["Weak", "S" * 21]}, "types: a name needs from 1 to 20"),
         ({"actions": ["Duel", "beer"]}, 'messages: the message "Beer" and the action "beer" have the same name'),
         ({"actions": ["Duel", ";"]}, "could be misread"),
         ({"mesages": []}, 'Did you mean "messages"'),

@@ -213,7 +213,7 @@ def test_members_may_be_numbered():
         ({"firms": {"X": "", "Y": "", "Z": []}}, "nobody can be matched"),
         ({"firms": {"a": "A", "Y": "A"}}, '"A" and "a" count as the same name, since capitals are ignored'),
         ({"firms": {"A": "A", "Y": "A"}}, 'two members are called "A"'),
-        ({"firms": dict.fromkeys("QRSTUVXYZ", "A")}, "firms: give a list for each of 2 to 8"),
+        ({"firms": dict.fromkeys("QRSTUVXYZ", "A")}, "firms: a side needs from 2 to 8"),
         ({"matching": {"A": "X", "B": "X"}}, "matching: somebody has two partners"),
         ({"candidates": [{"A": "X"}]}, "candidates: give a list of 2 to 6"),
         ({"matchings": []}, 'Did you mean "matching"'),

@@ -178,7 +178,7 @@ def test_a_mix_in_two_letters():
         ({"row_payoffs": [["2^x", 0], [0, 1]]}, "exponent"),
         ({"row_payoffs": [["if(x > 0, 1, 0)", 0], [0, 1]]}, "may jump"),
         ({"row_payoffs": [[1, 0], [0, 1]]}, "no payoff or chance holds a letter"),
-        ({"row_payoffs": [["x", 0], [0]]}, "as row 1 has"),
+        ({"row_payoffs": [["x", 0], [0]]}, "but row 1 has"),
         ({"row_payoffs": [["x", [1]], [0, 1]]}, "row 1"),
         ({"row_payoffs": [["x"] * 7] * 2}, "up to 6x6"),
         ({"row_payoffs": [["x", 0], [0, 1]], "unknowns": "x"}, "write a list"),
