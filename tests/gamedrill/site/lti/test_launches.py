@@ -31,8 +31,8 @@ def test_it_is_off_until_it_is_configured(open_course):
     ("old", "new", "fault"),
     [
         ("client_id = 1\n", "", "lti: client_id is missing"),
-        ("https://school", "http://school", "lti: address: .* will not do"),
-        ("https://school", "https://name@school", "lti: address: .* will not do"),
+        ("https://school", "http://school", "lti: address: .* is not valid"),
+        ("https://school", "https://name@school", "lti: address: .* is not valid"),
         ("canvas", "other", "lti: system: "),
         ("client_id", "clientid", 'Did you mean "client_id"'),
     ],
