@@ -165,9 +165,13 @@ def _mark(part: Part, text: str, readings: dict[str, Any], in_cells: bool, is_tr
             question.check_reading(claim, answer)
         verdict = question.judge(answer, part.rules)
         if verdict.credit < 1 and claim.is_tentative:
-            raise UnreadableError(f"This was read as {quoted(question.show(answer))}, but may mean something else.")
+            raise UnreadableError(
+                f"This was read as {quoted(question.show(answer))}, but you may have meant something else."
+            )
         if verdict.credit < 1 and _is_right_with_zeros(question, text, part.rules):
-            raise UnreadableError("This is right if a last 0 was left off a decimal, as a spreadsheet would do.")
+            raise UnreadableError(
+                "This would be right with a 0 at the end of a decimal. A spreadsheet may have removed that 0."
+            )
         if verdict.credit < 1:
             check_signs(question, text, answer)
             question.check_working(claim, answer)
@@ -183,7 +187,7 @@ def _mark(part: Part, text: str, readings: dict[str, Any], in_cells: bool, is_tr
     except UnreadableError as error:
         return _unread(part, text, error)
     except OverflowError:
-        return _unread(part, text, UnreadableError("This has too many square roots to be compared with the key."))
+        return _unread(part, text, UnreadableError("This has too many square roots to be checked automatically."))
     return _judged(part, question, text, question.show(answer), verdict)
 
 
@@ -230,7 +234,7 @@ def _unread(part: Part, text: str, error: UnreadableError) -> Mark:
         return replace(mark, mistake="payoffs-for-strategies") if pairs else mark
     shown = ", ".join(f"({question.board.number(a)}, {question.board.number(b)})" for a, b in pairs)
     credit = question.credit_for_payoffs(pairs)
-    said = () if credit == 1 else ("These are not all the right payoffs, or not only the right ones.",)
+    said = () if credit == 1 else ("Some of these payoffs are wrong, or some are missing.",)
     verdict = Verdict(share * credit, said, "payoffs-for-strategies")
     return _judged(part, question, text, f"the payoffs {shown}", verdict)
 
@@ -253,7 +257,10 @@ def _followed_through(
         earlier = [(cast(Any, parts[source].question), readings[source]) for source in sources]
         if erring and _follows(question, link, earlier, readings[part.name], rules):
             score = simplest(mark.score + (part.points - mark.score) * rules.follow_through)
-            note = f"It does follow from your answer to {listed(erring)}, so it earns follow-through credit."
+            note = (
+                f"However, it follows correctly from your answer to {listed(erring)}, so it earns follow-through "
+                "credit."
+            )
             status = Status.CORRECT if score == part.points else Status.PARTIAL
             return replace(mark, score=score, status=status, feedback=f"{mark.feedback} {note}")
     return mark
@@ -316,14 +323,14 @@ def _by_both(part: Part, plain: Mark, followed: Mark, own: Mark | None, source: 
         return followed
     said, score = [f"This is {_HOW_RIGHT[plain.status]} for the game in the story."], followed.score
     if own is None or own.read_as is None or own.score is None:
-        said.append(f"It rests on {source}, so look at that first.")
+        said.append(f"It depends on your answer to {source}, so check that first.")
     else:
-        said.append(f"For your own game in {source} it is {_HOW_RIGHT[own.status]}.")
+        said.append(f"For the game that you gave in {source}, it is {_HOW_RIGHT[own.status]}.")
         if not part.rules.all_or_nothing:
             score = max(score, simplest(plain.score + (own.score - plain.score) * part.rules.follow_through))
     if score > plain.score:
         said.append("It earns follow-through credit.")
     if own and own.read_as is not None and own.status is not Status.CORRECT:
-        said += ["What follows is about your game.", own.feedback]
+        said += ["The next comments are about the game that you gave.", own.feedback]
     status = status_for(Fraction(score) / part.points) if score > plain.score else plain.status
     return replace(plain, score=score, status=status, mistake=own.mistake if own else None, feedback=" ".join(said))

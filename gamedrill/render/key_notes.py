@@ -50,7 +50,10 @@ def other_answers(question: AnyQuestion) -> str:
         case StableMatching(is_any=True):
             return "Any stable matching is right."
         case EquilibriumMix() | EquilibriumPayoffs() if _has_several_equilibria(question):
-            return "The game has other equilibria. Any that the problem allows is right, if all parts use the same one."
+            return (
+                "The game has other equilibria. "
+                "Any that the problem allows is right, but all parts must use the same one."
+            )
         case Outcome() if question.curves or len(question.points) > 1:
             return "Other pairs are right too, as the worked solution shows."
         case PileMove():
@@ -85,19 +88,19 @@ def credit_note(question: AnyQuestion) -> str:
         case NodeByNode():
             return credit_note(question.asked)
         case Order():
-            return "Each valid step earns its share."
+            return "Each valid step earns an equal share of the points."
         case WeakOrder():
-            return "The steps before the first fault earn their share."
+            return "Each step before the first mistake earns an equal share of the points."
         case PerfectProfiles() if len(question.key) == 1:
-            return "Each right action earns its share, and a wrong one cancels one."
+            return "Each right action earns an equal share of the points. Each wrong one loses a share."
         case SetQuestion() | TreeEquilibria() | PerfectProfiles() | Joined():
-            return "Each right item earns its share, and a wrong one cancels one."
+            return "Each right item earns an equal share of the points. Each wrong one loses a share."
         case Fill() | FilledMatrix() | FilledTree() | Margin() | RegretTable():
-            return "Each right number earns its share."
+            return "Each right number earns an equal share of the points."
         case GivenFormulas() | ResponsesByType() | Selections() | StableMatching(is_any=False):
-            return "Each right entry earns its share."
+            return "Each right entry earns an equal share of the points."
         case PairQuestion() if not (question.matrix and question.matrix.game.single_entry):
-            return "Each player’s number earns half."
+            return "Each player’s number earns half of the points."
         case RangeQuestion():
-            return "It earns half if only an end is wrongly open or closed."
+            return "Give half of the points if the only mistake is to include or leave out an endpoint."
     return ""

@@ -94,14 +94,13 @@ def _rules(parts: Sequence[Part]) -> Iterator[str]:
 def _in_brief(rules: Rules) -> str:
     is_partial, places = not rules.all_or_nothing, rules.decimal_places
     sentences = {
-        "Each part is marked all or nothing.": not is_partial,
+        "Each part earns either all of its points or none.": not is_partial,
         "No part earns less than 0.": is_partial,
-        "Where a part says “follow through”, an answer that follows from the student’s own earlier error wins back "
-        f"{percent(rules.follow_through)} of what it loses.": is_partial and rules.follow_through,
-        f"Payoffs in place of strategies earn {percent(rules.payoffs_credit or 0)}.": (
-            is_partial and rules.payoffs_credit is not None
-        ),
+        "Where a part says “follow through”, an answer that is wrong only because of an earlier mistake gets back "
+        f"{percent(rules.follow_through)} of the points that it lost.": is_partial and rules.follow_through,
+        f"An answer that gives payoffs instead of strategies earns {percent(rules.payoffs_credit or 0)} of the "
+        "points.": (is_partial and rules.payoffs_credit is not None),
         f"Numbers have to be exact{f', or rounded to {places} or more decimal places' if places else ''}.": True,
-        "A blank is not read as “none”.": True,
+        "An empty answer does not count as “none”.": True,
     }
     return " ".join(sentence for sentence, applies in sentences.items() if applies)

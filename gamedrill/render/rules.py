@@ -52,7 +52,7 @@ def marking_line(rules: Rules, questions: Sequence[AnyQuestion]) -> str:
             asks(Fill, GivenFormula, GivenFormulas, Margin, NumberQuestion, PairQuestion, RangeQuestion)
             or asks(FilledMatrix, FilledTree, MixQuestion, MixtureSet)
         ),
-        f"You may round a least value up: if it is 1/3, you may write {third}.": (
+        f"When you are asked for the smallest value that works, you may round it up: for 1/3, you may write {third}.": (
             rules.decimal_places and any(isinstance(q, NumberQuestion) and q.at_least for q in questions)
         ),
         f"You may round the end of a range inwards: for x > 1/3, you may write x > {third}. "
@@ -67,6 +67,10 @@ def due_line(deadline: Deadline, student_id: str) -> str:
     if due is None:
         return ""
     zone = due.tzname() or (deadline.timezone and deadline.timezone.rpartition("/")[2].replace("_", " ") + " time")
-    each = "" if deadline.per == "once" else f" for each {deadline.per} begun"
+    each = (
+        ""
+        if deadline.per == "once"
+        else f" for each {deadline.per} or part of {'an' if deadline.per == 'hour' else 'a'} {deadline.per}"
+    )
     penalty = f" Late work loses {percent(deadline.penalty)} of its score{each}." if deadline.penalty else ""
     return f"Due {due:%A} {due.day} {due:%B %Y, %H:%M}{f' ({zone})' if zone else ''}.{penalty}"

@@ -73,13 +73,13 @@ def _tree(figure: TreeFigure) -> str:
         hidden = ""
         if figure.tree.sizes[node.infoset] > 1:
             place = places_in(figure.tree).telling(node.infoset)
-            hidden = ", not knowing at which of the nodes with these actions"
+            hidden = ", without knowing which node this is among the nodes with these actions"
             hidden += f" {escape(in_words(place))}" if place else ""
         items = []
         for index, (action, child) in enumerate(zip(node.actions, shown.children, strict=True)):
             if shown.chances:
                 name = f"branch {index + 1}" if figure.branches and not names_an_event(action) else escape(action)
-                branch = f"{name}, with chance {''.join(map(_said, shown.chances[index]))}"
+                branch = f"{name}, with probability {''.join(map(_said, shown.chances[index]))}"
             else:
                 branch = escape(action) + (" (chosen)" if (node.infoset, index) in figure.chosen else "")
             items.append(f"<li>{branch}: {described(child)}</li>")

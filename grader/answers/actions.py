@@ -25,5 +25,5 @@ class Actions(Subset, frozen=True):
         is_all = claim.is_complement and not any(token.names for token in claim.tokens)
         found = [] if is_all else [self.names.label(name) for name in actions_in(claim, self.names)]
         for stranger in (label for label in found if label not in self.options):
-            raise UnreadableError(f"{quoted(stranger)} is not among the actions that are asked about.")
+            raise UnreadableError(f"{quoted(stranger)} is not one of the actions that this question asks about.")
         return tuple(option for option in self.options if (option in found) != claim.is_complement)

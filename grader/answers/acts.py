@@ -48,14 +48,17 @@ class Rows(Blanks, frozen=True):
 
     def parse(self, claim: Claim) -> Filling:
         if any(claim.tokens[name.end()].text[0] == "-" for name in matches("NAME (?=NUMBER)", claim.tokens)):
-            raise UnreadableError("A dash here could be a separator or a minus sign.")
+            raise UnreadableError(
+                "It is unclear whether a dash is a minus sign. "
+                "Put a colon after each name, and use a dash only for a negative number."
+            )
         # Lines of another length may be the columns.
         lines = [len(tagged(line, Tag.NUMBER)) for line in pieces("[^STOP OPEN CLOSE]+", claim.tokens)]
         if not tagged(claim.tokens, Tag.NAME) and sum(map(bool, lines)) > 1 and set(lines) - {0, 1, self.width}:
-            raise UnreadableError("These do not seem to be the rows of the table.")
+            raise UnreadableError("Your lines do not match the rows of the table.")
         rows = Blanks.parse(self, claim)
         if claim.reasons and not all(rows):
-            raise UnreadableError("A row is missing, or stands within a remark.")
+            raise UnreadableError("A row is missing, or it was read as part of a comment.")
         return rows
 
     @property

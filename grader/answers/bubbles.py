@@ -94,9 +94,9 @@ def or_none(bubbles: Bubbles[tuple[Other, ...]], label: str = "") -> Bubbles[tup
 
     def read(filled: Filled) -> tuple[Other, ...]:
         if not any(filled):
-            raise UnreadableError(f"A grid is left blank, and its bubble for {quoted(label)} is not filled either.")
+            raise UnreadableError(f"A grid is blank, and its bubble for {quoted(label)} is not filled either.")
         if filled[-1] and any(filled[:-1]):
-            raise UnreadableError(f"The bubble for {quoted(label)} is filled together with others.")
+            raise UnreadableError(f"The bubble for {quoted(label)} is filled, but so are other bubbles.")
         return () if filled[-1] else bubbles.read(filled[:-1])
 
     return Bubbles(bubbles.instruction, (*bubbles.grids, Grid("", (label,), ("",), "any")), fill, read)
@@ -109,7 +109,7 @@ def any_of(panels: Sequence[Panel], things: str = "bubble") -> Bubbles[tuple[Any
 def one_of(panels: Sequence[Panel]) -> Bubbles[Any]:
     def only(items: tuple[Any, ...]) -> Any:
         if len(items) > 1:
-            raise UnreadableError("Several bubbles are filled where one is asked for.")
+            raise UnreadableError("Several bubbles are filled, but the question asks for only one.")
         return items[0]
 
     return marked("Fill one bubble.", panels).converted(lambda item: (item,), only)

@@ -30,7 +30,7 @@ Placed = tuple[int, Cell]
 Chosen = tuple[int | None, ...]
 
 _GRAMMAR = grammar_of(*(tag for tag in AMONG_PROFILES if tag not in (Tag.NUMBER, Tag.PAYOFF)), is_list=True)
-_UNCLEAR = "It is unclear what each action belongs to."
+_UNCLEAR = "It is unclear which type takes which action."
 
 
 def _is_type(token: Token) -> bool:
@@ -42,7 +42,7 @@ def _essentials(claim: Claim) -> list[Token]:
     refuse(tagged(claim.tokens, Tag.NONE))
     tokens = with_owners(without(claim.tokens, *PROSE, Tag.RESULT, Tag.CHOOSE))
     if not tagged(tokens, Tag.NAME):
-        raise UnreadableError("No action is named.")
+        raise UnreadableError("Your answer does not name an action.")
     return tokens
 
 
@@ -98,12 +98,14 @@ class TypeProfiles(AnswerType[tuple[Profile, ...]], frozen=True):
             player = ROW if is_rows else COLUMN
             check_owner(token, token.player if token.beside_player else None, self.names)
             if token.beside_player and token.player != player:
-                raise UnreadableError("The players are not in their order.")
+                raise UnreadableError(
+                    "The players seem to be in the wrong order. Give the row player's strategy first."
+                )
             sides[player].append(token)
         if tuple(map(len, sides)) != self.counts:
             raise UnreadableError("Each profile needs one action for every type of each player.")
         if self.names.are_shared and max(self.counts) > 1 and _is_grouped_otherwise(sides, text):
-            raise UnreadableError("The players are not in their order.")
+            raise UnreadableError("The players seem to be in the wrong order. Give the row player's strategy first.")
         plans, start = [], 0
         for player, side in zip(PLAYERS, sides, strict=True):
             plan = [name.position for token in side if (name := token.name_in(player))]
@@ -190,7 +192,7 @@ class TypeResponses(AnswerType[Chosen], frozen=True):
         names, (_, first, is_given) = self._names_in(claim), self.cases[0]
         groups = (TYPES,) if is_given is None else (TYPES, 1 - first)
         if not (actions := [n for n, name in enumerate(names) if name.group not in groups]):
-            raise UnreadableError("No action is chosen.")
+            raise UnreadableError("Your answer does not say which action is chosen.")
         keys = [_keys_of(actions, names, group) for group in groups]
         if is_given is not None and not any(keys[-1]) and not any(keys[0]) and len(actions) != len(self.cases):
             raise UnreadableError(_UNCLEAR)
@@ -269,7 +271,7 @@ class CellsByMatrix(AnswerType[tuple[Placed, ...]], frozen=True):
         refuse(tagged(tokens, Tag.ALL, Tag.BOTH, Tag.OTHER))
         marks = [n for n, token in enumerate(tokens) if _is_type(token)]
         if sorted(tokens[n].names[0].position for n in marks) != list(range(len(self.names.groups[TYPES]))):
-            raise UnreadableError("This does not name each matrix once.")
+            raise UnreadableError("Your answer must name each matrix exactly once.")
         bounds = pairwise([-1, *marks, len(tokens)])
         pieces = [tokens[start + 1 : end] for start, end in bounds]
         # The names either all lead or all follow.

@@ -26,14 +26,17 @@ _GRAMMAR = grammar_of(*AMONG_PROFILES, Tag.TIMES, Tag.LESS, Tag.GREATER, Tag.EXC
 _NOTHING_GOES = re.compile(
     r"(?i)(?:nothing|none|no strateg(?:y|ies)) (?:is |are |gets |can be )?(?:deleted|eliminated|removed)\.?"
 )
-_CELLS_OR_STRATEGIES = "This could list cells or strategies. Write {rows} × {columns}."
+_CELLS_OR_STRATEGIES = (
+    "It is unclear whether you are listing cells or strategies. "
+    "List the rows and then the columns, in the form {rows} × {columns}."
+)
 
 
 class NumbersGivenError(UnreadableError):
     """Numbers stand where strategies should. They may be payoffs or positions."""
 
     def __init__(self, numbers: Sequence[Exact]) -> None:
-        super().__init__("Numbers could be payoffs or positions.")
+        super().__init__("These numbers could be payoffs, or the numbers of a row and a column.")
         self.numbers = numbers
 
 
@@ -64,7 +67,7 @@ class Cells(AnswerType[tuple[Cell, ...]], frozen=True):
         if claim.is_none:
             return ()
         if claim.is_complement and not self.takes_all:
-            raise UnreadableError("Name each cell.")
+            raise UnreadableError("List the cells one by one.")
         if claim.is_complement and self.is_product and claim.tokens:
             return self._left_without(claim)
         cells = self._named_in(claim.tokens) if claim.tokens or not claim.is_complement else set()
@@ -76,7 +79,7 @@ class Cells(AnswerType[tuple[Cell, ...]], frozen=True):
             raise UnreadableError(_CELLS_OR_STRATEGIES)
         refuse(tagged(claim.tokens, Tag.NONE))
         if not (gone := Strategies(self.names).named_in(claim)):
-            raise UnreadableError("No strategy is named.")
+            raise UnreadableError("Your answer does not name a strategy.")
         return tuple(cell for cell in self.options if all(cell[player] != position for player, position in gone))
 
     def _named_in(self, tokens: Tokens) -> set[Cell]:
@@ -87,16 +90,16 @@ class Cells(AnswerType[tuple[Cell, ...]], frozen=True):
         if not tagged(tokens, Tag.NAME):
             numbers = [token.value for token in tagged(tokens, Tag.NUMBER) if not token.text.isalpha()]
             if numbers and self.names.have_units:
-                raise UnreadableError("Numbers alone could be payoffs, or labels that have lost their units.")
-            raise NumbersGivenError(numbers) if numbers else UnreadableError("No strategy is named.")
+                raise UnreadableError("These numbers could be payoffs, or the names of strategies without their units.")
+            raise NumbersGivenError(numbers) if numbers else UnreadableError("Your answer does not name a strategy.")
         if matches("NAME [^NAME PAYOFF]* AND [^NAME PAYOFF]* $", tokens[-30:]):
-            raise UnreadableError('Nothing is named after "and".')
+            raise UnreadableError('Something seems to be missing after "and".')
         tokens = with_owners(_without_heading(_doubled(tokens)))
         if self.is_product and not self.is_one and (survivors := _survivors_listed(tokens, self.names)):
             return survivors
         answers = products_in(tokens, self.names)
         if self.is_one and len(set(answers)) > 1:
-            raise UnreadableError("This gives several answers, and just one is asked for.")
+            raise UnreadableError("You gave several answers, but the question asks for only one.")
         return {cell for cells in answers for cell in cells}
 
     def show(self, answer: tuple[Cell, ...]) -> str:
@@ -143,7 +146,7 @@ def _without_heading(tokens: list[Token]) -> list[Token]:
     """Drop `(Row, Column) =`."""
     for match in matches("PLAYER COMMA PLAYER", tokens)[:1]:
         if tokens[match.start()].player:
-            raise UnreadableError("The players are not in their order.")
+            raise UnreadableError("The players seem to be in the wrong order. Give the row player's strategy first.")
         del tokens[slice(*match.span())]
     return tokens
 
@@ -192,11 +195,11 @@ def products_in(tokens: Tokens, names: Names) -> list[tuple[Cell, ...]]:
         if is_product or (items and len(first) == 1):
             second = items.pop()
             if tagged(second.before, Tag.NUMBER) or (len(second.strategies) > 1 and not is_product):
-                raise UnreadableError("The strategies could not be paired up.")
+                raise UnreadableError("It is unclear which strategies go together. Put each pair in brackets.")
             sides = ({token.names: token for token in side}.values() for side in (first, second.strategies))
             answers.append(tuple(_cell(a, b, names) for a, b in product(*sides)))
         elif len(first) % 2:
-            raise UnreadableError("A strategy has no partner.")
+            raise UnreadableError("One of your strategies is not paired with a strategy of the other player.")
         else:
             answers += [(_cell(a, b, names),) for a, b in zip(first[::2], first[1::2], strict=True)]
     return answers

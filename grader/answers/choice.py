@@ -44,7 +44,7 @@ class Choice(AnswerType[str], frozen=True):
         if len(self.options) <= _MOST_LISTED:
             return f"Answer {listed(map(quoted, self.options), 'or')}."
         or_none = ', or write "none"' if NONE in self.options else ""
-        return f'Name one, like "{self.options[0]}"{or_none}.'
+        return f'Give one choice, such as "{self.options[0]}"{or_none}.'
 
     def claim(self, text: str) -> Claim:
         return claim_in(without_bullets(text), self.names, self.grammar)
@@ -57,9 +57,9 @@ class Choice(AnswerType[str], frozen=True):
             return NONE
         first, *others = set(labels_in(claim, self.names))
         if others or tagged(claim.tokens, Tag.ALL):
-            raise UnreadableError("This gives several answers.")
+            raise UnreadableError("You gave several answers, but the question asks for only one.")
         if first == "no" and _affirms(claim):
-            raise UnreadableError("This seems to say both.")
+            raise UnreadableError("Your answer seems to say both yes and no.")
         return first
 
     def show(self, answer: str) -> str:
@@ -73,7 +73,7 @@ class Choice(AnswerType[str], frozen=True):
         """Where several options could be right, `key` holds all that are."""
         if isinstance(key, str):
             return menu(self.options, key)
-        task = "More than one answer may be right. Choose every one that is."
+        task = "More than one answer may be right. Choose all the right answers."
         return ticks((option for option in self.options if option != NONE), key, task=task)
 
     @property

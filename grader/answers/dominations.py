@@ -13,7 +13,7 @@ from solver.strategic.game import COLUMN, Strategy
 UPWARD = (Tag.DOMINATED_BY, Tag.BY, Tag.LESS)
 
 _BREAKS = (Tag.STOP, Tag.THEN, Tag.ARROW, Tag.CLOSE, Tag.BECAUSE)
-_ONE_SIDED = "A domination names only one strategy."
+_ONE_SIDED = "You seem to say that one strategy dominates another, but you name only one of them."
 
 
 class Step(NamedTuple):
@@ -47,7 +47,10 @@ class Dominations:
                 at += direction
                 in_brackets = direction > 0 and mentions[better].preceded_by(Tag.OPEN)
                 if not (in_brackets or gap.preceded_by(Tag.AND, Tag.SLASH)):
-                    raise UnreadableError(f"Is {names.text(self.strategies[at])} a dominator, or deleted?")
+                    raise UnreadableError(
+                        f"It is unclear whether {names.text(self.strategies[at])} is deleted, or dominates "
+                        "another strategy."
+                    )
                 self._link(worse, at)
 
     def claimed(self) -> tuple[Step, ...]:
@@ -84,7 +87,7 @@ class Dominations:
         if first.preceded_by(Tag.DOMINATES, Tag.DOMINATED_BY) or last.followed_by(Tag.DOMINATES, *UPWARD):
             raise UnreadableError(_ONE_SIDED)
         if first.followed_by(Tag.DOMINATES_IT):
-            raise UnreadableError('It is unclear what "it" is.')
+            raise UnreadableError('It is unclear which strategy "it" means.')
         same_player = [a.player is b.player for a, b in pairwise(self.strategies)]
         marks = [[token.tag for token in mention.after] for mention in self.mentions[:-1]]
         # Between two players' strategies a sign can only be a separator, and then it is one throughout.
@@ -98,7 +101,7 @@ class Dominations:
             elif Tag.DOMINATES in tags or (Tag.GREATER in tags and Tag.GREATER not in separators):
                 links.append((index + 1, index))
             elif tags in ([Tag.COLON], [Tag.DASH]) and tags[0] not in separators and any(m != tags for m in marks):
-                raise UnreadableError("It is unclear how two strategies are related.")
+                raise UnreadableError("It is unclear which of two strategies dominates the other.")
             else:
                 continue
             self._check_link(mention, *self.strategies[index : index + 2])
@@ -111,7 +114,9 @@ class Dominations:
             both = f"{self.names.text(first)} and {self.names.text(second)}"
             raise UnreadableError(f"{both} belong to different players, so neither dominates the other.")
         if self.is_zero_sum and first.player is COLUMN and mention.followed_by(Tag.LESS, Tag.GREATER):
-            raise UnreadableError("Between columns of a zero-sum game, > could mean better or larger.")
+            raise UnreadableError(
+                "For the columns of a zero-sum game, > could mean “is better than” or “is larger than”."
+            )
 
 
 def _is_its_own_claim(mention: Mention) -> bool:

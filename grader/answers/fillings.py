@@ -32,7 +32,7 @@ _JOINTS = (Tag.ARROW, Tag.DASH, Tag.SLASH, Tag.AGAINST)
 _GRAMMAR = grammar_of(
     *_JOINTS, Tag.NAME, Tag.PLAYER, Tag.WORKING, Tag.PAYOFF, Tag.RESULT, subject=Tag.NUMBER, is_list=True
 )
-_UNCLEAR = "It is unclear what each number belongs to."
+_UNCLEAR = "It is unclear where each number belongs."
 
 
 class _Entry(NamedTuple):
@@ -47,7 +47,10 @@ def _entries(tokens: Tokens) -> list[_Entry]:
     tokens = without(tokens, *PROSE, Tag.WORKING, Tag.PAYOFF, Tag.RESULT, Tag.CHOOSE)
     tokens = dropped("(?<=NAME) [DASH SLASH] (?=NAME) | (?<=PLAYER) SLASH (?=PLAYER)", tokens)
     if tagged(tokens, Tag.DASH):
-        raise UnreadableError("A dash here could be a separator or a minus sign.")
+        raise UnreadableError(
+            "It is unclear whether a dash is a minus sign. "
+            "Put a colon after each name, and use a dash only for a negative number."
+        )
     refuse(tagged(tokens, Tag.NONE, Tag.ALL, Tag.SLASH))
     if matches("NUMBER [COLON EQUALS ARROW] OPEN? NUMBER | NUMBER CLOSE [COLON EQUALS ARROW] OPEN? NUMBER", tokens):
         raise UnreadableError(_UNCLEAR)
@@ -62,7 +65,7 @@ def _entries(tokens: Tokens) -> list[_Entry]:
     ]
     runs = [list(run) for _, run in groupby(owned, lambda token: token.tag)]
     if not tagged(owned, Tag.NUMBER):
-        raise UnreadableError("No number is given.")
+        raise UnreadableError("Your answer does not contain a number.")
     if len(runs) == 1:
         return [_Entry([], runs[0])]
     if len(runs) % 2:
@@ -75,14 +78,14 @@ def _shared_out(numbers: Sequence[Token], places: int, widths: Sequence[int]) ->
     """Give each place as many numbers as the others. Under each player's name may stand all that she gets."""
     width, rest = divmod(len(numbers), places)
     if rest or width not in widths:
-        raise UnreadableError(f"This gives {counted(len(numbers), 'number')} where {places * widths[0]} belong.")
+        raise UnreadableError(f"You gave {counted(len(numbers), 'number')} instead of {places * widths[0]}.")
     values, owners = list(map(written, numbers)), [number.player for number in numbers]
     starts = {index: owner for index, owner in enumerate(owners) if owner is not None}
     if width == 2 and starts in ({0: ROW, places: COLUMN}, {0: COLUMN, places: ROW}):
         pairs = zip(values[:places], values[places:], strict=True)
         return [pair if starts[0] == ROW else pair[::-1] for pair in pairs]
     if starts and owners != [*PLAYERS[:width]] * places and (width, starts) != (1, {0: ROW}):
-        raise UnreadableError("It is unclear whose payoff each number is.")
+        raise UnreadableError("It is unclear which player gets which payoff.")
     return [tuple(values[start : start + width]) for start in range(0, len(values), width)]
 
 
@@ -129,7 +132,10 @@ class _Numbers(AnswerType[Filling], frozen=True):
         text = text.replace(" / ", "; ") if "," in text else text
         text = in_digits(without_rules(text), is_one=False)
         if re.search(r"\d,0\d\d", text):
-            raise UnreadableError("A comma here could mark thousands. Leave it out.")
+            raise UnreadableError(
+                "A comma in your answer could mark thousands. "
+                "Write 1000 and not 1,000, and put a space after a comma between two numbers."
+            )
         numbers_rows = bool(re.search(r"(?i)\b(?:row|col|column) ?\d{1,2}\)? ?[:=]", text))
         return claim_in(text, names, self.grammar, Notation(positions=numbers_rows))
 
@@ -212,13 +218,13 @@ class Grid(_Numbers, frozen=True):
             shares = _shared_out(numbers, len(cells), (self.width, 3 - self.width))
             is_halved |= len(shares[0]) < self.width and len(cells) > 1
             if given.keys() & cells:
-                raise UnreadableError("This gives a cell twice.")
+                raise UnreadableError("You gave the same cell twice.")
             given.update(zip(cells, shares, strict=True))
         # A list with half the numbers is one player's payoffs only if it could not be half the cells.
         if is_halved and (len(given) < len(rows) * len(cols) or re.search(r"\d ?\)", claim.text)):
             raise UnreadableError("Some numbers are missing, and it is unclear which.")
         if self.width == 1 and any(sum(n.value for n in numbers) for numbers in given.values() if len(numbers) > 1):
-            raise UnreadableError(f"The game is zero-sum, so a cell holds {self.names.owned_by(ROW)} payoff alone.")
+            raise UnreadableError(f"The game is zero-sum, so each cell has only {self.names.owned_by(ROW)} payoff.")
         return tuple(given[cell][: self.width] if cell in given else None for cell in product(rows, sorted(cols)))
 
     def _under_headings(self, entries: list[_Entry]) -> tuple[list[int], list[_Entry]]:
@@ -259,8 +265,8 @@ class Lettered(_Numbers, frozen=True):
 
     @property
     def advice(self) -> str:
-        chances = " and a probability for each chance" if self.chances else ""
-        return f'Give two payoffs for each leaf{chances}, by name, as in "{self.names.groups[0][0]}: ...".'
+        chances = " and a probability for each branch of a chance move" if self.chances else ""
+        return f'Give two payoffs for each leaf{chances}. Write the name first, as in "{self.names.groups[0][0]}: ...".'
 
     def _is_loose(self, claim: Claim, filling: Filling) -> bool:
         """With no names, the chances might not be the last numbers."""
@@ -274,10 +280,10 @@ class Lettered(_Numbers, frozen=True):
             if not names:
                 # Without names, the chances have to be there and come last.
                 if len(numbers) != sum(widths):
-                    raise UnreadableError(f"This gives {counted(len(numbers), 'number')} where {sum(widths)} belong.")
+                    raise UnreadableError(f"You gave {counted(len(numbers), 'number')} instead of {sum(widths)}.")
                 chances = [(written(number),) for number in numbers[2 * leaves :]]
                 if not all(0 <= chance.value <= 1 for (chance,) in chances):
-                    raise UnreadableError("It is unclear which numbers are the chances.")
+                    raise UnreadableError("It is unclear which numbers are the probabilities.")
                 return (*_shared_out(numbers[: 2 * leaves], leaves, (2,)), *chances)
             if len(names) > 1:
                 raise UnreadableError(_UNCLEAR)

@@ -100,20 +100,24 @@ class FormulaType(AnswerType[Formula], frozen=True):
                 continue
             with as_unreadable():
                 if tree.names_in(rival) and where_differs(rival, self.parse(claim), self.box, 1) is not None:
-                    raise UnreadableError("The reason gives a different formula. Give one formula.")
+                    raise UnreadableError(
+                        "Your explanation contains a different formula from your answer. Give only one formula."
+                    )
         return claim
 
     def parse(self, claim: Claim) -> Formula:
         sides = [self._without_prose(side) for side in self._last_step(claim.text)]
         forms = [side for place, side in enumerate(sides) if side and not self._is_label(side, place, len(sides))]
         if not forms or claim.is_none:
-            raise UnreadableError(f"No formula is given. Write one such as {as_text(self.samples()[0])}.")
+            raise UnreadableError(
+                f"Your answer does not contain a formula. Write one, such as {as_text(self.samples()[0])}."
+            )
         try:
             with as_unreadable(), limited():
                 # The exact form stands for the chain.
                 first, *others = sorted((parse(in_language(form, self.box)) for form in forms), key=has_decimals)
                 if any(where_differs(other, first, self.box, 1) is not None for other in others):
-                    raise UnreadableError("The sides of this equation are not the same. Give one formula.")
+                    raise UnreadableError("The two sides of your equation are not equal. Give only the final formula.")
         except SeveralReadingsError as error:
             raise error if len(forms) == 1 else UnreadableError(str(error)) from None
         return first

@@ -78,13 +78,15 @@ class FormulasType(AnswerType[Several], frozen=True):
         pieces = _pieces(text, [_as_typed(name) for spellings in self.spellings for name in spellings])
         if not any(re.search("[=:]", piece) for piece in pieces):
             if len(pieces) != len(self.types):
-                raise UnreadableError(f"This gives {counted(len(pieces), 'formula')}, with no names.")
+                raise UnreadableError(
+                    f"You gave {counted(len(pieces), 'formula')} instead of {len(self.types)}, with no names."
+                )
             return dict(enumerate(pieces))
         found: dict[int, str] = {}
         for piece in pieces:
             place, rest = self._named(piece) or self._by_variables(piece) or (None, piece)
             if place in found:
-                raise UnreadableError(f"This gives {quoted(self.labels[place])} more than once.")
+                raise UnreadableError(f"You gave {quoted(self.labels[place])} more than once.")
             if place is not None:
                 found[place] = rest
             elif found and not re.match(r"[^=:]{0,30}[=:]", piece):

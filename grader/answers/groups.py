@@ -32,7 +32,7 @@ class Groups(AnswerType[Grouping], frozen=True):
 
     @property
     def advice(self) -> str:
-        return 'Put the nodes of each group in braces, with commas between them, or write "none".'
+        return 'Put the nodes of each group in curly brackets { }, with commas between them, or write "none".'
 
     def claim(self, text: str) -> Claim:
         text, denials = _CANNOT_TELL.subn(" ", text)
@@ -46,7 +46,7 @@ class Groups(AnswerType[Grouping], frozen=True):
             return ()
         refuse(tagged(claim.tokens, Tag.NONE, Tag.ALL))
         if not (groups := _groups(claim.tokens)):
-            raise UnreadableError("No node is named.")
+            raise UnreadableError("Your answer does not name a node.")
         merged: list[set[int]] = []
         for group in groups:
             merged = [each for each in merged if each.isdisjoint(group)] + [
@@ -76,7 +76,7 @@ class Groups(AnswerType[Grouping], frozen=True):
 
 def _joined(groups: Grouping) -> Grouping:
     if any(len(group) < 2 for group in groups):
-        raise UnreadableError("A column has only one node.")
+        raise UnreadableError("Only one node is filled in a column, but a group needs at least two.")
     return groups
 
 

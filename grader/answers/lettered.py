@@ -78,10 +78,10 @@ def _check_remarks(text: str, texts: Texts, claim: Claim) -> None:
     said = {word for word in said if VOCABULARY.get(word) not in _IDLE and word not in IDLE_WORDS}
     own = " ".join(spelling_of(choice) for letter, choice in texts if letter in chosen)
     if any(_words_in("".join(reason)) == _words_in(choice) for letter, choice in texts if letter not in chosen):
-        raise UnreadableError("The reason is in the words of another choice.")
+        raise UnreadableError("Your reason repeats the words of a different choice.")
     is_verdict = own in ("yes", "no", "true", "false")
     if said and chosen and (_denies(remark) != _denies(own) or not (is_verdict or said <= _words_in(own))):
-        raise UnreadableError("The words beside the letter are not those of its choice, and may say something else.")
+        raise UnreadableError("The words that you wrote beside the letter do not match that choice.")
 
 
 def _denies(text: str) -> bool:
@@ -97,7 +97,7 @@ def _check_descriptions(text: str, texts: Texts, pattern: str) -> None:
         if letter in choices and (words := _words_in(said)) - {*choices, "and"}:
             fitting = [each for each in choices if words <= choices[each]]
             if fitting and min(fitting, key=lambda each: (len(choices[each]), each != letter)) != letter:
-                raise UnreadableError(f"The words beside {letter.upper()} seem to be those of another choice.")
+                raise UnreadableError(f"The words beside {letter.upper()} seem to describe a different choice.")
 
 
 def _words_in(text: str) -> set[str]:

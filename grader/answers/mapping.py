@@ -36,7 +36,7 @@ class Mapping(AnswerType[Selected], frozen=True):
     @property
     def advice(self) -> str:
         place, options = self.places[0]
-        return f'Give a choice for each, as in "{place}: {options[0]}", with semicolons between them.'
+        return f'Give a choice for each case, as in "{place}: {options[0]}", with semicolons between them.'
 
     def claim(self, text: str) -> Claim:
         text = with_others_named(text, self.names, list(dict(self.places)))
@@ -58,15 +58,15 @@ class Mapping(AnswerType[Selected], frozen=True):
         if is_in_order and not (has_signs and (pairs or places.keys() & set(found))):
             return tuple(found)
         if not pairs:
-            raise UnreadableError("It is unclear what each choice belongs to.")
+            raise UnreadableError("It is unclear which choice goes with which case.")
         self._check_places(claim, may_share=not (has_arrows or _leads_to_places(places)))
         if len(dict(pairs)) < len(pairs):
-            raise UnreadableError("This gives two choices in one place.")
+            raise UnreadableError("You gave two choices for the same case.")
         for place, option in pairs:
             if option not in places[place]:
-                raise UnreadableError(f"{quoted(option)} is no choice at {quoted(place)}.")
+                raise UnreadableError(f"{quoted(option)} is not one of the choices at {quoted(place)}.")
         if not dict(pairs).keys() & real.keys():
-            raise UnreadableError("This gives only moves that are forced.")
+            raise UnreadableError("You gave moves only where the player has no choice.")
         return tuple(dict(pairs).get(place, "") for place in real)
 
     def _check_places(self, claim: Claim, *, may_share: bool) -> None:

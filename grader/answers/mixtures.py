@@ -47,7 +47,7 @@ class Mixtures(AnswerType[tuple[Mixture, ...]], frozen=True):
     def advice(self) -> str:
         if not self.may_mix:
             return 'List strategies by their labels, or write "none".'
-        return f'Put semicolons between the items, and write each like "{self.show(self.samples()[-1][-1:])}".'
+        return f'Put semicolons between the items, and write each one like "{self.show(self.samples()[-1][-1:])}".'
 
     def claim(self, text: str) -> Claim:
         return claim_in(without_bullets(text), self.names, self.grammar, Notation(positions=False))
@@ -60,11 +60,11 @@ class Mixtures(AnswerType[tuple[Mixture, ...]], frozen=True):
         refuse(without(dropped(pattern, tokens), *PUNCTUATION, Tag.AND))
         spans = [match.span() for match in matches(pattern, tokens)]
         if not spans or tagged(without(tokens, *PUNCTUATION)[-1:], Tag.AND):
-            raise UnreadableError("This does not name all that it means.")
+            raise UnreadableError("Your list seems to be incomplete. Write out every item.")
         if not self.in_pairs:
             return tuple(dict.fromkeys((self._shares(tokens[start:end], None),) for start, end in spans))
         if len(spans) % 2:
-            raise UnreadableError("A strategy has no partner.")
+            raise UnreadableError("One of your strategies is not paired with a strategy of the other player.")
         pairs = zip(spans[::2], spans[1::2], strict=True)
         return tuple(dict.fromkeys(self._pair(tokens, first, second) for first, second in pairs))
 
@@ -74,7 +74,7 @@ class Mixtures(AnswerType[tuple[Mixture, ...]], frozen=True):
         is_bracketed = matches("OPEN $", tokens[: first[0]]) and matches("^ CLOSE", tokens[second[1] :])
         is_held = is_bracketed or all(tagged(side, Tag.PLAYER) for side in sides)
         if tagged(gap, Tag.OPEN, Tag.CLOSE, Tag.COLON, Tag.EQUALS) or (tagged(gap, Tag.STOP) and not is_held):
-            raise UnreadableError("The strategies could not be paired up.")
+            raise UnreadableError("It is unclear which strategies go together. Put each pair in brackets.")
         for row, column in (sides, sides[::-1]):
             if _could_be_of(row, 0) and _could_be_of(column, 1):
                 return self._shares(row, 0), self._shares(column, 1)
@@ -84,7 +84,7 @@ class Mixtures(AnswerType[tuple[Mixture, ...]], frozen=True):
         count = len(self.names.groups[player or 0])
         labels, numbers = tagged(tokens, Tag.NAME), [written(token) for token in tagged(tokens, Tag.NUMBER)]
         if numbers and not self.may_mix:
-            raise UnreadableError("This part asks for pure strategies alone.")
+            raise UnreadableError("This part asks only for pure strategies.")
         numbers = numbers or [Written(1)]
         places = [_position(label, player) for label in labels] or list(range(count))
         if len(set(places)) != len(numbers):
@@ -93,7 +93,9 @@ class Mixtures(AnswerType[tuple[Mixture, ...]], frozen=True):
         rounded = [Fraction(1, 10**number.places) for number in numbers if number.places]
         error = sum(number.value for number in numbers) - 1
         if error and abs(Fraction(error)) >= sum(rounded):
-            raise UnreadableError(f"{quoted(', '.join(map(str, numbers)))} is no mix, as it does not add up to 1.")
+            raise UnreadableError(
+                f"{quoted(', '.join(map(str, numbers)))} is not a mix, because the probabilities do not add up to 1."
+            )
         given = dict(zip(places, numbers, strict=True))
         return tuple(given.get(position, Written(0)) for position in range(count))
 
@@ -152,5 +154,5 @@ def _could_be_of(tokens: Tokens, player: int) -> bool:
 def _position(label: Token, player: int | None) -> int:
     positions = {name.position for name in label.names if player in (None, name.group)}
     if len(positions) != 1:
-        raise UnreadableError(f"It is unclear which strategy {quoted(label.text)} is.")
+        raise UnreadableError(f"It is unclear which strategy {quoted(label.text)} means.")
     return positions.pop()

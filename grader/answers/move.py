@@ -76,9 +76,9 @@ class Move(AnswerType[Taken], frozen=True):
         ]
         signs = "".join(sign for sign, _ in signed)
         if len(self.sizes) > 1 and "Hn" in signs:
-            raise UnreadableError("A pile is named by its letter.")
+            raise UnreadableError("Name the pile by its letter, not by a number.")
         if "LA" in signs:
-            raise UnreadableError("It is unclear what is taken.")
+            raise UnreadableError("It is unclear how many you take.")
         said: dict[str, list[int]] = {"left": [0] if "A" in signs else [], "taken": [], "size": [], "bare": []}
         for phrase in _PHRASE.finditer(signs):
             said[phrase.lastgroup or ""] += [value for sign, value in signed[slice(*phrase.span())] if sign == "n"]
@@ -95,21 +95,24 @@ class Move(AnswerType[Taken], frozen=True):
         elif len(piles) == 1 or left == [0]:
             taken += bare
         elif bare:
-            raise UnreadableError(f"It is unclear whether {bare[0]} is taken or left.")
+            raise UnreadableError(f"It is unclear whether you take {bare[0]} or leave {bare[0]}.")
         if len(left) == len(piles) > 1:
             changed = [(name, after) for (name, was), after in zip(piles.items(), left, strict=True) if was != after]
             if len(changed) != 1:
-                raise UnreadableError(f"In the order of the piles, this changes {counted(len(changed), 'pile')}.")
+                raise UnreadableError(
+                    "Your numbers were read as the new sizes of the piles, in order. "
+                    f"They change {counted(len(changed), 'pile')}, but a move changes exactly one."
+                )
             named, left = (named if len(named) == 1 else set()) | {changed[0][0]}, [changed[0][1]]
             size = [] if size == sizes else size
         if not named and size:
             named = {name for name, count in piles.items() if count == size[0]}
         if len(named) != 1:
-            raise UnreadableError("This does not name one pile.")
+            raise UnreadableError("It is unclear which pile you take from.")
         (pile,) = named
         amounts = {*taken, *(piles[pile] - after for after in left)}
         if len(amounts) != 1 or min(amounts) < 1 or any(count != piles[pile] for count in size):
-            raise UnreadableError("This does not give one move from the position shown.")
+            raise UnreadableError("Your answer does not describe one move from the position shown.")
         return pile, amounts.pop()
 
     def show(self, answer: Taken) -> str:

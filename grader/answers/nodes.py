@@ -56,5 +56,5 @@ class NodeCounts(Mapping, frozen=True):
         for first, second in pairwise(mentions_in(tokens)):
             are_nodes = all(self.names.label(each.token.names[0]) in dict(self.places) for each in (first, second))
             if are_nodes and without(first.after, Tag.COMMA, Tag.AND):
-                raise UnreadableError(f"It is unclear what is given for {first.token.text}.")
+                raise UnreadableError(f"It is unclear what your answer for {first.token.text} is.")
         return Mapping.parse(self, claim._replace(tokens=without(claim.tokens, Tag.ARROW, Tag.DASH)))

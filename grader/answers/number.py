@@ -27,10 +27,12 @@ _LEVELS = {"maxmin": "maximin", "lowervalue": "maximin", "minmax": "minimax", "u
 _BOUNDS = ("max", "minimum", "maximum")
 _DOUBTFUL = {
     r"\d[cp]\W*$": "The letter after the number could mean cents or pence.",
-    r"\d[₀-₉_]": "A subscript could be a base.",
-    r"^\s*\([£€$][\d.,]+\)\s*$": "A spreadsheet may have put brackets for a minus sign.",
-    r"\d\.\d*\(\d+\)|\.\d ?(?:…|\.\.|r\b|recurring)": "A recurring decimal needs a fraction, or more places.",
-    r"(?<![\d./-])(?:[3-9]!|\d+…|\d+\.\.\.)\s*$": "The sign after the number could change it.",
+    r"\d[₀-₉_]": "It is unclear what the subscript after the number means.",
+    r"^\s*\([£€$][\d.,]+\)\s*$": "The brackets may stand for a minus sign, as in a spreadsheet.",
+    r"\d\.\d*\(\d+\)|\.\d ?(?:…|\.\.|r\b|recurring)": (
+        "Write a recurring decimal as a fraction, or with more decimal places."
+    ),
+    r"(?<![\d./-])(?:[3-9]!|\d+…|\d+\.\.\.)\s*$": "The symbol after the number could change its value. Leave it out.",
 }
 _LETTER = r"(?:[^\W\d]|delta)\*?"
 _LOWER_BOUND = re.compile(
@@ -85,7 +87,9 @@ class Number(AnswerType[Written], frozen=True):
                 raise UnreadableError(doubt)
         text = in_digits(text, is_one=True, is_share=self.is_share)
         if self.is_least_count and _NO_LEAST_COUNT.search(text):
-            raise UnreadableError("This gives a bound, and not the least whole number that will do.")
+            raise UnreadableError(
+                "You gave an inequality, but the question asks for the smallest whole number that works."
+            )
         text = _LOWER_BOUND.sub(" ", text) if self.is_threshold else text
         return claim_in(uncalled(text, self.names), self.names, self.grammar, Notation(commas=True, mixed=True))
 
@@ -94,14 +98,16 @@ class Number(AnswerType[Written], frozen=True):
         if not self.is_small:
             refuse_thousands(claim.text)
         if not self.names.is_matrix and re.search(r"(?<![\d.])(\d+),\1(?!\d)|\(\d+,\d+\)", claim.text):
-            raise UnreadableError("A comma here could mark decimals, or part several numbers.")
+            raise UnreadableError(
+                "The comma could be a decimal comma, or it could separate two numbers. Write decimals like 2.5."
+            )
         names_the_other = {token.player for token in tagged(tokens, Tag.PLAYER)} == {1}
         if self.is_signed and (worded(tagged(tokens, Tag.PAYOFF), ("pays",)) or names_the_other):
-            raise UnreadableError("It is unclear whether the number is a gain or a loss. Give it its sign.")
+            raise UnreadableError("It is unclear whether the number is a gain or a loss. Use a minus sign for a loss.")
         spellings = (re.sub("[- ]", "", token.word) for token in tagged(tokens, Tag.EXTREME))
         levels = {_LEVELS.get(word, word) for word in spellings} & {"maximin", "minimax"}
         if self.level and levels and self.level not in levels:
-            raise UnreadableError(f"This gives the {levels.pop()} where the {self.level} is asked for.")
+            raise UnreadableError(f"You gave the {levels.pop()}, but the question asks for the {self.level}.")
         refuse(tagged(tokens, Tag.NONE) + tagged(without(tokens, *PROSE, *PUNCTUATION)[-1:], Tag.AND))
         if not self.is_threshold:
             # "3 at a minimum" is only a bound, though "3 is the minimum" is not.
@@ -109,7 +115,7 @@ class Number(AnswerType[Written], frozen=True):
             refuse([end for *words, end in bounds if end.word in _BOUNDS and not worded(words, ("is", "the"))])
         numbers = list(map(written, tagged(tokens, Tag.NUMBER)))
         if not numbers:
-            raise UnreadableError("No number is given.")
+            raise UnreadableError("Your answer does not contain a number.")
         is_worked = tagged(tokens, Tag.WORKING, Tag.THEN, Tag.EQUALS, Tag.OPEN)
         is_repeated = len(set(numbers)) < len(numbers) and not (
             self.names.is_matrix or "each" in self.names.words or is_worked
@@ -120,7 +126,7 @@ class Number(AnswerType[Written], frozen=True):
             or matches("NUMBER COLON NUMBER", tokens)
             or not all(n.stands_for(best.value, 1) for n in numbers)
         ):
-            raise UnreadableError("This gives several numbers.")
+            raise UnreadableError("Your answer contains several numbers.")
         # In "3/4 = 75%" the two are equal, and the last shows how they are counted.
         if self.in_percent and re.search(r"(?i)(?:%|per ?cent)\D*$", claim.text):
             return Written(simplest(best.value * Fraction(100)), max(best.places - 2, 0))

@@ -66,12 +66,15 @@ class Pairs(AnswerType[tuple[Pair, ...]], frozen=True):
         refuse(tagged(tokens, Tag.NONE, Tag.ALL))
         places = [match.start() for match in matches("NAME", tokens)]
         if not places or len(places) % 2:
-            raise UnreadableError("A name has no partner." if places else "No pair is named.")
+            raise UnreadableError("One name is not in a pair." if places else "Your answer does not name a pair.")
         pairs = set()
         for start, end in zip(places[::2], places[1::2], strict=True):
             one, other = sorted(self._member(tokens, place) for place in (start, end))
             if one.group == other.group or tagged(tokens[start:end], Tag.STOP, Tag.CLOSE):
-                raise UnreadableError(f"{quoted(tokens[start].text)} and {quoted(tokens[end].text)} are not a pair.")
+                raise UnreadableError(
+                    f"{quoted(tokens[start].text)} and {quoted(tokens[end].text)} could not be read as a pair. "
+                    "A pair has one member from each side."
+                )
             pairs.add((one.position, other.position))
         return as_matching(pairs)
 
@@ -124,7 +127,7 @@ class Partners(Pairs, frozen=True):
             tokens[slice(*match.span())] = [tokens[match.end() - 1]._replace(tag=Tag.STOP)]
         pairs = self._pairs(tokens)
         if any(Name(side, member) in alone for pair in pairs for side, member in enumerate(pair)):
-            raise UnreadableError("This both gives somebody a partner and leaves them unmatched.")
+            raise UnreadableError("Your answer gives somebody a partner, but also says that they are unmatched.")
         return pairs
 
     def _in_order(self, tokens: Tokens) -> tuple[Pair, ...]:

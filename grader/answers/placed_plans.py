@@ -94,10 +94,13 @@ class PlacedPlans(Plans, frozen=True, kw_only=True):
         moves, size = _Reader(self, claim.tokens).moves(), len(self.nodes)
         profiles = [self._profile(moves[start : start + size]) for start in range(0, len(moves), size)]
         if len(profiles) > 1 and len(moves) % size:
-            raise UnreadableError("A node has two actions. Give one for each node, with semicolons between answers.")
+            raise UnreadableError(
+                "You gave two actions for the same node. Give one for each node. "
+                "If you have several answers, put semicolons between them."
+            )
         plans = {tuple((node, profile[node]) for node, *_ in self.nodes if node in profile) for profile in profiles}
         if len(plans) > 1 and not self.several:
-            raise UnreadableError("This gives several answers, and just one is asked for.")
+            raise UnreadableError("You gave several answers, but the question asks for only one.")
         return tuple(sorted(plans))
 
     def _profile(self, moves: list[_Move]) -> dict[int, int]:
@@ -127,14 +130,16 @@ class PlacedPlans(Plans, frozen=True, kw_only=True):
             return readings[0]
         if path and not readings:
             return path
-        raise UnreadableError("It is unclear at which node each action is taken, or a node has two.")
+        raise UnreadableError("It is unclear at which node each action is taken, or you gave two actions for one node.")
 
     def _narrow(self, move: _Move) -> None:
         """Keep the information sets that its routes lead to."""
         meant = [set(self.places.meant(route, move.options)) for route in move.routes]
         move.options = {node: action for node, action in move.options.items() if all(node in each for each in meant)}
         if not move.options:
-            raise UnreadableError(f"No one node with the action {quoted(move.token.text)} comes where this says.")
+            raise UnreadableError(
+                f"The place that you give for {quoted(move.token.text)} does not identify a node with that action."
+            )
 
     def _as_path(self, moves: list[_Move]) -> dict[int, int] | None:
         """Give the actions as they would be taken from the root on, if that uses them all."""
@@ -189,7 +194,7 @@ class _Reader:
             if is_bracketed and tag_at(self.tokens, index) is Tag.CLOSE:
                 kept, index = kept[:-1], index + 1
         if worded(kept, ("or",)) or (routes and worded(kept, ("respectively",))) or tagged(kept, Tag.BOTH, Tag.ALL):
-            raise UnreadableError("This does not give one action for each node.")
+            raise UnreadableError("Your answer must give exactly one action for each node.")
         refuse([token for token in kept if token.tag is Tag.NONE or (token.tag is Tag.OWN and token.word not in _KEPT)])
         return [each for move in self._moves_in(kept, routes) for each in self._spread(move)]
 
@@ -213,7 +218,7 @@ class _Reader:
             yield move
             return
         if move.routes or len({self.plans.tree.infosets[node].player for node in move.options}) > 1:
-            raise UnreadableError('It is unclear which nodes "always" covers.')
+            raise UnreadableError('It is unclear which nodes you mean by "always".')
         yield from (_Move(move.token, {node: action}) for node, action in move.options.items())
 
     def _options(self, token: Token, owner: int | None) -> dict[int, int]:

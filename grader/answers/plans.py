@@ -35,7 +35,7 @@ def actions_in(claim: Claim, names: Names) -> list[Name]:
     for index, player in owners_in(essentials).items():
         check_owner(essentials[index], player, names)
     if not tagged(tokens, Tag.NAME):
-        raise UnreadableError("Nothing is named.")
+        raise UnreadableError("Your answer does not name any of the choices.")
     return [name_of(token, names) for token in tagged(tokens, Tag.NAME)]
 
 
@@ -101,10 +101,13 @@ class Plans(AnswerType[tuple[Plan, ...]], frozen=True):
                 profiles.append({})
             profiles[-1][node] = action
         if len({frozenset(profile) for profile in profiles}) > 1:
-            raise UnreadableError("A node has two actions. Give one for each node, with semicolons between answers.")
+            raise UnreadableError(
+                "You gave two actions for the same node. Give one for each node. "
+                "If you have several answers, put semicolons between them."
+            )
         plans = {tuple((node, profile[node]) for node, *_ in self.nodes if node in profile) for profile in profiles}
         if len(plans) > 1 and not self.several:
-            raise UnreadableError("This gives several answers, and just one is asked for.")
+            raise UnreadableError("You gave several answers, but the question asks for only one.")
         return tuple(sorted(plans))
 
     def show(self, answer: tuple[Plan, ...]) -> str:
@@ -171,13 +174,13 @@ class Profiles(AnswerType[tuple[tuple[int, ...], ...]], frozen=True):
 
     @property
     def advice(self) -> str:
-        return 'Write each as (row, column, matrix), or write "none".'
+        return 'Write each equilibrium as (row, column, matrix), or write "none".'
 
     def parse(self, claim: Claim) -> tuple[tuple[int, ...], ...]:
         named, count = [] if claim.is_none else actions_in(claim, self.names), len(self.names.groups)
         profiles = [dict(named[start : start + count]) for start in range(0, len(named), count)]
         if any(len(profile) < count for profile in profiles):
-            raise UnreadableError("Each needs one strategy of each player.")
+            raise UnreadableError("Each equilibrium needs one strategy for each player.")
         return tuple(sorted({tuple(profile[player] for player in range(count)) for profile in profiles}))
 
     def show(self, answer: tuple[tuple[int, ...], ...]) -> str:

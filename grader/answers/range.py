@@ -116,11 +116,11 @@ class RangeType(AnswerType[Range], frozen=True):
             with as_unreadable():
                 found = self._range(self._condition(text))
         if len(working) > _MOST_STEPS:
-            raise UnreadableError("This has too much working. Give the result alone.")
+            raise UnreadableError("Your answer has too many steps of working. Give only the final result.")
         for step in working:
             with as_unreadable():
                 if solutions(self._condition(self._in_signs(step)), self.variable, Interval()) != found.intervals:
-                    raise UnreadableError(f"{quoted(step)} does not seem to come to the answer.")
+                    raise UnreadableError(f"{quoted(step)} does not seem to lead to your final answer.")
         return found
 
     def _condition(self, text: str) -> Formula:
@@ -148,7 +148,7 @@ class RangeType(AnswerType[Range], frozen=True):
             pieces += [Interval(low, high), *([] if high is None else [Interval(high, high, True, True)])]
         points = {piece: x for piece, x in zip(pieces, samples(ends_of(pieces)), strict=True) if line.holds(x)}
         right = [piece for piece, x in points.items() if holds(key.intervals, x)]
-        task = "Choose every piece of the number line where that holds."
+        task = "Choose every part of the number line where this is true."
         return ticks(points, right, lambda piece: range_text((piece,), self.variable), task)
 
     def samples(self) -> list[Range]:
@@ -158,14 +158,14 @@ class RangeType(AnswerType[Range], frozen=True):
     @property
     def _advice(self) -> str:
         return (
-            f'Write inequalities in {self.variable}, or intervals, with "or" between alternatives. '
-            'Or write "all" or "none".'
+            f'Write an inequality such as "1 < {self.variable} <= 2", or an interval such as "(1, 2]". '
+            'Join several with "or". You can also write "all" or "none".'
         )
 
     def _in_signs(self, text: str) -> str:
         """Turn words into signs, and leave out those that add nothing."""
         if len(text) > MAX_LENGTH:
-            raise UnreadableError(f"This is longer than {MAX_LENGTH} characters. Give the result alone.")
+            raise UnreadableError(f"This is longer than {MAX_LENGTH} characters. Give only the final result.")
         text = text.casefold().replace(_X, "?")
         for spelling, sign in _SPELLINGS.items():
             text = re.sub(spelling, sign, text)
@@ -192,7 +192,7 @@ class RangeType(AnswerType[Range], frozen=True):
         piece = _X + piece if _X not in piece and piece.startswith(tuple("<>≤≥")) else piece
         finite = _INFINITE_ENDS.sub("", piece).strip()
         if "∞" in finite:
-            raise UnreadableError(f"No {self.variable} lies beyond infinity. {self._advice}")
+            raise UnreadableError(f"The infinity sign is in the wrong place. {self._advice}")
         if _X not in piece or not re.search("[<>≤≥=≠]", piece):
             raise UnreadableError(f"This could not be read as a set of values of {self.variable}. {self._advice}")
         return f"({_X} < 0 or {_X} ≥ 0)" if finite == _X else finite
@@ -200,14 +200,20 @@ class RangeType(AnswerType[Range], frozen=True):
     def _range(self, condition: Formula) -> Range:
         ends = ends_in(condition, self.variable)
         if not all(uses(end, "sqrt") or re.fullmatch(r"-?[\d.]+|-?\d+/\d+|-\(\d+/\d+\)", as_text(end)) for end in ends):
-            raise UnreadableError("Nothing is calculated. Give each end as a number, or with a square root.")
+            raise UnreadableError(
+                "Finish the calculation. Give each endpoint as a single number, or with a square root."
+            )
         if uses(condition, "or") and "≠" in as_text(condition):
-            raise UnreadableError('With "≠", "or" is often meant as "and". Give the values that are left.')
+            raise UnreadableError(
+                'It is unclear what "or" means together with "≠". Write the allowed values as inequalities.'
+            )
         # "x < 1 and x > 4" is nothing as it stands, and is often meant as "or".
         for node in nodes(condition):
             is_joint = isinstance(node, Comparison) or (isinstance(node, Call) and node.function == "and")
             if is_joint and not intervals_of(node, self.variable):
-                raise UnreadableError(f"No {self.variable} meets all of these conditions at once. {self._advice}")
+                raise UnreadableError(
+                    f"No value of {self.variable} meets all of these conditions at once. {self._advice}"
+                )
         decimals = (end for end in ends if not uses(end, "sqrt") and "." in as_text(end))
         places = {evaluate(end): len(as_text(end).partition(".")[2]) for end in decimals}
         return Range(intervals_of(condition, self.variable), places)

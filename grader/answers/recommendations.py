@@ -42,7 +42,7 @@ class Disobeyed(Strategies, frozen=True):
 
     @property
     def advice(self) -> str:
-        return 'Write "yes", or else "no" and each recommendation that would be disobeyed.'
+        return 'Write "yes", or write "no" and list each recommendation that would be disobeyed.'
 
     def claim(self, text: str) -> Claim:
         check_limits(text)
@@ -52,11 +52,11 @@ class Disobeyed(Strategies, frozen=True):
         denial = _SAYS_NO.match(text)
         rest = _BECAUSE.sub("", text[denial.end() :] if denial else text)
         if not rest:
-            raise UnreadableError("This does not say which recommendation would be disobeyed.")
+            raise UnreadableError("Your answer does not say which recommendation would be disobeyed.")
         claim = AnswerType.claim(self, rest)
         says_yes = re.search(r"(?i)\byes\b", rest) and not lexicon_of(self.names).named(YES)
         if claim.is_none or says_yes:
-            raise UnreadableError("This seems to say both yes and no.")
+            raise UnreadableError("Your answer seems to say both yes and no.")
         # A sentence may name what a player would switch to, in words that are not understood as that.
         words = without(claim.tokens, Tag.NAME, Tag.PLAYER, Tag.AND, *PUNCTUATION) or matches(
             "NAME [OPEN COLON EQUALS] NAME", claim.tokens
@@ -93,5 +93,7 @@ def _without_switches(tokens: list[Token]) -> list[Token]:
     new = [each.token for each, flag in zip(mentions, is_new, strict=True) if flag]
     told = [each.token for each, flag in zip(mentions, is_new, strict=True) if not flag]
     if any(not any({n.group for n in token.names} & {n.group for n in each.names} for each in told) for token in new):
-        raise UnreadableError("This names what a player would switch to, and not what was recommended.")
+        raise UnreadableError(
+            "You named the strategy that a player would switch to, but not the one that was recommended."
+        )
     return [token for token in tokens if token not in new]

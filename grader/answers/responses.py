@@ -21,7 +21,7 @@ _Sides = tuple[list[Mention], list[Mention]]
 
 _POINTERS = (Tag.ARROW, Tag.COLON, Tag.EQUALS, Tag.THEN)
 _GRAMMAR = grammar_of(Tag.PLAYER, Tag.BOTH, Tag.AGAINST, Tag.ARROW, Tag.DASH, Tag.SLASH, Tag.PLUS, is_list=True)
-_UNCLEAR = "It is unclear which strategy answers which."
+_UNCLEAR = "It is unclear which strategy is a best response to which."
 
 
 class Responses(AnswerType[tuple[Star, ...]], frozen=True):
@@ -46,7 +46,7 @@ class Responses(AnswerType[tuple[Star, ...]], frozen=True):
     def _stars(self, tokens: list[Token]) -> set[Star]:
         mentions, says_against = mentions_in(tokens), tagged(tokens, Tag.AGAINST)
         if not mentions:
-            raise UnreadableError("No strategy is named.")
+            raise UnreadableError("Your answer does not name a strategy.")
         if not says_against and not mentions[0].followed_by(*_POINTERS):
             # As in "Row: (R2, C1), (R1, C2); Column: (R1, C1), (R2, C2)".
             owners = [mention.token.player for mention in mentions]
@@ -72,7 +72,7 @@ class Responses(AnswerType[tuple[Star, ...]], frozen=True):
         other = name_of(given, self.names, 1 - own.group)
         if own.group == other.group:
             both = f"{self.names.text(own)} and {self.names.text(other)}"
-            raise UnreadableError(f"{both} belong to one player, so neither answers the other.")
+            raise UnreadableError(f"{both} belong to the same player, so neither is a response to the other.")
         return PLAYERS[own.group], as_strategy(own).against(other.position)
 
     def show(self, answer: Collection[Star]) -> str:

@@ -56,7 +56,10 @@ class Deletions(AnswerType[Steps], frozen=True):
 
     @property
     def advice(self) -> str:
-        return 'List strategies by their labels, or write "none". To name a dominator, write "X is dominated by Y".'
+        return (
+            'List strategies by their labels, or write "none". '
+            'To say which strategy dominates another, write "X is dominated by Y".'
+        )
 
     def parse(self, claim: Claim, *, as_claimed: bool = False) -> Steps:
         """With `as_claimed`, the steps are all the dominations that the text states."""
@@ -75,7 +78,7 @@ class Deletions(AnswerType[Steps], frozen=True):
                 raise UnreadableError(f"It is unclear whether the strategy before {quoted(verb.text)} is deleted.")
         ranks = [ORDINALS[token.word] for token in worded(claim.tokens, ORDINALS)]
         if any(later < earlier for earlier, later in pairwise(ranks)):
-            raise UnreadableError("These are not in the order in which they are deleted.")
+            raise UnreadableError("Your steps do not seem to be in the order of deletion.")
         tokens = dropped("NUMBER (?: COMPARISON NUMBER )+", with_initials_as_players(claim.tokens, self.names))
         if "mix" in self.names.words:
             tokens = dropped("(?<=[BY DOMINATED_BY FILLER OWN AND PLUS]) NUMBER (?: DASH NUMBER )?", tokens)
@@ -88,13 +91,13 @@ class Deletions(AnswerType[Steps], frozen=True):
     def _steps(self, tokens: list[Token], as_claimed: bool) -> Steps:
         mentions, result = self._split_off_result(mentions_in(tokens))
         if not mentions:
-            raise UnreadableError("No strategy is named.")
+            raise UnreadableError("Your answer does not name a strategy.")
         refuse([t for each in mentions for t in tagged([*each.before, *each.after], Tag.RESULT, Tag.CHOOSE)])
         found = Dominations(mentions, self.names, self.is_zero_sum, self.dominators)
         steps = found.claimed() if as_claimed else found.steps()
         check_owners(tokens, [Name(*step.strategy) for step in found.steps()], self.names)
         if any(step.strategy in result for step in steps):
-            raise UnreadableError("What is said to remain has been deleted.")
+            raise UnreadableError("You say that a strategy remains, but you also delete it.")
         return steps
 
     def _split_off_result(self, mentions: list[Mention]) -> tuple[list[Mention], set[Strategy]]:
@@ -109,7 +112,9 @@ class Deletions(AnswerType[Steps], frozen=True):
             if self._left_after(earlier) != pair:
                 return mentions, set()
             if [token.tag for token in first.before] == [token.tag for token in first.after]:
-                raise UnreadableError("This lists every strategy. Are the last two what remains?")
+                raise UnreadableError(
+                    "You listed every strategy, so it is unclear whether the last two are deleted or remain."
+                )
         earlier[-1].after[:] = without(earlier[-1].after, Tag.RESULT, Tag.CHOOSE, Tag.GREATER)
         return earlier, pair
 
@@ -151,7 +156,9 @@ class Deletions(AnswerType[Steps], frozen=True):
             when = {strategy: n for strategy, n in marks if isinstance(n, int)}
             by = {strategy: other for strategy, other in marks if isinstance(other, Strategy)}
             if not by.keys() <= when.keys():
-                raise UnreadableError(f"A strategy has a dominator, but no {called} in which it is deleted.")
+                raise UnreadableError(
+                    f"You marked a strategy as dominated, but did not mark the {called} in which it is deleted."
+                )
             return in_order([tuple(Step(s, by.get(s)) for s in when if when[s] == n) for n in sorted({*when.values()})])
 
         return or_none(marked(instruction, panels).converted(marks, steps))

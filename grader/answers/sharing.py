@@ -102,7 +102,7 @@ class Coalitions(AnswerType[tuple[Coalition, ...]], frozen=True):
             return ()
         refuse(tagged(claim.tokens, Tag.NONE, Tag.ALL))
         if not tagged(claim.tokens, Tag.NAME) or ".." in claim.text:
-            raise UnreadableError("This does not name the members of each coalition.")
+            raise UnreadableError("Your answer does not name the members of each coalition.")
         stretches = pieces("NAME (?: [^OPEN CLOSE STOP]* NAME )?", claim.tokens)
         members = [token.names[0].position for token in tagged(claim.tokens, Tag.NAME)]
         # As the prompt says, commas by themselves part coalitions.
@@ -171,7 +171,7 @@ class Amounts(Blanks, frozen=True):
         text = re.sub(r"(?<!\w)(?:phi|[xyuptφϕβ]) ?= ?(?=\()", "", text)
         if letters := _PAIR_OF_LETTERS.match(text):
             if letters[1] > letters[2]:
-                raise UnreadableError("This does not seem to be in the order that is asked for.")
+                raise UnreadableError("Your answer does not seem to be in the order that the question asks for.")
             text = text[letters.end() :]
         for symbol, name in zip(self.symbols, self.names.groups[0], strict=False):
             text = re.sub(rf"\b{symbol}\*?(?= ?[=:])", name, text)

@@ -50,7 +50,7 @@ def _strategy(items: Sequence[_Item], place: str, choice: str) -> tuple[int, ...
     """Give a choice for each of two places, from one choice for both, two in order, or two with their places."""
     places, choices = ([number for kind, number in items if kind == wanted] for wanted in (place, choice))
     if places and sorted(places) != list(BOTH):
-        raise UnreadableError("This does not give one message for each type, and one action after each message.")
+        raise UnreadableError("Your answer must give one message for each type, and one action after each message.")
     if len(choices) == 1:
         return choices[0], choices[0]
     return tuple(reversed(choices) if places and places[0] else choices)
@@ -77,7 +77,7 @@ class SignallingProfiles(AnswerType[tuple[Profile, ...]], frozen=True):
 
     @property
     def advice(self) -> str:
-        return f'Write each like "{self.text(self.options[1])}", with no beliefs, or write "none".'
+        return f'Write each equilibrium like "{self.text(self.options[1])}", without beliefs, or write "none".'
 
     def parse(self, claim: Claim) -> tuple[Profile, ...]:
         if claim.is_none:
@@ -100,7 +100,7 @@ class SignallingProfiles(AnswerType[tuple[Profile, ...]], frozen=True):
             heading, sends, replies = (items[slice(*match.span(name))] for name in ("heading", "sends", "replies"))
             profile = Profile(_strategy(sends, "T", "M"), _strategy(replies, "M", "A"))
             if heading and profile.sends != _strategy(heading, "T", "M"):
-                raise UnreadableError("This says that the types pool, and then gives other messages.")
+                raise UnreadableError("You say that both types send one message, but then you give different messages.")
             found.add(profile)
             start = match.end()
         return tuple(sorted(found))

@@ -33,7 +33,7 @@ def _check_list(tokens: Tokens) -> None:
         gap = "".join(token.word for token in mention.after)
         first, last = mention.token.names[0], following.token.names[0]
         if (gap in ("-", "to") or ".." in gap) and first.group == last.group and last.position > first.position + 1:
-            raise UnreadableError("This could be a range or a pair.")
+            raise UnreadableError("It is unclear whether you mean just these two, or also everything between them.")
 
 
 def labels_in(claim: Claim, names: Names) -> list[str]:
@@ -45,14 +45,18 @@ def labels_in(claim: Claim, names: Names) -> list[str]:
         numbers = tagged(claim.tokens, Tag.NUMBER)
         for token in numbers:
             if not re.fullmatch(r"\d{1,9}(?:\.0+)?|(?!one|zero)[\w ]+", token.word):
-                raise UnreadableError(f"{quoted(token.text)} could not be read here.")
+                raise UnreadableError(f"{quoted(token.text)} could not be understood in this answer.")
         if len(numbers) > 1:
             refuse(worded(claim.tokens, ("to",)))
         found = [str(token.value) for token in numbers]
         if set(found) == {"0"} and "0" not in names.groups[0]:
-            raise UnreadableError('"0" could mean "none".')
+            raise UnreadableError('It is unclear whether "0" means "none".')
     if not (found or claim.is_complement) or ".." in claim.text:
-        raise UnreadableError("This does not name all that it means." if found else "Nothing is named.")
+        raise UnreadableError(
+            "Your list seems to be incomplete. Write out every item."
+            if found
+            else "Your answer does not name any of the choices."
+        )
     return found
 
 
@@ -69,7 +73,7 @@ class Subset(AnswerType[tuple[str, ...]], frozen=True):
 
     @property
     def advice(self) -> str:
-        return f'Name each, like "{self.options[0]}", with commas between them, or write "none".'
+        return f'Write each item like "{self.options[0]}", with commas between the items, or write "none".'
 
     def claim(self, text: str) -> Claim:
         text = without_bullets(text)
@@ -142,7 +146,7 @@ class Strategies(AnswerType[tuple[Strategy, ...]], frozen=True):
             return tuple(self.options)
         found = set(self.named_in(claim))
         if not (found or claim.is_complement):
-            raise UnreadableError("No strategy is named.")
+            raise UnreadableError("Your answer does not name a strategy.")
         return tuple(sorted(set(self.options) - found if claim.is_complement else found))
 
     def named_in(self, claim: Claim) -> list[Strategy]:

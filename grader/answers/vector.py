@@ -67,7 +67,10 @@ def _essentials(tokens: Tokens, dash_points: bool) -> list[Token]:
     refuse_empty_places(tokens)
     tokens = without(dropped("(?<=[NAME EXTREME]) DASH", tokens) if dash_points else tokens, Tag.EXTREME)
     if tagged(tokens, Tag.DASH):
-        raise UnreadableError("A dash here could be a separator or a minus sign.")
+        raise UnreadableError(
+            "It is unclear whether a dash is a minus sign. "
+            "Put a colon after each name, and use a dash only for a negative number."
+        )
     refuse(tagged(dropped("SLASH [NAME PLAYER]", tokens), Tag.NONE, Tag.SLASH))
     refuse(tagged(without(tokens, *PUNCTUATION)[-1:], Tag.AND))
     for match in reversed(matches("NUMBER OPEN NUMBER CLOSE", tokens)):
@@ -90,15 +93,15 @@ def _by_place(tokens: list[Token], places: Sequence[Name], width: int = 1) -> Fi
     shares = [numbers[start : start + width] for start in range(0, len(numbers), width)]
     if not labels:
         if len(numbers) != width * len(places):
-            raise UnreadableError(f"This gives {counted(len(numbers), 'number')}.")
+            raise UnreadableError(f"You gave {counted(len(numbers), 'number')} instead of {width * len(places)}.")
         return tuple(shares)
     orders = f"^ (?: (?:NAME NUMBER{{{width}}})+ | (?:NUMBER{{{width}}} NAME)+ | NAME+ NUMBER+ ) $"
     if len(numbers) != width * len(labels) or not matches(orders, tagged(tokens, Tag.NAME, Tag.NUMBER)):
-        raise UnreadableError("It is unclear what each number belongs to.")
+        raise UnreadableError("It is unclear where each number belongs.")
     given = {}
     for label, share in zip(labels, shares, strict=True):
         if (name := label.name_in(places[0].group)) is None or name in given:
-            raise UnreadableError(f"{quoted(label.text)} is repeated or out of place.")
+            raise UnreadableError(f"{quoted(label.text)} is given twice, or does not belong in this answer.")
         given[name] = share
     return tuple(map(given.get, places))
 
@@ -220,7 +223,7 @@ class Payoffs(Vector, frozen=True):
         is_rows_alone = len(numbers) == 1 and not tagged(tokens, Tag.NAME, Tag.BOTH)
         answer = (written(numbers[0]), None) if is_rows_alone else _singly(_by_place(tokens, [Name(0, 0), Name(0, 1)]))
         if None in answer and not self.is_zero_sum:
-            raise UnreadableError("This does not give one payoff for each player.")
+            raise UnreadableError("Your answer must give one payoff for each player.")
         return answer
 
     def form(self, key: Sequence[Exact]) -> forms.Form:
@@ -298,16 +301,16 @@ class Mix(Vector, frozen=True):
 
     def parse(self, claim: Claim) -> Several:
         if any(token.player != self.group for token in tagged(claim.tokens, Tag.PLAYER)):
-            raise UnreadableError(f"This part asks for {self.names.owned_by(self.group)} mix alone.")
+            raise UnreadableError(f"This part asks only for {self.names.owned_by(self.group)} mix.")
         tokens = _essentials(self._with_letters(claim.tokens), False)
         if matches("NUMBER TIMES NUMBER", tokens):
-            raise UnreadableError("Nothing is calculated.")
+            raise UnreadableError("Finish the calculation, so that each probability is a single number.")
         if not tagged(tokens, Tag.NUMBER) and len(tagged(tokens, Tag.NAME)) == 1:
             tokens.append(Token(Tag.NUMBER, "1", value=1))
         given = _singly(_by_place(tokens, self.names.of_group(self.group)))
         shares = [number.value for number in given if number]
         if sum(shares) > 1 and all(share.denominator == 1 and share >= 0 for share in shares):
-            raise UnreadableError("These could be odds or percentages.")
+            raise UnreadableError("These numbers could be odds or percentages. Write probabilities like 1/4 or 0.25.")
         share = next(filter(None, given))
         rest = Written(1 - share.value, share.places) if len(given) == 2 else Written(0)
         return tuple(number or rest for number in given)
@@ -374,11 +377,14 @@ class Blanks(AnswerType[Filling], frozen=True):
 
     def parse(self, claim: Claim) -> Filling:
         if self.width == 1 and any(claim.tokens[m.end()].value < 0 for m in matches("NAME (?=NUMBER)", claim.tokens)):
-            raise UnreadableError("A dash here could be a separator or a minus sign.")
+            raise UnreadableError(
+                "It is unclear whether a dash is a minus sign. "
+                "Put a colon after each name, and use a dash only for a negative number."
+            )
         tokens = _essentials(claim.tokens, True)
         tokens = without_numbering(tokens) if self.width == 1 else tokens
         if matches("NUMBER [COLON EQUALS ARROW] NUMBER", tokens):
-            raise UnreadableError("The names in this are not those of the blanks.")
+            raise UnreadableError("The names in your answer do not match the names of the blanks.")
         filling = _by_place(tokens, self.names.of_group(0), self.width)
         # "All 4000 take the zigzag" leaves nothing for the others.
         is_all = matches("^ ALL NUMBER NAME $", tagged(tokens, Tag.ALL, Tag.NUMBER, Tag.NAME))

@@ -37,7 +37,7 @@ def as_counted(question: Question[Any], text: str, answer: Any) -> Any:
 def check_amounts(question: Question[Any], text: str, answer: Any) -> None:
     """Raise UnreadableError if an answer that has lost marks may only have been counted or written in another way."""
     if 99 < sum(_sizes_in(answer)) < 101 and sum(_sizes_in(question.read(question.model_answer))) == 1:
-        raise UnreadableError("These may be percentages without their sign.")
+        raise UnreadableError("These numbers look like percentages. Write % after each, or give fractions.")
     splits = _SPLIT.findall(text)
     if not (given := set(_sizes_in(answer))) or not (splits or question.units.mentioned):
         return
@@ -47,7 +47,10 @@ def check_amounts(question: Question[Any], text: str, answer: Any) -> None:
         meanings |= {Fraction(before + after)} if len(after) == 3 and int(before) else set()
         if meanings & wanted - given:
             sign = "comma" if mark == "," else "point"
-            raise UnreadableError(f"The {sign} in {quoted(before + mark + after)} may mark decimals or thousands.")
+            raise UnreadableError(
+                f"The {sign} in {quoted(before + mark + after)} may mark decimals or thousands. "
+                "Write decimals like 1.5, and thousands like 1500."
+            )
     for one, other in permutations({1, *question.units.mentioned}, 2):
         is_share = PERCENT in (one, other)
         if is_share and 1 not in (one, other):
@@ -55,7 +58,7 @@ def check_amounts(question: Question[Any], text: str, answer: Any) -> None:
         spread = _SAME_SHARE if is_share else _SAME_SIZE
         strangers = [size * one / other for size in given if not _is_among([size], wanted, spread)]
         if _is_among(strangers, wanted, spread):
-            raise UnreadableError("This may be the right amount in other units.")
+            raise UnreadableError("This may be the right amount in other units. Use the units of the problem.")
 
 
 def check_signs(question: Question[Any], text: str, answer: Any) -> None:
@@ -67,7 +70,9 @@ def check_signs(question: Question[Any], text: str, answer: Any) -> None:
     missing = [key.value for key in wanted if not any(number.stands_for(key.value, 1) for number in given)]
     opposites = [n.value for n in given if any(n._replace(value=-n.value).stands_for(key, 1) for key in missing)]
     if any(value > 0 for value in opposites) and _FOR_A_MINUS.search(text):
-        raise UnreadableError("A word or a pair of brackets here may stand for a minus sign.")
+        raise UnreadableError(
+            "A word or a pair of brackets here may stand for a minus sign. Write a negative number like -3."
+        )
     if opposites and asks_for_a_fall:
         raise UnreadableError("The minus sign here may only say that the amount is a fall.")
 

@@ -43,7 +43,7 @@ def check_phrases(text: str, contrary: Sequence[str]) -> None:
         for phrase in contrary:
             found = re.search(r"(?<!\S)" + r"\d\S*".join(map(re.escape, phrase.lower().split("#"))), words)
             if found and not _DENIAL.search(words[: found.start()]):
-                raise UnreadableError(f"{quoted(clause.strip())} seems not to agree with the answer.")
+                raise UnreadableError(f"{quoted(clause.strip())} seems to contradict the rest of your answer.")
 
 
 def check_subject(text: str, other_things: Sequence[str]) -> None:
@@ -52,7 +52,9 @@ def check_subject(text: str, other_things: Sequence[str]) -> None:
     words = " ".join(re.findall(r"\w+|=", stated))
     for phrase in other_things:
         if re.search(rf"\b{re.escape(phrase)}(?:e?s|e?d|ing)?(?!\S)", words, re.IGNORECASE if phrase.islower() else 0):
-            raise UnreadableError(f"{quoted(stated.strip())} seems to give something other than what is asked for.")
+            raise UnreadableError(
+                f"{quoted(stated.strip())} seems to give something other than what the question asks for."
+            )
 
 
 def paid_to(players: Sequence[str], player: int) -> tuple[str, ...]:
@@ -84,7 +86,7 @@ def check_payoffs(
             continue
         players = list(dict.fromkeys(token.player for token in tagged(remark, Tag.PLAYER)))
         if not any(_is_paid(each, players, outcomes, is_value) for each in _readings(numbers, claim)):
-            raise UnreadableError("The numbers beside the strategies are not the payoffs that those give.")
+            raise UnreadableError("The numbers that you wrote beside the strategies are not their payoffs.")
 
 
 def _readings(numbers: Tokens, claim: Claim) -> Iterator[list[Written]]:
@@ -123,7 +125,7 @@ def check_place(claim: Claim, cells: Collection[Cell]) -> None:
     for player in (ROW, COLUMN):
         hers = [each for each in named if any(name.group == player for name in each)]
         if hers and not any(through.intersection(each) for each in hers):
-            raise UnreadableError("The strategy that this answer names does not go with its number.")
+            raise UnreadableError("The strategy that you name does not match the number that you give.")
 
 
 def check_figures(claim: Claim, names: Names, figures: Mapping[str, Collection[Exact]]) -> None:
@@ -139,7 +141,7 @@ def check_figures(claim: Claim, names: Names, figures: Mapping[str, Collection[E
                 and count.text.lstrip("-").isdecimal()
                 and not worded(words[-1:], ("round",))
             ):
-                raise UnreadableError("The number that this answer gives beside a name does not go with it.")
+                raise UnreadableError("The number that you wrote beside a name does not match that name.")
 
 
 def check_nim_sums(claim: Claim, before: int, after: int) -> None:
@@ -149,7 +151,7 @@ def check_nim_sums(claim: Claim, before: int, after: int) -> None:
         if named and (numbers := tagged(clause[clause.index(named[0]) :], Tag.NUMBER)):
             is_later = len(numbers) > 1 or beginning(clause, _LATER)
             if in_either_base(numbers[-1]).isdisjoint((after,) if is_later else (before, after)):
-                raise UnreadableError("The nim-sum that this answer gives does not go with its move.")
+                raise UnreadableError("The nim-sum that you give does not match your move.")
 
 
 def subjects(text: str, letters: Collection[str]) -> set[str]:

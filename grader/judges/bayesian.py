@@ -54,7 +54,7 @@ class ResponsesByType(Question[Chosen], frozen=True, kw_only=True, tag="response
         marked = list(zip(self.answer_type.places, answer, self.key, strict=True))
         blank = [place for place, given, _ in marked if given is None]
         wrong = [place for place, given, right in marked if given not in (None, right)]
-        said = [f"No action is given for {listed(blank)}."] if blank else []
+        said = [f"You gave no action for {listed(blank)}."] if blank else []
         said += [f"Look again at {listed(wrong[:_REASONS_SHOWN])}.", self.hint] if wrong else []
         mistake = next((name for name, slip in self.slips if slip == answer), None)
         return Verdict(1 - Fraction(len(blank) + len(wrong), len(marked)), tuple(said), mistake)
@@ -122,13 +122,16 @@ class BayesianEquilibria(SetQuestion[Profile], frozen=True, kw_only=True, tag="b
                 worths = model.worths(player, own_type, item[player.other])
                 if max(worths) > worths[action]:
                     better = model.first.labels(player)[worths.index(max(worths))]
-                    gain = f"for {max(worths)} instead of {worths[action]}"
-                    return f"At {self.show((item,))}, {who} would switch to {better}, {gain}."
+                    gain = f"get {max(worths)} instead of {worths[action]}"
+                    return f"At {self.show((item,))}, {who} would switch to {better} and {gain}."
         return ""
 
     def what_is_missing(self, answer: tuple[Profile, ...]) -> str:
-        lead = "Something is missing" if answer else "There is at least one"
-        return f"{lead}. For each strategy of one player, find the other's best responses, and check them in turn."
+        lead = "Something is missing" if answer else "The answer is not “none”"
+        return (
+            f"{lead}. Take each strategy of one player, and find the other player's best responses to it. "
+            "Then check whether the strategy is also a best response to them."
+        )
 
     def mistake(self, answer: tuple[Profile, ...], wrong: list[Profile]) -> str | None:
         return "only-one-found" if len(answer) == 1 and not wrong else SetQuestion.mistake(self, answer, wrong)

@@ -83,7 +83,7 @@ class Fill(BlanksQuestion, frozen=True, kw_only=True, tag="fill"):
         for name, hint, ok in zip(self.all_names, self.hints, right, strict=True):
             if not ok and name not in blank:
                 by_hint[hint].append(name)
-        said = [f"No number is given for {some_of(blank)}."] if blank else []
+        said = [f"You gave no number for {some_of(blank)}."] if blank else []
         said += [f"{listed(names)}: {hint or 'look again.'}" for hint, names in by_hint.items()]
         mistake = next((name for name, slip in self._slips if all(fits(slip))), None)
         return Verdict(Fraction(sum(right), len(answer)), tuple(said[:_REASONS_SHOWN]), mistake)
@@ -124,11 +124,11 @@ class Construction(BlanksQuestion, frozen=True, kw_only=True, tag="construction"
                 right.append(shown(moved))
             if min(len(right), len(wrong)) > CANDIDATES:
                 break
-        return candidates(right, wrong, chance, "Which of the following choices achieve that?")
+        return candidates(right, wrong, chance, "Which of the following choices give the game this property?")
 
     def judge(self, answer: Filling, rules: Rules) -> Verdict:
         if missing := [name for name, given in zip(self.all_names, answer, strict=True) if not given]:
-            return Verdict(0, (f"No number is given for {listed(missing)}.",))
+            return Verdict(0, (f"You gave no number for {listed(missing)}.",))
         game = filled(
             self.board.game, {blank: given[0].value for blank, given in zip(self.blanks, answer, strict=True) if given}
         )
@@ -154,17 +154,17 @@ def shortfall(board: Board, goal: Goal, cell: Cell) -> str | None:
     game = board.game
     if goal == "solvable":
         left = iterated_deletion(game).survivors
-        return None if left.cells == (cell,) else f"deletion leaves {board.strategies(left.strategies)}."
+        return None if left.cells == (cell,) else f"iterated deletion leaves {board.strategies(left.strategies)}."
     if goal == "dilemma":
         if len(dominant(game)) < 2:
-            return f"a player has no {board.strictly} dominant strategy."
+            return f"at least one player has no {board.strictly} dominant strategy."
         return (
             None
             if kind_of(game) == "dilemma"
-            else f"no cell is better for both than {board.cells(pure_equilibria(game))}."
+            else f"no cell is better for both players than {board.cells(pure_equilibria(game))}."
         )
     equilibria = pure_equilibria(game)
     if goal == "equilibrium" and cell not in equilibria:
-        return f"{board.cell(cell)} is no equilibrium. {reasons.not_equilibrium(board, cell)}"
+        return f"{board.cell(cell)} is not an equilibrium. {reasons.not_equilibrium(board, cell)}"
     others = [each for each in equilibria if goal != "equilibrium" or each != cell]
-    return f"neither player gains by leaving {board.cell(others[0])}." if others else None
+    return f"{board.cell(others[0])} is an equilibrium: neither player gains by switching." if others else None

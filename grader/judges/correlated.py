@@ -28,11 +28,17 @@ class Disobedience(SetQuestion[Strategy], frozen=True, kw_only=True, tag="disobe
         mediated, told = MediatedGame(self.board.game, self.chances), self.board.strategy(item)
         if item not in mediated.recommendations:
             return f"{told} is never recommended."
-        return f"Obeying {told} is worth {mediated.worths(item)[item.position]}, and no other strategy is worth more."
+        return (
+            f"When {told} is recommended, obeying gives an expected payoff of {mediated.worths(item)[item.position]}. "
+            "No other strategy gives more."
+        )
 
     def what_is_missing(self, answer: tuple[Strategy, ...]) -> str:
         lead = "Another recommendation would be disobeyed too" if answer else "Some recommendation would be disobeyed"
-        return f"{lead}. Check each one of each player, with the belief that it gives."
+        return (
+            f"{lead}. For each recommendation, work out what the player then believes about the other player's "
+            "strategy. Then compare the expected payoffs."
+        )
 
 
 class ObedientPayoffs(PayoffPair, frozen=True, kw_only=True, tag="obedient_payoffs"):

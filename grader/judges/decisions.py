@@ -34,10 +34,13 @@ class DominatedActs(SetQuestion[Strategy], frozen=True, kw_only=True, tag="domin
     def check_asides(self, claim: Claim, answer: tuple[Strategy, ...]) -> None:
         for worse, better in () if claim.is_complement else self.answer_type.deletions.parse(claim, as_claimed=True):
             if better and better.position not in self.decision.dominators(worse.position):
-                raise UnreadableError(f"The act that is said to dominate {self.show((worse,))} does not do so.")
+                raise UnreadableError(f"Your reason names an act that does not dominate {self.show((worse,))}.")
 
     def why_not(self, item: Strategy) -> str:
-        return f"No other act is both at least as good as {self.show((item,))} in every state, and better in some."
+        return (
+            f"{self.show((item,))} is not dominated. "
+            "No other act is at least as good in every state and better in at least one."
+        )
 
     def what_is_missing(self, answer: tuple[Strategy, ...]) -> str:
         return f"{'Another act is dominated too' if answer else 'At least one act is dominated'}. {self.hint}"

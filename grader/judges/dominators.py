@@ -53,11 +53,11 @@ def check_dominations(claim: Claim, deletions: Deletions, board: Board, *, in_tu
         if Name(*worse) in called and not (
             dominates(game, better, worse, against) if better else dominators(game, worse, left)
         ):
-            raise UnreadableError(f"This seems to say that the domination of {board.strategy(worse)} is strict.")
+            raise UnreadableError(f"Your answer seems to say that {board.strategy(worse)} is strictly dominated.")
         named = _named_beside(worse, claim)
         is_beaten = all(dominates(game, each, worse, against, weak="weakly" in words) for each in named)
         if not (is_beaten or ("mix" in words and _is_beaten_by_a_mix(game, worse, named))):
-            raise UnreadableError(f"The reason names a strategy that does not dominate {board.strategy(worse)}.")
+            raise UnreadableError(f"Your reason names a strategy that does not dominate {board.strategy(worse)}.")
         left = left.without([worse]) if in_turn else left
 
 

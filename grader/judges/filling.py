@@ -82,9 +82,9 @@ class _Filled(Question[Filling], frozen=True, kw_only=True):
                 wrong.append(name)
         said = coarse[:1]
         if blank:
-            said.append(f"Nothing is given for {some_of(blank)}.")
+            said.append(f"You gave nothing for {some_of(blank)}.")
         if halved:
-            said.append(f"Only one payoff is given for {some_of(halved)}.")
+            said.append(f"You gave only one payoff for {some_of(halved)}.")
         if wrong:
             said += [f"Look again at {some_of(wrong)}.", self.hint]
         mistake = next((name for name, slip in self._slips() if _meant(answer, slip, rules) == slip), None)
@@ -104,7 +104,10 @@ def _check_lone_numbers(answer: Filling, key: Numbers, rules: Rules) -> None:
     is_for_second = second if len(lone) < len(places) else second > first or first == second == len(lone) > 0
     is_slashed = any(n.value != pair[ROW] and n.value * pair[COLUMN] == pair[ROW] != 0 for n, pair in lone)
     if is_for_second or is_slashed:
-        raise UnreadableError("Where two payoffs belong there is one number, and it is unclear whose payoff that is.")
+        raise UnreadableError(
+            "You gave one number where two payoffs are needed, and it is unclear whose payoff it is. "
+            "Write both payoffs, like (3, 1)."
+        )
 
 
 def _meant(answer: Filling, key: Numbers, rules: Rules) -> Numbers:
@@ -154,7 +157,10 @@ class FilledMatrix(_Filled, frozen=True, kw_only=True, tag="filled_matrix"):
             for run in (len(self.key), len(self.board.game.cols)):
                 firsts = (n for n in range(len(numbers)) if n // run % 2 == 0)
                 if _meant(tuple((numbers[n], numbers[n + run]) for n in firsts), self.key, rules) == self.key:
-                    raise UnreadableError("This is right if it is one matrix for each player.")
+                    raise UnreadableError(
+                        "You seem to give a separate matrix for each player. "
+                        "Write both payoffs in each cell, like (3, 1)."
+                    )
         return verdict
 
     def own_game(self, answer: Filling, so_far: Game | Tree | None, rules: Rules) -> Game | None:
@@ -299,7 +305,7 @@ class Joined(Question[Grouping], frozen=True, kw_only=True, tag="joined"):
     def form(self, chance: Chance) -> Form:
         names, by_player = node_names(self.tree), _grouped([node.player for node in decisions_in(self.tree)])
         pairs = sorted(_pairs(by_player)) or [(0, 1)]
-        task = "Choose every pair of nodes that their player cannot tell apart."
+        task = "Choose every pair of nodes that the player who moves there cannot tell apart."
         return ticks(pairs, _pairs(self.key), lambda pair: f"{names[pair[0]]} and {names[pair[1]]}", task)
 
     def _slips(self) -> list[tuple[str, Grouping]]:
@@ -315,9 +321,9 @@ class Joined(Question[Grouping], frozen=True, kw_only=True, tag="joined"):
         if first.player != second.player:
             return "belong to different players"
         if set(first.actions) != set(second.actions):
-            return "offer different actions, so their player can tell which is which"
+            return "have different actions, so the player can tell them apart"
         if any(node is second for node in first.walk()):
-            return "lie on one path, and a player remembers having moved"
+            return "are on the same path, so the player can tell them apart by remembering the earlier move"
         return None
 
     def judge(self, answer: Grouping, rules: Rules) -> Verdict:
@@ -325,11 +331,12 @@ class Joined(Question[Grouping], frozen=True, kw_only=True, tag="joined"):
             return RIGHT
         given, key, names = _pairs(answer), _pairs(self.key), node_names(self.tree)
         said = [
-            f"{names[first]} and {names[second]} {self._objection((first, second)) or 'can be told apart'}."
+            f"{names[first]} and {names[second]} "
+            f"{self._objection((first, second)) or 'are nodes that the player can tell apart'}."
             for first, second in sorted(given - key)[:_REASONS_SHOWN]
         ]
         if key - given and not said:
-            said.append("Some nodes that cannot be told apart are not joined.")
+            said.append("You have not joined all the nodes that a player cannot tell apart.")
         mistake = next((name for name, slip in self._slips() if slip == answer), None)
         return Verdict(set_credit(len(given & key), len(given - key), len(key)), (*said, self.hint), mistake)
 

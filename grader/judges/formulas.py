@@ -52,21 +52,29 @@ class GivenFormula(Question[Formula], frozen=True, kw_only=True, tag="formula"):
         try:
             point = where_differs(answer, key, self.answer_type.box, rules.decimal_places)
         except TooHardError:
-            raise UnreadableError("It cannot be decided automatically whether this formula is right.") from None
+            raise UnreadableError("This formula is too complicated to be checked automatically.") from None
         if point is None:
             return RIGHT
         mistake = next((name for name, slip in self.slips if self.agrees(answer, parse(slip), rules)), None)
         if mistake or not (has_decimals(answer) and self.agrees(answer, key, Rules(decimal_places=1))):
             return Verdict(0, (_failing(answer, point), self.hint), mistake)
         if rules.decimal_places is None:
-            return Verdict(0, ("A decimal in it is rounded, and this question wants exact numbers.",))
-        return Verdict(0, (f"A decimal in it is rounded too far: give {rules.decimal_places} places, or a fraction.",))
+            return Verdict(0, ("Your formula has a rounded decimal, but this question needs exact numbers.",))
+        return Verdict(
+            0,
+            (
+                "A number in your formula is rounded too much. "
+                f"Give at least {rules.decimal_places} decimal places, or a fraction.",
+            ),
+        )
 
     def judge_all(self, readings: Sequence[Formula], rules: Rules) -> Verdict | None:
         """Give the verdict on an unclear answer if no reading of it could earn anything, or else None."""
         with suppress(UnreadableError), limited():
             if not self.follows and not any(self.judge(reading, rules).credit for reading in readings):
-                return Verdict(0, ("It can be read in more than one way, and none of them is right.", self.hint))
+                return Verdict(
+                    0, ("Your formula can be read in more than one way, but none of these is right.", self.hint)
+                )
         return None
 
     def followed(self, link: Link, readings: Sequence[Any]) -> Formula | None:
@@ -118,7 +126,7 @@ class GivenFormulas(Question[Several], frozen=True, kw_only=True, tag="formulas"
         said = []
         for name, judge, given in zip(self.names, self.judges, answer, strict=True):
             if given is None:
-                said.append(f"No formula is given for {name}.")
+                said.append(f"You gave no formula for {name}.")
             elif not (verdict := judge.judge(given, rules)).credit:
                 said.append(f"For {name}, {verdict.reasons[0][0].lower()}{verdict.reasons[0][1:]}")
         if not said:
@@ -147,5 +155,5 @@ def readings_for(rule: Link, whole: Link, readings: Sequence[Any]) -> list[Any]:
 
 def _failing(answer: Formula, point: Point) -> str:
     value = value_at(answer, point)
-    fact = "has no value" if value is None else f"gives {as_text(end_formula(value))}, which is not right"
-    return f"Try {point_text(point)}: there your formula {fact}."
+    fact = "is undefined" if value is None else f"gives {as_text(end_formula(value))}, which is not right"
+    return f"At {point_text(point)}, your formula {fact}."

@@ -108,7 +108,7 @@ class Value(NumberQuestion, frozen=True, kw_only=True, tag="value"):
     def false_claims(self, claim: Claim) -> list[str]:
         named = subjects(claim.text, self.words) if self.winners else set()
         if named and named.isdisjoint(self.winners):
-            return [f"The number is right, but it is not {listed(sorted(named), 'or')} who wins."]
+            return [f"The number is right, but the winner is not {listed(sorted(named), 'or')}."]
         return []
 
     def check_asides(self, claim: Claim, answer: Written) -> None:
@@ -117,7 +117,7 @@ class Value(NumberQuestion, frozen=True, kw_only=True, tag="value"):
         text = " ".join(token.text for token in claim.with_reasons()).replace(" '", "'")
         named = lone_letters(claim.text, self.words) | subjects(text, self.words)
         if named and named.isdisjoint(self.winners):
-            raise UnreadableError(f"It is unclear whether this says that {listed(sorted(named), 'or')} wins.")
+            raise UnreadableError(f"It is unclear whether you mean that {listed(sorted(named), 'or')} wins.")
 
     def followed(self, link: Link, readings: Sequence[Any]) -> Any:
         if link.rule == "formula":
@@ -210,7 +210,7 @@ class Strategies(SetQuestion[Strategy], frozen=True, kw_only=True, tag="strategi
             check_dominations(claim, self._deletions, self.board)
 
     def why_not(self, item: Strategy) -> str:
-        return dict(self.objections).get(item, f"{self.board.strategy(item)} is the other player's.")
+        return dict(self.objections).get(item, f"{self.board.strategy(item)} is a strategy of the other player.")
 
     def what_is_missing(self, answer: tuple[Strategy, ...]) -> str:
-        return f"{'Something is missing' if answer else 'There is at least one'}. {self.hint}"
+        return f"{'Something is missing' if answer else 'The answer is not “none”'}. {self.hint}"

@@ -23,11 +23,11 @@ from solver.combinatorial.mean_payoff import Choices
 
 _WORDS = ("from", "at", "go", "move", "node", "vertex", "edge", "take", "takes", "strategy", "σ", "τ")
 _OUTCOMES = {
-    "reach": ("never meets a target", ""),
-    "buchi": ("meets no target on its cycle", "meets a target each time round"),
+    "reach": ("never reaches a target", ""),
+    "buchi": ("has no target on its cycle", "visits a target on every trip around the cycle"),
     "stack": (
-        "lowers the stack each time round, so that no starting height is enough",
-        "leaves the stack no lower each time round, so that a high enough stack lasts for ever",
+        "lowers the stack on every trip around the cycle, so the stack runs out however high it starts",
+        "does not lower the stack on a trip around the cycle, so a high enough stack never runs out",
     ),
 }
 
@@ -39,7 +39,9 @@ class SomeNodes(Picks, frozen=True, kw_only=True, tag="some_nodes"):
 
     def check_reading(self, claim: Claim, answer: tuple[str, ...]) -> None:
         if re.search(rf"(?i)\b{re.escape(self.rival)}", claim.text):
-            raise UnreadableError(f"This speaks of {self.rival} too. List only the nodes that are asked for.")
+            raise UnreadableError(
+                f"Your answer also mentions {self.rival}. List only the nodes that the question asks for."
+            )
 
 
 class CountsByNode(Selections, frozen=True, kw_only=True, tag="counts_by_node"):
@@ -93,7 +95,9 @@ class WinningStrategy(Question[Selected], frozen=True, kw_only=True, tag="winnin
         verdicts = sorted(self._verdicts().items(), key=lambda _: chance(2**30))
         right = [text for text, verdict in verdicts if verdict.credit == 1]
         wrong = {text: verdict.reasons[-1] for text, verdict in verdicts if verdict.credit < 1}
-        return candidates(right, wrong, chance, "Which of the following do so? “A: B” means a move from A to B.")
+        return candidates(
+            right, wrong, chance, "Which of the following strategies do this? “A: B” means a move from A to B."
+        )
 
     def followed(self, link: Link, readings: Sequence[Any]) -> Any:
         """Give the starts that the student's own region leaves to be won, unless that is under half the task."""
@@ -112,7 +116,7 @@ class WinningStrategy(Question[Selected], frozen=True, kw_only=True, tag="winnin
         seen, places = self._seen(play), zip(self.graph.choices(self.player), answer, strict=True)
         region = set(self.graph.region(self.player))
         blank = [self.nodes[node] for node, end in places if not end and node in region & {*seen}]
-        said = [f"No move is given for {listed(blank)}, so any may be made there."] if blank else []
+        said = [f"You gave no move for {listed(blank)}, so your strategy allows any move there."] if blank else []
         mistake = None if blank else "losing-cycle-left" if region >= {*seen} else "winning-region-left"
         return Verdict(credit, (*said, self._told(play)), mistake)
 
@@ -127,7 +131,7 @@ class WinningStrategy(Question[Selected], frozen=True, kw_only=True, tag="winnin
     def _told(self, play: Play) -> str:
         seen = self._seen(play)
         opening = (
-            f"{self.players[self.player]} can win from {self.nodes[seen[0]]}, but this strategy allows a play that"
+            f"{self.players[self.player]} can win from {self.nodes[seen[0]]}, but your strategy allows a play that"
         )
         if self.graph.is_over_at(seen[-1]):
             return f"{opening} goes {self._route(seen)}, and so reaches a target."

@@ -22,7 +22,7 @@ def instability(market: Market, matching: Matching) -> str:
         if twice := [member for member in named if named.count(member) > 1]:
             return f"{market.members[side][twice[0]]} cannot have two partners."
     for a, b in market.unacceptable_pairs(matching):
-        return f"{first[a]} and {second[b]} are matched, but are not both on each other's lists."
+        return f"{first[a]} and {second[b]} are matched, but at least one of them is not on the other's list."
     for a, b in market.blocking_pairs(matching):
         return f"{first[a]} and {second[b]} form a blocking pair, since both would rather be matched with each other."
     return ""
@@ -62,7 +62,7 @@ class StableMatching(Question[Matching], frozen=True, kw_only=True, tag="stable_
         if answer == self.key or (self.is_any and not fault):
             return RIGHT
         share = Fraction(len(set(answer) & set(self.key)), max(len(answer), len(self.key)))
-        reason = fault or "This matching is stable, but these proposals lead to another."
+        reason = fault or "This matching is stable, but the proposals lead to a different one."
         mistake = next((name for name, slip in self.slips if slip == answer), None)
         return Verdict(0 if self.is_any else share, (reason, self.hint), mistake)
 
@@ -81,7 +81,7 @@ class BlockingPairs(SetQuestion[Pair], frozen=True, kw_only=True, tag="blocking_
     def why_not(self, item: Pair) -> str:
         names = [self.market.members[side][item[side]] for side in SIDES]
         if item in self.matching:
-            return f"{names[0]} and {names[1]} are matched with each other already."
+            return f"{names[0]} and {names[1]} are already matched with each other."
         side = int(item in self.market.wanted(self.matching, 0))
         if item[1 - side] not in self.market.lists[side][item[side]]:
             return f"{names[1 - side]} is not on the list of {names[side]}."
@@ -89,7 +89,7 @@ class BlockingPairs(SetQuestion[Pair], frozen=True, kw_only=True, tag="blocking_
         return f"{names[side]} would rather stay with {partner} than be matched with {names[1 - side]}."
 
     def what_is_missing(self, answer: tuple[Pair, ...]) -> str:
-        return f"{'Something is missing' if answer else 'There is at least one'}. {self.hint}"
+        return f"{'Something is missing' if answer else 'The answer is not “none”'}. {self.hint}"
 
 
 class Rejected(Picks, frozen=True, kw_only=True, tag="rejected"):
@@ -99,4 +99,7 @@ class Rejected(Picks, frozen=True, kw_only=True, tag="rejected"):
         for mention in mentions_in(claim.tokens)[1:]:
             is_listed = not without(mention.before, Tag.CLOSE) or mention.preceded_by(Tag.COMMA, Tag.AND, Tag.STOP)
             if not is_listed or tagged(mention.before, Tag.FOR, Tag.BY):
-                raise UnreadableError(f"It is unclear whether {mention.token.text} is said to be rejected.")
+                raise UnreadableError(
+                    f"It is unclear whether you mean that {mention.token.text} is rejected. "
+                    "List only those who are rejected, with commas between them."
+                )

@@ -82,7 +82,7 @@ class MixQuestion(Question[Typed], frozen=True, kw_only=True):
         values, places = _values(answer), min(number.places or 99 for number in answer)
         if min(values) < 0 or max(values) > 1:
             return Verdict(
-                0, ("A probability lies between 0 and 1.",), "negative-probability" if sum(values) == 1 else None
+                0, ("Every probability must be between 0 and 1.",), "negative-probability" if sum(values) == 1 else None
             )
         if abs(Fraction(sum(values)) - 1) >= Fraction(len(values), 10**places) or not any(values):
             return Verdict(0, (f"The probabilities add up to {Written(sum(values), places % 99)}, not 1.",))
@@ -124,16 +124,22 @@ class EquilibriumMix(MixQuestion, frozen=True, kw_only=True, tag="equilibrium_mi
         if self._fits(answer, self.partner, rules):
             return RIGHT
         if self._fits(answer, None, rules):
-            return Verdict(0, ("This belongs to another equilibrium than the mix that you gave for the other player.",))
+            return Verdict(
+                0, ("This mix and the mix that you gave for the other player belong to different equilibria.",)
+            )
         if self._fits(answer, self.partner, replace(rules, decimal_places=1)):
             wanted = (
-                f"{rules.decimal_places} decimal places, or fractions" if rules.decimal_places else "exact fractions"
+                f"at least {rules.decimal_places} decimal places, or fractions"
+                if rules.decimal_places
+                else "exact fractions"
             )
-            return Verdict(0, (f"This is rounded too far: give {wanted}.",))
+            return Verdict(0, (f"Your probabilities are rounded too much. Give {wanted}.",))
         if any(
             _values(answer)[cell[self.player]] == sum(_values(answer)) == 1 for cell in pure_equilibria(self.board.game)
         ):
-            return Verdict(0, ("This is part of a pure equilibrium. The question asks for one with mixing.",))
+            return Verdict(
+                0, ("This is part of a pure equilibrium. The question asks for an equilibrium in mixed strategies.",)
+            )
         mistake = next(
             (n for n, slip in self.slips if len(slip) == len(answer) and meant_by(answer, [slip], rules)), None
         )
@@ -148,8 +154,8 @@ class EquilibriumMix(MixQuestion, frozen=True, kw_only=True, tag="equilibrium_mi
         )
         best = [label for label, x in zip(board.game.labels(other), payoffs, strict=True) if x == max(payoffs)]
         return (
-            f"Against this mix, {gives}. So {board.players[other]} would keep to {' and '.join(best)}, and then "
-            f"{board.players[self.player]} would not want this mix."
+            f"Against this mix, {gives}. So {board.players[other]} would play only {' or '.join(best)}, and then "
+            f"{board.players[self.player]} would not want to play this mix."
         )
 
 
@@ -260,5 +266,5 @@ class DominatingMix(MixQuestion, frozen=True, kw_only=True, tag="dominating_mix"
         gets = dot(
             mix, [board.game.entry(self.player, s.against(opposing)) for s in board.game.strategies(self.player)]
         )
-        reason = f"Against {given} this mix gives {gets}, which does not beat the strategy that it has to dominate."
+        reason = f"Against {given}, your mix gives {gets}. That is no better than the strategy that it has to dominate."
         return Verdict(0, (reason,), "weak-for-strict" if is_tie else None)

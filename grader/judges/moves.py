@@ -29,8 +29,8 @@ def who_wins(position: Position) -> Choice:
         options={"first": ("1st", "1", "p1", "one", "next", "start"), "second": ("2nd", "2", "p2", "two", "previous")},
         key="first" if is_won else "second",
         why_not={
-            "first": "Whatever the first player does, the second has a reply that keeps the upper hand.",
-            "second": "The first player has a move that leaves a lost position.",
+            "first": "Whatever the first player does, the second player can reply and go on to win.",
+            "second": "The first player has a move that leaves the second player in a losing position.",
         },
         words=("wins", "win", "winner", "mover", "goes", "who", "moves"),
         contrary=_AS_IF_LOST if is_won else AS_IF_WON,
@@ -79,6 +79,8 @@ class PileMove(Question[Taken], frozen=True, kw_only=True, tag="pile_move"):
             return Verdict(0, ("The rules do not allow this move.",), mistake)
         replies = after.best_moves()
         fate = (
-            f"The other player can then {replies[0]}, and win." if replies else "That was the last move, and it loses."
+            f"The other player can then {replies[0]}, and win."
+            if replies
+            else "That is the last move, and the player who makes it loses."
         )
-        return Verdict(0, (f"This leaves {listed(after.sizes)}. {fate}",), mistake)
+        return Verdict(0, (f"Your move leaves {listed(after.sizes)}. {fate}",), mistake)

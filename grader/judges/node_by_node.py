@@ -73,5 +73,7 @@ class NodeByNode(Question[Profiles], frozen=True, kw_only=True, tag="node_by_nod
         sets = self._sets
         moves = [{(sets[node], action) for node, action in plan} for plan in answer]
         if any(len(dict(each)) < len(each) for each in moves):
-            return Verdict(0, ("This gives a player different actions at nodes that the player cannot tell apart.",))
+            return Verdict(
+                0, ("Your answer gives a player different actions at nodes that the player cannot tell apart.",)
+            )
         return self.asked.judge(tuple(sorted({as_plan(self.asked.tree, dict(each)) for each in moves})), rules)

@@ -42,8 +42,8 @@ def too_coarse(number: Written, exact: Exact, rules: Rules, *, at_least: bool = 
     if not (number.stands_for(exact, 1) or (at_least and rounds_up(number, exact, 1))):
         return None
     if rules.decimal_places is None:
-        return f"{number} is rounded, and this question wants the exact number."
-    return f"{number} is rounded too far: give {rules.decimal_places} decimal places, or a fraction."
+        return f"{number} is rounded, but this question needs the exact number."
+    return f"{number} is rounded too much. Give at least {rules.decimal_places} decimal places, or a fraction."
 
 
 def _line(board: Board, strategy: Strategy) -> tuple[Exact, ...]:
@@ -80,7 +80,9 @@ class NumberQuestion(Question[Written], frozen=True, kw_only=True):
         if self.matrix and re.fullmatch(r"\([\d.,]+\)", claim.text):
             entries = {entry for row in self.matrix.game.row_payoffs for entry in row}
             if -answer.value in entries and answer.value not in entries:
-                raise UnreadableError("A spreadsheet may have put brackets for a minus sign. Leave them out.")
+                raise UnreadableError(
+                    "The brackets may stand for a minus sign, as in a spreadsheet. Write the number without brackets."
+                )
 
     def mistaken_answers(self) -> list[tuple[str, str]]:
         return [(name, str(slip)) for name, slip in self.slips]
@@ -98,7 +100,7 @@ class NumberQuestion(Question[Written], frozen=True, kw_only=True):
         mistake = next((name for name, slip in self.slips if self.agrees(answer, slip, rules)), None)
         coarse = too_coarse(answer, self.key, rules, at_least=self.at_least)
         if coarse and self.units.is_percent:
-            raise UnreadableError("This percentage is rounded, though as a decimal it might have enough places.")
+            raise UnreadableError("This percentage is rounded, and it may have too few decimal places.")
         return Verdict(0, (coarse or self.why_not(answer),), mistake)
 
 
@@ -148,8 +150,8 @@ class SecurityLevel(NumberQuestion, frozen=True, kw_only=True, tag="security_lev
             if value in entries:
                 beyond = [x for x in entries if x != value and x != self.key and worst(x, value) == x]
                 other = board.number(worst(beyond)) if beyond else f"a {'smaller' if player is ROW else 'larger'} entry"
-                return f"{answer} is no {line}'s {bound}. It stands in {name}, but so does {other}."
-        return f"{answer} is not in the matrix, and the {self.name} is one of the {line}s' {bound[:-2]}a."
+                return f"{answer} is not the {bound} of any {line}. It is in {name}, but {name} also contains {other}."
+        return f"{answer} is not in the matrix. The {self.name} is always the {bound} of one of the {line}s."
 
 
 class Margin(Question[Several], frozen=True, kw_only=True, tag="margin"):
@@ -183,12 +185,12 @@ class Margin(Question[Several], frozen=True, kw_only=True, tag="margin"):
     def _why_not(self, strategy: Strategy, number: Written | None, rules: Rules) -> str:
         name = self.board.strategy(strategy)
         if number is None:
-            return f"No number is given for {name}."
+            return f"You gave no number for {name}."
         if coarse := too_coarse(number, self.key[strategy.position], rules):
             return coarse
         if number.value not in _line(self.board, strategy):
-            return f"{name} holds no {number}."
-        return f"{name} holds an entry {'smaller' if self.player is ROW else 'larger'} than {number}."
+            return f"{name} does not contain {number}."
+        return f"{name} has an entry {'smaller' if self.player is ROW else 'larger'} than {number}."
 
 
 class Payoffs(PairQuestion, frozen=True, kw_only=True, tag="payoffs"):
@@ -217,7 +219,11 @@ class Payoffs(PairQuestion, frozen=True, kw_only=True, tag="payoffs"):
         right = matches(answer, self.key, rules)
         said = [too_coarse(n, self.key[p], rules) for p in PLAYERS if (n := answer[p]) and not right[p]]
         cell = next((cell for cell in game.cells if self.agrees(answer, game.payoffs(cell), rules)), None)
-        where = f"This is paid at {board.cell(cell)}, which is deleted." if cell else "No cell pays this."
+        where = (
+            f"Your answer matches {board.cell(cell)}, but that cell is deleted."
+            if cell
+            else "No cell of the matrix matches your answer."
+        )
         credit = 0 if game.zero_sum else Fraction(sum(right), 2)
         where += f" Only {board.owned_by(PLAYERS[right.index(True)])} payoff is right." if credit else ""
         swapped = self.agrees(answer, self.key[::-1], rules)

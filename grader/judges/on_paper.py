@@ -58,14 +58,14 @@ def text_of(question: Asked, filled: Filled) -> str:
     bubbles = _bubbles(question)
     if isinstance(question, Essay) or not bubbles or not _are_on(bubbles.grids, filled):
         raise UnreadableError(
-            "These bubbles are not those of this question, which may have changed since it was printed."
+            "These bubbles do not match the question. It may have changed since the sheet was printed."
         )
     if any(map(_is_double, bubbles.grids, filled)):
-        raise UnreadableError("Several bubbles are filled where one is asked for.")
+        raise UnreadableError("Several bubbles are filled, but the question asks for only one.")
     answer = bubbles.read(filled)
     text = question.show(answer)
     if (read := question.read(text)) != answer and not _says_all(bubbles, read, answer):
-        raise UnreadableError("The bubbles do not make one answer.")
+        raise UnreadableError("The filled bubbles do not give one clear answer.")
     return text
 
 

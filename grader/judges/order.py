@@ -49,8 +49,8 @@ class Order(Question[Steps], frozen=True, kw_only=True, tag="order"):
         goes_in = {deletion.strategy: f"round {number}" for number, deletions in rounds for deletion in deletions}
         options = (*(f"round {number}" for number in range(1, len(strategies) - 1)), _SURVIVES)
         task = (
-            f"Delete in rounds: in each, all strategies of both players that are {board.strictly} dominated at its "
-            "start. In which round does each strategy go?"
+            f"In each round, delete all strategies of both players that are {board.strictly} dominated at the "
+            "start of that round. In which round is each strategy deleted?"
         )
         return Form(tuple(Menu(board.strategy(s), options, goes_in.get(s, _SURVIVES)) for s in strategies), task, True)
 
@@ -101,7 +101,7 @@ class Order(Question[Steps], frozen=True, kw_only=True, tag="order"):
         for number, step in enumerate(answer, 1):
             strategy = step.strategy
             if strategy.position not in own[strategy.player]:
-                said.append(f"Step {number}: {self.board.strategy(strategy)} is already deleted.")
+                said.append(f"Step {number}: {self.board.strategy(strategy)} has already been deleted.")
                 continue
             is_sound = _is_dominated(game, strategy, sound)
             if is_sound or _is_dominated(game, strategy, own):
@@ -121,10 +121,12 @@ class Order(Question[Steps], frozen=True, kw_only=True, tag="order"):
             return RIGHT
         said = said[:_REASONS_SHOWN]
         if carried and rules.follow_through and not rules.all_or_nothing:
-            said.append("Later steps that follow from an earlier error earn follow-through credit.")
+            said.append(
+                "Some later steps are wrong only because of an earlier mistake, so they earn follow-through credit."
+            )
         if unfinished := any(_is_dominated(game, strategy, own) for strategy in own.strategies):
             left = self.board.strategies(own.strategies)
-            said.append(f"Among {left}, a strategy is still {self.board.strictly} dominated.")
+            said.append(f"Your steps leave {left}, and at least one of these is still {self.board.strictly} dominated.")
         mistake = self._mistake(answer, *first_fault) if first_fault else None
         credit = Fraction(earned) / max(len(self.key), len(answer))
         return Verdict(credit, tuple(said), mistake or ("stopped-too-soon" if unfinished else None))
@@ -132,7 +134,7 @@ class Order(Question[Steps], frozen=True, kw_only=True, tag="order"):
     def _dominator_fault(self, step: Step, remaining: Remaining) -> str | None:
         name, against = self.board.strategy(step.strategy), remaining[step.strategy.player.other]
         if step.dominator is None:
-            return f"{name} is dominated, but no dominator is named." if self.dominators else None
+            return f"{name} is dominated, but you did not say which strategy dominates it." if self.dominators else None
         if dominates(self.board.game, step.dominator, step.strategy, against):
             return None
         failure = reasons.failed_domination(self.board, step.dominator, step.strategy, against)

@@ -70,8 +70,12 @@ class Outcome(Fill, frozen=True, kw_only=True, tag="outcome"):
     def form(self, chance: Chance) -> Form:
         (x, y), task = self.all_names, ""
         if self.curves or len(self.points) > 1:
-            which = f"{x} = {y}" if self.is_even else f"the largest {x}, and then with the largest {y}"
-            task = f"Of the right answers, give the one with {which}."
+            which = (
+                f"{x} = {y}"
+                if self.is_even
+                else f"the largest {x}. If there is a tie, give the one with the largest {y}"
+            )
+            task = f"If several answers are right, give the one with {which}."
         if self.curves and not self.is_even:
             raise UnfairError("it has many right answers, and a box for a number takes only one")
         boxes = zip(self.all_names, self.key, self.points[0], strict=True)

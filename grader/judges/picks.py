@@ -59,14 +59,18 @@ class Picks(SetQuestion[str], frozen=True, kw_only=True, tag="picks"):
     def check_working(self, claim: Claim, answer: tuple[str, ...]) -> None:
         SetQuestion.check_working(self, claim, answer)
         if answer and claim.reasons and set(answer) == set(self.options) - set(self.key):
-            raise UnreadableError("It is unclear whether these are the answer, or those that are ruled out.")
+            raise UnreadableError(
+                "It is unclear whether you are choosing these or ruling them out. List only those that you choose."
+            )
 
     def why_not(self, item: str) -> str:
-        fault = "does not belong in the answer" if item in self.options else "is not among those asked about"
+        fault = (
+            "does not belong in the answer" if item in self.options else "is not one of the choices in this question"
+        )
         return self.objections.get(item, f"{item} {fault}.")
 
     def what_is_missing(self, answer: tuple[str, ...]) -> str:
-        return f"{'Something is missing' if answer else 'There is at least one'}. {self.hint}"
+        return f"{'Something is missing' if answer else 'The answer is not “none”'}. {self.hint}"
 
 
 class PickOne(Question[str], frozen=True, kw_only=True, tag="pick_one"):
@@ -114,7 +118,7 @@ class PickOne(Question[str], frozen=True, kw_only=True, tag="pick_one"):
         if answer in (self.key or (NONE,)):
             return RIGHT
         fault = f"is not right. {self.hint}" if answer in self.options else "cannot be chosen here."
-        otherwise = f"There is one. {self.hint}" if answer == NONE else f"{answer} {fault}"
+        otherwise = f"The answer is not “none”. {self.hint}" if answer == NONE else f"{answer} {fault}"
         mistake = next((name for name, slip in self.slips if slip == answer), None)
         return Verdict(0, (self.objections.get(answer, otherwise),), mistake)
 
@@ -158,7 +162,7 @@ class Selections(Question[Selected], frozen=True, kw_only=True, tag="selections"
         if len(right) == len(choices):
             raise UnfairError("every choice belongs to some right answer")
         return ticks(
-            choices, right, task="Here several strategies are right. Choose every move that some right one makes."
+            choices, right, task="Several strategies are right. Choose every move that is part of at least one of them."
         )
 
     def mistaken_answers(self) -> list[tuple[str, str]]:
@@ -167,14 +171,14 @@ class Selections(Question[Selected], frozen=True, kw_only=True, tag="selections"
     def check_working(self, claim: Claim, answer: Selected) -> None:
         # In "Row deviates at W and X", nobody does so elsewhere.
         if any(not given and right == NEITHER for key in self.keys for given, right in zip(answer, key, strict=True)):
-            raise UnreadableError(f'It is unclear whether "{NEITHER}" is meant where nothing is given.')
+            raise UnreadableError(f'You left some cases out. If you mean "{NEITHER}" for a case, write that.')
 
     def judge(self, answer: Selected, rules: Rules) -> Verdict:
         if answer in self.keys:
             return RIGHT
         fits = max(([given == right for given, right in zip(answer, key, strict=True)] for key in self.keys), key=sum)
         blank = [place for place, given in zip(self.places, answer, strict=True) if not given]
-        said = [f"No choice is given for {listed(blank)}."] if blank else []
+        said = [f"You gave no choice for {listed(blank)}."] if blank else []
         said += [hint for hint, given, fit in zip(self.hints, answer, fits, strict=True) if given and not fit]
         mistake = next((name for name, slip in self.slips if slip == answer), None)
         return Verdict(Fraction(sum(fits), len(fits)), tuple(said[:_REASONS_SHOWN]), mistake)

@@ -62,21 +62,25 @@ class MixtureSet(SetQuestion[Mixture], frozen=True, kw_only=True):
         meant = self._meant(answer, [*self.key, *(item for _, slip in self.slips for item in slip)], rules)
         wrong = [item for item in meant if item not in self.key]
         if wrong and set(self._meant(wrong, self.key, replace(rules, decimal_places=1))) <= set(self.key):
-            wanted = f"{rules.decimal_places} decimal places, or fractions" if rules.decimal_places else "fractions"
+            wanted = (
+                f"at least {rules.decimal_places} decimal places, or fractions" if rules.decimal_places else "fractions"
+            )
             credit = set_credit(len(meant) - len(wrong), 0, max(len(self.key), len(meant)))
-            return Verdict(credit, (f"A probability is rounded too far: give {wanted}.",))
+            return Verdict(credit, (f"A probability is rounded too much. Give {wanted}.",))
         return SetQuestion.judge(self, meant, rules)
 
     def check_asides(self, claim: Claim, answer: tuple[Mixture, ...]) -> None:
         if any(token.value.denominator > 1 for reason in claim.reasons for token in reason.tokens):
-            raise UnreadableError("A remark holds a probability, and so may add to the answer.")
+            raise UnreadableError(
+                "Your comment contains a probability, and it is unclear whether that is part of your answer."
+            )
 
     def agrees(self, answer: tuple[Mixture, ...], key: Sequence[Mixture], rules: Rules) -> bool:
         return set(self._meant(answer, key, rules)) == set(key)
 
     def _cannot_be(self, item: Mixture) -> str:
         is_negative = any(share.value < 0 for shares in item for share in shares)
-        return f"{self.show((item,))} holds a negative probability." if is_negative else ""
+        return f"{self.show((item,))} has a negative probability." if is_negative else ""
 
 
 class AllEquilibria(MixtureSet, frozen=True, kw_only=True, tag="all_equilibria"):
@@ -106,8 +110,15 @@ class AllEquilibria(MixtureSet, frozen=True, kw_only=True, tag="all_equilibria")
         )
 
     def what_is_missing(self, answer: tuple[Mixture, ...]) -> str:
-        lead = "Something is missing" if answer else "Every game has an equilibrium, if the players may mix"
-        return f"{lead}. Star the best responses, and then try each set of strategies that a player could mix."
+        lead = (
+            "Something is missing"
+            if answer
+            else "Every finite game has an equilibrium when mixed strategies are allowed"
+        )
+        return (
+            f"{lead}. Mark the best responses to find the pure equilibria. "
+            "Then try each set of strategies that a player could mix."
+        )
 
     def followed(self, link: Link, readings: Sequence[Any]) -> Any:
         """Keep the student's own pure equilibria. An instructor's question of that name may hold no cells."""
@@ -148,12 +159,18 @@ class StableStrategies(MixtureSet, frozen=True, kw_only=True, tag="stable_strate
         if _is_pure(item):
             verdict, (mutant, *_), _ = Symmetric(game.row_payoffs, "mixed").finding(mix.index(1))
             if verdict == "loses-to-mix":
-                return f"{name} keeps out the pure mutants that tie with it, but not every mix of them."
-        return f"{game.rows[mutant]} ties with {name} against {name}. Check the second condition for that mutant."
+                return f"No mutant with a pure strategy can invade {name}, but a mutant with a mixed strategy can."
+        return (
+            f"Against {name}, {game.rows[mutant]} does exactly as well as {name} itself. "
+            "Check the second condition for that mutant."
+        )
 
     def what_is_missing(self, answer: tuple[Mixture, ...]) -> str:
-        lead = "Something is missing" if answer else "There is at least one"
-        return f"{lead}. Test each strategy that is a best response to itself. A tie goes to the second condition."
+        lead = "Something is missing" if answer else "The answer is not “none”"
+        return (
+            f"{lead}. Test each strategy that is a best response to itself. "
+            "If a mutant does equally well against it, check the second condition."
+        )
 
 
 class Switchers(Selections, frozen=True, kw_only=True, tag="switchers"):

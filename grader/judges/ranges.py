@@ -92,7 +92,7 @@ class RangeQuestion(Question[Range], frozen=True, kw_only=True):
         """Say so if the end that is in question was typed as a rounded decimal."""
         if end in ends_of(answer.intervals):
             return ()
-        return (f"Your rounded end is taken to mean {as_text(end_formula(end))}.",)
+        return (f"The rounded endpoint in your answer was read as {as_text(end_formula(end))}.",)
 
     def _clipped(self, intervals: Intervals) -> Intervals:
         return combined([each, self.within] for each in intervals)
@@ -147,9 +147,9 @@ class GivenRange(RangeQuestion, frozen=True, kw_only=True, tag="given_range"):
         return ([x for x in group if self.within.holds(x) and x not in edges] for group in (slips, alike, plain))
 
     def why_not(self, x: Real) -> str:
-        fault = "leaves out, though it belongs" if holds(self.wanted, x) else "includes, though it does not belong"
+        fault = "should include" if holds(self.wanted, x) else "should not include"
         point = f"{self.answer_type.variable} = {as_text(end_formula(x))}"
-        return f"Try {point}, which your answer {fault}. {self.hint}".strip()
+        return f"Your answer {fault} {point}. {self.hint}".strip()
 
     def mistaken_answers(self) -> list[tuple[str, str]]:
         return [*self.slips, *RangeQuestion.mistaken_answers(self)]
@@ -215,12 +215,15 @@ class ParameterRange(RangeQuestion, frozen=True, kw_only=True, tag="range"):
     def why_not(self, x: Real) -> str:
         # The key's ends are rational, so an irrational end of the answer is wrong in a gap beside it too.
         if isinstance(x, Surd):
-            return f"Try x = {as_text(end_formula(x))}."
+            return f"Check your answer at x = {as_text(end_formula(x))}."
         board = replace(self.board, game=self.game.at(x))
         if holds(self.key, x):
-            fact = "neither player gains by a switch" if self.cell else "it is dominated"
-            return f"Try x = {x}, which your answer leaves out: there {fact}."
+            fact = "neither player gains by switching" if self.cell else "the strategy is dominated"
+            return f"Your answer should include x = {x}. At that value, {fact}."
         if self.cell:
-            return f"Try x = {x}. {reasons.not_equilibrium(board, self.cell)}"
+            return f"Your answer should not include x = {x}. {reasons.not_equilibrium(board, self.cell)}"
         assert self.strategy
-        return f"Try x = {x}. {reasons.not_dominated(board, self.strategy, Remaining.all_of(board.game))}"
+        return (
+            f"Your answer should not include x = {x}. "
+            f"{reasons.not_dominated(board, self.strategy, Remaining.all_of(board.game))}"
+        )

@@ -18,7 +18,7 @@ def _entry(board: Board, strategy: Strategy, opposing: int) -> str:
 
 def _reminder(board: Board, player: Player) -> str:
     wants_it_low = board.game.single_entry and player is COLUMN
-    return f" ({board.players[COLUMN]} wants the entry low)" if wants_it_low else ""
+    return f" ({board.players[COLUMN]} prefers smaller entries)" if wants_it_low else ""
 
 
 def switch(board: Board, player: Player, cell: Cell) -> str | None:
@@ -28,9 +28,10 @@ def switch(board: Board, player: Player, cell: Cell) -> str | None:
         return None
     opposing = cell[player.other]
     now, then = _entry(board, Strategy(player, cell[player]), opposing), _entry(board, better, opposing)
+    outcome = "make the entry" if _reminder(board, player) else "get"
     return (
-        f"At {board.cell(cell)}, {board.players[player]} would switch to {board.game.label(better)}, "
-        f"for {then} instead of {now}{_reminder(board, player)}."
+        f"At {board.cell(cell)}, {board.players[player]} would switch to {board.game.label(better)} "
+        f"and {outcome} {then} instead of {now}{_reminder(board, player)}."
     )
 
 
@@ -42,9 +43,9 @@ def not_saddle(board: Board, cell: Cell) -> str:
     payoffs = board.game.row_payoffs
     entry, least, most = payoffs[cell[0]][cell[1]], min(payoffs[cell[0]]), max(transposed(payoffs)[cell[1]])
     fault = (
-        f"is not the smallest in its row, which holds {board.number(least)}"
+        f"is not the smallest in its row, which also contains {board.number(least)}"
         if least < entry
-        else f"is not the largest in its column, which holds {board.number(most)}"
+        else f"is not the largest in its column, which also contains {board.number(most)}"
     )
     return f"{not_equilibrium(board, cell)} The entry {fault}."
 
@@ -62,11 +63,14 @@ def not_survivor(board: Board, cell: Cell) -> str:
 def not_pareto_optimal(board: Board, cell: Cell) -> str:
     better = pareto_improvement(board.game, cell) or cell
     now, then = (", ".join(map(board.number, board.game.payoffs(each))) for each in (cell, better))
-    return f"{board.cell(cell)} pays ({now}). Another cell pays ({then}), which is worse for neither player."
+    return (
+        f"{board.cell(cell)} pays ({now}). "
+        f"Another cell pays ({then}), which is better for one player and at least as good for the other."
+    )
 
 
 def not_lost(board: Board, cell: Cell) -> str:
-    return not_equilibrium(board, cell) or f"{board.cell(cell)} is an equilibrium, but it survives."
+    return not_equilibrium(board, cell) or f"{board.cell(cell)} is an equilibrium, but it survives the deletion."
 
 
 def not_weakly_dominated(board: Board, strategy: Strategy, remaining: Remaining) -> str:
@@ -74,12 +78,12 @@ def not_weakly_dominated(board: Board, strategy: Strategy, remaining: Remaining)
     table = board.game.tables[player]
     rivals = [Strategy(player, i) for i in remaining[player] if i != strategy.position]
     failures = [
-        f"{board.game.label(rival)} pays the same throughout"
+        f"{board.game.label(rival)} always gives the same payoff"
         if all(table[rival.position][j] == table[strategy.position][j] for j in against)
         else failed_domination(board, rival, strategy, against)
         for rival in rivals[:_RIVALS_SHOWN]
     ]
-    why = "; ".join(failures) or "it is the last"
+    why = "; ".join(failures) or "it is the player's only remaining strategy"
     return f"{board.strategy(strategy)} is not weakly dominated: {why}{_reminder(board, player)}."
 
 
@@ -104,7 +108,12 @@ def not_dominated(board: Board, strategy: Strategy, remaining: Remaining, when: 
     for j in against:
         if all(table[rival.position][j] <= table[strategy.position][j] for rival in rivals):
             given = board.strategy(Strategy(player.other, j))
-            return f"{start}: against {given} it gives {_entry(board, strategy, j)}, which nothing beats{reminder}."
+            return (
+                f"{start}: against {given} it gives {_entry(board, strategy, j)}, and no other strategy does "
+                f"better{reminder}."
+            )
     failures = [failed_domination(board, rival, strategy, against) for rival in rivals[:_RIVALS_SHOWN]]
     others = listed((board.game.label(rival) for rival in rivals[_RIVALS_SHOWN:]), "or")
-    return f"{start}: {'; '.join(failures)}{reminder}." + (f" Nor does {others} dominate it." if others else "")
+    return f"{start}: {'; '.join(failures)}{reminder}." + (
+        f" It is not dominated by {others} either." if others else ""
+    )

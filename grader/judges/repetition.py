@@ -51,14 +51,17 @@ class ChosenCells(Cells, frozen=True, kw_only=True, tag="chosen_cells"):
 
     def check_reading(self, claim: Claim, answer: tuple[Cell, ...]) -> None:
         if len(answer) > 1 and re.search(r"(?i)\b(?:then|follow\w*)\b|\)\W*(?:→|->|=>)", claim.text):
-            raise UnreadableError("This could be a list of cells, or play over several rounds.")
+            raise UnreadableError(
+                "It is unclear whether this is a list of cells or a sequence of rounds. "
+                "List the cells with only commas between them."
+            )
         Cells.check_reading(self, claim, answer)
 
     def why_not(self, item: Cell) -> str:
         return dict(self.objections)[item]
 
     def what_is_missing(self, answer: tuple[Cell, ...]) -> str:
-        return f"{'Something is missing' if answer else 'There is at least one'}. {self.hint}"
+        return f"{'Something is missing' if answer else 'The answer is not “none”'}. {self.hint}"
 
 
 class RationalAverages(Picks, frozen=True, kw_only=True, tag="rational_averages"):

@@ -67,7 +67,7 @@ class SetQuestion(Question[tuple[Item, ...]], frozen=True, kw_only=True):
             return RIGHT
         said = list(dict.fromkeys(map(self.why_not, wrong[:_REASONS_SHOWN])))
         if len(wrong) > _REASONS_SHOWN:
-            said.append(f"The answer has {counted(len(wrong) - _REASONS_SHOWN, 'more wrong item')}.")
+            said.append(f"Your answer has {counted(len(wrong) - _REASONS_SHOWN, 'more wrong item')}.")
         if right < len(self.key) and (right or not wrong):
             said.append(self.what_is_missing(answer))
         return Verdict(set_credit(right, len(wrong), len(self.key)), tuple(said), self.mistake(answer, wrong))
@@ -76,7 +76,9 @@ class SetQuestion(Question[tuple[Item, ...]], frozen=True, kw_only=True):
         # Lists of dominations and of best responses have words between their items in any case.
         takes_words = Tag.DOMINATED in self.answer_type.grammar.tags or isinstance(self, BestResponses)
         if not takes_words and set(answer) - set(self.key) and set(answer) & set(self.key) and has_sections(claim):
-            raise UnreadableError("It is unclear which of these are the answer, and which are only working.")
+            raise UnreadableError(
+                "It is unclear which part is your answer and which is your working. Give only the final answer."
+            )
 
     def mistake(self, answer: tuple[Item, ...], wrong: list[Item]) -> str | None:
         # Finding nothing is seldom a misconception.
@@ -108,7 +110,7 @@ class Cells(SetQuestion[Cell], frozen=True, kw_only=True, tag="cells"):
 
     def check_reading(self, claim: Claim, answer: tuple[Cell, ...]) -> None:
         if self.concept == "lost" and re.search("surviv|remain|leav|left with", claim.text, re.IGNORECASE):
-            raise UnreadableError("This speaks of what survives. List only the equilibria that are lost.")
+            raise UnreadableError("Your answer mentions what survives. List only the equilibria that are lost.")
         self.check_asides(claim, answer, announced=False)
 
     def check_asides(self, claim: Claim, answer: tuple[Cell, ...], *, announced: bool = True) -> None:
@@ -128,8 +130,12 @@ class Cells(SetQuestion[Cell], frozen=True, kw_only=True, tag="cells"):
     def what_is_missing(self, answer: tuple[Cell, ...]) -> str:
         column = self.board.game.cols[next(cell for cell in self.key if cell not in answer)[COLUMN]]
         if self.concept == "survivors":
-            return "More survives than this." if answer else "Each player always keeps at least one strategy."
-        return f"{'Something is missing' if answer else 'There is at least one'}. Look again at the column {column}."
+            return (
+                "Your answer leaves out some strategies that survive."
+                if answer
+                else "Each player always keeps at least one strategy."
+            )
+        return f"{'Something is missing' if answer else 'The answer is not “none”'}. Look again at column {column}."
 
     def judge(self, answer: tuple[Cell, ...], rules: Rules) -> Verdict:
         verdict = SetQuestion.judge(self, answer, rules)
@@ -195,4 +201,7 @@ class BestResponses(SetQuestion[Star], frozen=True, kw_only=True, tag="best_resp
 
     def what_is_missing(self, answer: tuple[Star, ...]) -> str:
         givens = {Strategy(p.other, cell[p.other]) for p, cell in self.key if (p, cell) not in answer}
-        return f"A best response to {listed(map(self.board.strategy, sorted(givens)))} is missing. Ties count."
+        return (
+            f"A best response to {listed(map(self.board.strategy, sorted(givens)))} is missing. "
+            "If several strategies tie for the best payoff, they are all best responses."
+        )

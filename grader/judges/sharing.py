@@ -53,7 +53,7 @@ class CoalitionList(SetQuestion[Coalition], frozen=True, kw_only=True, tag="coal
         return self.objections[coalitions_of(len(self.names)).index(item)]
 
     def what_is_missing(self, answer: tuple[Coalition, ...]) -> str:
-        return f"{'Something is missing' if answer else 'There is at least one'}. {self.hint}"
+        return f"{'Something is missing' if answer else 'The answer is not “none”'}. {self.hint}"
 
 
 class EachAmount(Fill, frozen=True, kw_only=True, tag="each_amount"):
@@ -86,12 +86,14 @@ class EachAmount(Fill, frozen=True, kw_only=True, tag="each_amount"):
         is_shared = names > numbers or (names, numbers) == (0, 1)
         said = " ".join(token.word for token in claim.with_reasons())
         if self._is_of_payments and re.search(r"\bper\b" if is_shared else r"\bper\b|\d\D*\b(?:each|apiece)\b", said):
-            raise UnreadableError("This may be the price of one unit. Give all that each bidder pays.")
+            raise UnreadableError("This may be the price of one unit. Give the total amount that each bidder pays.")
 
     def check_working(self, claim: Claim, answer: Filling) -> None:
         given = [each[0].value for each in answer if each]
         if self._is_of_payments and min(given, default=0) < 0 and max(given) <= 0:
-            raise UnreadableError("The minus signs here may only say that the amounts are paid.")
+            raise UnreadableError(
+                "The minus signs may just mean that the amounts are paid. Write each payment as a positive number."
+            )
 
     def form(self, chance: Chance) -> Form:
         if self.other_keys:
@@ -137,17 +139,25 @@ class CoreAllocation(Question[Filling], frozen=True, kw_only=True, tag="core_all
         if not answer:
             return Verdict(0, (f"The core is not empty. {self.hint}",)) if game.core_allocation else RIGHT
         if missing := [name for name, given in zip(self.names, answer, strict=True) if not given]:
-            return Verdict(0, (f"No number is given for {listed(missing)}.",))
+            return Verdict(0, (f"You gave no number for {listed(missing)}.",))
         numbers = [given[0] for given in answer if given]
         typed, meant = [each.value for each in numbers], [_unrounded(each, rules) for each in numbers]
         if game.in_core(typed) or game.in_core(meant):
             return RIGHT
         amounts = meant if sum(meant) == game.total else typed
         if sum(amounts) != game.total:
-            return Verdict(0, (f"Your amounts add up to {plain(sum(amounts))}, and not to {plain(game.total)}.",))
+            return Verdict(
+                0, (f"Your amounts add up to {plain(sum(amounts))}, but they must add up to {plain(game.total)}.",)
+            )
         blocker = game.blocking(amounts)[0]
         gets, worth = plain(share_of(blocker, amounts)), plain(game.value(blocker))
-        return Verdict(0, (f"{joined(blocker, self.names)} would block: it gets {gets} and is worth {worth}.",))
+        return Verdict(
+            0,
+            (
+                f"{joined(blocker, self.names)} would block this allocation: it gets {gets}, but can get {worth} "
+                "on its own.",
+            ),
+        )
 
 
 def _unrounded(number: Written, rules: Rules) -> Exact:

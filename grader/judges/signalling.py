@@ -31,7 +31,7 @@ class SignallingEquilibria(SetQuestion[Profile], frozen=True, kw_only=True, tag=
         return f"{self.show((item,))}: {self._fault(item)}."
 
     def what_is_missing(self, answer: tuple[Profile, ...]) -> str:
-        return f"{'Something is missing' if answer else 'There is at least one'}. {self.hint}"
+        return f"{'Something is missing' if answer else 'The answer is not “none”'}. {self.hint}"
 
     def _fault(self, profile: Profile) -> str:
         game = self.game
@@ -44,9 +44,9 @@ class SignallingEquilibria(SetQuestion[Profile], frozen=True, kw_only=True, tag=
         for type_ in game.switchers(profile):
             now, then = game.stakes(profile, type_)
             other = game.messages[1 - profile.sends[type_]]
-            return f"type {game.types[type_]} would switch to {other}, for {then} instead of {now}"
+            return f"type {game.types[type_]} would switch to {other} and get {then} instead of {now}"
         (type_,), unsent = game.ruled_out(profile), profile.unsent
         return (
             f"{game.messages[unsent]} is equilibrium-dominated for type {game.types[type_]} alone, and "
-            f"{game.actions[profile.replies[unsent]]} is not a best response to the other type"
+            f"{game.actions[profile.replies[unsent]]} is not a best response if the sender is of the other type"
         )

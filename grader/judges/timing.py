@@ -88,17 +88,19 @@ class OutcomeInTurn(Cells, frozen=True, kw_only=True, tag="outcome_in_turn"):
     def check_reading(self, claim: Claim, answer: tuple[Cell, ...]) -> None:
         is_in_turn = tagged(claim.tokens, Tag.THEN, Tag.ARROW) and not tagged(claim.tokens, Tag.PLAYER)
         if is_in_turn and self.leader is COLUMN and self.board.shares_labels:
-            raise UnreadableError("This could be in the order of play. Write (row, column).")
+            raise UnreadableError("It is unclear which player makes which move. Write the cell as (row, column).")
         Cells.check_reading(self, claim, answer)
 
     def why_not(self, item: Cell) -> str:
         leader, follower = self.board.players[self.leader], self.board.players[self.leader.other]
         return reasons.switch(self.board, self.leader.other, item) or (
-            f"{follower} would reply like this, but another first move leads to more for {leader}."
+            f"{follower} would reply like this, but {leader} gets more with a different first move."
         )
 
     def what_is_missing(self, answer: tuple[Cell, ...]) -> str:
-        return "Play always ends in some cell. Work back from the second move."
+        return (
+            "The game always ends in some cell. Find the best reply to each first move, and then the best first move."
+        )
 
     def followed(self, link: Link, readings: Sequence[Any]) -> Any:
         game, leader = self.board.game, self.leader
@@ -135,7 +137,10 @@ class GrimHolds(Choice, frozen=True, kw_only=True, tag="grim_holds"):
     def of(cls, board: Board, discount: Exact) -> "GrimHolds | None":
         if not (grim := grim_in(board.game)):
             return None
-        advice = "For each player, compare the worth of cooperating for ever with that of defecting now."
+        advice = (
+            "For each player, compare the total payoff from always cooperating with the total payoff from defecting "
+            "now."
+        )
         return cls(
             board=board,
             discount=discount,

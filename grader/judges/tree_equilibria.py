@@ -21,8 +21,8 @@ Concept = Literal["nash", "perfect"]
 
 _CALLED = {"nash": "Nash equilibria", "perfect": "subgame-perfect equilibria"}
 _LOOK_AGAIN = {
-    "nash": "Try each pair of strategies, also those that differ only where play never comes.",
-    "perfect": "Follow each equilibrium of a subgame back, and each choice of a player who is indifferent.",
+    "nash": "Try every pair of strategies, including pairs that differ only at nodes that are never reached.",
+    "perfect": "If a subgame has several equilibria, or a player is indifferent, work backwards from each possibility.",
 }
 
 
@@ -86,7 +86,7 @@ class TreeEquilibria(TreeQuestion, frozen=True, kw_only=True, tag="tree_equilibr
         if wrong:
             verdict = self._verdict(wrong[0])
             return Verdict(credit, (f"{self.show((wrong[0],))}: {verdict.reasons[0]}",), verdict.mistake)
-        said = f"{'Something is missing' if answer else 'There is at least one'}. {_LOOK_AGAIN[self.concept]}"
+        said = f"{'Something is missing' if answer else 'The answer is not “none”'}. {_LOOK_AGAIN[self.concept]}"
         if answer and self.concept == "nash" and answer == equilibria_of(self.tree, "perfect"):
             return Verdict(credit, (said,), "perfect-for-nash")
         return Verdict(credit, (said,), "only-one-found" if len(answer) == 1 else None)

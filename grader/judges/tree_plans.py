@@ -66,7 +66,9 @@ class BestPlan(TreeQuestion, frozen=True, kw_only=True, tag="best_plan"):
     def form(self, chance: Chance) -> Form:
         plans = [self.show((as_plan(self.tree, each),)) for each in plans_of(self.tree, self.player)]
         right = [self.show((plan,)) for plan in self.key]
-        return menu(plans, right[0]) if len(right) == 1 else ticks(plans, right, task="Choose every such plan.")
+        return (
+            menu(plans, right[0]) if len(right) == 1 else ticks(plans, right, task="Choose every plan that is right.")
+        )
 
     @property
     def bubbles(self) -> Bubbles[tuple[Plan, ...]]:
@@ -83,7 +85,7 @@ class BestPlan(TreeQuestion, frozen=True, kw_only=True, tag="best_plan"):
         if len(moves) < sum(map(len, answer)):
             raise UnreadableError(f"Name only the actions that {self.cast.players[self.player]} takes.")
         if first_open(self.tree, self.player, moves) and any(token.word in _PLACING for token in claim.tokens):
-            raise UnreadableError("List each action of the plan, also those that lead to the later ones.")
+            raise UnreadableError("List every action of the plan, including the earlier ones.")
         return claim, answer
 
     def check_asides(self, claim: Claim, answer: tuple[Plan, ...], *, announced: bool = True) -> None:
@@ -92,12 +94,12 @@ class BestPlan(TreeQuestion, frozen=True, kw_only=True, tag="best_plan"):
     def judge(self, answer: tuple[Plan, ...], rules: Rules) -> Verdict:
         moves = own_moves(self.tree, self.player, answer)
         if node := first_open(self.tree, self.player, moves):
-            return Verdict(0, (f"No action is given for {self.choice(node)}, which play can come to.",))
+            return Verdict(0, (f"You gave no action for {self.choice(node)}, but the game can reach that point.",))
         if any(moves.items() >= set(plan) for plan in self.key):
             return RIGHT
         value = worth(self.tree, self.player, moves).against(self.opponent)
         mistake = next((name for name, plan in self.slips if moves.items() >= set(plan)), None)
-        return Verdict(0, (f"This plan brings {value} against that opponent, and another brings more.",), mistake)
+        return Verdict(0, (f"Your plan gives {value} against this opponent, but another plan gives more.",), mistake)
 
 
 class PlanPayoff(Value, frozen=True, kw_only=True, tag="plan_payoff"):

@@ -85,7 +85,7 @@ class TreeQuestion(Question[tuple[Plan, ...]], frozen=True, kw_only=True):
             if best > (now := outcome(node, profile)[player]):
                 taken, nodes = path(node.subtree, profile | way).items(), self.tree.infosets
                 changed = listed(nodes[i].actions[a] + self.where(i) for i, a in taken if a != profile[i])
-                return f"{self.cast.players[player]} would switch to {changed}, for {best} instead of {now}"
+                return f"{self.cast.players[player]} would switch to {changed} and get {best} instead of {now}"
         return None
 
     def candidates(self, plans: Iterable[Plan], judge: Callable[[Plan], Verdict], chance: Chance, task: str) -> Form:
@@ -103,7 +103,7 @@ class TreeQuestion(Question[tuple[Plan, ...]], frozen=True, kw_only=True):
             return None
         is_path = path(self.tree, dict.fromkeys(self.tree.infosets, 0) | dict(plan)).keys() == dict(plan).keys()
         return Verdict(
-            0, (f"No action is given for {self.choice(missing[0])}.",), "path-for-strategy" if is_path else None
+            0, (f"You gave no action for {self.choice(missing[0])}.",), "path-for-strategy" if is_path else None
         )
 
     def perfection(self, plan: Plan) -> Verdict:
@@ -111,7 +111,7 @@ class TreeQuestion(Question[tuple[Plan, ...]], frozen=True, kw_only=True):
         for node in reversed(subgames(self.tree)):
             if objection := self.objection(node, plan):
                 mistake = "non-credible-threat" if is_equilibrium(self.tree.root, dict(plan)) else None
-                return Verdict(0, (f"From {self.choice(node)} on, {objection}.",), mistake)
+                return Verdict(0, (f"In the subgame that starts with {self.choice(node)}, {objection}.",), mistake)
         return RIGHT
 
 
@@ -134,7 +134,7 @@ class PerfectProfiles(TreeQuestion, frozen=True, kw_only=True, tag="perfect_prof
         nodes = self.tree.infosets
         if self.several:
             actions = [(infoset, action) for infoset, node in nodes.items() for action in range(len(node.actions))]
-            task = "Which actions does at least one of them choose, whether or not play reaches them?"
+            task = "Which actions are chosen in at least one of them? Include actions at nodes that are not reached."
             return ticks(actions, set(chain(*self.key)), lambda each: self.move(*each), task)
         return Form(tuple(self._menu(nodes[infoset], action) for infoset, action in self.key[0]))
 
@@ -159,7 +159,12 @@ class PerfectProfiles(TreeQuestion, frozen=True, kw_only=True, tag="perfect_prof
         if not wrong:
             mistake = "only-one-found" if len(answer) == 1 else None
             return Verdict(
-                credit, ("Something is missing. Where a player is indifferent, follow each choice back.",), mistake
+                credit,
+                (
+                    "Something is missing. "
+                    "Where a player is indifferent, work backwards from each of the equally good choices.",
+                ),
+                mistake,
             )
         return (self.incomplete(wrong[0]) or self.perfection(wrong[0]))._replace(credit=credit)
 
@@ -182,13 +187,21 @@ class Threat(TreeQuestion, frozen=True, kw_only=True, tag="threat"):
 
     def judge(self, answer: tuple[Plan, ...], rules: Rules) -> Verdict:
         if not answer:
-            return Verdict(0, ("There is one. Let a player threaten something bad at a node that is not reached.",))
+            return Verdict(
+                0,
+                (
+                    "There is such an equilibrium. "
+                    "Look for a threat that a player would not carry out, at a node that is not reached.",
+                ),
+            )
         if fault := self.incomplete(answer[0]):
             return fault
         if objection := self.objection(self.tree.root, answer[0]):
             return Verdict(0, (f"This is not a Nash equilibrium: {objection}.",))
         if all(is_equilibrium(node, dict(answer[0])) for node in subgames(self.tree)):
-            return Verdict(0, ("This is subgame perfect: every choice in it would really be made.",))
+            return Verdict(
+                0, ("This equilibrium is subgame perfect: every player would really make each of these choices.",)
+            )
         return RIGHT
 
 
@@ -208,9 +221,9 @@ class PlayPath(TreeQuestion, frozen=True, kw_only=True, tag="path"):
         right = {self.show((plan,)) for plan in self.key}
         if len(right) == 1:
             return menu([*paths, none_beside(paths)], right.pop())
-        return ticks(paths, right, task="Which of these paths does some subgame-perfect equilibrium take?")._replace(
-            instead=True
-        )
+        return ticks(
+            paths, right, task="Which of these paths are played in at least one subgame-perfect equilibrium?"
+        )._replace(instead=True)
 
     @property
     def answer_type(self) -> Plans:
@@ -226,12 +239,18 @@ class PlayPath(TreeQuestion, frozen=True, kw_only=True, tag="path"):
         given = dict(answer[0]) if answer else {}
         taken = path(self.tree, dict.fromkeys(self.tree.infosets, 0) | given)
         if missing := [self.tree.infosets[infoset] for infoset in taken if infoset not in given]:
-            return Verdict(0, (f"Play comes to {self.choice(missing[0])}, and this gives no action there.",))
+            return Verdict(0, (f"The game reaches {self.choice(missing[0])}, but you gave no action there.",))
         if extra := [self.move(i, action) for i, action in given.items() if i not in taken]:
-            return Verdict(0, (f"With these actions, play never comes to {listed(extra)}. Give only the path.",))
+            return Verdict(
+                0,
+                (
+                    f"With these actions, the game never reaches {listed(extra)}. "
+                    "Give only the actions that are played.",
+                ),
+            )
         nearest = max(self.key, key=lambda plan: len(set(plan) & set(answer[0])))
         node = next(self.tree.infosets[infoset] for infoset, action in answer[0] if (infoset, action) not in nearest)
-        return Verdict(0, (f"Look again at {self.choice(node)}, and at what would follow each.",))
+        return Verdict(0, (f"Look again at {self.choice(node)}. Work out what would happen after each action.",))
 
 
 class TreePayoffs(PayoffPair, frozen=True, kw_only=True, tag="tree_payoffs"):
@@ -246,7 +265,7 @@ class TreePayoffs(PayoffPair, frozen=True, kw_only=True, tag="tree_payoffs"):
     def form(self, chance: Chance) -> Form:
         if len(set(self.keys)) == 1 or self.tree.has_chance or self.of_own_game:
             return PayoffPair.form(self, chance)
-        task = "Which of these pairs of payoffs does some subgame-perfect equilibrium give?"
+        task = "Which of these pairs of payoffs come from at least one subgame-perfect equilibrium?"
         return ticks(self.tree.leaves, self.keys, lambda pair: "({}, {})".format(*pair), task)._replace(instead=True)
 
     def followed(self, link: Link, readings: Sequence[Any]) -> Any:

@@ -31,8 +31,8 @@ class Triples(SetQuestion[Profile], frozen=True, kw_only=True, tag="triples"):
         player, better = next((p, better) for p in range(3) if (better := self.game.best_switch(p, item)))
         name, label = (*self.cast.players, self.third)[player], self.game.labels[player][better[player]]
         then, now = self.game.payoff(player, better), self.game.payoff(player, item)
-        return f"At {self.show((item,))}, {name} would switch to {label}, for {then} instead of {now}."
+        return f"At {self.show((item,))}, {name} would switch to {label} and get {then} instead of {now}."
 
     def what_is_missing(self, answer: tuple[Profile, ...]) -> str:
         matrix = self.game.labels[2][next(each for each in self.key if each not in answer)[2]]
-        return f"{'Something is missing' if answer else 'There is at least one'}. Look again at the matrix {matrix}."
+        return f"{'Something is missing' if answer else 'The answer is not “none”'}. Look again at the matrix {matrix}."

@@ -51,7 +51,7 @@ class WeakOrder(Question[Steps], frozen=True, kw_only=True, tag="weak_order"):
         remaining, said, valid = Remaining.all_of(game), [], 0
         for strategy, dominator in answer:
             if strategy not in remaining.strategies:
-                said.append(f"Step {valid + 1}: {board.strategy(strategy)} is already deleted.")
+                said.append(f"Step {valid + 1}: {board.strategy(strategy)} has already been deleted.")
             elif not dominators(game, strategy, remaining, weak=True):
                 said.append(f"Step {valid + 1}: {reasons.not_weakly_dominated(board, strategy, remaining)}")
             elif dominator and not dominates(game, dominator, strategy, remaining[strategy.player.other], weak=True):
@@ -63,7 +63,10 @@ class WeakOrder(Question[Steps], frozen=True, kw_only=True, tag="weak_order"):
         while deletions := dominated(game, end, weak=True):
             end, needed = end.without([deletions[0].strategy]), needed + 1
         if said or needed > valid:
-            unfinished = (f"Among {board.strategies(remaining.strategies)}, a strategy is still weakly dominated.",)
+            unfinished = (
+                f"Your steps leave {board.strategies(remaining.strategies)}, and at least one of these is still "
+                "weakly dominated.",
+            )
             return Verdict(
                 Fraction(valid, max(needed, len(answer))),
                 tuple(said) or unfinished,
@@ -71,5 +74,5 @@ class WeakOrder(Question[Steps], frozen=True, kw_only=True, tag="weak_order"):
             )
         earlier = {step.strategy for step in (self.earlier or ())[:valid]}
         if valid and earlier == {step.strategy for step in answer}:
-            return Verdict(0, ("This is valid, but it leaves the same strategies as your other order.",))
+            return Verdict(0, ("This order is valid, but it leaves the same strategies as your other order.",))
         return RIGHT

@@ -64,4 +64,7 @@ def refuse_numbers_as_labels(tokens: Tokens) -> None:
 def _refuse(names: list[Token]) -> None:
     for name in names:
         if is_amount(name.text):
-            raise UnreadableError(f"{quoted(name.text)} could be a label or a number here. Give signs to labels only.")
+            raise UnreadableError(
+                f"{quoted(name.text)} could be the name of a strategy or just a number. "
+                "Use currency signs and units only in the names of strategies."
+            )

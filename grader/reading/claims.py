@@ -142,7 +142,9 @@ def _refuse_strangers(tokens: Tokens, names: Names) -> None:
             f"{quoted(tokens[0].text)} could be short for {listed(map(names.text, tokens[0].names), 'or')}."
         )
     if tokens and names.is_matrix and tokens[0].tag in (Tag.UNKNOWN, Tag.SYMBOL) and tokens[0].text[-1].isdigit():
-        owned = (f"{names.owned_by(player)} are {listed(labels)}" for player, labels in enumerate(names.groups))
+        owned = (
+            f"{names.owned_by(player)} strategies are {listed(labels)}" for player, labels in enumerate(names.groups)
+        )
         raise UnreadableError(f"{quoted(tokens[0].text)} is not a strategy of this game: {'; '.join(owned)}.")
     refuse(tokens)
 
@@ -176,9 +178,9 @@ def _says_none(tokens: Tokens, grammar: Grammar) -> bool:
     if not tagged(words, Tag.NONE) or len(nones) + len(players) < len(words) or len(tagged(tokens, Tag.OPEN)) > 1:
         return False
     if worded(tokens, ("yes",)):
-        raise UnreadableError('This says both "yes" and "no". Name those for which it is yes.')
+        raise UnreadableError('Your answer says both "yes" and "no". List only the cases where the answer is yes.')
     if players and not len({token.player for token in players}) == len(nones) > 1:
-        raise UnreadableError("This speaks of one player only. Answer for each.")
+        raise UnreadableError("Your answer mentions only one player. Give an answer for each player.")
     # "No, there is one" is not "none", though "No, there is none" is.
     return not (len(nones) == 1 and worded(nones, ("no",)) and matches("NONE COMMA", tokens))
 

@@ -64,18 +64,18 @@ def check(reason: Reason, claim: Tokens, grammar: Grammar, is_blame: bool) -> bo
     quote = quoted(" ".join(token.text for token in tokens))
     if grammar.is_numeric and matches(_SUM, tokens):
         if not _comes_to_the_answer(reason):
-            raise UnreadableError(f"{quote} does not seem to come to the answer.")
+            raise UnreadableError(f"{quote} does not seem to lead to your final answer.")
         return False
     if grammar.is_numeric and reason.about and (count := _letters_listed(reason.tokens)):
         if count != reason.about.value:
-            raise UnreadableError(f"{quote} does not seem to come to the answer.")
+            raise UnreadableError(f"{quote} does not seem to lead to your final answer.")
         return False
     if not reason.about and remark.is_working():
         return True
     if remark.affirms_what_is_denied() or not remark.is_plain():
-        raise UnreadableError(f"{quote} could not be read as part of the answer, or as a reason.")
+        raise UnreadableError(f"{quote} could not be understood as part of your answer or as a reason for it.")
     if remark.offers_more() or remark.changes_the_number() or remark.denies():
-        raise UnreadableError(f"{quote} seems not to agree with the answer, or to add to it.")
+        raise UnreadableError(f"{quote} seems to contradict your answer, or to add something to it.")
     return not reason.about or remark.could_hold_the_answer()
 
 

@@ -18,9 +18,9 @@ _PARTS = r"([0-9]{1,30})/([0-9]{1,30})"
 _MIXED_NUMBERS = (rf"{_WHOLE} ?⟦{_PARTS}⟧", rf"{_WHOLE} {_PARTS}(?![0-9]|\.[0-9])")
 _SIGNS = str.maketrans("×·⋅∙÷[]{}", "****/()()", "£€")
 _DOUBTFUL = {
-    r"\^ ?1/[0-9]": "It is unclear whether the fraction is the exponent. Add brackets.",
-    r"[^\W\d]\d*\*-": "A star here could mark a best choice, or a product. Leave it out, or add brackets.",
-    r"(?<![\d.])[1-9]\d{0,2},\d{3}(?!\d)": "A comma could mark decimals or thousands. Leave it out, or use a point.",
+    r"\^ ?1/[0-9]": "It is unclear whether the fraction is the exponent. Add brackets, as in x^(1/2) or (x^1)/2.",
+    r"[^\W\d]\d*\*-": "The star could be part of a name, or it could mean multiplication. Write x - 2 or x*(-2).",
+    r"(?<![\d.])[1-9]\d{0,2},\d{3}(?!\d)": "The comma could mark decimals or thousands. Write 1.5 or 1500, not 1,500.",
 }
 _WORD = re.compile(r"[^\W\d]\w*")
 _ROOT = re.compile(r"(?:√|sqrt) ?([\d.]*\d|[^\W\d]\w*(?= ))( *[\w(√^])?")
@@ -32,7 +32,7 @@ def with_brackets(text: str) -> str:
     This comes before normalising, which would flatten them: ½y is not 1/2y.
     """
     if len(text) > 5 * MAX_LENGTH:
-        raise UnreadableError(f"This is longer than {MAX_LENGTH} characters. Give the result alone.")
+        raise UnreadableError(f"This is longer than {MAX_LENGTH} characters. Give only the final result.")
     text = re.sub(r"[⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿ]+", lambda m: f"^{_grouped(m[0].translate(_SUPERSCRIPTS))} ", text)
     text = re.sub("[¼-¾⅐-⅞]", lambda m: f"⟦{unicodedata.normalize('NFKC', m[0]).replace('⁄', '/')}⟧", text)
     text = re.sub(r"\^ ?(?:\{ ?(?:\*|\\ast|\\star) ?\}|\*|\\ast|\\star)", "", text).replace("{,}", ",")
@@ -96,7 +96,7 @@ def factors_in(word: str, spellings: dict[str, str]) -> list[str] | None:
 def in_language(text: str, variables: Collection[str], keywords: Collection[str] = ("and", "or", "not")) -> str:
     """Rewrite normalised maths for the grammar. Raise UnreadableError for an unknown letter or a doubtful sign."""
     if len(text) > MAX_LENGTH:
-        raise UnreadableError(f"This is longer than {MAX_LENGTH} characters. Give the result alone.")
+        raise UnreadableError(f"This is longer than {MAX_LENGTH} characters. Give only the final result.")
     text = _with_plain_commas(text.translate(_SIGNS))
     for pattern, doubt in _DOUBTFUL.items():
         if re.search(pattern, text):
@@ -110,7 +110,9 @@ def in_language(text: str, variables: Collection[str], keywords: Collection[str]
     def spelt(match: re.Match[str]) -> str:
         factors = [match[0]] if match[0] in keywords else factors_in(match[0], spellings)
         if factors is None:
-            raise UnreadableError(f"{quoted(match[0])} is not known here. Use only numbers and {listed(variables)}.")
+            raise UnreadableError(
+                f"{quoted(match[0])} cannot be used in this answer. Use only numbers and {listed(variables)}."
+            )
         return f" {' '.join(factors)} "
 
     return " ".join(_ROOT.sub(_root, re.sub(r"√ ?\(", " sqrt(", _WORD.sub(spelt, text))).split())
@@ -121,12 +123,14 @@ def _with_plain_commas(text: str) -> str:
     functions = len(re.findall(r"(?i)m(?:in|ax)|if ?\(", text))
     if functions and ";" not in text:
         if text.count(",") > functions + text.count("if") and re.search(r"\d,\d", text):
-            raise UnreadableError("A comma here could mark decimals, or part two numbers. Use decimal points.")
+            raise UnreadableError(
+                "A comma could be a decimal comma, or it could separate two numbers. Write decimals like 2.5."
+            )
         return text.replace(",", ", ")
     return re.sub(r"(?<=\d),(?=\d(?!\d\d\b|\d\d[^\W\d]))|(?<=\b0),(?=\d)", ".", text).replace(";", ", ")
 
 
 def _root(match: re.Match[str]) -> str:
     if match[2] and not re.match(r" *(?:and|or)\b", match.string[match.end(1) :]):
-        raise UnreadableError("It is unclear how much lies under the root. Put that in brackets.")
+        raise UnreadableError("It is unclear where the square root ends. Use brackets, as in sqrt(2x).")
     return f" sqrt({match[1]}){match[2] or ''}"

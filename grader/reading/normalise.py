@@ -83,12 +83,12 @@ _IDLE_DOLLAR = re.compile(r"(?<!\d)\$(?! ?\d)|\\(?=\$)")
 
 def check_limits(text: str) -> None:
     if len(text) > MAX_LENGTH:
-        raise UnreadableError(f"The answer is longer than {MAX_LENGTH:,} characters. Give the result alone.")
+        raise UnreadableError(f"The answer is longer than {MAX_LENGTH:,} characters. Give only the final result.")
     depth = 0
     for bracket in re.findall(r"[(\[{)\]}]", text):
         depth = depth + 1 if bracket in "([{" else max(depth - 1, 0)
         if depth > MAX_NESTING:
-            raise UnreadableError(f"Brackets nest more than {MAX_NESTING} deep. Use fewer.")
+            raise UnreadableError(f"The answer has more than {MAX_NESTING} levels of brackets. Use fewer.")
 
 
 def normalise(text: str, *, dollars: bool = False) -> str:

@@ -107,18 +107,18 @@ def in_digits(text: str, *, is_one: bool, is_share: bool = False, dollars: bool 
     if _DATE.fullmatch(text):
         raise changed_to_a_date(text)
     if re.match(r"- \d.*\n- ", text):
-        raise UnreadableError("A dash here could be a bullet or a minus sign. Leave out the bullets.")
+        raise UnreadableError("A dash at the start of a line could be a minus sign. Do not use dashes to make a list.")
     text = re.sub(r"(?i)\b(?:max|min)\w* ?[(\[{][^)\]}]{0,200}", lambda inside: inside[0].replace(",", ", "), text)
     return _EVEN_CHANCE.sub("1/2", text) if is_share else text
 
 
 def refuse_thousands(text: str) -> None:
     if re.search(r"(?<![\d,.])[1-9]\d{0,2},\d{3}(?!\d)", text):
-        raise UnreadableError("A comma here could mark decimals or thousands. Leave it out.")
+        raise UnreadableError("The comma could mark decimals or thousands. Write 1.5 or 1500, not 1,500.")
 
 
 def changed_to_a_date(text: str) -> UnreadableError:
     return UnreadableError(
-        f"{quoted(text.strip())} looks like a date: a spreadsheet may have changed a fraction. "
+        f"{quoted(text.strip())} looks like a date. A spreadsheet may have turned a fraction into a date. "
         "Check what was first typed."
     )

@@ -39,7 +39,7 @@ def with_players_in_full(text: str, names: Names) -> str:
         if not (players := lexicon.players_from(word[0])) or word[0].casefold() in lexicon.players.meanings:
             return word[0]
         if len(players) > 1 or any(name.group not in players for name in lexicon.named(word[0])):
-            raise UnreadableError(f"It is unclear whom {quoted(word[0])} stands for.")
+            raise UnreadableError(f"It is unclear which player {quoted(word[0])} means.")
         return names.players[players[0]]
 
     return _PAID.sub(in_full, text)
@@ -73,7 +73,7 @@ def for_each_player(tokens: Tokens) -> list[list[Token]]:
     if not any(shared) or not tagged(tokens, Tag.BOTH):
         return [without(tokens, Tag.BOTH)]
     if not all(shared) or tagged(tokens, Tag.PLAYER):
-        raise UnreadableError('It is unclear what "both" covers. Answer for one player and then for the other.')
+        raise UnreadableError('It is unclear what "both" refers to. Answer for one player and then for the other.')
     return [[Token(Tag.PLAYER, "", player=player), *without(tokens, Tag.BOTH)] for player in (0, 1)]
 
 
@@ -100,7 +100,9 @@ def with_owners(tokens: Tokens) -> list[Token]:
 def check_owner(token: Token, player: int | None, names: Names) -> None:
     """Refuse `Row: C3`."""
     if player is not None and not token.name_in(player):
-        raise UnreadableError(f"{quoted(token.text)} is not {names.owned_by(player)} to choose. Check whose each is.")
+        raise UnreadableError(
+            f"{quoted(token.text)} is not one of {names.owned_by(player)} choices. Check which player it belongs to."
+        )
 
 
 def check_owners(tokens: Tokens, listed_names: list[Name], names: Names) -> None:
@@ -109,7 +111,7 @@ def check_owners(tokens: Tokens, listed_names: list[Name], names: Names) -> None
         check_owner(token, token.player if token.beside_player else None, names)
     for none in tagged(tokens, Tag.NONE):
         if not none.beside_player or any(name.group == none.player for name in listed_names):
-            raise UnreadableError(f"It is unclear what {quoted(none.text)} goes with.")
+            raise UnreadableError(f"It is unclear what {quoted(none.text)} refers to.")
 
 
 def name_of(token: Token, names: Names, assume: int | None = None) -> Name:
@@ -119,5 +121,7 @@ def name_of(token: Token, names: Names, assume: int | None = None) -> Name:
     name = token.name_in(token.player if token.beside_player or assume is None else assume)
     if name is None:
         examples = (quoted(names.text(each)) for each in token.names)
-        raise UnreadableError(f"{quoted(token.text)} fits a strategy of each player. Write {listed(examples, 'or')}.")
+        raise UnreadableError(
+            f"{quoted(token.text)} could be a strategy of either player. Write {listed(examples, 'or')}."
+        )
     return name

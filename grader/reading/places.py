@@ -20,7 +20,7 @@ _OTHERS = re.compile(r"(?i)(?<=[,;\n]) ?(?:and )?(?:(?:all |the )*(?:others|rest
 
 
 def nothing_for(place: Token) -> UnreadableError:
-    return UnreadableError(f"It is unclear what is given for {quoted(place.text)}.")
+    return UnreadableError(f"It is unclear what your answer for {quoted(place.text)} is.")
 
 
 def refuse_empty_places(tokens: Sequence[Token]) -> None:
@@ -35,7 +35,7 @@ def with_ordinals_checked(claim: Claim) -> Claim:
         for tokens in (claim.tokens, claim.with_reasons())
     )
     if stated != sorted(stated):
-        raise UnreadableError("This does not seem to be in the order that is asked for.")
+        raise UnreadableError("Your answer does not seem to be in the order that the question asks for.")
     # Among three or more, they may tell of an order of arrival.
     is_plain = everywhere in ([], [1, 2])
     has_owners = tagged(claim.tokens, Tag.NAME, Tag.PLAYER)

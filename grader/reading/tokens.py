@@ -163,10 +163,10 @@ def refuse(tokens: Tokens) -> None:
     """Raise UnreadableError about the first of `tokens`, if there is one."""
     for token in tokens:
         if token.tag in (Tag.DOUBT, Tag.EXCEPT, Tag.NOT):
-            raise UnreadableError(f"{quoted(token.text)} leaves it unclear which answer is meant.")
+            raise UnreadableError(f"{quoted(token.text)} makes it unclear which answer you mean.")
         if token.tag is Tag.NONE:
-            raise UnreadableError(f"It is unclear what {quoted(token.text)} goes with.")
-        raise UnreadableError(f"{quoted(token.text)} could not be read here.")
+            raise UnreadableError(f"It is unclear what {quoted(token.text)} refers to.")
+        raise UnreadableError(f"{quoted(token.text)} could not be understood in this answer.")
 
 
 @dataclass

@@ -91,8 +91,8 @@ class Units(Struct, frozen=True, omit_defaults=True):
         if is_known and (worth == self.scale or not (amount["joined"] or len(amount["number"]) > MAX_DIGITS)):
             return worth / Fraction(self.scale)
         raise UnreadableError(
-            f"It is unclear what {quoted(amount['word'])} makes of the number. "
-            "Give the number alone, in the units that the problem uses."
+            f"It is unclear how {quoted(amount['word'])} changes the number. "
+            "Give only the number, in the units that the problem uses."
         )
 
 

@@ -63,11 +63,11 @@ class Matrix {
     const mode = (label, hint, extra) => ({ field, control, label: `${number}: ${label}`, hint, ...extra });
     const modes = {
       cell: [mode("choose a cell", "Click the cell.")],
-      cells: [mode("choose cells", "Click each cell. Click it again to take it back.")],
-      survivors: [mode("choose survivors", "Click each cell that survives. Click it again to take it back.")],
-      strategies: [mode("choose strategies", "Click the label of each strategy. Click it again to take it back.")],
-      order: [mode("strike out", "Click strategies' labels, in the order of deletion. Click one again to take it back.")],
-      steps: [mode("strike out", "Click the label of a dominated strategy, and then the label of its dominator.")],
+      cells: [mode("choose cells", "Click each cell. Click it again to undo.")],
+      survivors: [mode("choose survivors", "Click each cell that survives. Click it again to undo.")],
+      strategies: [mode("choose strategies", "Click the label of each strategy. Click it again to undo.")],
+      order: [mode("strike out", "Click the labels of the strategies in the order in which you delete them. Click one again to undo.")],
+      steps: [mode("strike out", "Click the label of a dominated strategy, and then the label of the strategy that dominates it.")],
       stars: [0, 1].map((player) => mode(`star for ${this.players[player]}`, `Click each cell where ${this.players[player]} makes a best response.`, { player })),
     }[control] || [];
     if (modes.length && !field.nextElementSibling) {
@@ -261,7 +261,7 @@ function refusalFor(field) {
   const note = element("p", { className: "refusal small" });
   note.setAttribute("role", "status");
   watch(field, () => { note.textContent = ""; });
-  return [note, () => { note.textContent = "You typed this answer in your own way. Change it in the large box, or empty that box to start again here."; }];
+  return [note, () => { note.textContent = "These controls cannot change the answer that you typed. Edit it in the large box, or empty that box to use the controls again."; }];
 }
 
 // One option for each place. Together they write "place: option; place: option".

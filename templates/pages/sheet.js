@@ -76,9 +76,9 @@ async function copy(box, done) {
   box.select();
   try {
     await navigator.clipboard.writeText(box.value);
-    done("Copied. Paste it where you hand in.");
+    done("Copied. Paste the text where you hand in your work.");
   } catch {
-    done(document.execCommand("copy") ? "Copied. Paste it where you hand in." : "Copy the selected text below.");
+    done(document.execCommand("copy") ? "Copied. Paste the text where you hand in your work." : "Copy the selected text below.");
   }
 }
 

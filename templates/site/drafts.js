@@ -63,7 +63,7 @@ function offer(name, text) {
   const box = boxNamed(name);
   const isThis = (other) => other[0] === name && other[1] === text;
   if (settled.some(isThis) || all(".other .typed", box.parentElement).some((each) => each.textContent === text)) return;
-  const note = element("div", { className: "note bad other" }, element("p", {}, "In another tab, on another device or while offline, you wrote:"), element("p", { className: "typed" }, text));
+  const note = element("div", { className: "note bad other" }, element("p", {}, "You wrote a different answer in another tab, on another device or while offline:"), element("p", { className: "typed" }, text));
   note.setAttribute("role", "alert");
   const settle = (chosen) => () => {
     note.remove();

@@ -87,9 +87,9 @@ function finish() {
 
 function praise() {
   const more = Stars.STREAK - (showStreak() % Stars.STREAK);
-  if (progress.earned === "star") say("good earned", "★ All right, and you have earned a star!");
-  else if (progress.earned) say("good", `All right! ${more} more in a row for a star.`);
-  else say("good", "All right! Only a first try, with the solution unseen, adds to a streak, so try a new game.");
+  if (progress.earned === "star") say("good earned", "★ All your answers are right, and you have earned a star!");
+  else if (progress.earned) say("good", `All your answers are right! Solve ${more} more in a row to earn a star.`);
+  else say("good", "All your answers are right! A game counts towards a star only if you solve it on the first try, without seeing the solution. Try a new game.");
   finish();
 }
 
@@ -122,7 +122,7 @@ function showMarks() {
   say(
     judged("wrong").length ? "bad" : "",
     ...sentence("wrong", "Not right yet: ", ". Read why, and try again. "),
-    ...sentence("rough", "Rounded too far: ", ". Give fractions, or more decimal places. "),
+    ...sentence("rough", "Rounded too much: ", ". Give fractions, or more decimal places. "),
     ...sentence("open", "Still to answer: ", "."),
   );
 }
@@ -162,7 +162,7 @@ async function reveal() {
 }
 
 async function share() {
-  let message = "Copied. Whoever opens the link gets this game.";
+  let message = "The link is copied. Anyone who opens it gets this same game.";
   try {
     await navigator.clipboard.writeText(location.href);
   } catch {

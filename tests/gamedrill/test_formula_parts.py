@@ -95,7 +95,7 @@ def test_they_are_printed_and_graded(built):
     answers = built.write("a.txt", "student: s1\n1a: x = 500 - y/2\n1b: 490\n1c: d > 0.62\n")
     assert gamedrill.grade(built.out, answers, built.folder / "again").grades[0].total == 2
     feedback = (built.folder / "again/feedback/s1.html").read_text("utf-8")
-    assert re.search(r"there your formula gives 499, .* the profit \(\d+ - x - y\)x\.", feedback)
+    assert re.search(r"your formula gives 499, .* the profit \(\d+ - x - y\)x\.", feedback)
 
 
 def test_they_are_checked_and_exported(built, monkeypatch):

@@ -155,7 +155,7 @@ def test_work_on_her_own_game_still_counts_once_that_part_is_dropped(course):
     course.build(problem("matrix", "matrix equilibria", ADVERTS))
     assert scores(course, answers) == {"matrix": 0, "equilibria": 2.5}
     assert course.parts("s001")["p.equilibria"]["feedback"] == (
-        "This is not right for the game in the story. For your own game in 1a it is right. It earns follow-through "
+        "This is not right for the game in the story. For the game that you gave in 1a, it is right. It earns follow-through "
         "credit."
     )
     course.build(problem("matrix", "matrix equilibria", 'drop = ["matrix"]', ADVERTS))

@@ -110,7 +110,7 @@ def test_the_two_meanings_of_dominated_are_kept_apart(course):
     assert (pure in plain_text(sheet.statement), mixed in plain_text(sheet.statement)) == (False, True)
     assert plain_text(sheet.parts["order"].prompt).startswith("In this part only a pure strategy can dominate")
     for system in ("moodle", "canvas"):
-        assert "a mix cannot. Delete in rounds" in " ".join(
+        assert "a mix cannot. In each round, delete" in " ".join(
             pools(course, body, system)[-1][0].text.text.replace(".", ". ").split()
         )
     sheet = issued(course, problem("matrix", "rationalizable dominated"), force=True)

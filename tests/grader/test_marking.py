@@ -127,13 +127,13 @@ def test_every_named_mistake_has_a_case():
 @pytest.mark.parametrize(
     ("game", "family", "part", "text", "reason"),
     [
-        ("compass", "equilibria", "equilibria", "(Middle, Right)", "Row would switch to Down, for 9 instead of 8"),
-        ("chain", "dominance", "solution", "(R3, C1)", "Column would switch to C2, for 1 instead of 9"),
+        ("compass", "equilibria", "equilibria", "(Middle, Right)", "Row would switch to Down and get 9 instead of 8"),
+        ("chain", "dominance", "solution", "(R3, C1)", "Column would switch to C2 and make the entry 1 instead of 9"),
         ("chain", "dominance", "steps", "R2 dominates R1", "against C3, R1 gives 6 and R2 gives 5"),
-        ("chain", "dominance", "dominated", "R3", "against C1 it gives 9, which nothing beats"),
+        ("chain", "dominance", "dominated", "R3", "against C1 it gives 9, and no other strategy does better"),
         ("below", "saddle", "maximin", "-6", "-6 is the minimum of R2, but another row has a larger minimum"),
-        ("below", "saddle", "row_minima", "-3, -5, -7", "R2 holds an entry smaller than -5"),
-        ("below", "saddle", "saddles", "(R2, C2)", "not the smallest in its row, which holds -6"),
+        ("below", "saddle", "row_minima", "-3, -5, -7", "R2 has an entry smaller than -5"),
+        ("below", "saddle", "saddles", "(R2, C2)", "not the smallest in its row, which also contains -6"),
     ],
 )
 def test_reasons_come_from_the_game(game, family, part, text, reason):
@@ -165,7 +165,7 @@ def test_follow_through(game, family, answers):
     last = list(answers)[-1]
     followed = marked(game, family, answers)[last]
     assert (followed.score, followed.status) == (HALF, "partial")
-    assert "follow from your answer to 1" in followed.feedback
+    assert "follows correctly from your answer to 1" in followed.feedback
     assert marked(game, family, answers, follow_through=1)[last].score == 1
     assert marked(game, family, answers, follow_through=0)[last].score == 0
     assert marked(game, family, answers, all_or_nothing=True)[last].score == 0

@@ -41,7 +41,7 @@ def admission(
     elif attempts_made < reopened_to and not (late and solutions_out):
         closed = ""
     elif solutions_out and (late or not deadline.is_extended(student)):
-        closed = "The solutions are out."
+        closed = "The solutions have been released."
     elif key_seen:
         closed = "You have opened the solutions to this sheet."
     elif attempts_made >= (most := limit or MAX_ATTEMPTS):

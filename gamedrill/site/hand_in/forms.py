@@ -59,7 +59,7 @@ class Form:
     def _as_typed(self, typed: dict[str, str]) -> Decision:
         item, boxes = self.item, self.boxes
         if typed["score"] and typed["meant"]:
-            raise InputError("a score would leave what was meant unused. Fill in only one of the two.")
+            raise InputError("you gave both a score and the answer that was meant. Fill in only one of the two.")
         if item.matter == NOTICE:
             return Decision(item.student_id, NOTICE, item.subject, comment=typed["comment"], shown=item.shown)
         # A box shows a rounded score, which must not replace the exact one.

@@ -37,14 +37,16 @@ def _choices(node: Node, after: tuple[str, ...]) -> Iterator[Choice]:
 
 class Induction(Walk):
     name, title, family = "induction", "Backward induction", "backward-induction"
-    summary = "Solve a tree from its last choices back to its first."
+    summary = "Solve a game tree by working backwards from the last choices."
     takes, typed = "tree", typed_tree
     example = "Entrant\n  Out: 0, 2\n  In: Incumbent\n    Fight: -1, -1\n    Yield: 1, 1"
 
     def __init__(self, game: Tree | NamedTree, style: Style) -> None:
         tree, players = game if isinstance(game, NamedTree) else NamedTree(game)
         if tree.has_hidden_moves:
-            raise InputError("backward induction needs each player to know where play is. Remove the information sets.")
+            raise InputError(
+                "backward induction needs each player to know which node has been reached. Remove the information sets."
+            )
         self.tree, self.players, self._choices = tree, players, list(_choices(tree.root, ()))
         self.chosen: dict[int, int] = {}
 
@@ -71,14 +73,14 @@ class Induction(Walk):
     @property
     def task(self) -> str:
         if self._open():
-            return "Choose the best action at a node whose later choices are all settled."
+            return "Pick a node where all later choices have been made, and choose the best action there."
         payoffs, node, path = self.payoffs_from(self.tree.root), self.tree.root, []
         if self.tree.has_chance:
-            return f"Every choice is settled. The expected payoffs are {payoffs}."
+            return f"Every choice has been made. The expected payoffs are {payoffs}."
         while node.children:
             path.append(node.actions[self.chosen[node.infoset]])
             node = node.children[self.chosen[node.infoset]]
-        return f"Every choice is settled. Play goes {', then '.join(path)}, and the payoffs are {payoffs}."
+        return f"Every choice has been made. The path of play is {', then '.join(path)}, and the payoffs are {payoffs}."
 
     def right_step(self) -> str | None:
         for choice in self._open():
@@ -92,20 +94,21 @@ class Induction(Walk):
         node = choice.node
         assert node.player is not None
         if node.infoset in self.chosen:
-            raise WrongStepError("That choice is settled. To change it, go back.")
+            raise WrongStepError("That choice has already been made. To change it, go back.")
         mover, name = self.players[node.player], node.actions[action]
         if later := [
             each for each in self._open() if each is not choice and each.node.infoset in node.subtree.infosets
         ]:
             raise WrongStepError(
-                f"It is too early. What {mover} gets here depends on the choice {later[0].place}, so settle that first."
+                f"What {mover} gets here depends on the choice {later[0].place}, so make that choice first."
             )
         worths, on_average = self._worths(node), " on average" * node.subtree.has_chance
         if worths[action] < max(worths):
             better = node.actions[worths.index(max(worths))]
             raise WrongStepError(
-                f"{name} brings {mover} {plain(worths[action])}{on_average}, but {better} brings {plain(max(worths))}. "
-                f"{mover} goes by the {('first', 'second')[node.player]} payoff."
+                f"{mover} gets {plain(worths[action])}{on_average} from {name}, but {better} gives "
+                f"{plain(max(worths))}. "
+                f"The payoff for {mover} is the {('first', 'second')[node.player]} number in each pair."
             )
         self.chosen[node.infoset] = action
         options = listed(f"{plain(worth)} from {each}" for each, worth in zip(node.actions, worths, strict=True))

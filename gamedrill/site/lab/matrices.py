@@ -62,11 +62,14 @@ class Deletion(MatrixWalk):
     @property
     def task(self) -> str:
         if not self.is_done:
-            low = f" {self.board.players[COLUMN]} wants the entries low." * self.game.single_entry
-            return f"To delete a strategy that a pure one {self.board.strictly} dominates, choose its label.{low}"
+            low = f" {self.board.players[COLUMN]} prefers smaller entries." * self.game.single_entry
+            return (
+                f"Find a strategy that is {self.board.strictly} dominated by a pure strategy, and choose its label to "
+                f"delete it.{low}"
+            )
         if len(self.boxed) == 1:
             return f"Only {self.board.cell(self.boxed[0])} is left, so that is the solution."
-        return f"Deletion stops here. What survives is {self.board.strategies(self.remaining.strategies)}."
+        return f"Deletion stops here. The surviving strategies are {self.board.strategies(self.remaining.strategies)}."
 
     def right_step(self) -> str | None:
         deletions = dominated(self.game, self.remaining)
@@ -78,9 +81,11 @@ class Deletion(MatrixWalk):
         if step == DONE:
             if deletions:
                 owner = board.players[next(iter(deletions)).player]
-                raise WrongStepError(f"{owner} still has a {board.strictly} dominated strategy. Compare them in pairs.")
+                raise WrongStepError(
+                    f"{owner} still has a {board.strictly} dominated strategy. Compare the strategies two at a time."
+                )
             self.boxed, self.is_done = list(remaining.cells), True
-            return "No strategy that is left is worse than another throughout."
+            return "No remaining strategy is worse than another one in every case."
         strategy = named(step, remaining.strategies, strategy_code)
         if strategy not in deletions:
             raise WrongStepError(reasons.not_dominated(board, strategy, remaining, " by a pure strategy"))
@@ -135,7 +140,7 @@ class _Search(MatrixWalk):
         cells = listed(map(self.board.cell, sorted(self.boxed)))
         if len(self.boxed) > 1:
             return f"The {several} are {cells}."
-        return f"The one {one} is {cells}." if cells else f"There is no {one}."
+        return f"The only {one} is {cells}." if cells else f"There is no {one}."
 
     def _unboxed(self) -> list[Cell]:
         return [cell for cell in pure_equilibria(self.game) if cell not in self.boxed]
@@ -149,12 +154,12 @@ class _Search(MatrixWalk):
             if self._unboxed():
                 raise WrongStepError(f"There is {'another' if self.boxed else 'a'} {self.found[0]}. Keep looking.")
             self.is_done = True
-            return "Every cell has been judged."
+            return "Every cell has been checked."
         cell = named(step, self.game.cells, cell_code)
         if self.player is not None:
             return self.mark(self.player, cell)
         if cell not in self._unboxed():
-            raise WrongStepError("You have that one already." if cell in self.boxed else self.why_not(cell))
+            raise WrongStepError("You have already chosen that cell." if cell in self.boxed else self.why_not(cell))
         self.boxed.append(cell)
         return self.why(cell)
 
@@ -170,8 +175,10 @@ class Starring(_Search):
 
     def pass_task(self, player: Player) -> str:
         line, name = ("column", "row")[player], self.board.players[player]
-        low = f" {name} wants the entry low." * (self.game.single_entry and player is COLUMN)
-        return f"In each {line}, choose the cell that is best for {name}. Ties all get a star.{low}"
+        low = f" {name} prefers smaller entries." * (self.game.single_entry and player is COLUMN)
+        return (
+            f"In each {line}, choose the cell that is best for {name}. If several cells tie, they all get a star.{low}"
+        )
 
     def mark(self, player: Player, cell: Cell) -> str:
         board, given = self.board, Strategy(player.other, cell[player.other])
@@ -181,10 +188,10 @@ class Starring(_Search):
         if (player, cell) in self.stars:
             raise WrongStepError(f"{board.players[player]} has a star there already.")
         self.stars.append((player, cell))
-        tie = " It ties with another, which is a best response too." * (len(best) > 1)
+        tie = " It ties with another strategy, which is also a best response." * (len(best) > 1)
         return (
             f"Against {board.strategy(given)}, nothing is better for {board.players[player]} than "
-            f"{self.game.label(own)}, with {self.entry(player, cell)}.{tie}"
+            f"{self.game.label(own)}, which gives {self.entry(player, cell)}.{tie}"
         )
 
     def why_not(self, cell: Cell) -> str:
@@ -196,7 +203,7 @@ class Starring(_Search):
 
 class Margins(_Search):
     name, title, family = "margins", "Minima and maxima", "saddle"
-    summary = "Fill in the margins of a zero-sum game, and find its saddle points."
+    summary = "Find the row minima and column maxima of a zero-sum game, and then its saddle points."
     example = "4  1  -3\n3  2   5\n0  1   6"
     has_margins = True
     found = ("saddle point", "saddle points")
@@ -230,10 +237,11 @@ class Margins(_Search):
         name, worst = self.board.strategy(line), (row_minima, column_maxima)[player](self.game)[line.position]
         if self.game.payoff(ROW, cell) != worst:
             raise WrongStepError(
-                f"{self.entry(ROW, cell)} is not the {extreme} entry in {name}, which holds {self.board.number(worst)}."
+                f"{self.entry(ROW, cell)} is not the {extreme} entry in {name}, which also contains "
+                f"{self.board.number(worst)}."
             )
         if line in self.margins:
-            raise WrongStepError(f"{name} has its {extreme} entry in the margin already.")
+            raise WrongStepError(f"You have already found the {extreme} entry in {name}.")
         self.margins[line] = self.board.number(worst)
         return f"The {extreme} entry in {name} is {self.margins[line]}."
 

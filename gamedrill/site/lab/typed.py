@@ -31,7 +31,7 @@ def with_plain_minus(text: str) -> str:
 def _is_a_file(text: str) -> bool:
     """JSON and Gambit's formats can be pasted in too."""
     if len(text) > MAX_TEXT:
-        raise InputError(f"a typed game can have {MAX_TEXT:,} characters. Use a smaller one.")
+        raise InputError(f"a typed game can have at most {MAX_TEXT:,} characters. Use a smaller one.")
     if not text.strip():
         raise InputError("the box is empty. Type a game, or start from the example.")
     return bool(re.match(r"\s*(?:\{|[NE]FG\b)", text))
@@ -80,14 +80,15 @@ def _matrix(text: str) -> Game:
     except InputError as error:
         fault = str(error).partition(". ")[0].rstrip(".")
         raise InputError(
-            f"{fault}. Give every row as many cells, each like 3,1 or all like 3, with two spaces between them."
+            f"{fault}. Give every row the same number of cells, with two spaces between them. "
+            "Write every cell like 3,1 or every cell like 3."
         ) from None
     if max(len(game.rows), len(game.cols)) > MAX_SIDE:
         raise InputError(f"the lab takes games up to {MAX_SIDE}x{MAX_SIDE}. Use a smaller one.")
     if min(len(game.rows), len(game.cols)) < 2:
         raise InputError("each player needs two strategies or more. Put each row on a line, with spaces between cells.")
     if max(map(len, (*game.rows, *game.cols))) > MAX_LABEL:
-        raise InputError(f"a label can have {MAX_LABEL} characters. Shorten the longer ones.")
+        raise InputError(f"a label can have at most {MAX_LABEL} characters. Shorten the longer ones.")
     return game
 
 
@@ -102,5 +103,5 @@ def typed_tree(text: str) -> NamedTree:
     # The lab's buttons name an action alone, so no two may have the same name.
     tree = with_distinct_actions(read_tree(tree))
     if outline and max(map(len, outline["players"])) > MAX_LABEL:
-        raise InputError(f"a player's name can have {MAX_LABEL} characters. Shorten it.")
+        raise InputError(f"a player's name can have at most {MAX_LABEL} characters. Shorten it.")
     return NamedTree(tree, tuple(outline["players"])) if outline else NamedTree(tree)

@@ -113,7 +113,7 @@ def _refusal(error: Exception) -> tuple[str | dict[str, str], int, list[tuple[st
         logging.error("The database failed: %s", error)
         status, message = (
             503,
-            "The site could not reach its records. Try again, and tell your instructor if this lasts.",
+            "The site could not reach its records. Try again, and tell your instructor if this keeps happening.",
         )
     elif isinstance(error, HTTPException):
         status, message = error.code or 500, error.description or ""

@@ -95,10 +95,12 @@ def redraw(file: str) -> Response:
     current, sheet, until = assignment(), _as_seen(file), _until()
     listed = next(each for each in course().listed if each.id == current.id and each.build)
     if listed.fault:
-        raise InputError(f"no games can be drawn until this is mended: {listed.fault}")
+        raise InputError(f"no games can be drawn until this is fixed: {listed.fault}")
     policy = current.issued.extended_by({sheet.student.id: until} if until else {}).policy
     if admission(policy, sheet.student.id, 0, current.is_on("solutions_out"), current.clock()).closed:
-        raise InputError("this student could not hand in a new sheet. Say until when it is open, with a time to come.")
+        raise InputError(
+            "this student could not hand in a new sheet. Say until when it is open, with a time in the future."
+        )
     course().records.ask_for_redraw(current.id, sheet.student.id, sheet.variant)
     _grant(sheet, {Kind.EXTENSION: until.isoformat()} if until else {})
     record(f"New games were asked for {sheet.student.id} in {current.title}.")

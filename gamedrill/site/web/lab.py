@@ -35,7 +35,10 @@ def typed(method: str) -> Response | tuple[str, int]:
     if "game" not in request.args:
         return to_new_game(all_families()[chosen.family], ".generated")
     if not takes_typed_games():
-        abort(403, "Your instructor has switched typed-in games off for now. The lab still draws games for you.")
+        abort(
+            403,
+            "Your instructor has switched off typed-in games for now. You can still use the games that the lab makes.",
+        )
     text = request.args["game"].replace("\r\n", "\n")
     try:
         return _bench(chosen, chosen.typed(text), {"game": text}), 200

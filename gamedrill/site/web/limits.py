@@ -48,7 +48,9 @@ class Meter:
             used = self._used[allowance, visitor]
             if used[0] >= allowance.requests or used[1] >= allowance.seconds:
                 wait = int(_WINDOW - age) + 1
-                raise TooManyRequests(f"That is too much at once. Try again in {wait} seconds.", retry_after=wait)
+                raise TooManyRequests(
+                    f"You have sent too many requests. Try again in {wait} seconds.", retry_after=wait
+                )
             used[0] += 1
         g.metered = used, time.thread_time()
 

@@ -97,7 +97,9 @@ def launch() -> Response | str:
         sign_in(member)
         return redirect(first_page(), 303)
     if launched.role != "student":
-        raise RefusalError(f"This site is for those whom {platform.name} lists as the course’s students or staff.")
+        raise RefusalError(
+            f"This site is only for the course’s students and staff, and {platform.name} does not list you as either."
+        )
     if not (student := accounts.student_for(launched)):
         return page("lti-waiting", platform=platform)
     if not (link := course().links().get(student)):

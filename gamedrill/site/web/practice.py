@@ -49,7 +49,7 @@ def to_new_game(family: Family | StoryTopic, endpoint: str) -> Response:
 def recipe_for(family: Family | StoryTopic, seed: str) -> Recipe:
     """From the address. Whatever else is in that, such as a chat program's tracking code, is passed over."""
     if not re.fullmatch(r"[\w-]{1,40}", seed):
-        abort(404, "This link to a game is not whole. Copy it again.")
+        abort(404, "This link to a game is incomplete. Copy it again.")
     if isinstance(family, StoryTopic):
         return Recipe(family.name, (), style())
     known = ("level", *settings_of(family.defaults))
@@ -57,7 +57,7 @@ def recipe_for(family: Family | StoryTopic, seed: str) -> Recipe:
         family, {name: request.args[name][:_LONGEST_OPTION] for name in known if name in request.args}, style()
     )
     if recipe.level is None and not _takes_options(family):
-        abort(403, "Your instructor has switched games of your own off for now. Choose a level instead.")
+        abort(403, "Your instructor has switched off typed-in games for now. Choose a level instead.")
     return recipe
 
 
@@ -68,7 +68,7 @@ def _takes_options(family: Family) -> bool:
 
 def _family(name: str) -> Family | StoryTopic:
     if name in story_topics() and not takes_typed_games():
-        abort(403, "Your instructor has switched the stories off for now. Choose another topic.")
+        abort(403, "Your instructor has switched off the stories for now. Choose another topic.")
     found = all_families().get(name) or story_topics().get(name)
     return found or abort(404, "There is no such topic. Choose one from the first page.")
 

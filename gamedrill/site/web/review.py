@@ -174,7 +174,7 @@ def _form_for(fields: Mapping[str, str], marked: Marked) -> tuple[Form, bool] | 
 
 def _decision(sheet: Sheet, marked: Marked, form: Form, fields: Mapping[str, str]) -> Decision:
     if any(len(text) > MAX_ANSWER for text in fields.values()):
-        raise InputError(f"a box can hold {MAX_ANSWER:,} characters. Shorten it.")
+        raise InputError(f"a box can hold at most {MAX_ANSWER:,} characters. Shorten it.")
     decision = form.decision({box: fields[box] for box in _BOXES}, fields["was"])
     if decision.meant:
         paper = assignment().issued.paper_of(sheet).renewed(games_of(form.item, marked))

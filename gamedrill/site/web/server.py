@@ -132,7 +132,7 @@ def _allow_open_files(wanted: int) -> int:
 
 def _public(url: str) -> str:
     if not re.fullmatch(r"https?://(?:[\w.-]+|\[[0-9a-f:]+\])(?::\d{1,5})?(?:/[\w.~/-]*)?", url.strip(), re.ASCII):
-        raise InputError(f"--url: {quoted(url)} will not do. Write it in full, as in https://games.example.edu")
+        raise InputError(f"--url: {quoted(url)} cannot be used. Write it in full, as in https://games.example.edu")
     return url.strip().rstrip("/")
 
 
@@ -145,7 +145,7 @@ def _bound(host: str, port: int) -> socket.socket:
                 f"port {port} is in use or reserved. Choose another, as in --port {port % 60000 + 1024}."
             ) from None
         raise InputError(
-            f"--host: {quoted(host)} is no address of this computer. For all of them, write 0.0.0.0."
+            f"--host: {quoted(host)} is not an address of this computer. For all of them, write 0.0.0.0."
         ) from None
 
 

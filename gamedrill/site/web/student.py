@@ -32,7 +32,7 @@ blueprint = Blueprint("student", __name__)
 about_one_assignment(blueprint)
 by_own_link(blueprint)
 
-_CHANGED = "Your draft has changed in another tab or on another device. Look over the newer text, and hand in again."
+_CHANGED = "Your draft has changed in another tab or on another device. Check the newer answers, and hand in again."
 _REPLACED = "Your sheet has been replaced since this page was opened. Reload the page to see the new one."
 
 
@@ -40,7 +40,7 @@ _REPLACED = "Your sheet has been replaced since this page was opened. Reload the
 def _find_sheet() -> None:
     found = assignment().sheet_of(student(), host().members)
     g.sheet = found or abort(
-        404, "Your sheet is still being made. Try again in a minute, and then tell your instructor."
+        404, "Your sheet is still being made. Try again in a minute. If it is still not ready, tell your instructor."
     )
 
 
@@ -205,7 +205,7 @@ def hand_in() -> Response | str | tuple[str, int]:
     except sqlite3.Error as error:
         logging.error("An attempt could not be stored: %s", error)
         return _sheet_page(
-            fields, "The site could not store it. Try again, and tell your instructor if this lasts."
+            fields, "The site could not save your answers. Try again, and tell your instructor if this keeps happening."
         ), 503
     return redirect(url_for(".receipt", number=attempt.number), 303)
 

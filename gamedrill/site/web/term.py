@@ -82,7 +82,7 @@ def add_student() -> Response | tuple[str, int]:
         if email and "@" not in email:
             raise InputError(f"{quoted(email)} is not an e-mail address. Correct it, or leave it out.")
         if len(course().members) >= MAX_STUDENTS:
-            raise InputError(f"a class can have {MAX_STUDENTS:,} students.")
+            raise InputError(f"a class can have at most {MAX_STUDENTS:,} students.")
         added = course().records.add(Student(id_, name, (Claim("email", email),) if email else ()))
     except InputError as error:
         return students(str(error)), 400

@@ -51,7 +51,7 @@ def test_the_bundles_own_script_marks_an_upload(course):
     results = json.loads((root / "results/results.json").read_text())
     assert (results["score"], results["output_format"]) == (12.5, "text")
     assert [(t.get("score"), t.get("max_score")) for t in results["tests"]] == [(None, None), (2.5, 5), (5, 5), (5, 5)]
-    assert "stops too soon" in results["tests"][1]["output"]
+    assert "stopped too soon" in results["tests"][1]["output"]
 
 
 def test_nothing_seen_at_once_tells_right_from_wrong(course):

@@ -134,7 +134,7 @@ def test_the_guide_has_a_page_for_each_version(course):
     assert "Version B" in second
     for words in ("Any valid order is right.", "Follow through from 1a.", "2a 2.5 −3 All or nothing.", "It is #safe."):
         assert words in first
-    assert "In problem 2: Each part is marked all or nothing." in first
+    assert "In problem 2: Each part earns either all of its points or none." in first
 
 
 def test_other_equilibria_are_mentioned_only_where_there_are_some():

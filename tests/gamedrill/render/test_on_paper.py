@@ -66,4 +66,4 @@ def test_a_solution_says_when_other_answers_are_right(course, format_name):
 @pytest.mark.parametrize(("places", "example"), [(1, "0.4"), (2, "0.34"), (4, "0.3334")])
 def test_the_example_of_rounding_has_the_places_that_are_asked_for(places, example):
     asked = [Value(key=1, hint="Try again.", at_least=True)]
-    assert f"if it is 1/3, you may write {example}." in marking_line(Rules(decimal_places=places), asked)
+    assert f"for 1/3, you may write {example}." in marking_line(Rules(decimal_places=places), asked)

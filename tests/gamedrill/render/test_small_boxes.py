@@ -67,7 +67,7 @@ def test_text_that_the_small_boxes_cannot_follow_is_left_alone(page, text):
     box.fill(text)
     small.last.press("1")
     assert box.input_value() == text
-    assert page.get_by_text("Change it in the large box").is_visible()
+    assert page.get_by_text("Edit it in the large box").is_visible()
     box.fill("")
     small.last.press("1")
     assert box.input_value() == "(In, Yield): 1"

@@ -70,7 +70,7 @@ def test_a_conflict_outlasts_a_reload_and_more_typing(tab):
     second.reload()
     assert texts(second) == ["Second, and more", "First"]
     second.get_by_role("button", name="Hand in").click()
-    second.get_by_text("more than one text for part 2b").wait_for()
+    second.get_by_text("more than one saved answer for part 2b").wait_for()
 
 
 def test_a_conflict_on_handing_in_keeps_both_texts_and_her_other_answers(tab):

@@ -108,7 +108,7 @@ def test_the_due_date_holds_and_an_extension_needs_no_restart(course, open_site)
 
 def test_late_work_is_taken_with_a_warning_where_it_has_a_penalty(open_site):
     site = open_site(f'[deadline]\ndue = {PAST}\npenalty = "20%"\nper = "once"\n')
-    assert "it will lose 20% of its score" in site.hand_in("s001", confirmed="").text
+    assert "this attempt will lose 20% of its score" in site.hand_in("s001", confirmed="").text
     assert "takes 20% of its score" in site.client.get(site.hand_in("s001").location).text
     assert site.host.build().marked("s001").result.total == 12
 
@@ -151,7 +151,7 @@ def test_marks_and_solutions_are_released_separately(open_site):
     # Her marks hold the solutions only once she has opened those herself.
     assert seen() == [(200, False), (200, True)]
     assert seen() == [(200, True), (200, True)]
-    assert "The solutions are out" in site.hand_in("s001").text
+    assert "The solutions have been released" in site.hand_in("s001").text
     # One with an extension can still hand in, and so cannot see hers.
     assert seen("s002") == [(200, False), (403, False)]
     assert site.hand_in("s002").status_code == 303

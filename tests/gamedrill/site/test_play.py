@@ -41,7 +41,7 @@ def test_best_play_from_the_better_side_never_loses(client, name, level):
         move = position.best_moves()[0]
         page, position = client.get(offered(page)[move]).text, position.moves()[move]
     assert re.search("You win!|It is a draw|The game is over", page)
-    assert "gave something away" not in page
+    assert "was a mistake" not in page
 
 
 def test_the_solver_punishes_a_slip_and_the_page_shows_where_it_was(client):
@@ -50,7 +50,7 @@ def test_the_solver_punishes_a_slip_and_the_page_shows_where_it_was(client):
     while offered(page):
         page = client.get(next(iter(offered(page).values()))).text
     assert "The solver wins" in page
-    assert "Your move 1, “take 1 from A”, gave something away. Best there was “take 2 from A”" in page
+    assert "Your move 1, “take 1 from A”, was a mistake. A best move there was “take 2 from A”" in page
 
 
 @pytest.mark.parametrize("misere", [False, True])

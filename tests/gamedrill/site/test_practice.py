@@ -103,7 +103,7 @@ def test_options_past_the_limits_are_refused_with_the_form_still_filled(client, 
     page = client.get(f"/practice/dominance/x?{query}")
     assert page.status_code == 400
     assert message in text_of(page)
-    assert "Draw such a game" in page.text
+    assert "Make a game with these options" in page.text
     assert message in client.post(f"/practice/dominance/x/check?{query}", data={"a": ""}, headers=JSON).json["error"]
 
 

@@ -72,11 +72,11 @@ def test_a_revealed_solution_or_a_wrong_answer_ends_the_streak_under_any_address
     page.goto(f"{page.url}&from=chat")
     assert page.locator("[name='game.maximin']").input_value() == "77"
     solve(page)
-    sees(page, "Only a first try")
+    sees(page, "only if you solve it on the first try")
     page.goto(f"{practice_site}/lab/margins/three?level=medium&go=next")
     page.goto(f"{practice_site}/practice/saddle/three?level=medium")
     solve(page)
-    sees(page, "Only a first try")
+    sees(page, "only if you solve it on the first try")
     assert page.locator("#streak").inner_text() == ""
 
 
@@ -152,14 +152,14 @@ def test_a_streak_outlasts_rough_rounding_and_a_mere_look_at_play_or_the_lab(pra
     rough = {name: re.sub(r"(\d+)/(\d+)", lambda m: f"{int(m[1]) / int(m[2]):.1f}", key) for name, key in keys.items()}
     fill_in(page, rough)
     page.get_by_role("button", name="Check").tap()
-    sees(page, "Rounded too far: 1")
+    sees(page, "Rounded too much: 1")
     audit(page)
     solve(page)
     sees(page, "1 in a row")
     for looked_at, family, said in (
         ("play/nim/a?", "nim", "2 more in a row"),
         ("lab/margins/a?", "saddle", "2 more in a row"),
-        ("play/chomp/a?moves=0&", "chomp", "Only a first try"),
+        ("play/chomp/a?moves=0&", "chomp", "only if you solve it on the first try"),
     ):
         page.goto(f"{practice_site}/{looked_at}level=easy")
         page.goto(f"{practice_site}/practice/{family}/a?level=easy")
@@ -170,7 +170,7 @@ def test_a_streak_outlasts_rough_rounding_and_a_mere_look_at_play_or_the_lab(pra
     sees(page, "Step 1.")
     page.goto(f"{practice_site}/practice/equilibria/a?level=easy")
     solve(page)
-    sees(page, "Only a first try")
+    sees(page, "only if you solve it on the first try")
 
 
 def test_a_term_leads_to_the_glossary_and_back_to_the_page_as_it_was(practice_site, new_page):

@@ -35,7 +35,7 @@ def submit(site, page, answers=None):
 
 def confirm_page(site):
     page = submit(site, site.client.get(site.link("s001")), PARTLY)
-    assert "Hand in as it is" in page.text and "terms have changed" not in page.text
+    assert "Hand in as it is" in page.text and "rules for handing in have changed" not in page.text
     return page
 
 
@@ -46,7 +46,7 @@ def test_she_is_asked_again_when_the_due_time_passes_and_when_the_penalty_grows(
     for days, penalty in ((0, "20%"), (1, "40%")):
         set_clock(days=days, minutes=5)
         page = submit(site, page)
-        assert "The terms have changed" in text_of(page)
+        assert "The rules for handing in have changed" in text_of(page)
         assert f"lose {penalty} of its score, and it will replace your earlier attempt" in text_of(page)
         assert len(site.attempts("s001")) == 1
     assert submit(site, page).status_code == 303
@@ -67,7 +67,7 @@ def test_she_is_asked_again_after_a_rebuild_that_changes_the_terms(course, open_
     page = confirm_page(site)
     course.build(body, head=HEAD + settings)
     page = submit(site, page)
-    assert "The terms have changed" in page.text
+    assert "The rules for handing in have changed" in page.text
     assert site.attempts("s001") == []
     assert submit(site, page).status_code == 303
 

@@ -266,6 +266,6 @@ def test_each_single_value_of_a_range_earns_its_share(answer, share):
 
 def test_feedback_says_what_a_rounded_end_stands_for():
     issue = Issue(problem("", 'range = "16*q > 7"\nvariables = "q"'))
-    assert "taken to mean 7/16" in issue.mark("q >= 0.44").feedback
-    assert "taken to mean" not in issue.mark("q >= 7/16").feedback
+    assert "was read as 7/16" in issue.mark("q >= 0.44").feedback
+    assert "was read as" not in issue.mark("q >= 7/16").feedback
     assert "Solve it for" in plain_text(issue.written().parts["uu"].solution)

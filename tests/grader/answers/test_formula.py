@@ -129,9 +129,9 @@ def test_rounded_decimals(key, text, places, score):
 
 
 def test_feedback_gives_a_failing_value_and_never_the_key():
-    assert mark(RESPONSE, "150 - y").feedback == "Try y = 60: there your formula gives 90, which is not right."
-    assert mark(formula("y/3", "y"), "0.3y").feedback.startswith("A decimal in it is rounded too far")
-    assert '"x" is not known here. Use only numbers and y.' in mark(RESPONSE, "75 - x/2").feedback
+    assert mark(RESPONSE, "150 - y").feedback == "At y = 60, your formula gives 90, which is not right."
+    assert mark(formula("y/3", "y"), "0.3y").feedback.startswith("A number in your formula is rounded too much")
+    assert '"x" cannot be used in this answer. Use only numbers and y.' in mark(RESPONSE, "75 - x/2").feedback
     assert "Add brackets" in mark(RESPONSE, "75 - 1/2y").feedback
     asked = formula("y", "y", slips={"halved": "y/2"}, explanations={"halved": "It was halved."})
     assert mark(asked, "0.5y").mistake == "halved"
@@ -218,7 +218,7 @@ def test_a_range_that_ends_at_a_root(text, score):
 def test_a_wrong_range_is_shown_a_value_and_its_slip():
     wrong = mark(GOLDEN, "d >= 0.5")
     assert wrong.mistake == "too-patient"
-    assert wrong.feedback.startswith("Try d = 11/20, which your answer includes, though it does not belong.")
+    assert wrong.feedback.startswith("Your answer should not include d = 11/20.")
     assert mark(GOLDEN, "d ≥ 0.62").read_as == "d ≥ 0.62"
 
 

@@ -75,7 +75,7 @@ def test_cells_are_shaped_like_the_matrix_and_a_blank_is_not_none():
     assert (matrix.rows, matrix.columns, none.rows) == (("R1", "R2"), ("C1", "C2"), ("none",))
     assert text_of(question, dark([(1, 0), (0, 1)], [])) == "(R1, C2), (R2, C1)"
     assert [text_of(question, dark([], own)) for own in ([], NONE)] == ["", "none"]
-    with pytest.raises(UnreadableError, match="together with others"):
+    with pytest.raises(UnreadableError, match="so are other bubbles"):
         text_of(question, dark([(1, 1)], NONE))
 
 
@@ -117,7 +117,7 @@ def test_each_group_of_nodes_has_a_column_in_any_order():
     bubbles = Groups(Names((("x1", "x2", "x3", "x4"),))).bubbles
     assert bubbles.read(dark([(0, 1), (3, 1), (1, 0), (2, 0)], [])) == ((0, 3), (1, 2))
     assert bubbles.fill(((1, 2),)) == dark([(1, 0), (2, 0)], [])
-    with pytest.raises(UnreadableError, match="only one node"):
+    with pytest.raises(UnreadableError, match="Only one node"):
         bubbles.read(dark([(0, 0)], []))
 
 

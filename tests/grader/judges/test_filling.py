@@ -115,7 +115,7 @@ def test_the_standard_text_reads_back(question):
 
 def test_feedback_names_the_places_and_not_their_numbers():
     assert TREE.judge(TREE.read("a: 0, 40; b: 5; c: 9, 9"), Rules()).reasons[:3] == (
-        "Nothing is given for d, e, p1 and p2.",
-        "Only one payoff is given for b.",
+        "You gave nothing for d, e, p1 and p2.",
+        "You gave only one payoff for b.",
         "Look again at a.",
     )

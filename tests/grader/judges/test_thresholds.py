@@ -38,7 +38,7 @@ def test_a_least_discount_factor_of_a_third(text, places, score):
 def test_only_a_threshold_that_needs_rounding_is_rounded_up():
     assert [mark(discount("5 3 1 0"), text).score for text in ("0.50", "0.51")] == [1, 0]
     assert mark(Value(key=Fraction(1, 3), hint="Try again."), "0.34").score == 0
-    assert "rounded too far" in mark(discount("7 5 1 0"), "0.4").feedback
+    assert "rounded too much" in mark(discount("7 5 1 0"), "0.4").feedback
 
 
 @pytest.mark.parametrize(
@@ -66,7 +66,7 @@ def test_the_end_of_a_range_may_be_rounded_inwards(key, text, score):
 
 
 @pytest.mark.parametrize(
-    ("family", "rule"), [("repeated", "round a least value up"), ("parameter", "round the end of a range inwards")]
+    ("family", "rule"), [("repeated", "you may round it up"), ("parameter", "round the end of a range inwards")]
 )
 def test_the_sheet_states_the_rule_only_where_it_holds(family, rule):
     asked = list(questions(family, drawn(family)).values())

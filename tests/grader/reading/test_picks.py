@@ -89,17 +89,17 @@ def test_readings(question, reading, texts):
     ("question", "text", "score", "feedback"),
     [
         (NUMBERS, "4, 8", Fraction(2, 3), "Something is missing"),
-        (NUMBERS, "4, 8, 12, 24", Fraction(2, 3), "24 is not among those asked about"),
+        (NUMBERS, "4, 8, 12, 24", Fraction(2, 3), "24 is not one of the choices"),
         (SQUARE, "a2", 1, ""),
-        (SQUARE, "none", 0, "There is one"),
+        (SQUARE, "none", 0, "is not “none”"),
         (NIM, "take 1 from A", 0, "can then take"),
         (NIM, "take 9 from A", 0, "do not allow"),
         (PILE, "take 5", 0, "do not allow"),
         (CARDS, "fold, fold, call", 1, ""),
-        (CARDS, "J: call; K: call", Fraction(1, 3), "No choice is given for Q. j"),
+        (CARDS, "J: call; K: call", Fraction(1, 3), "You gave no choice for Q. j"),
         (SHARES, "3, 0.33333333333333326", 1, ""),
-        (SHARES, "Left: 3", Fraction(1, 2), "No number is given for Right."),
-        (SHARES, "0.33, 3", 0, "one player's payoff for the other's"),
+        (SHARES, "Left: 3", Fraction(1, 2), "You gave no number for Right."),
+        (SHARES, "0.33, 3", 0, "swapped the two players' payoffs"),
     ],
 )
 def test_marks(question, text, score, feedback):

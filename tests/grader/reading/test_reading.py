@@ -304,7 +304,7 @@ def test_a_comma_is_not_guessed_at_where_payoffs_run_to_thousands():
 
 @pytest.mark.parametrize(
     ("text", "hint"),
-    [("R2 " * 350_000, "10,000 characters"), ("(" * 9 + "R2" + ")" * 9, "8 deep")],
+    [("R2 " * 350_000, "10,000 characters"), ("(" * 9 + "R2" + ")" * 9, "8 levels")],
     ids=["long", "deep"],
 )
 def test_limits(text, hint):

@@ -275,7 +275,7 @@ def test_doubtful_answers_go_to_a_person(part, text):
     [
         (REACH, "circle_strategy", "A->B, B->A", 0, "losing-cycle-left", "repeats A → B → A for ever"),
         (REACH, "circle_strategy", "A->C, B->E", Fraction(1, 2), "winning-region-left", "goes B → E and then repeats"),
-        (REACH, "circle_strategy", "A->C", Fraction(1, 2), None, "No move is given for B"),
+        (REACH, "circle_strategy", "A->C", Fraction(1, 2), None, "You gave no move for B"),
         (REACH, "square_strategy", "E->D", 0, "winning-region-left", "goes E → D, and so reaches a target"),
         (REACH, "moves", "3 4 2 1 none none", Fraction(1, 3), "nodes-counted", "Look again at A"),
         (REACH, "region", "all", Fraction(1, 2), "opponent-helps", "From E, Square can keep the token off"),

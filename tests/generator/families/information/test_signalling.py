@@ -130,7 +130,7 @@ def test_in_beer_quiche_both_messages_pool_and_only_beer_is_intuitive():
         assert mark_of(asked["intuitive"], text).status is Status.CORRECT
     feedback = mark_of(asked["intuitive"], "(QQ, RD)").feedback
     assert "Beer is equilibrium-dominated for type Weak alone" in feedback
-    assert "type Weak would switch to Quiche, for 3 instead of 2" in mark_of(asked["pooling"], "BB, RR").feedback
+    assert "type Weak would switch to Quiche and get 3 instead of 2" in mark_of(asked["pooling"], "BB, RR").feedback
 
 
 def test_bayes_rule_after_a_mixed_strategy():

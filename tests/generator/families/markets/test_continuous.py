@@ -97,7 +97,7 @@ def test_irrational_choices_are_right_exactly_or_rounded():
     problem = own("x*(5 - y) - x^3/3", "x*y - y^2/2", players=("Firm 1", "Firm 2"))
     for text in ("x = (√21 - 1)/2, y = 1.79", "(sqrt(21)/2 - 1/2, 1.791)", "Firm 1: 1.79; Firm 2: 1.79"):
         assert marks(problem, equilibrium=text)[0].score == 1
-    assert "rounded too far" in marks(problem, equilibrium="1.8, 1.79")[0].feedback
+    assert "rounded too much" in marks(problem, equilibrium="1.8, 1.79")[0].feedback
 
 
 def test_any_equilibrium_of_the_demand_game_is_right():
