@@ -10,14 +10,16 @@ from typing import Any, cast
 from grader.answers.cells import NumbersGivenError
 from grader.answers.formula import SeveralReadingsError
 from grader.judges import AnyQuestion
-from grader.judges.amounts import as_counted, check_amounts, check_signs, is_copied
-from grader.judges.asides import check_phrases, check_subject
+from grader.judges.amounts import as_counted, check_amounts, check_payment, check_signs, is_copied
+from grader.judges.asides import check_phrases, check_subject, without_reasons
 from grader.judges.base import Question, Verdict
+from grader.judges.blanks import Fill
 from grader.judges.filling import FromStory
 from grader.judges.follow_through import Link
 from grader.judges.formulas import GivenFormula
+from grader.judges.measures import check_measure
 from grader.judges.mistakes import explanation
-from grader.judges.numbers import largest_payoff
+from grader.judges.numbers import NumberQuestion, largest_payoff
 from grader.judges.own_game import solved_on
 from grader.judges.rules import Rules
 from grader.judges.sets import Cells
@@ -174,6 +176,7 @@ def _mark(part: Part, text: str, readings: dict[str, Any], in_cells: bool, is_tr
             )
         if verdict.credit < 1:
             check_signs(question, text, answer)
+            check_payment(question, answer)
             question.check_working(claim, answer)
         if verdict.credit < 1 and not verdict.mistake:
             check_amounts(question, text, answer)
@@ -184,6 +187,8 @@ def _mark(part: Part, text: str, readings: dict[str, Any], in_cells: bool, is_tr
             question.check_asides(claim, answer)
             check_phrases(text, question.contrary_phrases)
             check_subject(text, question.other_things)
+            if isinstance(question, NumberQuestion | Fill):
+                check_measure(without_reasons(text), question.answer_type.names.words, question.other_things)
     except UnreadableError as error:
         return _unread(part, text, error)
     except OverflowError:

@@ -9,6 +9,7 @@ from typing import Any
 from grader.answers.range import Range
 from grader.answers.roots import nearly
 from grader.judges.base import Question
+from grader.judges.measures import is_paid
 from grader.judges.numbers import NumberQuestion
 from grader.reading import cues
 from grader.reading.errors import UnreadableError
@@ -74,7 +75,21 @@ def check_signs(question: Question[Any], text: str, answer: Any) -> None:
             "A word or a pair of brackets here may stand for a minus sign. Write a negative number like -3."
         )
     if opposites and asks_for_a_fall:
-        raise UnreadableError("The minus sign here may only say that the amount is a fall.")
+        raise UnreadableError(
+            "The minus sign here may just mean that the amount is a decrease. "
+            "Write the size of a decrease as a positive number."
+        )
+
+
+def check_payment(question: Question[Any], answer: Any) -> None:
+    """Raise UnreadableError if the right payment has a minus sign, as it would in the payer's own accounts."""
+    if not (isinstance(question, NumberQuestion) and question.key > 0):
+        return
+    is_opposite = answer._replace(value=-answer.value).stands_for(question.key, 1)
+    if is_opposite and is_paid(question.answer_type.names.words, question.other_things):
+        raise UnreadableError(
+            "The minus sign may just mean that the amount is paid. Write a payment as a positive number."
+        )
 
 
 def is_copied(sources: Iterable[tuple[Question[Any], Any]], answer: Any) -> bool:

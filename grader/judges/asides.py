@@ -46,9 +46,14 @@ def check_phrases(text: str, contrary: Sequence[str]) -> None:
                 raise UnreadableError(f"{quoted(clause.strip())} seems to contradict the rest of your answer.")
 
 
+def without_reasons(text: str) -> str:
+    """Give the part of an answer that states its first number."""
+    return _LATER_NUMBERS.sub(r"\1", _REASONS.sub("", normalise(text)))
+
+
 def check_subject(text: str, other_things: Sequence[str]) -> None:
     """Refuse a number that is said to be one of `other_things`. Capitals matter only in a phrase that has one."""
-    stated = _LATER_NUMBERS.sub(r"\1", _REASONS.sub("", normalise(text))) if other_things else ""
+    stated = without_reasons(text) if other_things else ""
     words = " ".join(re.findall(r"\w+|=", stated))
     for phrase in other_things:
         if re.search(rf"\b{re.escape(phrase)}(?:e?s|e?d|ing)?(?!\S)", words, re.IGNORECASE if phrase.islower() else 0):

@@ -49,6 +49,7 @@ class Question(Struct, Generic[Answer], frozen=True, kw_only=True, omit_defaults
     # Phrases that speak against the right answer, so that it goes to a person if it holds one. `#` is any number.
     contrary: tuple[str, ...] = ()
     # Phrases that, within the answer itself and not its reasons, make its number that of something else.
+    # One such as "price #" applies only where the word, or one that means the same, labels the number.
     other_things: tuple[str, ...] = ()
     # Set where students fill the game in from a story: the family and part that it is, as in "classify.dominant".
     of_own_game: str = ""
