@@ -28,6 +28,14 @@ def test_an_unreadable_answer_has_no_score_until_a_person_gives_one(unclear):
     assert "Half right" in (unclear.results / "feedback/s001.html").read_text("utf-8")
 
 
+@pytest.mark.parametrize(("score", "shown", "total"), [("3.125", "3.13", "13.13"), ("2.675", "2.68", "12.68")])
+def test_changes_are_rounded_as_the_grades_are(unclear, score, shown, total):
+    unclear.review("s001", PART, score=score)
+    assert unclear.grade().changes == {"s001": f"10 of 15 -> {total} of 15 (marked in review.csv)"}
+    assert unclear.grades["s001"] == (total, "graded")
+    assert [row["after"] for row in unclear.table("changes.csv") if row["part"] == PART] == [f"{shown} of 5"]
+
+
 def test_any_part_can_be_overridden_also_for_a_missing_student(unclear):
     unclear.review("s002", "1b", score="0")
     unclear.review("s003", "dom.order", score="50%")
