@@ -54,12 +54,12 @@ def test_tables_as_people_keep_them(course, table):
 @pytest.mark.parametrize(
     ("table", "fault"),
     [
-        ("student_id,1a\ns009,5\n", 'line 2: "s009" is not one student'),
+        ("student_id,1a\ns009,5\n", 'line 2: "s009" does not match exactly one student'),
         ("student_id,1a,3a\ns001,5,1\n", '"3a" holds numbers'),
         ("student_id,1a\ns001,6\ns002,absent\n", '(?s)line 2: column "1a": .*too high.*line 3.*is not a mark'),
         ("student_id,1a,1\ns001,5,7\n", "its parts add up to 5"),
-        ("student_id,1a\ns001,5\nS001,4\n", 'line 3: "s001" is on line 2 too'),
-        ("student_id,1a,dom.order\ns001,5,5\n", "is for 1a too"),
+        ("student_id,1a\ns001,5\nS001,4\n", 'line 3: "s001" is also on line 2'),
+        ("student_id,1a,dom.order\ns001,5,5\n", "is also for 1a"),
         ("student_id,name,1a\ns001,Student Two,5\n", "more than one student"),
         ("student_id,1a\n,5\n", "no id"),
         ("student_id,variant,1a\ns001,XYZ,5\n", "does not have the variant"),

@@ -119,7 +119,7 @@ def test_in_canvas_numbers_too_varied_for_menus_are_typed(course):
     game = "game = { row_payoffs = [[500, 0], [-1, 30]], col_payoffs = [[0, 7], [22, 1]] }"
     (_, groups), warnings = exported(course, problem("mixed", game, 'parts = ["payoffs"]'), "canvas")
     ((_, (question,)),) = groups.values()
-    assert "recast" not in warnings
+    assert "reworded" not in warnings
     for row, column in (("28.25", "5.5"), ("5000/177", "11/2"), (f"{5000 / 177:.9f}", " 5.500"), ("28,24", "5 1/2")):
         assert question.score(row, column) == 1
     assert (question.score("28.2", "5.5"), question.score("28.26", "5.51")) == (Fraction(1, 2), 0)
@@ -176,7 +176,7 @@ def test_an_order_is_recast_as_rounds_and_weights_follow_the_points(course):
     assert question.score(*rounds, "(R2, C2)") == saddle.score("-3") == 1
     assert question.score(*rounds, "(R1, C1)") == Fraction(3, 4)
     assert saddle.score("-3.01") == 0
-    assert "Part 1a (dom.order) is recast" in warnings
+    assert "Part 1a (dom.order) is reworded" in warnings
 
 
 @BOTH

@@ -88,7 +88,7 @@ def test_marks_for_pictures_outlast_a_new_name_and_further_scans(exam):
 def test_a_missing_page_is_pending_and_its_zero_goes_when_it_comes(exam):
     one, two = paper(exam.out, "s001")
     exam.grade({"a.pdf": file_of(one)})
-    assert "lack page 2" in exam.table("review.csv")[0]["reason"]
+    assert "do not include page 2" in exam.table("review.csv")[0]["reason"]
     exam.review("s001", "zero.why", score="0")
     exam.grade()
     assert exam.grades["s001"] == ("12.5", "graded")
@@ -335,7 +335,9 @@ def test_handwritten_names_are_shown_while_someone_on_the_roster_has_no_paper(ve
     def graded(student):
         pages = [replace(page, id_picture=picture(student)) for page in paper(versions.out, "A", student)]
         warnings = versions.grade({f"{student}.pdf": file_of(*pages)}, roster=versions.folder / "class.csv").warnings
-        return sum("Glance" in each for each in warnings), (versions.results / "marking.html").read_text("utf-8")
+        return sum("Check the handwritten names" in each for each in warnings), (
+            versions.results / "marking.html"
+        ).read_text("utf-8")
 
     graded("11")
     count, page = graded("22")

@@ -239,7 +239,7 @@ def test_a_second_results_folder_is_told_when_it_overrules_the_first(course, ope
     total(site)
     course.results = course.folder / "other"
     course.review("s001", "zero.why", score="1")
-    assert "overrules" in gamedrill.grade(course.out, course.out / "site", course.results).warnings[0]
+    assert "replace the marks" in gamedrill.grade(course.out, course.out / "site", course.results).warnings[0]
 
 
 def graded_with_the_table_left_open(site):
@@ -295,7 +295,7 @@ def test_a_mark_changed_in_the_table_and_taken_back_on_the_site_is_warned_of(cou
     (graded_with_the_table_left_open if is_left_open else total)(site)
     press(site, "Take it back")
     course.review("s001", "zero.why", score="2")
-    assert ("overrules" in warnings_of(course), total(site)) == (True, ("14.5", "graded"))
+    assert ("replace the marks" in warnings_of(course), total(site)) == (True, ("14.5", "graded"))
 
 
 def test_marking_an_answer_that_the_site_has_opened_again_is_no_cause_for_a_warning(course, open_site):

@@ -172,7 +172,7 @@ def test_a_tree_as_people_type_it():
         (typed_tree, "Row\n A: 1, 2\n B: 3, 4", "only one player moves"),
         (typed_tree, "Al\n A: Bo\n  B: Cy\n   D: 1, 2", 'line 3: "Cy" would be a third player'),
         (typed_tree, "Row\n" + "".join(f" a{n}: 1 2\n" for n in range(17)), "up to 16 leaves"),
-        (typed_tree, "Row\n A 1 2", 'line 2: "A 1 2" is no action'),
+        (typed_tree, "Row\n A 1 2", 'line 2: "A 1 2" is not an action'),
     ],
 )
 def test_a_game_that_cannot_be_used_says_why(read, text, message):

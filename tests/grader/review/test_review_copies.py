@@ -37,7 +37,7 @@ def test_a_workbook_and_the_table_are_both_heard(course):
     )
     course.review("s001", PART, score="2")
     course.review("s002", PART, score="4")
-    with pytest.raises(InputError, match=r"review.xlsx: .*another mark .* both are new"):
+    with pytest.raises(InputError, match=r"review.xlsx: .*different marks .* both marks are new"):
         course.grade()
     course.review("s002", PART, score="1")
     assert [grade.total for grade in course.grade().grades] == [2, 3, 0]

@@ -108,7 +108,7 @@ def test_a_bare_matrix_is_zero_sum_and_outcomes_add_up_along_a_path():
         ('NFG 1 R "" { "a" "b" } { 2 2 }\n1 2 3', "line 2: expected a number, but found the end"),
         ('NFG 1 R "" { "a" "b" } { 1 1 } 1 2 3', "expected the end of the file"),
         ('NFG 1 R "" { "a" "b" } { 9999999 2 }', "from 1 to 100"),
-        ('EFG 2 R "" { "a" "b" }\nc "" 1 "" { "x" 0.333 "y" 0.666 } 0', "line 2: the chances"),
+        ('EFG 2 R "" { "a" "b" }\nc "" 1 "" { "x" 0.333 "y" 0.666 } 0', "line 2: the probabilities"),
         ('EFG 2 R "" { "a" "b" }' + ' p "" 1 1 "" { "x" } 0' * 200, "100 levels"),
         ('{"player": 3, "moves": {"a": [1, 2]}}', '"player" as 1 or 2'),
         (',L,R\nU,"1,2",3\nD,1,2', "some cells hold one payoff"),

@@ -80,7 +80,7 @@ def test_a_matrix_may_name_its_players():
         ("A\n x: 1, two", 'line 2: "two" is not a number'),
         ("A\n x: 1, 1\n    y: 2, 2", "line 3: this line is indented further than line 2"),
         ("A\n  x: B\n    y: 1, 1\n   z: 2, 2", "line 4: the indentation of this line is between"),
-        ("Chance\n x: 1, 1", "line 2: .* its chance"),
+        ("Chance\n x: 1, 1", "line 2: .* its probability"),
         ("A\n x: B [s]\n  l: 1, 1\n y: B [t]\n  l: 1, 1", r"line 2: no other node .* \[s\]"),
         ("A\n x: B [s]\n  l: 1, 1\n y: B [s]\n  r: 1, 1", "line 4: .* need the same actions"),
         ("A\n x: A [s]\n  l: 1, 1\n y: A [s]\n  l: 1, 1", "line 4: .* forgotten"),

@@ -69,7 +69,7 @@ def test_conditions(text, truth):
         ("p +", "at the end, something is missing"),
         ("p + $2", r"character 5\), .* has no meaning"),
         ("2 3", r"character 3\), a sign or a bracket is missing"),
-        ("p * / 2", r"character 5\), .* cannot stand here"),
+        ("p * / 2", r"character 5\), .* is not allowed here"),
         ("1 + log(p)", r'character 5\), "log" is not known. Use only p, half and q_2'),
         ("1 + min(p)", r"character 5\), min takes two or more"),
         ("if(p, 1, 2)", r"character 4\), a condition is needed"),

@@ -65,7 +65,7 @@ def test_totals_wait_for_a_job_that_was_cut_short_and_for_a_page_that_is_nobodys
         patch.setattr(jobs, "in_another_process", lambda course, number: None)
         scan(site, *paper(site.build, "s001", written=False), stray)
     assert set(totals(site).values()) == {("0", "provisional")}
-    assert "cut short" in site.staff.get("/staff/edit/uploads/hw1").text
+    assert "was interrupted" in site.staff.get("/staff/edit/uploads/hw1").text
     site.act("edit/uploads/hw1/1/read")
     site.app.extensions["jobs"].wait()
     assert [status for _, status in totals(site).values()] == ["graded", "provisional", "provisional"]

@@ -98,7 +98,7 @@ def test_sheets_that_were_written_as_files_are_never_drawn_again_unasked(open_co
         ("roster.csv", "", "roster.csv"),
         ("hw1.toml", homework("hw1") + "sise = 3", "sise"),
         ("hw1.toml", homework("renamed"), "change the id back"),
-        ("hw2.toml", homework("hw1"), 'has the id "hw1" too'),
+        ("hw2.toml", homework("hw1"), 'also has the id "hw1"'),
     ],
 )
 def test_the_site_goes_on_while_a_file_is_spoilt(open_course, name, text, said):
