@@ -2,7 +2,7 @@ PYTHON ?= python3
 EXTRAS ?= test
 BIN := .venv/bin
 
-.PHONY: gallery demo test lint environment
+.PHONY: gallery pictures demo test lint environment
 
 demo: .venv/installed
 	$(BIN)/gamedrill demo
@@ -12,6 +12,10 @@ test: .venv/installed
 
 gallery: .venv/installed
 	$(BIN)/python docs/gallery.py
+
+pictures:
+	$(MAKE) environment EXTRAS=test,browser
+	$(BIN)/python -m docs.pictures
 
 lint:
 	$(MAKE) environment EXTRAS=test,lint

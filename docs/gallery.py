@@ -16,6 +16,7 @@ from generator.issuing.issuer import Issuer
 from generator.prose.templating import Templates
 from generator.stories.library import library, summary_of
 from generator.stream import Stream
+from grader.judges.mistakes import EXPLANATIONS
 from grader.roster.students import Student
 
 DOCS = Path(__file__).parent
@@ -28,7 +29,7 @@ def section(family):
         "",
         f"{family.summary}.",
         "",
-        f"![A {family.name} problem](gallery/{family.name}.png)",
+        f"![A problem from the family {family.name}](gallery/{family.name}.png)",
         "",
     ]
     lines += ["| Option | Default | Meaning |", "|---|---|---|"]
@@ -46,23 +47,30 @@ def section(family):
     return "\n".join(lines)
 
 
-def shelves():
+def shared_mistakes():
+    words = {"row": "Row", "column": "Column", "row_s": "Row's", "column_s": "Column's", "strictly": "strictly"}
+    rows = [f"| `{name}` | {text.format_map(words)} |" for name, text in EXPLANATIONS.items()]
+    lead = "The families on matrices and trees share these mistakes. Each other family lists its own above."
+    return "\n".join(["## Mistakes in matrices and trees", "", lead, "", "| Mistake | Feedback |", "|---|---|", *rows])
+
+
+def library_table():
     rows = [f"| `{name}` | {summary_of(name)} |" for name in library()]
     guide = "own-problems.md#start-from-the-library"
     lead = f"`use` takes one of these [problems]({guide}), and `gamedrill list NAME` prints it."
-    return "\n".join(["## The library", "", lead, "", "| Name | Is about |", "|---|---|", *rows])
+    return "\n".join(["## The library", "", lead, "", "| Name | Subject |", "|---|---|", *rows])
 
 
 def page():
     head = (
-        "# Gallery\n\nEvery family, with a problem drawn at its defaults. A part marked * is asked by default, where "
-        "the game "
-        "allows it.\n`make gallery` writes this page from the code."
+        "# Gallery\n\nThis page shows every family of problems, with an example drawn at its default options. A part "
+        "that is marked *\nis asked by default, if the game allows it. `make gallery` writes this page from the code."
     )
     topics = families_by_topic().items()
     index = (f"| {topic} | {', '.join(f'[{f.name}](#{f.name})' for f in found)} |" for topic, found in topics)
     body = (text for topic, found in topics for text in (f"## {topic}", *map(section, found)))
-    return "\n\n".join([head, "\n".join(["| Topic | Families |", "|---|---|", *index]), *body, shelves()]) + "\n"
+    contents = "\n".join(["| Topic | Families |", "|---|---|", *index])
+    return "\n\n".join([head, contents, *body, shared_mistakes(), library_table()]) + "\n"
 
 
 def picture(name):
