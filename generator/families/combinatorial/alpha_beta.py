@@ -135,7 +135,7 @@ def _board_working(board: TicTacToe) -> dict[str, object]:
         "lost": board.value() == LOSS,
         "solved": BoardFigure(board.rows, marked=tuple(best)),
         "lines": table(
-            [["Move", "A line of best play", "Result"], *rows],
+            [["Move", "Best play", "Result"], *rows],
             [(n, 2) for n, row in enumerate(rows, 1) if row[0] in best],
         ),
     }
@@ -182,12 +182,23 @@ class Minimax(Problem):
         assert position
         return position
 
+    @property
+    def names(self) -> tuple[str, str]:
+        return self.style.players_or(("Max", "Min"))
+
+    @property
+    def _called(self) -> str:
+        """The words by which an answer may name the first player, unless they could be taken for a move."""
+        sides = {word for side, spellings in _SIDES.items() for word in (side, *spellings)}
+        words = dict.fromkeys(re.findall(r"[^\W\d_]{2,}", f"Max {self.names[0]}".lower()))
+        return " ".join(word for word in words if word not in sides)
+
     @part("The minimax value", needs=_A_TREE)
     def ask_value(self) -> api.Question | None:
         if not (tree := self.max_min):
             return None
         slips = {"max-and-min-levels-swapped": with_roles_swapped(tree), "largest-leaf-chased": max(tree.leaves)}
-        return number(tree.minimax(), slips=slips, words="max minimax root top node tree score")
+        return number(tree.minimax(), slips=slips, words=f"{self._called} minimax root top node tree score")
 
     @part("The best first move", needs=_A_TREE)
     def ask_move(self) -> api.Question | None:
@@ -200,7 +211,7 @@ class Minimax(Problem):
             tree.best_moves(),
             why_not={move: self.say("why_not_move", move, tree.minimax(node)) for move, node in nodes.items()},
             slips={"largest-leaf-chased": greedy},
-            words="max go goes take takes move moves branch child node first one",
+            words=f"{self._called} go goes take takes move moves branch child node first one",
             spellings=_SIDES,
             figures={move: (tree.minimax(node),) for move, node in nodes.items()},
             several=False,

@@ -101,7 +101,7 @@ def _mex_table(pile: Pile) -> TableFigure:
     def shown(items: Iterable[int]) -> str:
         return ", ".join(map(str, items)) or "–"
 
-    rows: list[list[object]] = [["Pile", "Can leave", "Their values", "Value"]]
+    rows: list[list[object]] = [["Size", "A move leaves", "Their values", "Value"]]
     for size, value in enumerate(pile.values):
         left = sizes_left(size, pile.takes)
         rows.append([size, shown(left), shown(pile.values[each] for each in left), value])

@@ -98,7 +98,7 @@ def _refutations(position: Hex) -> dict[str, str]:
 
 def _replies(position: Hex, answers: dict[str, str]) -> TableFigure:
     """Make a table of losing moves, each with its answer and what that achieves."""
-    rows = [[f"If {NAMES[position.mover]} plays", f"{NAMES[position.waiter]} answers", "and then"]]
+    rows = [[f"If {NAMES[position.mover]} plays", f"{NAMES[position.waiter]} replies", "and then"]]
     for cell, answer in answers.items():
         answered = position.after(cell).after(answer)
         if answered.is_over:
@@ -106,9 +106,9 @@ def _replies(position: Hex, answers: dict[str, str]) -> TableFigure:
         elif len(threats := answered.threats(position.waiter)) > 1:
             outcome = f"wins at {listed(threats, 'or')}"
         elif pairs := answered.pairing(MOST_PAIRS):
-            outcome = f"pairs {', '.join(map('/'.join, pairs))}"
+            outcome = f"wins with the pairs {', '.join(map('/'.join, pairs))}"
         else:
-            outcome = "wins more slowly"
+            outcome = "can force a win"
         rows.append([cell, answer, outcome])
     return table(rows)
 

@@ -10,7 +10,7 @@ from generator.api import InputError, Problem, Range, Stream, closest, label, nu
 from generator.planting.odds import different, look_alikes
 from generator.problems.contents import as_json
 from generator.prose.pieces import spans, table
-from grader.issued.prose import Curve, PlotFigure
+from grader.issued.prose import Curve, PlotFigure, Span
 from solver.dynamics.evolution import MOST_TIES, STABLE, HawkDove, Symmetric, Verdict
 from solver.strategic.game import transposed
 
@@ -235,7 +235,7 @@ def _hawk_dove_working(game: HawkDove) -> dict[str, object]:
     )
     return {
         "kind": "hawk-dove",
-        "payoffs": table([["", "v Hawk", "v Dove"], ["Hawk", *game.hawk], ["Dove", *game.dove]]),
+        "payoffs": table([["", "Against a hawk", "Against a dove"], ["Hawk", *game.hawk], ["Dove", *game.dove]]),
         "plot": plot,
         "doves": 1 - game.share,
         "gain_against_dove": game.hawk[1] - game.dove[1],
@@ -245,7 +245,7 @@ def _hawk_dove_working(game: HawkDove) -> dict[str, object]:
 
 def _symmetric_working(game: Symmetric) -> dict[str, object]:
     names, u = list(map(label, game.letters)), game.payoffs
-    rows: list[list[object]] = [["", *(("v ", name) for name in names)]]
+    rows: list[list[object]] = [[Span("u(s, t)", "maths"), *names]]
     rows += [[name, *row] for name, row in zip(names, u, strict=True)]
     best = [(m + 1, s + 1) for m, row in enumerate(u) for s, x in enumerate(row) if x == max(line[s] for line in u)]
     return {

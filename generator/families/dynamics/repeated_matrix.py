@@ -5,6 +5,7 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import combinations_with_replacement
 from math import ceil
+from operator import itemgetter
 from typing import Any, Self, TypeVar
 
 from generator import api
@@ -12,7 +13,7 @@ from generator.api import COLUMN, ROW, Game, InputError, Range, Size, Stream, pa
 from generator.planting import repetitions
 from generator.planting.shortcuts import best_joint_cells
 from generator.prose.payoff_regions import region_chart
-from grader.issued.prose import ChartFigure
+from grader.issued.prose import ChartFigure, TableFigure
 from grader.judges.follow_through import Link
 from grader.judges.picks import Selections
 from grader.judges.repetition import ChosenCells, PairOfTotals, RationalAverages, deviator_fields, who
@@ -24,7 +25,7 @@ from solver.formats.game_files import Source
 from solver.formats.json_games import game_to_json
 from solver.formats.repeated_games import Repetition, cell_to_json, discount_factor, repetition_from
 from solver.strategic.equilibria import pure_equilibria
-from solver.strategic.game import PLAYERS, Cell
+from solver.strategic.game import PLAYERS, Cell, Player
 from solver.strategic.mixes import optimal_mix, payoffs_against
 
 T = TypeVar("T")
@@ -33,7 +34,7 @@ _LARGEST, _FEWEST_LEVELS, _LARGEST_PAYOFF, _LARGEST_DENOMINATOR = 4, 8, 100, 6
 _GAMES_TRIED = 20
 _LETTERS, _POINTS = "ABCDEF", "WXYZ"
 _TWO_EQUILIBRIA = "a game with two or more pure equilibria"
-_A_THREAT = "a pure equilibrium, and a cell that is none and that pays both players more"
+_A_THREAT = "a pure equilibrium, and a cell that is not an equilibrium and pays both players more"
 
 
 class Options(api.Settings):
@@ -208,6 +209,22 @@ class RepeatedMatrix(api.MatrixProblem):
     def sustained(self) -> dict[Cell, Plan]:
         return twice.sustained(self.game)
 
+    @property
+    def gains(self) -> TableFigure:
+        """What each player gains by leaving each cell that is no equilibrium, and a reward that prevents it."""
+        game, cells = self.game, [cell for cell in self.game.cells if cell not in self.equilibria]
+
+        def named(cell: Cell) -> tuple[object, ...]:
+            return "(", api.label(game.rows[cell[ROW]]), ", ", api.label(game.cols[cell[COLUMN]]), ")"
+
+        def line(cell: Cell) -> list[object]:
+            reward = named(self.sustained[cell].second) if cell in self.sustained else "none"
+            return [named(cell), *(twice.temptation(game, player, cell) for player in PLAYERS), reward]
+
+        heading = ["Cell", *(f"{name} gains" for name in self.style.players), "Reward"]
+        marked = [(row, 3) for row, cell in enumerate(cells, 1) if cell in self.sustained]
+        return api.table([heading, *map(line, cells)], marked)
+
     def ways_to(self, row_total: Exact) -> list[tuple[Pair, ...]]:
         """Give the payoffs of each two cells that give the row player this total."""
         pairs = combinations_with_replacement(sorted(set(map(self.game.payoffs, self.game.cells))), 2)
@@ -229,7 +246,7 @@ class RepeatedMatrix(api.MatrixProblem):
         why_not = {name: self.say("impossible", name) for name in named}
         return api.pick_all(named, right, why_not=why_not, slips=slips, words="pair pairs possible", figures=named)
 
-    @part("The totals that a given plan for two rounds brings")
+    @part("The totals from a given plan for two rounds")
     def ask_plan_payoffs(self) -> api.Question:
         game, plan = self.game, self.plan
         slips = {"one-round-counted": game.payoffs(plan.first)}
@@ -260,7 +277,7 @@ class RepeatedMatrix(api.MatrixProblem):
         why_not = {name: self.say("flawed", name, *flaw) for name, flaw in flaws.items()}
         return api.pick_all(named, right, why_not=why_not, slips=slips, words="plan plans subgame perfect spe spne")
 
-    @part("The cells that are no equilibria, and yet can be played in the first of two rounds", needs=_TWO_EQUILIBRIA)
+    @part("The cells that are not equilibria, but can be played in the first of two rounds", needs=_TWO_EQUILIBRIA)
     def ask_sustained(self) -> api.Question | None:
         if len(self.equilibria) < 2:
             return None
@@ -317,7 +334,7 @@ class RepeatedMatrix(api.MatrixProblem):
         }
         return self._pair(key, slips, "total change changes net gain gains")
 
-    @part("What a deviation from grim trigger gains or loses, at a given discount factor", needs=_A_THREAT)
+    @part("What a deviation from Grim Trigger gains or loses, at a given discount factor", needs=_A_THREAT)
     def ask_grim(self) -> api.Question | None:
         return self._changes(None)
 
@@ -325,7 +342,7 @@ class RepeatedMatrix(api.MatrixProblem):
     def ask_limited(self) -> api.Question | None:
         return self._changes(self.rounds)
 
-    @part("The least discount factor at which grim trigger is subgame perfect", needs=_A_THREAT)
+    @part("The least discount factor at which Grim Trigger is subgame perfect", needs=_A_THREAT)
     def ask_least_discount(self) -> api.Question | None:
         if not self.stakes:
             return None
@@ -364,6 +381,12 @@ class RepeatedMatrix(api.MatrixProblem):
     @property
     def chart(self) -> ChartFigure:
         return region_chart(self.board, self.corners, self.floor, _lettered(self.averages))
+
+    def highest_lines(self, player: Player) -> tuple[Pair, Pair]:
+        """Give the best replies of least and greatest slope to a punishing mix of two, as an intercept and a slope."""
+        payoffs = payoffs_against(self.game, player, folk.punishing_mix(self.game, player))
+        lines = [(b, a - b) for (a, b), x in zip(self.game.tables[player], payoffs, strict=True) if x == max(payoffs)]
+        return min(lines, key=itemgetter(1)), max(lines, key=itemgetter(1))
 
     @part("Each player's minmax value")
     def ask_minmax(self) -> api.Question:

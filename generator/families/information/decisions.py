@@ -117,6 +117,11 @@ class AgainstNature(Problem):
         return self.game.act or 0
 
     @property
+    def _money(self) -> str:
+        """The words for money that an answer may have beside a number."""
+        return " ".join(dict.fromkeys(f"{_MONEY} {self.style.currency.casefold()}".split()))
+
+    @property
     def has_utilities(self) -> bool:
         return bool(self.decision.chances and self.decision.utilities)
 
@@ -218,7 +223,7 @@ class AgainstNature(Problem):
             return None
         key = dict(zip(self.decision.acts, self.decision.expected_values, strict=True))
         slips = {"chances-ignored": self.decision.means}
-        return api.vector(key, slips=slips, words=f"{_MONEY} act expected value values ev emv e", as_decimal=True)
+        return api.vector(key, slips=slips, words=f"{self._money} act expected value values ev emv e", as_decimal=True)
 
     @part("The act with the largest expected value", needs=f"{_CHOICE}, and {_CHANCES}")
     def ask_best_value(self) -> Any:
@@ -227,7 +232,7 @@ class AgainstNature(Problem):
 
     def _amount(self, key: Any, words: str, **details: Any) -> api.Question:
         """Ask for a number, beside which an answer may name the act that it is about."""
-        words = f"{_MONEY} act expected {words} {self.decision.acts[self.act].lower()}"
+        words = f"{self._money} act expected {words} {self.decision.acts[self.act].lower()}"
         return number(key, words=words, as_decimal=not isinstance(key, Surd), **details)
 
     @part("The value of perfect information", needs=f"{_CHOICE}, and {_CHANCES}")
@@ -316,7 +321,7 @@ class AgainstNature(Problem):
             last = [heading, *map(_printed, self.scores[criterion])]
             lines = [[*line, cell] for line, cell in zip(lines, last, strict=True)]
         if chances:
-            lines.append(["Chance", *map(_printed, decision.chances)])
+            lines.append(["Probability", *map(_printed, decision.chances)])
         return table(lines, [(act + 1, len(lines[0]) - 1) for act in self.chosen.get(criterion, ())])
 
     def _escapes(self, act: int) -> list[tuple[Span, Span | None]]:

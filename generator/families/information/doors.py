@@ -217,12 +217,13 @@ class Doors(Problem):
         scale = Fraction(lcm(*(w.denominator for w in weights.values())), gcd(*(w.numerator for w in weights.values())))
         shares = {door: int(weight * scale) for door, weight in weights.items()}
         all_shares = sum(shares.values())
+        products = {door: Fraction(weight, total) for door, weight in weights.items()}
         rows: list[list[object]] = [
             ["Prize behind", *(letters[door] for door in weights)],
-            ["First chance", *(Fraction(show.tickets[door], total) for door in weights)],
+            ["Probability at the start", *(Fraction(show.tickets[door], total) for door in weights)],
             ["Likelihood", *map(show.likelihood, weights)],
-            ["Product", *(Fraction(weight, total) for weight in weights.values())],
-            ["Chance now", *(Fraction(share, all_shares) for share in shares.values())],
+            ["Product", *products.values()],
+            ["New probability", *(Fraction(share, all_shares) for share in shares.values())],
         ]
         return {
             "letters": letters,
@@ -233,6 +234,7 @@ class Doors(Problem):
             "all_tickets": total,
             "ways": {door: show.ways(door) for door in weights},
             "bayes": table(rows, [(4, 1 + show.closed.index(door)) for door in (show.picked, show.rival)]),
+            "products": products,
             "ratio": list(shares.values()),
             "shares": shares,
             "all_shares": all_shares,

@@ -77,7 +77,7 @@ def test_own_piles_cannot_contradict_winnable(piles, winnable):
 
 @pytest.mark.parametrize("parts", [["winner", "move"], ["move", "winner"], ["move", "nim_sum"]])
 @pytest.mark.parametrize(
-    ("piles", "reason"), [("3 1 1", "Leaving one counter"), ("3 1", "Emptying"), ("1 1", "Any move")]
+    ("piles", "reason"), [("3 1 1", "Leaving one counter"), ("3 1", "Emptying"), ("1 1", "every move leaves")]
 )
 def test_a_misere_ending_is_explained_in_any_order_of_parts(parts, piles, reason):
     options = {"piles": piles, "misere": True}
@@ -86,5 +86,5 @@ def test_a_misere_ending_is_explained_in_any_order_of_parts(parts, piles, reason
     (outline,) = outlines_of([problem], ())
     posed = written_problem(problem, problem.family.restored(drawn("nim", options)), outline.parts, Templates({})).parts
     assert reason in str(posed["move"].solution)
-    assert "powers of two" in str(posed[parts[0]].solution)
+    assert "leave an odd number" in str(posed[parts[0]].solution)
     assert "from A" not in str(posed["move"].prompt)
