@@ -146,7 +146,7 @@ def test_redraw_changes_one_student_and_retires_the_old_sheet(course):
     course.grade({"a.txt": answer_file("s002", variant=old_variant)})
     assert "earlier sheet" in course.table("inputs.csv")[0]["reason"]
     assert course.grade({"a.txt": answer_file("s002", {"1b": "R1 C1"})}).grades[1].status == "provisional"
-    with pytest.raises(InputError, match='--redraw: "s9" is not'):
+    with pytest.raises(InputError, match='--redraw: "s9" does not match'):
         course.build(DRAWN, redraw=["s9"])
 
 

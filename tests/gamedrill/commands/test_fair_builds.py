@@ -220,7 +220,7 @@ def test_a_copied_folder_is_noticed_from_the_folder_above(course, monkeypatch):
     built = gamedrill.build(
         "mock/assignment.toml", "mock/build", roster=course.write("r.csv", ROSTER), formats=["html"]
     )
-    assert f"those of {Path('exam/assignment.toml')}," in built.warnings[0]
+    assert f"same id and seed as {Path('exam/assignment.toml')}," in built.warnings[0]
 
 
 def test_other_neighbours_raise_no_warning(course):

@@ -114,7 +114,7 @@ def test_a_bare_matrix_is_zero_sum_and_outcomes_add_up_along_a_path():
         (',L,R\nU,"1,2",3\nD,1,2', "some cells hold one payoff"),
         (",L,R\nU,1,2-Jan\nD,1,2", "line 2: .*date"),
         (",L,R\nU,1,(2)\nD,1,2", "minus sign"),
-        (",L,R\nU,1,2\nD,1,2\nTotal,2,4", "line 4: .*working"),
+        (",L,R\nU,1,2\nD,1,2\nTotal,2,4", "line 4: .*a calculation"),
         ("just words", "holds no game"),
     ],
     ids=lambda text: text[:25],

@@ -38,7 +38,7 @@ def test_encodings_and_line_ends(encoding, line_end):
         ("", "no game"),
         ('{"rows": [', "line 1, column 11"),
         ("[" * 100_000, "too many brackets"),
-        (GAME + '\n{"row_payoffs": [[1, 2], [3]]}', "line 2: row_payoffs: row 2: it has 1 payoff; give it 2"),
+        (GAME + '\n{"row_payoffs": [[1, 2], [3]]}', "line 2: row_payoffs: row 2: it has 1 payoff, but row 1 has 2"),
         ('{"row_payoffs": [[1e999999999]]}', "not a number"),
         ('{"row_payoffs": [[NaN]]}', "not a number"),
         ('{"row_payoffs": [[true]]}', "not a number"),

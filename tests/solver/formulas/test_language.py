@@ -78,7 +78,7 @@ def test_conditions(text, truth):
         ("1/2p", "where the denominator of this fraction ends"),
         ("1" * 31, "more than 30 digits"),
         ("1+" * 200 + "1", "400 characters"),
-        *((text, "more than 50 deep") for text in ("-" * 399 + "1", "(" * 199 + "1" + ")" * 199, "p " * 199)),
+        *((text, "more than 50 levels") for text in ("-" * 399 + "1", "(" * 199 + "1" + ")" * 199, "p " * 199)),
         ("1 + 1/(p - 3)", r'"1/\(p - 3\)" divides by zero'),
         ("1/(sqrt(6) - sqrt(2)sqrt(3))", "divides by zero"),
         ("sqrt(q_2)", "square root of a negative number"),
