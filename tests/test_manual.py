@@ -210,7 +210,7 @@ def test_the_worked_example_of_a_terms_total_is_right():
     scores = [Score(name, group, int(weight), Fraction(int(got), int(most))) for name, group, weight, got, most in rows]
     assert [(each.group, each.weight) for each in scores] == [(each.group, each.weight) for each in plan.assignments]
     excused = [each._replace(share=None) if each.assignment == "hw2" else each for each in scores]
-    stated = re.findall(r"\*\*([\d.]+) of (\d+)\*\*", page("marking.md"))
+    stated = re.findall(r"\*\*([\d.]+)\sof\s(\d+)\*\*", page("marking.md"))
     totals = [term_total(each, plan.drop_lowest)[:2] for each in (scores, excused)]
     assert totals == [(Fraction(total), int(most)) for total, most in stated]
 
