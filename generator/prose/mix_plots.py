@@ -23,7 +23,7 @@ def plot_of(board: Board, mixes: Equilibrium) -> PlotFigure | None:
 
 
 def _axis(board: Board, player: Player) -> tuple[Span, ...]:
-    return Span("pq"[player], "label"), Span(", the chance of "), Span(board.game.labels(player)[0], "label")
+    return Span("pq"[player], "label"), Span(", the probability of "), Span(board.game.labels(player)[0], "label")
 
 
 def _response_curve(game: Game, player: Player) -> tuple[tuple[Exact, Exact], ...]:
@@ -92,5 +92,5 @@ def _envelope(board: Board, mixer: Player, chance: Exact) -> PlotFigure:
         y_ticks=(min(ends), best(chance), max(ends)),
         point=(chance, best(chance)),
         curves=(*curves, Curve(tuple((x, best(x)) for x in corners), (), "bold")),
-        description=f"{whose} payoff from each reply. The equilibrium is at {chance}, with payoff {best(chance)}.",
+        description=f"{whose} payoff from each response. The equilibrium is at {chance}, with payoff {best(chance)}.",
     )

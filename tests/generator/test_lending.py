@@ -121,7 +121,7 @@ def test_the_two_meanings_of_dominated_are_kept_apart(course):
 def test_a_zero_sum_game_in_pairs_says_which_number_is_its_entry(course):
     game = "game = { row_payoffs = [[1, 2], [0, 3]], col_payoffs = [[-1, -2], [0, -3]] }"
     sheet = issued(course, problem("equilibria", "row_minima", game))
-    assert "entry is Row’s payoff alone" in plain_text(sheet.statement)
+    assert "entry of a cell is Row’s payoff" in plain_text(sheet.statement)
     assert sheet.parts["row_minima"].question.model_answer == "1, 0"
 
 
@@ -134,7 +134,7 @@ def test_a_copy_of_the_lenders_template_words_the_part_everywhere_unless_it_is_t
     sheet = issued(course, problem("dominance", "order equilibria lost"), head=f'templates = "mine"\n{HEAD}')
     assert ("Hunt them down" in plain_text(sheet.parts["equilibria"].prompt)) != is_released
     statement = plain_text(sheet.statement)
-    assert [statement.count(words) for words in ("is strictly dominated if", "A best response to")] == [1, 1]
+    assert [statement.count(words) for words in ("is strictly dominated if", "best response to a strategy")] == [1, 1]
 
 
 def test_games_are_drawn_again_only_where_they_do_not_suit_a_part(course):

@@ -19,13 +19,14 @@ from grader.judges.tree_equilibria import TreeEquilibria, equilibria_of
 from grader.judges.trees import PerfectProfiles, PlayPath, Threat, TreePayoffs, as_plan
 from solver.exact import Exact
 from solver.extensive.places import places_in
+from solver.extensive.plans import plans_of, reduced_form
 from solver.extensive.stages import Stage, dead_ends, stages
 from solver.extensive.subgames import is_equilibrium, subgame_perfect, subgames
 from solver.extensive.threats import EmptyThreat, empty_threat, gain
 from solver.extensive.trees import Node, Pair, Profile, Tree, outcome, path, strategic_form
 from solver.formats.game_files import Source
-from solver.strategic.equilibria import all_stars, pure_equilibria
-from solver.strategic.game import PLAYERS
+from solver.strategic.equilibria import all_stars, best_responses, pure_equilibria
+from solver.strategic.game import PLAYERS, Game, Player
 
 _MOST_EQUILIBRIA = 8
 _MOST_CELLS = 64
@@ -48,6 +49,37 @@ def _plan_by(tree: Tree, worth: Callable[[Sequence[Exact]], Exact]) -> dict[int,
         return worths.index(max(worths))
 
     return {infoset: action(node) for infoset, node in tree.infosets.items()}
+
+
+def _starred(form: Game) -> dict[str, object]:
+    return {"form": form, "stars": all_stars(form), "equilibria": pure_equilibria(form)}
+
+
+def _merged(tree: Tree) -> dict[str, object]:
+    """Give the reduced matrix or, if that is large too, the best responses to each plan of the player with fewer."""
+    form = reduced_form(tree)
+    if len(form.cells) <= _MOST_CELLS:
+        return _starred(form)
+    player, responses = min(PLAYERS, key=lambda each: len(form.labels(each))), []
+    for plan in form.strategies(player):
+        for response in best_responses(form, plan):
+            better = best_responses(form, response)
+            responses.append(
+                {
+                    "plan": form.label(plan),
+                    "response": form.label(response),
+                    "payoffs": form.payoffs(plan.against(response.position)),
+                    "switch": None if plan in better else form.label(better[0]),
+                    "best": form.payoff(player, better[0].against(response.position)),
+                }
+            )
+    return {"form": None, "player": player, "responses": responses}
+
+
+def _within_reach(tree: Tree, profile: Profile, player: Player) -> list[Exact]:
+    """Give each payoff that a player can get while the other keeps to `profile`."""
+    others = {infoset: profile[infoset] for infoset in tree.infosets_of(player.other)}
+    return sorted({outcome(tree.root, others | plan)[player] for plan in plans_of(tree, player, others)})
 
 
 class BackwardInduction(TreeProblem):
@@ -156,9 +188,8 @@ class BackwardInduction(TreeProblem):
             }
         told |= {"is_matrix": True, "played": [tree.name(profile, player) for player in PLAYERS]}
         if prod(map(tree.strategy_count, PLAYERS)) > _MOST_CELLS:
-            return told | {"form": None, "equilibria": subgame_perfect(tree)}
-        form = strategic_form(tree)
-        return told | {"form": form, "stars": all_stars(form), "equilibria": pure_equilibria(form)}
+            return told | {"form": None, "equilibria": subgame_perfect(tree), "merged": _merged(tree)}
+        return told | _starred(strategic_form(tree))
 
     @cached_property
     def solutions(self) -> list[dict[str, object]]:
@@ -171,11 +202,13 @@ class BackwardInduction(TreeProblem):
         profile, start, deterred = self._threat
         place = () if start.player is None else places_in(self.tree).telling(start.infoset)
         why = {"fails_at": start.actions, "place": place, "regret": gain(start, profile), "deterred": deterred}
-        return self._described(profile) | why
+        within_reach = [_within_reach(self.tree, profile, player) for player in PLAYERS]
+        return self._described(profile) | why | {"within_reach": within_reach}
 
     def _described(self, profile: dict[int, int]) -> dict[str, object]:
         return {
             "figure": TreeFigure(self.tree, self.style.players, chosen=as_plan(self.tree, profile)),
+            "names": [self.tree.name(profile, player) for player in PLAYERS],
             "path": self.tree.actions_in(path(self.tree, profile)),
             "payoffs": outcome(self.tree.root, profile),
         }

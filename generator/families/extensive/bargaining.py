@@ -12,8 +12,9 @@ from generator import api
 from generator.api import InputError, Problem, Range, Stream, answer_to, closest, number, part, setting, table
 from generator.planting.odds import different
 from generator.problems.contents import as_json
+from generator.problems.course_words import with_words_of
 from generator.settings import Numbers, Spaced, check_suited, numbers
-from inputs.phrasing import ordinals, quoted
+from inputs.phrasing import ordinals, possessive, quoted
 from solver.exact import Exact, exact, plain
 from solver.extensive.bargaining import Alternating, Bargain, Deal, Pirates, Ultimatum
 
@@ -247,17 +248,18 @@ class Bargaining(Problem):
             others = len(game.margins)
             # The student's own coins for A, and what is left after those for the others.
             follows = [_weighted("split", 1, *[0] * others), game.pie - _weighted("split", 0, *[1] * others)]
-        contrary = ("B's", *(f"{verb} {plain(game.keeps)}" for verb in ("give", "gives", "gives away", "offers")))
-        return number(
-            game.keeps, slips=_slips(game), follows=follows, words=_KEEPING, as_decimal=True, contrary=contrary
-        )
+        first, second = ("A", "B") if isinstance(game, Pirates) else self.style.players_or(("A", "B"))
+        words = with_words_of(_KEEPING, self.style.currency, "" if first == "A" else first)
+        claims = ("give", "gives", "gives away", "offers", *([] if second == "B" else [f"{second} keeps"]))
+        contrary = (possessive(second), *(f"{claim} {plain(game.keeps)}" for claim in claims))
+        return number(game.keeps, slips=_slips(game), follows=follows, words=words, as_decimal=True, contrary=contrary)
 
     @part("The best offer to responders who may refuse", needs='kind = "ultimatum"')
     def ask_best_offer(self) -> api.Question | None:
         if not isinstance(game := self.deal, Ultimatum):
             return None
         why_not = {str(row[0]): self.say("worse_offer", *row) for row in _averages(game)}
-        best, words = map(str, game.best_offers), f"{_OFFERING} of best"
+        best, words = map(str, game.best_offers), with_words_of(f"{_OFFERING} of best", self.style.currency)
         return api.pick_one(why_not, best, why_not=why_not, words=words, several=False, maybe_none=False)
 
     @part("The offer in each round", needs='kind = "shrinking" or "discounting"')
@@ -269,7 +271,7 @@ class Bargaining(Problem):
             dict(zip(rounds, game.offers[:-1], strict=True)),
             slips={"share-given-for-offer": game.kept[:-1]},
             feedback=[self.say("offer_before", n + 1) for n in rounds.values()],
-            words=_OFFERING,
+            words=with_words_of(_OFFERING, self.style.currency),
             spellings={
                 name: (f"R{n}", f"Rd {n}", *(f"{nth} round" for nth in ordinals(n))) for name, n in rounds.items()
             },
@@ -287,12 +289,13 @@ class Bargaining(Problem):
         }
         return number(game.endless_share, slips=slips, words="x share keep keeps of pie", is_share=True)
 
-    @part("The coins of every pirate", needs='kind = "pirates", with margins that leave one best split')
+    @part("What every pirate gets", needs='kind = "pirates", with margins that leave one best split')
     def ask_split(self) -> api.Question | None:
         if not (isinstance(game := self.deal, Pirates) and game.has_one_split):
             return None
         feedback = [self.say("coins_of", name) for name in game.letters]
-        return api.vector(dict(zip(game.letters, game.split, strict=True)), feedback=feedback, words=_KEEPING)
+        words = with_words_of(_KEEPING, self.style.currency)
+        return api.vector(dict(zip(game.letters, game.split, strict=True)), feedback=feedback, words=words)
 
     def shortcuts(self) -> api.Shortcuts:
         game = self.deal
@@ -328,7 +331,7 @@ def _ultimatum_working(game: Ultimatum) -> dict[str, object]:
     return {
         "kind": "ultimatum",
         "chances": table([("Offer", "Accepted"), *(row[:2] for row in rows)]),
-        "averages": table([("Offer", "Accepted", "Leaves", "Average"), *rows], best),
+        "averages": table([("Offer", "Accepted", "Amount kept", "Average"), *rows], best),
     }
 
 
@@ -349,7 +352,7 @@ def _pirate_working(game: Pirates) -> dict[str, object]:
         "has_margins": set(game.margins) not in ({0}, {1}),
         "margins": table([["Pirate", *names[1:]], ["Margin", *game.margins]]),
         "splits": table(
-            [["Aboard", *names], *([aboard, *row] for aboard, row in enumerate(rows, 1))],
+            [["On board", *names], *([aboard, *row] for aboard, row in enumerate(rows, 1))],
             [(aboard, len(names) - aboard + 1) for aboard in range(1, len(names) + 1)],
         ),
         "votes": [

@@ -11,6 +11,7 @@ from math import lcm
 from generator import api
 from generator.api import InputError, Problem, Stream, answer_to, first_found, number, part, setting, table
 from generator.planting.odds import are_apart
+from generator.problems.course_words import with_words_of
 from generator.settings import Spaced, game_setting, share
 from grader.judges.general import Value
 from grader.judges.picks import Selections
@@ -62,8 +63,8 @@ def probabilities(value: object) -> Probabilities:
 
 class Options(api.Settings):
     cards: int = setting(3, api.whole(FEWEST_CARDS, len(CARDS)), "The number of cards in the pack")
-    ante: int = setting(1, api.whole(1, 3), "The chips that each player puts in at the start")
-    bet: int = setting(1, api.whole(1, 4), "The chips in a bet")
+    ante: int = setting(1, api.whole(1, 3), "The amount that each player puts in at the start")
+    bet: int = setting(1, api.whole(1, 4), "The size of a bet")
     mixed: int = setting(2, api.whole(1, 4), "How many of each player's probabilities are neither 0 nor 1")
     denominator: int = setting(4, api.whole(2, 6), "Probabilities are multiples of one over this")
     responder: str = setting("first", api.one_of(*ROLES), "Whose best response is asked for")
@@ -221,7 +222,15 @@ class Hand(Problem):
         key = self.game.payoff()
         total = key * len(self.game.deals)
         slips = {"poker-deals-not-averaged": total, "poker-card-dealt-twice": Fraction(total, len(self.names) ** 2)}
-        return number(key, slips=slips, words=f"{_MONEY} first", signed=True)
+        return number(key, slips=slips, words=self._words("first", self._own_names[FIRST]), signed=True)
+
+    @property
+    def _own_names(self) -> list[str]:
+        """The course's name for each player, or "" if it has none."""
+        return ["" if name in ROLES else name for name in self.style.players_or(ROLES)]
+
+    def _words(self, own: str, name: str = "") -> str:
+        return with_words_of(f"{_MONEY} {own}", self.style.currency, name)
 
     @part("Any best response to the other player's strategy")
     def ask_response(self) -> api.Question:
@@ -235,11 +244,12 @@ class Hand(Problem):
 
     @part("What a best response earns")
     def ask_response_payoff(self) -> api.Question:
-        return number(self.game.response_payoff(self.responder), words=f"{_MONEY} {ROLES[self.responder]}", signed=True)
+        words = self._words(ROLES[self.responder], self._own_names[self.responder])
+        return number(self.game.response_payoff(self.responder), words=words, signed=True)
 
     @part("The mean of what the two best responses earn")
     def ask_exploitability(self) -> Value:
-        key, words = self.game.exploitability(), f"{_MONEY} exploitability"
+        key, words = self.game.exploitability(), self._words("exploitability")
         follows = (answer_to("response_payoff") + self.game.response_payoff(1 - self.responder)) * Fraction(1, 2)
         return number(key, slips={"exploitability-not-halved": 2 * key}, follows=follows, words=words, signed=True)
 
@@ -251,7 +261,7 @@ class Hand(Problem):
         return api.vector(
             dict(zip(decision.actions, self.game.counterfactual_values(decision), strict=True)),
             slips={"counterfactual-made-conditional": self.game.conditional_values(decision)},
-            words=f"{_MONEY} counterfactual worth",
+            words=self._words("counterfactual worth"),
         )
 
     @part("The next strategy there by plain regret matching", needs="drawn strategies")
@@ -295,18 +305,16 @@ class Hand(Problem):
         return {"deals": len(self.game.deals), "mixed choices": mixed}
 
     def working(self) -> dict[str, object]:
-        game, (first, second) = self.game, self.game.strategies
-        rows: list[list[object]] = [
-            ["Card held", *self.names],
-            ["First player bets", *(plan.bets for plan in first)],
-            ["First player calls", *(plan.calls for plan in first)],
-            ["Second player bets", *(plan.bets for plan in second)],
-            ["Second player calls", *(plan.calls for plan in second)],
-        ]
+        game = self.game
+        rows: list[list[object]] = [["Card held", *self.names]]
+        for role, name, plans in zip(ROLES, self._own_names, game.strategies, strict=True):
+            who = f"{name} ({role} player)" if name else f"{role.capitalize()} player"
+            rows += [[f"{who} bets", *(plan.bets for plan in plans)], [f"{who} calls", *(plan.calls for plan in plans)]]
         payoffs = {deal: game.deal_payoff(FIRST, *deal) for deal in game.deals}
         return (_update_working(game, self.update) if self.update else {}) | {
             "poker": game,
             "roles": ROLES,
+            "mean_of": lambda endings: sum(each.chance * each.payoff for each in endings),
             "strategies": table(rows),
             "deal_chance": game.over_deals([1]),
             "deals": [(*deal, game.endings(FIRST, *deal), payoff) for deal, payoff in payoffs.items()],

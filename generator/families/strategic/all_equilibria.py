@@ -8,6 +8,7 @@ from generator import api
 from generator.api import COLUMN, ROW, Game, InputError, Range, Size, Stream, closest, label, part, setting
 from generator.planting.profiles import denominator_of, mixed_profiles, profiles_to_judge
 from generator.prose.mix_plots import best_response_plot, payoff_plot
+from generator.prose.mix_working import Equation, indifference_equations
 from generator.settings import payoffs_setting
 from grader.answers.mixtures import Mixture
 from grader.issued.prose import PlotFigure
@@ -65,6 +66,10 @@ class Balance(NamedTuple):
     symbols: list[str]
     mix: Mix | None
     is_open: bool
+
+    @property
+    def equations(self) -> list[Equation]:
+        return indifference_equations(self.lines)
 
 
 class Trial(NamedTuple):

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import combinations
 from math import prod
+from operator import gt
 from typing import Any, NamedTuple, Self
 
 from generator import api
@@ -153,6 +154,16 @@ class Classification(api.MatrixProblem):
     @property
     def prefer_different_equilibria(self) -> bool:
         return len(set(map(self.game.payoffs, self.equilibria))) > 1 and _ranks_are_opposed(self.game, self.equilibria)
+
+    @property
+    def worse_payoffs(self) -> list[Exact]:
+        """What each player gets in the strict equilibrium that she likes least, or 0 if the game has none."""
+        return [min((self.game.payoff(player, cell) for cell in self.equilibria), default=0) for player in PLAYERS]
+
+    @property
+    def compromises(self) -> list[Cell]:
+        """The cells that give both players more than their `worse_payoffs`."""
+        return [cell for cell in self.game.cells if all(map(gt, self.game.payoffs(cell), self.worse_payoffs))]
 
     @cached_property
     def opposition(self) -> Change:

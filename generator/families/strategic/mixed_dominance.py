@@ -48,14 +48,16 @@ class Derivation(NamedTuple):
         return range_of(self.bounds)
 
 
-def _derivation(game: Game, known: Step, remaining: Remaining) -> Derivation:
-    """Derive the simplest mix that does what `known` does, from the strategies that are left."""
+def _derivation(game: Game, known: Step, remaining: Remaining, *, is_answer: bool) -> Derivation:
+    """Derive the simplest mix that does what `known` does. A sheet's answer is derived as it is, if it mixes two."""
     player, position = known.strategy
     replies = [Strategy(player.other, j) for j in remaining[player.other]]
     left, everyone = list(remaining[player]), game.strategies(player)
     payoffs = [[game.tables[player][i][reply.position] for i in left] for reply in replies]
     target = left.index(position)
-    shares = simplest_dominator(payoffs, target, tuple(known.shares[i] for i in left))
+    shares = tuple(known.shares[i] for i in left)
+    if not (is_answer and len(support(shares)) == 2):
+        shares = simplest_dominator(payoffs, target, shares)
     mix, used = tuple(dict(zip(left, shares, strict=True)).get(i, 0) for i in range(len(everyone))), support(shares)
     entries = [[game.entry(player, own.against(reply.position)) for own in everyone] for reply in replies]
     return Derivation(
@@ -127,9 +129,9 @@ class MixedDominance(api.MatrixProblem):
     @cached_property
     def derivations(self) -> list[list[Derivation]]:
         """The rounds as a solution shows them."""
-        rounds, remaining = [], Remaining.all_of(self.game)
+        rounds, remaining, asked = [], Remaining.all_of(self.game), next(iter(self.targets), None)
         for steps in self.rounds:
-            rounds.append([_derivation(self.game, step, remaining) for step in steps])
+            rounds.append([_derivation(self.game, s, remaining, is_answer=s.strategy == asked) for s in steps])
             remaining = remaining.without([step.strategy for step in steps])
         return rounds
 

@@ -1,6 +1,6 @@
 """Games with letters in their payoffs or chances: for which values something holds, and mixes as formulas."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import Self
@@ -264,6 +264,7 @@ class Unknowns(Problem):
             "indifference": partial(matrices.indifference, game),
             "where_mixed": partial(matrices.where_mixed, game),
             "chance_of": (p, q),
+            "collected": _collected,
             "weighed": lambda chance, pair: _span(weighed(chance, pair[0]) + weighed(1 - chance, pair[1])),
         }
 
@@ -285,6 +286,12 @@ class Unknowns(Problem):
 
     def export(self) -> dict[str, object]:
         return {"game": letter_game_to_json(self.game)}
+
+
+def _collected(payoffs: Sequence[Sequence[Formula]]) -> tuple[Formula, Formula]:
+    """Give k and m, where two strategies with these payoffs tie against the probability p that has k p = m."""
+    (a, b), (c, d) = payoffs
+    return neat(a - b - c + d), neat(d - b)
 
 
 def _span(formula: Formula) -> Span:

@@ -54,7 +54,7 @@ def test_definitions_go_but_conventions_stay(course):
     course.build(DRAWN, head=styled(definitions="false"))
     text = page.read_text("utf-8")
     assert "better for its player against every" not in text
-    assert "each a best response" not in text
+    assert "each is a best response" not in text
     assert "Only a pure strategy can dominate." in text
     assert "Find all the pure Nash equilibria" in text
     assert course.games == games

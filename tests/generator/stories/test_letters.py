@@ -30,8 +30,8 @@ MIX = 'formula = "mix(Inspect)"\nvariables = ["0 < x < w"]\nhint = "Try <<mix(Tr
 def test_each_student_gets_the_range_and_the_formula_for_her_own_numbers():
     issue = Issue(problem(INSPECTION + 'unknowns = ["x > 0"]', SHIRKS, MIX), 3)
     assert list(issue.entry.points) == ["uu", "vv"]
-    assert "a tie is no gain" in issue.prompt()
-    assert "have to pay the same" in plain_text(issue.written().parts["vv"].solution)
+    assert "a tie does not count as a gain" in issue.prompt()
+    assert "give the same expected payoff" in plain_text(issue.written().parts["vv"].solution)
     for student in range(3):
         wage = issue.numbers(student)["w"]
         marks = issue.marks(student, uu=f"x >= {wage}", vv=f"x/{wage}")

@@ -10,8 +10,10 @@ from generator.planting.trees import Options
 from generator.prose.templating import Templates
 from generator.stream import Stream
 from grader.issued.encoding import encode
+from grader.issued.prose import MatrixFigure
 from grader.judges.rules import Rules
 from solver.extensive.trees import outcome
+from tests.generator.families.test_wording import plain_text
 
 TREE, INDUCTION = family_named("tree"), family_named("backward-induction")
 SEXES = """
@@ -115,3 +117,29 @@ def test_a_lone_hidden_choice_is_solved_by_its_expected_payoffs():
     solution = asking(f"Row\n Out: 1, 9\n In: Chance{guess}", "perfect").prose("solve", "perfect")
     text = " ".join("".join(span.text for span in getattr(block, "spans", ())) for block in solution)
     assert "Column gets 2 from Fight and 3 from Share, and so chooses Share" in text
+
+
+def test_a_large_subgame_is_shown_with_its_strategies_merged():
+    lines = ["Row"]
+    for i, first in enumerate("ABD"):
+        lines.append(f" {first}: Column [unseen]")
+        for j, second in enumerate("EFG"):
+            lines.append(f"  {second}: Row [{first}]")
+            lines += [f"   {first}{k}: {9 * (i == 0) + k}, {j}" for k in (1, 2)]
+    solution = asking("\n".join(lines), "perfect").prose("solve", "perfect")
+    (figure,) = (block for block in solution if isinstance(block, MatrixFigure))
+    form = figure.board.game
+    assert (len(form.rows), len(form.cols)) == (6, 3)
+    assert [(form.rows[i], form.cols[j]) for i, j in figure.boxed] == [("A/A2", "G")]
+
+
+def test_a_subgame_that_stays_large_is_solved_by_listing_best_responses():
+    lines = ["Chance"]
+    for kind in range(6):
+        lines.append(f" T{kind} (1/6): Row")
+        for move, gain in ((f"U{kind}", 1), (f"D{kind}", 0)):
+            lines += [f"  {move}: Column [unseen]", f"   Left: {gain}, 1", f"   Right: {gain}, 0"]
+    text = plain_text(asking("\n".join(lines), "perfect").prose("solve", "perfect"))
+    best = "a best response is U0/U1/U2/U3/U4/U5"
+    assert f"Against Left, {best}, and the payoffs are (1, 1). Column cannot do better" in text
+    assert f"Against Right, {best}, and the payoffs are (1, 0). But Column would switch to Left and get 1." in text

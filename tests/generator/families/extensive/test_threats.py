@@ -67,4 +67,4 @@ def test_the_solution_says_whom_the_threat_deters(course):
         '[[problem]]\nid = "p"\nfamily = "backward-induction"\nparts = ["threat"]\n'
         "game = { player = 1, moves = { Out = [5, 2], In = { player = 2, moves = { Fight = [0, 0], Yield = [1, 1] } } } }"
     )
-    assert "This bad plan costs nothing" in (course.out / "instructor/solutions/s001.html").read_text("utf-8")
+    assert "This bad choice costs nothing" in (course.out / "instructor/solutions/s001.html").read_text("utf-8")

@@ -79,7 +79,7 @@ def test_a_tie_may_give_an_equilibrium_in_which_just_one_player_mixes():
     game = Game.numbered(((1, 1), (2, 0), (0, 2)), ((1, 1), (0, 1), (0, 1)))
     sheet = asking(game, ["all_equilibria"])
     assert sheet.question("all_equilibria").model_answer == "(R3, C2); (R1, 1/2 C1 + 1/2 C2)"
-    assert "Here that gives (R1, 1/2 C1 + 1/2 C2)" in plain_text(sheet.prose("solve", "all_equilibria"))
+    assert "Here this gives (R1, 1/2 C1 + 1/2 C2)" in plain_text(sheet.prose("solve", "all_equilibria"))
 
 
 def test_a_continuum_is_not_asked_for():
