@@ -81,9 +81,9 @@ def bench(client, method, game=None, **query):
         ("stars", "", "r1c0", "At (Down, Left), Row would switch to Up and get 1 instead of 0"),
         ("stars", "r0c0.r0c1.r1c2.r0c1.r1c0", "r0c0", "Column would switch to Middle and get 2 instead of 0"),
         ("stars", "r0c0.r0c1.r1c2.r0c1.r1c0", "done", "There is a pure equilibrium"),
-        ("margins", "", "r0c1", "1 is not the smallest entry in R1, which holds −3"),
+        ("margins", "", "r0c1", "1 is not the smallest entry in R1, which also contains −3"),
         ("induction", "", "n1a0", "What Entrant gets here depends on the choice after In"),
-        ("induction", "", "n3a0", "Fight brings Incumbent −1, but Yield brings 1"),
+        ("induction", "", "n3a0", "Incumbent gets −1 from Fight, but Yield gives 1"),
         ("induction", "", "r9c9", "not a step that can be made here"),
     ],
 )
