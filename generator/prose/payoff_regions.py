@@ -32,7 +32,7 @@ def region_chart(board: Board, corners: Sequence[Pair], floor: Pair, points: Map
     ]
     said = "None is individually rational."
     if rational:
-        curves.append(Curve((*rational, rational[0]), spans("also individually rational"), "bold"))
+        curves.append(Curve((*rational, rational[0]), spans("also rational"), "bold"))
         said = f"The individually rational ones have the corners {told(rational)}."
     marks = tuple(Mark(x, y, spans(name), guides=False) for name, (x, y) in points.items())
     return ChartFigure(
