@@ -8,7 +8,7 @@ from math import factorial, lcm
 
 from generator.prose.pieces import label, spans, table
 from grader.issued.prose import Axis, ChartFigure, Curve, Mark, Spans, TableFigure, Tick
-from solver.exact import Exact
+from solver.exact import Exact, simplest
 from solver.formulas.tree import Name
 from solver.social_choice.coalitions import Allocation, Coalition, CoalitionGame, WeightedVote, share_of
 from solver.social_choice.nash_bargaining import Bargain
@@ -45,6 +45,17 @@ class Working:
         own = [each for each in game.coalitions if player in each]
         return [[game.added_by(player, each) for each in own if len(each) == n + 1] for n in range(game.count)]
 
+    def contributions(self, game: CoalitionGame) -> TableFigure:
+        """Set out what each of four players adds when she comes first, second, third and last."""
+        rows = [
+            [
+                label(name),
+                *(spans(*(each for n in added for each in (", ", n)))[1:] for added in self.additions(game, player)),
+            ]
+            for player, name in enumerate(self.names)
+        ]
+        return table([["Player", "First", "After one player", "After a pair", "Last"], *rows])
+
     def checks(self, game: CoalitionGame, allocations: Mapping[str, Allocation]) -> TableFigure:
         """Set each coalition's value beside what it gets, which is marked if it is less."""
         shares = [[share_of(each, amounts) for amounts in allocations.values()] for each in game.coalitions]
@@ -70,6 +81,11 @@ class Working:
         """Count the orders in which a voter is pivotal, for each coalition in which she is critical."""
         sizes = (len(each) for each, critical in vote.critical.items() if voter in critical)
         return [factorial(size - 1) * factorial(len(self.names) - size) for size in sizes]
+
+    @staticmethod
+    def slope(bargain: Bargain) -> Exact:
+        """Give the slope of the frontier."""
+        return simplest(-Fraction(*bargain.costs))
 
     def frontier(self, bargain: Bargain) -> ChartFigure:
         """Draw the frontier, the disagreement point, and the curve of equal Nash products that touches the solution."""

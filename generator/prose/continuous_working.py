@@ -1,6 +1,7 @@
 """The steps and the graph that the worked solutions of a continuous game print."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from fractions import Fraction
 from math import ceil, floor
 from typing import NamedTuple
@@ -71,10 +72,10 @@ def climbs(payoff: Formula, letter: str, over: Interval | None = None) -> list[C
     return found
 
 
-def own_climbs(game: ContinuousGame, response: Response) -> list[Climb]:
+def own_climbs(game: ContinuousGame, payoff: Formula, response: Response) -> list[Climb]:
     """Keep, of the solutions of each first-order condition, those that are true ones and best somewhere."""
     letter, found = game.letters[response.player], []
-    for climb in climbs(game.payoff(response.player), letter):
+    for climb in climbs(payoff, letter):
         places = {piece.single: inside(piece.over) for piece in reversed(response.pieces) if piece.single}
         tops = [
             top
@@ -109,23 +110,36 @@ def legs(game: ContinuousGame, payoff: Formula, response: Response) -> list[Leg]
     return found
 
 
+def _borders(payoff: Formula, letter: str) -> list[Formula]:
+    smooth, borders = cases_of(payoff)
+    found = (curve for border in borders for curve in zeros(border, letter).curves if len(smooth) > 1)
+    return [equation(letter, curve) for curve in dict.fromkeys(found)]
+
+
 class Steps:
     """What a template may ask about one game. Nothing is worked out until it does."""
 
-    def __init__(self, game: ContinuousGame) -> None:
-        self.game, self.letters = game, list(map(Name, game.letters))
+    def __init__(self, game: ContinuousGame, names: tuple[str, str]) -> None:
+        self.game, self.names, self.letters = game, names, list(map(Name, game.letters))
         self.payoffs = [game.payoff(player) for player in (0, 1)]
         self.ranges = list(map(condition, game.ranges, game.letters))
         self.is_smooth = is_smooth(game)
 
     def climbs(self, player: int) -> list[Climb]:
-        return own_climbs(self.game, solution.response(self.game, player))
+        return own_climbs(self.game, self.payoffs[player], solution.response(self.game, player))
 
     def borders(self, player: int) -> list[Formula]:
         """Give the player's choices at which her payoff passes from one case to another."""
-        letter, (smooth, borders) = self.game.letters[player], cases_of(self.payoffs[player])
-        found = (curve for border in borders for curve in zeros(border, letter).curves if len(smooth) > 1)
-        return [equation(letter, curve) for curve in dict.fromkeys(found)]
+        return _borders(self.payoffs[player], self.game.letters[player])
+
+    @staticmethod
+    def equations(letter: Formula, values: Iterable[Formula]) -> list[Formula]:
+        return [equation(as_text(letter), value) for value in values]
+
+    def rule_at(self, player: int, other: Real) -> Formula | None:
+        """Give the formula of a best response near one choice of the other player, if it depends on that choice."""
+        rule = solution.response(self.game, player).piece_at(other).single
+        return equation(self.game.letters[player], rule) if rule and names_in(rule) else None
 
     def rules(self, player: int) -> list[Rule]:
         return rules(self.game, solution.response(self.game, player))
@@ -150,6 +164,12 @@ class Steps:
     def total_slopes(self) -> list[Formula]:
         return [derivative(self.total, letter) for letter in self.game.letters]
 
+    def joint_climbs(self) -> list[Climb]:
+        return own_climbs(self.game, self.total, solution.joint_response(self.game))
+
+    def joint_borders(self) -> list[Formula]:
+        return _borders(self.total, self.game.letters[1])
+
     def joint_rules(self) -> list[Rule]:
         return rules(self.game, solution.joint_response(self.game))
 
@@ -172,7 +192,7 @@ class Steps:
     def graph(self) -> ChartFigure:
         found = if_solved(solution.equilibria, self.game)
         responses = solution.response(self.game, 0), solution.response(self.game, 1)
-        return graph(self.game, responses, found.points if found else ())
+        return graph(replace(self.game, players=self.names), responses, found.points if found else ())
 
 
 def graph(game: ContinuousGame, responses: tuple[Response, Response], marked: Iterable[Pair]) -> ChartFigure:

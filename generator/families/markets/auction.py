@@ -8,6 +8,7 @@ from typing import Any, Self
 from generator import api, settings
 from generator.api import InputError, Problem, Range, Stream, closest, label, number, part, pick_one, setting, table
 from generator.planting.odds import different, misses
+from generator.problems.course_words import with_words_of
 from solver.exact import Exact, plain, simplest
 from solver.markets.auction import FORMATS, Auction, Gamble, equilibrium_share, pays_own_bid
 
@@ -153,8 +154,7 @@ class Sales(Problem):
     @property
     def _money_words(self) -> str:
         """The words for money that may stand beside an amount in an answer."""
-        own = (word for word in self.style.currency.casefold().split() if word not in _MONEY.split())
-        return " ".join((_MONEY, *own))
+        return with_words_of(_MONEY, self.style.currency)
 
     @cached_property
     def prospects(self) -> dict[int, tuple[int, Exact, Exact]]:

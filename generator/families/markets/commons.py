@@ -2,13 +2,21 @@
 
 from dataclasses import replace
 from fractions import Fraction
+from functools import cached_property, partial
 from typing import Self
+
+from msgspec import structs
 
 from generator import api
 from generator.api import InputError, Problem, Stream, answer_to, label, number, part, setting, table
 from generator.planting.odds import different
+from generator.problems.course_words import with_words_of
+from generator.problems.people import working_out
+from generator.problems.two_players import former_names, two_players
+from generator.prose.commons_graphs import equilibrium_graph, response_graph
 from generator.settings import Numbers, game_setting, numbers
 from grader.issued.prose import Span
+from grader.judges.general import Value
 from solver.exact import Exact, simplest
 from solver.markets.commons import Commons
 
@@ -99,6 +107,20 @@ class SharedResource(Problem):
     def count(self) -> int:
         return len(self.game.costs)
 
+    @cached_property
+    def player_names(self) -> tuple[str, ...]:
+        """Two players have the course's names, and more have letters."""
+        return two_players(self.style, ("A", "B"), "qhpr") if self.count == 2 else tuple(LETTERS[: self.count])
+
+    @property
+    def _money(self) -> str:
+        return with_words_of(_MONEY, self.style.currency)
+
+    def _about_the_first(self, question: Value) -> Value:
+        """Let an answer name the first player."""
+        name = self.player_names[0]
+        return question if name == "A" else structs.replace(question, words=(*question.words, name.casefold()))
+
     @property
     def equal(self) -> bool:
         return len(set(self.game.costs)) == 1
@@ -120,11 +142,11 @@ class SharedResource(Problem):
             "margin-driven-to-zero": game.room(self.cost) - others,
             "unit-cost-left-out": Fraction(game.room(0) - others, 2),
         }
-        return number(game.best_response(0, others), slips=slips, words=_AMOUNT)
+        return self._about_the_first(number(game.best_response(0, others), slips=slips, words=_AMOUNT))
 
     @part("Each player's amount in equilibrium")
     def ask_equilibrium(self) -> api.Question:
-        game, count, letters = self.game, self.count, LETTERS[: self.count]
+        game, count, names = self.game, self.count, self.player_names
 
         def amounts_at(*costs: int) -> tuple[Exact, ...]:
             return replace(game, costs=costs).equilibrium
@@ -137,22 +159,28 @@ class SharedResource(Problem):
                 "duopoly-formula-for-more": amounts_at(*game.costs[:2])[0] if count > 2 else None,
             }
             return number(game.equilibrium[0], slips=slips, words=f"{_AMOUNT} each per")
+        spellings = {
+            name: (f"q{letter}", f"q{n}", f"h{letter}", f"h{n}", *former)
+            for n, (name, letter, former) in enumerate(
+                zip(names, LETTERS, former_names(names, LETTERS), strict=False), 1
+            )
+        }
         return api.vector(
-            dict(zip(letters, game.equilibrium, strict=True)),
+            dict(zip(names, game.equilibrium, strict=True)),
             slips={
                 "rivals-given-own-cost": [amounts_at(*[cost] * count)[0] for cost in game.costs],
                 "unit-cost-left-out": amounts_at(*[0] * count),
             },
             feedback=[self.say("amount_at_cost", cost) for cost in game.costs],
             words=_AMOUNT,
-            spellings={name: (f"q{name}", f"q{n}", f"h{name}", f"h{n}") for n, name in enumerate(letters, 1)},
+            spellings=spellings,
         )
 
     @part("A's profit in equilibrium")
     def ask_profit(self) -> api.Question:
-        words = f"{_MONEY} profit makes firm crew {'each per' if self.equal else ''}"
+        words = f"{self._money} profit makes firm crew {'each per' if self.equal else ''}"
         revenue = self.price * self.game.equilibrium[0]
-        return number(self.game.profits[0], slips={"unit-cost-left-out": revenue}, words=words)
+        return self._about_the_first(number(self.game.profits[0], slips={"unit-cost-left-out": revenue}, words=words))
 
     @part("The total that is best for the group or cartel")
     def ask_optimum(self) -> api.Question:
@@ -169,7 +197,7 @@ class SharedResource(Problem):
             self.game.loss,
             slips={"amounts-for-lost-profit": self.game.total - self.game.optimum},
             follows=self.game.best_profit - self.count * answer_to("profit") if self.equal else None,
-            words=f"{_MONEY} profit total loss lost lose more larger",
+            words=f"{self._money} profit total loss lost lose more larger",
         )
 
     @part("The fee that brings about the optimum", needs='kind = "pond" and equal costs')
@@ -182,7 +210,7 @@ class SharedResource(Problem):
             slips={"whole-margin-as-fee": game.price(game.optimum) - self.cost},
             # The fee that brings about the student's own optimum, and what an hour takes from the others there.
             follows=[game.top - self.cost - (self.count + 1) * harm, (self.count - 1) * harm],
-            words=f"{_MONEY} each per hour fee tax f t",
+            words=f"{self._money} each per hour fee tax f t",
         )
 
     def shortcuts(self) -> api.Shortcuts:
@@ -198,7 +226,7 @@ class SharedResource(Problem):
     def working(self) -> dict[str, object]:
         game, others, share = self.game, self.others, simplest(Fraction(self.game.optimum, self.count))
         who, what, letter = ("Crew", "Hours", "h") if self.is_pond else ("Firm", "Units", "q")
-        names = list(map(label, LETTERS[: self.count]))
+        names = list(map(label, self.player_names))
         players = list(zip(names, game.costs, game.equilibrium, game.profits, strict=True))
         active = [(name, cost, amount) for name, cost, amount, _ in players if amount]
         return {
@@ -216,6 +244,9 @@ class SharedResource(Problem):
             "active_costs": sum(cost for _, cost, _ in active),
             "idle": [name for name, _, amount, _ in players if not amount],
             "total_profit": sum(game.profits),
+            "working_out": working_out,
+            "response_graph": partial(response_graph, game, self.player_names, what, others),
+            "equilibrium_graph": partial(equilibrium_graph, game, self.player_names, what),
             "cost_table": table([[who, *names], ["Cost", *game.costs]]),
             "outcome": table([[who, "Cost", what, "Profit"], *players]),
         }

@@ -9,8 +9,10 @@ from msgspec.structs import replace
 from generator import api
 from generator.api import Problem, Stream, answer_to, part, setting
 from generator.planting.continuous_games import KINDS, plant
+from generator.problems.course_words import with_words_of
 from generator.problems.pairs import following, named_by_players, pair
 from generator.problems.questions import formulas
+from generator.problems.two_players import former_names, two_players
 from generator.prose import continuous_working as working
 from generator.stories.facts import Fact
 from grader.answers.range import range_text
@@ -38,6 +40,7 @@ from solver.intervals import Interval, ends_of
 from solver.surds import Real
 
 _PLAYERS = (0, 1)
+_UNNAMED = ("Player 1", "Player 2")
 _ALWAYS = Comparison(("=",), (Number(0), Number(0)))
 _AMOUNTS = "units unit hours makes sets charges produces quantity price effort output"
 _ROLES = ("leader", "follower")
@@ -106,6 +109,12 @@ class Continuous(Problem):
     def fits(self, options: Options) -> bool:
         point = solution.equilibria(self.game).single
         return point is not None and (point[0] != point[1], self.is_interior) == (options.unequal, not options.capacity)
+
+    @cached_property
+    def player_names(self) -> tuple[str, str]:
+        """The names that an instructor's game gives its players, or else the course's."""
+        own = self.game.players
+        return two_players(self.style, own, self.game.letters) if self.kind or own == _UNNAMED else own
 
     @property
     def responses(self) -> tuple[Response, Response]:
@@ -207,7 +216,8 @@ class Continuous(Problem):
         if (interior := self.interiors[0]) and rule == interior.formula:
             follows += [answer_to("responses", 0, **{letter: at}) for at in (y, own_y)]
         slips = {"agreement-kept": self.agreed[0], "equilibrium-for-deviation": (_single(self.equilibria) or [None])[0]}
-        return api.number(x, slips=slips, follows=follows, words=f"{_AMOUNTS} {self.game.letters[0].lower()}")
+        asked = api.number(x, slips=slips, follows=follows, words=f"{_AMOUNTS} {self.game.letters[0].lower()}")
+        return replace(asked, words=(*asked.words, self.player_names[0].casefold()))
 
     @part("Both payoffs after that deviation", needs=f"{_ONE_OPTIMUM}, with one best deviation")
     def ask_deviation_payoffs(self) -> api.Question | None:
@@ -218,11 +228,13 @@ class Continuous(Problem):
 
     @property
     def _spellings(self) -> dict[str, tuple[str, ...]]:
-        return named_by_players(self.game.letters, self.game.players)
+        letters, names = self.game.letters, self.player_names
+        named, former = named_by_players(letters, names), former_names(names, self.game.players)
+        return {each: found for each, old in zip(letters, former, strict=True) if (found := named.get(each, ()) + old)}
 
     def _with_roles(self, asked: Outcome) -> Outcome:
         """Let "leader" and "follower" name the two numbers, unless a player has such a name."""
-        if not set(_ROLES).isdisjoint(map(str.casefold, (*self.game.players, *self.game.letters))):
+        if not set(_ROLES).isdisjoint(map(str.casefold, (*self.player_names, *self.game.letters))):
             return asked
         roles = zip(asked.all_names, _ROLES, strict=True)
         return replace(asked, spellings={name: (*asked.spellings.get(name, ()), role) for name, role in roles})
@@ -253,9 +265,11 @@ class Continuous(Problem):
             [substituted(game.payoff(p), dict(zip(game.letters, own, strict=True))) for p in _PLAYERS]
             for own in own_choices
         )
-        spellings = {name: (f"u{n}", f"π{n}") for n, name in enumerate(game.players, 1)}
+        names, words = self.player_names, with_words_of(_MONEY, self.style.currency)
+        former = former_names(names, game.players)
+        spellings = {name: (f"u{n}", f"π{n}", *former[n - 1]) for n, name in enumerate(names, 1)}
         wrong = {name: slip for name, slip in slips.items() if slip != key}
-        return pair(game.players, [key], wrong, _MONEY, spellings=spellings, **following(ways))
+        return pair(names, [key], wrong, words, spellings=spellings, **following(ways))
 
     def facts(self) -> dict[str, Callable[..., Real | bool | Formula]]:
         """Give what an instructor's formulas may name. One that the game lacks raises UnsolvedError with the reason."""
@@ -263,7 +277,7 @@ class Continuous(Problem):
 
         def place(label: str) -> int:
             """A player is named by her name or by her letter."""
-            for names in (game.letters, game.players):
+            for names in (game.letters, game.players, self.player_names):
                 if label in names:
                     return names.index(label)
             raise unknown("choice or player", label, [*game.letters, *game.players])
@@ -323,7 +337,7 @@ class Continuous(Problem):
         }
 
     def working(self) -> dict[str, object]:
-        return {"names": self.game.players, "steps": working.Steps(self.game)}
+        return {"names": self.player_names, "steps": working.Steps(self.game, self.player_names)}
 
     def export(self) -> dict[str, Any]:
         return {"game": continuous_to_json(self.game)}

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from generator import api
 from generator.api import InputError, Problem, Stream, closest, label, part, pick_all, setting, table
 from generator.planting.odds import misses
+from generator.problems.people import working_out
 from generator.settings import Numbers, numbers
 from grader.issued.prose import TableFigure
+from solver.exact import Exact
 from solver.markets.location import Beach
 
 MOST_SPOTS, MOST_CARTS, LARGEST = 12, 5, 60
@@ -175,7 +177,8 @@ class Location(Problem):
     def working(self) -> dict[str, object]:
         beach, letters = self.game, list(map(label, self.game.letters))
         heading, people = ["Spot", *beach.spots], ["People", *beach.crowds]
-        at = (tuple(letters[cart] for cart in beach.carts if beach.positions[cart] == spot) for spot in beach.spots)
+        standing = ([cart for cart in beach.carts if beach.positions[cart] == spot] for spot in beach.spots)
+        at = (tuple(piece for cart in carts for piece in (", ", letters[cart]))[1:] for carts in standing)
         sales = ([letters[cart], *(sold or "" for sold in beach.sales(cart))] for cart in beach.carts)
         left, right = zip(*map(beach.sides, beach.spots), strict=True)
         gains, medians = list(map(beach.gains, beach.carts)), beach.medians()
@@ -185,7 +188,20 @@ class Location(Problem):
             marked = ((row, spot) for row, cart in enumerate(carts, 1) for spot in gains[cart])
             return table([["At spot", *beach.spots], *rows], marked)
 
+        def served(cart: int, spot: int) -> dict[int, Exact]:
+            """Give the customers that a cart would have from each spot, if it stood at `spot`."""
+            moved = Beach(beach.crowds, (*beach.positions[:cart], spot, *beach.positions[cart + 1 :]))
+            return {home: sold for home, sold in enumerate(moved.sales(cart), 1) if sold}
+
+        def trial_spot(cart: int) -> int:
+            """Give the best of the spots to which a cart can move."""
+            shares = beach.prospects(cart)
+            return max((spot for spot in shares if spot != beach.positions[cart]), key=shares.__getitem__)
+
         return {
+            "served": served,
+            "customers": lambda cart, spot: working_out(served(cart, spot).values(), show=str),
+            "trial_spot": trial_spot,
             "beach": beach,
             "letters": letters,
             "people": sum(beach.crowds),
@@ -199,8 +215,8 @@ class Location(Problem):
             "one_cart": prospects([self.mover]),
             "all_carts": prospects(beach.carts),
             "sides": table(
-                [heading, ["To the left", *left], ["To the right", *right]],
-                [(row, spot) for row in (1, 2) for spot in medians],
+                [heading, people, ["To the left", *left], ["To the right", *right]],
+                [(row, spot) for row in (2, 3) for spot in medians],
             ),
         }
 

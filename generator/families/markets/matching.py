@@ -267,7 +267,7 @@ class Matchmaking(Problem):
             ]
             for a, own in enumerate(self.market.lists[0])
         ]
-        return table([["", "Has", "Prefers", "Who agrees"], *rows])
+        return table([["", "Partner", "Would prefer", "Who would gain too"], *rows])
 
     def working(self) -> dict[str, object]:
         return {

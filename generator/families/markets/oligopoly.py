@@ -1,5 +1,6 @@
 """Cournot, Stackelberg and Bertrand competition, cartels, and private costs. The markets are in oligopoly.toml."""
 
+import dataclasses
 import tomllib
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, cached_property
@@ -10,8 +11,10 @@ from msgspec.structs import replace
 
 from generator import api
 from generator.api import Game, InputError, Problem, Stream, part, setting
+from generator.problems.course_words import with_words_of
 from generator.problems.pairs import following, named_by_players, pair
 from generator.problems.questions import formulas
+from generator.problems.two_players import former_names, two_players
 from generator.prose.continuous_working import Steps
 from generator.prose.pieces import spans
 from generator.stories.formularies import Formulary, Workings, mirrored
@@ -38,6 +41,8 @@ _MOVES = ("Keep", "Cheat")
 _WORDS = """units unit make makes sets charge charges produce produces sell sells quantity price output firm firms cost
     type £ € pounds dollars euros profit profits"""
 _LETTERS = "each per cartel q p q1 q2 p1 p2 qi pi qm pm qc pc qd pd δ delta d discount factor least minimum"
+
+_SYMBOLS = "p q p1 p2 q1 q2 pl ph ql qh l h low high"
 
 _CALLED = {
     "p": ("p =", "p1 =", "p2 =", "price", "profit is", "profit ="),
@@ -185,6 +190,12 @@ class Oligopoly(Problem):
         return solution.equilibria(self.stage).single == (number("nash1"), number("nash2"))
 
     @cached_property
+    def player_names(self) -> tuple[str, str]:
+        """The market's own names for the firms, or else the course's."""
+        own = self.game.players
+        return two_players(self.style, own, _SYMBOLS.split()) if own == Duopoly.players else own
+
+    @cached_property
     def workings(self) -> Workings:
         game = self.game
         numbers: dict[str, Exact | Formula] = {f"x{end.strip('_')}": Name(game.letter + end) for end in _SUBSCRIPTS}
@@ -209,7 +220,7 @@ class Oligopoly(Problem):
 
     def question(self, form: Mapping[str, Any]) -> api.Question:
         """Make the question that one form of a part describes."""
-        workings, kind = self.workings, form.get("names")
+        workings, kind, words = self.workings, form.get("names"), with_words_of(_WORDS, self.style.currency)
 
         def texts(given: str | list[str]) -> list[str]:
             return given if isinstance(given, list) else [given, mirrored(given)] if kind else [given]
@@ -224,23 +235,24 @@ class Oligopoly(Problem):
             wrong, rules = {name: slip[0] for name, slip in slips.items()}, [way[0] for way in ways]
             asked = api.number(key[0], slips=wrong, follows=rules, at_least=form.get("at_least", False))
             asked = replace(asked, other_things=self._other_things(form))
-            return replace(asked, words=(*f"{_WORDS} {_LETTERS}".split(), *map(str.casefold, self.game.players)))
+            names = dict.fromkeys(map(str.casefold, (*self.player_names, *self.game.players)))
+            return replace(asked, words=(*f"{words} {_LETTERS}".split(), *names))
         if kind == "cells":
             mistaken = tuple((name, _cells(slip)) for name, slip in slips.items())
-            return DerivedMatrix(board=Board(_matrix(key), self.game.players), slips=mistaken, **following(ways))
+            return DerivedMatrix(board=Board(_matrix(key), self.player_names), slips=mistaken, **following(ways))
         spellings = self._names(kind)
         for name, others in zip(spellings, form.get("spellings", ()), strict=False):
-            spellings[name] += tuple(each for each in others if each not in map(str.casefold, self.game.players))
+            spellings[name] += tuple(each for each in others if each not in map(str.casefold, self.player_names))
         if "variables" in form:
             ranges = ([as_text(tidied(workings.formula(x, is_condition=True))) for x in xs] for xs in form["variables"])
             keys = dict(zip(spellings, zip(key, ranges, strict=True), strict=True))
-            return formulas(keys, slips=slips, words=_WORDS, spellings=spellings)
+            return formulas(keys, slips=slips, words=words, spellings=spellings)
         details = following(ways)
         if rule := form.get("link"):
             details = {
                 "follows": (Link(rule, ("responses",), formula=self.stage.payoffs[0] if rule == "leading" else ""),)
             }
-        return pair(list(spellings), [key], slips, _WORDS, spellings=spellings, **details)
+        return pair(list(spellings), [key], slips, words, spellings=spellings, **details)
 
     def _other_things(self, form: Mapping[str, Any]) -> tuple[str, ...]:
         """Give the phrases that would make a right number that of something which is not asked for."""
@@ -251,12 +263,15 @@ class Oligopoly(Problem):
 
     def _names(self, kind: str) -> dict[str, tuple[str, ...]]:
         """Give the names of an answer's entries, each with its other spellings."""
-        players, own = self.game.players, self.game.letter
+        own, former = self.game.letter, former_names(self.player_names, self.game.players)
         if kind == "firms":
-            return {name: (f"π{n}", f"pi{n}", f"u{n}", f"profit{n}") for n, name in enumerate(players, 1)}
+            return {
+                name: (f"π{n}", f"pi{n}", f"u{n}", f"profit{n}", *former[n - 1])
+                for n, name in enumerate(self.player_names, 1)
+            }
         letters = [f"{'pq'.replace(own, '') if kind == 'demands' else own}{n}" for n in (1, 2)]
-        names: dict[str, tuple[str, ...]] = dict.fromkeys(letters, ())
-        names |= named_by_players(letters, players)
+        named = named_by_players(letters, self.player_names)
+        names = {letter: named.get(letter, ()) + old for letter, old in zip(letters, former, strict=True)}
         types: dict[str, tuple[str, ...]] = {
             f"{own}_{end}": (word, f"{own}{end}", f"{own}2{end}") for end, word in (("L", "low"), ("H", "high"))
         }
@@ -283,7 +298,7 @@ class Oligopoly(Problem):
 
     def _graph(self) -> ChartFigure:
         """Mark the constants of the reaction functions first. They may crowd out the equilibrium, so label that."""
-        graph, number = Steps(self.stage).graph(), self.workings.number
+        graph, number = Steps(self.stage, self.player_names).graph(), self.workings.number
 
         def starting(axis: Axis, constant: Exact) -> Axis:
             return replace(axis, ticks=(Tick(constant, spans(constant)), *axis.ticks))
@@ -294,7 +309,7 @@ class Oligopoly(Problem):
 
     def working(self) -> dict[str, object]:
         """The template names formulas of the data. With the firm 2, it gets their twins."""
-        workings, players, corner = self.workings, self.game.players, self.style.cells == "corner"
+        workings, players, corner = self.workings, self.player_names, self.style.cells == "corner"
 
         def of(work: Callable[[str], object]) -> Callable[..., object]:
             return lambda text, firm=1: work(text if firm == 1 else mirrored(text))
@@ -305,7 +320,7 @@ class Oligopoly(Problem):
             return MatrixFigure(Board(_matrix(payoffs), players), corner, entries=entries)
 
         return {
-            "market": self.game,
+            "market": dataclasses.replace(self.game, players=players),
             "value": of(workings.number),
             "number": of(lambda text: Span(str(workings.number(text)), "number")),
             "formula": of(workings.formula),

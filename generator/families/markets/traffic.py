@@ -128,10 +128,11 @@ def _time_spans(road: Road) -> Spans:
     return spans(*(label(piece) if piece == "x" else piece for piece in re.split("(x)", time_text(road))))
 
 
-def _road_map(network: Network) -> GraphFigure:
-    names, times = road_names(network), list(map(_time_spans, network.roads))
+def _road_map(network: Network, *, with_new_road: bool) -> GraphFigure:
+    roads = (network if with_new_road else network.before).roads
+    names, times = road_names(network)[: len(roads)], list(map(_time_spans, roads))
     if network.is_braess:
-        kind = "One-way roads between S, A, B and T, of which AB is new."
+        kind = f"One-way roads between S, A, B and T{', of which AB is new' * with_new_road}."
         places = {"S": (0, 4), "A": (7, 0), "B": (7, 8), "T": (14, 4)}
         ends = [[list(places).index(end) for end in name] for name in names]
         edges = [
@@ -146,7 +147,7 @@ def _road_map(network: Network) -> GraphFigure:
             Edge(0, 1, spans(label(name), ": ", time), bend=bend)
             for name, time, bend in zip(names, times, bends, strict=True)
         ]
-    said = " ".join(f"{name} takes {time_text(road)}." for name, road in zip(names, network.roads, strict=True))
+    said = " ".join(f"{name} takes {time_text(road)}." for name, road in zip(names, roads, strict=True))
     vertices = tuple(Vertex(x, y, spans(label(name))) for name, (x, y) in places.items())
     return GraphFigure(vertices, tuple(edges), f"{kind} {said}")
 
@@ -319,7 +320,8 @@ class Traffic(Problem):
         best = [(drivers, time, drivers * time) for drivers, time in zip(optimum, network.times(optimum), strict=True)]
         flows = network.before.equilibrium + network.equilibrium + optimum
         return {
-            "road_map": _road_map(network),
+            "road_map": _road_map(network, with_new_road=True),
+            "old_road_map": _road_map(network, with_new_road=False),
             "old": _balancing(network.before),
             "new": _balancing(network),
             "best": best,

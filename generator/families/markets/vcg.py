@@ -21,6 +21,7 @@ from generator.api import (
 )
 from generator.planting.vcg_markets import favourite, planted_market
 from generator.problems import people
+from generator.problems.course_words import with_words_of
 from generator.problems.people import each_amount, in_json, working_out
 from generator.prose.composer import Phrase
 from generator.prose.pieces import spans
@@ -161,6 +162,10 @@ class Mechanism(Problem):
     def true_gains(self) -> set[Exact]:
         return self.market.true_gains(self.liar, self.told) if self.report else set()
 
+    @property
+    def _words(self) -> str:
+        return with_words_of(_WORDS, self.style.currency)
+
     def _owners(self, outcome: Outcome) -> tuple[str, ...]:
         owners = {item: name for name, bundle in zip(self.names, outcome, strict=True) for item in items_in(bundle)}
         return tuple(owners.get(item, "") for item in range(self.market.size))
@@ -190,12 +195,12 @@ class Mechanism(Problem):
     @part("The largest total value")
     def ask_total(self) -> Question:
         slips = {"revenue-for-total": self.market.revenue}
-        return number(self.market.total, slips=slips, words=f"{_WORDS} welfare largest")
+        return number(self.market.total, slips=slips, words=f"{self._words} welfare largest")
 
     @part("The largest total without each bidder in turn")
     def ask_without(self) -> Question:
         slips = {"allocation-not-redone": [self.market.total - own for own in self.won]}
-        return each_amount(self.names, self.market.without, slips=slips, words=f"{_WORDS} without")
+        return each_amount(self.names, self.market.without, slips=slips, words=f"{self._words} without")
 
     @part("Each bidder's payment")
     def ask_payments(self) -> Question:
@@ -206,7 +211,7 @@ class Mechanism(Problem):
             other_keys=map(market.payments, market.efficient),
             slips={"own-value-paid": self.won, "gains-for-payments": market.gains},
             follows=[answer_to("without", n) - (market.total - own) for n, own in enumerate(self.won)],
-            words=f"{_WORDS} pays pay payment payments tax",
+            words=f"{self._words} pays pay payment payments tax",
             rest_is_zero=True,
         )
 
@@ -214,7 +219,9 @@ class Mechanism(Problem):
     def ask_revenue(self) -> Question:
         first, *others = (answer_to("payments", n) for n in self.market.bidders)
         slips = {"own-value-paid": self.market.total}
-        return number(self.market.revenue, slips=slips, follows=sum(others, first), words=f"{_WORDS} revenue seller")
+        return number(
+            self.market.revenue, slips=slips, follows=sum(others, first), words=f"{self._words} revenue seller"
+        )
 
     @part("Each bidder's gain")
     def ask_gains(self) -> Question:
@@ -224,7 +231,7 @@ class Mechanism(Problem):
             market.gains,
             slips={"payment-left-out": self.won, "payments-for-gains": market.payments(self.best)},
             follows=[own - answer_to("payments", n) for n, own in enumerate(self.won)],
-            words=f"{_WORDS} gains gain gets get surplus",
+            words=f"{self._words} gains gain gets get surplus",
             rest_is_zero=True,
         )
 
@@ -234,7 +241,7 @@ class Mechanism(Problem):
             return None
         slips = {"reported-value-used": self.told.gains[self.liar], "report-ignored": self.market.gains[self.liar]}
         return number(
-            min(self.true_gains), slips=slips, words=f"{_WORDS} gain gains surplus {self.names[self.liar].lower()}"
+            min(self.true_gains), slips=slips, words=f"{self._words} gain gains surplus {self.names[self.liar].lower()}"
         )
 
     def obstacle(self, name: str) -> str:

@@ -12,7 +12,10 @@ from generator import api, settings
 from generator.api import InputError, Problem, Question, Stream, answer_to, label, number, part, pick_all, setting
 from generator.planting import coalition_games as planting
 from generator.problems import people
+from generator.problems.course_words import with_words_of
+from generator.problems.pairs import pair
 from generator.problems.people import each_amount, in_json, working_out
+from generator.problems.two_players import former_names, two_players
 from generator.prose.coalition_working import Working
 from generator.prose.pieces import spans
 from generator.settings import Keys
@@ -36,6 +39,7 @@ LETTERS = "ABCDEF"
 ALLOCATIONS = "WXYZUV"
 _VALUES, _VOTE, _BARGAIN = 'kind = "values"', 'kind = "vote"', 'kind = "bargaining"'
 _PLAYERS = {"values": (3, 4), "vote": (4, 5), "bargaining": (2,)}
+_BARGAINERS = ("A", "B")
 _LIST_WORDS = "coalition coalitions winning minimal win wins block blocks blocked blocking voter"
 _AMOUNT_WORDS = f"{people.MONEY} gets get receives adds contributes allocation voter"
 
@@ -118,7 +122,7 @@ def _read_vote(keys: Keys) -> "Coalitions":
 
 def _read_bargain(keys: Keys) -> "Coalitions":
     keys.allow_only(("players", "pie", "costs", "disagreement"))
-    names = keys.take("players", lambda value: people.names_in(value, 2, 2), ("A", "B"))
+    names = keys.take("players", lambda value: people.names_in(value, 2, 2), _BARGAINERS)
     costs = keys.take("costs", lambda value: people.amounts_for(value, names), (1, 1))
     fallback = keys.take("disagreement", lambda value: people.amounts_for(value, names), (0, 0))
     bargain = Bargain(costs, keys.require("pie", people.amount, "pie = 100"), fallback)
@@ -187,6 +191,17 @@ class Coalitions(Problem):
         return self.bargain is not None and all(each.denominator == 1 for each in self.bargain.solution)
 
     @cached_property
+    def player_names(self) -> tuple[str, ...]:
+        """Two bargainers with no names of their own have the course's."""
+        return (
+            two_players(self.style, _BARGAINERS, "xygh") if self.bargain and self.names == _BARGAINERS else self.names
+        )
+
+    @property
+    def _amount_words(self) -> str:
+        return with_words_of(_AMOUNT_WORDS, self.style.currency)
+
+    @cached_property
     def core_game(self) -> CoalitionGame | None:
         return self.worths.with_total(self.core_total) if self.worths else None
 
@@ -228,7 +243,7 @@ class Coalitions(Problem):
             self.names,
             game.marginals(self.order),
             slips=slips,
-            words=f"{_AMOUNT_WORDS} marginal contribution contributions",
+            words=f"{self._amount_words} marginal contribution contributions",
         )
 
     @part("The Shapley value", needs=_VALUES)
@@ -241,7 +256,7 @@ class Coalitions(Problem):
             "sums-not-averaged": [each * factorial(game.count) for each in game.shapley],
             "equal-split": in_proportion([1] * game.count, game.total),
         }
-        return each_amount(self.names, game.shapley, slips=slips, words=f"{_AMOUNT_WORDS} shapley")
+        return each_amount(self.names, game.shapley, slips=slips, words=f"{self._amount_words} shapley")
 
     @part("Which of some allocations are in the core", needs=f"{_VALUES}, and in your own game allocations")
     def ask_in_core(self) -> Question | None:
@@ -272,7 +287,7 @@ class Coalitions(Problem):
     def ask_core(self) -> Question | None:
         if not self.core_game:
             return None
-        words = f"{_AMOUNT_WORDS} core allocations example e.g.".split()
+        words = f"{self._amount_words} core allocations example e.g.".split()
         contrary = ("blocked",) if self.core_game.core_allocation else ()
         return CoreAllocation(names=self.names, values=self.core_game.values, words=tuple(words), contrary=contrary)
 
@@ -358,7 +373,13 @@ class Coalitions(Problem):
             "disagreement-ignored": replace(bargain, disagreement=(0, 0)).solution,
             "gains-made-equal": [each + Fraction(bargain.surplus, sum(bargain.costs)) for each in bargain.disagreement],
         }
-        return each_amount(self.names, bargain.solution, slips=slips, words=_AMOUNT_WORDS, symbols=("x", "y"))
+        names, words = self.player_names, self._amount_words
+        if names == self.names:
+            return each_amount(names, bargain.solution, slips=slips, words=words, symbols=("x", "y"))
+        former = zip(names, "xy", former_names(names, self.names), strict=True)
+        spellings = {name: (symbol, *old) for name, symbol, old in former}
+        wrong = {name: (x, y) for name, (x, y) in slips.items() if (x, y) != bargain.solution}
+        return pair(names, [(bargain.solution[0], bargain.solution[1])], wrong, words, spellings=spellings)
 
     @part("The largest Nash product", needs=_BARGAIN)
     def ask_nash_product(self) -> Question | None:
@@ -392,8 +413,8 @@ class Coalitions(Problem):
 
     def working(self) -> dict[str, object]:
         return {
-            "labels": list(map(label, self.names)),
-            "work": Working(self.names),
+            "labels": list(map(label, self.player_names)),
+            "work": Working(self.player_names),
             "factorial": factorial,
             "share_of": share_of,
             "fractions": lambda numbers: spans(*numbers),

@@ -2,12 +2,14 @@
 
 import re
 from fractions import Fraction
+from functools import partial
 from itertools import accumulate, permutations
 from typing import Self
 
 from generator import api, settings
 from generator.api import InputError, Problem, Stream, label, number, part, pick_all, setting, table
 from generator.planting import cakes
+from generator.problems.people import working_out
 from generator.settings import Rows, game_setting
 from inputs.phrasing import listed, quoted
 from solver.exact import Exact
@@ -95,7 +97,7 @@ def _cutting(cake: Cake) -> dict[str, object]:
     running = zip(_spans(cake), cutter, accumulate(cutter), strict=True)
     return {
         "values": table([["Stretch (cm)", "Cutter", "Chooser"], *zip(_spans(cake), cutter, chooser, strict=True)]),
-        "running": table([["Stretch (cm)", "Cutter", "So far"], *running], [(stretch + bool(into), 2)]),
+        "running": table([["Stretch (cm)", "Cutter", "Total so far"], *running], [(stretch + bool(into), 2)]),
         "cutter": cutter,
         "chooser": chooser,
         "totals": (sum(cutter), sum(chooser)),
@@ -122,12 +124,13 @@ def _judging(cake: Cake) -> dict[str, object]:
             [points for points, owner in zip(row, cake.owners, strict=True) if owner == player]
             for player, row in enumerate(cake.points)
         ],
+        "second_share_to_first": [n for n, owner in zip(cake.points[0], cake.owners, strict=True) if owner == 1],
         "dues": table(
-            [["Player", "Her share", "Whole cake", "Her due"], *dues],
+            [["Player", "Her share", "Whole cake", "She needs"], *dues],
             [(view.player + 1, 1) for view in views if view.is_short],
         ),
         "seen": table(
-            [["Worth", *((name, "’s share") for name in names)], *seen],
+            [["Value", *((name, "’s share") for name in names)], *seen],
             [(view.player + 1, view.player + 1) for view in views],
         ),
     }
@@ -250,7 +253,8 @@ class FairDivision(Problem):
         return {"players": len(self.cake.points), "stretches": len(self.cake.points[0])}
 
     def working(self) -> dict[str, object]:
-        return {"width": STRETCH, **(_judging(self.cake) if self.cake.owners else _cutting(self.cake))}
+        own = _judging(self.cake) if self.cake.owners else _cutting(self.cake)
+        return {"width": STRETCH, "working_out": partial(working_out, show=str), **own}
 
     def export(self) -> dict[str, object]:
         cake, names = self.cake, LETTERS if self.cake.owners else ("cutter", "chooser")

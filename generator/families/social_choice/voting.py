@@ -10,6 +10,7 @@ from typing import Any, Self
 from generator import api, settings
 from generator.api import InputError, Problem, Stream, label, part, pick_one, setting, table
 from generator.planting.odds import different, misses
+from generator.problems.people import working_out
 from generator.settings import game_setting
 from grader.judges.follow_through import Link
 from grader.reading.errors import UnreadableError
@@ -238,6 +239,8 @@ class Election(Problem):
         return {
             "labels": list(map(label, names)),
             "ballots": table([["Voters", *places], *([size, *map(label, order)] for size, order in profile.ballots)]),
+            "first_groups": {x: [size for size, ranking in profile.ballots if ranking[0] == x] for x in names},
+            "working_out": working_out,
             "majority": majority,
             "is_minority": 2 * max(profile.firsts.values()) < voters,
             "backers": {one: profile.backers(one, other) for one, other in permutations(profile.final, 2)},

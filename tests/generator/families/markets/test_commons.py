@@ -13,7 +13,7 @@ from generator.stream import Stream
 from grader.judges.rules import Rules
 from grader.marking import Part, mark_parts
 from solver.markets.commons import Commons
-from tests.generator.families.support import drawn, mark_of, marked, prose_of, questions
+from tests.generator.families.support import drawn, mark_of, marked, prose_of, questions, working
 
 DUOPOLY = {"kind": "cournot", "price": "30 1", "costs": "0 0"}
 POND = {"price": "130 2", "costs": "10 10 10"}
@@ -149,3 +149,13 @@ def test_follow_through(options, answers, score):
     parts = [Part(f"p.{name}", name, asked[name], 1, Rules()) for name in answers]
     marks = mark_parts(parts, {f"p.{name}": text for name, text in answers.items()})
     assert marks[parts[-1].name].score == score
+
+
+@pytest.mark.parametrize(("options", "point"), [(DUOPOLY, (10, 10)), (UNEQUAL, (10, 40)), (POND, (30, 15))])
+def test_the_two_lines_of_the_graph_cross_at_the_equilibrium(options, point):
+    graph = working("commons", drawn("commons", options))["equilibrium_graph"]()
+    assert [(mark.x, mark.y) for mark in graph.marks] == [point]
+    assert len(graph.curves) == 2
+    for (x0, y0), (x1, y1), *_ in (curve.points for curve in graph.curves):
+        assert (point[0] - x0) * (y1 - y0) == (point[1] - y0) * (x1 - x0)
+    assert "ChartFigure" in prose(options, "solve_equilibrium", ["equilibrium"])

@@ -197,3 +197,8 @@ def test_follow_through(options, answers, score):
     parts = [Part(f"p.{name}", name, asked[name], 1, Rules()) for name in answers]
     marks = mark_parts(parts, {f"p.{name}": text for name, text in answers.items()})
     assert marks[parts[-1].name].score == score
+
+
+@pytest.mark.parametrize(("parts", "is_told"), [(["flow", "time"], False), (["flow", "new_flow"], True)])
+def test_the_new_road_is_mentioned_only_if_a_part_needs_it(parts, is_told):
+    assert [" new" in prose(PARADOX, macro, parts) for macro in ("statement", "ask_flow")] == [is_told] * 2

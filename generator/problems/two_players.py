@@ -1,0 +1,31 @@
+"""A course's names for the two players of a market or a bargain."""
+
+from collections.abc import Iterable, Sequence
+
+from generator.problems.questions import vector
+from generator.problems.style import Style
+from grader.reading.errors import UnreadableError
+
+
+def two_players(style: Style, usual: tuple[str, str], symbols: Iterable[str]) -> tuple[str, str]:
+    """Give the course's names, unless an answer could confuse them with a number or with one of the `symbols`."""
+    names = style.players_or(usual)
+    is_symbol = not set(map(str.casefold, symbols)).isdisjoint(map(str.casefold, names))
+    return names if names != usual and not is_symbol and _are_readable(names) else usual
+
+
+def former_names(names: Sequence[str], usual: Sequence[str]) -> list[tuple[str, ...]]:
+    """Give the usual name of each renamed player as a spelling, since answers from before the renaming have it."""
+    taken = [name.casefold() for name in names]
+    return [() if {old.casefold(), old.casefold().split()[0]} & {*taken} else (old,) for old in usual]
+
+
+def _are_readable(names: tuple[str, str]) -> bool:
+    first, second = names
+    question = vector({first: 3, second: 5})
+    texts = (f"{first}: 3; {second}: 5", f"{second} 5, {first} 3")
+    try:
+        is_read = all(question.read(text) == question.read("3, 5") for text in texts)
+    except UnreadableError:
+        return False
+    return is_read and all(name[0].isalpha() for name in names)
