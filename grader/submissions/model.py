@@ -147,6 +147,7 @@ class Refusal:
 
     origin: Origin
     outcome: Outcome
+    # Stored decisions can name a notice by these words, so never change them.
     reason: str
     claims: tuple[Claim, ...] = ()
     envelope: Submission | None = None
