@@ -36,7 +36,7 @@ def test_a_tree_shows_and_says_only_what_stands_in_for_its_numbers(events):
     shown = " ".join(texts(figure)) + plain_words(figure) + "".join(fromstring(html.prose((figure,))).itertext())
     assert "7" not in shown
     assert "(2x - 1, x^2)" in texts(figure)
-    assert "with chance 1 − p" in plain_words(figure)
+    assert "with probability 1 − p" in plain_words(figure)
     assert "Fight: payoffs 2x − 1, x^(2). Share: payoffs blank, blank." in plain_words(figure)
     assert "Fight: leaf z." in plain_words(figure)
 

@@ -67,7 +67,7 @@ def test_blank_and_unreadable_parts_are_warned_of_at_no_cost(open_site):
     for _ in range(2):
         page = text_of(site.hand_in("s001", {"1a": RIGHT["1a"], "1b": "(2, 3)"}, confirmed=""))
         assert "Not handed in yet" in page
-        assert re.findall(r"Part (\w+) is (\w+)", page) == [("1b", "not"), ("2a", "blank")]
+        assert re.findall(r"[Pp]art (\w+) (?:is|could) (\w+)", page) == [("1b", "not"), ("2a", "blank")]
     assert site.hand_in("s001", {"1a": " "}).status_code == 400
     assert site.attempts("s001") == []
     assert site.hand_in("s001", confirmed="").status_code == 303
@@ -109,7 +109,7 @@ def test_the_due_date_holds_and_an_extension_needs_no_restart(course, open_site)
 def test_late_work_is_taken_with_a_warning_where_it_has_a_penalty(open_site):
     site = open_site(f'[deadline]\ndue = {PAST}\npenalty = "20%"\nper = "once"\n')
     assert "this attempt will lose 20% of its score" in site.hand_in("s001", confirmed="").text
-    assert "takes 20% of its score" in site.client.get(site.hand_in("s001").location).text
+    assert "loses 20% of its score" in site.client.get(site.hand_in("s001").location).text
     assert site.host.build().marked("s001").result.total == 12
 
 
