@@ -11,6 +11,7 @@ from generator.settings import Keys
 from generator.stories.choices import Choices
 from generator.stories.facts import facts_of
 from generator.stories.games import GameTemplate, Table, has_formulas, letters_in, read_template
+from generator.stories.money import in_currency
 from generator.stories.numbers import Numbers, read_numbers
 from generator.stories.questions import OwnQuestion, question_tables, read_question, variables_in
 from generator.stories.terms import ANSWER, Term, Vocabulary, read_term
@@ -134,13 +135,18 @@ class Story:
         return recipe
 
 
-def read_story(keys: Keys, family: Family | None, games: Sequence[Table], parts: Collection[str]) -> Story:
+def read_story(
+    keys: Keys, family: Family | None, games: Sequence[Table], parts: Collection[str], currency: str = "dollars"
+) -> Story:
     """Take the story's settings from `keys`. `games` are the problem's own, and `parts` are those of its family."""
     options = settings.settings_of(family.defaults) if family else {}
     own = Keys({key: keys.left.pop(key) for key in STORY_KEYS if key in keys.left and key not in options})
     has_numbers = "numbers" in own.left
     numbers = own.take("numbers", read_numbers, Numbers())
     names = tuple(numbers.definitions)
+    if has_numbers:
+        keys.left, own.left = (in_currency(each.left, currency, names) for each in (keys, own))
+        games = in_currency(list(games), currency, names)
     tables = _selected(own, own.take("question", question_tables, []))
     unknowns = own.take("unknowns", lambda value: variables_in(value, names), {})
     letters = {*_ranges(tables, names), *unknowns}
