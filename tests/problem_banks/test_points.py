@@ -11,9 +11,9 @@ from tests.support import HEAD
 
 
 @pytest.mark.parametrize("bank", bank_names())
-def test_every_part_is_worth_whole_or_half_points(bank):
+def test_every_part_is_worth_a_whole_number_of_points(bank):
     problems = parse_assignment(bank_text(bank), Path()).problems
-    assert [(each.id, part) for each in problems for part, points in each.points.items() if 2 * points % 1] == []
+    assert [(each.id, part) for each in problems for part, points in each.points.items() if points % 1] == []
 
 
 def test_a_problem_is_still_worth_10_points_unless_it_says_otherwise():
