@@ -15,6 +15,8 @@ from gamedrill.render.symbols import as_symbol, unbreakable_pieces
 from grader.issued.prose import Beside, Block, Items, Paragraph, Picture, Prose, Span, Spans
 
 _COMPARISON = re.compile(r"-?[\d.]+ [<>=] -?[\d.]+")
+# These are set curly, as LaTeX sets them. A prime, as in x', is left alone.
+_APOSTROPHE = re.compile(r"(?<=[^\W\d])'(?=[a-z])|(?<=\ws)'(?= )")
 # Maths of numbers, single letters and these commands needs neither tex2typst, which is slow, nor a trial.
 _COMMANDS = {r"\le": "<=", r"\ge": ">=", r"\times": "times", r"\cdot": "dot.op"}
 _SIMPLE = re.compile(r"\\frac\{(\d+)}\{(\d+)}|\\(?:le|ge|times|cdot)\b|\d+(?:\.\d+)?|[-+=<>()A-Za-z]")
@@ -89,9 +91,8 @@ def _piece(span: Span) -> str:
         return f"[${span.text}$]" if "/" in span.text else _string(span.text.replace("-", "−"))
     if symbol := as_symbol(span):
         return f'symbolic("{symbol[0]}","{symbol[1]}")'
-    pieces = [
-        f"raw({_string(each)})" if span.kind == "code" else _string(each) for each in unbreakable_pieces(span.text)
-    ]
+    text = _APOSTROPHE.sub("’", span.text) if span.kind == "text" else span.text
+    pieces = [f"raw({_string(each)})" if span.kind == "code" else _string(each) for each in unbreakable_pieces(text)]
     # A line may end beside any box, and gains no hyphen there.
     return pieces[0] if len(pieces) == 1 else f"text(hyphenate:false,{'+box()+'.join(pieces)})"
 

@@ -6,6 +6,8 @@
 <% if compact %>
 #set par(spacing: 0.7em, leading: 0.5em)
 <% endif %>
+#set list(spacing: << 65 if compact else 85 >>em / 100)
+#set enum(spacing: << 65 if compact else 85 >>em / 100)
 #let soft = text.with(fill: luma(90), size: 10pt, weight: 450)
 <% include "pages/drawing.typ" %>
 #let blank(width) = box(width: width, stroke: (bottom: 0.4pt))
@@ -18,7 +20,7 @@
   margin: 1in,
 <% endif %>
   header: context <% if sheet.cover %>if here().page() > 1 { <% endif %>for found in query(<header>) { found.value }<% if sheet.cover %> }<% endif %>,
-  footer: context align(center, text(size: 10pt, <% if sheet.has_answer_sheet %>[Only the answer sheet is marked. #h(1fr)] + <% endif %>counter(page).display("1 of 1", both: true))),
+  footer: context align(center, text(size: 10pt, <% if sheet.has_answer_sheet %>text(size: 8.5pt)[Only the answer sheet is marked. Where it has bubbles, fill them in, even if a question says “write”. #h(1fr)] + <% endif %>counter(page).display("1 of 1", both: true))),
 )
 #metadata(text(size: 10pt, block(width: 100%, stroke: (bottom: 0.4pt), inset: (bottom: 5pt), {
 <% if sheet.in_versions %>
@@ -37,8 +39,10 @@
 #let stacked(figure, body) = [#block(sticky: true, width: 100%, centred(figure)) #body]
 #let beside(figure, body) = block(breakable: false, stack(dir: ltr, spacing: 1.2em, align(horizon, figure),
   align(horizon, block(width: 100% - figure.width - 1.2em, breakable: false, { set par(justify: false); body }))))
-// A page may end between parts. A statement is sticky, so it stays whole and moves to the page of its first part.
-#let statement(body) = block(above: << 13 if compact else 19 >>em / 10, width: 100%, sticky: true, body)
+// What is sticky stays whole, and moves to the page of whatever follows it.
+#let statement(body) = block(above: << 13 if compact else 19 >>em / 10, below: 1em, width: 100%, sticky: true, body)
+// Start a new page unless this much of the present one is free.
+#let needs(room) = { block(height: room, breakable: false, sticky: true, below: 0pt); v(-room) }
 // A part stays with what follows it, but a page may end before a problem's first solution.
 #let part(number, sticky, body) = block(above: 1.1em, sticky: sticky, width: 100%, inset: (left: 2.4em), [#place(dx: -2.4em, bold(number))#body])
 #let points(body) = soft("(" + body.replace(" ", "\u{a0}") + ")")
@@ -71,24 +75,35 @@
 <% endif %>
 <% for problem in sheet.problems %>
 
-#statement[
-#heading(level: 2)[#<< "Problem " ~ problem.number ~ (". " ~ problem.title if problem.title else "") >> #h(0.5em) #points(<< problem.points >>)]
-
-#<< problem.statement >>
-
-<% if problem.marking %>
-#text(size: 10pt, << "In this problem: " ~ problem.marking >>)
+<# A short statement stays whole. A long one starts only where much of it fits. #>
+<% set is_long = problem.statement | length > (2 if sheet.solved else 4) %>
+<% if is_long %>
+#needs(<< 14 if sheet.solved else 23 >>em)
 <% endif %>
-]
+#statement[#heading(level: 2)[#<< "Problem " ~ problem.number ~ (". " ~ problem.title if problem.title else "") >> #h(0.5em) #points(<< problem.points >>)]]
+<# A page may then end before a paragraph, which has `spans`, but never before a figure or a list. #>
+<% for piece in problem.statement %>
+#block(width: 100%, sticky: << not is_long or loop.first or loop.last or loop.nextitem.spans is undefined >>, << (piece,) >>)
+<% endfor %>
+<% if problem.marking %>
+#block(width: 100%, sticky: true, text(size: 10pt, << "In this problem: " ~ problem.marking >>))
+<% endif %>
 <% for part in problem.parts %>
 #part(<< part.number >>, << not (sheet.solved and loop.first) >>)[#<< part.prompt[:1] >> #points(<< part.points >>)
 
 #<< part.prompt[1:] >>]
+<% if not sheet.solved and part.control != "written" %>
+<# The parts on a page share its spare room by their points, as room for working. #>
+#v(float(<< part.out_of >>) * 1fr)
+<% endif %>
 #pad(left: 2.4em)[
 <% if sheet.solved %>
+<% if part.solution %>
+#block(sticky: true, below: 0.7em, soft(italic[Solution]))
+<% endif %>
 #<< part.solution[:-1] >>
 
-#block(sticky: << part.answer != "" and not part.ends_in_a_list >>, width: 100%, << part.solution[-1:] >>)
+#block(sticky: << part.answer != "" and not (part.ends_in_a_list and part.solution[-1].items | length > 3) >>, width: 100%, << part.solution[-1:] >>)
 
 <% if part.answer %>
 #bold[Answer:] #<< typeset(part.answer) >>
@@ -102,3 +117,5 @@
 ]
 <% endfor %>
 <% endfor %>
+// The last page keeps its spare room at the bottom.
+#v(1e6fr)

@@ -70,6 +70,8 @@ def table_drawing(figure: TableFigure) -> Drawing:
     columns = list(zip(*rows, strict=True))
     widths = [max(spans_width(line) for lines in column for line in lines) + _MARGINS for column in columns]
     are_wrapped = [any(len(lines) > 1 for lines in column) for column in columns]
+    # A column of sentences is set flush left. Numbers stay centred, even under a heading of several lines.
+    are_flush = [any(len(lines) > 1 for lines in column[1:]) for column in columns]
     heights = [height + line_height * (max(map(len, row)) - 1) + (0.3 if any(are_wrapped) else 0) for row in rows]
     lefts, tops = list(accumulate(widths, initial=0.0)), list(accumulate(heights, initial=0.0))
     right, bottom = lefts[-1], tops[-1]
@@ -78,7 +80,7 @@ def table_drawing(figure: TableFigure) -> Drawing:
     drawing.lines += [Line(((0, tops[1]), (right, tops[1]))), Line(((lefts[1], 0), (lefts[1], bottom)))]
     for i, row in enumerate(rows):
         for j, lines in enumerate(row):
-            x, anchor = (lefts[j] + widths[j] / 2, 0.5) if j and not are_wrapped[j] else (lefts[j] + 0.3, 0)
+            x, anchor = (lefts[j] + widths[j] / 2, 0.5) if j and not are_flush[j] else (lefts[j] + 0.3, 0)
             drawing.texts += [
                 Text(x, tops[i] + height / 2 + number * line_height, line, anchor)
                 for number, line in enumerate(lines)

@@ -41,6 +41,7 @@ def test_a_sheet_with_an_answer_sheet_sends_the_student_there(course, style, for
     (course.folder / f"A.{format_name}").write_bytes(rendered.sheets[format_name])
     texts = printed(course, course.folder / "A", format_name)
     assert NOTICE in texts[0] and "Only the answer sheet is marked." in texts[-1]
+    assert "even if a question says" in texts[-1]
     assert "Your answer" not in "".join(texts)
     usual = Renderer(issued, [format_name, "html"])(issued.sheets[0])
     assert (rendered.sheets["html"], rendered.solutions) == (usual.sheets["html"], usual.solutions)

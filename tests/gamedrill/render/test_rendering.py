@@ -78,12 +78,13 @@ def test_every_bank_compiles_with_pdflatex(course, bank):
 
 
 @pytest.mark.parametrize("bank", bank_names())
-def test_no_statement_is_split_from_its_first_part(course, bank):
+def test_no_short_statement_is_split_from_its_first_part(course, bank):
     course.build(bank_text(bank, "seed"), head="", formats=("pdf",))
-    has_cover = read_build(course.out).cover
-    for page in PdfReader(course.out / "students/s001.pdf").pages[has_cover:]:
+    issued, problems = read_build(course.out), course.sheets["s001"].problems
+    long = {str(each.number) for each in issued.current_outlines if len(problems[each.id].statement) > 4}
+    for page in PdfReader(course.out / "students/s001.pdf").pages[issued.cover :]:
         text = page.extract_text()
-        assert re.findall(r"Problem (\d+)", text) == re.findall(r"(?m)^(\d+)a\b", text)
+        assert {*re.findall(r"Problem (\d+)", text)} ^ {*re.findall(r"(?m)^(\d+)a\b", text)} <= long
         assert "Student One" in text
         assert course.sheets["s001"].variant in text
     pages = [len(PdfReader(course.out / f"students/s00{n}.pdf").pages) for n in (1, 2, 3)]
