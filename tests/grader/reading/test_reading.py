@@ -83,7 +83,8 @@ def read_by(question, text):
 
 def documented_examples():
     shape, game = "", NUMBERED
-    for line in (DATA.parents[1] / "docs" / "answers.md").read_text("utf-8").splitlines():
+    pages = DATA.parents[1] / "docs" / "answers.md", DATA / "answer_forms.md"
+    for line in "".join(page.read_text("utf-8") for page in pages).splitlines():
         if line.startswith("## "):
             shape, game = line[3:], NUMBERED
         elif labels := re.match(r"In a game with rows `(.*?)` and columns `(.*?)`", line):
