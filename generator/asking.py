@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from generator.catalogue import is_built_in
 from generator.filling import FILLING, unjoined_values, without_sets
 from generator.lending import aliases, lender_named, lent_problem, listed_parts, loans_to
+from generator.loans.matrices import is_told
 from generator.problems.contents import first_game
 from generator.problems.family import Family
 from generator.problems.following import check_rules
@@ -74,6 +75,8 @@ class Asking:
     def _question(self, name: str) -> AnyQuestion | None:
         if (loan := self._loans.get(name)) is None:
             return self._host.question(name) if name in self.family.parts else None
+        if is_told(name, self.problem.whole_game()):
+            return None
         if (lender := self._lender(loan.lender)) and (question := lender.question(loan.part)):
             return replace(question, aliases=aliases(lender.family, self._loans))
         return None

@@ -1,6 +1,7 @@
 """The parts that need only a matrix."""
 
 from generator.loans import Loan
+from solver.strategic.game import Game
 
 _DELETION = "a game with a strictly dominated strategy"
 _FEW_STRATEGIES = "a game of up to 12 strategies in all"
@@ -34,7 +35,7 @@ ON_MATRICES = {
     "dominant": Loan("classify", "dominant"),
     "pareto": Loan("classify", "pareto"),
     "kind": Loan("classify", "kind", "a 2x2 game whose players do not rank the cells in opposite orders"),
-    "competitive": Loan("classify", "competitive"),
+    "competitive": Loan("classify", "competitive", "a game that shows both players’ payoffs in each cell"),
     "same": Loan("classify", "same"),
     "row_minima": Loan("saddle", "row_minima", _ZERO_SUM),
     "column_maxima": Loan("saddle", "column_maxima", _ZERO_SUM),
@@ -64,3 +65,8 @@ ON_MATRICES = {
     "grim_discount": Loan("timing", "grim_discount", _DILEMMA),
     "grim_holds": Loan("timing", "grim_holds", _DILEMMA),
 }
+
+
+def is_told(name: str, game: object) -> bool:
+    """Say whether a statement has to tell the answer: one with a single payoff in a cell calls the game zero-sum."""
+    return name == "competitive" and isinstance(game, Game) and game.single_entry

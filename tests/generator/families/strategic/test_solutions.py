@@ -169,3 +169,11 @@ def test_a_statement_leaves_out_what_no_part_needs(family, game, without, needin
 
 def test_a_game_without_strict_equilibria_has_its_kind_explained():
     assert "no strict equilibrium" in text_of(sheet("classify", PENNIES, "kind").prose("solve", "kind"))
+
+
+def test_no_statement_calls_a_game_zero_sum_when_the_sheet_asks_whether_it_is_competitive():
+    entries = [[1, 2], [0, 3]]
+    assert sheet("matrix", {"row_payoffs": entries}, "competitive").question("competitive") is None
+    in_pairs = sheet("matrix", matrix(entries, [[-1, -2], [0, -3]]), "competitive", "maximin")
+    for asking in (in_pairs, sheet("classify", {"row_payoffs": entries}, "competitive")):
+        assert asking.question("competitive") and "zero-sum" not in text_of(asking.statement())
