@@ -266,7 +266,9 @@ class Posing:
             )
         reading, position = source.read(source.model_answer), 0
         if isinstance(reading, tuple) and not isinstance(reading, Written) and reading and others:
-            position = position_of(others.pop(0), _names_in(source, len(reading), self.players), f"entry of {part}")
+            entry, spellings = others.pop(0), getattr(source, "spellings", {})
+            entry = next((name for name, spelt in spellings.items() if entry in spelt), entry)
+            position = position_of(entry, _names_in(source, len(reading), self.players), f"entry of {part}")
             reading = reading[position]
             reading = reading[0] if type(reading) is tuple and len(reading) == 1 else reading
         if not isinstance(reading, Written | Formula):
