@@ -20,6 +20,10 @@ _ONLY_THE_ANSWER_SHEET = Paragraph(
     (
         Span("Give all your answers on the answer sheet. Only the answer sheet is marked.", bold=True),
         Span(" You may use these pages for your working, but nothing that you write on them is marked."),
+        Span(
+            " Some questions say how to write the answer. Follow that only if the answer sheet has a box for the"
+            " question. If it has bubbles, follow the instruction beside the bubbles instead."
+        ),
     )
 )
 

@@ -49,7 +49,7 @@ def read_problem(keys: Keys, style: Style, marking: MarkingTable, folder: Path, 
     rules = keys.take("marking", lambda table: _marking(marking, table), marking).rules
     tables = [source for _, source in sources if isinstance(source, dict)]
     family = family_named(IN_LETTERS) if named and named.kind.shows and leaves_letters(keys.left, tables) else named
-    story = read_story(keys, family, tables, [*family.parts, *loans_to(family)] if family else ())
+    story = read_story(keys, family, tables, [*family.parts, *loans_to(family)] if family else (), style.currency)
     choices, own_games = _games(keys, family, style, sources, story) if family else ({}, ())
     given: tuple[str, ...] | None = keys.take("parts", settings.names, None)
     if named and family is not named:

@@ -84,9 +84,9 @@ class Style:
         label="Word for domination",
     )
     currency: str = setting(
-        "pounds",
+        "dollars",
         _currency,
-        "The money that drawn problems use, in the plural, such as dollars or euros. A story keeps its own words",
+        "The money that problems and the library’s stories use, in the plural, such as pounds or euros",
     )
     paper: Literal["letter", "a4"] = setting("letter", settings.one_of("letter", "a4"), "The size of printed sheets")
     definitions: bool = setting(
