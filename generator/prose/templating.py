@@ -18,11 +18,10 @@ from jinja2 import (
     StrictUndefined,
     TemplateSyntaxError,
 )
-from jinja2.runtime import Context
 from jinja2.sandbox import SandboxedEnvironment
-from jinja2.utils import missing
 
 import templates
+from generator.prose.jinja_runtime import Compiler, LookUp
 from inputs.errors import InputError, at, unknown
 from inputs.phrasing import listed
 from inputs.sources import note
@@ -39,16 +38,6 @@ _BUILT_IN = ChoiceLoader(
 _OURS = "override:"
 # Put before a template's name, this finds the built-in one even where an instructor has her own.
 BUILT_IN = "built-in/"
-# The name of the value whose attributes a template sees as names of their own.
-SUBJECT = "_subject"
-
-
-class _Context(Context):
-    def resolve_or_missing(self, key: str) -> Any:
-        value = self.vars[key] if key in self.vars else self.parent.get(key, missing)
-        if value is not missing or key[0] == "_" or (subject := self.parent.get(SUBJECT)) is None:
-            return value
-        return getattr(subject, key) if key in vars(subject) or hasattr(type(subject), key) else missing
 
 
 @cache
@@ -110,7 +99,7 @@ def _environment(overrides: tuple[tuple[str, str], ...], finalize: Callable[...,
         finalize=finalize,
         loader=ChoiceLoader([FunctionLoader(sources.get), _BUILT_IN, PrefixLoader({BUILT_IN[:-1]: _BUILT_IN})]),
     )
-    environment.context_class = _Context
+    environment.context_class, environment.code_generator_class = LookUp, Compiler
     return environment
 
 

@@ -9,8 +9,9 @@ from jinja2.runtime import Context
 from markupsafe import Markup
 
 from generator.prose.composer import Composer
+from generator.prose.jinja_runtime import Values, current_values
 from generator.prose.markdown import parse
-from generator.prose.templating import BUILT_IN, SUBJECT, Templates, template_names
+from generator.prose.templating import BUILT_IN, Templates, template_names
 from grader.issued.prose import Prose
 
 _MISTAKE = "mistake_"
@@ -23,7 +24,9 @@ _GAP = re.compile(r"\s+", re.ASCII)
 @pass_context
 def _printed(context: Context, value: object) -> object:
     """Hand a printed value to the composer. What a macro returns has been through it already."""
-    return value if isinstance(value, (Markup, Undefined)) else context.parent["_composer"].printed(value)
+    if isinstance(value, (Markup, Undefined)):
+        return value
+    return current_values.get().names["_composer"].printed(value)
 
 
 class Wording:
@@ -44,16 +47,16 @@ class Wording:
             return any(name in asked for name in earlier.split("|"))
 
         self._templates, self._name, self._composer = templates, f"families/{family}.md", composer
-        names = {**composer.helpers(), SUBJECT: problem, "before": before, "parts": parts}
+        names = {**composer.helpers(), "before": before, "parts": parts}
         if self._name not in template_names():
             # A plug-in's own names come first, so that no helper of this release or a later one hides them.
             names = {name: helper for name, helper in names.items() if not hasattr(problem, name)}
-        names |= values
+        self._values = Values(names | dict(values), problem)
         with templates.blamed(self._name):
             environment = templates.environment(_printed)
-            self._macros = vars(environment.get_template(self._name).make_module(names))
+            self._macros = self._values.macros_of(environment.get_template(self._name))
             if templates.replaces(self._name):
-                built_in = vars(environment.get_template(BUILT_IN + self._name).make_module(names))
+                built_in = self._values.macros_of(environment.get_template(BUILT_IN + self._name))
                 # A copy from before parts were lent does not word them for another family's sheet.
                 is_too_old = values.get("host_game") and "definitions" not in self._macros
                 # Nor can it word the parts that the family has gained since the first release.
@@ -78,11 +81,14 @@ class Wording:
     def __call__(self, macro: str, *values: object) -> Prose:
         # Slots are numbered from 0, so that equal wording is parsed only once.
         self._composer.values = []
-        with self._templates.blamed(self._name):
+        try:
             return self._composer.filled(parse(self._called(macro, *values)))
+        except Exception:
+            with self._templates.blamed(self._name):
+                raise
 
     def text(self, macro: str, *values: object) -> str:
-        """Give a macro as one line of plain text. All feedback comes this way, so only a fault pays for `blamed`."""
+        """Give a macro as one line of plain text."""
         was_plain, self._composer.is_plain = self._composer.is_plain, True
         try:
             line = self._called(macro, *values).strip()
@@ -104,4 +110,4 @@ class Wording:
     def _called(self, macro: str, *values: object) -> str:
         if macro not in self._macros:
             raise LookupError(f"it has no macro {macro}")
-        return str(self._macros[macro](*values))
+        return str(self._values.call(self._macros[macro], *values))
