@@ -16,7 +16,7 @@ class Cast(Struct, frozen=True):
     players: tuple[str, ...] = ("Row", "Column")
 
 
-class Board(Struct, frozen=True):
+class Board(Struct, frozen=True, cache_hash=True):
     """Its methods write strategies, cells and numbers as a model answer does."""
 
     game: Game

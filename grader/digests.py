@@ -2,8 +2,10 @@
 
 import hashlib
 
+_LETTERS = b"bcdfghjkmnpqrstv" * 16
+
 
 def digest(*texts: str) -> str:
     """A digest that ignores spacing. It is in letters only, which no spreadsheet rewrites."""
-    data = hashlib.sha256("\0".join(" ".join(text.split()) for text in texts).encode(errors="replace")).digest()
-    return "".join("bcdfghjkmnpqrstv"[byte % 16] for byte in data[:7])
+    data = hashlib.sha256("\0".join([" ".join(text.split()) for text in texts]).encode(errors="replace")).digest()
+    return data[:7].translate(_LETTERS).decode()

@@ -1,9 +1,9 @@
 """Exact numbers: reading them from settings and game files, and printing them."""
 
-import numbers
 import re
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import TYPE_CHECKING, TypeAlias
 
 from inputs.errors import InputError
@@ -12,8 +12,15 @@ from inputs.phrasing import quoted
 if TYPE_CHECKING:
     Exact: TypeAlias = int | Fraction
 else:
-    # msgspec cannot load a union that holds a custom type; at run time this one class covers both.
-    Exact = numbers.Rational
+
+    class _TakesAnything(type):
+        __instancecheck__ = staticmethod(id)
+
+    class Exact(metaclass=_TakesAnything):
+        """Stands for both at run time, since msgspec cannot load a union that holds a custom type.
+
+        msgspec checks every number against it, which would be slow with `numbers.Rational`.
+        """
 
 MAX_DIGITS = 30
 
@@ -46,6 +53,7 @@ def decimal_places(value: Exact, most: int = 6) -> int | None:
     return next((places for places in range(most + 1) if 10**places % value.denominator == 0), None)
 
 
+@lru_cache(maxsize=1024, typed=True)
 def rounded(value: Exact, places: int) -> str:
     """`value` to at most `places` decimal places, halves away from zero, without trailing zeros."""
     scale = 10**places

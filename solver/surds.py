@@ -1,6 +1,5 @@
 """Exact numbers with square roots in them, which can be added, multiplied, divided and compared."""
 
-import numbers
 from fractions import Fraction
 from math import floor, isqrt
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -146,7 +145,7 @@ if TYPE_CHECKING:
     Real: TypeAlias = Exact | Surd
 else:
     # Only rational numbers are stored as numbers, and msgspec loads those as it does `Exact`.
-    Real = numbers.Rational
+    Real = Exact
 
 
 def sign(value: Any) -> int:

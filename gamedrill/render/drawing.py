@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from msgspec import Struct
+
 from grader.issued.prose import BLANK, Span, Spans
 
 PAGE_WIDTH = 38.0
@@ -18,7 +20,7 @@ _BLANK_WIDTH = 3.1
 Point = tuple[float, float]
 
 
-class Line(NamedTuple):
+class Line(Struct, frozen=True, cache_hash=True):
     """A branch of a tree carries the `action` that a click on it chooses."""
 
     points: tuple[Point, ...]
@@ -48,7 +50,7 @@ class Box(NamedTuple):
     height: float
 
 
-class Text(NamedTuple):
+class Text(Struct, frozen=True, cache_hash=True, gc=False):
     """`anchor` is the point of the text that lies at (x, y): 0 its left end, 0.5 its middle, 1 its right end."""
 
     x: float

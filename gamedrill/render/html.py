@@ -1,42 +1,50 @@
 """Prose as HTML, with maths as MathML and matrices as tables."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 from html import escape, unescape
 from itertools import count
 
+import markupsafe
 from markupsafe import Markup
 from msgspec.structs import replace
 
 from gamedrill.render.pictures import data_address, size_of
 from gamedrill.render.svg import figure_html
 from gamedrill.render.symbols import as_symbol, label_spans
+from generator.prose.jinja_runtime import safe
 from grader.board import Board
 from grader.issued.prose import Beside, Block, Items, MatrixFigure, Paragraph, Picture, Prose, Span, Spans, TableFigure
-from solver.strategic.game import COLUMN, PLAYERS, ROW, Cell, Player, Strategy
+from solver.strategic.game import COLUMN, PLAYERS, ROW, Cell, Game, Player, Strategy
 
 _NUMBER = re.compile(r"[0-9]+(?:\.[0-9]+)?")
 _SET_NUMBER = re.compile(r"(?<=<mn>)[0-9]+(?=</mn>)")
 _FIRST_STAND_IN = 100
 _BRACKETS = (("{", "}"), ("\\left", "\\right"), ("\\begin", "\\end"))
 _LONGEST_FORMULA = 36
+_SHORT = 400
+_WITH_A_MATRIX = (MatrixFigure, Beside)
 
 
 def finalize(value: object) -> object:
     """What a page template prints. Jinja escapes whatever is not prose."""
     if isinstance(value, tuple):
-        return Markup(spans(value) if value and isinstance(value[0], Span) else prose(value))
-    return value
+        return safe(spans(value) if value and isinstance(value[0], Span) else prose(value))
+    return _escaped(value) if type(value) is str and len(value) <= _SHORT else value
+
+
+# A class's pages repeat most short texts.
+_escaped = lru_cache(maxsize=4096)(markupsafe.escape)
 
 
 def prose(blocks: Prose, *, clickable: bool = False) -> str:
     """With `clickable`, a matrix carries the answer text that the student page writes for each click."""
-    return "\n".join(_block(block, clickable) for block in blocks)
+    return "\n".join([_block(block, clickable and type(block) in _WITH_A_MATRIX) for block in blocks])
 
 
 def clickable(blocks: Prose) -> Markup:
-    return Markup(prose(blocks, clickable=True))
+    return safe(prose(blocks, clickable=True))
 
 
 @lru_cache(maxsize=512)
@@ -147,12 +155,12 @@ class _Table:
         for fate, strategies in (("gone", figure.gone), ("struck", figure.struck)):
             for player, position in strategies:
                 self.fates[player][position] = fate
-        self.answer_texts = _answer_texts(self.board, figure.third) if clickable else None
+        self.answer_texts = _answer_texts(_without_payoffs(self.board), figure.third) if clickable else None
 
     def html(self) -> str:
         game, (minima, maxima) = self.game, self.figure.extremes
         row_name, column_name = map(escape, self.board.players)
-        labels = "".join([self._heading(COLUMN, j) for j in range(len(game.cols))])
+        labels = "".join(self._headings(COLUMN))
         labels += '<th scope="col" class="margin">min</th>' if minima else ""
         head = (
             f'<tr><td colspan="2"></td><th scope="col" colspan="{len(game.cols)}" class="player">{column_name}</th>'
@@ -160,9 +168,9 @@ class _Table:
         )
         name = f'<th scope="rowgroup" rowspan="{len(game.rows)}" class="player">{row_name}</th>'
         body = ""
-        for i in range(len(game.rows)):
-            cells = "".join([self._cell((i, j)) for j in range(len(game.cols))])
-            body += f"<tr>{'' if i else name}{self._heading(ROW, i)}{cells}{_margins(minima[i : i + 1])}</tr>"
+        for i, heading in enumerate(self._headings(ROW)):
+            cells = "".join(self._cells(i))
+            body += f"<tr>{'' if i else name}{heading}{cells}{_margins(minima[i : i + 1]) if minima else ''}</tr>"
         if maxima:
             body += f'<tr><td></td><th scope="row" class="margin">max</th>{_margins(maxima)}</tr>'
         third = self.figure.third
@@ -175,26 +183,39 @@ class _Table:
             f"{caption}<thead>{head}</thead><tbody>{body}</tbody></table></div>"
         )
 
-    def _heading(self, player: Player, position: int) -> str:
-        label = "".join(map(_span, label_spans(self.game.labels(player)[position])))
-        attributes = ' scope="row"' if player is ROW else ' scope="col"'
-        if self.clickable:
-            name = self.board.strategy(Strategy(player, position))
-            attributes += f' data-strategy="{escape(name)}" data-player="{player:d}"'
-        if fate := self.fates[player][position]:
-            return f'<th{attributes} class="{fate}">{label}<span class="unseen"> (deleted)</span></th>'
-        return f"<th{attributes}>{label}</th>"
+    def _headings(self, player: Player) -> list[str]:
+        return _headings(_without_payoffs(self.board), player, tuple(self.fates[player]), self.clickable)
 
-    def _cell(self, cell: Cell) -> str:
-        shown, across, down = self.payoffs[cell], self.fates[ROW][cell[ROW]], self.fates[COLUMN][cell[COLUMN]]
-        classes = "cell boxed" if cell in self.figure.boxed else "cell"
-        classes += (across and f" {across}-across") + (down and f" {down}-down")
-        data = ""
-        if self.answer_texts:
-            name, stars = self.answer_texts[cell]
-            data = f'{name} data-payoffs="{escape(", ".join([span.text for span in shown]))}"{stars}'
-        entry = _entry(shown, self.starred.get(cell, ()))
-        return f'<td class="{classes}"{data}><span class="payoffs">{entry}</span></td>'
+    def _cells(self, i: int) -> Iterator[str]:
+        payoffs, starred, boxed, across = self.payoffs, self.starred, self.figure.boxed, self.fates[ROW][i]
+        for j, down in enumerate(self.fates[COLUMN]):
+            cell = i, j
+            names = self.answer_texts[cell] if self.answer_texts else None
+            yield _cell(payoffs[cell], starred.get(cell, ()), cell in boxed, across, down, names)
+
+
+@lru_cache(maxsize=1024)
+def _headings(board: Board, player: Player, fates: tuple[str, ...], clickable: bool) -> list[str]:
+    headings = []
+    for position, (name, fate) in enumerate(zip(board.game.labels(player), fates, strict=True)):
+        label, attributes = spans(label_spans(name)), ' scope="row"' if player is ROW else ' scope="col"'
+        if clickable:
+            strategy = board.strategy(Strategy(player, position))
+            attributes += f' data-strategy="{escape(strategy)}" data-player="{player:d}"'
+        if fate:
+            label, attributes = f'{label}<span class="unseen"> (deleted)</span>', f'{attributes} class="{fate}"'
+        headings.append(f"<th{attributes}>{label}</th>")
+    return headings
+
+
+@lru_cache(maxsize=16384)
+def _cell(
+    shown: Spans, starred: tuple[int, ...], is_boxed: bool, across: str, down: str, names: tuple[str, str] | None
+) -> str:
+    classes = "cell boxed" if is_boxed else "cell"
+    classes += (across and f" {across}-across") + (down and f" {down}-down")
+    data = f'{names[0]} data-payoffs="{escape(", ".join([span.text for span in shown]))}"{names[1]}' if names else ""
+    return f'<td class="{classes}"{data}><span class="payoffs">{_entry(shown, starred)}</span></td>'
 
 
 def _margins(extremes: list[tuple[str, bool]]) -> str:
@@ -202,13 +223,15 @@ def _margins(extremes: list[tuple[str, bool]]) -> str:
     return "".join(f'<td class="margin">{number}</td>' for number in numbers)
 
 
-def _answer_texts(board: Board, third: tuple[str, str] | None) -> Mapping[Cell, tuple[str, str]]:
-    """The attributes that name each cell, and each star in it. They do not depend on the payoffs."""
-    return _attributes(replace(board, game=board.game.with_payoffs((), None)), third)
+@lru_cache(maxsize=16)
+def _without_payoffs(board: Board) -> Board:
+    """Give what most students' matrices have in common."""
+    return replace(board, game=Game(board.game.rows, board.game.cols, ()))
 
 
 @lru_cache(maxsize=64)
-def _attributes(board: Board, third: tuple[str, str] | None) -> Mapping[Cell, tuple[str, str]]:
+def _answer_texts(board: Board, third: tuple[str, str] | None) -> Mapping[Cell, tuple[str, str]]:
+    """Give the attributes that name each cell, and each star in it."""
     ending = f", {third[1]})" if third else ")"
     return {
         cell: (

@@ -11,6 +11,7 @@ from gamedrill.render.layouts import drawing_of
 from gamedrill.render.pictures import as_pdf_object, size_of
 from gamedrill.render.symbols import as_symbol, unbreakable_pieces
 from generator.prose.formulas import number_tex
+from generator.prose.jinja_runtime import safe
 from grader.issued.prose import Beside, Block, Items, Paragraph, Picture, Prose, Span, Spans
 
 _GREEK = """alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi mathit{o} pi rho varsigma sigma tau
@@ -58,8 +59,8 @@ def _character(character: str) -> str:
 
 def finalize(value: object) -> Markup:
     if isinstance(value, tuple):
-        return Markup(spans(value) if value and isinstance(value[0], Span) else prose(value))
-    return value if isinstance(value, Markup) else Markup(escaped(str(value)))
+        return safe(spans(value) if value and isinstance(value[0], Span) else prose(value))
+    return value if isinstance(value, Markup) else safe(escaped(str(value)))
 
 
 def prose(blocks: Prose) -> str:
@@ -141,7 +142,7 @@ def _line(line: Line) -> str:
     return f"\\draw[{line.style}] {' -- '.join(_at(*point) for point in line.points)};"
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=32768)
 def _node(text: Text) -> str:
     anchor = {0.0: "mid west", 1.0: "mid east"}.get(text.anchor, "mid")
     return f"\\node[anchor={anchor}{',faint' * text.faint}] at {_at(text.x, text.y)} {{{spans(text.spans)}}};"

@@ -25,7 +25,7 @@ def with_files(prose: Prose, files: Mapping[str, PictureFile]) -> Prose:
         file = files.get(block.digest)
         return replace(block, file=file) if file else Paragraph((Span(block.description),))
 
-    return tuple(map(filled, prose)) if any(type(block) in (Items, Picture) for block in prose) else prose
+    return tuple(map(filled, prose)) if not {Items, Picture}.isdisjoint(map(type, prose)) else prose
 
 
 def size_of(file: PictureFile) -> tuple[float, float]:

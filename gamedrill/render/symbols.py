@@ -1,6 +1,7 @@
 """How labels and very long words are set, in every format."""
 
 import re
+from functools import lru_cache
 from itertools import pairwise
 
 from generator.prose.maths import is_allowed
@@ -36,12 +37,14 @@ def as_symbol(span: Span) -> tuple[str, str] | None:
     return (match[1], match[2]) if match else None
 
 
+@lru_cache(maxsize=1024)
 def label_spans(label: str) -> Spans:
     """Set each action of a plan such as `C1/C2` as it is set alone."""
     pieces = re.split("(/)", label) if re.fullmatch(r"[A-Za-z][0-9]+(/[A-Za-z][0-9]+)+", label) else [label]
     return tuple(Span(piece, "label") for piece in pieces)
 
 
+@lru_cache(maxsize=4096)
 def answer_spans(answer: str) -> Spans:
     """Set an answer's formulas as maths, and its labels such as `R1` as they are in the matrix."""
     if not _OF_A_FORMULA.search(answer):

@@ -2,9 +2,11 @@
 
 import json
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from fractions import Fraction
+from functools import cached_property, lru_cache, partial
+from itertools import filterfalse
 
 from gamedrill.render.key_notes import other_answers
 from gamedrill.render.pictures import with_files
@@ -13,6 +15,7 @@ from gamedrill.render.rules import due_line, marking_line
 from grader.answers.base import Control
 from grader.issued.prose import Block, Items, MatrixFigure, Paragraph, PictureFile, Prose, Span
 from grader.issued.sheets import Issued, IssuedPart, Outline, PartOutline, Sheet
+from grader.judges import AnyQuestion
 from grader.judges.written import Essay
 from solver.exact import Exact, rounded
 
@@ -28,7 +31,10 @@ _ONLY_THE_ANSWER_SHEET = Paragraph(
 )
 
 
-@dataclass(frozen=True)
+_as_json = lru_cache(maxsize=256)(partial(json.dumps, ensure_ascii=False))
+
+
+@dataclass
 class PartView:
     """`control` and `groups`, in JSON, say how the page helps to answer it. `out_of` is its points as a bare number.
 
@@ -41,15 +47,36 @@ class PartView:
     letter: str
     points: str
     prompt: Prose
-    control: str
-    groups: str
-    lines: int
     solution: Prose
     answer: str
-    work: int
-    rows: int
     out_of: str
     others: str
+    # Feedback and solutions have no use for these two, so they are worked out only if a template asks.
+    _find_room: Callable[[], tuple[Control, Room]]
+
+    @cached_property
+    def _room(self) -> tuple[Control, Room]:
+        return self._find_room()
+
+    @property
+    def control(self) -> str:
+        return self._room[0].kind
+
+    @property
+    def groups(self) -> str:
+        return _as_json(self._room[0].groups)
+
+    @property
+    def rows(self) -> int:
+        return self._room[0].lines
+
+    @property
+    def lines(self) -> int:
+        return self._room[1].lines
+
+    @property
+    def work(self) -> int:
+        return self._room[1].work
 
     @property
     def ends_in_a_list(self) -> bool:
@@ -113,14 +140,16 @@ def sheet_view(
     questions = {o.id: [written[o.id].parts[part.id].question for part in parts] for o, parts in asked}
     usual = next((rules for rules, _ in Counter(outline.rules for outline, _ in asked).most_common()), None)
     under_usual = [question for outline, _ in asked if outline.rules == usual for question in questions[outline.id]]
-    for_a_point = lines_for_a_point(issued)
+    for_a_point = lines_for_a_point(issued) if issued.layout else Fraction(0)
+
+    def find_room(part: PartOutline, question: AnyQuestion) -> tuple[Control, Room]:
+        control = Control("written", lines=part.lines) if isinstance(question, Essay) else question.control
+        room = room_for(part, question, issued.layout, for_a_point)
+        return control, Room(lines=0, work=sum(room)) if has_answer_sheet else room
 
     def part_view(outline: Outline, part: PartOutline) -> PartView:
         posed = written[outline.id].parts[part.id]
-        room = room_for(part, posed.question, issued.layout, for_a_point)
-        if has_answer_sheet:
-            room = Room(lines=0, work=sum(room))
-        return _part_view(outline, part, posed, room, solved, issued.pictures)
+        return _part_view(outline, part, posed, partial(find_room, part, posed.question), solved, issued.pictures)
 
     problems = [
         ProblemView(
@@ -167,23 +196,18 @@ def _part_view(
     outline: Outline,
     part: PartOutline,
     posed: IssuedPart,
-    room: Room,
+    find_room: Callable[[], tuple[Control, Room]],
     solved: bool,
     pictures: Mapping[str, PictureFile],
 ) -> PartView:
     is_written = isinstance(posed.question, Essay)
-    control = Control("written", lines=part.lines) if isinstance(posed.question, Essay) else posed.question.control
     return PartView(
         name=f"{outline.id}.{part.id}",
         number=f"{outline.number}{part.letter}",
         letter=part.letter,
         points=points_text(part.points),
-        prompt=with_files(tuple(b for b in posed.prompt if not (solved and _is_empty_grid(b))), pictures),
-        control=control.kind,
-        groups=json.dumps(control.groups, ensure_ascii=False),
-        lines=room.lines,
-        work=room.work,
-        rows=control.lines,
+        prompt=with_files(tuple(filterfalse(_is_empty_grid, posed.prompt)) if solved else posed.prompt, pictures),
+        _find_room=find_room,
         out_of=rounded(part.points, 2),
         solution=with_files(posed.solution, pictures) if solved else (),
         answer=posed.question.model_answer if solved and not is_written else "",

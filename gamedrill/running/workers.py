@@ -2,12 +2,14 @@
 
 import gc
 import os
+import pickle
 import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from importlib import import_module
 from typing import Self
 
@@ -62,14 +64,15 @@ class Workers:
 
     def _shared(self, pool: Executor, job: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
         """Only a few chunks are under way at a time, so finished work never piles up."""
-        under_way: deque[Future[list[Result]]] = deque()
+        under_way: deque[Future[bytes]] = deque()
+        pickled = pickle.dumps(job)
         try:
             for start in range(0, len(items), _CHUNK):
-                under_way.append(pool.submit(_each, job, items[start : start + _CHUNK]))
+                under_way.append(pool.submit(_each, pickled, pickle.dumps(items[start : start + _CHUNK])))
                 if len(under_way) > 3 * self._count:
-                    yield from under_way.popleft().result()
+                    yield from pickle.loads(under_way.popleft().result())
             while under_way:
-                yield from under_way.popleft().result()
+                yield from pickle.loads(under_way.popleft().result())
         except BrokenExecutor:
             raise InputError(
                 "a worker process was stopped, perhaps for lack of memory, so nothing has changed. "
@@ -150,5 +153,9 @@ def _end_with(parent: int) -> None:
     os._exit(1)
 
 
-def _each(job: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-    return [job(item) for item in items]
+_loaded = lru_cache(maxsize=1)(pickle.loads)
+
+
+def _each(job: bytes, items: bytes) -> bytes:
+    """All is pickled here, since loky's own way is much slower. A worker loads each job only once."""
+    return pickle.dumps(list(map(_loaded(job), pickle.loads(items))))

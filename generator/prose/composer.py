@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import dropwhile
-from typing import Any
+from typing import Any, get_args
 
-from markupsafe import Markup
+from msgspec import Struct
 from msgspec.structs import replace
 
 from generator.prose.formulas import linear_tex, number_tex
+from generator.prose.jinja_runtime import safe
 from generator.prose.markdown import SLOT
 from generator.prose.pieces import label, spans, table
 from grader.board import Board
@@ -26,8 +26,10 @@ from solver.strategic.dominance import Deletion
 from solver.strategic.game import COLUMN, ROW, Cell, Game, Player, Strategy
 
 
-@dataclass(frozen=True)
-class Phrase:
+_FIGURES = frozenset(get_args(Figure))
+
+
+class Phrase(Struct, frozen=True):
     spans: Spans
 
 
@@ -63,7 +65,7 @@ class Composer:
             "players": self.players,
             "row": self.players[ROW],
             "column": self.players[COLUMN],
-            "owned_by": [re.sub("'(s?)$", r"’\1", possessive(name)) for name in self.players],
+            "owned_by": list(map(_owned_by, self.players)),
             "strictly": self.strictly,
             "corner": self.corner,
             "defining": self.defining,
@@ -113,14 +115,14 @@ class Composer:
     def _spans(self, value: object) -> Spans:
         if type(value) is str:
             return (Span(value),)
-        if isinstance(value, (int, Fraction)):
-            return (Span(self.game.number_text(value) if self.game else plain(value), "number"),)
-        if isinstance(value, Strategy):
-            return (Span(self.board.game.label(value), "label"),)
-        if isinstance(value, Phrase):
-            return value.spans
         if isinstance(value, Span):
             return (value,)
+        if isinstance(value, Phrase):
+            return value.spans
+        if isinstance(value, Strategy):
+            return (Span((self.game or self.board.game).label(value), "label"),)
+        if isinstance(value, (int, Fraction)):
+            return (Span(self.game.number_text(value) if self.game else plain(value), "number"),)
         if isinstance(value, Formula):
             return spans(as_text(tidied(value)) if self.is_plain else value)
         if isinstance(value, Figure):
@@ -130,13 +132,13 @@ class Composer:
     def printed(self, value: object) -> str:
         """Give a value as plain text, or else a numbered slot that holds it back from the Markdown parser."""
         if self.is_plain:
-            return Markup(value if type(value) is str else "".join([span.text for span in self._spans(value)]))
-        self.values.append(value if isinstance(value, Figure) else self._spans(value))
-        return f"\ue000{len(self.values) - 1}\ue001"
+            return safe(value if type(value) is str else "".join([span.text for span in self._spans(value)]))
+        self.values.append(value if type(value) in _FIGURES else self._spans(value))  # type: ignore[arg-type]
+        return _slot(len(self.values) - 1)
 
     def filled(self, prose: Prose) -> Prose:
         """A figure stands at the start of a paragraph. The rest of that paragraph goes beside it."""
-        return tuple(self._filled(block) for block in prose)
+        return tuple(map(self._filled, prose))
 
     def _filled(self, block: Block) -> Block:
         if isinstance(block, Items):
@@ -154,7 +156,8 @@ class Composer:
         filled: list[Span] = []
         for span in spans:
             if span.kind == "maths":
-                filled.append(replace(span, text=SLOT.sub(lambda slot: _tex(self._held(int(slot[1]))), span.text)))
+                pieces = [_tex(self._held(at)) if type(at) is int else at.text for at in _split_at_slots(span)]
+                filled.append(replace(span, text="".join(pieces)))
                 continue
             for piece in _split_at_slots(span):
                 if isinstance(piece, Span):
@@ -168,6 +171,16 @@ class Composer:
     def _held(self, slot: int) -> Spans:
         value = self.values[slot]
         return value if isinstance(value, tuple) else self._spans(value)
+
+
+@lru_cache(maxsize=64)
+def _owned_by(name: str) -> str:
+    return re.sub("'(s?)$", r"’\1", possessive(name))
+
+
+@cache
+def _slot(number: int) -> str:
+    return safe(f"\ue000{number}\ue001")
 
 
 @lru_cache(maxsize=4096)

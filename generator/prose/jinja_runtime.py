@@ -27,7 +27,7 @@ class Values:
         """Give a template's macros. They are made only once if nothing outside them reads a value."""
         if (macros := getattr(template, "shared_macros", None)) is None:
             self.were_read = False
-            macros = vars(self.call(template.make_module, {_SEES_PROBLEM: True}))
+            macros = vars(self.call(template.make_module, {_SEES_PROBLEM: True}, True))
             # An instructor's template could keep a list of its own, and add to it for each problem.
             if not self.were_read and not template.environment.sandboxed:
                 template.shared_macros = macros  # type: ignore[attr-defined]
@@ -54,7 +54,8 @@ class LookUp(Context):
             return value
         values = current_values.get()
         values.were_read, problem = True, values.problem
-        if (value := values.names.get(key, missing)) is not missing or key[0] == "_" or problem is None:
+        value = values.names[key] if key in values.names else self.environment.globals.get(key, missing)
+        if value is not missing or key[0] == "_" or problem is None:
             return value
         return getattr(problem, key) if key in vars(problem) or hasattr(type(problem), key) else missing
 

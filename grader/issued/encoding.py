@@ -28,12 +28,12 @@ def _decoder(kind: Any) -> msgspec.json.Decoder[Any]:
     return msgspec.json.Decoder(kind, dec_hook=_exact)
 
 
+@lru_cache(maxsize=4096, typed=True)
 def _exact(kind: type, value: object) -> Exact:
     number = value if type(value) is int else _fraction(str(value))
     return Fraction(number) if kind is Fraction else number
 
 
-@lru_cache(maxsize=1024)
 def _fraction(text: str) -> Exact:
     if not re.fullmatch(r"-?[0-9]+(/[1-9][0-9]*)?", text):
         raise ValueError("Expected a fraction")

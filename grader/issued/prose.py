@@ -9,13 +9,13 @@ from msgspec import Struct
 from grader.board import Board
 from solver.exact import Exact
 from solver.extensive.trees import Tree
-from solver.strategic.game import Cell, Game, Strategy
+from solver.strategic.game import Cell, Strategy
 from solver.strategic.saddle import column_maxima, row_minima
 
 SpanKind = Literal["text", "label", "number", "maths", "code"]
 
 
-class Span(Struct, frozen=True, array_like=True, omit_defaults=True):
+class Span(Struct, frozen=True, array_like=True, omit_defaults=True, cache_hash=True, gc=False):
     text: str
     kind: SpanKind = "text"
     bold: bool = False
@@ -27,7 +27,13 @@ Spans = tuple[Span, ...]
 BLANK = Span("____")
 
 
-class Paragraph(Struct, frozen=True, tag="paragraph"):
+@lru_cache(maxsize=1024)
+def number_span(text: str) -> Span:
+    """Give a number as a span. Equal numbers share one, which the writers' caches then find at once."""
+    return Span(text, "number")
+
+
+class Paragraph(Struct, frozen=True, tag="paragraph", cache_hash=True):
     spans: Spans
 
 
@@ -38,7 +44,7 @@ class Items(Struct, frozen=True, tag="items", omit_defaults=True):
     start: int | None = None
 
 
-class MatrixFigure(Struct, frozen=True, tag="matrix", omit_defaults=True):
+class MatrixFigure(Struct, frozen=True, tag="matrix", omit_defaults=True, cache_hash=True):
     """`gone` were struck out earlier and `struck` just now. `margins` shows row minima and column maxima.
 
     `entries` stand in for each cell's payoffs, with a span for each player. A cell with none is left empty.
@@ -57,7 +63,7 @@ class MatrixFigure(Struct, frozen=True, tag="matrix", omit_defaults=True):
 
     @property
     def payoffs(self) -> Mapping[Cell, Spans]:
-        return _payoffs(self.board.game, self.entries)
+        return _payoffs(self.board, self.entries)
 
     @property
     def starred(self) -> Mapping[Cell, tuple[int, ...]]:
@@ -79,14 +85,15 @@ class MatrixFigure(Struct, frozen=True, tag="matrix", omit_defaults=True):
 
 
 @lru_cache(maxsize=16)
-def _payoffs(game: Game, entries: tuple[Spans, ...]) -> Mapping[Cell, Spans]:
+def _payoffs(board: Board, entries: tuple[Spans, ...]) -> Mapping[Cell, Spans]:
     """A worked solution shows one matrix many times, with other marks."""
-    shown = (game.payoffs(cell)[: 2 - game.single_entry] for cell in game.cells)
-    numbers = (tuple([Span(game.number_text(x), "number") for x in payoffs]) for payoffs in shown)
-    return dict(zip(game.cells, entries or numbers, strict=True))
+    game = board.game
+    tables = [game.row_payoffs] if game.col_payoffs is None else [game.row_payoffs, game.col_payoffs]
+    numbers = ([number_span(game.number_text(x)) for line in table for x in line] for table in tables)
+    return dict(zip(game.cells, entries or zip(*numbers, strict=True), strict=True))
 
 
-class TreeFigure(Struct, frozen=True, tag="tree", omit_defaults=True):
+class TreeFigure(Struct, frozen=True, tag="tree", omit_defaults=True, cache_hash=True):
     """`chosen` pairs information sets with actions. `ringed` nodes are counted in the order of a walk.
 
     The last three fields follow a walk too, and each is either empty or complete. `entries` stand in for each leaf's

@@ -150,7 +150,12 @@ def _problems(packed: bytes) -> dict[str, IssuedProblem]:
 
 def _unpacked(packed: bytes, kind: type[T]) -> T:
     with _in_the_build():
-        return decode(zlib.decompressobj().decompress(packed, _MAX_SHEET), kind)
+        return decode(_inflated(packed), kind)
+
+
+@lru_cache(maxsize=2)
+def _inflated(packed: bytes) -> bytes:
+    return zlib.decompressobj().decompress(packed, _MAX_SHEET)
 
 
 class _AskedPart(Struct):

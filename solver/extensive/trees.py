@@ -40,9 +40,10 @@ class Node:
     chances: tuple[Exact, ...] = ()
 
     def walk(self) -> Iterator["Node"]:
-        yield self
-        for child in self.children:
-            yield from child.walk()
+        waiting = [self]
+        while waiting:
+            yield (node := waiting.pop())
+            waiting += node.children[::-1]
 
     @cached_property
     def subtree(self) -> "Tree":

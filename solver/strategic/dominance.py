@@ -7,6 +7,7 @@ strategy, of both players, that is dominated at the round's start.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
@@ -136,6 +137,7 @@ def weak_endings(game: Game) -> dict[Remaining, tuple[Deletion, ...]]:
     return endings
 
 
+@lru_cache(maxsize=8)
 def iterated_deletion(game: Game, *, weak: bool = False) -> Elimination:
     """Delete in rounds until nothing is dominated. With `weak`, another order may end differently."""
     rounds = []

@@ -17,7 +17,7 @@ class Player(IntEnum):
     ROW = 0
     COLUMN = 1
 
-    @property
+    @cached_property
     def other(self) -> "Player":
         return PLAYERS[1 - self]
 

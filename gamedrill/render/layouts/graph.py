@@ -3,6 +3,8 @@
 from cmath import rect
 from math import pi
 
+from msgspec.structs import replace
+
 from gamedrill.render.drawing import Circle, Drawing, Line, Point, Shape, Text, spans_width
 from grader.issued.prose import Edge, GraphFigure, Spans, Vertex
 
@@ -97,7 +99,7 @@ def _cropped(drawing: Drawing) -> Drawing:
         max(x + w for x, _, w, _ in boxes) - left + 0.2,
         max(y + h for _, y, _, h in boxes) - top + 0.2,
         shapes=[shape._replace(points=moved(shape.points)) for shape in drawing.shapes],
-        lines=[line._replace(points=moved(line.points)) for line in drawing.lines],
+        lines=[replace(line, points=moved(line.points)) for line in drawing.lines],
         circles=[c._replace(x=c.x - left, y=c.y - top) for c in drawing.circles],
-        texts=[text._replace(x=text.x - left, y=text.y - top) for text in drawing.texts],
+        texts=[replace(text, x=text.x - left, y=text.y - top) for text in drawing.texts],
     )
