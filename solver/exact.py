@@ -22,6 +22,7 @@ else:
         msgspec checks every number against it, which would be slow with `numbers.Rational`.
         """
 
+
 MAX_DIGITS = 30
 
 _DIGITS = rf"[0-9]{{1,{MAX_DIGITS}}}"

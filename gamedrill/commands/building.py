@@ -6,26 +6,25 @@ from pathlib import Path
 from string import ascii_uppercase
 
 from gamedrill.commands.banks import PUBLIC_SEED
+from gamedrill.commands.build_files import write_build
 from gamedrill.commands.neighbours import twin_warnings
-from gamedrill.output import Output, output_to
+from gamedrill.output import output_to
 from gamedrill.output.builds import DATABASE, ISSUED, AnyPath, read_build
+from gamedrill.output.files import digest_of, state_of
+from gamedrill.output.reuse import NOTES, Notes, program_digest, read_notes, sources_digest
 from gamedrill.paper import ANSWER_SHEETS, ANSWER_SHEETS_KEY, SCAN
-from gamedrill.paper.printing import print_sheets
-from gamedrill.paper.stored import keep_layouts
-from gamedrill.render.formats import FORMATS, Renderer, glyph_warnings, layout_warnings
-from gamedrill.render.joining import join
-from gamedrill.render.legibility import legibility_warnings
-from gamedrill.render.marking_guide import has_marking_guide, write_marking_guide
+from gamedrill.render.formats import FORMATS
 from gamedrill.running.workers import Workers
 from generator.assignment.reading import Assignment, read_assignment
 from generator.issuing.issuer import Issuer
 from generator.issuing.shared_keys import shared_key_warnings
+from grader.issued.encoding import encode
 from grader.issued.sheets import Issued, to_json
 from grader.roster.students import MAX_STUDENTS, Student, read_roster
 from grader.submissions.site_database import is_database, read_database
 from inputs.errors import InputError, unknown
 from inputs.phrasing import listed, some_of
-from inputs.tables.writing import to_csv
+from inputs.sources import noting
 
 
 @dataclass(frozen=True)
@@ -59,7 +58,8 @@ def build(
 
     With `practice`, the same problems get other games than in the real build.
     """
-    assignment = assignment if isinstance(assignment, Assignment) else load(assignment)
+    with noting() as stamps:
+        assignment = assignment if isinstance(assignment, Assignment) else load(assignment)
     for name in formats or [""]:
         if name not in (*FORMATS, SCAN):
             raise unknown("format", name, (*FORMATS, SCAN))
@@ -70,7 +70,11 @@ def build(
     else:
         warnings += twin_warnings(assignment, Path(out))
     issuer = Issuer(assignment, None, force, warnings)
-    return build_for(students, issuer, Path(out), formats, redraw, in_versions=roster is None, progress=progress)
+    # A plug-in may read anything, so its sheets are always solved again.
+    sources = "" if force or assignment.uses_plugins else sources_digest(stamps, roster is None, practice)
+    return build_for(
+        students, issuer, Path(out), formats, redraw, in_versions=roster is None, progress=progress, sources=sources
+    )
 
 
 def build_for(
@@ -82,18 +86,27 @@ def build_for(
     *,
     in_versions: bool = False,
     progress: bool = False,
+    sources: str = "",
 ) -> Built:
-    """Have the `issuer` add to what the folder holds, and write the result there."""
+    """Have the `issuer` add to what the folder holds, and write the result there.
+
+    `sources` is a digest of what the assignment was read from. If the last build had the same, its sheets stand.
+    """
     assignment, warnings = issuer.assignment, issuer.warnings
     with output_to(folder, "build") as output, Workers(progress) as workers:
         issuer.earlier = earlier = read_build(folder) if (folder / ISSUED).exists() else None
+        notes = read_notes(folder)
+        issuer.is_unchanged |= bool(sources) and (sources, state_of(folder / ISSUED)) == (notes.sources, notes.issued)
         issued = issuer.issue(students, in_versions=in_versions, redraw=redraw, mapper=workers)
         warnings += shared_key_warnings(assignment, issued.current_sheets)
         if earlier and (gone := [name for name in formats_in(folder) if name not in formats]):
             warnings.append(f"The earlier {listed(gone)} files could be out of date now, so they are removed.")
         warnings += _voided_attempts(folder, earlier, issued) if earlier else []
         output.expect([ANSWER_SHEETS, ANSWER_SHEETS_KEY] if SCAN in formats else [])
-        warnings += _write(issued, output, formats, workers, assignment.style.id_pattern)
+        written = write_build(issued, output, formats, workers, assignment.style.id_pattern, notes.sheets)
+        output.write(ISSUED, stored := to_json(issued))
+        output.write(NOTES, encode(Notes(program_digest(), sources, digest_of(stored), written.reusable)))
+        warnings += written.warnings
     warnings += output.warnings
     known = {sheet.student.id for sheet in earlier.sheets} if earlier else set()
     return Built(folder, len(students), sum(s.student.id not in known for s in issued.sheets), tuple(warnings))
@@ -131,39 +144,3 @@ def _version_name(index: int) -> str:
     """A to Z, then AA, AB and so on."""
     earlier, last = divmod(index, len(ascii_uppercase))
     return (_version_name(earlier - 1) if earlier else "") + ascii_uppercase[last]
-
-
-def _write(issued: Issued, output: Output, wanted: Collection[str], workers: Workers, id_pattern: str) -> list[str]:
-    """Gives the warnings."""
-    formats, warnings = [name for name in FORMATS if name in wanted], []
-    sheets, for_printing, characters, tiny_figures = issued.current_sheets, [], {}, {}
-    answers = [["student_id", "variant", *(part.name for part in issued.paper_of(sheets[0]).parts)]]
-    folders = ("students", "instructor/solutions")
-    output.expect(f"{folder}/{sheet.file}.{name}" for folder in folders for sheet in sheets for name in formats)
-    renderer = Renderer(issued, formats, has_answer_sheet=SCAN in wanted)
-    for sheet, rendered in zip(sheets, workers(renderer, sheets, "Writing sheets"), strict=True):
-        for name in formats:
-            path = output.write(f"students/{sheet.file}.{name}", rendered.sheets[name])
-            output.write(f"instructor/solutions/{sheet.file}.{name}", rendered.solutions[name])
-            for_printing += [path] if name == "pdf" else []
-        answers.append([sheet.student.id, sheet.variant, *rendered.answers])
-        characters[sheet.student.id] = rendered.characters
-        tiny_figures[sheet.student.id] = rendered.tiny_figures
-    if SCAN in wanted:
-        printed = print_sheets(
-            issued, output.stage(ANSWER_SHEETS), output.stage(ANSWER_SHEETS_KEY), id_pattern, workers
-        )
-        keep_layouts(output.folder, printed.layouts)
-        warnings = printed.warnings
-    if has_marking_guide(issued) and {"pdf", SCAN} & {*wanted}:
-        write_marking_guide(issued, output.stage("instructor/marking-guide.pdf"), workers)
-    workers.close()  # what follows needs their memory
-    if for_printing:
-        join(for_printing, output.stage("instructor/all-sheets.pdf"))
-    output.write("instructor/answers.csv", to_csv(answers))
-    rows = ([sheet.student.id, sheet.student.name, sheet.variant, sheet.file] for sheet in sheets)
-    output.write("instructor/students.csv", to_csv([["student_id", "name", "variant", "file"], *rows]))
-    output.write(ISSUED, to_json(issued))
-    warnings += layout_warnings(issued, formats)
-    typeset = [*formats, "pdf"] if SCAN in wanted else formats
-    return [*warnings, *glyph_warnings(characters, typeset), *legibility_warnings(tiny_figures)]

@@ -56,6 +56,8 @@ class Output:
         self._in_any_case = {name.casefold(): name for name in self._earlier.files}
         self._swap = Swap(folder, self.warnings)
         self._drafts: dict[str, Path] = {}
+        self._digests: dict[str, str] = {}
+        self._kept: dict[str, str] = {}
         self._lasting: set[str] = set()
         self._removed: set[str] = set()
         self._taken_in: dict[str, str | None] = {}
@@ -64,6 +66,13 @@ class Output:
     def expect(self, names: Iterable[str]) -> None:
         """Refuse now, before any long work, if files that this run is going to write may not be replaced."""
         self._check({name: self._state(name) for name in names})
+
+    def keep(self, names: Iterable[str]) -> bool:
+        """Let these files stand for this run too, and say so, if all are still as the last run wrote them."""
+        written = {name: self._earlier.files.get(name, UNKNOWN) for name in names}
+        if is_intact := all(self._state(name) == digest for name, digest in written.items()):
+            self._kept |= written
+        return is_intact
 
     def take_in(self, name: str) -> bytes | None:
         """Read a file that people are meant to edit, if it is there.
@@ -80,14 +89,20 @@ class Output:
         if self._obstacle(name):
             self.expect([name])
         self._drafts[name] = self._swap.draft(name)
+        self._digests.pop(name, None)
         if lasting:
             self._lasting.add(name)
         return self._drafts[name]
 
     def write(self, name: str, content: bytes | str, *, lasting: bool = False) -> Path:
         path = self.stage(name, lasting=lasting)
-        path.write_bytes(content if isinstance(content, bytes) else content.encode(errors="replace"))
+        path.write_bytes(data := content if isinstance(content, bytes) else content.encode(errors="replace"))
+        self._digests[name] = digest_of(data)
         return path
+
+    def path_of(self, name: str) -> Path:
+        """Give the place where a file of this run can be read now, whether it was written or kept."""
+        return self._drafts.get(name) or self.folder / name
 
     def remove(self, name: str) -> None:
         self._removed.add(name)
@@ -152,7 +167,7 @@ class Output:
     def _stale(self) -> tuple[list[Step], dict[str, str]]:
         """The files that are no longer written: the steps that remove ours, and the earlier digests of the edited."""
         steps, edited = [], {}
-        current = {self._earlier_name(name) for name in self._drafts} | self._removed
+        current = {self._earlier_name(name) for name in self._drafts} | self._removed | self._kept.keys()
         for name in sorted(self._earlier.files.keys() - current):
             state, written = state_of(self.folder / name), self._earlier.files[name]
             if state not in (None, NOT_A_FILE) and written in (state, UNKNOWN):
@@ -176,7 +191,7 @@ class Output:
         yield Step(name, self._state(name), digest_of(content))
 
     def publish(self) -> None:
-        written = {name: state_of(draft) or UNKNOWN for name, draft in self._drafts.items()}
+        written = {name: self._digests.get(name) or state_of(draft) or UNKNOWN for name, draft in self._drafts.items()}
         states = {name: self._state(name) for name in sorted(written.keys() | self._removed)}
         changing = {name: state for name, state in states.items() if state != written.get(name)}
         self._check(changing)
@@ -189,7 +204,7 @@ class Output:
                 flush(self._drafts[name])
             if step.after and step.before:
                 copy_permissions(self.folder / name, self._drafts[name])
-        steps += self._manifest_steps(written, edited)
+        steps += self._manifest_steps(self._kept | written, edited)
         # What people type into comes last. Once they can see the new file, the run stands and is never undone.
         steps.sort(key=lambda step: (step.after is not None, step.name in self._taken_in))
         try:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from gamedrill.output.reuse import Summary
 from gamedrill.render import html, latex, pdf, typst
 from gamedrill.render.legibility import tiny_figures
 from gamedrill.render.symbols import answer_spans
@@ -34,13 +35,11 @@ _WITHOUT_A_GLYPH: dict[str, tuple[Callable[[str], set[str]], str, str]] = {
 
 
 class Rendered(NamedTuple):
-    """One student's files by format, her model answers, and what may print badly: rare characters and tiny figures."""
+    """One student's files, by format."""
 
     sheets: dict[str, bytes]
     solutions: dict[str, bytes]
-    answers: list[str]
-    characters: set[str]
-    tiny_figures: dict[int, float]
+    summary: Summary
 
 
 class Renderer:
@@ -48,7 +47,7 @@ class Renderer:
 
     def __init__(self, issued: Issued, formats: Sequence[str] = FORMATS, *, has_answer_sheet: bool = False) -> None:
         self._has_answer_sheet = has_answer_sheet
-        self._issued, self._formats = replace(issued, sheets=()), formats
+        self._issued, self.formats = replace(issued, sheets=()), formats
         self._templates = Templates(issued.templates)
 
     def __call__(self, sheet: Sheet) -> Rendered:
@@ -58,11 +57,13 @@ class Renderer:
             printed = sheet_view(self._issued, sheet, solved=False, has_answer_sheet=True)
         posed = ((sheet.problems[outline.id].parts, outline.parts) for outline in self._issued.current_outlines)
         return Rendered(
-            {name: self._file(blank if name == "html" else printed, name) for name in self._formats},
-            {name: self._file(solved, name) for name in self._formats},
-            [asked[part.id].question.model_answer for asked, parts in posed for part in parts if part.id in asked],
-            _unusual_characters(solved),
-            tiny_figures(solved) if {"tex", "pdf"} & {*self._formats} else {},
+            {name: self._file(blank if name == "html" else printed, name) for name in self.formats},
+            {name: self._file(solved, name) for name in self.formats},
+            Summary(
+                [asked[part.id].question.model_answer for asked, parts in posed for part in parts if part.id in asked],
+                "".join(sorted(_unusual_characters(solved))),
+                tiny_figures(solved) if {"tex", "pdf"} & {*self.formats} else {},
+            ),
         )
 
     def file(self, sheet: Sheet, format_name: str, *, solved: bool) -> bytes:

@@ -3,7 +3,7 @@
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import chain, count, islice
+from itertools import chain, compress, count, islice
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -69,8 +69,12 @@ def _has_drawn(problem: Entry, sheet: Sheet) -> bool:
     return problem.id in sheet.games or f"{problem.id} numbers" in sheet.games
 
 
+def _lacking(assignment: Assignment, sheet: Sheet) -> list[Entry]:
+    return [problem for problem in assignment.problems if not is_dealt(problem, sheet) and not sheet.withdrawn]
+
+
 def _first_draws(assignment: Assignment, sheet: Sheet) -> dict[str, _Draw]:
-    lacking = (p for p in assignment.problems if not is_dealt(p, sheet) and not sheet.withdrawn)
+    lacking = _lacking(assignment, sheet)
     return {problem.id: next(_planted(problem, *_start(assignment, problem, sheet))) for problem in lacking}
 
 
@@ -97,10 +101,11 @@ class Dealer:
         sheets = sorted(self.sheets, key=lambda sheet: sheet.student.id)
         if self.assignment.real:
             self._set_aside_games_of(self.assignment.real, mapper)
-        firsts = mapper(partial(_first_draws, self.assignment), sheets, "Drawing games")
-        for sheet, draws in zip(sheets, firsts, strict=True):
+        lacks = [bool(_lacking(self.assignment, sheet)) for sheet in sheets]
+        firsts = mapper(partial(_first_draws, self.assignment), list(compress(sheets, lacks)), "Drawing games")
+        for sheet, is_lacking in zip(sheets, lacks, strict=True):
             games = dict(sheet.games)
-            for name, draw in draws.items():
+            for name, draw in next(firsts).items() if is_lacking else ():
                 # A question that is new in an issued problem needs only the order of its choices.
                 dealt = (
                     draw if _has_drawn(self.problems[name], sheet) else self._dealt(self.problems[name], sheet, draw)
@@ -108,6 +113,7 @@ class Dealer:
                 games |= {key: value for key, value in as_games(dealt.stored).items() if key not in games}
             variant = sheet.variant if sheet.variant or sheet.withdrawn else self._code(sheet)
             yield replace(sheet, games=games, variant=variant)
+        deque(firsts, maxlen=0)  # which ends its progress bar
 
     def _set_aside_games_of(self, real: Assignment, mapper: Mapper) -> None:
         """Counts as taken the games that a real build would deal to this class, so that practice shows none of them."""

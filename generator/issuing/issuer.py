@@ -148,7 +148,8 @@ class Issuer:
     def _settled(self, dealt: Mapping[str, Sheet]) -> set[str]:
         """Give the students whose sheets would be written just as they are."""
         earlier = self.earlier.current_sheets if self.earlier and self.is_unchanged else []
-        return {each.student.id for each in earlier if dealt[each.student.id].variant == each.variant}
+        pairs = ((then, dealt[then.student.id]) for then in earlier)
+        return {now.student.id for then, now in pairs if (now.variant, now.redraws) == (then.variant, then.redraws)}
 
     def _keep_practice_apart(self) -> None:
         """Not even `force` mixes them: it would lose the real key, or put real sheets where students can fetch them."""

@@ -25,7 +25,6 @@ from solver.formulas.tree import Formula
 from solver.strategic.dominance import Deletion
 from solver.strategic.game import COLUMN, ROW, Cell, Game, Player, Strategy
 
-
 _FIGURES = frozenset(get_args(Figure))
 
 

@@ -60,7 +60,13 @@ class LookUp(Context):
         return getattr(problem, key) if key in vars(problem) or hasattr(type(problem), key) else missing
 
     def call(  # type: ignore[override]
-        self, function: Callable[..., Any], /, *values: Any, _loop_vars: Any = None, _block_vars: Any = None, **named: Any
+        self,
+        function: Callable[..., Any],
+        /,
+        *values: Any,
+        _loop_vars: Any = None,
+        _block_vars: Any = None,
+        **named: Any,
     ) -> Any:
         """Call a function directly, since none of ours asks Jinja for the context."""
         return function(*values, **named)

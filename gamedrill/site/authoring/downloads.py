@@ -57,7 +57,8 @@ def _rendered(
     with Workers(progress=False) as workers:
         for done, pair in enumerate(zip(sheets, workers(renderer, sheets, ""), strict=True), 1):
             sheet, rendered = pair
-            characters[sheet.student.id], tiny_figures[sheet.student.id] = rendered.characters, rendered.tiny_figures
+            characters[sheet.student.id] = set(rendered.summary.characters)
+            tiny_figures[sheet.student.id] = rendered.summary.tiny_figures
             work.report("Writing the sheets", done / len(sheets))
             yield pair
     made.warnings += [*glyph_warnings(characters, formats), *legibility_warnings(tiny_figures)]

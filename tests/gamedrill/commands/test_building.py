@@ -238,7 +238,7 @@ def test_students_files_hold_no_seed_and_nothing_that_depends_on_the_key(course)
             other = ([77] * len(key) if isinstance(key, list) else 77) if is_numeric else key[:1]
             part["question"]["key"], part["solution"] = other, []
     rendered = Renderer(issued)(replace(issued.sheets[0], packed=pack(stored)))
-    assert rendered.answers != Renderer(issued, [])(issued.sheets[0]).answers
+    assert rendered.summary.answers != Renderer(issued, [])(issued.sheets[0]).summary.answers
     for kind in ("html", "tex", "pdf"):
         assert rendered.sheets[kind] == (course.out / f"students/s001.{kind}").read_bytes()
 
