@@ -120,21 +120,24 @@ def formats_in(folder: Path) -> list[str]:
 
 def seed_warnings(assignment: Assignment) -> Iterator[str]:
     if assignment.seed == PUBLIC_SEED:
-        yield "The seed is the bank's public one, so students could rebuild the key. Write your own."
+        yield (
+            "This assignment still has the bank's public seed, so students could work out the key. Write a "
+            "secret seed of your own."
+        )
 
 
 def _voided_attempts(folder: Path, earlier: Issued, issued: Issued) -> Iterator[str]:
     replaced = {sheet.variant for sheet in earlier.current_sheets} - {sheet.variant for sheet in issued.sheets}
     attempts = read_database(folder / DATABASE).attempts if replaced and is_database(folder / DATABASE) else []
     if students := sorted({each.student for each in attempts if each.variant in replaced}):
-        yield f"What {some_of(students)} handed in on the site no longer counts. Ask them to hand in again."
+        yield f"The work that {some_of(students)} handed in on the site no longer counts. Ask them to hand in again."
 
 
 def _students(roster: AnyPath | None, versions: int | None, warnings: list[str]) -> list[Student]:
     if roster is not None and versions is None:
         return read_roster(Path(roster), warnings)
     if roster is not None or versions is None:
-        raise InputError("give either --roster FILE, for a sheet each, or --versions N, for an exam.")
+        raise InputError("give either --roster FILE, to make a sheet for each student, or --versions N, for an exam.")
     if not 1 <= versions <= MAX_STUDENTS:
         raise InputError(f"--versions: ask for 1 to {MAX_STUDENTS:,} versions.")
     return [Student(_version_name(index)) for index in range(versions)]

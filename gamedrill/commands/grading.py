@@ -210,13 +210,19 @@ def _from_the_site(
     paths = [own if path.resolve() == own.parent.resolve() else path for path in paths]
     databases = list({path.resolve(): path for path in paths if is_database(path)}.values())
     if len(databases) > 1:
-        raise InputError(f"{listed(databases)} are all databases. Give only the latest: it keeps every attempt.")
+        raise InputError(f"{listed(databases)} are all databases. Give only the latest one, which holds every attempt.")
     if not databases:
         site = read_database(own) if is_database(own) else Contents(assignment, [], [], [])
         if waiting := len(site.attempts):
-            warnings.append(f"The site holds {counted(waiting, 'attempt')}, which this leaves out. Add {own}")
+            warnings.append(
+                f"The site holds {counted(waiting, 'attempt')}, but this run leaves that out. To include it, add "
+                f"this to the command: {own}"
+            )
         elif any(not each.is_out for each in uploads_in(own.parent)):
-            warnings.append(f"Work was uploaded to the site, which this leaves out. Add {own}")
+            warnings.append(
+                "Work was uploaded to the site, but this run leaves that out. To include it, add this to the "
+                f"command: {own}"
+            )
         return None, Contents(assignment, [], [], site.grants if site.assignment == assignment else []), paths
     site = read_database(databases[0])
     if site.assignment != assignment:
@@ -251,8 +257,9 @@ def _unknown_to_the_course(build: Path, result: ClassResult, on_the_site: Collec
     if not (others and is_in_a_course and (build / DATABASE).exists()):
         return []
     return [
-        f"The course's site does not have the files of {some_of(others)}, so its gradebook lacks them and their marks "
-        "in review.csv. For them to count in the term, upload those files on the assignment's staff page."
+        f"The course's site does not have the files of {some_of(others)}, so its gradebook has neither that work "
+        "nor its marks "
+        "from review.csv. To make them count in the term's total, upload those files on the assignment's staff page."
     ]
 
 
@@ -271,7 +278,7 @@ def _without_the_excused(results: list[StudentResult], site: Contents, warnings:
     missing = {each.student.id for each in results if each.status == "missing"}
     left = {each.student.id for each in results} & excused.keys() | missing & joined_late.keys()
     if left:
-        warnings.append(f"The gradebook is left untouched for {some_of(sorted(left))}, whom the site has excused.")
+        warnings.append(f"The gradebook is not filled in for {some_of(sorted(left))}, whom the site has excused.")
     return [each for each in results if each.student.id not in left]
 
 
@@ -286,16 +293,20 @@ def _ready_to_upload(
     held: dict[str, list[str]] = defaultdict(list)
     for each in result.students:
         if each.status == "provisional" or (each.status == "missing" and each.student.id in unread):
-            why = "" if unsettled_as_zero else "whose work awaits review. Settle it, or add --unsettled-as-zero"
+            why = (
+                ""
+                if unsettled_as_zero
+                else "whose work still needs review. Finish the review, or add --unsettled-as-zero"
+            )
         elif each.status == "missing" and not missing_as_zero:
-            why = "who are missing. To give them 0, add --missing-as-zero"
+            why = "who handed in nothing. To give them 0, add --missing-as-zero"
         elif each.status == "missing" and each.student.id in extended:
             why = "who can still hand in under an extension"
         elif each.status == "missing" and "" in unread and not unsettled_as_zero:
-            why = "who may have sent the files in review.csv that have no student. Close those rows first"
+            why = "because review.csv lists files with no student, which could be theirs. Close those rows first"
         else:
             why = ""
         held[why].append(each.student.id)
     ready = set(held.pop("", []))
-    warnings += [f"The gradebook is left untouched for {some_of(ids)}, {why}." for why, ids in held.items()]
+    warnings += [f"The gradebook is not filled in for {some_of(ids)}, {why}." for why, ids in held.items()]
     return [each for each in result.students if each.student.id in ready]

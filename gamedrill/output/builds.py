@@ -19,6 +19,8 @@ MAX_ISSUED = 4000 * MEGABYTE
 def read_build(folder: Path) -> Issued:
     restore(folder)
     if not (folder / ISSUED).exists():
-        raise InputError(f"{folder}: this is not a build, as it has no {ISSUED}. Give the --out of `gamedrill build`.")
+        raise InputError(
+            f"{folder}: this is not a build, because it has no {ISSUED}. Give the folder that `gamedrill build` wrote."
+        )
     with at(folder / ISSUED):
         return from_json(read_bytes(folder / ISSUED, MAX_ISSUED))

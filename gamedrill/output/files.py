@@ -89,7 +89,8 @@ def write_whole(path: Path, content: bytes) -> None:
         draft.replace(target)
     except OSError as error:
         raise InputError(
-            f"{path}: it could not be written ({error.strerror}). Close it, check the free space, or choose another."
+            f"{path}: it could not be written ({error.strerror}). Close the file, check the free space, or choose "
+            "another name."
         ) from None
     finally:
         with suppress(OSError):

@@ -39,9 +39,9 @@ _GRADES_EDITED = (
     "{names} has been edited since gamedrill wrote it, but marks are changed in review.csv. Enter your changes there, "
     "move or delete {names}, and grade again."
 )
-_SAVED_MEANWHILE = "{names} changed while gamedrill was running. Run this again, so that the change is taken in."
-_NO_ROOM_FOR_FILE = "{names} should be a file, but is a folder or a broken link. Move {them}, or mend the link."
-_NO_ROOM_FOR_FOLDER = "{names} should be a folder, but is a file or a broken link. Move {them}, or mend the link."
+_SAVED_MEANWHILE = "{names} changed while gamedrill was running. Run this again, so that the change is included."
+_NO_ROOM_FOR_FILE = "{names} should be a file, but is a folder or a broken link. Move {them}, or repair the link."
+_NO_ROOM_FOR_FOLDER = "{names} should be a folder, but is a file or a broken link. Move {them}, or repair the link."
 
 
 class Output:
@@ -213,7 +213,7 @@ class Output:
             raise self._refusal({_SAVED_MEANWHILE: {str(error)}}) from None
         if edited:
             self.warnings.append(
-                f"Left in {self.folder} because of someone's edits, but no longer kept up to date: "
+                f"These files stay in {self.folder} because someone has edited them, but they are no longer updated: "
                 f"{some_of(list(edited))}."
             )
 
@@ -238,7 +238,9 @@ def output_to(folder: Path, job: str) -> Iterator[Output]:
                 output.tidy()
     except Timeout:
         made = []
-        raise InputError(f"{folder}: another gamedrill is writing here. Wait for it to finish.") from None
+        raise InputError(
+            f"{folder}: another gamedrill command is writing to this folder. Wait for it to finish."
+        ) from None
     except OSError as error:
         raise InputError(
             f"{folder}: the files could not be written ({error.strerror}: {error.filename or folder}), so nothing has "

@@ -55,7 +55,10 @@ def _decoded(path: Path) -> Manifest | None:
     try:
         content = path.read_bytes()
         if msgspec.json.decode(content, type=_Versioned).format > FORMAT:
-            raise InputError(f"{path}: a newer gamedrill wrote this folder. Upgrade, or choose another with --out.")
+            raise InputError(
+                f"{path}: a newer version of gamedrill wrote this folder. Upgrade gamedrill, or choose another "
+                "folder with --out."
+            )
         return msgspec.json.decode(content, type=Manifest)
     except (FileNotFoundError, msgspec.DecodeError, UnicodeError):
         return None

@@ -110,7 +110,7 @@ class Swap:
             self._keep("gamedrill cannot tell whether anyone had edited {}", copies)
         else:
             copies = {step.name: asides[step.name] for step in steps if not self._undo(step, asides[step.name])}
-            self._keep("An earlier run was cut short, and {} changed after that", copies)
+            self._keep("An earlier run was interrupted, and {} changed after that", copies)
         (self._folder / _JOURNAL).unlink()
 
     def _undo(self, step: Step, aside: Path) -> bool:
@@ -142,10 +142,10 @@ class Swap:
         for entry in list(old.iterdir()):
             target = self._folder / entry.name
             if entry.is_dir() and os.path.lexists(target):
-                self._keep("An earlier run was cut short, so {} is put back", {entry.name: target})
+                self._keep("An earlier run was interrupted, so {} is put back", {entry.name: target})
             if not os.path.lexists(target):
                 entry.rename(target)
-        self._keep("An earlier run was cut short after it had replaced {}", {e.name: e for e in old.iterdir()})
+        self._keep("An earlier run was interrupted after it had replaced {}", {e.name: e for e in old.iterdir()})
         old.rmdir()
 
     def tidy(self, names: Iterable[str] = ()) -> None:
@@ -185,7 +185,7 @@ def _read_journal(path: Path) -> _Journal:
         if journal.run.isalnum() and all(is_inside(step.name) for step in journal.steps):
             return journal
     raise InputError(
-        f"{path}: it is damaged, so a run that was cut short cannot be undone. Keep a copy of the whole folder, and "
+        f"{path}: it is damaged, so a run that was interrupted cannot be undone. Keep a copy of the whole folder, and "
         "then delete this file."
     )
 

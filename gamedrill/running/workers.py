@@ -64,8 +64,10 @@ class Workers:
 
     def _shared(self, pool: Executor, job: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
         """Only a few chunks are under way at a time, so finished work never piles up."""
+        import cloudpickle  # type: ignore[import-untyped]
+
         under_way: deque[Future[bytes]] = deque()
-        pickled = pickle.dumps(job)
+        pickled = cloudpickle.dumps(job)
         try:
             for start in range(0, len(items), _CHUNK):
                 under_way.append(pool.submit(_each, pickled, pickle.dumps(items[start : start + _CHUNK])))
@@ -157,5 +159,5 @@ _loaded = lru_cache(maxsize=1)(pickle.loads)
 
 
 def _each(job: bytes, items: bytes) -> bytes:
-    """All is pickled here, since loky's own way is much slower. A worker loads each job only once."""
+    """Items are pickled here, since loky's own way is much slower. A worker loads each job only once."""
     return pickle.dumps(list(map(_loaded(job), pickle.loads(items))))

@@ -81,7 +81,7 @@ class Issuer:
         self._warn_of_surprises(outlines)
         if renumbered := _is_renumbered(before, outlines):
             self.warnings.append(
-                "The parts have new numbers, so answers to the old sheets no longer fit. Hand out the new."
+                "The parts have new numbers, so answers to the old sheets no longer fit. Hand out the new sheets."
             )
         elif added := listed(added_parts(before, outlines)):
             self.warnings.append(
@@ -98,8 +98,8 @@ class Issuer:
         posed = mapper(write, [sheet for student, sheet in dealt.items() if student not in settled], "Solving games")
         done = {sheet.student.id: with_known_edition(sheet, outlines) for sheet in posed}
         self.warnings += [
-            f"Problem {quoted(problem)} has too few different games: {counted(count, 'student')} had to take one "
-            "that was already dealt. Wider options, such as a larger size or range, give more."
+            f"Problem {quoted(problem)} has too few different games: {counted(count, 'student')} got the same "
+            "game as a classmate. To get more games, widen the options, for example with a larger size or range."
             for problem, count in dealer.repeats.items()
         ]
         if self.earlier and self.earlier.current_sheets and done:
@@ -188,13 +188,13 @@ class Issuer:
         for problem in (each for each in new if any(each in sheet.spent_ids for sheet in earlier.sheets)):
             raise InputError(
                 f"problem {quoted(problem)}: id: students' work may hold answers to an earlier problem with this id. "
-                "Give the new problem another."
+                "Give the new problem another id."
             )
         of_problems = list(reasons)
         if new and (unexplained := [each for each in gone if each not in assignment.replaced]):
             reasons.append(f"problem {quoted(unexplained[0])} has been renamed or replaced by {quoted(new[0])}")
         elif gone:
-            self.warnings.append(f"Taken out, and no longer marked: {listed(map(quoted, gone))}.")
+            self.warnings.append(f"These were taken out, and are no longer marked: {listed(map(quoted, gone))}.")
         if earlier.id != assignment.id or earlier.in_versions != in_versions:
             made_for = "in versions" if earlier.in_versions else "for a roster"
             reasons, self.earlier = [f"the folder holds the assignment {quoted(earlier.id)}, built {made_for}"], None
@@ -209,7 +209,7 @@ class Issuer:
         if numbering(outlines) != numbering(outlines_of(self.assignment.problems, ())):
             self.warnings.append(
                 "Problems and parts keep the numbers that they were issued with, and new ones come last. "
-                "If no student has a sheet yet, --force numbers them afresh."
+                "If no student has a sheet yet, add --force to number them again from the start."
             )
         self.warnings += [warning for text in self.assignment.prose for warning in story_warnings(text)]
         self.warnings += [
@@ -284,7 +284,8 @@ class Issuer:
                 sheets[student.id] = Sheet(student, files.new(student.id), "")
         if gone := [quoted(sheet.student.id) for sheet in earlier.values() if not sheet.withdrawn]:
             self.warnings.append(
-                f"No longer on the roster: {some_of(gone)}. Their games are kept, in case they return."
+                f"These students are no longer on the roster: {some_of(gone)}. Their games are kept, in case they "
+                "return."
             )
         return [sheets[student.id] for student in students] + [replace(s, withdrawn=True) for s in earlier.values()]
 

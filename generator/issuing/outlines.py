@@ -26,7 +26,10 @@ def outlines_of(problems: Sequence[Entry], earlier: Sequence[Outline]) -> tuple[
         parts = {part.id: replace(part, points=0, dropped=True) for part in before.parts} if before else {}
         for part, points in problem.points.items():
             if part not in parts and len(parts) == len(ascii_lowercase):
-                raise InputError(f"problem {quoted(problem.id)} has run out of letters. Build with --force.")
+                raise InputError(
+                    f"problem {quoted(problem.id)} has no letters left for new parts. Build with --force to "
+                    "letter its parts again."
+                )
             letter = parts[part].letter if part in parts else ascii_lowercase[len(parts)]
             lines = problem.written[part].lines if part in problem.written else 0
             parts[part] = PartOutline(part, letter, points, part in problem.dropped, lines, problem.room.get(part))
@@ -110,7 +113,8 @@ def unsuited_numbers(problem: Entry, sheets: Sequence[Sheet], redrawn: Collectio
             students[why].append(sheet.student.id)
     faults = {each.text: f"do not meet {quoted(each.text, 100)}" for each in story.conditions}
     return [
-        f"the numbers of {some_of(ids)} {faults.get(why, f'will not do ({why})')}, though --redraw can give just those "
+        f"the numbers of {some_of(ids)} {faults.get(why, f'cannot be used ({why})')}, though --redraw can give "
+        "just those "
         "students new ones"
         for why, ids in students.items()
     ]

@@ -40,8 +40,9 @@ def revisions(assignment: Assignment, earlier: Sequence[Sheet], done: Mapping[st
                     keys.add(f"{entry.id}.{name}")
     for problem in sorted(stories):
         yield (
-            f"The story of {quoted(problem)} has changed. Answers that were already given are marked by today's keys, "
-            "so hand out the new sheets if its meaning is not the same."
+            f"The story of {quoted(problem)} has changed. Answers that were already given are marked with the new "
+            "keys. "
+            "If the story's meaning has changed, hand out the new sheets."
         )
     for part in sorted(prompts):
         yield (
@@ -55,7 +56,7 @@ def revisions(assignment: Assignment, earlier: Sequence[Sheet], done: Mapping[st
         )
     if keys:
         yield (
-            f"The key has changed in {listed(map(quoted, sorted(keys)))}, or its range or follow-through. "
+            f"In {listed(map(quoted, sorted(keys)))}, the key, its range or its follow-through has changed. "
             "The next grading uses the new one. Marks given by hand stay, so check them in review.csv."
         )
 

@@ -22,7 +22,8 @@ def shared_key_warnings(assignment: Assignment, sheets: Sequence[Sheet]) -> Iter
             yield (
                 f"Problem {quoted(problem.id)} has one key for the whole class: the sheets differ, but every student "
                 f"has the same answer, or mostly the same numbers, in {listed(map(quoted, parts))}. Vary the options, "
-                "or ask other parts. If `gamedrill check` shows that the keys do vary, it is chance: --redraw a sheet."
+                "or ask other parts. If `gamedrill check` shows that the keys do vary, this happened by chance. "
+                "In that case, draw one sheet again with --redraw."
             )
 
 

@@ -50,7 +50,7 @@ class Trial:
         start = partial(Stream, str(self.seed), family.name if family else "", 0)
         deal = problem.deal(options, start())
         if self.seed < _SEEDS_DRAWN_TWICE and problem.deal(options, start()) != deal:
-            self.faults.append("the same seed gave two different games. Take all chance from the stream")
+            self.faults.append("the same seed gave two different games. Use only the stream for random choices")
         self.game, drawn = identity(problem, deal), deal.problem
         self.numbers = ", ".join(f"{name} = {number_text(value)}" for name, value in deal.lot.numbers.items())
         if not (family and drawn):
@@ -59,7 +59,7 @@ class Trial:
         asked, known = problem.family_parts, family.parts | loans_to(family)
         shortcuts = problem.asking(drawn, parts=asked).shortcuts()
         self.faults += [
-            f"its shortcuts name {quoted(name)}, which is no part" for name in shortcuts if name not in known
+            f"its shortcuts name {quoted(name)}, which is not a part" for name in shortcuts if name not in known
         ]
         self.lucky = {part: dict(each) for part, each in shortcuts.items() if part in asked}
         return as_stored(problem, deal)

@@ -155,7 +155,7 @@ class Composer:
         filled: list[Span] = []
         for span in spans:
             if span.kind == "maths":
-                pieces = [_tex(self._held(at)) if type(at) is int else at.text for at in _split_at_slots(span)]
+                pieces = [at.text if isinstance(at, Span) else _tex(self._held(at)) for at in _split_at_slots(span)]
                 filled.append(replace(span, text="".join(pieces)))
                 continue
             for piece in _split_at_slots(span):

@@ -12,7 +12,7 @@ from jinja2.utils import missing
 from markupsafe import Markup
 
 # Marks text as safe to print, like `Markup` itself but several times as fast.
-safe: Callable[[str], Markup] = partial(str.__new__, Markup)  # type: ignore[assignment]
+safe: Callable[[str], Markup] = partial(str.__new__, Markup)
 
 _SEES_PROBLEM = "_sees_problem"
 
@@ -25,7 +25,8 @@ class Values:
 
     def macros_of(self, template: Template) -> Mapping[str, Any]:
         """Give a template's macros. They are made only once if nothing outside them reads a value."""
-        if (macros := getattr(template, "shared_macros", None)) is None:
+        macros: Mapping[str, Any] | None = getattr(template, "shared_macros", None)
+        if macros is None:
             self.were_read = False
             macros = vars(self.call(template.make_module, {_SEES_PROBLEM: True}, True))
             # An instructor's template could keep a list of its own, and add to it for each problem.
@@ -59,7 +60,7 @@ class LookUp(Context):
             return value
         return getattr(problem, key) if key in vars(problem) or hasattr(type(problem), key) else missing
 
-    def call(  # type: ignore[override]
+    def call(
         self,
         function: Callable[..., Any],
         /,

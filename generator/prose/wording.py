@@ -64,7 +64,7 @@ class Wording:
                 spare = {
                     name: each for name, each in built_in.items() if name in later or not name.startswith(_REQUIRED)
                 }
-                self._macros = built_in if is_too_old else spare | self._macros
+                self._macros = built_in if is_too_old else {**spare, **self._macros}
 
     def has(self, macro: str) -> bool:
         return macro in self._macros

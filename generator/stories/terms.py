@@ -101,7 +101,7 @@ def formula_text(value: object) -> str:
     if isinstance(value, Decimal):
         return plain(exact(value)) if "E" in str(value) or not value.is_finite() else str(value)
     if type(value) not in (str, int) or not str(value).strip():
-        raise InputError(f'{quoted(value)} will not do. Write a number, or a formula in quotes such as "a - 2*c".')
+        raise InputError(f'{quoted(value)} is not valid. Write a number, or a formula in quotes such as "a - 2*c".')
     return str(value).strip().translate(_SIGNS)
 
 

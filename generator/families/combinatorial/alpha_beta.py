@@ -34,7 +34,8 @@ def _board(value: object) -> str:
     marks = re.sub(r"[\s/]", "", str(value).upper())
     if not re.fullmatch("[XO.]{9}", marks):
         raise InputError(
-            f'{quoted(value)} will not do. Write three rows of X, O and a dot for a free square, such as "X.. .O. ..X".'
+            f'{quoted(value)} is not valid. Write three rows of X, O and a dot for a free square, such as "X.. '
+            '.O. ..X".'
         )
     if marks.count("X") - marks.count("O") not in (0, 1):
         raise InputError("X moves first, so give X as many marks as O, or one more.")

@@ -24,7 +24,7 @@ def _board(value: object) -> str:
     rows = re.split(r"[\s/]+", str(value).strip().upper())
     if not (2 <= len(rows) <= LARGEST and all(re.fullmatch(f"[BW.]{{{len(rows)}}}", row) for row in rows)):
         raise InputError(
-            f"{quoted(value)} will not do. Write 2 to {LARGEST} rows of as many cells, with B for Black, W for White "
+            f"{quoted(value)} is not valid. Write 2 to {LARGEST} rows of as many cells, with B for Black, W for White "
             'and a dot for a free cell, such as "..W .B. ...".'
         )
     return " ".join(rows)

@@ -54,7 +54,7 @@ def _own_moves(value: object) -> Moves:
     moves = sorted(Move(LETTERS.index(each[1]), LETTERS.index(each[2]), int(each[3])) for each in found if each)
     if not len(pieces) == len(moves) <= MOST_EDGES or not all(_is_allowed(move.weight) for move in moves):
         raise InputError(
-            f"{quoted(value)} will not do. Write up to {MOST_EDGES} edges between the letters A to G, with whole "
+            f"{quoted(value)} is not valid. Write up to {MOST_EDGES} edges between the letters A to G, with whole "
             f'weights from {WEIGHTS.low} to {WEIGHTS.high}, as in "AB 3; BA -1; BB 0".'
         )
     if len({move[:2] for move in moves}) < len(moves):
@@ -65,7 +65,7 @@ def _own_moves(value: object) -> Moves:
 def _own_vertices(value: object) -> str:
     letters = re.sub(r"[\s,;]", "", str(value).upper())
     if not re.fullmatch("[A-G]{1,7}", letters):
-        raise InputError(f'{quoted(value)} will not do. Write letters from A to G, such as "A C".')
+        raise InputError(f'{quoted(value)} is not valid. Write letters from A to G, such as "A C".')
     return " ".join(sorted(set(letters)))
 
 

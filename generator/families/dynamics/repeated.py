@@ -51,7 +51,7 @@ def lineup(value: object) -> Lineup:
             raise unknown("strategy", each, _NAMES)
     if not 0 < len(set(given.names)) == len(given) <= MOST_ENTRANTS:
         raise InputError(
-            f"{quoted(value)} will not do. Name 1 to {MOST_ENTRANTS} different strategies, with one cycle at most."
+            f"{quoted(value)} is not valid. Name 1 to {MOST_ENTRANTS} different strategies, with one cycle at most."
         )
     return given
 

@@ -39,7 +39,7 @@ def discounts(value: object) -> Spaced[Exact]:
     factors = [exact(piece) for piece in str(value)[:100].replace(",", " ").split()]
     if len(factors) not in (1, 2) or not all(0 < factor < 1 and factor.denominator <= 100 for factor in factors):
         raise InputError(
-            f"{quoted(value)} will not do. Write one or two numbers between 0 and 1, with denominators up to 100, "
+            f"{quoted(value)} is not valid. Write one or two numbers between 0 and 1, with denominators up to 100, "
             'such as "0.9" or "3/4 1/2".'
         )
     return Spaced((factors[0], factors[-1]))

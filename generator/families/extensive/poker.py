@@ -52,7 +52,7 @@ def probabilities(value: object) -> Probabilities:
     pieces = re.split(r"[\s,;]+", str(value)[:1000].strip())
     if len(pieces) not in range(2 * FEWEST_CARDS, 2 * len(CARDS) + 1, 2):
         raise InputError(
-            f"{quoted(value)} will not do. For {FEWEST_CARDS} to {len(CARDS)} cards, write the probability of betting "
+            f"{quoted(value)} is not valid. For {FEWEST_CARDS} to {len(CARDS)} cards, write the probability of betting "
             'with each, lowest first, and then that of calling with each, as in "1/3 0 1; 0 2/3 1".'
         )
     found = Probabilities(map(share, pieces))

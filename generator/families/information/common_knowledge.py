@@ -32,14 +32,14 @@ def _worn(value: object) -> str:
     colours = re.sub(r"\s", "", str(value)[:100].upper())
     if not re.fullmatch(f"[{RED}{BLUE}]{{3,{MOST_PLAYERS}}}", colours):
         raise InputError(
-            f'{quoted(value)} will not do. Write R or B for each of 3 to {MOST_PLAYERS} hats, as in "RBR".'
+            f'{quoted(value)} is not valid. Write R or B for each of 3 to {MOST_PLAYERS} hats, as in "RBR".'
         )
     return colours
 
 
 def _factor(value: object) -> Exact:
     if (factor := settings.share(value)).denominator > 10 or not Fraction(1, 3) <= factor < 1:
-        raise InputError(f'{quoted(value)} will not do. Write a simple fraction from "1/3" to "9/10".')
+        raise InputError(f'{quoted(value)} is not valid. Write a simple fraction from "1/3" to "9/10".')
     return factor
 
 

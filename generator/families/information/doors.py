@@ -27,7 +27,7 @@ _CHANCE = "chance chances probability p win wins winning door about roughly priz
 
 def _chance(value: object) -> Exact:
     if (chance := settings.share(value)).denominator > 100:
-        raise InputError(f'{quoted(value)} will not do. Write a simple fraction or a whole percentage, such as "1/3".')
+        raise InputError(f'{quoted(value)} is not valid. Write a simple fraction or a whole percentage, such as "1/3".')
     return chance
 
 

@@ -55,7 +55,7 @@ def travel_times(value: object) -> Times:
         for term in map(_TERM.fullmatch, (piece.strip() for piece in text.split("+"))):
             if not term or not (term[1] or term[2]):
                 raise InputError(
-                    f'{quoted(value)} will not do. Write each road\'s time like "45", "x/100" or "10 + 2x", in one '
+                    f'{quoted(value)} is not valid. Write each road\'s time like "45", "x/100" or "10 + 2x", in one '
                     "pair of quotes, with semicolons between them."
                 )
             size = Fraction(exact(term[1] or 1), int(term[3] or 1))

@@ -30,7 +30,7 @@ def _rows(value: object) -> Rows:
     rows = Rows(settings.numbers(0, 100, 2, MOST_STRETCHES)(text) for text in texts if text.strip())
     if not (2 <= len(rows) <= len(LETTERS) and len(set(map(len, rows))) == 1 and all(map(any, rows))):
         raise InputError(
-            f"{quoted(value)} will not do. Write 2 to {len(LETTERS)} rows of the same length, none all 0, as in "
+            f"{quoted(value)} is not valid. Write 2 to {len(LETTERS)} rows of the same length, none all 0, as in "
             '"6 2 4 / 1 6 5".'
         )
     return rows
@@ -39,7 +39,9 @@ def _rows(value: object) -> Rows:
 def _owners(value: object) -> str:
     letters = re.sub(r"[\s,]", "", settings.text(100)(value).upper())
     if not letters or not set(letters) <= set(LETTERS):
-        raise InputError(f'{quoted(value)} will not do. Write {listed(LETTERS, "or")} for each stretch, as in "Q P R".')
+        raise InputError(
+            f'{quoted(value)} is not valid. Write {listed(LETTERS, "or")} for each stretch, as in "Q P R".'
+        )
     return letters
 
 

@@ -34,7 +34,7 @@ def _group(text: str) -> tuple[int, tuple[str, ...]]:
     match = re.fullmatch(r"([1-9][0-9]{0,2})[\s:]+([A-Za-z][A-Za-z\s>,]*)", text.strip())
     if not match:
         raise InputError(
-            f'{quoted(text.strip())} will not do. Write 1 to 999 voters, then a ranking, as in "4 A B C; 3 C B A".'
+            f'{quoted(text.strip())} is not valid. Write 1 to 999 voters, then a ranking, as in "4 A B C; 3 C B A".'
         )
     names = re.findall("[A-Za-z]+", match[2])
     return int(match[1]), tuple(names[0] if len(names) == 1 else names)
@@ -67,7 +67,7 @@ def _ballots(value: object) -> Ballots:
             )
     for _, ranking in groups:
         if sorted(ranking) != names:
-            raise InputError(f"{quoted(' '.join(ranking))} will not do. Rank each of {listed(names)} once.")
+            raise InputError(f"{quoted(' '.join(ranking))} is not valid. Rank each of {listed(names)} once.")
     return groups
 
 

@@ -131,7 +131,7 @@ def test_a_mistake_that_finds_nothing_is_lucky_where_there_is_nothing_to_find(co
             },
             "two different",
         ),
-        ({"shortcuts": lambda game: {"sadles": {}}}, 'name "sadles", which is no part'),
+        ({"shortcuts": lambda game: {"sadles": {}}}, 'name "sadles", which is not a part'),
         (
             {"maximin": lambda _: Value(key=1, slips=(("mine", 2),))},
             'the slip "mine", which neither',

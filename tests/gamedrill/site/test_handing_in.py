@@ -164,7 +164,7 @@ def test_answers_to_a_replaced_sheet_are_not_taken_for_the_new_one(course, open_
     site.hand_in("s001")
     old = site.form("s001", RIGHT) | {"confirmed": "yes", "save": "yes"}
     built = course.build(head=HEAD + "[marking]\nmax_attempts = 1\n", redraw=["s001", "s002"])
-    assert "What s001 handed in on the site no longer counts. Ask them to hand in again." in built.warnings
+    assert "The work that s001 handed in on the site no longer counts. Ask them to hand in again." in built.warnings
     assert "has replaced your sheet" in site.client.get(site.link("s001")).text
     assert "0 handed in" in text_of(site.staff.get("/staff"))
     assert {site.client.post(f"{site.link('s001')}/{to}", data=old).status_code for to in ("hand-in", "draft")} == {409}

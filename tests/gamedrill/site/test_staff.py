@@ -187,7 +187,7 @@ def test_a_backup_is_graded_beside_other_files_but_only_by_name(course, open_sit
     site.hand_in("s001")
     backup = course.write("in/backup.db", site.staff.get("/staff/backup.db").data)
     late = course.write("in/s002.txt", answer_file("s002"))
-    assert "The site holds 1 attempt, which this leaves out" in course.grade().warnings[0]
+    assert "The site holds 1 attempt, but this run leaves that out" in course.grade().warnings[0]
     assert (course.outcomes["backup.db"], course.grades["s001"][1]) == ("corrupt", "missing")
     for source in (backup, course.out / "site"):
         gamedrill.grade(course.out, [source, late], course.results)

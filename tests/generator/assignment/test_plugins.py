@@ -169,7 +169,7 @@ def test_a_plugins_own_names_come_before_the_templates_helpers(course):
 def test_a_change_to_a_plugin_after_its_sheets_are_out_is_reported(course):
     assert build_duopoly(course).warnings == build_duopoly(course).warnings == ()
     (warning,) = build_duopoly(course, PRICE, "number(self.price + 1)").warnings
-    assert 'The key has changed in "p.price"' in warning
+    assert 'In "p.price", the key' in warning
     with pytest.raises(InputError, match="no longer fit the plug-in's fields"):
         build_duopoly(course, "cost_b", "cost_c", ("cost_b", "cost_c"))
     more = '    @part("More")\n    def ask_more(self):\n        return number(self.top)\n\n    def working'

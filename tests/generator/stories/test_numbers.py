@@ -29,7 +29,7 @@ def test_every_set_of_numbers_is_dealt_before_any_is_dealt_twice():
     issue = Issue(body, len(possible))
     assert {tuple(issue.numbers(n).values()) for n in range(len(possible))} == possible
     assert not issue.issuer.warnings
-    assert "2 students had to take one that was already dealt" in Issue(body, len(possible) + 2).issuer.warnings[0]
+    assert "2 students got the same game as a classmate" in Issue(body, len(possible) + 2).issuer.warnings[0]
 
 
 @pytest.mark.parametrize(
@@ -97,7 +97,7 @@ def test_an_option_may_print_a_number():
         ('numbers = { a = "1..5 by 0" }', "step above 0"),
         ('numbers = { a = "1..10^20" }', "trillion"),
         ("numbers = { a = [] }", "numbers: a: a list needs"),
-        ("numbers = { a = true }", "numbers: a: .*will not do"),
+        ("numbers = { a = true }", "numbers: a: .*is not valid"),
         ("numbers = { min = 3 }", "numbers: min: this cannot be the name"),
         ("numbers = { a = \"__import__('os').getcwd()\" }", "numbers: a: .*has no meaning"),
         ('numbers = { a = 2 }\nrequire = "a + 1"', "require: .*a condition is needed"),

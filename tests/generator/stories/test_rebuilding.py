@@ -65,7 +65,7 @@ def test_a_key_is_corrected_without_new_sheets(course, old, new):
     course.grade({"s001.txt": answer_file("s001", {"ads.saving": 2 * first})})
     assert course.parts("s001")["ads.saving"]["score"] == 0
     (warning,) = course.build(body.replace(old, new)).warnings
-    assert 'The key has changed in "ads.saving"' in warning and snapshot(course.out / "students") == before
+    assert 'In "ads.saving", the key' in warning and snapshot(course.out / "students") == before
     course.grade()
     assert course.parts("s001")["ads.saving"]["score"] == 5
 

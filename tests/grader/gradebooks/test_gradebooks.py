@@ -51,7 +51,7 @@ def upload(course):
 def test_only_the_settled_grade_changes(upload, book, grade, encoding):
     content, warnings = upload(book, encoding)
     assert content == book.replace("GRADE", grade).encode(encoding)
-    assert "untouched for 002" in warnings
+    assert "not filled in for 002" in warnings
     assert ("scaled" in warnings) == (grade != "10")
 
 
@@ -74,7 +74,7 @@ def test_nobody_gets_zero_while_a_file_has_no_owner(course, upload):
     course.write("in/c.txt", answer_file(None))
     content, warnings = upload(CANVAS, missing_as_zero=True)
     assert b"u3,A,,,0.00" in content
-    assert "003, who may have sent" in warnings
+    assert "003, because review.csv lists files" in warnings
 
 
 def test_an_unclear_column_is_asked_for(upload):

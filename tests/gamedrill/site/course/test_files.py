@@ -121,7 +121,7 @@ def test_a_change_to_a_file_that_an_assignment_uses_is_taken_up(open_course, tmp
     assert site.term["s001"]["total"] == "0"
     site.edit("own.toml", question.format(4))
     assert site.term["s001"]["total"] == "2"
-    assert "The key has changed" in text_of(site.staff.get("/staff/log"))
+    assert "follow-through has changed" in text_of(site.staff.get("/staff/log"))
 
 
 def test_work_that_the_plan_no_longer_lists_is_pointed_out(open_course):
