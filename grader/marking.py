@@ -188,7 +188,8 @@ def _mark(part: Part, text: str, readings: dict[str, Any], in_cells: bool, is_tr
             check_phrases(text, question.contrary_phrases)
             check_subject(text, question.other_things)
             if isinstance(question, NumberQuestion | Fill):
-                check_measure(without_reasons(text), question.answer_type.names.words, question.other_things)
+                words = (*question.answer_type.names.words, *re.findall(r"\w+", question.model_answer.lower()))
+                check_measure(without_reasons(text), words, question.other_things)
     except UnreadableError as error:
         return _unread(part, text, error)
     except OverflowError:

@@ -9,14 +9,14 @@ from inputs.phrasing import quoted
 # For each kind of amount: the labels that an answer may give it, and other words by which a question shows it.
 _MEASURES = {
     "quantity": ("quantity quantities output", "unit hour effort"),
-    "price": ("price payment fee tax cost", "pay paid bid charge"),
+    "price": ("price payment fee tax", "pay paid bid charge cost"),
     "revenue": ("revenue", "earn"),
     "profit": ("profit surplus payoff", "gain earn earning welfare utility"),
 }
 _PAID = ("pay", "paid", "payment", "fee", "tax", "revenue")
 _LABEL = "|".join(label for labels, _ in _MEASURES.values() for label in labels.split())
 _LINK = r"(?:of|is|are|was|will be|would be|equals|then|[=:£$€(])"
-# As in "profit 45" and "a profit of £45", but not in "to maximise profit: 45" or "revenue - cost = 45".
+# As in "profit 45" and "a profit of £45", but not in "to maximise profit: 45" or "value - price = 45".
 _BEFORE = re.compile(
     rf"^(?P<lead>\D*?)\b(?P<label>{_LABEL})s?(?:(?: of| for|:)? (?:each|firm) ?\w*)?(?: ?{_LINK})* ?-?[£$€]?\d"
 )

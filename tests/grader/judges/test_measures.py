@@ -3,6 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
+from generator.problems.questions import vector
 from grader.judges.general import Value
 from grader.judges.rules import Rules
 from grader.marking import Part, mark_parts
@@ -43,6 +44,11 @@ def test_the_right_number_with_another_label_goes_to_a_person(question, text):
 )
 def test_a_label_that_fits_or_is_only_a_reason_keeps_the_marks(question, text):
     assert marked(question, text).score == 1
+
+
+def test_the_name_of_a_blank_is_a_label_that_fits():
+    question = vector({"profit": 3, "price": 4}, words="units")
+    assert marked(question, "profit 3, price 4").score == 1
 
 
 def test_a_wrong_number_is_wrong_whatever_its_label():
