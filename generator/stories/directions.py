@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from grader.judges.measures import measures_in
 from grader.reading.cues import FALLING, RISING
 from grader.reading.vocabulary import stems_of
 
@@ -34,6 +35,11 @@ def direction_of(prompt: str, *, is_negative: bool) -> Direction:
     agreeing, contrary = (FALLING, RISING) if falls != is_negative else (RISING, FALLING)
     gaining = _GAINING if _mentions(asked, _GAINING) else ()
     return Direction(gaining if is_negative else agreeing + gaining, (*contrary, "to #"))
+
+
+def measure_words(prompt: str) -> tuple[str, ...]:
+    """Give the words by which a prompt says that it asks for a price, a profit or the like."""
+    return tuple(word for word in dict.fromkeys(re.findall(r"\w+", _asked_in(prompt))) if measures_in([word]))
 
 
 def other_things(prompt: str, strategies: Iterable[Sequence[str]], letters: Mapping[str, str]) -> tuple[str, ...]:

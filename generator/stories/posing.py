@@ -13,7 +13,7 @@ from generator.prose.maths import is_allowed
 from generator.prose.pieces import joined
 from generator.prose.wording import Wording
 from generator.stories.choices import Choices, Option, are_alike, letters_for
-from generator.stories.directions import direction_of, other_things
+from generator.stories.directions import direction_of, measure_words, other_things
 from generator.stories.facts import position_of
 from generator.stories.questions import Computed, OwnQuestion
 from generator.stories.scope import Scope, UnsuitableError
@@ -171,7 +171,7 @@ class Posing:
                 is_decimal = has_decimals(self._true(key.term, key.vocabulary))
                 value = answer(key.term)
                 words, details["contrary"] = direction_of(own.prompt.as_typed, is_negative=value < 0)
-                details["words"] = " ".join((*key.units.words, *words))
+                details["words"] = " ".join((*key.units.words, *words, *measure_words(own.prompt.as_typed)))
                 details["other_things"] = self._other_things(own.prompt.as_typed)
                 question: AnyQuestion = number(value, as_decimal=is_decimal, **details)
             elif key.kind == "formula":

@@ -185,7 +185,9 @@ class Sales(Problem):
 
     @part("What she pays")
     def ask_price(self) -> api.Question:
-        return self._winners_amount(self.auction.price, slips=_mistaken_prices(self.auction))
+        return self._winners_amount(
+            self.auction.price, slips=_mistaken_prices(self.auction), other_things=("surplus #",)
+        )
 
     @part("Her surplus")
     def ask_surplus(self) -> api.Question:
@@ -194,7 +196,8 @@ class Sales(Problem):
         slips = {name: value - price for name, price in _mistaken_prices(auction).items()}
         if not pays_own_bid(auction.format) and bid != value:
             slips["surplus-taken-from-bid"] = bid - auction.price
-        return self._winners_amount(auction.surplus, slips=slips, follows=value - api.answer_to("price"))
+        follows = value - api.answer_to("price")
+        return self._winners_amount(auction.surplus, slips=slips, follows=follows, other_things=("price #",))
 
     @part("Any best bid in a first-price auction, against known chances of rival bids")
     def ask_best_bid(self) -> api.Question:

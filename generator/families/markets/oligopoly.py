@@ -44,6 +44,7 @@ _LETTERS = "each per cartel q p q1 q2 p1 p2 qi pi qm pm qc pc qd pd δ delta d d
 
 _SYMBOLS = "p q p1 p2 q1 q2 pl ph ql qh l h low high"
 
+_LABELS = {"p": "price", "q": "quantity"}
 _CALLED = {
     "p": ("p =", "p1 =", "p2 =", "price", "profit is", "profit ="),
     "q": ("q =", "q1 =", "q2 =", "quantity", "output", "profit is", "profit ="),
@@ -252,7 +253,8 @@ class Oligopoly(Problem):
             details = {
                 "follows": (Link(rule, ("responses",), formula=self.stage.payoffs[0] if rule == "leading" else ""),)
             }
-        return pair(list(spellings), [key], slips, words, spellings=spellings, **details)
+        both = pair(list(spellings), [key], slips, words, spellings=spellings, **details)
+        return replace(both, other_things=self._other_labels(kind))
 
     def _other_things(self, form: Mapping[str, Any]) -> tuple[str, ...]:
         """Give the phrases that would make a right number that of something which is not asked for."""
@@ -260,6 +262,12 @@ class Oligopoly(Problem):
         other = "pq".replace(own, "")
         unasked = {"choice": _CALLED[other], "demand": _CALLED[own]}.get(form.get("gives", ""), ())
         return *unasked, *(phrase.format(x=own) for phrase in form.get("other_things", ()))
+
+    def _other_labels(self, kind: str) -> tuple[str, ...]:
+        """Give the labels that do not fit a pair of numbers with this kind of names."""
+        own = self.game.letter
+        asked = "profit" if kind == "firms" else _LABELS["pq".replace(own, "") if kind == "demands" else own]
+        return tuple(f"{label} #" for label in ("profit", *_LABELS.values()) if label != asked)
 
     def _names(self, kind: str) -> dict[str, tuple[str, ...]]:
         """Give the names of an answer's entries, each with its other spellings."""
