@@ -15,7 +15,7 @@ from generator.assignment.reading import parse_assignment
 from generator.issuing.issuer import Issuer
 from generator.stream import Stream
 from grader.marking import mark_parts
-from grader.results.copying import resemblances
+from grader.results.copying import compared, resemblances
 from grader.results.lateness import Lateness
 from grader.results.model import StudentResult
 from grader.roster.students import Student
@@ -34,10 +34,13 @@ def measure(classes, size, skills):
         stream = Stream("class", number, *skills)
         papers = stream.shuffled(pool)[:size]
         results = [result_of(paper, answers_to(paper.parts, stream.between(*skills), stream)) for paper in papers]
-        alarms += bool(resemblances(results))
+        alarms += bool(resemblances(results, compared(results)))
         copier, source = papers[:2]
         results[0] = result_of(copier, {part.name: part.question.model_answer for part in source.parts})
-        caught += any((each.student, each.source) == (copier.student, source.student) for each in resemblances(results))
+        caught += any(
+            (each.student, each.source) == (copier.student, source.student)
+            for each in resemblances(results, compared(results))
+        )
     return alarms, caught
 
 

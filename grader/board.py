@@ -1,6 +1,7 @@
 """A game together with the words that a course uses for it."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -29,7 +30,7 @@ class Board(Struct, frozen=True, cache_hash=True):
 
     def names(self, words: Iterable[str] = ()) -> Names:
         """Give the table by which answers are read, with a question's own `words`."""
-        return Names((self.game.rows, self.game.cols), tuple(words), self.players, is_matrix=True)
+        return _names(self.game.rows, self.game.cols, tuple(words), self.players)
 
     def owned_by(self, player: Player) -> str:
         return possessive(self.players[player])
@@ -61,3 +62,9 @@ class Board(Struct, frozen=True, cache_hash=True):
 
     def number(self, value: Exact) -> str:
         return self.game.number_text(value)
+
+
+@lru_cache(maxsize=256)
+def _names(rows: tuple[str, ...], cols: tuple[str, ...], words: tuple[str, ...], players: tuple[str, str]) -> Names:
+    """Most students' games have the same labels, and what is worked out from a shared table is found at once."""
+    return Names((rows, cols), words, players, is_matrix=True)

@@ -1,10 +1,12 @@
 """Marking one student's answers, part by part."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from operator import attrgetter
 from typing import Any, cast
 
 from grader.answers.cells import NumbersGivenError
@@ -83,13 +85,17 @@ class Mark:
     table: str = ""
     cutout: Cutout | None = None
 
+    def __reduce__(self) -> tuple[type["Mark"], tuple[Any, ...]]:
+        """Workers send a whole class's marks, and a dataclass's own way of pickling is slow."""
+        return Mark, attrgetter(*self.__slots__)(self)
+
 
 def status_for(credit: Exact) -> Status:
     return Status.CORRECT if credit >= 1 else Status.PARTIAL if credit else Status.WRONG
 
 
 def is_blank(text: str) -> bool:
-    return not any(character.isprintable() and not character.isspace() for character in text.strip())
+    return not any(map(str.isprintable, "".join(text.split())))
 
 
 def mark_parts(parts: Sequence[Part], answers: Mapping[str, str], *, in_cells: bool = True) -> dict[str, Mark]:
@@ -112,15 +118,19 @@ def _marks(
     """What the `trusted` parts' answers say in passing is not checked, since it fits the student's own game."""
     readings: dict[str, Any] = {}
     marks: dict[str, Mark] = {}
+    problems: dict[str, dict[str, AnyQuestion]] = defaultdict(dict)
     for part in parts:
-        problem = part.name.partition(".")[0] + "."
+        problem, _, name = part.name.partition(".")
+        problems[problem][name] = part.question
+    for part in parts:
         known = _as_known_to(part, readings)
         read = {known_as: readings[name] for known_as, name in known.items()}
         right = {known_as: readings[name] for known_as, name in known.items() if marks[name].status is Status.CORRECT}
-        others = {each.name.removeprefix(problem): each.question for each in parts if each.name.startswith(problem)}
+        others = problems[part.name.partition(".")[0]]
         question = part.question if isinstance(part.question, Essay) else part.question.among(others).after(read, right)
         text, is_trusted = answers.get(part.name, ""), part.name in trusted
-        marks[part.name] = _mark(replace(part, question=question), text, readings, in_cells, is_trusted)
+        asked = part if question is part.question else replace(part, question=question)
+        marks[part.name] = _mark(asked, text, readings, in_cells, is_trusted)
     by_name = {part.name: part for part in parts}
     followed = {part.name: _followed_through(part, marks, readings, by_name) for part in parts} if follows else marks
     return {

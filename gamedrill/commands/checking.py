@@ -105,8 +105,7 @@ def _results_check(issued: Issued) -> tuple[bool, str]:
     result = Batch(papers, [Attempt(submission, paper.student, paper)]).grade([paper.student], Decisions(), in_turn, [])
     try:
         for solutions in (False, True):
-            list(ResultPages(issued, result, solutions).feedback(in_turn))
-        ResultPages(issued, result, False).report(in_turn)
+            list(ResultPages(issued, result, solutions).feedback_and_report(in_turn))
     except InputError as error:
         return False, f"FAILED: {error}"
     return True, "both render"

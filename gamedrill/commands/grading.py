@@ -158,9 +158,8 @@ def grade(
         warnings += scans.warnings(collated, reviewing.page_owners, result)
         _write_tables(output, papers, result, record, changes)
         pages = ResultPages(issued, result, solutions)
-        for name, page in pages.feedback(workers, folder / PICTURES):
+        for name, page in pages.feedback_and_report(workers, folder / PICTURES):
             output.write(name, page)
-        output.write("report.html", pages.report(workers))
         if scans.subjects:
             output.write(MARKING_PAGE, pages.marking(scans.names_to_check(collated, result)))
         upload = None

@@ -20,7 +20,7 @@ from grader.issued.sheets import Issued, Sheet
 from grader.judges.mistakes import explanation
 from grader.judges.written import Essay
 from grader.parallel import Mapper
-from grader.results.copying import resemblances
+from grader.results.copying import Comparison, Evidence, compared, evidence_of, resemblances
 from grader.results.model import PLACES, ClassResult, Item, StudentResult
 from grader.results.statistics import MistakeStatistics, commonest_mistakes, histogram, part_statistics
 from grader.review.writing import PICTURES
@@ -67,6 +67,14 @@ def feedback_page(
     )
 
 
+def _feedback_and_evidence(
+    issued: Issued, solutions: bool, pictures: Path | None, graded: tuple[StudentResult, Sheet | None]
+) -> tuple[str, Evidence]:
+    """Both need the sheet, so they are made together. An exam in versions is not checked for copying."""
+    page = feedback_page(issued, solutions, graded, pictures)
+    return page, Evidence({}, {}) if issued.in_versions else evidence_of(graded[0])
+
+
 def _own_scans(result: StudentResult, folder: Path) -> dict[str, list[str]]:
     """Give her pictures as data, by part, and her whole pages under "". Any that may be another's is left out."""
     pages = [page.picture for page in result.pages]
@@ -98,12 +106,15 @@ class ResultPages:
             for student in sorted(result.students, key=lambda student: student.student.id)
         }
 
-    def feedback(self, mapper: Mapper, pictures: Path | None = None) -> Iterator[tuple[str, str]]:
-        """Each student's page, with its name."""
-        students = self._result.students
-        job = partial(feedback_page, self._issued, self._solutions, pictures=pictures)
+    def feedback_and_report(self, mapper: Mapper, pictures: Path | None = None) -> Iterator[tuple[str, str]]:
+        """Give each student's page and then the report, each with its name."""
+        students, comparison = self._result.students, Comparison()
+        job = partial(_feedback_and_evidence, self._issued, self._solutions, pictures)
         pages = mapper(job, [(each, self._sheets.get(each.paper.variant)) for each in students], "Writing feedback")
-        return zip((f"feedback/{self._files[each.student.id]}.html" for each in students), pages, strict=True)
+        for result, (page, evidence) in zip(students, pages, strict=True):
+            comparison.add(evidence)
+            yield f"feedback/{self._files[result.student.id]}.html", page
+        yield "report.html", self._report(comparison)
 
     def marking(self, names: Sequence[tuple[Student, str, list[str]]] = ()) -> str:
         """The scanned pages and answers that await a person, with the answers question by question.
@@ -135,6 +146,9 @@ class ResultPages:
         return quote(f"feedback/{self._files[student_id]}.html") if student_id in self._files else ""
 
     def report(self, mapper: Mapper) -> str:
+        return self._report(compared([] if self._issued.in_versions else self._result.students, mapper))
+
+    def _report(self, comparison: Comparison) -> str:
         everyone = self._result.students
         present = [result for result in everyone if result.source or result.has_marks_by_hand]
         totals = [result.total for result in present]
@@ -149,7 +163,7 @@ class ResultPages:
             histogram=histogram(present),
             parts=part_statistics(present, parts),
             mistakes=commonest_mistakes(present),
-            resemblances=None if self._issued.in_versions else resemblances(everyone, mapper),
+            resemblances=None if self._issued.in_versions else resemblances(everyone, comparison),
             outcomes=Counter(receipt.outcome.value for receipt in self._result.receipts),
             notices=self._result.open_notices,
             link=self._link,

@@ -25,8 +25,10 @@ def percent(share: Exact) -> str:
 def marking_line(rules: Rules, questions: Sequence[AnyQuestion]) -> str:
     """Tell the student how answers are marked. Only the rules that apply to `questions` are given."""
 
+    asked = set(map(type, questions))
+
     def asks(*kinds: type) -> bool:
-        return any(isinstance(question, kinds) for question in questions)
+        return any(issubclass(kind, kinds) for kind in asked)
 
     partial = not rules.all_or_nothing
     can_follow = asks(Order) or (len(questions) > 1 and any(not isinstance(q, Essay) and q.follows for q in questions))

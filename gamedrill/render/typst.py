@@ -41,6 +41,7 @@ def prose(blocks: Prose) -> str:
     return "\n\n".join(map(_block, blocks))
 
 
+@lru_cache(maxsize=512)
 def _block(block: Block) -> str:
     match block:
         case Paragraph():

@@ -23,7 +23,7 @@ class Control(NamedTuple):
     lines: int = 1
 
 
-class AnswerType(Struct, Generic[Answer], frozen=True):
+class AnswerType(Struct, Generic[Answer], frozen=True, cache_hash=True):
     """A judge makes its type from what it stores. The type never holds the key, so it cannot favour a reading."""
 
     names: Names

@@ -1,6 +1,7 @@
 """What every judge can do."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from msgspec import Struct
@@ -36,7 +37,7 @@ class Verdict(NamedTuple):
 RIGHT = Verdict(1)
 
 
-class Question(Struct, Generic[Answer], frozen=True, kw_only=True, omit_defaults=True, tag_field="kind"):
+class Question(Struct, Generic[Answer], frozen=True, kw_only=True, omit_defaults=True, tag_field="kind", dict=True):
     """A judge is stored data: a key, and the game if there is one.
 
     `explanations` are those of its family's own mistakes, so that grading needs no family.
@@ -59,7 +60,7 @@ class Question(Struct, Generic[Answer], frozen=True, kw_only=True, omit_defaults
     def model_answer(self) -> str:
         raise NotImplementedError
 
-    @property
+    @cached_property
     def answer_type(self) -> AnswerType[Answer]:
         raise NotImplementedError
 

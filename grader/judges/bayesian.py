@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 from grader.answers.base import Control
@@ -37,7 +38,7 @@ class ResponsesByType(Question[Chosen], frozen=True, kw_only=True, tag="response
     slips: tuple[tuple[str, tuple[int, ...]], ...] = ()
     hint: str = ""
 
-    @property
+    @cached_property
     def answer_type(self) -> TypeResponses:
         return TypeResponses(self.names, self.cases)
 
@@ -67,7 +68,7 @@ class EquilibriaAlone(SetQuestion[Placed], frozen=True, kw_only=True, tag="equil
     players: tuple[str, str]
     matrices: tuple[str, ...]
 
-    @property
+    @cached_property
     def answer_type(self) -> CellsByMatrix:
         return CellsByMatrix(names_for(self.model.first, self.players, self.matrices))
 
@@ -87,7 +88,7 @@ class ExpectedMatrix(FilledMatrix, frozen=True, kw_only=True, tag="expected_matr
     spellings: tuple[tuple[str, tuple[str, ...]], ...] = ()
     slips: tuple[tuple[str, Numbers], ...] = ()
 
-    @property
+    @cached_property
     def answer_type(self) -> Grid:
         game = self.board.game
         return Grid(Names((game.rows, game.cols), ("expected",), self.board.players, self.spellings, is_matrix=True))
@@ -110,7 +111,7 @@ class BayesianEquilibria(SetQuestion[Profile], frozen=True, kw_only=True, tag="b
     players: tuple[str, str]
     types: tuple[str, ...]
 
-    @property
+    @cached_property
     def answer_type(self) -> TypeProfiles:
         return TypeProfiles(names_for(self.model.first, self.players, self.types), self.model.counts)
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from fractions import Fraction
+from functools import cached_property
 from typing import Literal
 
 from msgspec import field
@@ -49,7 +50,7 @@ class BlanksQuestion(Question[Filling], frozen=True, kw_only=True):
             tuple(tuple(map(plain, each)) for each in self.key) if self.as_decimal else self.key
         )
 
-    @property
+    @cached_property
     def answer_type(self) -> Blanks:
         return Blanks(Names.listing(self.all_names, self.spellings, self.words), self.names, len(self.key[0]))
 

@@ -1,5 +1,7 @@
 """Questions about a mediator's recommendations."""
 
+from functools import cached_property
+
 from grader.answers import vector
 from grader.answers.recommendations import WORDS, Disobeyed
 from grader.answers.vector import Several
@@ -20,7 +22,7 @@ class Disobedience(SetQuestion[Strategy], frozen=True, kw_only=True, tag="disobe
     board: Board
     chances: Matrix
 
-    @property
+    @cached_property
     def answer_type(self) -> Disobeyed:
         return Disobeyed(self.board.names(WORDS))
 
@@ -47,7 +49,7 @@ class ObedientPayoffs(PayoffPair, frozen=True, kw_only=True, tag="obedient_payof
     board: Board
     slips: tuple[tuple[str, tuple[Exact, Exact]], ...] = ()
 
-    @property
+    @cached_property
     def answer_type(self) -> vector.Payoffs:
         return payoffs_in(self.board)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 from grader.answers.acts import Acts, Rows
@@ -27,7 +28,7 @@ class DominatedActs(SetQuestion[Strategy], frozen=True, kw_only=True, tag="domin
     decision: Decision
     hint: str = ""
 
-    @property
+    @cached_property
     def answer_type(self) -> Acts:
         return Acts.of(self.decision.acts)
 
@@ -59,7 +60,7 @@ class RegretTable(Question[Filling], frozen=True, kw_only=True, tag="regret_tabl
     def model_answer(self) -> str:
         return self.answer_type.show(self.key)
 
-    @property
+    @cached_property
     def answer_type(self) -> Rows:
         return Rows.of(self.acts, self.states, _WORDS)
 

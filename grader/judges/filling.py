@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import cached_property
 from itertools import combinations, count, islice
 from string import ascii_lowercase
 
@@ -45,7 +46,7 @@ class _Filled(Question[Filling], frozen=True, kw_only=True):
     def key(self) -> Numbers:
         raise NotImplementedError
 
-    @property
+    @cached_property
     def answer_type(self) -> Grid | Lettered:
         raise NotImplementedError
 
@@ -138,7 +139,7 @@ class FilledMatrix(_Filled, frozen=True, kw_only=True, tag="filled_matrix"):
         game = self.board.game
         return tuple(game.payoffs(cell)[: len(game.shown_players)] for cell in game.cells)
 
-    @property
+    @cached_property
     def answer_type(self) -> Grid:
         return Grid(self.board.names(_NUMBER_WORDS), len(self.board.game.shown_players))
 
@@ -219,7 +220,7 @@ class FilledTree(_Filled, frozen=True, kw_only=True, tag="filled_tree"):
     def model_answer(self) -> str:
         return self.answer_type.show([list(map(plain if len(each) > 1 else str, each)) for each in self.key])
 
-    @property
+    @cached_property
     def answer_type(self) -> Lettered:
         """A leaf may also go by the way to it or by its last action, and a chance by its event, if those tell which."""
         chances = chances_in(self.tree)
@@ -296,7 +297,7 @@ class Joined(Question[Grouping], frozen=True, kw_only=True, tag="joined"):
     def model_answer(self) -> str:
         return self.show(self.key)
 
-    @property
+    @cached_property
     def answer_type(self) -> Groups:
         names = node_names(self.tree)
         spellings = tuple((name, (name[1:],)) for name in names)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 from msgspec import field
@@ -33,7 +34,7 @@ class GivenFormula(Question[Formula], frozen=True, kw_only=True, tag="formula"):
     hint: str = ""
     words: tuple[str, ...] = ()
 
-    @property
+    @cached_property
     def answer_type(self) -> FormulaType:
         return FormulaType.of(self.variables, self.words)
 
@@ -104,7 +105,7 @@ class GivenFormulas(Question[Several], frozen=True, kw_only=True, tag="formulas"
     def all_names(self) -> list[str]:
         return list(self.names)
 
-    @property
+    @cached_property
     def answer_type(self) -> FormulasType:
         return FormulasType.of(self.names, [judge.answer_type for judge in self.judges], self.spellings)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from functools import cached_property
 from operator import mul
 from typing import Any
 
@@ -52,7 +53,7 @@ class Choice(Question[str], frozen=True, kw_only=True, tag="choice"):
     def model_answer(self) -> str:
         return self.key
 
-    @property
+    @cached_property
     def answer_type(self) -> choice.Choice:
         return choice.Choice(
             Names.listing(self.options, self.options, self.words), tuple(self.options), takes_none=False
@@ -91,7 +92,7 @@ class Value(NumberQuestion, frozen=True, kw_only=True, tag="value"):
     def model_answer(self) -> str:
         return plain(self.key) if self.as_decimal else str(self.key)
 
-    @property
+    @cached_property
     def answer_type(self) -> Number:
         names = self.board.names(self.words) if self.board else Names(words=tuple(self.words), players=Cast().players)
         small, percent = is_small(self.board), self.units.is_percent
@@ -157,7 +158,7 @@ class PayoffPair(PairQuestion, frozen=True, kw_only=True):
     keys: tuple[tuple[Exact, Exact], ...]
     hint: str = ""
 
-    @property
+    @cached_property
     def answer_type(self) -> vector.Payoffs:
         raise NotImplementedError
 
@@ -191,7 +192,7 @@ class Strategies(SetQuestion[Strategy], frozen=True, kw_only=True, tag="strategi
     player: Player | None = None
     dominators: bool = False
 
-    @property
+    @cached_property
     def answer_type(self) -> subset.Strategies:
         names = self.board.names(self.words)
         if self.dominators:

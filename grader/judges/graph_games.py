@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Sequence
 from fractions import Fraction
+from functools import cached_property
 from itertools import product
 from typing import Any
 
@@ -47,7 +48,7 @@ class SomeNodes(Picks, frozen=True, kw_only=True, tag="some_nodes"):
 class CountsByNode(Selections, frozen=True, kw_only=True, tag="counts_by_node"):
     """A small whole number, or "none", for each node."""
 
-    @property
+    @cached_property
     def answer_type(self) -> NodeCounts:
         plain = super().answer_type
         return NodeCounts(plain.names, plain.places)
@@ -68,7 +69,7 @@ class WinningStrategy(Question[Selected], frozen=True, kw_only=True, tag="winnin
     def model_answer(self) -> str:
         return self.show(self._written(self.graph.strategy(self.player)))
 
-    @property
+    @cached_property
     def answer_type(self) -> NodeMoves:
         exits = self.graph.arena.exits(self.player).items()
         places = [(self.nodes[node], tuple(self.nodes[end] for end in ends)) for node, ends in exits]

@@ -1,6 +1,7 @@
 """An instructor's multiple-choice questions. Their options are letters, and `texts` says what stands beside each."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 from grader.answers.lettered import IDLE_WORDS, Letters, OneLetter
@@ -22,7 +23,7 @@ def _followed(options: Sequence[str], link: Link, readings: Sequence[Any]) -> tu
 class OneChoice(PickOne, frozen=True, kw_only=True, tag="one_choice"):
     texts: tuple[str, ...]
 
-    @property
+    @cached_property
     def answer_type(self) -> OneLetter:
         return OneLetter(
             Names((self.options,), IDLE_WORDS), self.options, False, tuple(zip(self.options, self.texts, strict=True))
@@ -38,7 +39,7 @@ class OneChoice(PickOne, frozen=True, kw_only=True, tag="one_choice"):
 class SeveralChoices(Picks, frozen=True, kw_only=True, tag="several_choices"):
     texts: tuple[str, ...]
 
-    @property
+    @cached_property
     def answer_type(self) -> Letters:
         return Letters(
             Names((self.options,), IDLE_WORDS), self.options, (), tuple(zip(self.options, self.texts, strict=True))

@@ -1,6 +1,7 @@
 """Questions on a matching market: stable matchings, blocking pairs, and who is rejected."""
 
 from fractions import Fraction
+from functools import cached_property
 
 from grader.answers.forms import Chance, Form, candidates
 from grader.answers.pairs import Pairs, Partners
@@ -41,7 +42,7 @@ class StableMatching(Question[Matching], frozen=True, kw_only=True, tag="stable_
     def model_answer(self) -> str:
         return self.show(self.key)
 
-    @property
+    @cached_property
     def answer_type(self) -> Partners:
         return Partners(Pairs.names_in(self.market, "stable"), not self.market.is_complete)
 
@@ -74,7 +75,7 @@ class BlockingPairs(SetQuestion[Pair], frozen=True, kw_only=True, tag="blocking_
     matching: Matching
     hint: str = ""
 
-    @property
+    @cached_property
     def answer_type(self) -> Pairs:
         return Pairs(Pairs.names_in(self.market, "block blocks blocking"))
 

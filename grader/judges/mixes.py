@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from functools import cached_property
 from itertools import product
 from typing import Any
 
@@ -74,7 +75,7 @@ class MixQuestion(Question[Typed], frozen=True, kw_only=True):
     def model_answer(self) -> str:
         return f"({', '.join(map(str, self.key))})"
 
-    @property
+    @cached_property
     def answer_type(self) -> AnswerType[Any]:
         return vector.Mix.of(self.board.names(), self.player)
 
@@ -166,7 +167,7 @@ class EquilibriumPayoffs(PayoffPair, frozen=True, kw_only=True, tag="equilibrium
     subsets: tuple[Subset, ...]
     mixes: tuple[Typed | None, Typed | None] = (None, None)
 
-    @property
+    @cached_property
     def answer_type(self) -> vector.Payoffs:
         return payoffs_in(self.board)
 

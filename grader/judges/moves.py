@@ -1,5 +1,7 @@
 """Questions on a game with turns. A move is played, so any that wins is right."""
 
+from functools import cached_property
+
 from grader.answers.forms import NONE, Chance, Form, ticks
 from grader.answers.move import Move, Taken
 from grader.judges.asides import check_nim_sums
@@ -55,7 +57,7 @@ class PileMove(Question[Taken], frozen=True, kw_only=True, tag="pile_move"):
     def mistaken_answers(self) -> list[tuple[str, str]]:
         return list(self.slips)
 
-    @property
+    @cached_property
     def answer_type(self) -> Move:
         return Move.on(self.position.sizes)
 

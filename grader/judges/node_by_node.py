@@ -1,6 +1,6 @@
 """Strategies in a tree whose information sets the student has still to find."""
 
-from functools import partial
+from functools import cached_property, partial
 
 from msgspec.structs import replace
 
@@ -42,7 +42,7 @@ class NodeByNode(Question[Profiles], frozen=True, kw_only=True, tag="node_by_nod
     def model_answer(self) -> str:
         return self._unjoined.model_answer
 
-    @property
+    @cached_property
     def answer_type(self) -> Plans:
         return self._unjoined.answer_type
 

@@ -2,6 +2,8 @@
 
 import re
 from fractions import Fraction
+from functools import cached_property
+from itertools import chain
 from math import ceil
 from typing import Literal
 
@@ -52,7 +54,9 @@ def _line(board: Board, strategy: Strategy) -> tuple[Exact, ...]:
 
 
 def largest_payoff(board: Board) -> Exact:
-    return max(max(payoff, -payoff) for table in board.game.tables for line in table for payoff in line)
+    game = board.game
+    largest: Exact = max(map(abs, chain(*game.row_payoffs, *game.col_payoffs or ())))
+    return largest
 
 
 def is_small(board: Board | None) -> bool:
@@ -123,7 +127,7 @@ class SecurityLevel(NumberQuestion, frozen=True, kw_only=True, tag="security_lev
     def model_answer(self) -> str:
         return self.board.number(self.key)
 
-    @property
+    @cached_property
     def answer_type(self) -> Number:
         return Number(self.board.names(), level=self.name, is_small=is_small(self.board))
 
@@ -166,7 +170,7 @@ class Margin(Question[Several], frozen=True, kw_only=True, tag="margin"):
     def model_answer(self) -> str:
         return ", ".join(map(self.board.number, self.key))
 
-    @property
+    @cached_property
     def answer_type(self) -> Vector:
         return Vector(self.board.names(), self.player, _is_positive(self.board), is_small(self.board))
 
@@ -204,7 +208,7 @@ class Payoffs(PairQuestion, frozen=True, kw_only=True, tag="payoffs"):
         row, column = map(self.board.number, self.key)
         return row if self.board.game.single_entry else f"({row}, {column})"
 
-    @property
+    @cached_property
     def answer_type(self) -> vector.Payoffs:
         return payoffs_in(self.board)
 

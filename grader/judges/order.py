@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from fractions import Fraction
+from functools import cached_property
 
 from grader.answers.bubbles import Bubbles
 from grader.answers.dominations import Step
@@ -38,7 +39,7 @@ class Order(Question[Steps], frozen=True, kw_only=True, tag="order"):
     def model_answer(self) -> str:
         return self._as_asked(self.key)
 
-    @property
+    @cached_property
     def answer_type(self) -> Deletions:
         return Deletions(self.board.names(), self.dominators, self.board.game.single_entry)
 

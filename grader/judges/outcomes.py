@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from msgspec import Struct
@@ -63,7 +64,7 @@ class Outcome(Fill, frozen=True, kw_only=True, tag="outcome"):
     def model_answer(self) -> str:
         return self.answer_type.show([(text,) for text in self.points[0]])
 
-    @property
+    @cached_property
     def answer_type(self) -> OutcomeType:
         return OutcomeType(Names.listing(self.all_names, self.spellings, self.words), self.names)
 

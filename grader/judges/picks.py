@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 from msgspec import field
@@ -49,7 +50,7 @@ class Picks(SetQuestion[str], frozen=True, kw_only=True, tag="picks"):
     # Numbers that an answer may give beside an option, such as its votes.
     figures: dict[str, tuple[Exact, ...]] = field(default_factory=dict)
 
-    @property
+    @cached_property
     def answer_type(self) -> Subset:
         return Subset(_names(self), self.options, tuple(self.ignored))
 
@@ -96,7 +97,7 @@ class PickOne(Question[str], frozen=True, kw_only=True, tag="pick_one"):
     def model_answer(self) -> str:
         return self.key[0] if self.key else NONE
 
-    @property
+    @cached_property
     def answer_type(self) -> Choice:
         return Choice(_names(self), (*self.options, NONE) if self.maybe_none else self.options)
 
@@ -143,7 +144,7 @@ class Selections(Question[Selected], frozen=True, kw_only=True, tag="selections"
     def model_answer(self) -> str:
         return self.show(self.keys[0])
 
-    @property
+    @cached_property
     def answer_type(self) -> mapping.Mapping:
         return self._choices(self.forced)
 

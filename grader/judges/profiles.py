@@ -1,6 +1,7 @@
 """Questions about pure and mixed strategies together: all the equilibria, who would switch, and what is stable."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import Any
 
 from msgspec.structs import replace
@@ -93,7 +94,7 @@ class AllEquilibria(MixtureSet, frozen=True, kw_only=True, tag="all_equilibria")
     def on(self, game: Game | Tree) -> "AllEquilibria | None":
         return self.of(replace(self.board, game=game)) if isinstance(game, Game) else None
 
-    @property
+    @cached_property
     def answer_type(self) -> Mixtures:
         return Mixtures(self.board.names(mixtures.WORDS))
 
@@ -142,7 +143,7 @@ class StableStrategies(MixtureSet, frozen=True, kw_only=True, tag="stable_strate
     def on(self, game: Game | Tree) -> "StableStrategies | None":
         return self.of(replace(self.board, game=game)) if isinstance(game, Game) else None
 
-    @property
+    @cached_property
     def answer_type(self) -> Mixtures:
         names = self.board.names((*mixtures.WORDS, *_STABLE_WORDS))
         return Mixtures(names, in_pairs=False, may_mix=len(self.board.game.rows) == 2)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 from msgspec.structs import replace
@@ -34,7 +35,7 @@ _CUTS = 5
 class RangeQuestion(Question[Range], frozen=True, kw_only=True):
     """An end may be rounded into the range, which is its safe side. Right ends, wrongly closed, earn half."""
 
-    @property
+    @cached_property
     def answer_type(self) -> RangeType:
         return RangeType.of("x")
 
@@ -127,7 +128,7 @@ class GivenRange(RangeQuestion, frozen=True, kw_only=True, tag="given_range"):
     hint: str = ""
     words: tuple[str, ...] = ()
 
-    @property
+    @cached_property
     def answer_type(self) -> RangeType:
         return RangeType.of(next(iter(box_of((self.variable,)))), self.words, in_percent=self.units.is_percent)
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import Any
 
 from grader.answers import cells, mapping, vector
@@ -32,7 +33,7 @@ class PairOfTotals(RepeatedTotals, frozen=True, kw_only=True, tag="pair_of_total
     def on(self, game: Game | Tree) -> None:
         return None
 
-    @property
+    @cached_property
     def answer_type(self) -> vector.Payoffs:
         names = self.board.names((*vector.PAYOFF_WORDS, *self.words))
         return vector.Payoffs(names, is_small=super().answer_type.is_small)
@@ -45,7 +46,7 @@ class ChosenCells(Cells, frozen=True, kw_only=True, tag="chosen_cells"):
     hint: str = ""
     words: tuple[str, ...] = ()
 
-    @property
+    @cached_property
     def answer_type(self) -> cells.Cells:
         return cells.Cells(self.board.names(self.words), takes_all=False)
 
@@ -106,7 +107,7 @@ class StateDeviators(Selections, frozen=True, kw_only=True, tag="state_deviators
     profile: Profile
     players: tuple[str, str]
 
-    @property
+    @cached_property
     def answer_type(self) -> mapping.Mapping:
         """An answer may say that nobody deviates in a state with no choice."""
         idle = (state.name for state in self.game.states if not state.has_choice)

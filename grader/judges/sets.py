@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import cached_property
 from typing import Literal, TypeVar
 
 from grader.answers import cells, sequence
@@ -91,7 +92,7 @@ class Cells(SetQuestion[Cell], frozen=True, kw_only=True, tag="cells"):
     board: Board
     concept: Literal["equilibria", "saddles", "survivors", "pareto", "lost"]
 
-    @property
+    @cached_property
     def answer_type(self) -> cells.Cells:
         names, survive = self.board.names(_WORDS.get(self.concept, ())), self.concept == "survivors"
         return cells.Cells(names, survive and len(self.key) == 1, survive, survive or self.concept == "pareto")
@@ -170,7 +171,7 @@ class Cells(SetQuestion[Cell], frozen=True, kw_only=True, tag="cells"):
 class Dominated(SetQuestion[Strategy], frozen=True, kw_only=True, tag="dominated"):
     board: Board
 
-    @property
+    @cached_property
     def answer_type(self) -> sequence.Dominated:
         return sequence.Dominated(self.board.names(), is_zero_sum=self.board.game.single_entry)
 
@@ -192,7 +193,7 @@ class Dominated(SetQuestion[Strategy], frozen=True, kw_only=True, tag="dominated
 class BestResponses(SetQuestion[Star], frozen=True, kw_only=True, tag="best_responses"):
     board: Board
 
-    @property
+    @cached_property
     def answer_type(self) -> Responses:
         return Responses(self.board.names())
 

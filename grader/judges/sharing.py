@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 from msgspec.structs import replace
@@ -42,7 +43,7 @@ class CoalitionList(SetQuestion[Coalition], frozen=True, kw_only=True, tag="coal
     hint: str = ""
     words: tuple[str, ...] = ()
 
-    @property
+    @cached_property
     def answer_type(self) -> Coalitions:
         return Coalitions(people(self.names, self.words))
 
@@ -68,7 +69,7 @@ class EachAmount(Fill, frozen=True, kw_only=True, tag="each_amount"):
     # The letters that the statement uses for the amounts, if any.
     symbols: tuple[str, ...] = ()
 
-    @property
+    @cached_property
     def answer_type(self) -> Amounts:
         return Amounts(people(self.all_names, self.words), self.names, 1, self.rest_is_zero, self.symbols)
 
@@ -122,7 +123,7 @@ class CoreAllocation(Question[Filling], frozen=True, kw_only=True, tag="core_all
     hint: str = ""
     words: tuple[str, ...] = ()
 
-    @property
+    @cached_property
     def answer_type(self) -> AmountsOrEmpty:
         return AmountsOrEmpty(people(self.names, self.words), (self.names,))
 
@@ -168,7 +169,7 @@ def _unrounded(number: Written, rules: Rules) -> Exact:
 class ItemOwners(Selections, frozen=True, kw_only=True, tag="item_owners"):
     """A bidder for each item, or "" if it is not sold. `keys` has every efficient allocation."""
 
-    @property
+    @cached_property
     def answer_type(self) -> Owners:
         places = tuple(self.places.items())
         bidders = people(places[0][1], ()).spellings

@@ -1,6 +1,7 @@
 """Questions on the equilibria of a signalling game."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any, Literal
 
 from grader.answers.signalling import SignallingProfiles
@@ -18,7 +19,7 @@ class SignallingEquilibria(SetQuestion[Profile], frozen=True, kw_only=True, tag=
     concept: Concept
     hint: str = ""
 
-    @property
+    @cached_property
     def answer_type(self) -> SignallingProfiles:
         return SignallingProfiles.of(self.game, pooling=self.concept != "separating")
 

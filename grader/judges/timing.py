@@ -1,6 +1,7 @@
 """Questions about a matrix that is played in turn, or again and again."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 from msgspec.structs import replace
@@ -81,7 +82,7 @@ class OutcomeInTurn(Cells, frozen=True, kw_only=True, tag="outcome_in_turn"):
     def judge(self, answer: tuple[Cell, ...], rules: Rules) -> Verdict:
         return RIGHT if len(answer) == 1 and answer[0] in self.key else Cells.judge(self, answer, rules)
 
-    @property
+    @cached_property
     def answer_type(self) -> cells.Cells:
         return cells.Cells(self.board.names(), is_one=True, takes_all=False)
 
@@ -188,7 +189,7 @@ class RepeatedTotals(PayoffPair, frozen=True, kw_only=True, tag="repeated_totals
     def on(self, game: Game | Tree) -> "RepeatedTotals | None":
         return self.of(replace(self.board, game=game), self.rounds, hint=self.hint) if isinstance(game, Game) else None
 
-    @property
+    @cached_property
     def answer_type(self) -> vector.Payoffs:
         names, is_small = (
             self.board.names((*vector.PAYOFF_WORDS, "total")),

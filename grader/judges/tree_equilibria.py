@@ -1,6 +1,7 @@
 """All of a tree's pure equilibria of one kind, where there may be none."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any, Literal
 
 from msgspec.structs import replace
@@ -40,7 +41,7 @@ class TreeEquilibria(TreeQuestion, frozen=True, kw_only=True, tag="tree_equilibr
     def model_answer(self) -> str:
         return self.show(self.key)
 
-    @property
+    @cached_property
     def answer_type(self) -> Plans:
         return plans_on(self.tree, self.cast.players, several=True)
 

@@ -1,6 +1,7 @@
 """One player's plan against an opponent who is not rational, and lists of a tree's actions."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 from msgspec.structs import replace
@@ -51,7 +52,7 @@ class BestPlan(TreeQuestion, frozen=True, kw_only=True, tag="best_plan"):
     opponent: Opponent
     slips: tuple[tuple[str, Plan], ...] = ()
 
-    @property
+    @cached_property
     def answer_type(self) -> Plans:
         return own_plans(self.tree, self.player, self.cast.players)
 
@@ -122,7 +123,7 @@ class TreeActions(Picks, frozen=True, kw_only=True, tag="tree_actions"):
     cast: Cast
     tree: Tree
 
-    @property
+    @cached_property
     def answer_type(self) -> Subset:
         if places_in(self.tree).are_needed:
             return Subset(Names.listing(self.options, {}, self.words), self.options)

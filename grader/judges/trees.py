@@ -1,6 +1,7 @@
 """Questions on a tree, whose answers name its actions."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property, lru_cache
 from itertools import chain
 from typing import Any
 
@@ -37,9 +38,13 @@ def as_plan(tree: Tree, profile: dict[int, int]) -> Plan:
     return tuple((infoset, profile[infoset]) for infoset in tree.infosets if infoset in profile)
 
 
+# Most students' trees have the same nodes.
+_plans = lru_cache(maxsize=256)(Plans.on)
+
+
 def plans_on(tree: Tree, players: tuple[str, ...], words: Sequence[str] = (), **details: bool) -> Plans:
     """Give the type of answer that names actions in a tree."""
-    plans = Plans.on(nodes_of(tree), players, words, **details)
+    plans = _plans(tuple(nodes_of(tree)), players, tuple(words), **details)
     return PlacedPlans.of(plans, tree) if places_in(tree).are_needed else plans
 
 
@@ -52,7 +57,7 @@ class TreeQuestion(Question[tuple[Plan, ...]], frozen=True, kw_only=True):
     def model_answer(self) -> str:
         return self.show(self.key[:1])
 
-    @property
+    @cached_property
     def answer_type(self) -> Plans:
         return plans_on(self.tree, self.cast.players)
 
@@ -126,7 +131,7 @@ class PerfectProfiles(TreeQuestion, frozen=True, kw_only=True, tag="perfect_prof
     def several(self) -> bool:
         return len(self.key) != 1
 
-    @property
+    @cached_property
     def answer_type(self) -> Plans:
         return plans_on(self.tree, self.cast.players, several=self.several)
 
@@ -172,7 +177,7 @@ class PerfectProfiles(TreeQuestion, frozen=True, kw_only=True, tag="perfect_prof
 class Threat(TreeQuestion, frozen=True, kw_only=True, tag="threat"):
     """Any Nash equilibrium that is not subgame perfect. `key` holds one."""
 
-    @property
+    @cached_property
     def answer_type(self) -> Plans:
         return plans_on(self.tree, self.cast.players, (*_NOT_PERFECT, "threat", "empty threat", "threaten"))
 
@@ -225,7 +230,7 @@ class PlayPath(TreeQuestion, frozen=True, kw_only=True, tag="path"):
             paths, right, task="Which of these paths are played in at least one subgame-perfect equilibrium?"
         )._replace(instead=True)
 
-    @property
+    @cached_property
     def answer_type(self) -> Plans:
         return plans_on(self.tree, self.cast.players, is_path=True)
 
@@ -257,9 +262,9 @@ class TreePayoffs(PayoffPair, frozen=True, kw_only=True, tag="tree_payoffs"):
     cast: Cast = field(name="board")
     tree: Tree
 
-    @property
+    @cached_property
     def answer_type(self) -> vector.Payoffs:
-        names = Plans.on(nodes_of(self.tree), self.cast.players, vector.PAYOFF_WORDS).names
+        names = _plans(tuple(nodes_of(self.tree)), self.cast.players, tuple(vector.PAYOFF_WORDS)).names
         return vector.Payoffs(names, is_small=all(-1000 < payoff < 1000 for payoff in chain(*self.tree.leaves)))
 
     def form(self, chance: Chance) -> Form:

@@ -1,5 +1,7 @@
 """The pure equilibria of a three-player game."""
 
+from functools import cached_property
+
 from msgspec import field
 
 from grader.answers.plans import Profiles
@@ -16,7 +18,7 @@ class Triples(SetQuestion[Profile], frozen=True, kw_only=True, tag="triples"):
     game: ThreePlayerGame
     third: str
 
-    @property
+    @cached_property
     def answer_type(self) -> Profiles:
         return Profiles(Names(self.game.labels, players=(*self.cast.players, self.third)))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 from msgspec.structs import replace
@@ -30,7 +31,7 @@ class WeakOrder(Question[Steps], frozen=True, kw_only=True, tag="weak_order"):
     def model_answer(self) -> str:
         return self.show(self.key)
 
-    @property
+    @cached_property
     def answer_type(self) -> Deletions:
         return Deletions(self.board.names(WEAK_WORDS), is_zero_sum=self.board.game.single_entry)
 

@@ -24,7 +24,7 @@ INITIALS = {"r": 0, "c": 1}
 _SHORTEST_MISSPELT = 5
 
 
-class Names(Struct, frozen=True):
+class Names(Struct, frozen=True, cache_hash=True):
     """`groups` holds the names. If there are `players`, each has one group, and her names may be abbreviated.
 
     `words` are the question's own. They may stand in an answer, even those such as "or" that are otherwise refused.

@@ -8,10 +8,11 @@ of any such pair, and is what is reported.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 from math import log2
+from typing import NamedTuple
 
 from grader.judges.written import Essay
 from grader.marking import Status
@@ -32,12 +33,33 @@ class Resemblance:
     chance: float
 
 
-def resemblances(results: Sequence[StudentResult], mapper: Mapper = in_turn) -> list[Resemblance]:
-    """`results` has one entry for each sheet, missing students included."""
-    keys, others, wrong_answers = KeyIndex(), len(results) - 1, []
-    for sheet_keys, wrong in mapper(_keys_and_wrong_answers, results, "Comparing answers"):
-        keys.add(sheet_keys)
-        wrong_answers.append(wrong)
+class Evidence(NamedTuple):
+    """The keys of one sheet, and its student's wrong answers, both by part."""
+
+    keys: dict[str, Key]
+    wrong: dict[str, Answer]
+
+
+class Comparison:
+    """Takes each student's evidence in turn, and keeps it in little room."""
+
+    def __init__(self, everyone: Iterable[Evidence] = ()) -> None:
+        self.keys, self.wrong_answers = KeyIndex(), list[dict[str, Answer]]()
+        for evidence in everyone:
+            self.add(evidence)
+
+    def add(self, evidence: Evidence) -> None:
+        self.keys.add(evidence.keys)
+        self.wrong_answers.append(evidence.wrong)
+
+
+def compared(results: Sequence[StudentResult], mapper: Mapper = in_turn) -> Comparison:
+    return Comparison(mapper(evidence_of, results, "Comparing answers"))
+
+
+def resemblances(results: Sequence[StudentResult], comparison: Comparison) -> list[Resemblance]:
+    """`results` has one entry for each sheet, missing students included, and `comparison` was made of those."""
+    keys, others, wrong_answers = comparison.keys, len(results) - 1, comparison.wrong_answers
     expected: dict[int, float] = defaultdict(float)
     suspects = []
     for index, (result, wrong) in enumerate(zip(results, wrong_answers, strict=True)):
@@ -61,14 +83,14 @@ def resemblances(results: Sequence[StudentResult], mapper: Mapper = in_turn) -> 
     return sorted(found, key=lambda resemblance: resemblance.chance)
 
 
-def _keys_and_wrong_answers(result: StudentResult) -> tuple[dict[str, Key], dict[str, Answer]]:
+def evidence_of(result: StudentResult) -> Evidence:
     questions = {part.name: part.question for part in result.paper.parts if not isinstance(part.question, Essay)}
     wrong = {
         name: answer_of(question, mark.read_as)
         for name, question in questions.items()
         if (mark := result.marks[name]).status in (Status.WRONG, Status.PARTIAL) and mark.read_as
     }
-    return {name: key_of(question) for name, question in questions.items()}, wrong
+    return Evidence({name: key_of(question) for name, question in questions.items()}, wrong)
 
 
 def _levels(fits: list[Sheets], everyone: Sheets) -> list[tuple[int, Sheets]]:

@@ -38,14 +38,15 @@ def clean(text: str) -> str:
     return " ".join("".join(printable).split())
 
 
+_KNOWN = [(kind, key) for kind, known in _HEADINGS.items() for key in known.split()]
+
+
 class IdentityColumns:
     """`columns` come in order of preference: the first that is filled gives a student her id."""
 
     def __init__(self, headings: Sequence[str]) -> None:
         keys = [heading_key(heading) for heading in headings]
-        self.columns: list[tuple[Kind, int]] = [
-            (kind, keys.index(key)) for kind, known in _HEADINGS.items() for key in known.split() if key in keys
-        ]
+        self.columns: list[tuple[Kind, int]] = [(kind, keys.index(key)) for kind, key in _KNOWN if key in keys]
         if "id" in keys and {"sisloginid", "completiontime", "starttime"} & set(keys):
             # A bare "ID" is Canvas's own number, or counts the responses to a Microsoft form.
             self.columns.remove(("id", keys.index("id")))

@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -70,7 +71,12 @@ class Table:
 
 def heading_key(heading: str) -> str:
     """`Student ID`, `student_id` and ` STUDENT-ID ` are one heading."""
-    return _NO_PART_OF_A_KEY.sub("", unicodedata.normalize("NFKC", heading[:300]).casefold())
+    return _key(heading[:300])
+
+
+@lru_cache(maxsize=4096)
+def _key(heading: str) -> str:
+    return _NO_PART_OF_A_KEY.sub("", unicodedata.normalize("NFKC", heading).casefold())
 
 
 def read_tables(path: Path, recognise: Recogniser, *, visible_first: bool = False) -> list[Table]:
@@ -100,7 +106,10 @@ def _text_tables(text: str, encoding: str, recognise: Recogniser) -> list[Table]
     if declared:
         text = "\n" * declared[0].count("\n") + text[declared.end() :]
     delimiters = (declared[1].replace("\\t", "\t").strip('"') if declared else "") + _DELIMITERS
-    found = [(_best_header(csv_rows(text[:MEGABYTE], each), recognise), each) for each in delimiters]
+    # With a delimiter that the text lacks it is one column, whichever that delimiter is. So only the first is tried.
+    absent = [each for each in delimiters if each not in text]
+    tried = (each for each in delimiters if each not in absent[1:])
+    found = [(_best_header(csv_rows(text[:MEGABYTE], each), recognise), each) for each in tried]
     (score, index), delimiter = max(found, key=lambda candidate: candidate[0][0])
     if not score:
         return []
@@ -132,7 +141,7 @@ def _check_quotes(text: str, delimiter: str, rows: Sequence[Row]) -> None:
 
 
 def _has_text(cells: Sequence[str]) -> bool:
-    return any(cell.strip() for cell in cells)
+    return any(map(str.strip, cells))
 
 
 def _best_header(rows: Iterable[Row], recognise: Recogniser) -> tuple[int, int]:

@@ -15,7 +15,7 @@ from grader.decisions.model import Decision, Decisions
 from grader.issued.papers import Papers
 from grader.parallel import Mapper, in_turn
 from grader.results.batch import Batch
-from grader.results.copying import resemblances
+from grader.results.copying import compared
 from grader.results.model import ClassResult, Item, StudentResult
 from grader.roster.directory import Directory
 from grader.submissions.attribution import Attributor, variant_key
@@ -130,7 +130,7 @@ class Marks:
         marked = self.of(students)
         for each in marked:
             _ = each.by_problem
-        resemblances([each.result for each in marked], remembering(marked))
+        compared([each.result for each in marked], remembering(marked))
 
     def of(self, students: Collection[str]) -> list[Marked]:
         stale = self.stale(students)
