@@ -55,8 +55,8 @@ def _line(board: Board, strategy: Strategy) -> tuple[Exact, ...]:
 
 def largest_payoff(board: Board) -> Exact:
     game = board.game
-    largest: Exact = max(map(abs, chain(*game.row_payoffs, *game.col_payoffs or ())))
-    return largest
+    payoffs = list(chain(*game.row_payoffs, *game.col_payoffs or ()))
+    return max(max(payoffs), -min(payoffs))
 
 
 def is_small(board: Board | None) -> bool:

@@ -193,7 +193,7 @@ def test_an_edit_in_stored_results_is_not_lost(tmp_path):
 
 def test_a_manifest_from_a_newer_release_is_refused(out):
     (out / ".gamedrill/results-files.json").write_text('{"format": 99}')
-    with pytest.raises(InputError, match="newer gamedrill"):
+    with pytest.raises(InputError, match="newer version"):
         publish(out, SECOND)
 
 
