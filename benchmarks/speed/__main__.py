@@ -6,7 +6,7 @@ import platform
 import sys
 from pathlib import Path
 
-from benchmarks.speed import classes, course, equilibria, formulas, planting, previews, site, startup
+from benchmarks.speed import classes, course, equilibria, first_release, formulas, planting, previews, site, startup
 from benchmarks.speed.commands import compile_source
 
 SECTIONS = {
@@ -15,6 +15,7 @@ SECTIONS = {
     "planting": planting,
     "startup": startup,
     "classes": classes,
+    "first-release": first_release,
     "site": site,
     "course": course,
     "previews": previews,

@@ -15,7 +15,13 @@ ASSIGNMENT = Path(__file__).with_name("six_problems.toml")
 SMALL, LARGE = 500, 5000
 MOST_TIMES, MOST_MEGABYTES = 11, 500
 # Each job, and its seconds for the small class.
-TARGETS = {"Build, HTML and LaTeX": 10, "Build, with PDF": 30, "Grade, with feedback and report": 5}
+TARGETS = {
+    "Build, HTML and LaTeX": 10,
+    "Build, with PDF": 30,
+    "Grade, with feedback and report": 5,
+    "Add one student, HTML and LaTeX": 2,
+    "Add one student, with PDF": 2,
+}
 
 
 def write_roster(folder, students):
@@ -45,11 +51,13 @@ def _digest(*folders):
 def _runs(students, folder, workers=2):
     """The run of each job, and a digest of all that they wrote."""
     folder.mkdir()
-    plain, full, answers, results = (folder / name for name in ("plain", "full", "answers", "results"))
+    plain, full, answers, results = (folder / name for name in ("plain/build", "full/build", "answers", "results"))
     build = ("build", ASSIGNMENT, "--roster", write_roster(folder, students), "--out")
     runs = [watched(*build, plain, "--format", "html,tex", workers=workers), watched(*build, full, workers=workers)]
     hand_in(plain, answers)
     runs.append(watched("grade", plain, answers, "--out", results, workers=workers))
+    write_roster(folder, students + 1)
+    runs += [watched(*build, plain, "--format", "html,tex", workers=workers), watched(*build, full, workers=workers)]
     digest = _digest(plain, full, results)
     shutil.rmtree(folder)
     return dict(zip(TARGETS, runs, strict=True)), digest
@@ -67,7 +75,7 @@ def figures():
         alone, same = _runs(SMALL, folder, workers=1)
         times = ", ".join(f"{run.seconds:.1f} s" for run in alone.values())
         measured = f"{times}; {'the same' if same == digest else 'DIFFERENT'} bytes"
-        yield Figure("Those three with one worker", measured, "the same bytes", same == digest)
+        yield Figure("Those five with one worker", measured, "the same bytes", same == digest)
         for job, run in _runs(LARGE, folder)[0].items():
             times = run.seconds / small[job]
             yield Figure(

@@ -13,6 +13,7 @@ from typing import NamedTuple
 import psutil
 
 COMMAND = Path(sys.executable).with_name("gamedrill")
+CHECKOUT = Path(__file__).parents[2]
 PACKAGES = ("gamedrill", "generator", "grader", "inputs", "solver")
 
 
@@ -24,12 +25,20 @@ class Run(NamedTuple):
 def compile_source():
     """As pip does on installing. An editable install may have no bytecode yet."""
     for package in PACKAGES:
-        compileall.compile_dir(Path(__file__).parents[2] / package, quiet=1)
+        compileall.compile_dir(CHECKOUT / package, quiet=1)
 
 
 def seconds(*arguments):
     start = time.perf_counter()
     subprocess.run([COMMAND, *map(str, arguments)], check=True, stdout=subprocess.DEVNULL)
+    return time.perf_counter() - start
+
+
+def seconds_of(source, *arguments):
+    """Time a command of the gamedrill whose source is in that folder."""
+    start, environment = time.perf_counter(), os.environ | {"PYTHONPATH": str(source), "GAMEDRILL_WORKERS": "2"}
+    command = [sys.executable, "-m", "gamedrill", *map(str, arguments)]
+    subprocess.run(command, cwd=source, env=environment, check=True, stdout=subprocess.DEVNULL)
     return time.perf_counter() - start
 
 
