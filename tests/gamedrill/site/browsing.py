@@ -3,20 +3,38 @@
 import pytest
 
 WIDTH = 360
+HAS_FOCUS = "target => target === document.activeElement"
 
 
-def tab_to(page, target, key="Tab"):
+def walk_to(page, target, key="Tab"):
+    """Press the key until the target has the focus, which shows that nothing on the way holds the keyboard."""
     page.wait_for_load_state()
     target = target.first.element_handle()
     for _ in range(150):
-        if target.evaluate("target => target === document.activeElement"):
+        if target.evaluate(HAS_FOCUS):
             return
         page.keyboard.press(key)
     pytest.fail("the keyboard does not reach it")
 
 
-def press(page, name, role="button", key="Tab"):
-    tab_to(page, page.get_by_role(role, name=name), key)
+def tab_to(page, target):
+    """Take only the last step of that walk, which shows that the target is among the stops of the Tab key."""
+    page.wait_for_load_state()
+    target = target.first.element_handle()
+    if not target.evaluate(HAS_FOCUS):
+        target.focus()
+        page.keyboard.press("Shift+Tab")
+        page.keyboard.press("Tab")
+        assert target.evaluate(HAS_FOCUS), "the keyboard does not reach it"
+
+
+def press(page, name, role="button"):
+    tab_to(page, page.get_by_role(role, name=name))
+    page.keyboard.press("Enter")
+
+
+def walk_and_press(page, name, key="Tab"):
+    walk_to(page, page.get_by_role("button", name=name), key)
     page.keyboard.press("Enter")
 
 
@@ -28,7 +46,13 @@ def follow(page, name, role="button"):
 def type_into(page, target, text):
     tab_to(page, target)
     page.keyboard.press("Control+A")
-    page.keyboard.type(text)
+    page.keyboard.insert_text(text)
+
+
+def hurry(page):
+    """Make the page's pauses, such as the one before it saves a draft, a tenth as long."""
+    page.add_init_script("{ const real = setTimeout; window.setTimeout = (action, pause) => real(action, pause / 10) }")
+    return page
 
 
 def sees(page, text):

@@ -1,4 +1,5 @@
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 
@@ -6,10 +7,8 @@ from gamedrill.site.web.app import create_app
 from gamedrill.site.web.context import Site
 from tests.gamedrill.site.browsing import WIDTH
 from tests.gamedrill.site.course.support import running
-from tests.gamedrill.site.support import serving, visiting
+from tests.gamedrill.site.support import serving_in_a_thread, visiting
 from tests.support import FIXED, HEAD
-
-WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"]}
 
 
 @pytest.fixture
@@ -39,7 +38,7 @@ def open_course(tmp_path):
 
 @pytest.fixture(scope="module")
 def practice_site():
-    with serving() as server:
+    with serving_in_a_thread() as server:
         yield server.address
 
 
@@ -63,14 +62,19 @@ def new_page(browser):
     assert not faults
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def audit():
+    """Checks a page with axe-core, or only the `regions` of it, which are a handle to a list of elements."""
     axe = pytest.importorskip("axe_playwright_python.sync_playwright", reason="axe is not installed").Axe()
+    script, passed = Path(__file__).with_name("audit.js").read_text("utf-8"), set()
 
-    def audited(page):
+    def audited(page, regions=None):
         page.wait_for_load_state()
-        violations = axe.run(page, options=WCAG).response["violations"]
-        assert [(v["id"], v["nodes"][0]["html"]) for v in violations] == []
-        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+        if not page.evaluate("'axe' in window"):
+            page.evaluate(axe.axe_script)
+        found = page.evaluate(script, {"regions": regions, "passed": list(passed)})
+        assert not found["violations"], found["violations"]
+        assert not found["isTooWide"]
+        passed.update(found["passed"])
 
     return audited

@@ -1,15 +1,24 @@
-"""A site to test: in this process through Flask's client, or as the real command on loopback."""
+"""A site to test: through Flask's client, or on loopback from a thread or as the real command."""
 
 import html
 import os
 import re
 import subprocess
 import sys
-from contextlib import closing, contextmanager
+import threading
+from contextlib import closing, contextmanager, nullcontext
+from functools import partial
 
+import pytest
+
+from gamedrill.site.authoring import jobs
+from gamedrill.site.course.course import Course
+from gamedrill.site.course.plan import read_plan
+from gamedrill.site.course.upkeep import bring_up_to_date
 from gamedrill.site.host import SingleBuild
 from gamedrill.site.web.app import create_app
 from gamedrill.site.web.context import Site
+from gamedrill.site.web.server import listening
 from tests.support import FIXED, RIGHT, rows_of
 
 ESSAY = FIXED + 'written = { id = "why", prompt = "Why is that safe?", answer = "It is a row minimum." }\n'
@@ -66,6 +75,30 @@ class Visitor:
 def visiting(course):
     with closing(SingleBuild(course.out, "http://localhost")) as host:
         yield Visitor(course, host)
+
+
+def build_here(folder, retry, progress=False):
+    """Build a course in this process."""
+    bring_up_to_date(folder, read_plan(folder), retry=retry, progress=progress)
+
+
+@contextmanager
+def serving_in_a_thread(folder=None, url=None):
+    """The command's own server, without the seconds that it takes to start it and its helping processes."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("gamedrill.site.web.server.Course", partial(Course, builder=build_here))
+        patch.setattr("gamedrill.site.web.server.with_a_worker", nullcontext)
+        patch.setattr("gamedrill.site.course.course.in_another_process", build_here)
+        patch.setattr(jobs, "in_another_process", jobs.carry_out)
+        with listening(folder, "127.0.0.1", 0, url, typed_games=True) as site:
+            server = site.server
+            (thread := threading.Thread(target=server.run, daemon=True)).start()
+            try:
+                yield site
+            finally:
+                server.task_dispatcher.shutdown()
+                server.trigger.pull_trigger(partial(server.asyncore.close_all, server._map))
+                thread.join()
 
 
 @contextmanager

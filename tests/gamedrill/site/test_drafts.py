@@ -5,7 +5,8 @@ from contextlib import ExitStack
 import pytest
 
 from gamedrill.site.web.drafts import MAX_OTHER_TEXTS
-from tests.gamedrill.site.support import ESSAY, links_of, serving
+from tests.gamedrill.site.browsing import hurry
+from tests.gamedrill.site.support import ESSAY, links_of, serving_in_a_thread
 
 WHY, MAXIMIN = "[name='zero.why']", "[name='zero.maximin']"
 
@@ -15,11 +16,11 @@ def tab(course, browser):
     """Opens her sheet on a new device, or in another tab `beside` a page."""
     course.build(ESSAY)
     faults = []
-    with serving(course.out), ExitStack() as stack:
+    with serving_in_a_thread(course.out), ExitStack() as stack:
 
         def opened(beside=None, offline=False):
             device = beside.context if beside else stack.enter_context(browser.new_context())
-            page = device.new_page()
+            page = hurry(device.new_page())
             page.on("pageerror", faults.append)
             page.goto(links_of(course.out)["s001"])
             if offline:

@@ -1,4 +1,4 @@
-"""Practice, play, the lab and the glossary in Chromium, on a phone's screen, against the real command."""
+"""Practice, play, the lab and the glossary in Chromium, on a phone's screen."""
 
 import re
 
@@ -8,7 +8,7 @@ from gamedrill.site.exercises import Recipe, exercise
 from gamedrill.site.lab import METHODS
 from generator.catalogue import all_families, family_named
 from generator.problems.style import Style
-from tests.gamedrill.site.browsing import follow, press, sees, tab_to, type_into
+from tests.gamedrill.site.browsing import follow, press, sees, tab_to, type_into, walk_and_press
 
 
 def keys_of(page):
@@ -39,7 +39,7 @@ def test_practice_from_the_first_page_to_a_star(practice_site, new_page, audit):
     assert page.locator(".hints li").count() == 1
     page.keyboard.press("Enter")
     assert page.locator(".hints li").count() == 2
-    press(page, "Check")
+    walk_and_press(page, "Check")
     sees(page, "Still to answer: 1a, 1b")
     audit(page)
     for said in ("2 more in a row", "1 more in a row", "you have earned a star"):
@@ -80,34 +80,54 @@ def test_a_revealed_solution_or_a_wrong_answer_ends_the_streak_under_any_address
     assert page.locator("#streak").inner_text() == ""
 
 
-MARKUP = """() => [...document.querySelectorAll("main *")].map((e) => [e.tagName, e.getAttribute("class"), e.dataset.control].join())"""
-
-
+# Opening a page costs more than checking it. So one page takes on the content of each game, and runs its scripts again.
+SHOW_SOLVED = """async (address) => {
+    const fresh = new DOMParser().parseFromString(await (await fetch(address)).text(), "text/html");
+    document.querySelector("main").replaceWith(fresh.querySelector("main"));
+    document.querySelector("details").open = true;
+    sessionStorage.clear();
+    await startAndReveal();
+    return document.querySelector("main").innerText.includes("Answer:");
+}"""
+# The smallest parts of the page that hold some markup for the first time.
+WITH_NEW_MARKUP = """() => {
+    const markupOf = (e) => [e.tagName, e.getAttribute("class"), e.dataset.control].join();
+    const isNew = (e) => !(window.met ??= new Set()).has(markupOf(e)) && met.add(markupOf(e));
+    const regions = [...document.querySelectorAll("main *")].filter(isNew).map((e) => e.closest(".figure, .part, main > *"));
+    return [...new Set(regions)];
+}"""
 TOO_WIDE = """() => [...document.querySelectorAll("html, .figure, .slots")]
     .filter((e) => e.scrollWidth > e.clientWidth + 1).map((e) => e.textContent.slice(0, 60))"""
 TOO_SMALL = """() => [...document.querySelectorAll("button, .pill, .top a, input, select, textarea, summary")]
     .filter((e) => e.offsetHeight && Math.min(e.offsetHeight, e.offsetWidth) < 44).map((e) => e.outerHTML)"""
 
 
-def fits_a_phone(page):
-    assert (page.evaluate(TOO_WIDE), page.evaluate(TOO_SMALL)) == ([], []), page.url
+def fits_a_phone(page, address):
+    assert page.evaluate(f"[({TOO_WIDE})(), ({TOO_SMALL})()]") == [[], []], address
 
 
 def test_every_level_fits_a_phone_and_is_accessible_with_its_solution(practice_site, new_page, audit):
-    """The audit is slow, so it is kept for the hardest games, and for markup that no earlier one had."""
-    page, audited = new_page(), set()
+    """The audit is slow, so it is kept for markup that no earlier game had."""
+    page = new_page()
+    page.goto(f"{practice_site}/practice/saddle/x")
+    scripts = (
+        page.request.get(f"{practice_site}/assets/{name}.js").text() for name in ("controls", "answers", "practice")
+    )
+    page.evaluate(f"() => {{ window.startAndReveal = () => {{ {''.join(scripts)}; return reveal() }} }}")
     for family in all_families().values():
-        for level in family.levels:
-            page.goto(f"{practice_site}/practice/{family.name}/798767a356?level={level}")
-            page.evaluate("document.querySelector('details').open = true; document.getElementById('reveal').click()")
-            sees(page, "Answer:")
-            fits_a_phone(page)
-        if not (markup := set(page.evaluate(MARKUP))) <= audited:
-            audit(page)
-            audited |= markup
+        for level in reversed(family.levels):
+            address = f"/practice/{family.name}/798767a356?level={level}"
+            assert page.evaluate(SHOW_SOLVED, address), address
+            fits_a_phone(page, address)
+            if (regions := page.evaluate_handle(WITH_NEW_MARKUP)).evaluate("regions => regions.length"):
+                audit(page, regions)
+
+
+def test_the_other_pages_fit_a_phone(practice_site, new_page):
+    page = new_page()
     for address in ("", "glossary", "lab", "play/nim/x", *(f"lab/{method}/x?level=hard" for method in METHODS)):
         page.goto(f"{practice_site}/{address}")
-        fits_a_phone(page)
+        fits_a_phone(page, address)
 
 
 def fill_in(page, answers):
@@ -291,17 +311,17 @@ def test_the_lab_by_keyboard_on_a_typed_game(practice_site, new_page, audit):
     audit(page)
     type_into(page, page.locator("textarea"), "1,0 1,2 0,1\n0,3 0,1 2,0")
     follow(page, "Use this game")
-    press(page, "Delete R2")
+    walk_and_press(page, "Delete R2")
     sees(page, "R2 is not strictly dominated")
     assert page.evaluate("document.activeElement.getAttribute('aria-label')") == "Delete R2"
     audit(page)
-    press(page, "Delete C3", key="Shift+Tab")
+    walk_and_press(page, "Delete C3", "Shift+Tab")
     sees(page, "C3 is dominated by C2")
-    press(page, "Next step")
+    walk_and_press(page, "Next step")
     page.keyboard.press("Enter")
     sees(page, "Only (R1, C2) is left")
     audit(page)
-    press(page, "Back", key="Shift+Tab")
+    walk_and_press(page, "Back", "Shift+Tab")
     sees(page, "Step 2.")
     page.reload()
     sees(page, "Step 2.")

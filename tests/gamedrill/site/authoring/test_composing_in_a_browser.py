@@ -1,15 +1,15 @@
-"""Choosing and composing in Chromium, against the real command and its worker."""
+"""Choosing and composing in Chromium."""
 
 import tomllib
 
 from tests.gamedrill.site.browsing import sees
 from tests.gamedrill.site.course.support import homework, write_course
-from tests.gamedrill.site.support import serving
+from tests.gamedrill.site.support import serving_in_a_thread
 
 
 def test_from_the_gallery_to_a_changed_problem(tmp_path, new_page, audit):
     write_course(folder := tmp_path / "course", hw1=homework("hw1", body='[[problem]]\nuse = "entry"\n'))
-    with serving(folder) as server:
+    with serving_in_a_thread(folder) as server:
         page = new_page()
         page.goto((folder / "site/staff-link.txt").read_text().strip())
         page.goto(f"{server.address}/staff/edit/assignment?file=hw1.toml")

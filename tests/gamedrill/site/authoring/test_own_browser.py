@@ -4,9 +4,9 @@ import tomllib
 
 from PIL import Image
 
-from tests.gamedrill.site.browsing import follow, press, sees
+from tests.gamedrill.site.browsing import follow, sees, walk_and_press
 from tests.gamedrill.site.course.support import plan, write_course
-from tests.gamedrill.site.support import serving
+from tests.gamedrill.site.support import serving_in_a_thread
 
 
 def type_along(page, *texts):
@@ -18,7 +18,7 @@ def type_along(page, *texts):
 def test_from_an_example_to_a_saved_problem(tmp_path, new_page, audit):
     write_course(folder := tmp_path / "course", plan(hw1="opens = false"))
     Image.new("RGB", (60, 30), "red").save(tmp_path / "map.png")
-    with serving(folder) as server:
+    with serving_in_a_thread(folder) as server:
         page = new_page()
         page.goto((folder / "site/staff-link.txt").read_text().strip())
         page.goto(f"{server.address}/staff/edit/own?file=hw1.toml")
@@ -26,7 +26,7 @@ def test_from_an_example_to_a_saved_problem(tmp_path, new_page, audit):
         follow(page, "a matrix", "link")
         page.locator("#sample", has_text="Red and Blue share a market worth").wait_for()
 
-        press(page, "Add a number")
+        walk_and_press(page, "Add a number")
         page.locator("[name='numbers.3.name']:focus").wait_for()
         type_along(page, "k", "9 to 2")
         page.locator("[data-fault='numbers.3']", has_text="lower end first").wait_for()
@@ -34,7 +34,7 @@ def test_from_an_example_to_a_saved_problem(tmp_path, new_page, audit):
         page.get_by_role("button", name="a choice").dblclick()
         page.locator("[name='questions.1.prompt']:focus").wait_for()
         type_along(page, "Is <<k>> above 1?", "Yes", "", "", "No")
-        press(page, "Move question 2 up", key="Shift+Tab")
+        walk_and_press(page, "Move question 2 up", "Shift+Tab")
         page.locator("[name='questions.0.choices.0.text']").wait_for()
         page.get_by_text("Add a picture to the story").click()
         page.get_by_label("What it shows").fill("A map")

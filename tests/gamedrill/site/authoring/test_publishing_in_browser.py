@@ -1,14 +1,14 @@
-"""From a draft to an open assignment in Chromium, with the site's real processes."""
+"""From a draft to an open assignment in Chromium."""
 
 from tests.gamedrill.site.browsing import sees
 from tests.gamedrill.site.course.support import homework, plan, write_course
-from tests.gamedrill.site.support import serving
+from tests.gamedrill.site.support import serving_in_a_thread
 from tests.support import DRAWN
 
 
 def test_she_tries_downloads_and_opens_it_and_is_asked_before_games_change(tmp_path, new_page, audit):
     write_course(tmp_path, plan(hw1="opens = false"), hw1=homework("hw1", body=DRAWN))
-    with serving(tmp_path) as server:
+    with serving_in_a_thread(tmp_path) as server:
         page = new_page()
         page.set_default_timeout(180_000)
         page.goto((tmp_path / "site/staff-link.txt").read_text().strip())

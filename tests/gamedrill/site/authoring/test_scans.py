@@ -18,7 +18,7 @@ from tests.gamedrill.paper.grading_support import TWO_PAGES, as_key, file_of, pa
 from tests.gamedrill.site.authoring.publishing import agree_to, save
 from tests.gamedrill.site.authoring.test_uploads import totals, upload
 from tests.gamedrill.site.course.support import hidden_fields, homework, plan, write_course
-from tests.gamedrill.site.support import serving, text_of
+from tests.gamedrill.site.support import text_of
 from tests.support import rows_of, write_rows
 
 
@@ -113,7 +113,7 @@ def test_students_get_no_sheet_until_the_tick_is_taken_off(site):
 
 def test_only_staff_can_send_a_large_file_and_only_to_the_page_of_uploads(tmp_path):
     write_course(tmp_path / "course")
-    with serving(tmp_path / "course") as server:
+    with serving_in_a_thread(tmp_path / "course") as server:
 
         def reply_to(method, path, headers, body=None):
             with closing(http.client.HTTPConnection(urlsplit(server.address).netloc, timeout=60)) as connection:

@@ -4,7 +4,7 @@ import gamedrill
 from gamedrill.paper import simulation
 from tests.gamedrill.paper.grading_support import TWO_PAGES
 from tests.gamedrill.site.course.support import homework, plan, write_course
-from tests.gamedrill.site.support import serving
+from tests.gamedrill.site.support import serving_in_a_thread
 from tests.support import rows_of
 
 
@@ -19,7 +19,7 @@ def test_scans_are_uploaded_read_and_marked_by_keyboard(tmp_path, new_page, audi
         ]
     pages[-1][:300] = pages[-1][-300:] = 255  # its QR code is torn off
     (tmp_path / "scan.pdf").write_bytes(simulation.as_pdf(pages))
-    with serving(folder) as server:
+    with serving_in_a_thread(folder) as server:
         page = new_page()
         page.goto((folder / "site/staff-link.txt").read_text().strip())
         page.goto(f"{server.address}/staff/edit/uploads/hw1")

@@ -7,11 +7,9 @@ import re
 from contextlib import closing, contextmanager
 
 from gamedrill.site.course.course import Course
-from gamedrill.site.course.plan import read_plan
-from gamedrill.site.course.upkeep import bring_up_to_date
 from gamedrill.site.web.app import create_app
 from gamedrill.site.web.context import Site
-from tests.gamedrill.site.support import NAMES
+from tests.gamedrill.site.support import NAMES, build_here
 from tests.support import FIXED, RIGHT, ROSTER, rows_of
 
 PAST, FUTURE = '[deadline]\ndue = "2020-01-01"\n', '[deadline]\ndue = "2199-01-01"\n'
@@ -51,10 +49,7 @@ class CourseVisitor:
         self.start()
 
     def start(self):
-        def builder(folder, retry):
-            bring_up_to_date(folder, read_plan(folder), retry=retry)
-
-        self.course = Course(self.folder, "http://localhost", builder, patience=600)
+        self.course = Course(self.folder, "http://localhost", build_here, patience=600)
         self.course.build(retry=True)
         self.app = create_app(Site(self.course, typed_games=True))
         self.client, self.staff = self.app.test_client(), self.signed_in(self.course.staff_link)

@@ -1,4 +1,4 @@
-"""A student's term and a TA's in Chromium, on a phone's screen and by keyboard alone, against the real command.
+"""A student's term and a TA's in Chromium, on a phone's screen and by keyboard alone.
 
 The two tests share a server. Each has an assignment and students of its own, so either can run alone.
 """
@@ -13,7 +13,7 @@ from gamedrill.output.builds import read_build
 from grader.issued.fresh import from_text
 from tests.gamedrill.site.browsing import follow, press, sees, tab_to, type_into
 from tests.gamedrill.site.course.support import FUTURE, homework, plan, write_course
-from tests.gamedrill.site.support import ESSAY, NAMES, links_of, serving
+from tests.gamedrill.site.support import ESSAY, NAMES, links_of, serving_in_a_thread
 from tests.support import RIGHT, rows_of
 
 TRIES = """
@@ -48,7 +48,7 @@ def folder(browser, tmp_path_factory):
         essay=homework("essay", FUTURE + "[marking]\nmax_attempts = 1\n", ESSAY),
         exam=homework("exam"),
     )
-    with serving(folder):
+    with serving_in_a_thread(folder):
         yield folder
 
 
