@@ -1,9 +1,25 @@
 """Using the site in Chromium by keyboard alone, as on a phone's screen."""
 
+from contextlib import contextmanager
+
 import pytest
 
 WIDTH = 360
 HAS_FOCUS = "target => target === document.activeElement"
+
+
+@contextmanager
+def watched_page(browser, width=WIDTH):
+    """A page on a device of its own. No script may fail in it, and nothing may be sent to another computer."""
+    faults = []
+    with browser.new_context(viewport={"width": width, "height": 740}, has_touch=True) as context:
+        page = context.new_page()
+        page.on("pageerror", faults.append)
+        page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
+        page.on("request", lambda request: request.url.startswith("http://127.0.0.1:") or faults.append(request.url))
+        page.on("request", lambda request: request.headers.get("referer") and faults.append(request.headers))
+        yield page
+    assert not faults, faults
 
 
 def walk_to(page, target, key="Tab"):

@@ -2,13 +2,37 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
+from werkzeug.routing import Rule
 
 from gamedrill.site.web.app import create_app
 from gamedrill.site.web.context import Site
-from tests.gamedrill.site.browsing import WIDTH
+from tests.gamedrill.site.browsing import WIDTH, watched_page
 from tests.gamedrill.site.course.support import running
 from tests.gamedrill.site.support import serving_in_a_thread, visiting
 from tests.support import FIXED, HEAD
+
+
+@pytest.fixture(scope="session", autouse=True)
+def routes_compiled_once():
+    """Werkzeug compiles two functions for each route of each new site, which is most of the cost of starting one."""
+    compile_anew, compiled = Rule._compile_builder, {}
+
+    def compile_once(rule, append_unknown):
+        key = (rule.rule, repr(rule.defaults), append_unknown)
+        if key not in compiled:
+            compiled[key] = compile_anew(rule, append_unknown)
+        return compiled[key]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Rule, "_compile_builder", compile_once)
+        yield
+
+
+@pytest.fixture
+def few_trials(monkeypatch):
+    """For tests that go through the whole library, whose stories are tried in full by the generator's tests."""
+    monkeypatch.setattr("generator.assignment.trying._SAMPLES", 2)
+    monkeypatch.setattr("generator.assignment.trying._SLOW_SAMPLES", 2)
 
 
 @pytest.fixture
@@ -44,22 +68,8 @@ def practice_site():
 
 @pytest.fixture
 def new_page(browser):
-    contexts, faults = [], []
-
-    def opened(width=WIDTH):
-        contexts.append(browser.new_context(viewport={"width": width, "height": 740}, has_touch=True))
-        page = contexts[-1].new_page()
-        page.set_default_timeout(30_000)
-        page.on("pageerror", faults.append)
-        page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
-        page.on("request", lambda request: request.url.startswith("http://127.0.0.1:") or faults.append(request.url))
-        page.on("request", lambda request: request.headers.get("referer") and faults.append(request.headers))
-        return page
-
-    yield opened
-    for context in contexts:
-        context.close()
-    assert not faults
+    with ExitStack() as stack:
+        yield lambda width=WIDTH: stack.enter_context(watched_page(browser, width))
 
 
 @pytest.fixture(scope="session")

@@ -22,6 +22,8 @@ from gamedrill.site.web.server import listening
 from tests.support import FIXED, RIGHT, rows_of
 
 ESSAY = FIXED + 'written = { id = "why", prompt = "Why is that safe?", answer = "It is a row minimum." }\n'
+# The tests of every practice level share their games, which are then drawn only once.
+SEED = "798767a356"
 NAMES = {"1a": "dom.order", "1b": "dom.solution", "2a": "zero.maximin", "2b": "zero.why"}
 
 

@@ -57,8 +57,8 @@ def test_a_student_hands_in_among_a_crowd_and_everyone_is_served(course, monkeyp
         crowd = [stack.enter_context(socket.create_connection(("127.0.0.1", link.port), 60)) for _ in range(count)]
         for connection in crowd:
             connection.sendall(b"GET /assets/site.css HTTP/1.1\r\nHost: localhost\r\n\r\n")
-        # The server takes a connection with each turn of its loop, so after these it has all that it is going to take.
-        for _ in range(count):
+        # The server takes all that it has room for in one turn of its loop, so after these it is full.
+        for _ in range(3):
             student.request("HEAD", "/assets/site.css")
             with student.getresponse() as reply:
                 assert reply.status == 200

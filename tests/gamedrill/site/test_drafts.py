@@ -51,15 +51,17 @@ def test_text_typed_offline_is_offered_after_another_device_has_changed_the_answ
     phone = tab(offline=True)
     write(phone, WHY, "On the\ntrain", "Not saved")
     phone.close()
-    write(tab(), WHY, "At home")
+    write(laptop := tab(), WHY, "At home")
     phone = tab(beside=phone)
     assert texts(phone) == ["At home", "On the\ntrain"]
     phone.get_by_text("Draft saved").wait_for()
     phone.reload()
-    assert texts(phone) == texts(tab()) == ["At home", "On the\ntrain"]
+    laptop.reload()
+    assert texts(phone) == texts(laptop) == ["At home", "On the\ntrain"]
     choose(phone, button)
     phone.reload()
-    assert texts(phone) == texts(tab()) == [chosen]
+    laptop.reload()
+    assert texts(phone) == texts(laptop) == [chosen]
 
 
 def test_a_conflict_outlasts_a_reload_and_more_typing(tab):
@@ -76,12 +78,13 @@ def test_a_conflict_outlasts_a_reload_and_more_typing(tab):
 
 def test_a_conflict_on_handing_in_keeps_both_texts_and_her_other_answers(tab):
     stale = tab(offline=True)
-    write(tab(), WHY, "Newer")
+    write(newer := tab(), WHY, "Newer")
     write(stale, WHY, "Older", "Not saved")
     stale.locator(MAXIMIN).fill("-3")
     with stale.expect_navigation():
         stale.get_by_role("button", name="Hand in").click()
-    for page in (stale, tab()):
+    newer.reload()
+    for page in (stale, newer):
         assert (texts(page), page.locator(MAXIMIN).input_value()) == (["Newer", "Older"], "-3")
 
 

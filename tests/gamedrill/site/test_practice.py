@@ -13,20 +13,25 @@ from generator.catalogue import all_families, family_named
 from generator.problems.contents import stored
 from generator.problems.style import Style
 from solver.formats.json_games import game_to_json
-from tests.gamedrill.site.support import text_of
+from tests.gamedrill.site.support import SEED, text_of
 
 JSON = {"Accept": "application/json"}
+LEVELS = [(family.name, level) for family in all_families().values() for level in family.levels]
 
 
 def recipe(family, **settings):
     return Recipe.of(family_named(family), settings, Style())
 
 
-@pytest.mark.parametrize(("family", "level"), [(f.name, level) for f in all_families().values() for level in f.levels])
+def test_the_first_page_leads_to_every_level(client):
+    home = client.get("/").text
+    assert [(family, level) for family, level in LEVELS if f"/practice/{family}?level={level}" not in home] == []
+
+
+@pytest.mark.parametrize(("family", "level"), LEVELS)
 def test_every_level_can_be_answered_marked_and_shown(client, family, level):
-    assert f"/practice/{family}?level={level}" in client.get("/").text
-    page = client.get(f"/practice/{family}/seed?level={level}")
-    keys = {part.name: part.question.model_answer for part in exercise(recipe(family, level=level), "seed").parts}
+    page = client.get(f"/practice/{family}/{SEED}?level={level}")
+    keys = {part.name: part.question.model_answer for part in exercise(recipe(family, level=level), SEED).parts}
     assert set(re.findall(r'<textarea name="(.*?)"', page.text)) == set(keys)
     assert all(hints.count("<li>") >= 2 for hints in re.findall(r"(?s)<template.*?</template>", page.text))
     assert page.text.count("<template") == len(keys)
@@ -34,7 +39,7 @@ def test_every_level_can_be_answered_marked_and_shown(client, family, level):
         assert "Give numbers exactly, or to 2 or more decimal places." in page.text
 
     def post(action, answers):
-        return client.post(f"/practice/{family}/seed/{action}?level={level}", data=answers).json
+        return client.post(f"/practice/{family}/{SEED}/{action}?level={level}", data=answers).json
 
     assert all("Read as:" in reading for reading in post("read", keys)["readings"].values())
     assert {mark["status"] for mark in post("check", keys)["marks"].values()} == {"correct"}

@@ -8,7 +8,22 @@ from gamedrill.site.exercises import Recipe, exercise
 from gamedrill.site.lab import METHODS
 from generator.catalogue import all_families, family_named
 from generator.problems.style import Style
-from tests.gamedrill.site.browsing import follow, press, sees, tab_to, type_into, walk_and_press
+from tests.gamedrill.site.browsing import follow, press, sees, tab_to, type_into, walk_and_press, watched_page
+from tests.gamedrill.site.support import SEED
+
+
+@pytest.fixture(scope="module")
+def shared_page(browser):
+    with watched_page(browser) as page:
+        yield page
+
+
+@pytest.fixture
+def page(shared_page, practice_site):
+    """The tests share one tab, and each finds it with nothing stored."""
+    shared_page.goto(f"{practice_site}/glossary/phrases")
+    shared_page.evaluate("localStorage.clear(); sessionStorage.clear()")
+    return shared_page
 
 
 def keys_of(page):
@@ -24,8 +39,7 @@ def solve(page):
     press(page, "Check")
 
 
-def test_practice_from_the_first_page_to_a_star(practice_site, new_page, audit):
-    page = new_page()
+def test_practice_from_the_first_page_to_a_star(practice_site, page, audit):
     page.goto(practice_site)
     audit(page)
     follow(page, "Medium: Iterated deletion", "link")
@@ -57,10 +71,7 @@ def test_practice_from_the_first_page_to_a_star(practice_site, new_page, audit):
 
 
 @pytest.mark.parametrize("spoiler", ["Show the solution", "Check"])
-def test_a_revealed_solution_or_a_wrong_answer_ends_the_streak_under_any_address(
-    practice_site, new_page, audit, spoiler
-):
-    page = new_page()
+def test_a_revealed_solution_or_a_wrong_answer_ends_the_streak_under_any_address(practice_site, page, audit, spoiler):
     page.goto(f"{practice_site}/practice/saddle/one?level=medium")
     solve(page)
     sees(page, "1 in a row")
@@ -106,9 +117,8 @@ def fits_a_phone(page, address):
     assert page.evaluate(f"[({TOO_WIDE})(), ({TOO_SMALL})()]") == [[], []], address
 
 
-def test_every_level_fits_a_phone_and_is_accessible_with_its_solution(practice_site, new_page, audit):
+def test_every_level_fits_a_phone_and_is_accessible_with_its_solution(practice_site, page, audit):
     """The audit is slow, so it is kept for markup that no earlier game had."""
-    page = new_page()
     page.goto(f"{practice_site}/practice/saddle/x")
     scripts = (
         page.request.get(f"{practice_site}/assets/{name}.js").text() for name in ("controls", "answers", "practice")
@@ -116,15 +126,14 @@ def test_every_level_fits_a_phone_and_is_accessible_with_its_solution(practice_s
     page.evaluate(f"() => {{ window.startAndReveal = () => {{ {''.join(scripts)}; return reveal() }} }}")
     for family in all_families().values():
         for level in reversed(family.levels):
-            address = f"/practice/{family.name}/798767a356?level={level}"
+            address = f"/practice/{family.name}/{SEED}?level={level}"
             assert page.evaluate(SHOW_SOLVED, address), address
             fits_a_phone(page, address)
             if (regions := page.evaluate_handle(WITH_NEW_MARKUP)).evaluate("regions => regions.length"):
                 audit(page, regions)
 
 
-def test_the_other_pages_fit_a_phone(practice_site, new_page):
-    page = new_page()
+def test_the_other_pages_fit_a_phone(practice_site, page):
     for address in ("", "glossary", "lab", "play/nim/x", *(f"lab/{method}/x?level=hard" for method in METHODS)):
         page.goto(f"{practice_site}/{address}")
         fits_a_phone(page, address)
@@ -141,8 +150,7 @@ def is_on_screen(target):
     )
 
 
-def test_check_stays_under_the_finger_with_its_result_on_screen_and_counts_once(practice_site, new_page):
-    page = new_page()
+def test_check_stays_under_the_finger_with_its_result_on_screen_and_counts_once(practice_site, page):
     page.goto(f"{practice_site}/practice/saddle/one?level=medium")
     check, status = page.get_by_role("button", name="Check"), page.locator("#status")
 
@@ -165,8 +173,7 @@ def test_check_stays_under_the_finger_with_its_result_on_screen_and_counts_once(
     assert page.locator("#streak").inner_text() == "1 in a row"
 
 
-def test_a_streak_outlasts_rough_rounding_and_a_mere_look_at_play_or_the_lab(practice_site, new_page, audit):
-    page = new_page()
+def test_a_streak_outlasts_rough_rounding_and_a_mere_look_at_play_or_the_lab(practice_site, page, audit):
     page.goto(f"{practice_site}/practice/doors/a?level=easy")
     keys = keys_of(page)
     rough = {name: re.sub(r"(\d+)/(\d+)", lambda m: f"{int(m[1]) / int(m[2]):.1f}", key) for name, key in keys.items()}
@@ -193,8 +200,7 @@ def test_a_streak_outlasts_rough_rounding_and_a_mere_look_at_play_or_the_lab(pra
     sees(page, "only if you solve it on the first try")
 
 
-def test_a_term_leads_to_the_glossary_and_back_to_the_page_as_it_was(practice_site, new_page):
-    page = new_page()
+def test_a_term_leads_to_the_glossary_and_back_to_the_page_as_it_was(practice_site, page):
     page.goto(f"{practice_site}/practice/saddle/one?level=medium")
     fill_in(page, {"game.maximin": "77"})
     for name, said in (("Hint, 1a", "Another hint"), ("Check", "Not right yet"), ("Show the solution", "Answer:")):
@@ -219,8 +225,7 @@ def test_a_term_leads_to_the_glossary_and_back_to_the_page_as_it_was(practice_si
     assert page.locator(".marked").first.inner_text() == ""
 
 
-def test_terms_are_linked_once_in_prose_and_text_stays_text(practice_site, new_page):
-    page = new_page()
+def test_terms_are_linked_once_in_prose_and_text_stays_text(practice_site, page):
     page.goto(f"{practice_site}/play/nim/x")
     prose = "<b>Pure Nash\nequilibria, best replies, a best response, Bayes' rule, a mixer, a value, subgame perfect"
     links = page.evaluate(
@@ -241,8 +246,7 @@ def test_terms_are_linked_once_in_prose_and_text_stays_text(practice_site, new_p
     ]
 
 
-def test_the_glossary_can_be_searched(practice_site, new_page, audit):
-    page = new_page()
+def test_the_glossary_can_be_searched(practice_site, page, audit):
     page.goto(f"{practice_site}/glossary")
     names, box = page.locator("dt"), page.get_by_label("Search the glossary")
     everything = names.all_inner_texts()
@@ -263,8 +267,8 @@ def test_the_glossary_can_be_searched(practice_site, new_page, audit):
     assert names.all_inner_texts() == everything
 
 
-def test_the_lab_keeps_a_typed_game_for_its_other_methods(practice_site, new_page, audit):
-    page, game = new_page(), "4 –1\n2 3"
+def test_the_lab_keeps_a_typed_game_for_its_other_methods(practice_site, page, audit):
+    game = "4 –1\n2 3"
     page.goto(f"{practice_site}/lab")
     assert page.get_by_role("link", name="that you typed").count() == 0
     page.goto(f"{practice_site}/lab/deletion")
@@ -281,8 +285,7 @@ def test_the_lab_keeps_a_typed_game_for_its_other_methods(practice_site, new_pag
         assert page.locator("textarea").input_value() == text
 
 
-def test_playing_hex_by_touch_and_nim_by_keyboard(practice_site, new_page, audit):
-    page = new_page()
+def test_playing_hex_by_touch_and_nim_by_keyboard(practice_site, page, audit):
     page.goto(f"{practice_site}/play/hex/one?level=easy")
     cell = page.locator("[data-move]").first.get_attribute("data-move")
     with page.expect_navigation():
@@ -298,8 +301,7 @@ def test_playing_hex_by_touch_and_nim_by_keyboard(practice_site, new_page, audit
     sees(page, "Your move")
 
 
-def test_the_lab_by_keyboard_on_a_typed_game(practice_site, new_page, audit):
-    page = new_page()
+def test_the_lab_by_keyboard_on_a_typed_game(practice_site, page, audit):
     page.goto(f"{practice_site}/lab")
     audit(page)
     follow(page, "Iterated deletion", "link")
@@ -328,8 +330,7 @@ def test_the_lab_by_keyboard_on_a_typed_game(practice_site, new_page, audit):
 
 
 @pytest.mark.parametrize("method", METHODS)
-def test_each_method_by_touch(practice_site, new_page, audit, method):
-    page = new_page()
+def test_each_method_by_touch(practice_site, page, audit, method):
     page.goto(f"{practice_site}/lab/{method}/seed?level=hard")
     page.locator("[name=step]").first.tap()
     page.locator("#latest").wait_for()

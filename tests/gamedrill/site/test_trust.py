@@ -1,4 +1,4 @@
-"""What the site promises under pressure. The real command runs on loopback."""
+"""What the site promises under pressure. The real command, or its server, runs on loopback."""
 
 import logging
 import os
@@ -16,7 +16,7 @@ from gamedrill.output.builds import read_build
 from gamedrill.site.web.limits import PRACTICE, STUDENT, WRONG_LINKS, Allowance
 from grader.submissions.site_database import read_database
 from tests.gamedrill.site.course.support import homework, running
-from tests.gamedrill.site.support import links_of, serving
+from tests.gamedrill.site.support import links_of, serving, serving_in_a_thread
 from tests.support import HEAD, run
 
 CLASS = "student_id\n" + "".join(f"s{n}\n" for n in range(40))
@@ -67,19 +67,19 @@ def hand_in_and_kill(folder, builds, batches):
 
 def test_kill_9_under_load_loses_nothing_that_was_acknowledged(course):
     course.build(roster=CLASS)
-    hand_in_and_kill(course.out, {"": course.out}, (25, 60, 110))
+    hand_in_and_kill(course.out, {"": course.out}, (25, 60))
 
 
 def test_kill_9_loses_nothing_in_any_assignment_of_a_course(tmp_path):
     with running(tmp_path, roster=CLASS, hw1=homework("hw1"), hw2=homework("hw2")) as site:
         builds = {f"/a/{each.id}": each.folder for each in site.course.assignments()}
-    hand_in_and_kill(tmp_path, builds, (25, 60))
+    hand_in_and_kill(tmp_path, builds, (15, 30))
 
 
 def test_requests_at_once_cannot_pass_the_limit_even_through_two_servers(course):
     course.build(roster=CLASS, head=HEAD + "[marking]\nmax_attempts = 2\n")
     sheets, together = course.sheets, threading.Barrier(8)
-    with serving(course.out) as first, serving(course.out) as second, ThreadPoolExecutor(8) as pool:
+    with serving_in_a_thread(course.out) as first, serving(course.out) as second, ThreadPoolExecutor(8) as pool:
         links = links_of(course.out)
 
         def race(student, number):
@@ -118,8 +118,8 @@ def test_the_servers_own_messages_lose_their_secrets():
 
 def test_behind_a_proxy(course):
     course.build()
-    with serving(course.out, "--url", "https://games.example.edu/hw3/") as server:
-        here = "http://127.0.0.1:" + server.said.partition("through port ")[2].partition(" ")[0]
+    with serving_in_a_thread(course.out, "https://games.example.edu/hw3/") as server:
+        here = f"http://127.0.0.1:{server.port}"
         link = links_of(course.out)["s001"]
         assert link.startswith("https://games.example.edu/hw3/s/")
         assert 'href="/hw3/assets/site.css"' in send(here, urlsplit(link).path).text

@@ -35,7 +35,7 @@ def test_the_gallery_has_every_family_and_all_of_the_library_under_a_topic():
 
 
 @pytest.mark.parametrize("key", offers())
-def test_every_offer_has_a_sample_at_every_level(key):
+def test_every_offer_has_a_sample_at_every_level(key, few_trials):
     for level in offers()[key].levels:
         preview = sample_of(offers()[key].table(level, "x"), 1)
         assert all(part.prompt for part in preview.blank.problems[0].parts)

@@ -102,7 +102,7 @@ def draws(form):
 
 
 @pytest.mark.parametrize("body", known_problems().values(), ids=known_problems())
-def test_a_problem_that_is_saved_unchanged_stays_and_a_changed_field_changes_its_key_alone(site, body):
+def test_a_problem_that_is_saved_unchanged_stays_and_a_changed_field_changes_its_key_alone(site, body, few_trials):
     text = write(site, body)
     (name,) = problems_of(site)
     form = Form(site, name)

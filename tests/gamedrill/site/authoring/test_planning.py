@@ -93,7 +93,7 @@ def test_a_double_click_adds_once_and_a_second_wish_adds_again(site):
     assert not list(site.course.faults())
 
 
-def test_a_series_comes_as_drafts_in_its_order(site):
+def test_a_series_comes_as_drafts_in_its_order(site, few_trials):
     add(site, "bank", bank="economics")
     added = site.course.plan.assignments[2:]
     assert [each.file for each in added] == [f"economics-{week}.toml" for week in (*range(1, 14), "final")]

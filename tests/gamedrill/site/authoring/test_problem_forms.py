@@ -53,6 +53,7 @@ def assert_forms_change_nothing(site, text, monkeypatch):
         assert (Form(site, page).send().status_code, text_of(site)) == (303, text)
 
 
+@pytest.mark.usefixtures("few_trials")
 @pytest.mark.parametrize("bank", bank_names())
 def test_a_banks_forms_sent_back_unchanged_leave_its_file_as_it_was(shared_site, monkeypatch, bank):
     assert_forms_change_nothing(shared_site, bank_text(bank), monkeypatch)
@@ -78,6 +79,7 @@ def test_a_levels_options_typed_into_the_form_give_that_levels_recipe(shared_sit
     assert {key: set(each) for key, each in saved.items()} == {k: set(v) for k, v in family.choices(options).items()}
 
 
+@pytest.mark.usefixtures("few_trials")
 @pytest.mark.parametrize("name", library())
 def test_the_librarys_own_files_come_through_their_forms_unchanged(shared_site, monkeypatch, name):
     assert_forms_change_nothing(shared_site, HEAD + library()[name].read_text("utf-8"), monkeypatch)

@@ -18,7 +18,7 @@ from tests.gamedrill.paper.grading_support import TWO_PAGES, as_key, file_of, pa
 from tests.gamedrill.site.authoring.publishing import agree_to, save
 from tests.gamedrill.site.authoring.test_uploads import totals, upload
 from tests.gamedrill.site.course.support import hidden_fields, homework, plan, write_course
-from tests.gamedrill.site.support import text_of
+from tests.gamedrill.site.support import serving_in_a_thread, text_of
 from tests.support import rows_of, write_rows
 
 

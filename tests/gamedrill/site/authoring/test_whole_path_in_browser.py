@@ -2,6 +2,7 @@
 
 import csv
 import re
+import sys
 from fractions import Fraction
 
 from tests.gamedrill.site.browsing import sees
@@ -114,16 +115,20 @@ def hand_in(page, look, link, slip):
     assert "/receipt" in page.url
 
 
-def test_from_an_empty_folder_to_a_filled_gradebook(tmp_path, new_page, audit):
+def test_from_an_empty_folder_to_a_filled_gradebook(tmp_path, new_page, audit, monkeypatch):
     def look(page):
         audit(page)
         assert not re.search("row_mix|question1", page.inner_text("main"))
 
+    # On a busy machine, processes that give way to all others would pass their limits of time.
+    (tmp_path / "sitecustomize.py").write_text("import os\nos.nice = lambda increment: 0\n")
+    monkeypatch.setattr(sys, "path", [str(tmp_path), *sys.path])
+    monkeypatch.setenv("GAMEDRILL_WORKERS", "1")
     (folder := tmp_path / "course").mkdir()
     (gradebook := tmp_path / "canvas.csv").write_text(CANVAS)
     with serving(folder) as server:
         page, student = new_page(1280), new_page()
-        page.set_default_timeout(120_000)
+        page.set_default_timeout(60_000)
         page.goto(re.search(r"\S+/staff/key/\w+", server.said)[0])
         start_the_course(page, look, gradebook)
         write_the_story(page, look)

@@ -1,4 +1,9 @@
+from functools import cache
+from types import SimpleNamespace
+
 import pytest
+from cryptography.hazmat.primitives import serialization
+from cryptography.hazmat.primitives.asymmetric import rsa
 
 from gamedrill.site.lti.posting import Posting
 from tests.gamedrill.site.course.support import hidden_fields, homework, plan
@@ -11,6 +16,16 @@ s001,Student One,one,one@example.edu
 s002,Student Two,two,two@example.edu
 003,Student Three,,
 """
+_read_key = cache(serialization.load_pem_private_key)
+_new_key = cache(rsa.generate_private_key)
+
+
+@pytest.fixture(autouse=True)
+def keys_made_once(monkeypatch):
+    """An RSA key is slow to make, and also to read, which the libraries do for each signature."""
+    monkeypatch.setattr("gamedrill.site.lti.connection.rsa", SimpleNamespace(generate_private_key=_new_key))
+    monkeypatch.setattr("jwt.algorithms.load_pem_private_key", _read_key)
+    monkeypatch.setattr(serialization, "load_pem_private_key", _read_key)
 
 
 class Connected:
