@@ -20,7 +20,8 @@ _JOBS = ("Build, HTML and LaTeX", "Build, with PDF", "Grade, with feedback and r
 
 def _unpacked(folder):
     archive = subprocess.run(["git", "archive", COMMIT], cwd=CHECKOUT, check=True, capture_output=True).stdout
-    tarfile.open(fileobj=io.BytesIO(archive)).extractall(folder, filter="data")
+    with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+        files.extractall(folder, filter="data")
     compileall.compile_dir(folder, quiet=1)
     return folder
 
