@@ -88,6 +88,16 @@ def test_a_stored_course_opens_whole_and_gives_the_same_term(sample, tmp_path):
         assert "An extension until 2199-06-01" in log and "Half of it is there." in log
 
 
+@pytest.mark.parametrize("stored", sorted(DATA.glob("format_*/paper")), ids=lambda p: p.parent.name, indirect=True)
+def test_a_stored_exam_keeps_its_scans_and_its_marks_by_hand(stored, tmp_path):
+    """One paper is a file, one was uploaded to the site, and one has its marks from a table that is now gone."""
+    graded = gamedrill.grade("build", ["in", "build/site/site.db"], "results")
+    assert (graded.to_review, graded.changes) == (0, {})
+    assert rows_of(tmp_path / "results/grades.csv") == rows_of(stored / "results/grades.csv")
+    read_again = gamedrill.grade("build", "in", "elsewhere")
+    assert read_again.grades[0].total == 7.5
+
+
 @pytest.fixture(params=sorted(DATA.glob("decisions/format_*")), ids=lambda path: path.name)
 def decided(request, tmp_path, monkeypatch):
     """A class with marks, rulings on lateness and closed notices, both in review.csv and on the site."""
