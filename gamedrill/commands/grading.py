@@ -1,7 +1,7 @@
 """A build + submissions -> a folder of grades, feedback and things to review."""
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from fractions import Fraction
@@ -9,6 +9,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Literal
 
+from gamedrill.commands.gradebook import ready_to_upload
 from gamedrill.commands.hand_marks import MarkTables
 from gamedrill.commands.intake import Sources, still_extended, take_in
 from gamedrill.commands.reviewing import Reviewing, page_owners
@@ -25,13 +26,14 @@ from grader.issued.papers import Papers
 from grader.results import records
 from grader.results.batch import Batch
 from grader.results.between_runs import added_parts, moved_work
-from grader.results.model import ClassResult, StudentResult
+from grader.results.model import ClassResult
 from grader.results.teams import unequal_totals
 from grader.review.page_owners import PageOwners
 from grader.review.writing import PICTURES
 from grader.roster.directory import Directory
 from grader.submissions.attribution import Attempt
-from grader.submissions.grants import Kind, extensions_in, holders
+from grader.submissions.grants import extensions_in
+from grader.submissions.model import Receipt
 from grader.submissions.site_database import Contents, is_database, read_database
 from inputs.errors import InputError, at
 from inputs.phrasing import counted, listed, quoted, some_of
@@ -115,14 +117,10 @@ def grade(
         layouts, from_site = read_layouts(Path(build)), [each.submission() for each in site.attempts]
         with closing(PileToRead(layouts, folder / PICTURES, workers)) as pile:
             intake = take_in(sources, from_site, papers, warnings, progress, pile=pile if layouts else None)
-        inputs, directory, book, grade_column = intake.inputs, intake.directory, intake.gradebook, intake.column
-        uploaded = Uploaded.read(database.parent, papers, Path(build)) if database else Uploaded()
-        uploaded.extend(inputs)
-        inputs += uploaded.inputs
-        warnings += [warning for each in uploaded.warnings.values() for warning in each]
+        inputs, uploaded = intake.inputs, Uploaded()
         if database:
-            copy_pictures(uploaded.pages, database.parent / SCANS, folder / PICTURES)
-        hand_marks, directory = tables.read(directory, has_class_list=bool(roster or gradebook))
+            uploaded = _add_uploads(inputs, database.parent, papers, Path(build), folder, warnings)
+        hand_marks, directory = tables.read(intake.directory, has_class_list=bool(roster or gradebook))
         has_marks = any(each.marks for each in hand_marks.values())
         are_alone = not (has_marks or any(isinstance(each, Attempt) for each in inputs))
         scans = Scans(
@@ -150,26 +148,20 @@ def grade(
         result = batch.grade(students, reviewing.decisions, workers, warnings, reviewing.seen_notices, reviewing.traces)
         tables.write(result)
 
-        record = records.record_of(papers.assignment, result)
-        changes = records.changes_between(earlier, record) if earlier else []
-        if earlier:
-            warnings += [*added_parts(earlier, record), *moved_work(earlier, record)]
-        warnings += unequal_totals(result.students)
-        warnings += scans.warnings(collated, reviewing.page_owners, result)
-        _write_tables(output, papers, result, record, changes)
+        changes = _write_tables(output, papers, result, earlier, warnings)
+        warnings += [*unequal_totals(result.students), *scans.warnings(collated, reviewing.page_owners, result)]
         pages = ResultPages(issued, result, solutions)
         for name, page in pages.feedback_and_report(workers, folder / PICTURES):
             output.write(name, page)
         if scans.subjects:
             output.write(MARKING_PAGE, pages.marking(scans.names_to_check(collated, result)))
-        upload = None
-        if book and grade_column is not None:
+        upload = heading = None
+        if intake.gradebook and intake.column is not None:
             extended = intake.still_extended | still_extended(uploaded.extensions, papers.policy.deadline)
-            ready = _ready_to_upload(result, extended, unsettled_as_zero, missing_as_zero, warnings)
-            ready = _without_the_excused(ready, site, warnings)
-            name, content = book.filled({grade_column: ready}, directory, warnings)
+            ready = ready_to_upload(result, site, extended, unsettled_as_zero, missing_as_zero, warnings)
+            name, content = intake.gradebook.filled({intake.column: ready}, directory, warnings)
             output.write(name, content)
-            upload = folder / name
+            upload, heading = folder / name, intake.gradebook.table.headings[intake.column]
         on_the_site = _known_only_to_the_site(result, site, uploaded)
         if database and database.resolve() == Path(build, DATABASE).resolve():
             until_published.enter_context(reviewing.telling_the_site(database, on_the_site))
@@ -183,14 +175,10 @@ def grade(
         ),
         inputs=Counter(receipt.outcome.value for receipt in result.receipts),
         to_review=sum(item.is_open for item in result.review),
-        changes={
-            c.student_id: f"{c.before or 'nothing'} -> {c.after or 'nothing'} ({c.why})"
-            for c in changes
-            if c.part == "total"
-        },
+        changes=changes,
         upload=upload,
         warnings=tuple(warnings),
-        column=book.table.headings[grade_column] if book and grade_column is not None else None,
+        column=heading,
     )
 
 
@@ -229,6 +217,18 @@ def _from_the_site(
     return databases[0], site, [path for path in paths if not is_database(path)]
 
 
+def _add_uploads(
+    inputs: list[Attempt | Receipt], site: Path, papers: Papers, build: Path, results: Path, warnings: list[str]
+) -> Uploaded:
+    """Add what staff uploaded to the site to the `inputs`, and the pictures of its scans to the results."""
+    uploaded = Uploaded.read(site, papers, build)
+    uploaded.extend(inputs)
+    inputs += uploaded.inputs
+    warnings += [warning for each in uploaded.warnings.values() for warning in each]
+    copy_pictures(uploaded.pages, site / SCANS, results / PICTURES)
+    return uploaded
+
+
 def _earlier_results(folder: Path, papers: Papers) -> records.Record | None:
     if not (folder / "results.json").exists():
         return None
@@ -263,49 +263,17 @@ def _unknown_to_the_course(build: Path, result: ClassResult, on_the_site: Collec
 
 
 def _write_tables(
-    output: Output, papers: Papers, result: ClassResult, record: records.Record, changes: Sequence[records.Change]
-) -> None:
+    output: Output, papers: Papers, result: ClassResult, earlier: records.Record | None, warnings: list[str]
+) -> dict[str, str]:
+    """Write the grades and what has changed since the `earlier` run. Give each change to a total, by student."""
+    record = records.record_of(papers.assignment, result)
+    changes = records.changes_between(earlier, record) if earlier else []
+    if earlier:
+        warnings += [*added_parts(earlier, record), *moved_work(earlier, record)]
     parts = [part.name for part in papers.parts]
     output.write("grades.csv", to_csv(records.grade_rows(result.students, parts, bool(papers.policy.deadline.due))))
     output.write("results.json", records.to_json(record))
     output.write("inputs.csv", to_csv(records.input_rows(record)))
     output.write("changes.csv", to_csv([records.Change._fields, *changes]))
-
-
-def _without_the_excused(results: list[StudentResult], site: Contents, warnings: list[str]) -> list[StudentResult]:
-    excused, joined_late = holders(site.grants, Kind.EXCUSE), holders(site.grants, Kind.JOINED_LATE)
-    missing = {each.student.id for each in results if each.status == "missing"}
-    left = {each.student.id for each in results} & excused.keys() | missing & joined_late.keys()
-    if left:
-        warnings.append(f"The gradebook is not filled in for {some_of(sorted(left))}, whom the site has excused.")
-    return [each for each in results if each.student.id not in left]
-
-
-def _ready_to_upload(
-    result: ClassResult, extended: Collection[str], unsettled_as_zero: bool, missing_as_zero: bool, warnings: list[str]
-) -> list[StudentResult]:
-    """A student is not taken to have handed in nothing while an open file is, or could be, hers.
-
-    Nor is one of the `extended`, whose work is not due yet.
-    """
-    unread = {notice.student_id for notice in result.open_notices}
-    held: dict[str, list[str]] = defaultdict(list)
-    for each in result.students:
-        if each.status == "provisional" or (each.status == "missing" and each.student.id in unread):
-            why = (
-                ""
-                if unsettled_as_zero
-                else "whose work still needs review. Finish the review, or add --unsettled-as-zero"
-            )
-        elif each.status == "missing" and not missing_as_zero:
-            why = "who handed in nothing. To give them 0, add --missing-as-zero"
-        elif each.status == "missing" and each.student.id in extended:
-            why = "who can still hand in under an extension"
-        elif each.status == "missing" and "" in unread and not unsettled_as_zero:
-            why = "because review.csv lists files with no student, which could be theirs. Close those rows first"
-        else:
-            why = ""
-        held[why].append(each.student.id)
-    ready = set(held.pop("", []))
-    warnings += [f"The gradebook is not filled in for {some_of(ids)}, {why}." for why, ids in held.items()]
-    return [each for each in result.students if each.student.id in ready]
+    totals = (each for each in changes if each.part == "total")
+    return {c.student_id: f"{c.before or 'nothing'} -> {c.after or 'nothing'} ({c.why})" for c in totals}
