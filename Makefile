@@ -7,8 +7,9 @@ BIN := .venv/bin
 demo: .venv/installed
 	$(BIN)/gamedrill demo
 
+# Bytecode is kept, or else every process that a test starts would compile the source again.
 test: .venv/installed
-	$(BIN)/pytest -n auto --dist worksteal
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n auto --dist worksteal
 
 gallery: .venv/installed
 	$(BIN)/python docs/gallery.py

@@ -1,13 +1,40 @@
+import gc
 import os
 import shutil
 
 import pytest
 from hypothesis import settings
+from jinja2 import Environment
 
 from tests.support import Course
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
 settings.load_profile("seeded")
+gc.set_threshold(50_000)  # as the command does
+
+
+def pytest_collection_finish():
+    """The tests and their modules stay to the end, so the garbage collector need not go through them again."""
+    gc.freeze()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def templates_compiled_once():
+    """Each set of overrides has an environment of its own, which would compile all the same templates again."""
+    compile_anew, compiled = Environment.compile, {}
+
+    def compile_once(environment, source, *arguments, **options):
+        # Only the environments of sheets and their wording have this, and they differ in nothing but these two things.
+        if environment.finalize is None:
+            return compile_anew(environment, source, *arguments, **options)
+        key = (environment.sandboxed, environment.finalize, source, *arguments, *options.items())
+        if key not in compiled:
+            compiled[key] = compile_anew(environment, source, *arguments, **options)
+        return compiled[key]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Environment, "compile", compile_once)
+        yield
 
 
 @pytest.fixture

@@ -5,14 +5,15 @@ from pathlib import Path
 
 import pytest
 
-from gamedrill.commands.banks import bank_names, bank_text
+from gamedrill.commands.banks import bank_names
 from generator.assignment.reading import parse_assignment
+from tests.built_in import bank_named
 from tests.support import HEAD
 
 
 @pytest.mark.parametrize("bank", bank_names())
 def test_every_part_is_worth_a_whole_number_of_points(bank):
-    problems = parse_assignment(bank_text(bank), Path()).problems
+    problems = bank_named(bank).problems
     assert [(each.id, part) for each in problems for part, points in each.points.items() if points % 1] == []
 
 

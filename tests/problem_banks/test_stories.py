@@ -8,19 +8,17 @@ from fractions import Fraction as F  # noqa: N817
 from inspect import signature
 from itertools import product
 from math import isqrt, prod
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import pytest
 
-from generator.assignment.reading import parse_assignment
 from generator.stories.library import library
 from generator.stream import Stream
 from grader.judges.lettered import OneChoice, SeveralChoices
 from solver.extensive.trees import Tree
 from solver.formulas.evaluation import evaluate, is_true
 from solver.formulas.grammar import parse, parse_condition
-from tests.support import HEAD
+from tests.built_in import library_problem
 
 DRAWS = 3
 CHANCES = [F(n, 60) for n in range(61)]
@@ -674,7 +672,7 @@ def test_every_story_has_a_model():
 
 @pytest.mark.parametrize("name", MODELS)
 def test_a_story_has_the_game_and_the_keys_that_its_wording_gives(name):
-    (problem,) = parse_assignment(f'{HEAD}[[problem]]\nuse = "{name}"', Path()).problems
+    problem = library_problem(name)
     assert problem.id == name
     assert all(points == int(points) for points in problem.points.values())
     for stream in map(Stream, range(DRAWS)):

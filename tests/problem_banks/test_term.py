@@ -1,14 +1,13 @@
 """The economics banks make one term."""
 
 from collections import Counter
-from pathlib import Path
 
-from gamedrill.commands.banks import bank_names, bank_text
-from generator.assignment.reading import parse_assignment
+from gamedrill.commands.banks import bank_names
+from tests.built_in import bank_named
 
 
 def problems(bank):
-    return parse_assignment(bank_text(bank), Path()).problems
+    return bank_named(bank).problems
 
 
 def test_the_final_is_worth_100_points():

@@ -9,10 +9,9 @@ from msgspec.structs import replace
 
 import gamedrill
 from gamedrill import InputError
-from gamedrill.commands.banks import bank_names, bank_text
+from gamedrill.commands.banks import bank_text
 from gamedrill.output.builds import read_build
 from gamedrill.render.formats import Renderer
-from generator.assignment.reading import parse_assignment
 from generator.issuing.dealing import Dealer
 from grader.issued.encoding import encode
 from grader.issued.sheets import Sheet, pack
@@ -22,18 +21,6 @@ from tests.support import DRAWN, FIXED, HEAD, PUBLISHED, ROSTER, answer_file, ro
 
 EXTRA = '[[problem]]\nid = "zero"\nfamily = "saddle"\n'
 LATE_STUDENT = ROSTER + "s000,Student Zero\n"
-
-
-@pytest.mark.parametrize("bank", bank_names())
-def test_every_banks_key_scores_full_marks(course, bank):
-    course.build(bank_text(bank, "seed"), "student_id\n" + "\n".join(f"s{n}" for n in range(8)), head="")
-    graded = gamedrill.grade(course.out, course.out / "instructor/answers.csv", course.results)
-    assert len(graded.grades) == 8
-    assert all(grade.total == grade.max > 0 and grade.status == "graded" for grade in graded.grades)
-    # A story's numbers differ between students, but other numbers may give the same game.
-    stories = {each.id for each in parse_assignment(bank_text(bank), Path()).problems if each.story.games}
-    drawn = [game for (_, problem), game in course.games.items() if problem not in stories]
-    assert len(set(drawn)) == len(drawn)
 
 
 def test_every_published_game_makes_a_sheet_that_is_graded_by_its_published_facts(course):

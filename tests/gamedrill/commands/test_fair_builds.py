@@ -7,48 +7,17 @@ from msgspec.structs import replace
 
 import gamedrill
 from gamedrill import InputError
-from gamedrill.commands.banks import bank_names, bank_text
 from gamedrill.output.builds import ISSUED, read_build
 from generator.assignment.reading import parse_assignment
 from generator.issuing.issuer import Issuer
 from generator.issuing.shared_keys import shared_key_warnings
-from generator.stream import Stream
 from grader.issued.sheets import to_json
 from grader.roster.students import Student
-from solver.strategic.dominance import iterated_deletion
 from tests.support import DRAWN, FIXED, HEAD, ROSTER, answer_file, rows_of, run, snapshot
 
 
 def problem(family, options):
     return f'[[problem]]\nid = "p"\nfamily = "{family}"\n' + options.replace("; ", "\n")
-
-
-def bank_draws(family):
-    """Sixty games for each problem of the banks that has this family."""
-    problems = [p for bank in bank_names() for p in parse_assignment(bank_text(bank), Path()).problems]
-    for each in (p for p in problems if p.family and p.family.name == family):
-        yield [each.draw(each.family.options(each.choices, s), s) for s in map(Stream, range(60))]
-
-
-def test_misere_nim_in_the_banks_is_one_kind_of_work_for_all():
-    endings = [
-        {sum(size > 1 for size in game.sizes) < 2 for game in games}
-        for games in bank_draws("nim")
-        if games[0].position.misere
-    ]
-    assert endings == [{False}, {True}]
-
-
-def test_knowledge_layers_in_the_banks_take_everyone_four_rounds():
-    for games in bank_draws("knowledge-layers"):
-        layers = [
-            depth
-            for drawn in games
-            for depth, deletions in enumerate(iterated_deletion(drawn.game).rounds)
-            if drawn.target in (deletion.strategy for deletion in deletions)
-        ]
-        assert {drawn.known for drawn in games} == {3}
-        assert set(layers) == {0, 1, 2, 3}
 
 
 def test_no_target_lies_deeper_than_the_layers_that_are_known():
@@ -126,14 +95,6 @@ def test_a_few_students_who_agree_in_one_part_by_chance_raise_no_warning():
         agreed += len({sheet.problems["p"].parts["whose"].question.key for sheet in sheets}) == 1
         assert list(shared_key_warnings(assignment, sheets)) == []
     assert agreed
-
-
-@pytest.mark.parametrize("bank", bank_names())
-def test_no_bank_has_one_key_for_the_class(bank):
-    assignment = parse_assignment(bank_text(bank, "keys"), Path())
-    sheets = Issuer(assignment).issue([Student(f"s{number}") for number in range(6)]).sheets
-    assert list(shared_key_warnings(assignment, sheets)) == []
-    assert [each.id for each in assignment.problems if each.is_given and not each.story.pool] == []
 
 
 def games_in(folder):

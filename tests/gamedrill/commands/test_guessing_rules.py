@@ -8,7 +8,6 @@ import pytest
 
 from benchmarks.shortcuts import ADVISED, OTHERS, winning_rules
 from gamedrill.commands import guessing
-from gamedrill.commands.banks import bank_text
 from gamedrill.commands.checking import everything_built_in
 from gamedrill.site.authoring.checks import _advice
 from generator.assignment.reading import parse_assignment
@@ -17,6 +16,7 @@ from generator.issuing.trials import Trial
 from generator.stream import Stream
 from solver.formats.json_games import game_to_json
 from solver.strategic.game import Game
+from tests.built_in import bank_named
 from tests.support import HEAD, run
 
 FLATTEST = "each player takes the strategy with the lowest range of payoffs"
@@ -112,15 +112,15 @@ def test_games_that_are_not_drawn_matrices_are_not_searched():
     assert [ranked(each, 1)[0].hits for each in (own, problem_of("nim"), problem_of("mixed"))] == [[], [], []]
 
 
-def test_every_built_in_problem_can_be_searched():
-    problems = (problem for assignment in everything_built_in() for problem in assignment.problems)
+def test_every_family_can_be_searched():
+    problems = next(everything_built_in()).problems
     searched = {problem.family.name for problem in problems if ranked(problem, 1)[0].hits}
     assert {"dominance", "saddle", "equilibria"} <= searched and "evolution" not in searched
 
 
 @pytest.mark.parametrize("bank", ["midterm", "economics-final"])
 def test_the_exams_have_whole_points_and_no_rule_earns_full_marks_often(bank):
-    problems = parse_assignment(bank_text(bank), Path()).problems
+    problems = bank_named(bank).problems
     assert all(points == int(points) for problem in problems for points in problem.points.values())
     found = [guessing.best_for_full_marks(ranked(problem, 40)) for problem in problems]
     assert max(best.rate for best in found if best) < guessing.MOST

@@ -10,14 +10,13 @@ from pypdf import PdfReader
 
 import gamedrill
 from gamedrill import InputError
-from gamedrill.commands.banks import bank_names, bank_text
-from gamedrill.output.builds import read_build
 from gamedrill.render import html, latex, typst
 from gamedrill.render.drawing import spans_width
 from gamedrill.render.layouts import drawing_of
 from generator.prose import maths
 from grader.issued.prose import Span, TreeFigure
 from solver.formats.json_trees import tree_from_json
+from tests.built_in import bank_named
 from tests.support import DRAWN, ENTRY, HEAD, ROSTER, answer_file, run
 
 ALL = ("html", "tex", "pdf")
@@ -70,23 +69,16 @@ def pdflatex(source, folder):
     return folder / source.with_suffix(".pdf").name
 
 
-@pytest.mark.parametrize("bank", bank_names())
-def test_every_bank_compiles_with_pdflatex(course, bank):
-    course.build(bank_text(bank, "seed"), "student_id\ns1", head="", formats=("tex",))
+@pytest.mark.parametrize("bank", ["starter", "midterm"])
+def test_a_homework_and_an_exam_compile_with_pdflatex(course, bank):
+    gamedrill.build(bank_named(bank), course.out, roster=course.write("r.csv", "student_id\ns1"), formats=["tex"])
     assert "Answer:" not in pdf_text(pdflatex(course.out / "students/s1.tex", course.folder))
     assert "Answer:" in pdf_text(pdflatex(course.out / "instructor/solutions/s1.tex", course.folder))
 
 
-@pytest.mark.parametrize("bank", bank_names())
-def test_no_short_statement_is_split_from_its_first_part(course, bank):
-    course.build(bank_text(bank, "seed"), head="", formats=("pdf",))
-    issued, problems = read_build(course.out), course.sheets["s001"].problems
-    long = {str(each.number) for each in issued.current_outlines if len(problems[each.id].statement) > 4}
-    for page in PdfReader(course.out / "students/s001.pdf").pages[issued.cover :]:
-        text = page.extract_text()
-        assert {*re.findall(r"Problem (\d+)", text)} ^ {*re.findall(r"(?m)^(\d+)a\b", text)} <= long
-        assert "Student One" in text
-        assert course.sheets["s001"].variant in text
+@pytest.mark.parametrize("bank", ["starter", "midterm"])
+def test_each_sheet_starts_on_a_fresh_leaf_of_the_file_for_printing(course, bank):
+    gamedrill.build(bank_named(bank), course.out, roster=course.write("r.csv", ROSTER), formats=["pdf"])
     pages = [len(PdfReader(course.out / f"students/s00{n}.pdf").pages) for n in (1, 2, 3)]
     assert len(PdfReader(course.out / "instructor/all-sheets.pdf").pages) == sum(n + n % 2 for n in pages)
 

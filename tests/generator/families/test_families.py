@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from itertools import islice, product
+from itertools import accumulate, islice, product
 
 import pytest
 
@@ -211,24 +211,26 @@ class TestEveryFamily:
                     assert {mark.score for mark in mark_parts(parts, answers).values()} == {score}
 
     def test_answers_vary_between_students(self, family):
-        answers = [problem["answers"] for problem in gamedrill.generate(family, count=30)]
-        assert len({json.dumps(each) for each in answers}) > 10
+        keys = ({json.dumps(problem["answers"])} for problem in gamedrill.generate(family, count=30))
+        assert any(len(so_far) > 10 for so_far in accumulate(keys, set.union))
 
     def test_what_generate_prints_can_be_given_back_as_an_own_game(self, family, course):
         course.write("game.json", json.dumps(next(gamedrill.generate(family))))
+        body = f'[[problem]]\nid = "p"\nfamily = "{family}"\ngame = "game.json"'
         if all_families()[family].read is None:
             with pytest.raises(InputError, match="cannot use a game of your own"):
-                course.build(f'[[problem]]\nid = "p"\nfamily = "{family}"\ngame = "game.json"')
+                course.build(body)
             return
-        course.build(f'[[problem]]\nid = "p"\nfamily = "{family}"\ngame = "game.json"', formats=("html", "tex", "pdf"))
-        course.build(f'[[problem]]\nid = "p"\nfamily = "{family}"\ngame = "game.json"')
+        course.build(body, "student_id\ns1", formats=("html", "tex", "pdf"))
+        course.build(body, "student_id\ns1")
         graded = gamedrill.grade(course.out, course.out / "instructor/answers.csv", course.results, solutions=True)
-        assert [grade.total for grade in graded.grades] == [10] * 3
+        assert [grade.total for grade in graded.grades] == [10]
 
     def test_a_seed_gives_the_games_that_it_always_gave(self, family):
         pinned = json.loads((DATA / f"pinned/{family}.json").read_text())
         assert [problem["game"] for problem in gamedrill.generate(family, seed="pinned", count=3)] == pinned
-        assert [problem["game"] for problem in gamedrill.generate(family, seed="another", count=3)] != pinned
+        others = gamedrill.generate(family, seed="another", count=3)
+        assert any(problem["game"] != game for problem, game in zip(others, pinned, strict=True))
 
 
 @pytest.mark.parametrize(

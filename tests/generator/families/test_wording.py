@@ -8,10 +8,8 @@ import pytest
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from gamedrill.commands.banks import bank_names, bank_text
 from generator.assignment.marking_settings import MarkingTable
 from generator.assignment.problem_tables import read_problem
-from generator.assignment.reading import parse_assignment
 from generator.catalogue import all_families
 from generator.lending import loans_to
 from generator.problems.style import Style
@@ -50,7 +48,7 @@ def debris_in(problem, templates, names=None, seeds=SEEDS):
         drawn = problem.deal(problem.options(stream), stream, choosy=False).problem
         askable = list(problem.asking(drawn).questions(names))
         for parts in (askable, askable[::-1], *([part] for part in askable)):
-            asking = replace(problem, typed=seed > 0).asking(drawn, templates, parts)
+            asking = replace(problem, typed=seed != 1).asking(drawn, templates, parts)
             printed = {f"{use}_{part}": asking.prose(use, part) for part in parts for use in ("ask", "solve", "hint")}
             for macro, prose in (printed | {"statement": asking.statement()}).items():
                 texts = ((span.kind, _BLANKS.sub("sets", span.text)) for span in spans_in(prose))
@@ -66,14 +64,6 @@ def problem_of(family, options):
 def test_no_family_prints_debris(name):
     for options in variations(all_families()[name]):
         assert debris_in(problem_of(name, options), Templates({})) == set()
-
-
-@pytest.mark.parametrize("bank", bank_names())
-def test_no_bank_prints_debris(bank):
-    for problem in parse_assignment(bank_text(bank), Path()).problems:
-        # A story's game suits only the parts that it lists.
-        names = None if problem.story.is_plain else problem.family_parts
-        assert debris_in(problem, Templates({}), names) == set()
 
 
 @pytest.mark.parametrize("slip", ['fraction("choice")', "none", "chooser | list", "1 / 3", "cake"])

@@ -4,13 +4,11 @@ from collections import defaultdict
 from contextlib import suppress
 from functools import cache
 from itertools import product
-from pathlib import Path
 from random import Random
 
 import pytest
 
 from generator.asking import Asking
-from generator.assignment.reading import parse_assignment
 from generator.catalogue import all_families
 from generator.filling import FILLING
 from generator.issuing.outlines import outlines_of
@@ -28,9 +26,9 @@ from grader.judges.on_paper import filled_for, fits, form_of, text_of
 from grader.marking import Status
 from grader.reading.errors import UnreadableError
 from inputs.errors import InputError
+from tests.built_in import library_problem
 from tests.generator.families.support import mark_of
 from tests.generator.families.test_levels import LEVELS, sample
-from tests.support import HEAD
 
 SEEDS = 2
 FILLINGS = 3
@@ -51,8 +49,7 @@ def posed(entry, seed):
 def asked(source):
     """Give each part's name and question, for a few games of a story or of each level of a family."""
     if source not in all_families():
-        (entry,) = parse_assignment(f'{HEAD}[[problem]]\nuse = "{source}"', Path()).problems
-        return [each for seed in range(SEEDS) for each in posed(entry, seed).items()]
+        return [each for seed in range(SEEDS) for each in posed(library_problem(source), seed).items()]
     family = all_families()[source]
     parts = [*family.parts, *(name for name, loan in loans_to(family).items() if loan.lender != FILLING.name)]
     games = (game for level in LEVELS for game in sample(source, level)[1][:SEEDS])
