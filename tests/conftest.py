@@ -1,6 +1,8 @@
 import gc
+import hashlib
 import os
 import shutil
+from functools import cache
 
 import pytest
 from hypothesis import settings
@@ -34,6 +36,14 @@ def templates_compiled_once():
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Environment, "compile", compile_once)
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def seeds_digested_once():
+    """The digest of a seed is slow on purpose, and most tests have the same seed."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(hashlib, "pbkdf2_hmac", cache(hashlib.pbkdf2_hmac))
         yield
 
 

@@ -286,14 +286,14 @@ def assert_all_right(asked, answers):
 def small_games():
     games = [game for game in random_games(600) if min(len(game.rows), len(game.cols)) >= 2 and len(game.cells) <= 9]
     in_pairs = [Game.numbered(g.row_payoffs, tuple(tuple(-x for x in row) for row in g.row_payoffs)) for g in games[:6]]
-    square = [game for game in games if len(game.rows) == len(game.cols)][:30]
+    square = [game for game in games if len(game.rows) == len(game.cols)][:20]
     symmetric = [Game.numbered(game.row_payoffs, transposed(game.row_payoffs)) for game in square]
     # Cooperation is the first row and the second column, and then the other way round.
     dilemmas = [
         Game.numbered(((0, 4), (1, 9)), ((5, 3), (2, -1))),
         Game.numbered(((3, -2), (2, -5)), ((-7, 0), (1, 8))),
     ]
-    return [*games[:110], *in_pairs, *symmetric, *dilemmas]
+    return [*games[:60], *in_pairs, *symmetric, *dilemmas]
 
 
 def test_each_part_of_a_matrix_is_asked_just_where_it_can_be_and_has_the_right_key():

@@ -74,7 +74,6 @@ REFUSED = {
     "repeated cells": (ods(row(cell("x", 2_000_000_000), repeats=2_000_000_000)), "stray cells"),
     "repeated text": (ods(row(cell("x" * 10_000, 1000), repeats=1000)), "stray cells"),
     "repeated spaces": (ods(row(cell('<text:s text:c="2000000000"/>'))), "stray cells"),
-    "bomb": (ods(" " * 105_000_000), "unpacks to more than 100 MB"),
     "broken": (ods("<"), "cannot be read as a workbook"),
     "locked": (ods(manifest="<manifest:encryption-data/>"), "password"),
     "a text document": (ods(kind="text"), "OpenDocument"),
@@ -88,3 +87,8 @@ REFUSED = {
 def test_a_workbook_past_a_limit_or_damaged_is_refused(course, content, message):
     with pytest.raises(InputError, match=message):
         read_roster(course.write("roster", content), [])
+
+
+def test_a_workbook_that_unpacks_to_too_much_is_refused(course):
+    with pytest.raises(InputError, match="unpacks to more than 100 MB"):
+        read_roster(course.write("roster", ods(" " * 105_000_000)), [])

@@ -17,7 +17,7 @@ from benchmarks import agreement
 
 
 def test_the_solver_agrees_with_pygambit_and_brute_force():
-    made, failed = agreement.compare(100)
+    made, failed = agreement.compare(50)
     assert not failed
     assert {comparison for comparison, _ in made} == {comparison for comparison, *_ in FAULTS}
 

@@ -167,7 +167,7 @@ def test_no_two_students_share_a_game_while_there_are_enough(course):
         # The counts come from trying every matrix.
         ('family = "equilibria"\nsize = "2x2"\npayoffs = "0..2"\ncount = 0', 2 * 3**4),
         ('family = "saddle"\nsize = "2x3"\npayoffs = "0..2"', 138),
-        ('family = "dominance"\nsize = "2x2"\npayoffs = "0..4"\nzero_sum = true', 120),
+        ('family = "dominance"\nsize = "2x2"\npayoffs = "0..3"\nzero_sum = true', 40),
     ],
 )
 def test_every_game_is_dealt_before_any_is_dealt_twice(course, options, games):

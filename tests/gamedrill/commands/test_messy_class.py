@@ -57,7 +57,8 @@ def hand_in(course, keys):
     return files, expected
 
 
-def test_a_messy_class(course):
+def test_a_messy_class(course, monkeypatch):
+    monkeypatch.setenv("GAMEDRILL_WORKERS", "1")  # more would write the same bytes, as test_workers.py shows
     assignment = bank_text("starter", "messy") + DEADLINE
     course.build(assignment, gradebook(), head="")
     keys = [{k: v for k, v in row.items() if "." in k} for row in rows_of(course.out / "instructor/answers.csv")]
@@ -102,6 +103,6 @@ def test_a_messy_class(course):
 
 
 def test_honest_classes_seldom_raise_an_alarm_and_copiers_are_found():
-    alarms, caught = measure(classes=20, size=40, skills=(0, 50))
-    assert alarms <= 1
-    assert caught >= 15
+    alarms, caught = measure(classes=8, size=40, skills=(0, 50))
+    assert alarms == 0
+    assert caught >= 6

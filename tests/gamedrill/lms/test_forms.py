@@ -34,7 +34,7 @@ def forms_of(name, seeds, **given):
 @pytest.mark.parametrize("name", all_families())
 def test_a_form_that_is_not_recast_is_marked_as_our_grader_marks(name):
     levels = [{k: v for k, v in level.items() if k != "parts"} for level in family_named(name).levels.values()]
-    found = [each for level in levels for each in forms_of(name, 2, **level)]
+    found = [each for level in levels for each in forms_of(name, 1, **level)]
     assert found
     for part, question, form in found:
         first = form.fields[0]

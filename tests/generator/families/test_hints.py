@@ -33,10 +33,6 @@ def draws(family):
         yield family.restored(Game.numbered(((3, 0), (5, 1)), ((3, 5), (0, 1))))
 
 
-def hints(family, drawn, part, parts, style):
-    return Asking(family, drawn, style, Templates({}), parts).prose("hint", part)
-
-
 def text_of(hint):
     (paragraph,) = hint.prose if isinstance(hint, Beside) else (hint,)
     assert isinstance(paragraph, Paragraph)
@@ -50,9 +46,10 @@ def test_every_part_has_two_or_three_hints_in_the_words_of_the_course(name):
     for drawn in draws(family):
         askable = list(Asking(family, drawn).questions())
         seen.update(askable)
+        together = Asking(family, drawn, style, Templates({}), askable)
         for part in askable:
-            for parts in (askable, [part]):
-                texts = [text_of(hint) for hint in hints(family, drawn, part, parts, style)]
+            for asking in (together, Asking(family, drawn, style, Templates({}), [part])):
+                texts = list(map(text_of, asking.prose("hint", part)))
                 assert 2 <= len(set(texts)) == len(texts) <= 3, (part, texts)
                 for text in texts:
                     assert text.endswith((".", "?")), text

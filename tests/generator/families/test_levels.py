@@ -19,6 +19,8 @@ from solver.extensive.trees import Tree
 
 LEVELS = ("easy", "medium", "hard")
 SEEDS = 12
+# Choosing the least guessable of several games is slow, and gives no game that a plain draw could not give.
+CHOOSY_SEEDS = 2
 
 pytestmark = pytest.mark.parametrize("family", all_families().values(), ids=all_families())
 
@@ -30,17 +32,23 @@ def sample(name, level):
     problem = read_problem(
         Keys({"id": "p", "family": name, **family.levels[level]}), Style(), MarkingTable(), Path(), {}
     )
-    streams = (Stream("levels", seed) for seed in range(SEEDS))
-    return problem, [problem.draw(family.options(problem.choices, stream), stream) for stream in streams]
+    streams = enumerate(Stream("levels", seed) for seed in range(SEEDS))
+    return problem, [problem.draw(problem.options(each), each, choosy=seed < CHOOSY_SEEDS) for seed, each in streams]
+
+
+@cache
+def written(name, level, seed):
+    problem, draws = sample(name, level)
+    (outline,) = outlines_of([problem], ())
+    return written_problem(problem, draws[seed], outline.parts, Templates({}))
 
 
 @pytest.mark.parametrize("level", LEVELS)
 def test_a_level_is_posed_with_answers_that_vary(family, level):
-    problem, draws = sample(family.name, level)
-    (outline,), templates = outlines_of([problem], ()), Templates({})
-    posed = [written_problem(problem, drawn, outline.parts, templates) for drawn in draws]
-    for part in problem.points:
-        assert len({each.parts[part].question.model_answer for each in posed}) > 1
+    for part in sample(family.name, level)[0].points:
+        keys = (written(family.name, level, seed).parts[part].question.model_answer for seed in range(SEEDS))
+        first = next(keys)
+        assert any(key != first for key in keys), part
 
 
 @pytest.mark.parametrize("level", LEVELS)

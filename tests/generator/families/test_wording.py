@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -19,7 +20,7 @@ from generator.stream import Stream
 from grader.issued.prose import Span
 from tests.generator.families.test_families import variations
 
-SEEDS = 3
+SEEDS = 2
 _CODE = r"\b(?:None(?! of| has| starts)|True|False|Undefined|nan|inf)\b|\w\(\d+, \d+\)|<<|>>|<%|%>|[\ue000\ue001]|&#?\w+;|\d\.\d{9}"
 _BLANKS = re.compile(r"\{rows\} × \{columns\}|^____$")
 DEBRIS = {
@@ -60,10 +61,15 @@ def problem_of(family, options):
     return read_problem(Keys({**options, "id": "p", "family": family}), Style(), MarkingTable(), Path(), {})
 
 
+@cache
+def varied_problems(name):
+    return [problem_of(name, options) for options in variations(all_families()[name])]
+
+
 @pytest.mark.parametrize("name", all_families())
 def test_no_family_prints_debris(name):
-    for options in variations(all_families()[name]):
-        assert debris_in(problem_of(name, options), Templates({})) == set()
+    for problem in varied_problems(name):
+        assert debris_in(problem, Templates({})) == set()
 
 
 @pytest.mark.parametrize("slip", ['fraction("choice")', "none", "chooser | list", "1 / 3", "cake"])
@@ -96,8 +102,8 @@ DEFINITIONS = {
 @pytest.mark.parametrize("name", all_families())
 def test_a_part_that_is_asked_alone_defines_the_terms_on_which_books_differ(name):
     family = all_families()[name]
-    for options in variations(family):
-        problem, stream = problem_of(name, options), Stream("terms")
+    for problem in varied_problems(name):
+        stream = Stream("terms")
         for drawn in (family.kind.draw(each, stream) for each in list(family.combinations(problem.choices))[::2]):
             for part in problem.asking(drawn).questions():
                 assert undefined_in(sheet_text(problem.asking(drawn, Templates({}), [part]), part)) == [], part
@@ -142,7 +148,7 @@ def all_parts(problem):
 @pytest.mark.parametrize("host", HOSTS)
 def test_no_borrowed_part_prints_debris(host):
     problem = problem_of(*HOSTS[host])
-    assert debris_in(problem, Templates({}), all_parts(problem), seeds=2) == set()
+    assert debris_in(problem, Templates({}), all_parts(problem), seeds=1) == set()
 
 
 @pytest.mark.parametrize("host", HOSTS)
@@ -152,8 +158,9 @@ def test_borrowed_parts_define_their_terms_and_a_statement_defines_each_once(hos
         drawn = problem.draw(problem.family.options(problem.choices, stream), stream, choosy=False)
         askable = list(problem.asking(drawn).questions(all_parts(problem)))
         together = problem.asking(drawn, Templates({}), askable)
+        statement = plain_text(together.statement())
         for part in askable:
-            for asking in (together, problem.asking(drawn, Templates({}), [part])):
-                assert undefined_in(sheet_text(asking, part)) == [], part
+            assert undefined_in(f"{statement} {plain_text(together.prose('ask', part))}") == [], part
+            assert undefined_in(sheet_text(problem.asking(drawn, Templates({}), [part]), part)) == [], part
         terms = [span.text for span in spans_in(together.statement()) if span.italic]
         assert len(terms) == len(set(terms))

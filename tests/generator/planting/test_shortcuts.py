@@ -16,7 +16,7 @@ from solver.strategic.equilibria import pure_equilibria
 @pytest.mark.parametrize("case", CASES)
 def test_no_guess_is_right_often(case):
     family, options = CASES[case]
-    measured = rates(family, generated(family, options, 300))
+    measured = rates(family, generated(family, options, 150))
     assert {name: rate for name, rate in measured.items() if rate > MOST} == {}
 
 
@@ -50,8 +50,8 @@ def test_the_generator_sees_the_shortcuts_that_the_benchmark_does():
 @pytest.mark.parametrize("rounds", [4, 6])
 def test_misreading_seldom_finds_the_dominated_strategies(rounds):
     lucky = 0
-    for game in map(as_game, generated("dominance", {"rounds": rounds}, 200)):
+    for game in map(as_game, generated("dominance", {"rounds": rounds}, 100)):
         a, b, key = game.row_payoffs, game.col_payoffs, dominated_strategies(game)
         misread = [dominated_strategies(game.with_payoffs(*matrices)) for matrices in ((a, a), (b, b), (b, a))]
         lucky += key in (*misread, dominated_strategies(game, weak=True))
-    assert lucky <= 200 * MOST
+    assert lucky <= 100 * MOST

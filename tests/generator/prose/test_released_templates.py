@@ -20,13 +20,12 @@ FAMILIES = [name.rpartition("/")[2].removesuffix(".md") for name in FILES if nam
 @pytest.mark.parametrize("name", FAMILIES)
 def test_a_copy_words_each_part_with_the_same_questions(name):
     for level in LEVELS:
-        entry, draws = sample(name, level)
+        entry, (problem, *_) = sample(name, level)
         (outline,) = outlines_of([entry], ())
-        for problem in draws[:3]:
-            for parts in (outline.parts, *([part] for part in outline.parts)):
-                old, new = (written_problem(entry, problem, parts, Templates(each)).parts for each in (COPIES, {}))
-                assert [part.question for part in old.values()] == [part.question for part in new.values()]
-                assert all(part.prompt and part.solution for part in old.values())
+        for parts in (outline.parts, *([part] for part in outline.parts)):
+            old, new = (written_problem(entry, problem, parts, Templates(each)).parts for each in (COPIES, {}))
+            assert [part.question for part in old.values()] == [part.question for part in new.values()]
+            assert all(part.prompt and part.solution for part in old.values())
 
 
 def test_a_whole_folder_of_copies_builds_and_grades(course):

@@ -51,13 +51,15 @@ def asked(source):
     if source not in all_families():
         return [each for seed in range(SEEDS) for each in posed(library_problem(source), seed).items()]
     family = all_families()[source]
-    parts = [*family.parts, *(name for name, loan in loans_to(family).items() if loan.lender != FILLING.name)]
-    games = (game for level in LEVELS for game in sample(source, level)[1][:SEEDS])
+    lent = [name for name, loan in loans_to(family).items() if loan.lender != FILLING.name]
     found = []
-    for asking, part in product([Asking(family, game, templates=Templates({})) for game in games], parts):
-        # Some games show no matrix for a lent part to ask about.
-        with suppress(InputError):
-            found += asking.questions([part]).items()
+    for level, seed in product(LEVELS, range(SEEDS)):
+        asking = Asking(family, sample(source, level)[1][seed], templates=Templates({}))
+        # Many families borrow the same parts, so only the two that are made for borrowing try them at every level.
+        for part in [*family.parts, *(lent if level == "easy" or source in ("matrix", "tree") else ())]:
+            # Some games show no matrix for a lent part to ask about.
+            with suppress(InputError):
+                found += asking.questions([part]).items()
     assert found
     return found
 

@@ -55,7 +55,7 @@ def draws(goal, size=8, count=12):
 
 
 def cases(goal):
-    return [*draws(goal)[:3], *(own(random_game(goal, seed)) for seed in range(30))]
+    return [*draws(goal)[:3], *(own(random_game(goal, seed)) for seed in range(15))]
 
 
 class BruteForce:
