@@ -170,7 +170,9 @@ def test_no_two_students_share_a_game_while_there_are_enough(course):
         ('family = "dominance"\nsize = "2x2"\npayoffs = "0..3"\nzero_sum = true', 40),
     ],
 )
-def test_every_game_is_dealt_before_any_is_dealt_twice(course, options, games):
+def test_every_game_is_dealt_before_any_is_dealt_twice(course, monkeypatch, options, games):
+    # The last games have to be found by going through all matrices, and not by luck in many further draws.
+    monkeypatch.setattr("generator.issuing.dealing._MANY_DRAWS", 10)
     assignment = gamedrill.load(course.write("a.toml", f'{HEAD}[[problem]]\nid = "p"\n{options}'))
     blank = [Sheet(Student(f"{number:03}"), "", "") for number in range(games + 1)]
     earlier = list(Dealer(assignment, blank[: games // 2], True).completed(in_turn))

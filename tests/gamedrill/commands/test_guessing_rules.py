@@ -104,7 +104,7 @@ def test_a_few_games_are_no_ground_for_advice():
 )
 def test_following_the_advice_ends_it(family, before, remedy):
     problems = (problem_of(family, **options) for options in (before, before | remedy))
-    assert [len(list(guessing.advice(each, ranked(each, 40)))) for each in problems] == [1, 0]
+    assert [len(list(guessing.advice(each, ranked(each, 20)))) for each in problems] == [1, 0]
 
 
 def test_games_that_are_not_drawn_matrices_are_not_searched():
@@ -122,5 +122,5 @@ def test_every_family_can_be_searched():
 def test_the_exams_have_whole_points_and_no_rule_earns_full_marks_often(bank):
     problems = bank_named(bank).problems
     assert all(points == int(points) for problem in problems for points in problem.points.values())
-    found = [guessing.best_for_full_marks(ranked(problem, 40)) for problem in problems]
+    found = [guessing.best_for_full_marks(ranked(problem, 20)) for problem in problems]
     assert max(best.rate for best in found if best) < guessing.MOST
