@@ -145,7 +145,8 @@ def cell_answers(m, lent):
     yield "best_responses", "; ".join(f"{names([own])} against {names([given])}" for own, given in stars)
     yield "pareto", pairs(paid.keys() - beaten)
     yield "dominant", names(dominant)
-    yield "competitive", "yes" if is_rescaled(sides[0], [-x for x in sides[1]]) else "no"
+    if not game.single_entry:
+        yield "competitive", "yes" if is_rescaled(sides[0], [-x for x in sides[1]]) else "no"
     yield "same", "yes" if all(is_rescaled(sides[p], [twin.payoff(p, c) for c in m.cells]) for p in (0, 1)) else "no"
     yield "best_response", names((0, i) for i, worth in enumerate(worths) if worth == max(worths))
     if not any(map(sum, paid.values())):

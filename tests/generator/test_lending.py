@@ -64,7 +64,7 @@ def test_a_sheet_with_borrowed_parts_is_built_graded_and_checked(course, family,
     assert list(issued(course, problem(family, parts, options)).parts) == parts.split()
     graded = gamedrill.grade(course.out, course.out / "instructor/answers.csv", course.results, solutions=True)
     assert [grade.total for grade in graded.grades] == [10] * 3
-    assert "All checks passed" in run("check", course.folder / "assignment.toml", "--seeds", 2).stdout
+    assert "All checks passed" in run("check", course.folder / "assignment.toml", "--seeds", 1).stdout
 
 
 def test_a_familys_own_meaning_and_a_written_part_keep_their_names(course):

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 import pytest
+from msgspec import Struct, structs
 from pypdfium2 import PdfDocument
 
 import gamedrill
@@ -88,13 +89,26 @@ def problems_in_the_banks():
     return [problem for name in bank_names() for problem in bank_named(name).problems]
 
 
-def test_pdflatex_sets_every_family_and_story_of_the_banks(tmp_path):
-    """One document holds each of them once. `gamedrill check --all` compiles every bank whole."""
-    by_kind = {}
+def types_in(value):
+    """Give the types of all the blocks and figures in some prose."""
+    if isinstance(value, Struct):
+        return {type(value), *types_in(structs.astuple(value))}
+    return set().union(*map(types_in, value)) if isinstance(value, tuple) else set()
+
+
+def test_pdflatex_sets_every_family_and_kind_of_figure_in_the_banks(tmp_path):
+    """One document holds each of them. `gamedrill check --all` compiles every bank whole."""
+    longest = {}
     for problem in sorted(problems_in_the_banks(), key=lambda problem: len(problem.points)):
-        by_kind[problem.id if problem.story.questions else problem.family.name] = problem
-    problems = tuple(replace(problem, id=f"p{number}") for number, problem in enumerate(by_kind.values()))
+        longest[problem.id if problem.story.questions else problem.family.name] = problem
+    problems = tuple(replace(problem, id=f"p{number}") for number, problem in enumerate(longest.values()))
     issued = Issuer(replace(bank_named("starter"), problems=problems)).issue([Student("s1")])
+    examples = {}
+    for outline in issued.outlines:
+        written = issued.sheets[0].problems[outline.id]
+        prose = (written.statement, *((part.prompt, part.solution) for part in written.parts.values()))
+        examples = dict.fromkeys([outline.recipe["family"], *types_in(prose)], outline) | examples
+    issued = structs.replace(issued, outlines=tuple(each for each in issued.outlines if each in examples.values()))
     (tmp_path / "all.tex").write_bytes(Renderer(issued).file(issued.sheets[0], "tex", solved=True))
     assert "Answer:" in "".join(pages_of(pdflatex(tmp_path / "all.tex", tmp_path)))
 

@@ -18,7 +18,7 @@ from generator.stream import Stream
 from solver.extensive.trees import Tree
 
 LEVELS = ("easy", "medium", "hard")
-SEEDS = 6
+SEEDS = 8
 # Where the first games happen to have the same answer, up to this many are tried.
 MOST_SEEDS = 12
 
