@@ -185,7 +185,7 @@ class TakeAway(Problem):
             "asked": [size for size in losing if size],
             "reaching": [losing[0] + amount for amount in takes],
             "example": [(size, sizes_left(size, takes)) for size in later[:1]],
-            "strips": strips(rows, marked=[(1, size + 1) for size in losing], width=11),
+            "strips": strips(rows, marked=[(1, size + 1) for size in losing], width=10),
             "first_moves": [(amount, self.pile - amount) for amount in takes],
         }
 

@@ -91,3 +91,9 @@ def test_games_vary_and_each_move_wins_about_as_often_as_none():
 def test_a_game_is_fixed_only_if_nothing_is_left_to_draw(options, is_fixed):
     family = family_named("take-away")
     assert family.is_fixed(family.options(family.choices(options), Stream("tests"))) == is_fixed
+
+
+def test_the_table_of_piles_comes_in_rows_of_ten_so_that_it_fits_a_phone():
+    family = family_named("take-away")
+    problem = family.kind(drawn("take-away", {"moves": "4 8 9 10", "pile": 23}))
+    assert [len(strip.rows[0]) - 1 for strip in problem.working()["strips"]] == [10, 10, 4]

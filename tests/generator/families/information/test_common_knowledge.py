@@ -150,7 +150,7 @@ prose = partial(prose_of, FAMILY)
 
 @pytest.mark.parametrize("parts", [("below", "largest"), ("largest", "below")])
 def test_a_round_is_defined_where_it_is_first_used(parts):
-    assert ["rules out" in prose(GUESSING, f"ask_{part}", parts) for part in parts] == [True, False]
+    assert ["rule out" in prose(GUESSING, f"ask_{part}", parts) for part in parts] == [True, False]
 
 
 def test_a_rounded_guess_keeps_its_zeros():
@@ -172,3 +172,8 @@ def test_follow_through(options, answers, score):
     parts = [Part(f"p.{name}", name, asked[name], 1, Rules()) for name in answers]
     marks = mark_parts(parts, {f"p.{name}": text for name, text in answers.items()})
     assert marks[parts[-1].name].score == score
+
+
+def test_each_kind_of_child_needs_only_one_total_ruled_out():
+    solution = prose(MUDDY, "solve_round", ("round",))
+    assert all(f"A {kind} child can answer yes as soon as" in solution for kind in ("muddy", "clean"))

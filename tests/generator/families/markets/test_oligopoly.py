@@ -287,9 +287,9 @@ def test_a_solution_shows_each_step_that_no_earlier_one_has():
     def solved(*parts):
         return plain_text(asking("oligopoly", CARTEL, parts).prose("solve", parts[-1]))
 
-    assert solved("discount").count("first-order condition") == 3
-    assert solved("profits", "discount").count("first-order condition") == 1
-    assert solved("matrix", "discount").count("first-order condition") == 0
+    assert solved("discount").count("Set the derivative") == 3
+    assert solved("profits", "discount").count("Set the derivative") == 1
+    assert solved("matrix", "discount").count("Set the derivative") == 0
 
 
 @pytest.mark.parametrize(
