@@ -1,5 +1,6 @@
 """The gallery, an assignment's list of problems, and its settings."""
 
+import pickle
 import re
 import tomllib
 
@@ -37,7 +38,8 @@ def test_the_gallery_has_every_family_and_all_of_the_library_under_a_topic():
 @pytest.mark.parametrize("key", offers())
 def test_every_offer_has_a_sample_at_every_level(key, few_trials):
     for level in offers()[key].levels:
-        preview = sample_of(offers()[key].table(level, "x"), 1)
+        # The site's worker sends it back pickled.
+        preview = pickle.loads(pickle.dumps(sample_of(offers()[key].table(level, "x"), 1)))
         assert all(part.prompt for part in preview.blank.problems[0].parts)
         assert any(part.answer for part in preview.solved.problems[0].parts)
 
