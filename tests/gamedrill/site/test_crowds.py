@@ -106,8 +106,8 @@ def test_answers_that_were_read_in_the_draft_are_handed_in_without_opening_the_s
 
 
 def test_the_report_compares_again_only_those_who_have_handed_in_since(open_site, monkeypatch):
-    site, compared, real = open_site(), [], copying._keys_and_wrong_answers
-    monkeypatch.setattr(copying, "_keys_and_wrong_answers", lambda r: compared.append(r.student.id) or real(r))
+    site, compared, real = open_site(), [], copying.evidence_of
+    monkeypatch.setattr(copying, "evidence_of", lambda r: compared.append(r.student.id) or real(r))
     assignment = site.host.build()
     site.hand_in("s001")
     assignment.marks.prepare(assignment.marks.unprepared(assignment.sheets))
