@@ -142,14 +142,10 @@ def sheet_view(
     under_usual = [question for outline, _ in asked if outline.rules == usual for question in questions[outline.id]]
     for_a_point = lines_for_a_point(issued) if issued.layout else Fraction(0)
 
-    def find_room(part: PartOutline, question: AnyQuestion) -> tuple[Control, Room]:
-        control = Control("written", lines=part.lines) if isinstance(question, Essay) else question.control
-        room = room_for(part, question, issued.layout, for_a_point)
-        return control, Room(lines=0, work=sum(room)) if has_answer_sheet else room
-
     def part_view(outline: Outline, part: PartOutline) -> PartView:
         posed = written[outline.id].parts[part.id]
-        return _part_view(outline, part, posed, partial(find_room, part, posed.question), solved, issued.pictures)
+        find_room = partial(_room_of, part, posed.question, issued.layout, for_a_point, has_answer_sheet)
+        return _part_view(outline, part, posed, find_room, solved, issued.pictures)
 
     problems = [
         ProblemView(
@@ -185,6 +181,15 @@ def sheet_view(
         out_of=rounded(points, 2),
         has_answer_sheet=has_answer_sheet,
     )
+
+
+def _room_of(
+    part: PartOutline, question: AnyQuestion, layout: str | None, for_a_point: Fraction, has_answer_sheet: bool
+) -> tuple[Control, Room]:
+    """Give a part's control and its room. It is no closure, since previews are sent between processes."""
+    control = Control("written", lines=part.lines) if isinstance(question, Essay) else question.control
+    room = room_for(part, question, layout, for_a_point)
+    return control, Room(lines=0, work=sum(room)) if has_answer_sheet else room
 
 
 def _is_empty_grid(block: Block) -> bool:
