@@ -97,7 +97,7 @@ class ProblemView:
 
 @dataclass(frozen=True)
 class SheetView:
-    """Unless it is `solved`, it holds no answer and no solution, so no template can print one.
+    """Unless it is `solved`, it gives no answer and no solution, so no template can print one.
 
     Worked solutions have no `layout` and no `cover`.
     """

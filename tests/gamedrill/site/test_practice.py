@@ -198,6 +198,7 @@ def test_the_glossary_has_every_term_that_a_family_sets_in_italics():
     # These are only stressed, or name something in one question.
     ordinary = {"every", "some", "for ever", "twice", "know", "hint", "pile", "share", "would switch"}
     ordinary |= {"upper", "lower", "zigzag", "claim", "covers", "due", "flip", "hold"}
+    ordinary |= {"deviated", "good", "limit", "reasonable", "returns", "stretches"}
     used = {
         spaced(words)
         for path in folder.glob("families/**/*.md")
