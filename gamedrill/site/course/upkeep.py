@@ -34,7 +34,7 @@ from inputs.sources import noting, stamp_of
 from inputs.text import MEGABYTE, read_text
 
 # How the fault ends when a change is refused for want of the instructor's consent.
-NEEDS_CONSENT = "Undo the change, or agree to it on the assignment's page for publishing."
+NEEDS_CONSENT = "Undo the change, or agree to it on the assignment's Publish page."
 
 
 def bring_up_to_date(

@@ -52,7 +52,10 @@ def filled_gradebook(course: Course, term: Term, path: Path, missing_as_zero: bo
         else:
             (unplaced if column is None else claims[column]).append((title, standings))
     unplaced += [each for column in list(claims) if len(claims[column]) > 1 for each in claims.pop(column)]
-    remedy = f'Give the column the assignment\'s title, or add column = "ITS HEADING" to the assignment in {PLAN}.'
+    remedy = (
+        "In the course system, give the column the assignment's title. Or the instructor can type its heading under "
+        f'"Gradebook column" in Course settings, which is the setting "column" in {PLAN}.'
+    )
     if not claims:
         raise InputError(" ".join((f"{path.name}: no column can be filled in.", *warnings, remedy)))
     if unplaced:

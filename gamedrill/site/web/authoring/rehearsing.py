@@ -62,7 +62,7 @@ def pages(key: str, rest: str) -> Response:
     rehearsal = Rehearsal(course(), key)
     with _ONE_AT_A_TIME:
         if not (re.fullmatch("[0-9a-f]+", key) and rehearsal.about):
-            abort(403, "This view has ended. Open it again from the assignment’s page for publishing.")
+            abort(403, "This view has ended. Open it again from the assignment’s Publish page.")
         with rehearsal.opened() as made_up:
             reply = _answered_by(made_up, request.script_root + request.path.removesuffix(f"/{rest}"), rest)
             if reply.mimetype == "text/html" and "<body" in (text := reply.get_data(as_text=True)):

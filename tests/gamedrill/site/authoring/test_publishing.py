@@ -32,7 +32,7 @@ def test_the_check_gives_a_plain_verdict_for_one_text(open_course, key, more, sa
     assert said in page(site)
     assert ("problem=p" in site.staff.get(f"{PAGE}?file=hw1.toml").text) == ("No fault" not in said)
     site.edit("hw1.toml", homework("hw1"))
-    assert "changed since it was checked" in page(site) and "has not passed the check" in page(site)
+    assert "changed since it was checked" in page(site) and "has not been checked yet" in page(site)
 
 
 def test_a_draft_with_no_problem_is_no_fault_and_cannot_be_opened(open_course):
@@ -62,7 +62,7 @@ def test_it_opens_now_or_later_and_goes_back_with_its_work(open_course):
 
 def test_what_speaks_against_opening_is_said(open_course):
     site = open_course(DRAFT, "", hw1=homework("hw1", PAST))
-    assert all(each in page(site) for each in ("has not passed the check", "no students yet", "due time has passed"))
+    assert all(each in page(site) for each in ("has not been checked yet", "no students yet", "due time has passed"))
 
 
 @pytest.mark.parametrize(("opens", "roster", "settings"), [("false", "", PAST), ("true", ROSTER, "")])
