@@ -105,7 +105,7 @@ def test_a_lenders_template_sees_only_its_own_parts(course):
 
 
 def test_the_two_meanings_of_dominated_are_kept_apart(course):
-    pure, mixed = "another pure strategy is better", "or a mix of others, has a better expected payoff"
+    pure, mixed = "(a single row or column) is better", "or a mix of others, has a better expected payoff"
     sheet = issued(course, body := problem("mixed-dominance", "dominated order"))
     assert (pure in plain_text(sheet.statement), mixed in plain_text(sheet.statement)) == (False, True)
     assert plain_text(sheet.parts["order"].prompt).startswith("In this part only a pure strategy can dominate")
@@ -134,7 +134,7 @@ def test_a_copy_of_the_lenders_template_words_the_part_everywhere_unless_it_is_t
     sheet = issued(course, problem("dominance", "order equilibria lost"), head=f'templates = "mine"\n{HEAD}')
     assert ("Hunt them down" in plain_text(sheet.parts["equilibria"].prompt)) != is_released
     statement = plain_text(sheet.statement)
-    assert [statement.count(words) for words in ("is strictly dominated if", "best response to a strategy")] == [1, 1]
+    assert [statement.count(words) for words in ("is strictly dominated if", "best response to")] == [1, 1]
 
 
 def test_games_are_drawn_again_only_where_they_do_not_suit_a_part(course):

@@ -62,7 +62,7 @@ def test_with_chance_and_hidden_moves_a_threat_is_called_harmless_only_if_it_is(
 
 def test_the_solution_says_whom_the_threat_deters(course):
     assert empty_threat(tree_from_json(ENTRY)).deterred == (0, 0, 1)
-    assert "depends on this threat" in prose_of(FAMILY, {"threat": True}, "solve_threat", ["threat"])
+    assert "This bad choice works as a" in prose_of(FAMILY, {"threat": True}, "solve_threat", ["threat"])
     course.build(
         '[[problem]]\nid = "p"\nfamily = "backward-induction"\nparts = ["threat"]\n'
         "game = { player = 1, moves = { Out = [5, 2], In = { player = 2, moves = { Fight = [0, 0], Yield = [1, 1] } } } }"
