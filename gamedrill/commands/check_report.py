@@ -115,14 +115,14 @@ def _part(part: str, trials: Sequence[Trial]) -> Iterator[str]:
     rates, unseen = shortcut_rates(part, trials)
     if rates:
         best = (f"{name} {rate:.0%}" for name, rate in list(rates.items())[:_SHORTCUTS_SHOWN])
-        more = f" (the best of {len(rates)})" * (len(rates) > _SHORTCUTS_SHOWN)
+        more = f", and {len(rates) - _SHORTCUTS_SHOWN} more with no higher rate" * (len(rates) > _SHORTCUTS_SHOWN)
         yield f"  Shortcuts and mistakes that give the right answer: {', '.join(best)}{more}"
         # With few seeds for each key, most keys have not come up.
         if 1 < len(keys) <= len(trials) / 3:
             yield f"  Chance that a random guess among those keys is right: {1 / len(keys):.0%}"
     yield from (f"  {line}" for line in guessing.on_part(part, trials))
     if unseen:
-        yield f"  Mistakes that these games cannot reveal: {listed(unseen)}"
+        yield f"  Mistakes that these games cannot reveal in this part: {listed(unseen)}"
     if _can_be_guessed(part, trials):
         remedy = "Make the answer depend on the numbers" if trials[0].numbers else "Give an option a list of values"
         yield f"  Note: this part can be guessed. {remedy}, or give the part few points."

@@ -48,10 +48,10 @@ def on_problem(problem: Entry, trials: Sequence[Trial]) -> Iterator[str]:
     if not _all_hits(trials):
         return
     if not (best := best_for_full_marks(trials)):
-        yield "Full marks by guessing: no rule based on the sizes of the payoffs was found to earn them."
+        yield "Full marks by guessing: no rule based on the sizes of the payoffs was found to work."
     else:
         yield (
-            f"Full marks by guessing: the best rule based on the sizes of the payoffs earns them {_success(best)}: "
+            f"Full marks by guessing: the best rule based on the sizes of the payoffs works {_success(best)}: "
             f"{best.rule}."
         )
         if _is_too_good(best):
