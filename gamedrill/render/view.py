@@ -17,8 +17,9 @@ from grader.issued.prose import Block, Items, MatrixFigure, Paragraph, PictureFi
 from grader.issued.sheets import Issued, IssuedPart, Outline, PartOutline, Sheet
 from grader.judges import AnyQuestion
 from grader.judges.written import Essay
-from solver.exact import Exact, rounded
+from solver.exact import Exact, decimal_places, rounded
 
+_FINEST_SHARE = 12
 _ONLY_THE_ANSWER_SHEET = Paragraph(
     (
         Span("Give all your answers on the answer sheet. Only the answer sheet is marked.", bold=True),
@@ -128,6 +129,14 @@ def points_text(points: Exact) -> str:
     return f"{rounded(points, 2)} point{'' if points == 1 else 's'}"
 
 
+@lru_cache(maxsize=256)
+def _share_text(points: Exact, whole: Exact) -> str:
+    """Give a part's points. Where they have no short decimal, as with 3.33, give its share of the problem's instead."""
+    if decimal_places(points, 2) is None and 1 < (share := Fraction(points) / whole).denominator <= _FINEST_SHARE:
+        return f"{share} of {points_text(whole)}"
+    return points_text(points)
+
+
 def sheet_view(
     issued: Issued, sheet: Sheet, *, solved: bool, is_only_view: bool = False, has_answer_sheet: bool = False
 ) -> SheetView:
@@ -210,7 +219,7 @@ def _part_view(
         name=f"{outline.id}.{part.id}",
         number=f"{outline.number}{part.letter}",
         letter=part.letter,
-        points=points_text(part.points),
+        points=_share_text(part.points, sum(each.points for each in outline.parts)),
         prompt=with_files(tuple(filterfalse(_is_empty_grid, posed.prompt)) if solved else posed.prompt, pictures),
         _find_room=find_room,
         out_of=rounded(part.points, 2),

@@ -13,6 +13,7 @@ from inputs.errors import InputError, at, unknown
 from inputs.phrasing import listed, quoted
 from solver.exact import Exact, simplest
 
+DEFAULT_POINTS = 10
 MAX_PARTS = 26
 MAX_LINES = 60
 
@@ -72,7 +73,7 @@ def read_points(keys: Keys, parts: list[str], story: Story) -> tuple[dict[str, E
     """Give each part's points, and the parts that are dropped."""
     dropped = keys.take("drop", lambda value: _dropped(value, parts, story), ())
     weights = keys.take("weights", lambda value: _weights(value, parts), dict.fromkeys(parts, 1))
-    each = Fraction(keys.take("points", settings.amount, 10)) / sum(weights.values())
+    each = Fraction(keys.take("points", settings.amount, DEFAULT_POINTS)) / sum(weights.values())
     return {part: 0 if part in dropped else simplest(each * weights[part]) for part in parts}, dropped
 
 

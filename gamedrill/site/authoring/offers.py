@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gamedrill.site.exercises import level_games
+from generator.assignment.parts import DEFAULT_POINTS
 from generator.catalogue import all_families, topic_of
 from generator.families import MENU
 from generator.problems.family import Family
@@ -60,7 +61,7 @@ def _of_family(family: Family) -> Offer:
     levels = {
         level: (
             f"{level.capitalize()}: {games[level]}" if level in games else level.capitalize(),
-            {"family": family.name, "title": family.title, **options},
+            {"family": family.name, "title": family.title, **_round_points(family, options), **options},
         )
         for level, options in family.levels.items()
     }
@@ -73,6 +74,12 @@ def _of_family(family: Family) -> Offer:
         *(p.about for p in family.parts.values()),
     )
     return Offer("families", family.name, family.title, family.summary, topic, levels, _plain(" ".join(words)))
+
+
+def _round_points(family: Family, options: Mapping[str, Any]) -> dict[str, int]:
+    """Give a few more points than the usual ten, if the parts could not share ten in whole numbers."""
+    spare = -DEFAULT_POINTS % len(options.get("parts", family.default_parts))
+    return {"points": DEFAULT_POINTS + spare} if spare else {}
 
 
 def _of_library(shelf: str, name: str) -> Offer:

@@ -119,12 +119,18 @@ def test_the_cover(course, style, options, has_cover):
 
 
 def test_compact_saves_paper(course):
-    body = "".join(f'[[problem]]\nid = "p{number}"\nfamily = "mixed"\n' for number in range(8))
+    body = "".join(f'[[problem]]\nid = "p{number}"\nfamily = "mixed"\n' for number in range(12))
     counts = []
     for style in ({"layout": "compact"}, {}, {"layout": "roomy"}):
         course.build(body, head=styled(**style), versions=1, formats=("pdf",))
         counts.append(len(pages(course.out / "students/A.pdf")))
     assert counts[0] < counts[1] < counts[2]
+
+
+def test_points_with_no_short_decimal_are_printed_as_a_share(course):
+    course.build('[[problem]]\nid = "a"\nfamily = "mixed"\n[[problem]]\nid = "b"\nfamily = "mixed"\npoints = 7.5\n')
+    page = (course.out / "students/s001.html").read_text("utf-8")
+    assert (page.count("(1/3 of 10 points)"), page.count("(2.5 points)"), "3.33" in page) == (3, 3, False)
 
 
 def test_the_guide_has_a_page_for_each_version(course):
