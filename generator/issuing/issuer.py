@@ -75,7 +75,9 @@ class Issuer:
             self.assignment = dataclasses.replace(self.assignment, problems=problems)
         assignment = self.assignment
         self._keep_practice_apart()
-        stale = set() if self.is_unchanged else self._stale_problems(in_versions, redraw)
+        # A story's conditions may have changed while a student was off the roster.
+        returning = self._returning(students)
+        stale = set() if self.is_unchanged and not returning else self._stale_problems(in_versions, redraw, returning)
         before = self.earlier.outlines if self.earlier else ()
         outlines = outlines_of(assignment.problems, () if self.force else before)
         self._warn_of_surprises(outlines)
@@ -131,7 +133,8 @@ class Issuer:
         if asked_in(outlines) not in {state.asked for sheet in earlier for state in sheet.former_states}:
             return {}
         renumbered = _is_renumbered(self.earlier.outlines, outlines)
-        sheets = self._sheets(students, False, (), self._stale_problems(False, ()), renumbered, outlines)
+        stale = self._stale_problems(False, (), self._returning(students))
+        sheets = self._sheets(students, False, (), stale, renumbered, outlines)
         dealt = self._dealt(Dealer(self.assignment, sheets, in_versions=False), outlines, in_turn)
         former = {variant for sheet in earlier for variant in sheet.former_variants}
         return {student: sheet.variant for student, sheet in dealt.items() if sheet.variant in former}
@@ -165,7 +168,15 @@ class Issuer:
                 "Choose another folder with --out."
             )
 
-    def _stale_problems(self, in_versions: bool, redraw: Collection[str]) -> set[str]:
+    def _returning(self, students: Sequence[Student]) -> set[str]:
+        """Give the ids of the withdrawn sheets whose students are on the roster again."""
+        earlier = self.earlier.sheets if self.earlier else ()
+        current = {sheet.student.id for sheet in earlier if not sheet.withdrawn}
+        withdrawn = Directory([sheet.student for sheet in earlier if sheet.withdrawn])
+        others = (student for student in students if student.id not in current)
+        return {known.id for student in others if (known := withdrawn.only(student.claims))}
+
+    def _stale_problems(self, in_versions: bool, redraw: Collection[str], returning: Collection[str]) -> set[str]:
         """The problems whose issued games no longer fit the assignment, which only `force` allows."""
         assignment, earlier = self.assignment, self.earlier
         if earlier is None:
@@ -173,7 +184,8 @@ class Issuer:
         outlines = {outline.id: outline for outline in earlier.outlines}
         directory = Directory([sheet.student for sheet in earlier.sheets])
         redrawn = {student.id for text in redraw if (student := directory.only([Claim("id", text)]))}
-        sheets = with_spares(earlier.sheets)
+        absent = {sheet.student.id for sheet in earlier.sheets if sheet.withdrawn}.difference(returning)
+        sheets = [replace(sheet, withdrawn=sheet.student.id in absent) for sheet in with_spares(earlier.sheets)]
         differences = {
             p.id: changes(p, outlines[p.id])
             or unsuited_parts(p, outlines[p.id], sheets)

@@ -130,3 +130,31 @@ def test_a_pdf_that_lacks_a_font_is_written_again_and_the_rest_are_joined_as_the
     monkeypatch.setattr(Renderer, "__call__", lambda self, s: written.append(s.student.id) or render(self, s))
     course.build(roster=roster, formats=["pdf"])
     assert (written, snapshot(course.out)) == (["s002"], before)
+
+
+def _story(condition):
+    question = '[[problem.question]]\nid = "q"\nprompt = "What is twice that?"\nnumber = "2*a"\n'
+    return (
+        f'[[problem]]\nid = "p"\nstory = "<<a>>"\nnumbers = {{ a = "1..9999" }}\nrequire = ["{condition}"]\n{question}'
+    )
+
+
+@pytest.mark.parametrize("spelling", ["s002", "S002"])
+def test_the_numbers_of_a_returning_student_must_meet_a_condition_that_was_added_meanwhile(course, spelling):
+    course.build(_story("a > 0"))
+    changed = _story(f"a != {course.sheets['s002'].problems['p'].parts['q'].question.key // 2}")
+    for body in (_story("a > 0"), changed):
+        course.build(body, ROSTER.replace("s002,Student Two\n", ""))
+    with pytest.raises(InputError, match="the numbers of s002 do not meet"):
+        course.build(changed, ROSTER.replace("s002", spelling))
+    course.build(changed, ROSTER.replace("s002", spelling), redraw=["s002"])
+
+
+def test_the_fresh_games_of_a_student_who_has_left_do_not_block_a_new_condition(course):
+    head = HEAD + "[marking]\nmark_at_once = true\nmax_attempts = 2\nfresh_tries = 1\n"
+    course.build(_story("a > 0"), head=head)
+    changed = _story(f"a != {course.sheets['s002'].spares[0].problems['p'].parts['q'].question.key // 2}")
+    for body in (_story("a > 0"), changed):
+        course.build(body, ROSTER.replace("s002,Student Two\n", ""), head)
+    with pytest.raises(InputError, match="the numbers of s002 do not meet"):
+        course.build(changed, head=head)
