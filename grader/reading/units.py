@@ -21,6 +21,7 @@ _SHORT_SCALES = {"k": 10**3, "m": 10**6, "mn": 10**6, "mil": 10**6, "bn": 10**9}
 _SCALE_WORDS = SCALES | {f"{word}s": scale for word, scale in SCALES.items()} | _SHORT_SCALES
 _WORD_AFTER = r"(?P<space> ?)(?P<word>[^\W\d_]+)(?![\w'])"
 _UNIT = re.compile(rf"(?<=\d){_WORD_AFTER}")
+_MOST_UNIT_WORDS = 3  # as in "Hong Kong dollars"
 # A number that is the end of something longer, such as a fraction or a power, is `joined`.
 _SCALED = re.compile(
     rf"""(?P<sign>[$£€¥]\ ?[-−]?)? (?P<joined>[/^.,]\ ?(?<!,\ )|(?<=\d)\ )? (?<!\d)(?P<number>\d*\.\d+|\d+)
@@ -28,8 +29,8 @@ _SCALED = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _GROUPED = re.compile(
-    r"""(?P<sign>[$£]-?)? (?<![\d.])(?<!\d,)(?P<number>[1-9]\d{0,2}(?:,\d{3})+)(?!,?\d)
-    (?P<after>\.\d|\ (?:dollars|pounds)\b)?""",
+    rf"""(?P<sign>[$£€¥]-?)? (?<![\d.])(?<!\d,)(?P<number>[1-9]\d{{0,2}}(?:,\d{{3}})+)(?!,?\d)
+    (?P<after>\.\d|\ (?:{CURRENCIES})\b)?""",
     re.VERBOSE,
 )
 
@@ -82,7 +83,10 @@ class Units(Struct, frozen=True, omit_defaults=True):
         def without_unit(match: re.Match[str]) -> str:
             return _gap_after(match) if match["word"].casefold() in self.words and not is_name(match) else match[0]
 
-        return Plain(_UNIT.sub(without_unit, _SCALED.sub(in_scale, text)), any(converted))
+        text = _SCALED.sub(in_scale, text)
+        for _ in range(_MOST_UNIT_WORDS):
+            text = _UNIT.sub(without_unit, text)
+        return Plain(text, any(converted))
 
     def _factor(self, amount: re.Match[str], worth: int) -> Fraction:
         """Give what the number of an amount has to be multiplied by."""
@@ -108,7 +112,8 @@ def names_a_scale(text: str) -> bool:
 def without_thousands(text: str) -> Plain:
     """Leave out the commas that cannot mark decimals, as in `$9,801`, `2,880,000` and `13,275.50`.
 
-    They might still part the numbers of a list, except in a lone sum of money.
+    They might still part the numbers of a list, except in a lone sum of money. In `€9,801` the comma might mark
+    decimals after all, as it does in most countries that have the euro.
     """
     check_limits(text)
     text = text.replace("{,}", ",")
@@ -118,5 +123,6 @@ def without_thousands(text: str) -> Plain:
         return match[0].replace(",", "") if is_grouped else match[0]
 
     bare = _GROUPED.sub(joined, text)
-    is_one_sum = len(re.findall(r"\d[\d.]*", bare)) == 1 and re.search(rf"[$£]|{CURRENCIES}", bare)
-    return Plain(bare, bare != text and not is_one_sum)
+    is_one_sum = len(re.findall(r"\d[\d.]*", bare)) == 1 and re.search(rf"[$£¥]|{CURRENCIES}", bare)
+    is_clear = is_one_sum and not re.search(r"(?<![\d,])\d+,\d{3} euro|€", text)
+    return Plain(bare, bare != text and not is_clear)
