@@ -18,7 +18,7 @@ from generator.stories.posing import Posing
 from generator.stories.scope import Scope
 from generator.stories.story import WrittenPart
 from generator.stories.terms import ANSWER, Term
-from generator.stories.units import in_story_units
+from generator.stories.units import in_story_units, with_currency
 from grader.issued.prose import Prose
 from grader.issued.sheets import IssuedPart, IssuedProblem, Outline, PartOutline, Sheet, pack
 from grader.judges import AnyQuestion
@@ -76,6 +76,7 @@ def written_problem(
             for name, question in questions.items():
                 apart = _apart_from(in_story_units(question, story.text.as_typed), story.question_parts)
                 issued[name] = IssuedPart(apart, asking.prose("ask", name), asking.prose("solve", name))
+    issued = {name: replace(p, question=with_currency(p.question, entry.style.currency)) for name, p in issued.items()}
     _check_keys(entry, issued)
     return IssuedProblem(statement, issued, title)
 

@@ -90,6 +90,14 @@ def in_story_units(question: AnyQuestion, story: str) -> AnyQuestion:
     return replace(question, units=replace(units, is_for_money=bool(units.scale)))
 
 
+def with_currency(question: AnyQuestion, currency: str) -> AnyQuestion:
+    """Let all the words of a currency such as "Swiss francs" follow an amount. The wording gives only the first."""
+    if isinstance(question, Essay) or not question.answer_type.has_amounts or " " not in currency:
+        return question
+    words = dict.fromkeys((*question.units.words, *_all_forms(currency.casefold().split())))
+    return replace(question, units=replace(question.units, words=tuple(words)))
+
+
 @lru_cache(maxsize=64)
 def _story_units(story: str) -> Units:
     """Its scale is the one that it says its money is in. It cannot add to a family's own measures, such as minutes."""

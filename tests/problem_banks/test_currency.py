@@ -8,7 +8,12 @@ from tests.generator.stories.support import Issue
 
 @pytest.mark.parametrize(
     ("style", "amount"),
-    [("", "${} million"), ('currency = "euros"', "€{} million"), ('currency = "rupees"', "{} million rupees")],
+    [
+        ("", "${} million"),
+        ('currency = "euros"', "€{} million"),
+        ('currency = "rupees"', "{} million rupees"),
+        ('currency = "Swiss francs"', "{} million Swiss francs"),
+    ],
 )
 def test_a_story_prints_the_currency_and_reads_it_in_an_answer(style, amount):
     issue = Issue(f'[style]\n{style}\n[[problem]]\nuse = "adverts"\nparts = ["ban"]\nweights = [1]')
