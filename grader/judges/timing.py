@@ -100,7 +100,7 @@ class OutcomeInTurn(Cells, frozen=True, kw_only=True, tag="outcome_in_turn"):
 
     def what_is_missing(self, answer: tuple[Cell, ...]) -> str:
         return (
-            "The game always ends in some cell. Find the best response to each first move, and then the best first move."
+            "The game always ends in some cell. Find the best reply to each first move, and then the best first move."
         )
 
     def followed(self, link: Link, readings: Sequence[Any]) -> Any:

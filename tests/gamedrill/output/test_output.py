@@ -219,14 +219,14 @@ def test_marks_typed_after_an_earlier_releases_crash_are_kept(out):
 
 
 def test_marks_saved_while_grade_runs_are_kept_and_used_by_the_next_run(graded, monkeypatch):
-    report = ResultPages.report
+    report = ResultPages.feedback_and_report
 
     def report_while_a_mark_is_saved(*arguments):
         graded.review("s001", "dom.order", score="1")
         return report(*arguments)
 
     with monkeypatch.context() as patch, pytest.raises(InputError, match=r"review\.csv changed while"):
-        patch.setattr(ResultPages, "report", report_while_a_mark_is_saved)
+        patch.setattr(ResultPages, "feedback_and_report", report_while_a_mark_is_saved)
         graded.grade()
     assert [row["score"] for row in rows_of(graded.results / "review.csv")] == ["1"]
     graded.grade()
