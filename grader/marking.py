@@ -25,6 +25,7 @@ from grader.judges.numbers import NumberQuestion, largest_payoff
 from grader.judges.own_game import solved_on
 from grader.judges.rules import Rules
 from grader.judges.sets import Cells
+from grader.judges.whose import check_owner
 from grader.judges.written import Essay
 from grader.reading.errors import UnreadableError
 from grader.reading.numbers import changed_to_a_date
@@ -194,6 +195,7 @@ def _mark(part: Part, text: str, readings: dict[str, Any], in_cells: bool, is_tr
         if verdict.credit and (false := question.false_claims(claim)):
             verdict = Verdict(verdict.credit * _WITH_A_FALSE_CLAIM, (*verdict.reasons, *false), verdict.mistake)
         if verdict.credit == 1 and not is_trusted:
+            _check_owner(question, text)
             question.check_asides(claim, answer)
             check_phrases(text, question.contrary_phrases)
             check_subject(text, question.other_things)
@@ -205,6 +207,11 @@ def _mark(part: Part, text: str, readings: dict[str, Any], in_cells: bool, is_tr
     except OverflowError:
         return _unread(part, text, UnreadableError("This has too many square roots to be checked automatically."))
     return _judged(part, question, text, question.show(answer), verdict)
+
+
+def _check_owner(question: Question[Any], text: str) -> None:
+    if isinstance(question, NumberQuestion) and question.owner:
+        check_owner(text, question.reading(text)[0], question.owner)
 
 
 def _is_right_with_zeros(question: Question[Any], text: str, rules: Rules) -> bool:
@@ -272,6 +279,10 @@ def _followed_through(
         erring = [parts[source].number for source in sources if marks[source].status is not Status.CORRECT]
         earlier = [(cast(Any, parts[source].question), readings[source]) for source in sources]
         if erring and _follows(question, link, earlier, readings[part.name], rules):
+            try:
+                _check_owner(question, mark.answer)
+            except UnreadableError as error:
+                return _unread(part, mark.answer, error)
             score = simplest(mark.score + (part.points - mark.score) * rules.follow_through)
             note = (
                 f"However, it follows correctly from your answer to {listed(erring)}, so it earns follow-through "

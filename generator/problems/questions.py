@@ -17,6 +17,7 @@ from grader.judges.formulas import GivenFormula, GivenFormulas
 from grader.judges.general import RootValue, Value
 from grader.judges.picks import PickOne, Picks
 from grader.judges.ranges import GivenRange
+from grader.judges.whose import Owner
 from inputs.errors import InputError
 from inputs.phrasing import listed, quoted
 from solver.exact import Exact, simplest
@@ -80,6 +81,11 @@ def _given(slips: Mapping[str, Any] | None) -> list[tuple[str, Any]]:
 def _each(slips: Mapping[str, Any] | None) -> list[tuple[str, Any]]:
     """Give a slip once for each answer, where a list holds several that the same mistake can give."""
     return [(name, each) for name, given in _given(slips) for each in (given if isinstance(given, list) else [given])]
+
+
+def owned_by(player: int | None, *namings: Iterable[str]) -> Owner:
+    """Give the `owner` of a number. Each of `namings` has a name for each player, and the sheet's names come first."""
+    return Owner(player, tuple(tuple(dict.fromkeys(names)) for names in zip(*namings, strict=True)))
 
 
 def number(

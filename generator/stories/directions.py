@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from grader.judges.measures import measures_in
+from grader.judges.whose import Owner, players_named
 from grader.reading.cues import FALLING, RISING
 from grader.reading.vocabulary import stems_of
 
@@ -57,6 +58,12 @@ def other_things(prompt: str, strategies: Iterable[Sequence[str]], letters: Mapp
     unnamed = [letter for player, letter in letters.items() if not _mentions(asked, (player, letter))]
     found += [f"{letter} =" for letter in unnamed] if len(unnamed) < len(letters) else []
     return tuple(dict.fromkeys(found))
+
+
+def owner_in(prompt: str, names: tuple[tuple[str, ...], ...]) -> Owner | None:
+    """Give the player whose number a prompt asks for, if it names just one. `names` has each player's names."""
+    named = players_named(_asked_in(prompt), names)
+    return Owner(named.pop(), names) if len(named) == 1 else None
 
 
 def _asked_in(prompt: str) -> str:

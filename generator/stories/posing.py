@@ -13,7 +13,7 @@ from generator.prose.maths import is_allowed
 from generator.prose.pieces import joined
 from generator.prose.wording import Wording
 from generator.stories.choices import Choices, Option, are_alike, letters_for
-from generator.stories.directions import direction_of, measure_words, other_things
+from generator.stories.directions import direction_of, measure_words, other_things, owner_in
 from generator.stories.facts import position_of
 from generator.stories.questions import Computed, OwnQuestion
 from generator.stories.scope import Scope, UnsuitableError
@@ -173,6 +173,7 @@ class Posing:
                 words, details["contrary"] = direction_of(own.prompt.as_typed, is_negative=value < 0)
                 details["words"] = " ".join((*key.units.words, *words, *measure_words(own.prompt.as_typed)))
                 details["other_things"] = self._other_things(own.prompt.as_typed)
+                details["owner"] = owner_in(own.prompt.as_typed, self._player_names)
                 question: AnyQuestion = number(value, as_decimal=is_decimal, **details)
             elif key.kind == "formula":
                 question = formula(answer(key.term), variables, **details)
@@ -182,6 +183,10 @@ class Posing:
         if key.follows:
             check_rules(own.id, question, self._source, key.vocabulary.parts)
         return question
+
+    @property
+    def _player_names(self) -> tuple[tuple[str, ...], ...]:
+        return tuple((name,) for name in getattr(self.scope.problem, "player_names", self.players))
 
     def _other_things(self, prompt: str) -> tuple[str, ...]:
         game = getattr(self.scope.problem, "game", None)

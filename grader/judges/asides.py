@@ -27,12 +27,15 @@ _REASONS = re.compile(r"(?is)^.*\b(?:so|thus|hence|therefore)\b(?=.*\d)|\b(?:bec
 _LATER_NUMBERS = re.compile(r"(?s)(?<=\d)([^\d(,;\n]{0,40}?)(?:[,;.] |\n|\(| and )\D*\d.*")
 _DENIAL = re.compile(r"\b(?:no|not|never|neither|nobody|cannot)\b|n't")
 _LATER = ("becom", "leav", "mak", "new", "now", "after", "then", "result", "giv")
-_ACTS = r"(?:pays?|paid|gets?|got|wins?|won|earns?|receives?|will|would|must|has (?:a )?surplus)\b"
+_ACTS = (
+    r"(?:pays?|paid|gets?|got|wins?|won|earns?|receives?|has (?:a )?surplus"
+    r"|(?:will|would|must)(?! bid| drop| leave| stop))\b"
+)
 # The letter in "B pays 48", "B's surplus is 8" and "8 for B". In "a price of 48" and "48, A's value" it does nothing.
 _SUBJECT = re.compile(
-    rf"\b([a-z]) ?(?:\b{_ACTS}|['’]s (?:surplus|profit|payoff)|[:=])|\b(?:for|paid by) (?:bidder )?([a-z])\W*$"
+    rf"\b([a-z]) ?(?:\b{_ACTS}|['’]s (?:surplus|profit|payoff))|\b(?:for|paid by) (?:bidder )?([a-z])\W*$"
 )
-# The letter in "48 (B)", "48, by B" and "B, 48".
+# The letter in "48 (B)", "48, by B", "B, 48" and "B: 48". The number could be her bid.
 _LONE = re.compile(r"(?<![\w'’])([a-z])\W*$|^\W*([a-z])\W+\d")
 
 
@@ -60,12 +63,6 @@ def check_subject(text: str, other_things: Sequence[str]) -> None:
             raise UnreadableError(
                 f"{quoted(stated.strip())} seems to give something other than what the question asks for."
             )
-
-
-def paid_to(players: Sequence[str], player: int) -> tuple[str, ...]:
-    """Give the phrases, for `check_subject`, that make a number the payoff of `player`."""
-    name = " ".join(re.findall(r"\w+", players[player].lower()))
-    return f"{name} get", f"{name} s payoff", f"{name} s expected", f"for {name}", f"u{player + 1} ="
 
 
 def check_payoffs(

@@ -15,7 +15,10 @@ from grader.judges import reasons
 from grader.judges.base import RIGHT, Question, Verdict
 from grader.judges.numbers import matches
 from grader.judges.rules import Rules
+from grader.reading.claims import Claim
+from grader.reading.errors import UnreadableError
 from grader.reading.names import Names
+from grader.reading.tokens import Tag, tagged
 from inputs.phrasing import listed, some_of
 from solver.exact import Exact, plain
 from solver.strategic.classes import kind_of
@@ -65,6 +68,34 @@ class Fill(BlanksQuestion, frozen=True, kw_only=True, tag="fill"):
     def _slips(self) -> list[tuple[str, tuple[tuple[Exact, ...], ...]]]:
         swapped = ("payoffs-swapped", tuple(pair[::-1] for pair in self.key))
         return [*self.slips, swapped] if len(self.key[0]) == 2 else list(self.slips)
+
+    def check_reading(self, claim: Claim, answer: Filling) -> None:
+        symbols = {*self.all_names, *(each for own in self.spellings.values() for each in own if each.islower())}
+        if not symbols.issuperset(self._crossed_letters(claim, answer)):
+            raise self._unclear_letters()
+
+    def check_working(self, claim: Claim, answer: Filling) -> None:
+        """The sheet's own symbols are taken as such, unless they would earn more as initials."""
+        if self._crossed_letters(claim, answer):
+            as_symbols, as_initials = (self.judge(each, Rules()).credit for each in (answer, answer[::-1]))
+            if as_initials > as_symbols:
+                raise self._unclear_letters()
+
+    def _crossed_letters(self, claim: Claim, answer: Filling) -> list[str]:
+        """Give an answer's labels, if each is a letter for one of two blanks and also the initial of the other."""
+        if len(answer) != 2 or answer[0] == answer[1]:
+            return []
+        spelt = ((name, *self.spellings.get(name, ())) for name in self.all_names)
+        initials = [{each[0].casefold() for each in own if len(each) > 1 and each[0].isupper()} for own in spelt]
+        labels = [(token.text, token.names[0].position) for token in tagged(claim.tokens, Tag.NAME)]
+        is_crossed = all(text.casefold() in initials[1 - place] - initials[place] for text, place in labels)
+        return [text for text, _ in labels] if is_crossed else []
+
+    def _unclear_letters(self) -> UnreadableError:
+        return UnreadableError(
+            "A letter here could be a player's initial, or it could stand for the other player's number. "
+            "Write the players' names in full."
+        )
 
     def with_feedback(self, text: str) -> "Fill":
         return replace(self, hints=tuple(hint or text for hint in self.hints))

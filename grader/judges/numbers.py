@@ -1,11 +1,14 @@
 """Questions whose answers are numbers."""
 
 import re
+from collections.abc import Mapping
 from fractions import Fraction
 from functools import cached_property
 from itertools import chain
 from math import ceil
-from typing import Literal
+from typing import Any, Literal
+
+from msgspec.structs import replace
 
 from grader.answers import vector
 from grader.answers.number import Number
@@ -14,6 +17,7 @@ from grader.board import Board
 from grader.judges.asides import check_place
 from grader.judges.base import RIGHT, Question, Verdict
 from grader.judges.rules import Rules
+from grader.judges.whose import Owner
 from grader.reading.claims import Claim
 from grader.reading.errors import UnreadableError
 from grader.reading.numbers import Written
@@ -79,6 +83,7 @@ class NumberQuestion(Question[Written], frozen=True, kw_only=True):
     key: Exact
     slips: tuple[tuple[str, Exact], ...] = ()
     at_least: bool = False
+    owner: Owner | None = None
 
     def check_reading(self, claim: Claim, answer: Written) -> None:
         if self.matrix and re.fullmatch(r"\([\d.,]+\)", claim.text):
@@ -130,6 +135,11 @@ class SecurityLevel(NumberQuestion, frozen=True, kw_only=True, tag="security_lev
     @cached_property
     def answer_type(self) -> Number:
         return Number(self.board.names(), level=self.name, is_small=is_small(self.board))
+
+    def among(self, questions: Mapping[str, Any]) -> "SecurityLevel":
+        """The maximin is Row's. The minimax may be told from either side, as what Row gets or what Column pays."""
+        names = tuple((name,) for name in self.board.players)
+        return replace(self, owner=Owner(ROW, names)) if self.name == "maximin" else self
 
     def check_asides(self, claim: Claim, answer: Written) -> None:
         player, worst = (ROW, min) if self.name == "maximin" else (COLUMN, max)

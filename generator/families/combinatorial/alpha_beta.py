@@ -10,6 +10,7 @@ from generator import api
 from generator.api import InputError, Problem, Stream, number, part, pick_all, pick_one, setting, table
 from generator.planting.minimax import is_worth_asking, planted_board, planted_tree, skipping_slips, with_roles_swapped
 from generator.problems.problem import Play
+from generator.problems.questions import owned_by
 from generator.prose.max_min_trees import node_name, player_at, tree_figure
 from generator.settings import Numbers, game_setting, numbers
 from grader.issued.prose import BoardFigure, Figure
@@ -199,7 +200,8 @@ class Minimax(Problem):
         if not (tree := self.max_min):
             return None
         slips = {"max-and-min-levels-swapped": with_roles_swapped(tree), "largest-leaf-chased": max(tree.leaves)}
-        return number(tree.minimax(), slips=slips, words=f"{self._called} minimax root top node tree score")
+        words = f"{self._called} minimax root top node tree score"
+        return number(tree.minimax(), slips=slips, words=words, owner=owned_by(0, self.names))
 
     @part("The best first move", needs=_A_TREE)
     def ask_move(self) -> api.Question | None:

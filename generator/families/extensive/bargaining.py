@@ -13,7 +13,9 @@ from generator.api import InputError, Problem, Range, Stream, answer_to, closest
 from generator.planting.odds import different
 from generator.problems.contents import as_json
 from generator.problems.course_words import with_words_of
+from generator.problems.questions import owned_by
 from generator.settings import Numbers, Spaced, check_suited, numbers
+from grader.judges.whose import Owner
 from inputs.phrasing import ordinals, possessive, quoted
 from solver.exact import Exact, exact, plain
 from solver.extensive.bargaining import Alternating, Bargain, Deal, Pirates, Ultimatum
@@ -252,7 +254,14 @@ class Bargaining(Problem):
         words = with_words_of(_KEEPING, self.style.currency, "" if first == "A" else first)
         claims = ("give", "gives", "gives away", "offers", *([] if second == "B" else [f"{second} keeps"]))
         contrary = (possessive(second), *(f"{claim} {plain(game.keeps)}" for claim in claims))
-        return number(game.keeps, slips=_slips(game), follows=follows, words=words, as_decimal=True, contrary=contrary)
+        details: dict[str, Any] = {"words": words, "contrary": contrary, "owner": self._first_proposer}
+        return number(game.keeps, slips=_slips(game), follows=follows, as_decimal=True, **details)
+
+    @property
+    def _first_proposer(self) -> Owner:
+        if isinstance(self.deal, Pirates):
+            return owned_by(0, self.deal.letters)
+        return owned_by(0, self.style.players_or(("A", "B")), ("proposer", "responder"))
 
     @part("The best offer to responders who may refuse", needs='kind = "ultimatum"')
     def ask_best_offer(self) -> api.Question | None:
@@ -287,7 +296,8 @@ class Bargaining(Problem):
             "offer-given-for-share": 1 - game.endless_share,
             "proposers-discount-used": swapped.endless_share if swapped != game else None,
         }
-        return number(game.endless_share, slips=slips, words="x share keep keeps of pie", is_share=True)
+        words = "x share keep keeps of pie"
+        return number(game.endless_share, slips=slips, words=words, is_share=True, owner=self._first_proposer)
 
     @part("What every pirate gets", needs='kind = "pirates", with margins that leave one best split')
     def ask_split(self) -> api.Question | None:

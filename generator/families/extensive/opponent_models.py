@@ -9,10 +9,10 @@ from generator.planting import given_plans, tree_shapes
 from generator.planting.given_plans import moves_of
 from generator.planting.opponent_trees import Options, plant
 from generator.problems.games import TreeProblem
+from generator.problems.questions import owned_by
 from generator.problems.tree_figures import placing
 from grader.answers.plans import Plan
 from grader.board import Cast
-from grader.judges.asides import paid_to
 from grader.judges.follow_through import Link
 from grader.judges.tree_plans import BestPlan, PlanPayoff, own_plans
 from grader.judges.trees import as_plan
@@ -141,7 +141,8 @@ class OpponentModels(TreeProblem):
             slips=(("node-by-node", self._by_node(opponent)), ("other-opponent", self._value(_OTHER[opponent]))),
             follows=(Link("plan", (f"{opponent}_plan",)),),
             words=(*_WORDS.split(), *self.style.players),
-            other_things=(_OTHER[opponent], *paid_to(self.style.players, self.player.other)),
+            other_things=(_OTHER[opponent],),
+            owner=owned_by(self.player, self.style.players),
         )
 
     def _lost(self, opponent: Opponent) -> Exact:
@@ -154,7 +155,8 @@ class OpponentModels(TreeProblem):
         left = self._value(opponent) - self._lost(opponent)
         slips = {"payoff-for-loss": left, "values-compared": self._value("random") - self._value("worst")}
         follows, words = answer_to(f"{opponent}_payoff") - left, f"{_WORDS} loss lose loses lost less short falls by"
-        return number(self._lost(opponent), slips=slips, follows=follows, words=words, contrary=RISING)
+        owner = owned_by(self.player, self.style.players)
+        return number(self._lost(opponent), slips=slips, follows=follows, words=words, contrary=RISING, owner=owner)
 
     def _end(self, opponent: Opponent) -> Exact:
         """Give the probability of the random opponent at which the best plan against `opponent` gives way."""

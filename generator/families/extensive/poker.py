@@ -12,6 +12,7 @@ from generator import api
 from generator.api import InputError, Problem, Stream, answer_to, first_found, number, part, setting, table
 from generator.planting.odds import are_apart
 from generator.problems.course_words import with_words_of
+from generator.problems.questions import owned_by
 from generator.settings import Spaced, game_setting, share
 from grader.judges.general import Value
 from grader.judges.picks import Selections
@@ -222,7 +223,8 @@ class Hand(Problem):
         key = self.game.payoff()
         total = key * len(self.game.deals)
         slips = {"poker-deals-not-averaged": total, "poker-card-dealt-twice": Fraction(total, len(self.names) ** 2)}
-        return number(key, slips=slips, words=self._words("first", self._own_names[FIRST]), signed=True)
+        words, owner = self._words("first", self._own_names[FIRST]), owned_by(FIRST, self.style.players_or(ROLES))
+        return number(key, slips=slips, words=words, signed=True, owner=owner)
 
     @property
     def _own_names(self) -> list[str]:
@@ -245,7 +247,8 @@ class Hand(Problem):
     @part("What a best response earns")
     def ask_response_payoff(self) -> api.Question:
         words = self._words(ROLES[self.responder], self._own_names[self.responder])
-        return number(self.game.response_payoff(self.responder), words=words, signed=True)
+        owner = owned_by(self.responder, self.style.players_or(ROLES))
+        return number(self.game.response_payoff(self.responder), words=words, signed=True, owner=owner)
 
     @part("The mean of what the two best responses earn")
     def ask_exploitability(self) -> Value:

@@ -11,6 +11,7 @@ from generator import api
 from generator.api import COLUMN, ROW, Game, InputError, Range, Stream, number, part, setting
 from generator.planting import tree_shapes
 from generator.problems.games import TreeProblem
+from generator.problems.questions import owned_by
 from generator.problems.tree_figures import placing, with_subgames_ringed
 from generator.settings import payoffs_setting
 from grader.board import Cast
@@ -169,11 +170,16 @@ class TwoForms(TreeProblem):
 
     @part("How many strategies the row player has", needs='given = "tree"')
     def ask_row_count(self) -> api.Question | None:
-        return None if self.matrix_given else number(self.counts[ROW], slips=self._miscounts(ROW))
+        return self._count(ROW)
 
     @part("How many strategies the column player has", needs='given = "tree"')
     def ask_column_count(self) -> api.Question | None:
-        return None if self.matrix_given else number(self.counts[COLUMN], slips=self._miscounts(COLUMN))
+        return self._count(COLUMN)
+
+    def _count(self, player: Player) -> api.Question | None:
+        if self.matrix_given:
+            return None
+        return number(self.counts[player], slips=self._miscounts(player), owner=owned_by(player, self.style.players))
 
     @part("How many subgames there are")
     def ask_subgames(self) -> api.Question:

@@ -10,9 +10,9 @@ from generator import api
 from generator.api import COLUMN, ROW, Game, InputError, Range, Size, Stream, answer_to, number, part, setting
 from generator.planting.odds import different
 from generator.planting.shortcuts import lucky_mistakes
+from generator.problems.questions import owned_by
 from generator.settings import payoffs_setting
 from grader.issued.prose import Span
-from grader.judges.asides import paid_to
 from grader.judges.correlated import Disobedience, ObedientPayoffs
 from solver.exact import Exact, decimal_places, plain
 from solver.formats.game_files import Source
@@ -202,8 +202,8 @@ class Correlated(api.MatrixProblem):
             slips["belief-switched-too"] = self.mediated.worths(own)[position]
         first, *rest = (payoff * answer_to("belief", j) for j, payoff in enumerate(payoffs))
         key = self.mediated.worths(self.told)[position]
-        words, not_hers = "obey obeying obeys disobeying switching eu", paid_to(self.style.players, own.player.other)
-        return number(key, slips=slips, follows=sum(rest, first), words=words, other_things=not_hers)
+        words, owner = "obey obeying obeys disobeying switching eu", owned_by(own.player, self.style.players)
+        return number(key, slips=slips, follows=sum(rest, first), words=words, owner=owner)
 
     @part("Her expected payoff from obeying that recommendation")
     def ask_obey(self) -> api.Question:

@@ -177,16 +177,22 @@ class Sales(Problem):
             maybe_none=False,
         )
 
-    def _winners_amount(self, key: Exact, **details: Any) -> api.Question:
-        """Ask for what the winner pays or gains, where an answer may also say who she is."""
+    def _winners_amount(self, key: Exact, unfitting: str, **details: Any) -> api.Question:
+        """Ask for what the winner pays or gains, where an answer may also say who she is.
+
+        The `unfitting` verbs would make the number another amount.
+        """
         words = f"{self._money_words} {' '.join(self.letters.lower())} bidder winner pay paid price surplus profit vase"
-        contrary = () if pays_own_bid(self.auction.format) else ("own bid",)
-        return number(key, words=words, winners=(self.winner,), contrary=contrary, **details)
+        claims = [f"{who} {verb}" for who in (*self.letters, "winner", "will", "would") for verb in unfitting.split()]
+        claims += [f"{letter} pays" for letter in self.letters if letter != self.winner]
+        contrary = [f"{claim} {plain(key)}" for claim in claims if key]
+        contrary += [] if pays_own_bid(self.auction.format) else ["own bid"]
+        return number(key, words=words, winners=(self.winner,), contrary=tuple(contrary), **details)
 
     @part("What she pays")
     def ask_price(self) -> api.Question:
         return self._winners_amount(
-            self.auction.price, slips=_mistaken_prices(self.auction), other_things=("surplus #",)
+            self.auction.price, "gets receives earns", slips=_mistaken_prices(self.auction), other_things=("surplus #",)
         )
 
     @part("Her surplus")
@@ -197,7 +203,9 @@ class Sales(Problem):
         if not pays_own_bid(auction.format) and bid != value:
             slips["surplus-taken-from-bid"] = bid - auction.price
         follows = value - api.answer_to("price")
-        return self._winners_amount(auction.surplus, slips=slips, follows=follows, other_things=("price #",))
+        return self._winners_amount(
+            auction.surplus, "pays paid bid bids", slips=slips, follows=follows, other_things=("price #",)
+        )
 
     @part("Any best bid in a first-price auction, against known chances of rival bids")
     def ask_best_bid(self) -> api.Question:

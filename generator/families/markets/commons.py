@@ -12,6 +12,7 @@ from generator.api import InputError, Problem, Stream, answer_to, label, number,
 from generator.planting.odds import different
 from generator.problems.course_words import with_words_of
 from generator.problems.people import working_out
+from generator.problems.questions import owned_by
 from generator.problems.two_players import former_names, two_players
 from generator.prose.commons_graphs import equilibrium_graph, response_graph
 from generator.settings import Numbers, game_setting, numbers
@@ -24,6 +25,7 @@ LETTERS, LARGEST = "ABCDE", 999
 
 _TOTAL = "hours hour hrs h units unit q firms crews"
 _AMOUNT = f"{_TOTAL} firm crew makes fishes qa q1 ha h1"
+_A_TOTAL = ("total", "Q =", "H =")
 _MONEY = "£ € pounds dollars euros"
 
 
@@ -116,9 +118,10 @@ class SharedResource(Problem):
     def _money(self) -> str:
         return with_words_of(_MONEY, self.style.currency)
 
-    def _about_the_first(self, question: Value) -> Value:
-        """Let an answer name the first player."""
+    def _about_the_first(self, question: Value, *, is_shared: bool = False) -> Value:
+        """Let an answer name the first player. If the number `is_shared` by all, it may be given as anybody's."""
         name = self.player_names[0]
+        question = structs.replace(question, owner=None if is_shared else owned_by(0, self.player_names))
         return question if name == "A" else structs.replace(question, words=(*question.words, name.casefold()))
 
     @property
@@ -158,7 +161,7 @@ class SharedResource(Problem):
                 "unit-cost-left-out": amounts_at(*[0] * count)[0],
                 "duopoly-formula-for-more": amounts_at(*game.costs[:2])[0] if count > 2 else None,
             }
-            return number(game.equilibrium[0], slips=slips, words=f"{_AMOUNT} each per")
+            return number(game.equilibrium[0], slips=slips, words=f"{_AMOUNT} each per", other_things=_A_TOTAL)
         spellings = {
             name: (f"q{letter}", f"q{n}", f"h{letter}", f"h{n}", *former)
             for n, (name, letter, former) in enumerate(
@@ -180,7 +183,10 @@ class SharedResource(Problem):
     def ask_profit(self) -> api.Question:
         words = f"{self._money} profit makes firm crew {'each per' if self.equal else ''}"
         revenue = self.price * self.game.equilibrium[0]
-        return self._about_the_first(number(self.game.profits[0], slips={"unit-cost-left-out": revenue}, words=words))
+        asked = number(
+            self.game.profits[0], slips={"unit-cost-left-out": revenue}, words=words, other_things=("total",)
+        )
+        return self._about_the_first(asked, is_shared=self.equal)
 
     @part("The total that is best for the group or cartel")
     def ask_optimum(self) -> api.Question:
@@ -189,7 +195,8 @@ class SharedResource(Problem):
             "margin-driven-to-zero": self.game.room(min(self.game.costs)),
             "unit-cost-left-out": Fraction(self.game.room(0), 2),
         }
-        return number(self.game.optimum, slips=slips, words=f"{_TOTAL} total together altogether combined between")
+        words = f"{_TOTAL} total together altogether combined between"
+        return number(self.game.optimum, slips=slips, words=words, owner=owned_by(None, self.player_names))
 
     @part("The total profit that the equilibrium loses against the optimum")
     def ask_loss(self) -> api.Question:

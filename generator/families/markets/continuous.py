@@ -11,7 +11,7 @@ from generator.api import Problem, Stream, answer_to, part, setting
 from generator.planting.continuous_games import KINDS, plant
 from generator.problems.course_words import with_words_of
 from generator.problems.pairs import following, named_by_players, pair
-from generator.problems.questions import formulas
+from generator.problems.questions import formulas, owned_by
 from generator.problems.two_players import former_names, two_players
 from generator.prose import continuous_working as working
 from generator.stories.facts import Fact
@@ -217,7 +217,8 @@ class Continuous(Problem):
             follows += [answer_to("responses", 0, **{letter: at}) for at in (y, own_y)]
         slips = {"agreement-kept": self.agreed[0], "equilibrium-for-deviation": (_single(self.equilibria) or [None])[0]}
         asked = api.number(x, slips=slips, follows=follows, words=f"{_AMOUNTS} {self.game.letters[0].lower()}")
-        return replace(asked, words=(*asked.words, self.player_names[0].casefold()))
+        owner = owned_by(0, self.player_names, self.game.letters)
+        return replace(asked, words=(*asked.words, self.player_names[0].casefold()), owner=owner)
 
     @part("Both payoffs after that deviation", needs=f"{_ONE_OPTIMUM}, with one best deviation")
     def ask_deviation_payoffs(self) -> api.Question | None:

@@ -13,7 +13,7 @@ from generator import api
 from generator.api import Game, InputError, Problem, Stream, part, setting
 from generator.problems.course_words import with_words_of
 from generator.problems.pairs import following, named_by_players, pair
-from generator.problems.questions import formulas
+from generator.problems.questions import formulas, owned_by
 from generator.problems.two_players import former_names, two_players
 from generator.prose.continuous_working import Steps
 from generator.prose.pieces import spans
@@ -235,7 +235,8 @@ class Oligopoly(Problem):
         if kind is None:
             wrong, rules = {name: slip[0] for name, slip in slips.items()}, [way[0] for way in ways]
             asked = api.number(key[0], slips=wrong, follows=rules, at_least=form.get("at_least", False))
-            asked = replace(asked, other_things=self._other_things(form))
+            owner = owned_by(0, self.player_names, self.game.players) if form.get("is_firsts") else None
+            asked = replace(asked, other_things=self._other_things(form), owner=owner)
             names = dict.fromkeys(map(str.casefold, (*self.player_names, *self.game.players)))
             return replace(asked, words=(*f"{words} {_LETTERS}".split(), *names))
         if kind == "cells":

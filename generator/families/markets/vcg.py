@@ -23,6 +23,7 @@ from generator.planting.vcg_markets import favourite, planted_market
 from generator.problems import people
 from generator.problems.course_words import with_words_of
 from generator.problems.people import each_amount, in_json, working_out
+from generator.problems.questions import owned_by
 from generator.prose.composer import Phrase
 from generator.prose.pieces import spans
 from grader.issued.prose import Spans, TableFigure
@@ -240,9 +241,8 @@ class Mechanism(Problem):
         if len(self.true_gains) != 1:
             return None
         slips = {"reported-value-used": self.told.gains[self.liar], "report-ignored": self.market.gains[self.liar]}
-        return number(
-            min(self.true_gains), slips=slips, words=f"{self._words} gain gains surplus {self.names[self.liar].lower()}"
-        )
+        words = f"{self._words} gain gains surplus {self.names[self.liar].lower()}"
+        return number(min(self.true_gains), slips=slips, words=words, owner=owned_by(self.liar, self.names))
 
     def obstacle(self, name: str) -> str:
         return "her gain depends on how a tie is broken" if self.report else "the game has no misreport"

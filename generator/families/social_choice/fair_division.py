@@ -10,6 +10,7 @@ from generator import api, settings
 from generator.api import InputError, Problem, Stream, label, number, part, pick_all, setting, table
 from generator.planting import cakes
 from generator.problems.people import working_out
+from generator.problems.questions import owned_by
 from generator.settings import Rows, game_setting
 from inputs.phrasing import listed, quoted
 from solver.exact import Exact
@@ -197,7 +198,8 @@ class FairDivision(Problem):
     def ask_worth(self) -> api.Question | None:
         if self.cake.owners:
             return None
-        return number(self.worth, slips=cakes.mistaken_worths(self.cake), words="chooser piece pts left right")
+        slips, owner = cakes.mistaken_worths(self.cake), owned_by(1, ("cutter", "chooser"))
+        return number(self.worth, slips=slips, words="chooser piece pts left right", owner=owner)
 
     @part("What each player's share is worth to her", needs=_MORE)
     def ask_shares(self) -> api.Question | None:

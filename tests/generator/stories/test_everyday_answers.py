@@ -119,3 +119,13 @@ def test_several_zeros_earn_no_follow_through():
 def test_letters_may_be_run_together():
     issue = Issue(problem("", 'choices = ["one", "two", "three"]\nright = ["one", "three"]'))
     assert issue.mark("".join(issue.question().key)).status == "correct"
+
+
+@pytest.mark.parametrize(
+    ("game", "first", "second"), [(ENTRY.format("Ann", "Bob"), "Ann", "Bob"), (MARKET, "North", "South")]
+)
+def test_the_right_number_for_the_wrong_player_goes_to_a_person(game, first, second):
+    game = game.replace('"payoffs"]', '"payoffs", "uu"]', 1)
+    issue = Issue(problem(game, f'prompt = "What does {first} earn?"\nnumber = "16"'))
+    answers = ("Player 2 gets 16", f"{second} gets 16", f"16 ({second[0]})", "Player 1 gets 16")
+    assert [issue.mark(answer).status for answer in answers] == ["unreadable"] * 3 + ["correct"]

@@ -166,12 +166,15 @@ def auction():
     ("part", "texts", "score"),
     [
         ("price", ["96", "B pays 96", "b pays £96", "A price of 96", "96, A's value", "96 because A gets nothing"], 1),
-        ("price", ["A pays 96", "a pays 96", "Bidder C pays £96", "A: 96", "96, paid by A"], HALF),
+        ("price", ["A pays 96", "a pays 96", "Bidder C pays £96", "96, paid by A"], HALF),
         ("surplus", ["A surplus of 44", "B gets 44", "B's surplus is 44"], 1),
         ("surplus", ["A gets 44", "A's surplus is 44", "44 for C"], HALF),
         ("price", ["A pays 140"], 0),
         ("price", ["96 (B)", "B, 96", "96 by B"], 1),
-        ("price", ["96 (A)", "C, £96", "96 by C"], None),
+        ("price", ["96 (A)", "C, £96", "96 by C", "A: 96", "A = 96"], None),
+        ("price", ["B gets 96", "B receives 96", "B wins and A pays 96"], None),
+        ("price", ["B gets it for 96", "A would bid 96"], 1),
+        ("surplus", ["B pays 44", "A: 44", "A will bid 44"], None),
     ],
 )
 def test_the_wrong_bidder_costs_half_and_a_doubtful_one_goes_to_a_person(part, texts, score):
