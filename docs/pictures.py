@@ -107,7 +107,9 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as driver:
         course = Path(scratch, "course")
         start_course(course)
-        browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = driver.chromium.launch(
+            executable_path=shutil.which("chromium") or shutil.which("chromium-headless-shell")
+        )
         with serving(course) as server:
             staff_pictures(browser.new_page(viewport={"width": 900, "height": 700}), course, server.address)
             student_pictures(browser.new_page(viewport={"width": 760, "height": 700}), course)

@@ -271,6 +271,12 @@ def test_links_and_pictures_resolve(path):
     assert [f"{file.name}#{anchor}" for file, anchor in links if anchor and anchor not in anchors[file]] == []
 
 
+def test_no_list_or_table_has_run_together_into_a_paragraph():
+    run_together = re.compile(r"(?m)[a-z*`]\. (?:- [A-Z*`]|\d\. [A-Z*])|^[^|\n].* \|-+\|")
+    texts = (path.read_text("utf-8") for path in (README, *DOCS.glob("*.md")))
+    assert [found for text in texts for found in run_together.findall(text)] == []
+
+
 def test_the_readme_lists_every_page_and_every_picture_is_shown():
     pages = set(DOCS.glob("*.md"))
     assert pages - {file for file, _ in links_of(README)} == set()
