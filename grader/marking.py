@@ -25,7 +25,7 @@ from grader.judges.numbers import NumberQuestion, largest_payoff
 from grader.judges.own_game import solved_on
 from grader.judges.rules import Rules
 from grader.judges.sets import Cells
-from grader.judges.whose import check_owner
+from grader.judges.whose import check_owner, players_named
 from grader.judges.written import Essay
 from grader.reading.errors import UnreadableError
 from grader.reading.numbers import changed_to_a_date
@@ -198,7 +198,7 @@ def _mark(part: Part, text: str, readings: dict[str, Any], in_cells: bool, is_tr
             _check_owner(question, text)
             question.check_asides(claim, answer)
             check_phrases(text, question.contrary_phrases)
-            check_subject(text, question.other_things)
+            check_subject(text, _other_things(question, text))
             if isinstance(question, NumberQuestion | Fill):
                 words = (*question.answer_type.names.words, *re.findall(r"\w+", question.model_answer.lower()))
                 check_measure(without_reasons(text), words, question.other_things)
@@ -212,6 +212,13 @@ def _mark(part: Part, text: str, readings: dict[str, Any], in_cells: bool, is_tr
 def _check_owner(question: Question[Any], text: str) -> None:
     if isinstance(question, NumberQuestion) and question.owner:
         check_owner(text, question.reading(text)[0], question.owner)
+
+
+def _other_things(question: Question[Any], text: str) -> list[str]:
+    """Give what the number must not be called. A total that names its owner, as in "A's total profit", is her own."""
+    owner = question.owner if isinstance(question, NumberQuestion) else None
+    is_hers = owner and players_named(text, owner.names) == {owner.player}
+    return [phrase for phrase in question.other_things if not (is_hers and phrase == "total")]
 
 
 def _is_right_with_zeros(question: Question[Any], text: str, rules: Rules) -> bool:

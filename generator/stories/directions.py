@@ -13,6 +13,7 @@ _GAINING = ("gain", "gains")
 _OF_A_CHANGE = re.compile(r"\b(?:by how much|by what|change|gain)")
 _MAY_BE_A_CHANGE = re.compile(r"\b(?:how much|more|less|fewer|extra|differ|effect|sav|improv|reduc|rais|add|worth)")
 _OF_A_CHANCE = re.compile(r"\b(?:probabilit|chance|how often)")
+_OF_A_RESPONSE = re.compile(r"\bbest (?:response|reply)")
 _ASKING = re.compile(r"\?|^(?:find|compute|calculate|work out)\b")
 _ASKING_WORD = re.compile(r"\b(?:what|which|how|find|give|compute|calculate|work out)\b")
 _BETWEEN_CLAUSES = re.compile(r"[,;:] |\b(?:if|when|after|once|because|now that|given)\b")
@@ -46,8 +47,8 @@ def measure_words(prompt: str) -> tuple[str, ...]:
 def other_things(prompt: str, strategies: Iterable[Sequence[str]], letters: Mapping[str, str]) -> tuple[str, ...]:
     """Give the phrases that would make a right number that of something which the prompt does not ask for.
 
-    Those are a change in place of a level, the chance of another of a player's `strategies`, and the choice of
-    another player. `letters` gives the letter of each player's choice.
+    Those are a change in place of a level, the chance of another of a player's `strategies`, the choice of
+    another player, and a total in place of a best response. `letters` gives the letter of each player's choice.
     """
     asked, found = _asked_in(prompt), []
     if direction_of(prompt, is_negative=False) == Direction() and not _MAY_BE_A_CHANGE.search(asked):
@@ -57,6 +58,7 @@ def other_things(prompt: str, strategies: Iterable[Sequence[str]], letters: Mapp
         found += [label for label in others if len(label) > 1] if len(others) == len(labels) - 1 else []
     unnamed = [letter for player, letter in letters.items() if not _mentions(asked, (player, letter))]
     found += [f"{letter} =" for letter in unnamed] if len(unnamed) < len(letters) else []
+    found += ["total"] if _OF_A_RESPONSE.search(asked) and not _mentions(asked, ["total"]) else []
     return tuple(dict.fromkeys(found))
 
 
@@ -64,6 +66,14 @@ def owner_in(prompt: str, names: tuple[tuple[str, ...], ...]) -> Owner | None:
     """Give the player whose number a prompt asks for, if it names just one. `names` has each player's names."""
     named = players_named(_asked_in(prompt), names)
     return Owner(named.pop(), names) if len(named) == 1 else None
+
+
+def other_players(prompt: str, names: tuple[tuple[str, ...], ...]) -> tuple[str, ...]:
+    """Give the names of the players whom a prompt does not ask about. A single letter could be part of a formula."""
+    if not (owner := owner_in(prompt, names)):
+        return ()
+    others = ((*own, f"player {n + 1}") for n, own in enumerate(names) if n != owner.player)
+    return tuple(dict.fromkeys(name.lower() for own in others for name in own if len(name) > 1))
 
 
 def _asked_in(prompt: str) -> str:

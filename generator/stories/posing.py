@@ -13,7 +13,7 @@ from generator.prose.maths import is_allowed
 from generator.prose.pieces import joined
 from generator.prose.wording import Wording
 from generator.stories.choices import Choices, Option, are_alike, letters_for
-from generator.stories.directions import direction_of, measure_words, other_things, owner_in
+from generator.stories.directions import direction_of, measure_words, other_players, other_things, owner_in
 from generator.stories.facts import position_of
 from generator.stories.questions import Computed, OwnQuestion
 from generator.stories.scope import Scope, UnsuitableError
@@ -165,6 +165,8 @@ class Posing:
         details["hint"] = self._sentence("feedback", own.feedback)
         with at("follows" if key.follows else key.kind):
             details["follows"] = self._rule(key.follows or key.term, key.vocabulary)
+        if key.kind != "number":
+            details["other_things"] = other_players(own.prompt.as_typed, self._player_names)
         with at(key.kind):
             if key.kind == "number":
                 details["hint"] = details["hint"] or self._say("wrong_number")
@@ -173,7 +175,10 @@ class Posing:
                 words, details["contrary"] = direction_of(own.prompt.as_typed, is_negative=value < 0)
                 details["words"] = " ".join((*key.units.words, *words, *measure_words(own.prompt.as_typed)))
                 details["other_things"] = self._other_things(own.prompt.as_typed)
-                details["owner"] = owner_in(own.prompt.as_typed, self._player_names)
+                details["owner"] = owner = owner_in(own.prompt.as_typed, self._player_names)
+                if owner and owner.player is not None:
+                    (name,) = owner.names[owner.player]
+                    details["words"] += f" {name.casefold()}" if name.isalpha() and len(name) > 1 else ""
                 question: AnyQuestion = number(value, as_decimal=is_decimal, **details)
             elif key.kind == "formula":
                 question = formula(answer(key.term), variables, **details)

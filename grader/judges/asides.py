@@ -23,7 +23,9 @@ from solver.strategic.game import COLUMN, ROW, Cell
 # A number with nothing but idle words between it and a name, or the start of a remark.
 _COUNT = "(?: ^ | NAME ) [PROSE PUNCTUATION DASH PAYOFF BY BECAUSE]* NUMBER (?!COMPARISON)"
 _BETWEEN_CLAUSES = re.compile(r"[;:\n]|[.(](?!\d)|(?<!\d),|,(?! ?\d)| - |\b(?:because|since|so)\b")
-_REASONS = re.compile(r"(?is)^.*\b(?:so|thus|hence|therefore)\b(?=.*\d)|\b(?:because|since|as)\b.*")
+# What leads up to the answer. In "8, so the total is 50" the answer comes first.
+PREMISES = r"^(?![£$€-]?[\d./]+(?: [a-z]+){0,2},? so\b).*\b(?:so|thus|hence|therefore)\b(?=.*\d)"
+_REASONS = re.compile(rf"(?is){PREMISES}|\b(?:because|since|as)\b.*")
 _LATER_NUMBERS = re.compile(r"(?s)(?<=\d)([^\d(,;\n]{0,40}?)(?:[,;.] |\n|\(| and )\D*\d.*")
 _DENIAL = re.compile(r"\b(?:no|not|never|neither|nobody|cannot)\b|n't")
 _LATER = ("becom", "leav", "mak", "new", "now", "after", "then", "result", "giv")

@@ -22,10 +22,12 @@ from grader.judges.numbers import NumberQuestion, PairQuestion, is_small, matche
 from grader.judges.picks import PickOne
 from grader.judges.rules import Rules
 from grader.judges.sets import SetQuestion
+from grader.judges.whose import NO_BIDDER, with_letters
 from grader.reading.claims import Claim
 from grader.reading.errors import UnreadableError
 from grader.reading.names import Names
 from grader.reading.numbers import Written
+from grader.reading.tokens import Tag, tagged
 from inputs.phrasing import listed, quoted
 from solver.exact import Exact, plain
 from solver.formulas.equality import value_at
@@ -115,8 +117,12 @@ class Value(NumberQuestion, frozen=True, kw_only=True, tag="value"):
     def check_asides(self, claim: Claim, answer: Written) -> None:
         if not self.winners:
             return
-        text = " ".join(token.text for token in claim.with_reasons()).replace(" '", "'")
-        named = lone_letters(claim.text, self.words) | subjects(text, self.words)
+        letters = (*self.words, NO_BIDDER)
+        named = lone_letters(claim.text, self.words) | subjects(with_letters(claim.with_reasons()), letters)
+        if tagged(claim.tokens, Tag.PLAYER):
+            named |= lone_letters(with_letters(claim.tokens), letters)
+        if NO_BIDDER.upper() in named:
+            raise UnreadableError("You name a player who is not a bidder here. Use the bidder's letter.")
         if named and named.isdisjoint(self.winners):
             raise UnreadableError(f"It is unclear whether you mean that {listed(sorted(named), 'or')} wins.")
 

@@ -9,7 +9,7 @@ from inputs.phrasing import quoted
 # For each kind of amount: the labels that an answer may give it, and other words by which a question shows it.
 _MEASURES = {
     "quantity": ("quantity quantities output", "unit hour effort"),
-    "price": ("price payment fee tax", "pay paid bid charge cost"),
+    "price": ("price payment fee tax cost", "pay paid bid charge"),
     "revenue": ("revenue", "earn"),
     "profit": ("profit surplus payoff", "gain earn earning welfare utility"),
 }
@@ -23,7 +23,11 @@ _BEFORE = re.compile(
 _AFTER = re.compile(
     rf"^(?P<lead>\D*)\d[\d./]* (?:million |pounds |dollars |euros )?(?:in |of )?(?P<label>{_LABEL})s?\W*$"
 )
-_IS_WORKING = re.compile(r"(?:[-+*/×]|\b(?:minus|plus|less|times|at|per))(?: (?:a|the|this|that))? ?$|m(?:ax|in)imi")
+# As in "after costs: 45".
+_IS_WORKING = re.compile(
+    r"(?:[-+*/×]|\b(?:minus|plus|less|times|at|per|after|net of))(?: (?:a|the|this|that))? ?$|m(?:ax|in)imi"
+)
+_IS_A_TYPE = re.compile(r"\b(?:low|high)(?:er)? costs?\b")
 
 
 def measures_in(words: Iterable[str]) -> set[str]:
@@ -42,7 +46,7 @@ def check_measure(stated: str, words: Collection[str], other_things: Collection[
     """Refuse `profit 45` where a quantity is asked for. `stated` is the answer without its reasons."""
     text = stated.strip().lower()
     found = _BEFORE.match(text) or _AFTER.match(text)
-    if not found or _IS_WORKING.search(found["lead"]):
+    if not found or _IS_WORKING.search(found["lead"]) or _IS_A_TYPE.search(found[0]):
         return
     if measures_in([found["label"], *re.findall(r"\w+", found["lead"])]).isdisjoint(_asked_for(words, other_things)):
         raise UnreadableError(

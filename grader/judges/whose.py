@@ -6,24 +6,35 @@ from functools import lru_cache
 
 from msgspec import Struct
 
+from grader.judges.asides import PREMISES
 from grader.reading.claims import Claim
 from grader.reading.errors import UnreadableError
 from grader.reading.normalise import normalise
-from grader.reading.tokens import Tag, tagged
+from grader.reading.tokens import Tag, Token, Tokens, tagged
 from grader.reading.vocabulary import PLAYER_WORDS
 from inputs.phrasing import quoted
 
+NO_BIDDER = "z"
 _PLACES = (("1", "one", "first", "1st"), ("2", "two", "second", "2nd"), ("3", "three", "third", "3rd"))
 _SIDES = ("player", "firm", "crew", "pirate", "mover")
 _OTHERS = ("opponent", "rival", "the other", *(f"{which} {s}" for which in ("other", "last", "each") for s in _SIDES))
-_PREMISES = re.compile(r"(?is)^.*\b(?:so|thus|hence|therefore)\b(?=.*\d)|^\W*(?:because|since|as)\b[^,]*,")
+_PREMISES = re.compile(rf"(?is){PREMISES}|^\W*(?:because|since|as)\b[^,]*,")
 _REASON = re.compile(r"(?is)(?<=.)\b(?:because|since|as(?! (?:the )?\w+(?: \w+)?\W*$))\b.*")
 _BETWEEN_CLAUSES = re.compile(r"(?i)[;\n]|[.,](?!\d)|\((?![\d(-])|\b(?:and|while|but|leaving)\b")
-# As in "22 against Bob" and "22, which Bob accepts".
-_BEFORE_A_BYSTANDER = re.compile(r"(?i)\b(?:against|than|if|when|given|(?:response|reply) to)(?: the)? $")
-_AFTER_A_BYSTANDER = re.compile(r"(?i) (?:(?:will|would|then) )?(?:accepts?|agrees?|is indifferent)\b(?!.*\d)")
+# The "and" in "split between A and B" does not begin a clause.
+_A_PAIR = re.compile(r"(?i)\b((?:between|by|from) \w+(?: \w+)?) and\b")
+# As in "22 against Bob" and "22, leaving the rest to Bob".
+_BEFORE_A_BYSTANDER = re.compile(
+    r"(?i)\b(?:against|than|if|when|given|with|from|between|random|using|taking|holding|knows?|(?:response|reply) to"
+    r"|(?:sum|types?) of|(?:rest|remainder|half|nothing) (?:goes )?(?:to|for))(?: the| an?)? $"
+)
+# As in "22, which Bob accepts", "22 (Bob gets the rest)" and "Bob can hold Ann to 22".
+_AFTER_A_BYSTANDER = re.compile(
+    r"(?i) (?:(?:will|would|then|can) )?(?:holds? \w+ (?:down )?to\b|(?:(?:accept|agree|play|m(?:in|ax)imi[sz]e)s?"
+    r"|is indifferent|keeps to|\w+ (?:the rest|the remainder|less|fewer|more|half|nothing))\b(?!.*\d))"
+)
 # The letter in "A gets 5", but not in "a gain of 5".
-_NOT_AN_ARTICLE = r"(?! (?!(?:will|would|should|can|got|paid|[a-z]+[^s\W]s)\b)[a-z]{2})"
+_NOT_AN_ARTICLE = r"(?! (?!(?:will|would|should|can|got|paid|is|was|[a-z]+[^s\W]s)\b)[a-z]{2})"
 
 
 class Owner(Struct, frozen=True):
@@ -41,6 +52,17 @@ def players_named(text: str, names: tuple[tuple[str, ...], ...]) -> set[int]:
     return {player for player, _ in _mentions(text, names) if player is not None}
 
 
+def with_letters(tokens: Tokens) -> str:
+    """Write out an answer with a bidder's letter for each numbered player, and with `NO_BIDDER` for Row or Column."""
+
+    def lettered(token: Token) -> str:
+        if token.tag is not Tag.PLAYER or token.player is None or len(token.text) == 1:
+            return token.text
+        return NO_BIDDER if re.search("(?i)row|col", token.text) else "abc"[token.player]
+
+    return " ".join(map(lettered, tokens)).replace(" '", "'")
+
+
 def check_owner(text: str, claim: Claim, owner: Owner) -> None:
     """Refuse `Player 2 gets 22` where the first player's number is asked for."""
     stated = _REASON.sub("", _PREMISES.sub("", normalise(text)))
@@ -48,7 +70,7 @@ def check_owner(text: str, claim: Claim, owner: Owner) -> None:
     for token in tagged(claim.with_reasons(), Tag.PLAYER):
         if token.player is not None and not players_named(token.text, owner.names):
             stated = re.sub(rf"\b{re.escape(token.text)}\b", f"player {token.player + 1}", stated)
-    clauses = _BETWEEN_CLAUSES.split(stated)
+    clauses = _BETWEEN_CLAUSES.split(_A_PAIR.sub(r"\1 with", stated))
     given = {token.text.lstrip("-") for token in tagged(claim.tokens, Tag.NUMBER)}
     numbers = [set(re.findall(r"\d+(?:[./]\d+)?", _table(owner.names)[0].sub("", clause))) for clause in clauses]
     is_placed = any(given & each for each in numbers)

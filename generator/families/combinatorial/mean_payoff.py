@@ -17,6 +17,7 @@ from grader.issued.prose import Edge, GraphFigure, TableFigure, Vertex
 from grader.judges.follow_through import Link
 from grader.judges.general import Value
 from grader.judges.picks import Selections
+from grader.judges.whose import Owner
 from inputs.phrasing import listed, possessive, quoted
 from solver.combinatorial.mean_payoff import MAX, MIN, Arena, Choices, Move, Solution, play, solve
 from solver.exact import Exact
@@ -260,6 +261,8 @@ class MeanPayoff(Problem):
             follows=(Link("linear", ("values",), (0, 1, *[0] * (len(self.values) - 1))),),
             words=(*_WORDS.split(), "a"),
             signed=True,
+            # Listing the vertices' letters keeps them from being read as Min's initial.
+            owner=Owner(MAX, ((self.names[MAX], *LETTERS[: len(self.values)]), (self.names[MIN],))),
         )
 
     @part("The value from every vertex, which is worth asking with split")

@@ -145,7 +145,8 @@ class SharedResource(Problem):
             "margin-driven-to-zero": game.room(self.cost) - others,
             "unit-cost-left-out": Fraction(game.room(0) - others, 2),
         }
-        return self._about_the_first(number(game.best_response(0, others), slips=slips, words=_AMOUNT))
+        asked = number(game.best_response(0, others), slips=slips, words=_AMOUNT, other_things=_A_TOTAL)
+        return self._about_the_first(asked)
 
     @part("Each player's amount in equilibrium")
     def ask_equilibrium(self) -> api.Question:

@@ -218,7 +218,9 @@ class Continuous(Problem):
         slips = {"agreement-kept": self.agreed[0], "equilibrium-for-deviation": (_single(self.equilibria) or [None])[0]}
         asked = api.number(x, slips=slips, follows=follows, words=f"{_AMOUNTS} {self.game.letters[0].lower()}")
         owner = owned_by(0, self.player_names, self.game.letters)
-        return replace(asked, words=(*asked.words, self.player_names[0].casefold()), owner=owner)
+        return replace(
+            asked, words=(*asked.words, self.player_names[0].casefold()), owner=owner, other_things=("total",)
+        )
 
     @part("Both payoffs after that deviation", needs=f"{_ONE_OPTIMUM}, with one best deviation")
     def ask_deviation_payoffs(self) -> api.Question | None:

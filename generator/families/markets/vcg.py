@@ -196,7 +196,8 @@ class Mechanism(Problem):
     @part("The largest total value")
     def ask_total(self) -> Question:
         slips = {"revenue-for-total": self.market.revenue}
-        return number(self.market.total, slips=slips, words=f"{self._words} welfare largest")
+        words = f"{self._words} welfare largest altogether"
+        return number(self.market.total, slips=slips, words=words, owner=owned_by(None, self.names))
 
     @part("The largest total without each bidder in turn")
     def ask_without(self) -> Question:
@@ -220,9 +221,8 @@ class Mechanism(Problem):
     def ask_revenue(self) -> Question:
         first, *others = (answer_to("payments", n) for n in self.market.bidders)
         slips = {"own-value-paid": self.market.total}
-        return number(
-            self.market.revenue, slips=slips, follows=sum(others, first), words=f"{self._words} revenue seller"
-        )
+        words, owner = f"{self._words} revenue seller altogether", owned_by(None, self.names)
+        return number(self.market.revenue, slips=slips, follows=sum(others, first), words=words, owner=owner)
 
     @part("Each bidder's gain")
     def ask_gains(self) -> Question:

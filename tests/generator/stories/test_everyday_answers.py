@@ -129,3 +129,17 @@ def test_the_right_number_for_the_wrong_player_goes_to_a_person(game, first, sec
     issue = Issue(problem(game, f'prompt = "What does {first} earn?"\nnumber = "16"'))
     answers = ("Player 2 gets 16", f"{second} gets 16", f"16 ({second[0]})", "Player 1 gets 16")
     assert [issue.mark(answer).status for answer in answers] == ["unreadable"] * 3 + ["correct"]
+
+
+@pytest.mark.parametrize(
+    ("asked", "doubtful", "right"),
+    [
+        ('''prompt = "What is North's best response?"\nnumber = "16"''', "total 16", "North: 16"),
+        ('prompt = "What does North earn?"\nformula = "2*z"\nvariables = ["z"]', "South = 2z", "North = 2z"),
+        ('prompt = "What does North earn?"\nformula = "2*z"\nvariables = ["z"]', "player 2 gets 2z", "2z"),
+        ('prompt = "For which z does North stay?"\nrange = "z > 2"\nvariables = ["z"]', "South: z > 2", "z > 2"),
+    ],
+)
+def test_a_right_answer_under_another_label_goes_to_a_person(asked, doubtful, right):
+    issue = Issue(problem(MARKET, asked))
+    assert [issue.mark(answer).status for answer in (doubtful, right)] == ["unreadable", "correct"]

@@ -83,3 +83,29 @@ def test_letters_that_could_be_the_other_players_initials_go_to_a_person():
     assert scores(question, f"Y = {x}, X = {y}", f"X = {x}, Y = {y}", f"y = {x}, x = {y}", f"Y: {x}") == [None] * 4
     assert scores(question, f"y = {y}, x = {x}", f"Xena {y}, Yves {x}", "x = 1, y = 2", "Y = 1, X = 1") == [1, 1, 0, 0]
     assert scores(asked("continuous", {}, "equilibrium"), f"Y = {y}, X = {x}", f"Y = {x}, X = {y}") == [1, 0]
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "part", "doubtful", "right"),
+    [
+        ("commons", {"unequal": True}, "profit", ["cost {}", "{} in costs"], ["profit is {} after costs"]),
+        ("commons", {"unequal": True}, "profit", ["total {}"], ["total profit of A is {}", "{} (B earns less)"]),
+        ("commons", {"players": 2}, "response", ["total {}"], ["{}, so the total is 50", "{} (taking B as fixed)"]),
+        ("commons", {"players": 2}, "optimum", ["{} for B"], ["{} (split between A and B)"]),
+        ("continuous", {}, "deviation", ["the total is {}"], ["x = {}"]),
+        ("oligopoly", {"costs": "private"}, "uninformed", ["total {}"], ["{}, using firm 2's expected output"]),
+        ("vcg", {}, "total", ["Player 1 gets {}", "A gets {}"], ["a total of {}", "{} altogether"]),
+        ("vcg", {}, "revenue", ["Player 1 gets {}"], ["the seller gets {}", "{} (all from A)"]),
+        ("mean-payoff", {}, "value", ["Min gets {}", "{} for Min"], ["Max gets {}", "Min can hold it to {}"]),
+        ("bargaining", {}, "keeps", ["{}, which B keeps"], ["{} (B gets the rest)", "{}, so B gets 8"]),
+        ("opponent-models", {}, "random_payoff", ["the opponent gets {}"], ["{} against a random opponent"]),
+        # C wins this auction.
+        ("auction", {}, "price", ["Player 2 pays {}", "Row pays {}", "P1: {}"], ["{} (bid by A)", "cost {}"]),
+    ],
+)
+def test_a_label_for_another_number_goes_to_a_person_but_a_remark_does_not(name, options, part, doubtful, right):
+    assert scores(asked(name, options, part), *doubtful, *right) == [None] * len(doubtful) + [1] * len(right)
+
+
+def test_a_vertex_is_not_read_as_the_initial_of_min():
+    assert scores(asked("mean-payoff", {}, "value", ("Bob", "Ann")), "A: {}", "Ann gets {}") == [1, None]
