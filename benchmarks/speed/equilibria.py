@@ -4,6 +4,7 @@ Times are mean CPU time a game. Ours and pygambit's are of the solving call alon
 lrsnash solves all the games of a size in one process; its time includes that one start, reading and printing.
 """
 
+import gc
 import random
 import time
 from collections.abc import Iterator
@@ -41,6 +42,7 @@ def _timed(solve, build, games):
     """The results and their seconds, after one call that pays for whatever is loaded on first use."""
     solve(build(*games[0]))
     built = [build(a, b) for a, b in games]
+    gc.collect()  # or else a collection of all that was imported may fall within the shortest run
     start = time.process_time()
     results = [solve(game) for game in built]
     return results, time.process_time() - start

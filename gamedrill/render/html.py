@@ -35,7 +35,7 @@ def finalize(value: object) -> object:
 
 
 # A class's pages repeat most short texts.
-_escaped = lru_cache(maxsize=4096)(markupsafe.escape)
+_escaped = lru_cache(maxsize=512)(markupsafe.escape)
 
 
 def prose(blocks: Prose, *, clickable: bool = False) -> str:
@@ -194,7 +194,7 @@ class _Table:
             yield _cell(payoffs[cell], starred.get(cell, ()), cell in boxed, across, down, names)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=256)
 def _headings(board: Board, player: Player, fates: tuple[str, ...], clickable: bool) -> list[str]:
     headings = []
     for position, (name, fate) in enumerate(zip(board.game.labels(player), fates, strict=True)):
@@ -208,7 +208,7 @@ def _headings(board: Board, player: Player, fates: tuple[str, ...], clickable: b
     return headings
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=4096)
 def _cell(
     shown: Spans, starred: tuple[int, ...], is_boxed: bool, across: str, down: str, names: tuple[str, str] | None
 ) -> str:

@@ -142,7 +142,7 @@ def _line(line: Line) -> str:
     return f"\\draw[{line.style}] {' -- '.join(_at(*point) for point in line.points)};"
 
 
-@lru_cache(maxsize=32768)
+@lru_cache(maxsize=8192)
 def _node(text: Text) -> str:
     anchor = {0.0: "mid west", 1.0: "mid east"}.get(text.anchor, "mid")
     return f"\\node[anchor={anchor}{',faint' * text.faint}] at {_at(text.x, text.y)} {{{spans(text.spans)}}};"

@@ -44,7 +44,7 @@ def label_spans(label: str) -> Spans:
     return tuple(Span(piece, "label") for piece in pieces)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=512)
 def answer_spans(answer: str) -> Spans:
     """Set an answer's formulas as maths, and its labels such as `R1` as they are in the matrix."""
     if not _OF_A_FORMULA.search(answer):

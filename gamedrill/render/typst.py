@@ -41,7 +41,7 @@ def prose(blocks: Prose) -> str:
     return "\n\n".join(map(_block, blocks))
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=64)
 def _block(block: Block) -> str:
     match block:
         case Paragraph():

@@ -74,7 +74,7 @@ def heading_key(heading: str) -> str:
     return _key(heading[:300])
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def _key(heading: str) -> str:
     return _NO_PART_OF_A_KEY.sub("", unicodedata.normalize("NFKC", heading).casefold())
 
