@@ -86,7 +86,7 @@ def write_the_story(page, look):
 def publish(page, look):
     click(page, "Check and publish")
     click(page, "Check it")
-    page.get_by_role("progressbar").wait_for()
+    page.get_by_role("progressbar").first.wait_for()  # her last edit may still have one too
     look(page)
     sees(page, "It is ready")
     click(page, "Open it now")
