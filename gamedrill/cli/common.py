@@ -8,6 +8,12 @@ from pathlib import Path
 import click
 
 PATH = click.Path(path_type=Path, readable=False)
+gradebook_option = click.option(
+    "--gradebook",
+    type=PATH,
+    metavar="FILE",
+    help="A gradebook downloaded from your course system. A copy is filled in for you to upload.",
+)
 
 
 def warn(warnings: Iterable[str]) -> None:

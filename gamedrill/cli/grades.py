@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from gamedrill.cli.common import PATH, show_files, warn
+from gamedrill.cli.common import PATH, gradebook_option, show_files, warn
 from inputs.phrasing import counted, quoted, some_of
 
 _CHANGES_SHOWN = 15
@@ -47,12 +47,7 @@ def _headings(context: click.Context, option: click.Parameter, pairs: tuple[str,
     metavar="FILE",
     help="A class list. It gives the names for an exam in versions, or the ids that a course system uses.",
 )
-@click.option(
-    "--gradebook",
-    type=PATH,
-    metavar="FILE",
-    help="A gradebook downloaded from your course system. A copy is filled in for you to upload.",
-)
+@gradebook_option
 @click.option(
     "--column",
     metavar="HEADING",

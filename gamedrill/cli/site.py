@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from gamedrill.cli.common import PATH, show_files, typed, warn
+from gamedrill.cli.common import PATH, gradebook_option, show_files, typed, warn
 from inputs.errors import InputError
 from inputs.phrasing import counted, listed
 
@@ -121,12 +121,7 @@ def _remarks(course: "Course") -> Iterator[str]:
 @click.command()
 @click.argument("course", type=PATH)
 @click.option("--out", type=PATH, required=True, metavar="DIR", help="The folder to write term.csv into.")
-@click.option(
-    "--gradebook",
-    type=PATH,
-    metavar="FILE",
-    help="A gradebook downloaded from your course system. A copy is filled in for you to upload.",
-)
+@gradebook_option
 @click.option(
     "--missing-as-zero", is_flag=True, help="Put 0 into the gradebook for missing work that can no longer be handed in."
 )

@@ -8,7 +8,6 @@ from contextlib import suppress
 from pathlib import Path
 
 from inputs.errors import InputError
-from inputs.text import MEGABYTE
 
 HIDDEN = ".gamedrill"
 NOT_A_FILE = "not a file"
@@ -26,11 +25,8 @@ def state_of(path: Path) -> str | None:
         return None
     if not stat.S_ISREG(mode):
         return NOT_A_FILE
-    digest = hashlib.sha256()
     with path.open("rb", buffering=0) as file:
-        while piece := file.read(MEGABYTE):  # several times as fast as `hashlib.file_digest`, for small files
-            digest.update(piece)
-    return digest.hexdigest()
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def followed(path: Path) -> Path:

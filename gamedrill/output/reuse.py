@@ -61,10 +61,8 @@ def program_digest() -> str:
 
 def sources_digest(stamps: Mapping[Path, str], *terms: object) -> str:
     """Give a digest of files that were read with these stamps. It is empty if one has changed since."""
-    contents = [sorted(each.name for each in path.iterdir()) if path.is_dir() else _content(path) for path in stamps]
+    contents = [
+        sorted(each.name for each in path.iterdir()) if path.is_dir() else state_of(path.resolve()) for path in stamps
+    ]
     is_current = stamps and all(stamp_of(path) == stamp for path, stamp in stamps.items())
     return digest_of(msgspec.json.encode([contents, terms])) if is_current else ""
-
-
-def _content(path: Path) -> str | None:
-    return state_of(path.resolve())

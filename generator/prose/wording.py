@@ -81,14 +81,11 @@ class Wording:
     def __call__(self, macro: str, *values: object) -> Prose:
         # Slots are numbered from 0, so that equal wording is parsed only once.
         self._composer.values = []
-        try:
+        with self._templates.blamed(self._name):
             return self._composer.filled(parse(self._called(macro, *values)))
-        except Exception:
-            with self._templates.blamed(self._name):
-                raise
 
     def text(self, macro: str, *values: object) -> str:
-        """Give a macro as one line of plain text."""
+        """Give a macro as one line of plain text. All feedback comes this way, so only a fault pays for `blamed`."""
         was_plain, self._composer.is_plain = self._composer.is_plain, True
         try:
             line = self._called(macro, *values).strip()
