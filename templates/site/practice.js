@@ -198,6 +198,6 @@ window.addEventListener("pagehide", keep);
 showStreak();
 refresh();
 showMarks();
-if (boxes.some((box) => box.value)) read();
-// The solution is too long to keep. It arrives after the browser has tried to put the scroll back.
-if (progress.isRevealed) showSolution().then(() => scrollTo(0, progress.scroll), report);
+const reading = boxes.some((box) => box.value) && read();
+// The solution is too long to keep. It and the readings arrive, in either order, after the browser has tried to put the scroll back.
+if (progress.isRevealed) Promise.all([reading, showSolution()]).then(() => scrollTo(0, progress.scroll), report);

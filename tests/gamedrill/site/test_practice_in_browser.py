@@ -200,7 +200,8 @@ def test_a_streak_outlasts_rough_rounding_and_a_mere_look_at_play_or_the_lab(pra
     sees(page, "only if you solve it on the first try")
 
 
-def test_a_term_leads_to_the_glossary_and_back_to_the_page_as_it_was(practice_site, page):
+@pytest.mark.parametrize("late", ["read", "solution"])
+def test_a_term_leads_to_the_glossary_and_back_to_the_page_as_it_was(practice_site, page, late):
     page.goto(f"{practice_site}/practice/saddle/one?level=medium")
     fill_in(page, {"game.maximin": "77"})
     for name, said in (("Hint, 1a", "Another hint"), ("Check", "Not right yet"), ("Show the solution", "Answer:")):
@@ -215,9 +216,14 @@ def test_a_term_leads_to_the_glossary_and_back_to_the_page_as_it_was(practice_si
     with page.expect_navigation():
         term.tap()
     assert page.locator(":target dt").inner_text() == "Saddle point"
-    page.go_back()
-    for text in ("Answer:", "Read as: 77", "Not right yet: 1a"):
+    replies, held = {"read": "Read as: 77", "solution": "Answer:"}, []
+    page.route(f"**/{late}?*", lambda route: held.append(route), times=1)
+    with page.expect_request(f"**/{late}?*"):
+        page.go_back()
+    for text in (*(text for reply, text in replies.items() if reply != late), "Not right yet: 1a"):
         sees(page, text)
+    held[0].continue_()
+    sees(page, replies[late])
     assert page.locator(".part").all_inner_texts() == shown
     assert page.evaluate("scrollY") == scroll > 0
     fill_in(page, {"game.maximin": "78"})
