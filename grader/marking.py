@@ -183,7 +183,7 @@ def _mark(part: Part, text: str, readings: dict[str, Any], in_cells: bool, is_tr
             )
         if verdict.credit < 1 and _is_right_with_zeros(question, text, part.rules):
             raise UnreadableError(
-                "This would be right with a 0 at the end of a decimal. A spreadsheet may have removed that 0."
+                "This answer would be right if a decimal in it ended with a 0. A spreadsheet may have removed that 0."
             )
         if verdict.credit < 1:
             check_signs(question, text, answer)

@@ -31,7 +31,7 @@ class Archive:
         try:
             self._zip = zipfile.ZipFile(io.BytesIO(data))
         except _DAMAGE:
-            raise InputError("the zip file or document is damaged or cut short. Download it again.") from None
+            raise InputError("the zip file or document is damaged or incomplete. Download it again.") from None
         self.members = [Member(_name(info), info) for info in self._zip.infolist() if info.filename[-1:] not in "/\\"]
         if len(self.members) > MAX_MEMBERS:
             raise InputError(f"it holds more than {MAX_MEMBERS:,} files. Split it up.")
@@ -40,16 +40,16 @@ class Archive:
 
     def read(self, member: Member, limit: int) -> bytes:
         if member.info.flag_bits & _ENCRYPTED:
-            raise InputError("it is locked with a password. Unpack it, and give the folder.")
+            raise InputError("it is locked with a password. Unpack it, and use the unpacked folder instead.")
         # Other methods cannot be stopped part of the way through a block that expands without bound.
         if member.info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise InputError("it is packed by an unusual method. Unpack it, and give the folder.")
+            raise InputError("it is packed by an unusual method. Unpack it, and use the unpacked folder instead.")
         check_size(member.info.file_size, limit)
         try:
             with self._zip.open(member.info) as file:
                 return read_within(file, limit)
         except _DAMAGE:
-            raise InputError("it is damaged inside the zip file. Download that again.") from None
+            raise InputError("it is damaged inside the zip file. Download the zip file again.") from None
 
 
 def _name(info: zipfile.ZipInfo) -> str:

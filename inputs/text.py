@@ -33,7 +33,9 @@ def read_bytes(path: Path, limit: int) -> bytes:
     except FileNotFoundError:
         raise InputError("there is no such file. Check the name and the folder.") from None
     except OSError as error:
-        raise InputError(f"the file cannot be opened ({error.strerror}). Close it, or copy it.") from None
+        raise InputError(
+            f"the file cannot be opened ({error.strerror}). Close it in any other program, or use a copy of it."
+        ) from None
 
 
 def read_within(stream: IO[bytes], limit: int) -> bytes:

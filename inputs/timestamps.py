@@ -84,8 +84,8 @@ class Clock:
         readings = {order: [self.read(stamp, order) for stamp in stamps] for order in get_args(DateOrder)}
         if self.order and clashing:
             clash = (
-                f"{source}: {quoted(clashing[0])} cannot have the {_FIRST[self.order]} first, as --date-order "
-                f"{self.order} says."
+                f"{source}: --date-order {self.order} says that the {_FIRST[self.order]} comes first, but that is "
+                f"impossible in {quoted(clashing[0])}."
             )
             is_open = any(len(possible_orders([stamp])) > 1 for stamp in stamps)
             if len(orders) == 1 and is_open and matters(*readings.values()):
@@ -95,7 +95,7 @@ class Clock:
             example = next(s for s in stamps if (m := _match(s)) and "first" in m and m["first"] != m["second"])
             raise UnclearTimesError(
                 f"{source}: in {quoted(example)}, the day or the month could come first, and the other rows do not "
-                "settle it. Add --date-order dmy or --date-order mdy."
+                "show which. Add --date-order dmy or --date-order mdy."
             )
         return readings[self.order if self.order and len(orders) > 1 else orders[0]]
 

@@ -25,15 +25,16 @@ class _Group(click.Group):
             raise _BadInput(str(error)) from None
         except CheckError as error:
             raise click.ClickException(
-                f"{error}. Nothing was written. The fault is in the problem's family, and not in your file. Run "
-                "`gamedrill check` to see how often it happens."
+                f"{error}. Nothing was written. The fault is in the code that makes this kind of problem, and not in "
+                "your file. Run `gamedrill check` to see how often it happens."
             ) from None
         except BrokenPipeError:
             raise
         except OSError as error:
             place = f"{error.filename}: " if error.filename else ""
             raise _BadInput(
-                f"{place}{error.strerror}. Check the name, and check that you have permission to write there."
+                f"{place}{error.strerror}. Check the name. Also check that you have permission to write there, and "
+                "that the disk is not full."
             ) from None
         except KeyboardInterrupt:
             click.echo("The command was stopped. The files from the earlier run are still complete.", err=True)

@@ -144,7 +144,8 @@ class DeadlineTable:
     penalty: Exact = setting(
         0,
         settings.share,
-        "The share of its score that late work loses. If there is no penalty, the site does not accept late work",
+        "The share of the score that is taken off for late work. If there is no penalty, the site does not accept "
+        "late work",
         label="Penalty for late work",
     )
     per: Literal["day", "hour", "once"] = setting(

@@ -63,7 +63,9 @@ def players_in(sources: Sources, style: Style) -> Style:
         return style
     with at("players"):
         if any(cast != casts[0] for cast in casts):
-            raise InputError("the games of one problem need the same players. Make them agree.")
+            raise InputError(
+                "the games of one problem need the same players. Give the same names, in the same order, in each game."
+            )
         if not isinstance(casts[0], list) or len(casts[0]) not in (2, 3):
             raise InputError('give a name for each player, as in players = ["Entrant", "Incumbent"].')
         if any("<<" in str(name) for name in casts[0]):
@@ -90,7 +92,10 @@ def own_game(source: Source, family: Family, style: Style) -> OwnGame:
 def _with_usable_labels(own: Any, style: Style, *, amounts: bool) -> OwnGame:
     for game in games_in(own):
         if len(game.rows) not in SIZES or len(game.cols) not in SIZES:
-            raise InputError(f"a sheet can hold games from 2x2 to {SIZES[-1]}x{SIZES[-1]}. Use a game of such a size.")
+            raise InputError(
+                f"a sheet can hold games from 2x2 to {SIZES[-1]}x{SIZES[-1]}. Use a game whose size is within these "
+                "limits."
+            )
         if unusable_label(style.board(game).names(), amounts=amounts) is not None:
             return OwnGame(with_games(own, lambda each: Game.numbered(each.row_payoffs, each.col_payoffs)), game)
     return OwnGame(own)

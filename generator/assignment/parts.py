@@ -96,7 +96,7 @@ def _not_a_part(part: str, parts: Sequence[str], story: Story) -> InputError:
     return InputError(
         f"{quoted(part)} is drawn from a pool, so it is not the same part on every sheet. The pool's parts are "
         f"{listed(story.question_parts)}. To accept any answer to a faulty choice question, list all its choices in "
-        "right, and set several = false."
+        'its setting "right", and set several = false.'
     )
 
 

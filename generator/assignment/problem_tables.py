@@ -84,7 +84,9 @@ def _games(
             "Rewrite the others in one of those forms."
         )
     if sources and (idle := [name for name in (*options, *story.options) if name not in family.kind.own_options]):
-        raise InputError(f'{listed(idle)} cannot be used when you give your own game. Remove that, or remove "game".')
+        raise InputError(
+            f'{listed(idle)} cannot be used when you give your own game. Remove {listed(idle)}, or remove "game".'
+        )
     if isinstance(sides := options.get("size"), list) and len(sides) == 2 and all(type(n) is int for n in sides):
         raise InputError(
             "size: a list means that one of its sizes is drawn for each student. To give the numbers of rows and "

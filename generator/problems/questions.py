@@ -173,8 +173,8 @@ def formula(
         if all(value_at(tidy, point) is None for point in round_points(box)):
             raise InputError(
                 f"{quoted(as_text(tidy))} has no value that can be worked out at the points that were tried. "
-                'Correct it, or give the range of its variables, as in "0 < d < 1". Of roots, only square and fourth '
-                "ones can be used."
+                'Correct it, or give the range of its variables, as in "0 < d < 1". The only roots that you can use '
+                "are square roots and fourth roots."
             )
         return as_text(tidy)
 
@@ -233,7 +233,10 @@ def range_of(
         return range_text(intervals_of(_without_floats(parse_condition(text, [name])), name), name)
 
     wrong = tuple((slip, standard(answer)) for slip, answer in _each(slips))
-    details.setdefault("explanations", {"open-closed-end": "Misjudging an end. Check what holds at the end itself."})
+    details.setdefault(
+        "explanations",
+        {"open-closed-end": "Wrongly including or leaving out an endpoint. Check what happens at the endpoint itself."},
+    )
     return GivenRange(
         key=standard(key), variable=variable, slips=wrong, follows=links(follows), words=tuple(words.split()), **details
     )

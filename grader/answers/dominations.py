@@ -115,7 +115,7 @@ class Dominations:
             raise UnreadableError(f"{both} belong to different players, so neither dominates the other.")
         if self.is_zero_sum and first.player is COLUMN and mention.followed_by(Tag.LESS, Tag.GREATER):
             raise UnreadableError(
-                "For the columns of a zero-sum game, > could mean “is better than” or “is larger than”."
+                "For the columns of a zero-sum game, the sign “>” could mean “is better than” or “is larger than”."
             )
 
 

@@ -79,7 +79,8 @@ class FormulasType(AnswerType[Several], frozen=True):
         if not any(re.search("[=:]", piece) for piece in pieces):
             if len(pieces) != len(self.types):
                 raise UnreadableError(
-                    f"You gave {counted(len(pieces), 'formula')} instead of {len(self.types)}, with no names."
+                    f"You gave {counted(len(pieces), 'formula')} instead of {len(self.types)}, and you did not say "
+                    "what each one is for."
                 )
             return dict(enumerate(pieces))
         found: dict[int, str] = {}

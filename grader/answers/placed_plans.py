@@ -138,7 +138,7 @@ class PlacedPlans(Plans, frozen=True, kw_only=True):
         move.options = {node: action for node, action in move.options.items() if all(node in each for each in meant)}
         if not move.options:
             raise UnreadableError(
-                f"The place that you give for {quoted(move.token.text)} does not identify a node with that action."
+                f"No node with the action {quoted(move.token.text)} was found at the place that you describe."
             )
 
     def _as_path(self, moves: list[_Move]) -> dict[int, int] | None:

@@ -128,7 +128,7 @@ class RangeType(AnswerType[Range], frozen=True):
             text = text.replace(" and □", " or □")  # a list of single values
         pieces = re.split(r" ?\b(and|or)\b ?", text)
         if len(pieces) > 2 * MAX_PIECES:
-            raise UnreadableError(f"This has more than {MAX_PIECES} pieces. Simplify it.")
+            raise UnreadableError(f"Your answer joins more than {MAX_PIECES} conditions. Simplify it.")
         pieces[::2] = map(self._as_comparison, pieces[::2])
         text = " ".join(pieces).replace(_X, f" {self.variable.replace('_', '')} ")
         return parse_condition(in_language(text, [self.variable], ("and", "or")))
@@ -201,7 +201,7 @@ class RangeType(AnswerType[Range], frozen=True):
         ends = ends_in(condition, self.variable)
         if not all(uses(end, "sqrt") or re.fullmatch(r"-?[\d.]+|-?\d+/\d+|-\(\d+/\d+\)", as_text(end)) for end in ends):
             raise UnreadableError(
-                "Finish the calculation. Give each endpoint as a single number, or with a square root."
+                "Finish the calculation. Give each endpoint as a single number. You may use a square root in it."
             )
         if uses(condition, "or") and "≠" in as_text(condition):
             raise UnreadableError(

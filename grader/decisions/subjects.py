@@ -10,6 +10,7 @@ from datetime import datetime, timezone
 from grader.digests import digest
 from grader.issued.policy import Deadline
 from grader.marking import is_blank
+from grader.stored_words import as_first_worded
 from grader.submissions.model import Submission
 from inputs.documents.notation import leaves_something_out
 
@@ -91,9 +92,9 @@ def of_choice(attempts: Sequence[str]) -> str:
 
 
 def of_notice(*facts: str) -> str:
-    return digest("notice", *facts)
+    return digest("notice", *map(as_first_worded, facts))
 
 
 def of_notice_by_words(source: str, reason: str) -> str:
     """A notice as format 1 named it, and as a row does that has lost its check cell."""
-    return digest("words", source, reason)
+    return digest("words", source, as_first_worded(reason))

@@ -128,7 +128,7 @@ class BayesianEquilibria(SetQuestion[Profile], frozen=True, kw_only=True, tag="b
         return ""
 
     def what_is_missing(self, answer: tuple[Profile, ...]) -> str:
-        lead = "Something is missing" if answer else "The answer is not “none”"
+        lead = "Your answer is incomplete" if answer else "The right answer is not “none”"
         return (
             f"{lead}. Take each strategy of one player, and find the other player's best responses to it. "
             "Then check whether the strategy is also a best response to them."

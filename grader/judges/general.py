@@ -72,7 +72,7 @@ class Choice(Question[str], frozen=True, kw_only=True, tag="choice"):
         return (
             RIGHT
             if answer == self.key
-            else Verdict(0, (self.why_not.get(answer, f"The answer is not {quoted(answer)}."),), mistake)
+            else Verdict(0, (self.why_not.get(answer, f"The right answer is not {quoted(answer)}."),), mistake)
         )
 
 
@@ -220,4 +220,4 @@ class Strategies(SetQuestion[Strategy], frozen=True, kw_only=True, tag="strategi
         return dict(self.objections).get(item, f"{self.board.strategy(item)} is a strategy of the other player.")
 
     def what_is_missing(self, answer: tuple[Strategy, ...]) -> str:
-        return f"{'Something is missing' if answer else 'The answer is not “none”'}. {self.hint}"
+        return f"{'Your answer is incomplete' if answer else 'The right answer is not “none”'}. {self.hint}"

@@ -90,7 +90,7 @@ class BlockingPairs(SetQuestion[Pair], frozen=True, kw_only=True, tag="blocking_
         return f"{names[side]} would rather stay with {partner} than be matched with {names[1 - side]}."
 
     def what_is_missing(self, answer: tuple[Pair, ...]) -> str:
-        return f"{'Something is missing' if answer else 'The answer is not “none”'}. {self.hint}"
+        return f"{'Your answer is incomplete' if answer else 'The right answer is not “none”'}. {self.hint}"
 
 
 class Rejected(Picks, frozen=True, kw_only=True, tag="rejected"):

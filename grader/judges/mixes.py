@@ -267,5 +267,8 @@ class DominatingMix(MixQuestion, frozen=True, kw_only=True, tag="dominating_mix"
         gets = dot(
             mix, [board.game.entry(self.player, s.against(opposing)) for s in board.game.strategies(self.player)]
         )
-        reason = f"Against {given}, your mix gives {gets}. That is no better than the strategy that it has to dominate."
+        reason = (
+            f"Against {given}, your mix gives {gets}. That is not better than the payoff of the strategy that your "
+            "mix has to dominate."
+        )
         return Verdict(0, (reason,), "weak-for-strict" if is_tie else None)

@@ -71,7 +71,7 @@ class Picks(SetQuestion[str], frozen=True, kw_only=True, tag="picks"):
         return self.objections.get(item, f"{item} {fault}.")
 
     def what_is_missing(self, answer: tuple[str, ...]) -> str:
-        return f"{'Something is missing' if answer else 'The answer is not “none”'}. {self.hint}"
+        return f"{'Your answer is incomplete' if answer else 'The right answer is not “none”'}. {self.hint}"
 
 
 class PickOne(Question[str], frozen=True, kw_only=True, tag="pick_one"):
@@ -119,7 +119,7 @@ class PickOne(Question[str], frozen=True, kw_only=True, tag="pick_one"):
         if answer in (self.key or (NONE,)):
             return RIGHT
         fault = f"is not right. {self.hint}" if answer in self.options else "cannot be chosen here."
-        otherwise = f"The answer is not “none”. {self.hint}" if answer == NONE else f"{answer} {fault}"
+        otherwise = f"The right answer is not “none”. {self.hint}" if answer == NONE else f"{answer} {fault}"
         mistake = next((name for name, slip in self.slips if slip == answer), None)
         return Verdict(0, (self.objections.get(answer, otherwise),), mistake)
 
@@ -172,7 +172,9 @@ class Selections(Question[Selected], frozen=True, kw_only=True, tag="selections"
     def check_working(self, claim: Claim, answer: Selected) -> None:
         # In "Row deviates at W and X", nobody does so elsewhere.
         if any(not given and right == NEITHER for key in self.keys for given, right in zip(answer, key, strict=True)):
-            raise UnreadableError(f'You left some cases out. If you mean "{NEITHER}" for a case, write that.')
+            raise UnreadableError(
+                f'You left some cases out. If you mean "{NEITHER}" for a case, write "{NEITHER}" for it.'
+            )
 
     def judge(self, answer: Selected, rules: Rules) -> Verdict:
         if answer in self.keys:

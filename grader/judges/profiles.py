@@ -112,7 +112,7 @@ class AllEquilibria(MixtureSet, frozen=True, kw_only=True, tag="all_equilibria")
 
     def what_is_missing(self, answer: tuple[Mixture, ...]) -> str:
         lead = (
-            "Something is missing"
+            "Your answer is incomplete"
             if answer
             else "Every finite game has an equilibrium when mixed strategies are allowed"
         )
@@ -167,7 +167,7 @@ class StableStrategies(MixtureSet, frozen=True, kw_only=True, tag="stable_strate
         )
 
     def what_is_missing(self, answer: tuple[Mixture, ...]) -> str:
-        lead = "Something is missing" if answer else "The answer is not “none”"
+        lead = "Your answer is incomplete" if answer else "The right answer is not “none”"
         return (
             f"{lead}. Test each strategy that is a best response to itself. "
             "If a mutant does equally well against it, check the second condition."

@@ -28,10 +28,10 @@ def switch(board: Board, player: Player, cell: Cell) -> str | None:
         return None
     opposing = cell[player.other]
     now, then = _entry(board, Strategy(player, cell[player]), opposing), _entry(board, better, opposing)
-    outcome = "make the entry" if _reminder(board, player) else "get"
+    outcome = f"change the entry from {now} to {then}" if _reminder(board, player) else f"get {then} instead of {now}"
     return (
         f"At {board.cell(cell)}, {board.players[player]} would switch to {board.game.label(better)} "
-        f"and {outcome} {then} instead of {now}{_reminder(board, player)}."
+        f"and {outcome}{_reminder(board, player)}."
     )
 
 
@@ -47,7 +47,7 @@ def not_saddle(board: Board, cell: Cell) -> str:
         if least < entry
         else f"is not the largest in its column, which also contains {board.number(most)}"
     )
-    return f"{not_equilibrium(board, cell)} The entry {fault}."
+    return f"{not_equilibrium(board, cell)} The entry {board.number(entry)} {fault}."
 
 
 def not_survivor(board: Board, cell: Cell) -> str:

@@ -62,7 +62,7 @@ class ChosenCells(Cells, frozen=True, kw_only=True, tag="chosen_cells"):
         return dict(self.objections)[item]
 
     def what_is_missing(self, answer: tuple[Cell, ...]) -> str:
-        return f"{'Something is missing' if answer else 'The answer is not “none”'}. {self.hint}"
+        return f"{'Your answer is incomplete' if answer else 'The right answer is not “none”'}. {self.hint}"
 
 
 class RationalAverages(Picks, frozen=True, kw_only=True, tag="rational_averages"):

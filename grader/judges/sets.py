@@ -136,7 +136,10 @@ class Cells(SetQuestion[Cell], frozen=True, kw_only=True, tag="cells"):
                 if answer
                 else "Each player always keeps at least one strategy."
             )
-        return f"{'Something is missing' if answer else 'The answer is not “none”'}. Look again at column {column}."
+        return (
+            f"{'Your answer is incomplete' if answer else 'The right answer is not “none”'}. Look again at column "
+            f"{column}."
+        )
 
     def judge(self, answer: tuple[Cell, ...], rules: Rules) -> Verdict:
         verdict = SetQuestion.judge(self, answer, rules)

@@ -54,7 +54,7 @@ class CoalitionList(SetQuestion[Coalition], frozen=True, kw_only=True, tag="coal
         return self.objections[coalitions_of(len(self.names)).index(item)]
 
     def what_is_missing(self, answer: tuple[Coalition, ...]) -> str:
-        return f"{'Something is missing' if answer else 'The answer is not “none”'}. {self.hint}"
+        return f"{'Your answer is incomplete' if answer else 'The right answer is not “none”'}. {self.hint}"
 
 
 class EachAmount(Fill, frozen=True, kw_only=True, tag="each_amount"):

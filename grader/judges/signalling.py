@@ -32,7 +32,7 @@ class SignallingEquilibria(SetQuestion[Profile], frozen=True, kw_only=True, tag=
         return f"{self.show((item,))}: {self._fault(item)}."
 
     def what_is_missing(self, answer: tuple[Profile, ...]) -> str:
-        return f"{'Something is missing' if answer else 'The answer is not “none”'}. {self.hint}"
+        return f"{'Your answer is incomplete' if answer else 'The right answer is not “none”'}. {self.hint}"
 
     def _fault(self, profile: Profile) -> str:
         game = self.game

@@ -87,7 +87,10 @@ class TreeEquilibria(TreeQuestion, frozen=True, kw_only=True, tag="tree_equilibr
         if wrong:
             verdict = self._verdict(wrong[0])
             return Verdict(credit, (f"{self.show((wrong[0],))}: {verdict.reasons[0]}",), verdict.mistake)
-        said = f"{'Something is missing' if answer else 'The answer is not “none”'}. {_LOOK_AGAIN[self.concept]}"
+        said = (
+            f"{'Your answer is incomplete' if answer else 'The right answer is not “none”'}. "
+            f"{_LOOK_AGAIN[self.concept]}"
+        )
         if answer and self.concept == "nash" and answer == equilibria_of(self.tree, "perfect"):
             return Verdict(credit, (said,), "perfect-for-nash")
         return Verdict(credit, (said,), "only-one-found" if len(answer) == 1 else None)

@@ -166,8 +166,8 @@ class PerfectProfiles(TreeQuestion, frozen=True, kw_only=True, tag="perfect_prof
             return Verdict(
                 credit,
                 (
-                    "Something is missing. "
-                    "Where a player is indifferent, work backwards from each of the equally good choices.",
+                    "Your answer is incomplete. Where a player is indifferent, work backwards from each of the "
+                    "equally good choices.",
                 ),
                 mistake,
             )
@@ -195,8 +195,8 @@ class Threat(TreeQuestion, frozen=True, kw_only=True, tag="threat"):
             return Verdict(
                 0,
                 (
-                    "There is such an equilibrium. "
-                    "Look for a threat that a player would not carry out, at a node that is not reached.",
+                    "The game has a Nash equilibrium that is not subgame perfect. Look for a threat that a player "
+                    "would not carry out, at a node that is not reached.",
                 ),
             )
         if fault := self.incomplete(answer[0]):

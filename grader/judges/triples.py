@@ -37,4 +37,7 @@ class Triples(SetQuestion[Profile], frozen=True, kw_only=True, tag="triples"):
 
     def what_is_missing(self, answer: tuple[Profile, ...]) -> str:
         matrix = self.game.labels[2][next(each for each in self.key if each not in answer)[2]]
-        return f"{'Something is missing' if answer else 'The answer is not “none”'}. Look again at the matrix {matrix}."
+        return (
+            f"{'Your answer is incomplete' if answer else 'The right answer is not “none”'}. Look again at the matrix "
+            f"{matrix}."
+        )

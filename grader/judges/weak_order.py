@@ -56,7 +56,10 @@ class WeakOrder(Question[Steps], frozen=True, kw_only=True, tag="weak_order"):
             elif not dominators(game, strategy, remaining, weak=True):
                 said.append(f"Step {valid + 1}: {reasons.not_weakly_dominated(board, strategy, remaining)}")
             elif dominator and not dominates(game, dominator, strategy, remaining[strategy.player.other], weak=True):
-                said.append(f"Step {valid + 1}: {board.strategy(dominator)} does not weakly dominate it.")
+                said.append(
+                    f"Step {valid + 1}: {board.strategy(dominator)} does not weakly dominate "
+                    f"{board.strategy(strategy)}."
+                )
             if said:
                 break
             remaining, valid = remaining.without([strategy]), valid + 1

@@ -119,6 +119,6 @@ def refuse_thousands(text: str) -> None:
 
 def changed_to_a_date(text: str) -> UnreadableError:
     return UnreadableError(
-        f"{quoted(text.strip())} looks like a date. A spreadsheet may have turned a fraction into a date. "
-        "Check what was first typed."
+        f"{quoted(text.strip())} looks like a date. A spreadsheet may have turned a fraction into a date. Check which "
+        "number was typed before the spreadsheet changed it."
     )

@@ -39,7 +39,7 @@ def add_copy(review: Review, copy: Review, memory: Memory) -> Differences:
         if is_edited and ours not in (theirs, before):
             raise InputError(
                 f"{line.place or 'a row'} and review.csv give {quoted(key[0])} different marks for {key[1]}, and both "
-                "marks are new. Make them agree."
+                "marks are new. Decide which mark is right, and type it in both files."
             )
         leading = line if is_edited or is_confirmed else own
         cells = {**own.cells, **{name: leading.cells.get(name, "") for name in ("score", "meant")}}

@@ -185,7 +185,9 @@ class Reader:
         if cells["score"] or cells["meant"]:
             fault = f"part {quoted(cells['part'])}" if student else f"student {quoted(cells['student_id'])}"
             fault = f"there is no {fault}" if cells["part"] else "a score needs a part such as 1a"
-            self._warnings.append(f"{place}: {fault}, so the row is kept but not applied.")
+            self._warnings.append(
+                f"{place}: {fault}, so the row is kept but not applied. Correct the row, or delete it."
+            )
             cells["reason"] = "Not applied: there is no such student or part."
         is_ours = cells["check"] or (cells["reason"] and self._memory.cells is None)
         if not is_ours or any(cells[column] for column in ("score", "comment", "meant", *review.own_columns)):
@@ -262,7 +264,8 @@ def _joined(earlier: Line, later: Line) -> Line:
     one, other = earlier.decision, later.decision
     if one.decides and other.decides and (one.value, one.meant) != (other.value, other.meant):
         raise InputError(
-            f"{earlier.place} gives another mark to {quoted(one.student)} for {one.matter}. Delete one row."
+            f"{earlier.place} gives a different mark to {quoted(one.student)} for {one.matter}. Delete one of the two "
+            "rows."
         )
     leading = max(later, earlier, key=lambda line: (line.decision.decides, not line.decision.is_empty))
     cells = {

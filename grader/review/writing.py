@@ -32,7 +32,10 @@ from solver.exact import Exact, rounded
 PICTURES = "pictures"
 MAX_CELL = 30_000  # a spreadsheet cuts cells at 32,767 characters
 
-_IF_CHANGED = "Empty the check cell to confirm your decision. Otherwise, change or delete what you typed in this row."
+_IF_CHANGED = (
+    'To confirm your decision, delete the text in the "check" cell. Otherwise, change or delete what you typed in '
+    "this row."
+)
 _IF_OPEN = {
     LATE: 'To change the penalty, type the number of {unit}s late under "score". To accept it, type a comment.',
     ATTEMPT: 'To choose an attempt, type its number under "score". To accept the one that counts now, type a comment.',

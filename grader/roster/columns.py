@@ -104,7 +104,9 @@ class Columns:
         if len(addresses) > 1 or len(ids) > 1:
             role, found = ("email", addresses) if len(addresses) > 1 else ("id", ids)
             one, other = (quoted(table.headings[i], 80) for i in found[:2])
-            raise InputError(f"both {one} and {other} could say who a row is about. Add --heading {role}=HEADING.")
+            raise InputError(
+                f"both {one} and {other} could be the column that identifies the student. Add --heading {role}=HEADING."
+            )
         for index in addresses:
             table = _with_heading(table, index, "Email address")
         for index in set(ids) - set(addresses):

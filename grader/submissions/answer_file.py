@@ -149,7 +149,10 @@ class _Reader:
             pass
         elif field and _LOOKS_LIKE_A_PART.fullmatch(field[1]):
             self.close_answer()
-            self.current.doubts.append(f"Line {number} answers no part of this assignment: {quoted(bare, 100)}.")
+            self.current.doubts.append(
+                f"Line {number} was not marked, because its label is not a part of this assignment: "
+                f"{quoted(bare, 100)}."
+            )
         elif _SIGN_OFF.match(bare) and (any(self.lines) or not self.part):
             self.close_answer()
             self.unused += [bare] if re.search(r"\d", bare) else []
@@ -215,12 +218,13 @@ class _Reader:
         ]
         if suspect:
             self.current.doubts.append(
-                f"This text is under no part, and was not marked: {quoted(' / '.join(suspect), 300)}."
+                "This text was not marked, because it does not follow the number of a part: "
+                f"{quoted(' / '.join(suspect), 300)}."
             )
         if blank and self.possible_starts:
             self.current.doubts.append(
-                f"No answer to {some_of(blank)} was found. This text was taken as part of the answer before it, but "
-                f"may be one: {quoted(' / '.join(self.possible_starts), 300)}."
+                f"No answer to {some_of(blank)} was found. This text may be a missing answer, but it was read as part "
+                f"of the answer before it: {quoted(' / '.join(self.possible_starts), 300)}."
             )
         self.fields_seen, self.unused, self.possible_starts = set(), [], []
         self.typed_start, self.cut_short_by = None, {}

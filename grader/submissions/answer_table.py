@@ -112,7 +112,10 @@ class TableReader:
         identity, parts = IdentityColumns(table.headings), self._parts(table.headings)
         as_in_key = rows_as_in_key(table, parts, self.papers) if self.passes_over_keys and not file.is_named else {}
         if 2 * sum(as_in_key.values()) > len(as_in_key):
-            reason = "It is a copy of the key, answers.csv. To grade it all the same, give its own name in the command."
+            reason = (
+                "It is a copy of the key, answers.csv. To grade it anyway, name the file itself in the command, and "
+                "not its folder."
+            )
             self.warnings.append(f"{origin.source} was not graded. {reason}")
             yield Refusal(origin, Outcome.NO_ANSWERS if origin.claim else Outcome.IGNORED, reason)
             return
@@ -143,13 +146,13 @@ class TableReader:
             submission.doubts += doubts_on_status("The table", clean(row(status)))
             if row.line in after_a_gap:
                 submission.doubts.append(
-                    "By its number, this student made an earlier attempt that the table lacks. Download every "
-                    "attempt, since the earlier one might count."
+                    "The attempt's number shows that this student made an earlier attempt, which is not in the "
+                    "table. Download every attempt, since the earlier one might count."
                 )
             if as_in_key.get(row.line):
                 submission.doubts.append(
-                    "Its table has the headings of the key, answers.csv, and its answers are the key's, letter for "
-                    "letter. Check that they are the student's own."
+                    "Its table has the headings of the key, answers.csv, and this row has exactly the same answers "
+                    "as the key. Check that they are the student's own."
                 )
             yield submission
 

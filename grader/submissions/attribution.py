@@ -128,7 +128,9 @@ class Attributor:
                 if (match and match.guessed) or (not match and claim.kind == "id"):
                     notes.append(f"{quoted(claim.text)} is taken to be {quoted(student.id)}.")
                 elif match and len(twins := directory.lookalikes(claim.text)) > 1:
-                    notes.append(f"Check the id: a spreadsheet shows {listed(quoted(t.id) for t in twins)} alike.")
+                    notes.append(
+                        f"Check the id, because {listed(quoted(t.id) for t in twins)} look the same in a spreadsheet."
+                    )
             if not any(matches.values()) and not self._knows_numbers_of(origin):
                 notes.append(f"It is matched to {quoted(student.id)} by name alone.")
             return student
@@ -142,7 +144,8 @@ class Attributor:
         labels = [stem if len(stem) > 3 else "", "" if re.fullmatch(r"\d{1,3}", folder) or origin.claim else folder]
         if others := [label for label in labels if label in self.directory.students and label != student.id]:
             submission.doubts.append(
-                f"It says that it is from {quoted(student.id)}, but is named after {quoted(others[0])}."
+                f"It says that it is from {quoted(student.id)}, but its file or folder is named after "
+                f"{quoted(others[0])}. Check whose work it is."
             )
         if (
             self.papers.in_versions
@@ -150,7 +153,8 @@ class Attributor:
             and not resembles(submission.name, student.name)
         ):
             submission.doubts.append(
-                f"It bears the name {quoted(submission.name)}, but its id is that of {quoted(student.name)}."
+                f"The name on it is {quoted(submission.name)}, but the id on it belongs to {quoted(student.name)}. "
+                "Check whose work it is."
             )
         if origin.claim and not resembles(origin.name, student.name):
             doubt = (
@@ -196,9 +200,15 @@ class Attributor:
     def _why_unknown(self, submission: Submission, paper: Paper | None) -> str:
         claims, uploaded_as = submission.claims, submission.origin.claim
         if self.withdrawn.only(claims):
-            return f"{quoted(claims[0].text)} is no longer on the roster. Put them back, and build again."
+            return (
+                f"{quoted(claims[0].text)} is no longer on the roster. To grade this work, put the student back on "
+                "the roster and build again."
+            )
         if not claims and submission.origin.is_anonymous:
-            return 'Its uploader is anonymous, and it does not say whose it is. Add a line such as "student: s001".'
+            return (
+                "It was uploaded anonymously, and it does not say which student wrote it. Add a line such as "
+                '"student: s001".'
+            )
         if not claims:
             system = " Give the course system's gradebook or worksheet with --roster, or add" if uploaded_as else " Add"
             return f'It does not say which student it is from.{system} a line such as "student: s001".'
@@ -206,7 +216,10 @@ class Attributor:
         likely = paper.student if paper else self.directory.named(submission.name)
         hint = f" It may be from {quoted(likely.id)}." if likely else ""
         hint = f" It could be {listed((quoted(t.id) for t in twins), 'or')}." if 1 < len(twins) < 5 else hint
-        return f"{quoted(claims[0].text)} is not one student on the roster.{hint} Correct the id, or add the student."
+        return (
+            f"{quoted(claims[0].text)} matches no student on the roster, or more than one.{hint} Correct the id, or "
+            "add the student."
+        )
 
     def _paper(self, submission: Submission, student: Student) -> Paper:
         key, shown = variant_key(submission.variant), quoted(submission.variant)
@@ -216,16 +229,20 @@ class Attributor:
                 return paper
             versions = listed((paper.variant for paper in self.papers.papers), "or")
             fault = f"There is no version {shown}." if key else "It does not say which version it answers."
-            raise _RefusedError(Outcome.OTHER_VARIANT, f'{fault} Give its "variant" as {versions}.')
+            raise _RefusedError(Outcome.OTHER_VARIANT, f'{fault} In the file or the row, set "variant" to {versions}.')
         own = self.by_student[student.id]
         if not key and own.former_variants:
             submission.doubts.append(
-                "It gives no variant, and this student's sheet was replaced. It is marked as for the new one."
+                "It gives no variant, and this student's sheet was replaced. It is marked against the new sheet, so "
+                "check that it answers that sheet."
             )
         if not key or paper is own:
             return own
         if paper:
-            reason = f"Its variant {shown} is that of {quoted(paper.student.id)}, not of {quoted(student.id)}."
+            reason = (
+                f"Its variant {shown} belongs to the sheet of {quoted(paper.student.id)}, and not to the sheet of "
+                f"{quoted(student.id)}."
+            )
         elif self.by_former_variant.get(key) is own:
             reason = f"Its variant {shown} is an earlier sheet of {quoted(student.id)}, which has been replaced."
         else:

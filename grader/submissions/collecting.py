@@ -133,4 +133,7 @@ def _why_no_answers(file: File, text: str, tables: list[Table], papers: Papers) 
         return f'A table needs a "student_id" column, and columns such as "{part.number}" or "{part.name}".{found}'
     if not text.strip():
         return _EMPTY
-    return f'No answers were found. Each needs a line that starts with its part, such as "{part.number}:".'
+    return (
+        "No answers were found. Each answer needs a line that starts with the number of its part, such as "
+        f'"{part.number}:".'
+    )

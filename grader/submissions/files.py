@@ -98,7 +98,9 @@ def _from_disk(path: Path, origin: Origin, named: bool, unpacker: "_Unpacker") -
     if refusal := _refused_by_name(origin):
         yield unpacker.offered(refusal, lambda: path) if path.is_file() else refusal
     elif not named and not path.is_file():
-        yield Refusal(origin, Outcome.CORRUPT, "It is a link or a device, not a file. Give what it stands for.")
+        yield Refusal(
+            origin, Outcome.CORRUPT, "It is a link or a device, not an ordinary file. Replace it with the real file."
+        )
     else:
         try:
             data = read_bytes(path, MAX_ZIP if path.suffix.lower() == ".zip" else MAX_FILE)
@@ -131,13 +133,16 @@ def corrupt(origin: Origin, error: InputError, claims: Sequence[Claim] = ()) -> 
 
 
 def _picture(origin: Origin) -> Refusal:
-    reason = "It is a PDF or a photo. Read it, and type the answers into an answer file or the marks into review.csv."
+    reason = (
+        "It is a PDF or a photo. Read it, and then either type its answers into an answer file or type your marks "
+        "into review.csv."
+    )
     return Refusal(origin, Outcome.PDF_OR_PHOTO, reason)
 
 
 def _refused_by_name(origin: Origin) -> Refusal | None:
     if _CLUTTER.search(origin.file_name):
-        return Refusal(origin, Outcome.IGNORED, "A file that the computer made for itself.")
+        return Refusal(origin, Outcome.IGNORED, "It is a system file, which a computer made automatically.")
     return _picture(origin) if origin.file_name.lower().endswith(_PICTURES) else None
 
 
@@ -167,7 +172,10 @@ class _Unpacker:
                 yield self.offered(_picture(origin), lambda: data)
             elif data.startswith(site_database.MAGIC):
                 # It speaks for every student and holds marks, so it is never taken from among students' files.
-                raise InputError("it is a database. If it is your site's, give its own name in the command.")
+                raise InputError(
+                    "it is a database. If it is your site's database, name the file itself in the command, and not "
+                    "its folder."
+                )
             elif is_zip(data) and not is_workbook(data) and not is_document(data):
                 yield from self._members(origin, Archive(data), depth + 1)
             else:
@@ -177,7 +185,10 @@ class _Unpacker:
 
     def _members(self, origin: Origin, archive: Archive, depth: int) -> Iterator[File | Refusal]:
         if depth > MAX_ZIP_NESTING:
-            raise InputError(f"zip files lie more than {MAX_ZIP_NESTING} deep in one another. Unpack this one.")
+            raise InputError(
+                f"zip files are packed inside one another, more than {MAX_ZIP_NESTING} levels deep in all. Unpack "
+                "this one."
+            )
         if not archive.members:
             raise InputError("the zip file is empty. Download it again.")
         if len(archive.members) > self.files_left:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from grader.issued.fresh import Fresh
 from grader.marking import Cutout
 from grader.roster.identity import Claim
+from grader.stored_words import as_first_worded
 from inputs.documents.notation import note
 from inputs.enums import Word
 
@@ -126,7 +127,7 @@ class Submission:
     confirmed: bool = False
     # The fresh games that the site had given her by then.
     fresh: Fresh = ()
-    # What a person has to look at before the total is final. These words enter stored subjects, so never change them.
+    # What a person has to look at before the total is final. These words enter subjects: see grader/stored_words.py.
     doubts: list[str] = field(default_factory=list)
     # The ids of other students whose work it may be.
     points_to: Collection[str] = ()
@@ -147,7 +148,7 @@ class Refusal:
 
     origin: Origin
     outcome: Outcome
-    # Stored decisions can name a notice by these words, so never change them.
+    # Stored decisions can name a notice by these words. To reword them, see grader/stored_words.py.
     reason: str
     claims: tuple[Claim, ...] = ()
     envelope: Submission | None = None
@@ -168,4 +169,4 @@ class Receipt:
 
     @property
     def known_by(self) -> str:
-        return self.envelope.origin.fingerprint or f"{self.source} {self.reason}"
+        return self.envelope.origin.fingerprint or f"{self.source} {as_first_worded(self.reason)}"

@@ -19,7 +19,7 @@ def doubt_shared_ids(attempts: Iterable[Attempt], in_versions: bool) -> None:
 
 def _doubt(attempts: list[Attempt], in_versions: bool) -> str:
     submissions, student = [attempt.submission for attempt in attempts], quoted(attempts[0].student.id)
-    remedy = "Only one counts. If they are different people's, correct the id."
+    remedy = "Only one of them counts. If they come from different people, correct the id."
     names = sorted({submission.name for submission in submissions} - {""})[:_MOST_NAMES_COMPARED]
     if not all(names_agree(one, other) for one in names for other in names):
         return f"The id {student} is on work under different names: {some_of(list(map(quoted, names)))}. {remedy}"

@@ -11,8 +11,8 @@ from grader.submissions.model import Receipt, Refusal, Submission
 from inputs.grouping import grouped
 
 _NOT_GIVEN = (
-    "The worksheet shows a submission on Moodle ({time}), but no file of it was given. Download the zip again. "
-    "If this is that work, it is not charged by Moodle's time."
+    "The worksheet shows a submission on Moodle ({time}), but its file is not among the files that you gave. "
+    "Download the zip again. This work may be that submission, but Moodle's time was not used for its late penalty."
 )
 _MOVED = (
     "The worksheet gives a later time ({time}) than at an earlier run, but the files are the same. The student may "
@@ -27,12 +27,12 @@ _REMOVED = (
     "upload, so check whether these files came earlier."
 )
 _NO_TIME = (
-    "At an earlier run the worksheet gave this upload a time after the deadline, and nothing does now. Give "
-    "the worksheet again, or type a comment to charge nothing."
+    "At an earlier run the worksheet gave this upload a time after the deadline, but no file gives its time now. "
+    "Give the worksheet again, or type a comment to accept the work without a late penalty."
 )
 _NO_EXTENSION = (
-    "At an earlier run a course system gave this student an extension, and nothing does now. Give the worksheet again, "
-    "or type a comment if the extension was withdrawn."
+    "At an earlier run a course system gave this student an extension, but no file shows that extension now. Give "
+    "the worksheet again, or type a comment if the extension was withdrawn."
 )
 
 

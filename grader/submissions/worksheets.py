@@ -65,7 +65,10 @@ class Participants:
     def without_upload(self, origins: Iterable[Origin]) -> Iterator[Refusal]:
         """Those who have handed in, says the worksheet, though none of these files is theirs."""
         seen = {origin.claim for origin in origins}
-        reason = "The worksheet shows a submission, but no file of it was given. Download the zip again."
+        reason = (
+            "The worksheet shows a submission, but its file is not among the files that you gave. Download the zip "
+            "again."
+        )
         for each in self.by_claim.values():
             if each.stamp and each.claim not in seen:
                 origin = Origin(
@@ -88,7 +91,10 @@ def contradictions(participants: Iterable[Participant]) -> list[str]:
         report = each.report and (bool(each.report.is_late), each.report.extended_until)
         said[each.name or each.label, each.claim].add((each.time, report, each.doubts))
     names = [name for (name, _), versions in said.items() if len(versions) > 1]
-    warning = "The two worksheets differ for {}. The one given with --gradebook counts, so make that the newer one."
+    warning = (
+        "The two worksheets differ for {}. The worksheet that you give with --gradebook is used, so make sure that "
+        "it is the newer one."
+    )
     return [warning.format(some_of(names))] if names else []
 
 
@@ -115,8 +121,8 @@ def participants_in(
         doubts = doubts_on_status("Moodle", status)
         if status and not is_understood(status) and 2 * stages[stage(status)] <= stages.total():
             doubts.append(
-                f"Moodle gives its status as {quoted(stage(status), 80)}, which is not that of most submissions. "
-                "If it is only a draft, decide whether it should count."
+                f"Moodle gives its status as {quoted(stage(status), 80)}, but most submissions have a different "
+                "status. If it is only a draft, decide whether it should count."
             )
         name, team = identity.name(row), clean(row(team_at))
         participants.append(Participant(claim, row(label_at), name, team, stamp, time, report, tuple(doubts)))

@@ -64,8 +64,9 @@ class Table:
         split_bracket = any(cell.count("(") > cell.count(")") for cell in row.cells)
         if not self.sheet and (any(cell.strip() for cell in extra) or (extra and split_bracket)):
             raise InputError(
-                f"it has {len(row.cells)} cells under {len(self.headings)} headings. Put double quotes round any "
-                f"cell that holds {'a tab' if self.delimiter.isspace() else repr(self.delimiter)}."
+                f"it has {len(row.cells)} cells, but the table has only {len(self.headings)} headings. Put double "
+                "quotes around any cell that contains "
+                f"{'a tab' if self.delimiter.isspace() else repr(self.delimiter)}."
             )
 
 

@@ -27,7 +27,7 @@ Grid = list[tuple[int, list[str]]]
 _Values = dict[str, dict[int, list[object]]]
 
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
-_TOO_MANY_CELLS = f"it spans more than {MAX_CELLS:,} cells. Delete stray cells far from the table."
+_TOO_MANY_CELLS = f"it spans more than {MAX_CELLS:,} cells. Delete any filled cells that are far from the table."
 
 
 def is_workbook(data: bytes) -> bool:
@@ -68,7 +68,9 @@ def sheets_of(data: bytes, *, visible_first: bool = False) -> dict[str, Grid]:
         return _as_text(_xls_values(data, visible_first))
     archive = Archive(data)
     if archive.unpacked_size > MAX_UNPACKED:
-        raise InputError(f"it unpacks to more than {MAX_UNPACKED // MEGABYTE} MB. Save the one sheet as CSV.")
+        raise InputError(
+            f"it unpacks to more than {MAX_UNPACKED // MEGABYTE} MB. Save only the sheet that you need, as a CSV file."
+        )
     if not _is_ods(data):
         return _xlsx_sheets(data, archive, visible_first)
     if not (book := opendocument.prepared(archive, MAX_UNPACKED, MAX_CELLS)):

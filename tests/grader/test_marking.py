@@ -128,7 +128,7 @@ def test_every_named_mistake_has_a_case():
     ("game", "family", "part", "text", "reason"),
     [
         ("compass", "equilibria", "equilibria", "(Middle, Right)", "Row would switch to Down and get 9 instead of 8"),
-        ("chain", "dominance", "solution", "(R3, C1)", "Column would switch to C2 and make the entry 1 instead of 9"),
+        ("chain", "dominance", "solution", "(R3, C1)", "Column would switch to C2 and change the entry from 9 to 1"),
         ("chain", "dominance", "steps", "R2 dominates R1", "against C3, R1 gives 6 and R2 gives 5"),
         ("chain", "dominance", "dominated", "R3", "against C1 it gives 9, and no other strategy does better"),
         ("below", "saddle", "maximin", "-6", "-6 is the minimum of R2, but another row has a larger minimum"),

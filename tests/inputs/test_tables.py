@@ -92,7 +92,7 @@ def far_corner():
     [
         (CLEAN + "0429,Again\n", 'line 4: the id "0429" is also on line 2'),
         (CLEAN + ",Nobody\n", 'line 4: "Nobody" has no id'),
-        (CLEAN + "s003,Three, Student\n", "line 4: it has 3 cells under 2 headings"),
+        (CLEAN + "s003,Three, Student\n", "line 4: it has 3 cells, but the table has only 2 headings"),
         (CLEAN + 's003,"Three\ns004,Four\n', "line 4: a quote"),
         (CLEAN + "1.23457E+15,Long\n", "a spreadsheet has rounded"),
         ("name\nOne\n", "no column of student ids"),
@@ -103,7 +103,7 @@ def far_corner():
         (workbook([["student_id"]])[:-99], "damaged"),
         (b"\xd0\xcf\x11\xe0" + b"\1" * 600, "old Office file"),
         (zipped({"xl/workbook.xml": "<"}), "cannot be read as a workbook"),
-        (far_corner(), "stray cells"),
+        (far_corner(), "far from the table"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 45 else "",
 )

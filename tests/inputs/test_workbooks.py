@@ -69,15 +69,15 @@ def with_last_cell_at(row, column):
 REFUSED = {
     "far corner": (
         ods(row(cell("id")), row(cell(), repeats=90_000), row(cell(repeats=1000), cell("x"))),
-        "stray cells",
+        "far from the table",
     ),
-    "repeated cells": (ods(row(cell("x", 2_000_000_000), repeats=2_000_000_000)), "stray cells"),
-    "repeated text": (ods(row(cell("x" * 10_000, 1000), repeats=1000)), "stray cells"),
-    "repeated spaces": (ods(row(cell('<text:s text:c="2000000000"/>'))), "stray cells"),
+    "repeated cells": (ods(row(cell("x", 2_000_000_000), repeats=2_000_000_000)), "far from the table"),
+    "repeated text": (ods(row(cell("x" * 10_000, 1000), repeats=1000)), "far from the table"),
+    "repeated spaces": (ods(row(cell('<text:s text:c="2000000000"/>'))), "far from the table"),
     "broken": (ods("<"), "cannot be read as a workbook"),
     "locked": (ods(manifest="<manifest:encryption-data/>"), "password"),
     "a text document": (ods(kind="text"), "OpenDocument"),
-    "stray cell": (with_last_cell_at(65_535, 80), "stray cells"),
+    "stray cell": (with_last_cell_at(65_535, 80), "far from the table"),
     "more than memory holds": (with_last_cell_at(65_535, 1400), "cannot be read as a workbook"),
     "cut short": (XLS[:1000] + XLS[-1024:], "cannot be read as a workbook"),
 }

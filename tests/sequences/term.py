@@ -169,7 +169,7 @@ class Term(RuleBasedStateMachine):
         subject, value, score = self._ruling(row["student_id"], row["part"], row["answer"], number)
         score = str(float(value * Fraction(row["out_of"]))) if score is None else score
         if (
-            "Empty the check cell" in row.get("reason", "")
+            "To confirm your decision" in row.get("reason", "")
             and score
             and Fraction(score) == Fraction(row["score"] or -1)
         ):

@@ -80,7 +80,7 @@ def test_a_build_that_holds_such_a_slip_is_graded(course, monkeypatch, mistakes,
 
 def test_a_choice_that_has_no_objection_is_marked():
     mark = mark_of(Choice(options={"yes": (), "no": ()}, key="yes", why_not={}), "no")
-    assert (mark.score, mark.feedback) == (0, 'The answer is not "no".')
+    assert (mark.score, mark.feedback) == (0, 'The right answer is not "no".')
 
 
 def build_half(course, code=CODE, template=TEMPLATE):

@@ -88,7 +88,7 @@ def test_readings(question, reading, texts):
 @pytest.mark.parametrize(
     ("question", "text", "score", "feedback"),
     [
-        (NUMBERS, "4, 8", Fraction(2, 3), "Something is missing"),
+        (NUMBERS, "4, 8", Fraction(2, 3), "Your answer is incomplete"),
         (NUMBERS, "4, 8, 12, 24", Fraction(2, 3), "24 is not one of the choices"),
         (SQUARE, "a2", 1, ""),
         (SQUARE, "none", 0, "is not “none”"),

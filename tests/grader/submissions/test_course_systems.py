@@ -136,7 +136,7 @@ def test_a_zone_is_given_only_to_times_that_name_none(hw1):
 
 def test_a_date_that_contradicts_the_given_order_is_reported(hw1):
     form = "Timestamp,student_id,1a\n10/11/2026 9:00,s1,R1 C1; R2 C3\n28/2/2027,s2,R1 C1\n"
-    with pytest.raises(InputError, match='"28/2/2027" cannot have the month first'):
+    with pytest.raises(InputError, match='month comes first, but that is impossible in "28/2/2027"'):
         hw1.grade({"form.csv": form}, date_order="mdy")
     graded = hw1.grade({"form.csv": form + "10/30/2026 9:00,s3,R1 C1\n"}, date_order="mdy")
     assert (hw1.grades["s1"], hw1.grades["s2"][1]) == (("10", "graded"), "provisional")

@@ -91,7 +91,7 @@ def test_a_second_answer_or_an_unknown_part_goes_to_a_person(course):
     course.build()
     course.grade({"a.txt": TYPED + "2a: 4\ndom.solutoin: R1 C1\n"})
     assert course.grades["s001"] == ("10", "provisional")
-    assert "answers no part" in course.table("review.csv")[1]["reason"]
+    assert "is not a part of this assignment" in course.table("review.csv")[1]["reason"]
 
 
 @pytest.mark.parametrize(
