@@ -6,6 +6,7 @@ from fractions import Fraction
 from math import ceil, floor
 from typing import NamedTuple
 
+from generator.prose.equations import Elimination, Equation
 from generator.prose.pieces import spans
 from grader.answers.roots import nearly, number_text
 from grader.issued.prose import Axis, ChartFigure, Curve, Mark, Span, Tick
@@ -20,11 +21,12 @@ from solver.continuous.solution import if_solved
 from solver.exact import Exact
 from solver.formulas.cells import round_step
 from solver.formulas.equality import value_at
-from solver.formulas.printing import as_text
+from solver.formulas.printing import as_tex, as_text
 from solver.formulas.ranges import end_formula
-from solver.formulas.tree import Formula, Name, names_in, substituted
+from solver.formulas.tidying import tidied
+from solver.formulas.tree import Comparison, Formula, Name, names_in, substituted
 from solver.intervals import Interval, ends_of
-from solver.surds import Real
+from solver.surds import Real, Surd
 
 _CHORDS = 24
 
@@ -39,6 +41,8 @@ class Climb(NamedTuple):
     tops: list[Formula]
     # Whether the second derivative is a negative number.
     is_hill: bool
+    # The sign of a linear slope that is never zero in the range, or else 0.
+    sign: int = 0
 
 
 class Leg(NamedTuple):
@@ -68,7 +72,10 @@ def climbs(payoff: Formula, letter: str, over: Interval | None = None) -> list[C
             exact = (x for x in zeros_of_one(slope) if over.holds(x) and not isinstance(x, Rough))
             tops = [end_formula(x) for x in exact if value_at(slope, {letter: x}) == 0]
         bend = derivative(slope, letter)
-        found.append(Climb(case, slope, bend, tops, not names_in(bend) and (value_at(bend, {}) or 0) < 0))
+        is_linear = not names_in(bend)
+        rate = (value_at(slope, {letter: inside(over)}) or 0) if over and is_linear and not tops else 0
+        is_hill = is_linear and (value_at(bend, {}) or 0) < 0
+        found.append(Climb(case, slope, bend, tops, is_hill, (rate > 0) - (rate < 0)))
     return found
 
 
@@ -116,6 +123,21 @@ def _borders(payoff: Formula, letter: str) -> list[Formula]:
     return [equation(letter, curve) for curve in dict.fromkeys(found)]
 
 
+def _sides(condition: Formula | None) -> tuple[Formula, ...]:
+    """Give the two sides of an equation, or nothing for any other condition."""
+    return condition.arguments if isinstance(condition, Comparison) and condition.signs == ("=",) else ()
+
+
+def _put_in(formula: Formula, equations: Iterable[Formula | None]) -> Formula:
+    values = {as_text(letter): tidied(value) for letter, value in filter(None, map(_sides, equations))}
+    return substituted(tidied(formula), values)
+
+
+def _chain(*formulas: Formula) -> Span:
+    """Join equal formulas as they are written, and leave out any that only repeats another."""
+    return Span(" = ".join(dict.fromkeys(map(as_tex, formulas))), "maths")
+
+
 class Steps:
     """What a template may ask about one game. Nothing is worked out until it does."""
 
@@ -153,6 +175,34 @@ class Steps:
         put_in = [equation(x, substituted(first, {y: second}))] if names_in(first) and names_in(second) else []
         return [equation(x, first), equation(y, second), *put_in]
 
+    def collected(self, point: Pair) -> Span | None:
+        """Give the equation for the first choice at a crossing with its terms collected, if it is linear."""
+        letter, meeting = self.game.letters[0], self.crossing(point)
+        assert meeting
+        gap = self.letters[0] - _sides(meeting[-1])[1]
+        slope = if_solved(derivative, gap, letter)
+        factor = value_at(slope, {}) if slope and not names_in(slope) else None
+        if not factor or isinstance(factor, Surd) or isinstance(point[0], Surd):
+            return None
+        return Elimination([Equation((factor,), factor * point[0])], [as_tex(self.letters[0])]).shown(1)
+
+    @staticmethod
+    def worked(formula: Formula, equations: Iterable[Formula | None], result: Formula) -> Span:
+        """Show a formula, then the same with the values in `equations` put in, and then the result."""
+        return _chain(tidied(formula), _put_in(formula, equations), tidied(result))
+
+    @staticmethod
+    def put_in(formula: Formula, equations: Iterable[Formula | None], result: Formula) -> Span:
+        """Show the same as `worked`, without the formula itself."""
+        return _chain(_put_in(formula, equations), tidied(result))
+
+    def responded(self, player: int, point: Pair, *, jointly: bool = False) -> Span:
+        """Show how a player's choice at a point follows from the other's: by her best response, or for the total."""
+        response = solution.joint_response(self.game) if jointly else solution.response(self.game, player)
+        own = end_formula(point[player])
+        rule = response.piece_at(point[1 - player]).single or own
+        return _chain(self.letters[player], tidied(rule), _put_in(rule, self.choices(point)), tidied(own))
+
     def leader_legs(self) -> list[Leg]:
         return legs(self.game, self.payoffs[0], solution.response(self.game, 1))
 
@@ -160,6 +210,11 @@ class Steps:
     def total(self) -> Formula:
         total = solution.total_payoff(self.game)
         return simplified(cases_of(total).smooth[0]) if self.is_smooth else total
+
+    @property
+    def added(self) -> Span:
+        """The two payoffs, each in brackets, with a plus sign between them."""
+        return Span(" + ".join(f"[{as_tex(tidied(payoff))}]" for payoff in self.payoffs), "maths")
 
     def total_slopes(self) -> list[Formula]:
         return [derivative(self.total, letter) for letter in self.game.letters]

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import combinations, combinations_with_replacement, count, islice
+from itertools import combinations, combinations_with_replacement, count, islice, product
 from math import floor
 from typing import NamedTuple
 
+from generator.prose.equations import Equation
 from solver.exact import Exact
 from solver.strategic.mixes import Mix, as_mix, dot
 
@@ -15,49 +16,11 @@ _MOST_MIXES_TRIED = 2000
 Line = Sequence[Exact]
 
 
-class Equation(NamedTuple):
-    """The unknowns, multiplied by `factors`, add up to `total`."""
-
-    factors: tuple[Exact, ...]
-    total: Exact
-
-
-class Substitution(NamedTuple):
-    """The unknown at `position` is `constant` plus the others times `factors`. The equations `left` remain."""
-
-    position: int
-    constant: Exact
-    factors: tuple[Exact, ...]
-    left: list[Equation]
-
-
 def indifference_equations(lines: Sequence[Line]) -> list[Equation]:
     """Set the first line's expected payoff equal to each other's. The last probability is 1 minus the rest."""
     gaps = ([a - b for a, b in zip(lines[0], line, strict=True)] for line in lines[1:])
     equations = (Equation(tuple(x - gap[-1] for x in gap[:-1]), -gap[-1]) for gap in gaps)
-    return [_starting_positive(each) for each in equations if any(each.factors)]
-
-
-def _starting_positive(equation: Equation) -> Equation:
-    sign = 1 if next(filter(None, equation.factors)) > 0 else -1
-    return Equation(tuple(sign * x for x in equation.factors), sign * equation.total)
-
-
-def substitutions(equations: Sequence[Equation]) -> list[Substitution]:
-    """Solve equations that have a solution, by putting one unknown at a time into those that are left."""
-    if not equations:
-        return []
-    (factors, total), *others = equations
-    position = min((i for i, x in enumerate(factors) if x), key=lambda i: max(factors[i], -factors[i]))
-    constant = Fraction(total) / factors[position]
-    rates = tuple(0 if i == position else -Fraction(x) / factors[position] for i, x in enumerate(factors))
-    left = []
-    for other in others:
-        times = other.factors[position]
-        new = tuple(0 if i == position else x + times * rates[i] for i, x in enumerate(other.factors))
-        if any(new):
-            left.append(_starting_positive(Equation(new, other.total - times * constant)))
-    return [Substitution(position, constant, rates, left), *substitutions(left)]
+    return [each for each in equations if any(each.factors) or each.total]
 
 
 class Bound(NamedTuple):
@@ -78,6 +41,74 @@ def range_of(bounds: Sequence[Bound | None]) -> tuple[Fraction, Fraction]:
         max((each.value for each in bounds if each and each.is_lower), default=Fraction(0)),
         min((each.value for each in bounds if each and not each.is_lower), default=Fraction(1)),
     )
+
+
+class Limit(NamedTuple):
+    """A second probability has to be above `constant + slope * first` if `is_lower`, and otherwise below it."""
+
+    constant: Exact
+    slope: Exact
+    is_lower: bool
+
+
+class Region(NamedTuple):
+    """The mixes of three strategies that beat a target, in the probabilities of the first two.
+
+    Each line demands a limit on the second, or a bound on the first, or nothing.
+    """
+
+    demands: list[Limit | Bound | None]
+
+    @classmethod
+    def beating(cls, lines: Sequence[Line], targets: Sequence[Exact]) -> "Region":
+        def demand(a: Exact, b: Exact, c: Exact, target: Exact) -> Limit | Bound | None:
+            if min(a, b, c) > target:
+                return None
+            if b == c:
+                return bound_on(a, c, target)
+            return Limit(Fraction(target - c, b - c), Fraction(c - a, b - c), b > c)
+
+        return cls([demand(a, b, c, target) for (a, b, c), target in zip(lines, targets, strict=True)])
+
+    def _limits(self, *, is_lower: bool) -> list[Limit]:
+        always = Limit(0, 0, True), Limit(1, -1, False)
+        return [each for each in (*self.demands, *always) if isinstance(each, Limit) and each.is_lower == is_lower]
+
+    @property
+    def _comparisons(self) -> dict[Bound, tuple[Limit, Limit]]:
+        """What it demands of the first probability that each lower limit is below each upper one."""
+        pairs = product(self._limits(is_lower=True), self._limits(is_lower=False))
+        return {
+            Bound(Fraction(low.constant - high.constant, high.slope - low.slope), high.slope > low.slope): (low, high)
+            for low, high in pairs
+            if low.slope != high.slope
+        }
+
+    @property
+    def first_ends(self) -> tuple[Fraction, Fraction]:
+        return range_of([*self._comparisons, *(each for each in self.demands if isinstance(each, Bound))])
+
+    @property
+    def tightest(self) -> list[tuple[Limit, Limit, Bound]]:
+        """The comparisons of two limits that give an end of the first probability's range."""
+        low, high = self.first_ends
+        ends = (end for end in (Bound(low, True), Bound(high, False)) if 0 < end.value < 1)
+        return [(*self._comparisons[end], end) for end in ends if end in self._comparisons]
+
+    def second_ends(self, first: Exact) -> tuple[Exact, Exact]:
+        lows, highs = ([x.constant + x.slope * first for x in self._limits(is_lower=side)] for side in (True, False))
+        return max(lows), min(highs)
+
+
+def obstacle(lines: Sequence[Line], target: int, pair: tuple[int, int]) -> dict[int, Bound | None]:
+    """Say why no mix of a pair beats `target`: by a line in which neither does, or by two whose bounds conflict."""
+    a, b = pair
+    for number, line in enumerate(lines):
+        if max(line[a], line[b]) <= line[target]:
+            return {number: None}
+    bounds = [bound_on(line[a], line[b], line[target]) for line in lines]
+    low, high = range_of(bounds)
+    return {bounds.index(end): end for end in (Bound(low, True), Bound(high, False))}
 
 
 def _simplest_between(low: Fraction, high: Fraction) -> Fraction:

@@ -95,9 +95,11 @@ class Poker:
     def over_deals(self, amounts: Iterable[Exact]) -> Exact:
         return simplest(Fraction(sum(amounts), len(self.deals)))
 
-    def endings(self, player: int, card: int, other: int, plan: Plan | None = None) -> list[Ending]:
-        """List the ways that a deal can end, with `player`'s payoffs. A `plan` replaces that player's own."""
-        own, opposing = plan or self.strategies[player][card], self.strategies[1 - player][other]
+    def endings(
+        self, player: int, card: int, other: int, plan: Plan | None = None, against: Plan | None = None
+    ) -> list[Ending]:
+        """List the ways that a deal can end, with `player`'s payoffs. `plan` and `against` replace the two plans."""
+        own, opposing = plan or self.strategies[player][card], against or self.strategies[1 - player][other]
         first, second = (own, opposing) if player == FIRST else (opposing, own)
         showdown, second_folds = 1 if card > other else -1, self.ante if player == FIRST else -self.ante
         checks, called = 1 - first.bets, showdown * self.stake
@@ -155,6 +157,15 @@ class Poker:
         return Term(
             other, 1, (betting, self.deal_payoff(FIRST, card, other, self.strategies[FIRST][card]._replace(bets=0)))
         )
+
+    def endings_after(self, decision: Decision, other: int) -> list[list[Ending]]:
+        """List the ways that a deal can end after each action, once the decision has been reached."""
+        player, card, faces_bet = decision
+        own, opposing = self.strategies[player][card], self.strategies[1 - player][other]
+        if faces_bet or player == SECOND:
+            opposing = opposing._replace(bets=int(faces_bet))
+        plans = (Plan(0, bold) if faces_bet else own._replace(bets=bold) for bold in (1, 0))
+        return [self.endings(player, card, other, plan, opposing) for plan in plans]
 
     def counterfactual_values(self, decision: Decision) -> Pair:
         terms = self.terms(decision)

@@ -13,9 +13,12 @@ from grader.issued import prose
 from grader.issued.prose import BoardFigure, TableFigure
 from inputs.phrasing import listed, quoted
 from solver.combinatorial.hex import BLACK, FREE, LARGEST, OTHER, PLACES, WHITE, Hex, Pair, neighbours
+from solver.combinatorial.hex_lines import MOST_PAIRS, Win, shortest_win
 from solver.combinatorial.squares import square_name
 
-MOST_FREE, MOST_PAIRS = 10, 3
+MOST_FREE = 10
+# The most lines of play that a solution prints for one table of replies.
+MOST_LINES = 30
 NAMES = {BLACK: "Black", WHITE: "White"}
 _SIGNS = {FREE: prose.EMPTY, BLACK: prose.BLACK, WHITE: prose.WHITE}
 
@@ -85,32 +88,43 @@ def _picture(position: Hex, marked: tuple[str, ...] = (), pairs: tuple[Pair, ...
     return BoardFigure(tuple(rows), hexagonal=True, marked=marked)
 
 
-def _refutations(position: Hex) -> dict[str, str]:
-    """Answer each losing move with one that completes a chain, or else with the win that makes the most threats."""
-
-    def refutation(after: Hex) -> str:
-        if finishing := after.threats(after.mover):
-            return finishing[0]
-        return max(after.winning_moves(), key=lambda cell: len(after.after(cell).threats(after.mover)))
-
-    return {cell: refutation(after) for cell, after in position.moves().items() if not position.wins_with(cell)}
+def _refutations(position: Hex) -> dict[str, Win]:
+    """Answer each losing move with a short win."""
+    return {cell: shortest_win(after) for cell, after in position.moves().items() if not position.wins_with(cell)}
 
 
-def _replies(position: Hex, answers: dict[str, str]) -> TableFigure:
+def _paired(position: Hex, pairs: tuple[Pair, ...]) -> dict[str, Win]:
+    """Answer each move in a pair with its partner."""
+    answers = {cell: partner for pair in pairs for cell, partner in (pair, pair[::-1])}
+    return {
+        cell: Win(answer, position.after(cell).after(answer).pairing(MOST_PAIRS) or ())
+        for cell, answer in answers.items()
+    }
+
+
+def _ending(win: Win) -> str:
+    """Say what a winning move achieves."""
+    if win.answers:
+        return "can force a win"
+    if len(win.pairs) > 1:
+        return f"wins with the pairs {listed(['/'.join(pair) for pair in win.pairs])}"
+    return f"wins at {listed(win.pairs[0], 'or')}" if win.pairs else "has a chain"
+
+
+def _replies(position: Hex, wins: dict[str, Win]) -> TableFigure:
     """Make a table of losing moves, each with its answer and what that achieves."""
-    rows = [[f"If {NAMES[position.mover]} plays", f"{NAMES[position.waiter]} replies", "and then"]]
-    for cell, answer in answers.items():
-        answered = position.after(cell).after(answer)
-        if answered.is_over:
-            outcome = "has a chain"
-        elif len(threats := answered.threats(position.waiter)) > 1:
-            outcome = f"wins at {listed(threats, 'or')}"
-        elif pairs := answered.pairing(MOST_PAIRS):
-            outcome = f"wins with the pairs {', '.join(map('/'.join, pairs))}"
-        else:
-            outcome = "can force a win"
-        rows.append([cell, answer, outcome])
-    return table(rows)
+    heading = [f"If {NAMES[position.mover]} plays", f"{NAMES[position.waiter]} replies", "and then"]
+    return table([heading, *([cell, win.move, _ending(win)] for cell, win in wins.items())])
+
+
+def _long_wins(wins: dict[str, Win]) -> dict[str, object]:
+    """Give the wins that go on beyond their table. Losing moves that the same win answers are taken together."""
+    moves: dict[Win, list[str]] = {}
+    for cell, win in wins.items():
+        if win.answers:
+            moves.setdefault(win, []).append(cell)
+    count = sum(len(list(win.lines())) for win in moves)
+    return {"wins": moves, "count": count, "fit": count <= MOST_LINES}
 
 
 class HexPuzzle(Problem):
@@ -212,7 +226,8 @@ class HexPuzzle(Problem):
     def working(self) -> dict[str, object]:
         position, (move, held, pairs) = self.position, self._plan
         winning, winner = position.winning_moves(), position.winner
-        partners = {cell: partner for pair in pairs or () for cell, partner in (pair, pair[::-1])}
+        defences = _refutations(held) if pairs is None else _paired(held, pairs)
+        failures = _refutations(position) if winning else {}
         return {
             "winner": NAMES[winner],
             "loser": NAMES[OTHER[winner]],
@@ -222,8 +237,11 @@ class HexPuzzle(Problem):
             "finished": held.is_over,
             "plan": _picture(held, (move,) if move else (), pairs or ()),
             "pairs": [(pair, held.bridged(winner, pair)) for pair in pairs or ()],
-            "defences": _replies(held, partners or _refutations(held)),
-            "failures": 0 < len(winning) < len(position.free) and _replies(position, _refutations(position)),
+            "defences": _replies(held, defences),
+            "long_defences": _long_wins(defences),
+            "failures": bool(failures) and _replies(position, failures),
+            "long_failures": _long_wins(failures),
+            "ending": _ending,
         }
 
     def export(self) -> dict[str, object]:

@@ -113,6 +113,10 @@ class RepeatedDilemma(Problem):
         "hard": {"entrants": 3, "payoffs": "-5..12"},
     }
     shows = "matrix"
+    giveaways = {
+        (name, "kind"): "it names strategies that are known from the Prisoner’s Dilemma"
+        for name in ("match", "tournament")
+    }
 
     contest: Tournament
 

@@ -9,6 +9,7 @@ from typing import Any, Self
 from generator import api, settings
 from generator.api import InputError, Problem, Stream, answer_to, label, number, part, setting
 from generator.planting.networks import LARGEST, braess_network, parallel_network
+from generator.prose.equations import Elimination, Equation, summed
 from generator.prose.pieces import spans
 from generator.settings import game_setting
 from grader.issued.prose import Edge, GraphFigure, Span, Spans, Vertex
@@ -152,22 +153,58 @@ def _road_map(network: Network, *, with_new_road: bool) -> GraphFigure:
     return GraphFigure(vertices, tuple(edges), f"{kind} {said}")
 
 
+def _formula(coefficients: Sequence[Exact], symbols: Sequence[str]) -> Span:
+    return Span(_linear(coefficients, symbols), "maths")
+
+
+def _symbols(network: Network) -> list[str]:
+    return [r"\ell" if name == "lower" else name[0].lower() for name in route_names(network)]
+
+
+def _by_road(network: Network, route: int) -> Span:
+    """Write a route's time with a term for each of its roads, in the traffic on the routes that use that road."""
+
+    def time(road: int) -> str:
+        users = [symbol for symbol, roads in zip(_symbols(network), network.routes, strict=True) if road in roads]
+        traffic = users[0] if len(users) == 1 else f"({' + '.join(users)})"
+        text = _linear([network.roads[road].fixed, network.roads[road].slope], [traffic])
+        return f"[{text}]" if network.roads[road].fixed and network.roads[road].slope else text
+
+    return Span(" + ".join(map(time, network.routes[route])), "maths")
+
+
+def _at(network: Network, route: int, flow: Flow) -> Span:
+    """Write a route's time with the numbers of a flow put in."""
+    return summed([network.empty_times[route], *network.delays[route]], ["", *flow])
+
+
+def _attempt(network: Network, used: Sequence[int]) -> dict[str, object]:
+    """Work out the equations that make some routes equally quick, where the last of them takes the rest."""
+    *unknowns, last = (_symbols(network)[route] for route in used)
+    terms = [network.time_terms(route, used) for route in used]
+    gaps = ([a - b for a, b in zip(each, terms[-1], strict=True)] for each in terms[:-1])
+    return {
+        "last": Span(last, "maths"),
+        "rest": _formula([network.drivers, *[-1] * len(unknowns)], unknowns),
+        "times": [_formula(each, unknowns) for each in terms],
+        "working": Elimination([Equation(tuple(gap[1:]), -gap[0]) for gap in gaps], unknowns),
+    }
+
+
 def _balancing(network: Network) -> dict[str, object]:
     """Work out the steps from a network to its equilibrium."""
     names, flow, used = route_names(network), network.equilibrium, in_use(network.equilibrium)
-    symbols = [r"\ell" if name == "lower" else name[0].lower() for name in names]
+    symbols = _symbols(network)
     unknowns = [symbols[route] for route in used[:-1]]
-
-    def formula(coefficients: Sequence[Exact], of: Sequence[str]) -> Span:
-        return Span(_linear(coefficients, of), "maths")
-
     routes = [
         {
             "name": label(name) if len(name) == 1 else name,
             "symbol": Span(symbol, "maths"),
-            "formula": formula([network.empty_times[n], *network.delays[n]], symbols),
-            "reduced": formula(network.time_terms(n, used), unknowns),
+            "by_road": _by_road(network, n),
+            "formula": _formula([network.empty_times[n], *network.delays[n]], symbols),
+            "reduced": _formula(network.time_terms(n, used), unknowns),
             "drivers": flow[n],
+            "sum": _at(network, n, flow),
             "time": time,
         }
         for n, (name, symbol, time) in enumerate(zip(names, symbols, network.times(flow), strict=True))
@@ -178,7 +215,9 @@ def _balancing(network: Network) -> dict[str, object]:
         "used": [routes[n] for n in used],
         "idle": [route for route in routes if not route["drivers"]],
         "negative": [route["symbol"] for route, drivers in zip(routes, on_all, strict=True) if drivers < 0],
-        "rest": formula([network.drivers, *[-1] * (len(used) - 1)], unknowns),
+        "rest": _formula([network.drivers, *[-1] * (len(used) - 1)], unknowns),
+        "on_all": _attempt(network, range(len(names))),
+        "on_used": _attempt(network, used),
     }
 
 
@@ -325,6 +364,8 @@ class Traffic(Problem):
             "old": _balancing(network.before),
             "new": _balancing(network),
             "best": best,
+            "best_sums": [_at(network, route, optimum) for route in range(len(optimum))],
+            "summed": summed,
             "total_time": network.best_time * network.drivers,
             "effect": network.effect,
             "decimal_anarchy": to_two_places(network.price_of_anarchy),

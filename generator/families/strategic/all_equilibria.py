@@ -7,8 +7,9 @@ from typing import Any, NamedTuple, Self
 from generator import api
 from generator.api import COLUMN, ROW, Game, InputError, Range, Size, Stream, closest, label, part, setting
 from generator.planting.profiles import denominator_of, mixed_profiles, profiles_to_judge
+from generator.prose import equations
 from generator.prose.mix_plots import best_response_plot, payoff_plot
-from generator.prose.mix_working import Equation, indifference_equations
+from generator.prose.mix_working import indifference_equations
 from generator.settings import payoffs_setting
 from grader.answers.mixtures import Mixture
 from grader.issued.prose import PlotFigure
@@ -68,8 +69,8 @@ class Balance(NamedTuple):
     is_open: bool
 
     @property
-    def equations(self) -> list[Equation]:
-        return indifference_equations(self.lines)
+    def working(self) -> equations.Elimination:
+        return equations.Elimination(indifference_equations(self.lines), self.symbols[:-1])
 
 
 class Trial(NamedTuple):

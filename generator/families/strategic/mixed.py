@@ -1,11 +1,14 @@
 """Equilibria in mixed strategies, their payoffs, and the best response to a given mix."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from math import lcm
 from operator import itemgetter
 from typing import Any, Self
+
+from msgspec.structs import replace
 
 from generator import api
 from generator.api import COLUMN, ROW, Game, InputError, Stream, closest, part
@@ -13,15 +16,17 @@ from generator.planting.mixes import Options, attempt, random_weights
 from generator.planting.odds import misses
 from generator.planting.pieces import every_game
 from generator.planting.shortcuts import best_positions
+from generator.prose.equations import Elimination
 from generator.prose.mix_plots import plot_of
-from generator.prose.mix_working import indifference_equations, substitutions
+from generator.prose.mix_working import Bound, bound_on, indifference_equations, range_of
 from grader.issued.prose import PlotFigure
 from grader.judges.follow_through import Link
 from grader.judges.mixes import MIX_PARTS, EquilibriumMix, EquilibriumPayoffs, EquilibriumValue
 from solver.exact import Exact
 from solver.formats.game_files import Source, as_game
 from solver.formats.json_games import game_to_json
-from solver.strategic.game import PLAYERS, Player, Strategy
+from solver.strategic import dominance
+from solver.strategic.game import PLAYERS, Matrix, Player, Strategy
 from solver.strategic.mixed_solution import Solution, solution_of
 from solver.strategic.mixes import Mix, as_mix, payoffs_against, support
 from solver.strategic.saddle import maximin, minimax
@@ -102,6 +107,27 @@ def _equilibrium_shortcuts(game: Game) -> api.Shortcuts:
     return found | {"payoffs": {"the average payoffs": all(is_average)}}
 
 
+@dataclass(frozen=True)
+class Balance:
+    """A mix of `own` that is to leave `replies` equally good. `lines` holds the entries that each of those meets."""
+
+    own: Sequence[Strategy]
+    replies: Sequence[Strategy]
+    lines: list[list[Exact]]
+    symbols: list[str]
+
+    @cached_property
+    def working(self) -> Elimination:
+        return Elimination(indifference_equations(self.lines), self.symbols[:-1])
+
+
+def _balance(game: Game, own: Sequence[Strategy], replies: Sequence[Strategy]) -> Balance:
+    letter = "pq"[own[0].player]
+    lines = [[game.entry(reply.player, reply.against(each.position)) for each in own] for reply in replies]
+    symbols = [letter, f"(1 - {letter})"] if len(own) == 2 else [f"{letter}_{each.position + 1}" for each in own]
+    return Balance(own, replies, lines, symbols)
+
+
 class MixedEquilibria(api.MatrixProblem):
     """`given` is the mix of Column's to which a best response is asked for."""
 
@@ -169,6 +195,47 @@ class MixedEquilibria(api.MatrixProblem):
     def plot(self) -> PlotFigure | None:
         return plot_of(self.board, self.solution.mixes)
 
+    @property
+    def elimination(self) -> dominance.Elimination:
+        return dominance.iterated_deletion(self.game)
+
+    @property
+    def plot_of_rest(self) -> PlotFigure | None:
+        """The graph of the game that deletion leaves, if only one player has just two strategies there."""
+        game, (rows, cols) = self.game, self.elimination.survivors
+        if not min(len(rows), len(cols)) == 2 < max(len(rows), len(cols)):
+            return None
+
+        def cut(matrix: Matrix) -> Matrix:
+            return tuple(tuple(matrix[i][j] for j in cols) for i in rows)
+
+        labels = tuple(game.rows[i] for i in rows), tuple(game.cols[j] for j in cols)
+        rest = Game(*labels, cut(game.row_payoffs), game.col_payoffs and cut(game.col_payoffs))
+        row_mix, column_mix = self.solution.mixes
+        mixes = tuple(row_mix[i] for i in rows), tuple(column_mix[j] for j in cols)
+        return plot_of(replace(self.board, game=rest), mixes)
+
+    @property
+    def failed_attempt(self) -> Balance | None:
+        """Equations which show that the players cannot mix all the strategies that deletion leaves, if any do."""
+        left = [[Strategy(player, i) for i in self.elimination.survivors[player]] for player in PLAYERS]
+        for balance in (_balance(self.game, left[p], left[p.other]) for p in PLAYERS if len(left[p]) > 1):
+            working = balance.working
+            if working.is_impossible or (working.values and min(*working.values, 1 - sum(working.values)) <= 0):
+                return balance
+        return None
+
+    def temptations(self, player: Player) -> list[tuple[Balance, Bound]]:
+        """Give each unplayed reply that limits a mix of two, after a reply that is played, with that limit."""
+        mixes, other = self.solution.mixes, Player(player).other
+        own, kept = [Strategy(Player(player), i) for i in support(mixes[player])], support(mixes[other])[0]
+        found, table = [], self.game.tables[other]
+        for reply in self.game.strategies(other):
+            first, second = (table[kept][each.position] - table[reply.position][each.position] for each in own)
+            if min(first, second) < 0 and (bound := bound_on(first, second, 0)):
+                found.append((_balance(self.game, own, [Strategy(other, kept), reply]), bound))
+        return found
+
     @part("The row player's equilibrium mix")
     def ask_row_mix(self) -> api.Question:
         return self._mix(ROW)
@@ -227,23 +294,16 @@ class MixedEquilibria(api.MatrixProblem):
     def working(self) -> dict[str, object]:
         game, solution = self.game, self.solution
         played = [[Strategy(player, i) for i in support(solution.mixes[player])] for player in PLAYERS]
-        # For each player's mix, the entries that each of the other's played strategies meets.
-        lines = [
-            [[game.entry(p.other, reply.against(s.position)) for s in played[p]] for reply in played[p.other]]
-            for p in PLAYERS
-        ]
+        balances = [_balance(game, played[p], played[p.other]) for p in PLAYERS]
         return {
             "mixes": solution.mixes,
             "played": played,
             "some_unplayed": not all(map(all, solution.mixes)),
             "both_mix": min(map(len, played)) > 1,
-            "lines": lines,
-            "equations_for": lambda player: indifference_equations(lines[player]),
-            "substitutions": substitutions,
-            "unknowns": [
-                [letter, f"(1 - {letter})"] if len(own) == 2 else [f"{letter}_{s.position + 1}" for s in own]
-                for letter, own in zip("pq", played, strict=True)
-            ],
+            "balances": balances,
+            "lines": [each.lines for each in balances],
+            "unknowns": [each.symbols for each in balances],
+            "range_of": range_of,
             "mixing": solution.has_mixing,
             "unique": len(solution.equilibria) == 1,
             "continuum": any(max(map(len, subset)) > 1 for subset in solution.subsets),

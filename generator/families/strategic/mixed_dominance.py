@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import combinations
 from typing import NamedTuple, Self
 
 from generator import api
@@ -9,7 +10,7 @@ from generator.api import Game, Stream, part
 from generator.planting import mixed_dominators as planting
 from generator.planting.payoff_sums import are_each_players_weakest, are_weakest
 from generator.planting.pieces import every_game
-from generator.prose.mix_working import Bound, bound_on, range_of, simplest_dominator
+from generator.prose.mix_working import Bound, Region, bound_on, obstacle, range_of, simplest_dominator
 from grader.judges.mixes import DominatingMix
 from solver.exact import Exact
 from solver.strategic.dominance import Remaining, dominated_strategies, iterated_deletion
@@ -35,13 +36,16 @@ class Step(NamedTuple):
 class Derivation(NamedTuple):
     """How a solution finds `step`. `lines` holds the mixed strategies' printed numbers against each of `replies`.
 
-    If two strategies are mixed, `bounds` says what each reply demands of the first one's probability.
+    If two strategies are mixed, `bounds` says what each reply demands of the first one's probability. If three are,
+    `region` does. If more than two are, `failed_pairs` says which replies stop each pair.
     """
 
     step: Step
     replies: list[Strategy]
     lines: list[list[Exact]]
     bounds: list[Bound | None]
+    region: Region | None
+    failed_pairs: dict[tuple[Strategy, Strategy], dict[Strategy, Bound | None]]
 
     @property
     def ends(self) -> tuple[Exact, Exact]:
@@ -49,22 +53,35 @@ class Derivation(NamedTuple):
 
 
 def _derivation(game: Game, known: Step, remaining: Remaining, *, is_answer: bool) -> Derivation:
-    """Derive the simplest mix that does what `known` does. A sheet's answer is derived as it is, if it mixes two."""
+    """Derive the simplest mix that does what `known` does, or else a sheet's answer if that is nearly as simple."""
     player, position = known.strategy
     replies = [Strategy(player.other, j) for j in remaining[player.other]]
     left, everyone = list(remaining[player]), game.strategies(player)
     payoffs = [[game.tables[player][i][reply.position] for i in left] for reply in replies]
     target = left.index(position)
-    shares = tuple(known.shares[i] for i in left)
-    if not (is_answer and len(support(shares)) == 2):
-        shares = simplest_dominator(payoffs, target, shares)
+    given = tuple(known.shares[i] for i in left)
+    shares = simplest_dominator(payoffs, target, given)
+    is_simple = (
+        len(support(given)) == len(support(shares)) and max(x.denominator for x in given) in _SIMPLE_DENOMINATORS
+    )
+    if is_answer and (is_simple or len(support(given)) == 2):
+        shares = given
     mix, used = tuple(dict(zip(left, shares, strict=True)).get(i, 0) for i in range(len(everyone))), support(shares)
     entries = [[game.entry(player, own.against(reply.position)) for own in everyone] for reply in replies]
+    pairs = combinations((i for i in range(len(left)) if i != target), 2) if len(used) > 2 else ()
+    in_mix = [[line[i] for i in used] for line in payoffs]
     return Derivation(
         Step(known.strategy, mix, [(dot(mix, line), line[position]) for line in entries]),
         replies,
         [[line[i] for i in support(mix)] for line in entries],
         [bound_on(line[used[0]], line[used[1]], line[target]) for line in payoffs] if len(used) == 2 else [],
+        Region.beating(in_mix, [line[target] for line in payoffs]) if len(used) == 3 else None,
+        {
+            (everyone[left[a]], everyone[left[b]]): {
+                replies[number]: bound for number, bound in obstacle(payoffs, target, (a, b)).items()
+            }
+            for a, b in pairs
+        },
     )
 
 
@@ -144,6 +161,13 @@ class MixedDominance(api.MatrixProblem):
         """Each strategy that has no star and is not dominated, with a simple mix to which it is a best response."""
         starless = planting.never_best(self.game, Remaining.all_of(self.game))
         return {own: _simple_belief(self.game, own) for own in starless if own not in self.first}
+
+    def entries_against(self, own: Strategy, belief: Mix) -> dict[Strategy, Exact]:
+        """Give the expected entry of each strategy of `own`'s player."""
+        return {
+            each: dot(belief, [self.game.entry(own.player, each.against(j)) for j in range(len(belief))])
+            for each in self.game.strategies(own.player)
+        }
 
     @property
     def survivors(self) -> Remaining:

@@ -39,9 +39,10 @@ def test_a_part_that_is_asked_alone_is_solved_in_steps_of_its_own(name):
         assert not re.search(r"found above|As before", plain_text(solution)), part
 
 
-@pytest.mark.parametrize("parts", [["kind"], ["match", "kind"], ["kind", "discount"]])
+@pytest.mark.parametrize("parts", [["kind"], ["kind", "discount"]])
 def test_a_repeated_game_does_not_say_which_kind_it_is(parts):
-    assert "dilemma" not in plain_text(asking("repeated", drawn("repeated"), parts).statement()).lower()
+    text = sheet_text(asking("repeated", drawn("repeated"), parts), parts[-1])
+    assert not re.search("(?i)cooperate|defect", text) and "ilemma" not in text.partition("Which kind")[0]
 
 
 def test_a_statement_leaves_out_the_rules_that_only_the_familys_own_parts_need():

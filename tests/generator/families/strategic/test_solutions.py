@@ -7,7 +7,7 @@ import pytest
 
 from generator.asking import Asking
 from generator.catalogue import family_named
-from generator.prose.mix_working import indifference_equations, simplest_dominator, substitutions
+from generator.prose.mix_working import simplest_dominator
 from generator.prose.templating import Templates
 from generator.stream import Stream
 from grader.issued.prose import Beside, Items, Paragraph
@@ -41,28 +41,6 @@ def test_a_linear_change_is_defined_only_if_a_part_uses_it():
     game = matrix([[3, 0], [5, 1]], [[3, 5], [0, 1]])
     assert "linear change" not in text_of(sheet("classify", game, "dominant", "pareto").statement())
     assert "linear change" in text_of(sheet("classify", game, "same").statement())
-
-
-def test_a_mix_of_three_is_solved_by_substitution():
-    game = matrix([[0, -1, 2], [1, 0, -3], [-2, 3, 0]], [[0, 1, -2], [-1, 0, 3], [2, -3, 0]])
-    steps = text_of(sheet("mixed", game, "row_mix").prose("solve", "row_mix"))
-    assert "6p_1 + 6p_2 = 5 and 6p_2 = 2" in steps
-    assert r"p_1 = \frac{5}{6} - p_2" in steps
-    assert r"p_3 = 1 - p_1 - p_2 = \frac{1}{6}" in steps
-
-
-@pytest.mark.parametrize("size", ["2x2", "3x3"])
-def test_every_equation_on_the_way_holds_at_the_equilibrium(size):
-    family = family_named("mixed")
-    (options,) = family.combinations(family.choices({"size": size}))
-    for seed in range(5):
-        problem = family.draw(options, Stream(seed))
-        for lines, mix in zip(problem.working()["lines"], problem.solution.mixes, strict=True):
-            steps = substitutions(indifference_equations(lines))
-            assert len(steps) == len(mix) - 1
-            for step in steps:
-                assert mix[step.position] == step.constant + dot(step.factors, mix[:-1])
-                assert all(dot(each.factors, mix[:-1]) == each.total for each in step.left)
 
 
 def test_a_dominating_mix_is_derived_from_its_inequalities():
