@@ -130,7 +130,7 @@ def build(assignment: Path, out: Path, formats: tuple[str, ...], practice: bool,
     click.echo(f"Built {counted(built.sheets, 'practice sheet' if practice else 'sheet')}{again}.")
     files = {
         out / "students": "the sheets to hand out; give each student only their own file",
-        out / "all the sheets in one file, for printing": "for the printer",
+        out / "instructor/all-sheets.pdf": "all the sheets in one file, for printing",
         out / "instructor/answer-sheets.pdf": "for students to fill in, and for you to scan",
         out / "instructor/answer-sheets-key.pdf": "the same pages with the right answers; print, scan and grade one "
         "as a test",

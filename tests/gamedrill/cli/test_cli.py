@@ -74,6 +74,13 @@ def test_init_writes_a_secret_seed_and_a_next_step_that_works(tmp_path, monkeypa
     assert "already exists" in run("init", status=2).stderr
 
 
+def test_build_names_every_pdf_that_it_writes_for_the_instructor(tmp_path):
+    run("init", "--out", tmp_path)
+    built = run("build", tmp_path / "assignment.toml", "--versions", 1, "--format", "pdf,scan", "--out", tmp_path / "b")
+    written = sorted(path.name for path in tmp_path.glob("b/instructor/*.pdf"))
+    assert sorted(re.findall(r"[\w-]+\.pdf", built.stdout)) == written and "all-sheets.pdf" in written
+
+
 def test_the_demo_names_files_that_exist_and_can_run_again(tmp_path):
     run("demo", "--out", tmp_path)
     named = re.findall(rf"{re.escape(str(tmp_path))}\S+", run("demo", "--out", tmp_path).stdout)
