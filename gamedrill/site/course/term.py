@@ -12,6 +12,7 @@ from gamedrill.site.course.namesakes import namesakes_in
 from gamedrill.site.hand_in.assignment import LiveAssignment
 from gamedrill.site.hand_in.marks import Marked
 from grader.gradebooks.term import Score, TermTotal, term_total
+from grader.issued.sheets import Sheet
 from grader.results.model import PLACES
 from grader.roster.students import Student
 from grader.submissions.grants import Kind
@@ -90,25 +91,37 @@ class Column:
                 yield Standing(student, "no sheet", 0, self.max)
                 continue
             marked = next(everyone)
-            granted, is_extended = marked.granted, assignment.policy.deadline.is_extended(sheet.student.id)
-            status: Status = marked.result.status
-            if Kind.EXCUSE in granted:
+            status: Status
+            if Kind.EXCUSE in marked.granted:
                 status = "excused"
-            elif status == "missing" and sheet.student.id in extended_elsewhere:
+            elif marked.result.status != "missing":
+                status = marked.result.status
+            elif sheet.student.id in extended_elsewhere or _can_hand_in(assignment, sheet, marked, is_open):
                 status = "open"
-            elif status == "missing" and (is_open or is_extended or granted):
-                can_hand_in = not assignment.progress(sheet).admission.closed if is_extended or granted else is_open
-                can_hand_in = assignment.is_open_to(sheet.student.id) if assignment.on_paper else can_hand_in
-                is_too_late_to_join = Kind.JOINED_LATE in granted and not (is_extended or Kind.REOPENING in granted)
-                status = "open" if can_hand_in else "excused" if is_too_late_to_join else "missing"
-            # Nothing is settled while work that may be hers, or is for a sheet that was replaced, awaits a person.
-            if status in ("missing", "excused") and Kind.EXCUSE not in granted and (marked.open_items or has_strays):
+            elif marked.open_items or has_strays:
+                # Work that may be hers, or is for a sheet that was replaced, awaits a person.
                 status = "provisional"
+            else:
+                status = "excused" if _joined_too_late(assignment, sheet, marked) else "missing"
             yield Standing(student, status, marked.result.total, self.max, marked)
 
     def score(self, standing: Standing) -> Score:
         share = None if standing.status == "excused" else Fraction(standing.total, self.max) if self.max else 0
         return Score(self.id, self.listed.planned.group, self.weight if self.max else 0, share)
+
+
+def _can_hand_in(assignment: LiveAssignment, sheet: Sheet, marked: Marked, is_open: bool) -> bool:
+    """Tell whether a student still has time. `is_open` says whether those with no terms of their own have."""
+    has_own_terms = marked.granted or assignment.policy.deadline.is_extended(sheet.student.id)
+    if assignment.on_paper and (is_open or has_own_terms):
+        return assignment.is_open_to(sheet.student.id)
+    return not assignment.progress(sheet).admission.closed if has_own_terms else is_open
+
+
+def _joined_too_late(assignment: LiveAssignment, sheet: Sheet, marked: Marked) -> bool:
+    """Tell whether a student joined after handing in had closed, and was given no time to do the work."""
+    was_given_time = Kind.REOPENING in marked.granted or assignment.policy.deadline.is_extended(sheet.student.id)
+    return Kind.JOINED_LATE in marked.granted and not was_given_time
 
 
 @dataclass(frozen=True)
