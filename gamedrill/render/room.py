@@ -3,6 +3,7 @@
 from fractions import Fraction
 from typing import NamedTuple
 
+from grader.answers.base import Control
 from grader.issued.sheets import Issued, PartOutline
 from grader.judges import AnyQuestion
 from grader.judges.lettered import OneChoice, SeveralChoices
@@ -13,10 +14,11 @@ _USUAL, _MOST = 6, 26
 
 
 class Room(NamedTuple):
-    """Ruled `lines` for the answer, below blank ones for `work`."""
+    """A part's `control` on a screen. On paper it has ruled `lines` for the answer, below blank ones for `work`."""
 
+    control: Control
     lines: int
-    work: int = 0
+    work: int
 
 
 def lines_for_a_point(issued: Issued) -> Fraction:
@@ -24,9 +26,12 @@ def lines_for_a_point(issued: Issued) -> Fraction:
     return Fraction(_USUAL * len(points)) / sum(points) if points else Fraction(0)
 
 
-def room_for(part: PartOutline, question: AnyQuestion, layout: str | None, for_a_point: Fraction) -> Room:
-    """The instructor's own `lines` go before the layout. Choosing a letter takes no work."""
-    least = part.lines if isinstance(question, Essay) else question.control.lines
+def room_for(
+    part: PartOutline, question: AnyQuestion, layout: str | None, for_a_point: Fraction, has_answer_sheet: bool
+) -> Room:
+    """Give a part its room. The instructor's own `lines` go before the layout, and choosing a letter takes no work."""
+    control = Control("written", lines=part.lines) if isinstance(question, Essay) else question.control
+    least = control.lines
     if part.room is not None:
         whole = part.room
     elif layout == "roomy" and not isinstance(question, OneChoice | SeveralChoices):
@@ -34,4 +39,4 @@ def room_for(part: PartOutline, question: AnyQuestion, layout: str | None, for_a
     else:
         whole = least
     lines = min(least, whole) if layout == "roomy" and not isinstance(question, Essay) else whole
-    return Room(lines, whole - lines)
+    return Room(control, 0, whole) if has_answer_sheet else Room(control, lines, whole - lines)

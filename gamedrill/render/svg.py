@@ -32,7 +32,6 @@ _TSPANS = {
 }
 
 
-@lru_cache(maxsize=16)
 def figure_html(figure: BoardFigure | ChartFigure | GraphFigure | PlotFigure | TreeFigure) -> str:
     content = f'{_svg(drawing_of(figure))}<div class="unseen">{words_html(figure)}</div>'
     return f'<div class="figure" tabindex="0" role="group" aria-label="{_NAMES[type(figure)]}">{content}</div>'

@@ -12,10 +12,8 @@ from gamedrill.render.key_notes import other_answers
 from gamedrill.render.pictures import with_files
 from gamedrill.render.room import Room, lines_for_a_point, room_for
 from gamedrill.render.rules import due_line, marking_line
-from grader.answers.base import Control
 from grader.issued.prose import Block, Items, MatrixFigure, Paragraph, PictureFile, Prose, Span
 from grader.issued.sheets import Issued, IssuedPart, Outline, PartOutline, Sheet
-from grader.judges import AnyQuestion
 from grader.judges.written import Essay
 from solver.exact import Exact, decimal_places, rounded
 
@@ -52,32 +50,32 @@ class PartView:
     answer: str
     out_of: str
     others: str
-    # Feedback and solutions have no use for these two, so they are worked out only if a template asks.
-    _find_room: Callable[[], tuple[Control, Room]]
+    # Feedback and solutions have no use for the room, so it is worked out only if a template asks.
+    _find_room: Callable[[], Room]
 
     @cached_property
-    def _room(self) -> tuple[Control, Room]:
+    def _room(self) -> Room:
         return self._find_room()
 
     @property
     def control(self) -> str:
-        return self._room[0].kind
+        return self._room.control.kind
 
     @property
     def groups(self) -> str:
-        return _as_json(self._room[0].groups)
+        return _as_json(self._room.control.groups)
 
     @property
     def rows(self) -> int:
-        return self._room[0].lines
+        return self._room.control.lines
 
     @property
     def lines(self) -> int:
-        return self._room[1].lines
+        return self._room.lines
 
     @property
     def work(self) -> int:
-        return self._room[1].work
+        return self._room.work
 
     @property
     def ends_in_a_list(self) -> bool:
@@ -153,7 +151,7 @@ def sheet_view(
 
     def part_view(outline: Outline, part: PartOutline) -> PartView:
         posed = written[outline.id].parts[part.id]
-        find_room = partial(_room_of, part, posed.question, issued.layout, for_a_point, has_answer_sheet)
+        find_room = partial(room_for, part, posed.question, issued.layout, for_a_point, has_answer_sheet)
         return _part_view(outline, part, posed, find_room, solved, issued.pictures)
 
     problems = [
@@ -192,15 +190,6 @@ def sheet_view(
     )
 
 
-def _room_of(
-    part: PartOutline, question: AnyQuestion, layout: str | None, for_a_point: Fraction, has_answer_sheet: bool
-) -> tuple[Control, Room]:
-    """Give a part's control and its room. It is no closure, since previews are sent between processes."""
-    control = Control("written", lines=part.lines) if isinstance(question, Essay) else question.control
-    room = room_for(part, question, layout, for_a_point)
-    return control, Room(lines=0, work=sum(room)) if has_answer_sheet else room
-
-
 def _is_empty_grid(block: Block) -> bool:
     """Tell whether this is only room for an answer, which a solution does not need."""
     return isinstance(block, MatrixFigure) and not any(block.payoffs.values())
@@ -210,7 +199,7 @@ def _part_view(
     outline: Outline,
     part: PartOutline,
     posed: IssuedPart,
-    find_room: Callable[[], tuple[Control, Room]],
+    find_room: Callable[[], Room],
     solved: bool,
     pictures: Mapping[str, PictureFile],
 ) -> PartView:
