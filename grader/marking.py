@@ -244,7 +244,7 @@ def _judged(part: Part, question: Question[Any], text: str, read_as: str, verdic
         *verdict.reasons,
         *([explanation(verdict.mistake, question.matrix, question.explanations)] if verdict.mistake else []),
     ]
-    score = simplest(credit * part.points)
+    score = simplest(part.points if credit == 1 else credit * part.points)
     return Mark(text, status_for(credit), score, part.points, read_as, verdict.mistake, " ".join(filter(None, said)))
 
 

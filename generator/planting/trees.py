@@ -1,6 +1,6 @@
 """Trees for backward induction, in which play ends at a tempting leaf about as often as at any other."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import islice
 from operator import add, itemgetter
@@ -79,21 +79,21 @@ class _Filling(NamedTuple):
 
 def _solved(root: Node, leaves: list[Pair]) -> _Filling:
     """Backward induction without the cost of building the tree."""
-    sides = list(zip(*leaves, strict=True))
+    return _Filling(leaves, *_solved_below(root, list(zip(*leaves, strict=True)), 0)[:3])
 
-    def solved(node: Node, start: int) -> tuple[list[int], int, int, int]:
-        if node.player is None:
-            return [start], start, start, start + 1
-        own = sides[node.player]
-        left, left_hope, left_mean, middle = solved(node.children[0], start)
-        right, right_hope, right_mean, stop = solved(node.children[1], middle)
-        ends = [i for a in left for b in right for i, j in ((a, b), (b, a)) if own[i] >= own[j]]
-        first, second = own[start:middle], own[middle:stop]
-        hoped = left_hope if max(first) >= max(second) else right_hope
-        averaged = left_mean if sum(first) * len(second) >= sum(second) * len(first) else right_mean
-        return ends, hoped, averaged, stop
 
-    return _Filling(leaves, *solved(root, 0)[:3])
+def _solved_below(node: Node, sides: Sequence[Sequence[Exact]], start: int) -> tuple[list[int], int, int, int]:
+    """Give a `_Filling`'s ends and guesses for the leaves from `start` on, and the first leaf that is not below."""
+    if node.player is None:
+        return [start], start, start, start + 1
+    own = sides[node.player]
+    left, left_hope, left_mean, middle = _solved_below(node.children[0], sides, start)
+    right, right_hope, right_mean, stop = _solved_below(node.children[1], sides, middle)
+    ends = [i for a in left for b in right for i, j in ((a, b), (b, a)) if own[i] >= own[j]]
+    first, second = own[start:middle], own[middle:stop]
+    hoped = left_hope if max(first) >= max(second) else right_hope
+    averaged = left_mean if sum(first) * len(second) >= sum(second) * len(first) else right_mean
+    return ends, hoped, averaged, stop
 
 
 def _sign(x: Pair, y: Pair, player: int) -> int:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from functools import lru_cache, partial
+from sys import intern
 from typing import Any, Literal, TypeVar
 
 import msgspec
@@ -187,7 +188,7 @@ def _parts(outlines: Sequence[Outline], packs: tuple[bytes, ...], fresh: Fresh) 
     problems = _asked(_renewed(packs, fresh) if fresh else packs[0])
     with _in_the_build():
         return tuple(
-            Part(f"{o.id}.{part.id}", f"{o.number}{part.letter}", asked[part.id].question, part.points, o.rules)
+            Part(intern(f"{o.id}.{part.id}"), f"{o.number}{part.letter}", asked[part.id].question, part.points, o.rules)
             for o in outlines
             for part in o.parts
             if part.id in (asked := problems[o.id].parts)

@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
@@ -107,9 +108,14 @@ def connect(path: Path) -> sqlite3.Connection:
 def attempts_in(database: sqlite3.Connection, student: str | None = None) -> list[HandedIn]:
     rows = _rows(database, "SELECT student, variant, number, time, answers, fresh FROM attempts", student)
     return [
-        HandedIn(who, variant, number, datetime.fromisoformat(time), json.loads(answers), from_text(fresh))
+        HandedIn(who, variant, number, datetime.fromisoformat(time), _answers(answers), from_text(fresh))
         for who, variant, number, time, answers, fresh in rows
     ]
+
+
+def _answers(stored: str) -> dict[str, str]:
+    """Read an attempt's answers. All attempts share the parts' names, since a course keeps thousands in memory."""
+    return {sys.intern(part): answer for part, answer in json.loads(stored).items()}
 
 
 def log_in(database: sqlite3.Connection, student: str | None = None) -> list[Entry]:
