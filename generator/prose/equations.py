@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import cached_property
 from math import gcd, lcm
 from typing import NamedTuple
 
@@ -18,6 +19,8 @@ class Equation(NamedTuple):
     total: Exact
 
     def times(self, number: Exact) -> "Equation":
+        if number == 1:
+            return self
         return Equation(tuple(simplest(number * x) for x in self.factors), simplest(number * self.total))
 
     @property
@@ -48,7 +51,7 @@ class Elimination:
         self.given, left = list(self.equations), list(self.equations)
         self.removals: list[Removal] = []
         self.pivots: list[tuple[int, int]] = []
-        while holders := self._holders(left):
+        while left and (holders := self._holders(left)):
             unknown = min(holders, key=lambda i: len(holders[i]))
             pivot, *others = sorted(holders[unknown], key=lambda n: self._size(n, unknown))
             self.pivots.insert(0, (unknown, pivot))
@@ -76,7 +79,7 @@ class Elimination:
         self.removals.append(Removal(unknown, (first, second), divisor, new))
         return new
 
-    @property
+    @cached_property
     def values(self) -> list[Exact]:
         """The value of each unknown, or nothing unless there is exactly one solution."""
         if self.is_impossible or len(self.pivots) < len(self.symbols):
