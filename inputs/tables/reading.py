@@ -108,7 +108,7 @@ def _text_tables(text: str, encoding: str, recognise: Recogniser) -> list[Table]
         text = "\n" * declared[0].count("\n") + text[declared.end() :]
     delimiters = (declared[1].replace("\\t", "\t").strip('"') if declared else "") + _DELIMITERS
     # With a delimiter that the text lacks it is one column, whichever that delimiter is. So only the first is tried.
-    absent = [each for each in delimiters if each not in text]
+    absent = [each for each in dict.fromkeys(delimiters) if each not in text]
     tried = (each for each in delimiters if each not in absent[1:])
     found = [(_best_header(csv_rows(text[:MEGABYTE], each), recognise), each) for each in tried]
     (score, index), delimiter = max(found, key=lambda candidate: candidate[0][0])

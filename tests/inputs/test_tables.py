@@ -61,6 +61,11 @@ def test_a_table_reads_the_same_however_it_was_saved(course, content):
     assert students_in(course, content) == [("0429", "Müller, Zoë"), ("s002", "Student Two")]
 
 
+@pytest.mark.parametrize("delimiter", [",", ";", "\t", "|", ":"])
+def test_a_table_of_one_column_may_declare_a_delimiter_that_it_never_uses(course, delimiter):
+    assert students_in(course, f"sep={delimiter}\nstudent_id\ns001\ns002\n") == [("s001", ""), ("s002", "")]
+
+
 @pytest.mark.parametrize(("content", "students"), EXPORTS.values(), ids=EXPORTS)
 def test_course_systems_exports(course, content, students):
     assert students_in(course, content) == students
