@@ -147,6 +147,6 @@ def _name_of(content: bytes, name: str) -> str:
 
 def _for_the_page(message: str, path: Path, name: str) -> str:
     """The command line's remedy for an unclear heading is a flag. Here it is to change the heading."""
-    message = re.sub(r" If another \w+, add --heading \w+=HEADING\.", "", message)
+    message = re.sub(r" If another [\w ]+, add --heading \w+=HEADING\.", "", message)
     message = re.sub(r"Add --heading \w+=HEADING", "Give the right column the heading “Student ID”", message)
     return message.replace(str(path), name)

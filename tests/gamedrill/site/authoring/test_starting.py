@@ -99,6 +99,14 @@ def test_a_file_that_is_no_roster_changes_nothing(open_course, content, words):
     assert (site.folder / "roster.csv").read_text() == ROSTER
 
 
+def test_a_guessed_column_is_reported_without_the_command_lines_flag(site):
+    headings = "ID,Name,E-Mail-Adresse,Status,Bewertung,Bestwertung,Änderbar,Abgegeben\n"
+    row = 'Teilnehmer/in801,Student One,one@example.edu,Abgegeben,,"100,00",Ja,"Freitag, 30. Oktober 2026, 10:00"\n'
+    text = text_of(upload_roster(site, headings + row))
+    assert "is taken to be the time of handing in." in text
+    assert "--heading" not in text
+
+
 def test_a_later_roster_says_who_joins_and_leaves_and_can_be_undone(open_course):
     site = open_course()
     site.hand_in("s001")
