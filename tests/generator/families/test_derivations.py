@@ -99,7 +99,7 @@ def test_each_step_of_an_elimination_is_what_it_says():
         for _, ((a, one), (b, other)), divisor, new in working.removals:
             added = [a * x + b * y for x, y in zip(numbers[one], numbers[other], strict=True)]
             assert added == [divisor * x for x in numbers[new]]
-        assert all(type(x) is int for each in numbers.values() for x in each)
+        assert all(x.denominator == 1 for each in numbers.values() for x in each)
         assert working.values in ([], answer) and not working.is_impossible
         unique += bool(working.values)
     assert 60 < unique < 100
