@@ -126,6 +126,11 @@ class Asking:
             return self._withheld(joined(self.provisos(name), prose), f"the part {quoted(name)}")
         return general_hints(prose) if self.fillings and share.family is not FILLING else prose
 
+    def prompt_for_bubbles(self, name: str) -> Prose:
+        """Give a part's prompt without what it says of how to write the answer."""
+        with self._owner(name)[0].posing.for_bubbles():
+            return self.prose("ask", name)
+
     def provisos(self, name: str) -> Prose:
         """Say how a borrowed part departs from the statement: as the host sees it, and then as the lender does."""
         share, part = self._owner(name)

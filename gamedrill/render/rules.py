@@ -9,6 +9,7 @@ from grader.judges.filling import FilledMatrix, FilledTree
 from grader.judges.formulas import GivenFormula, GivenFormulas
 from grader.judges.mixes import MixQuestion
 from grader.judges.numbers import Margin, NumberQuestion, PairQuestion
+from grader.judges.on_paper import form_of
 from grader.judges.order import Order
 from grader.judges.profiles import MixtureSet
 from grader.judges.ranges import RangeQuestion
@@ -22,7 +23,7 @@ def percent(share: Exact) -> str:
     return f"{rounded(share * 100, 1)}%"
 
 
-def marking_line(rules: Rules, questions: Sequence[AnyQuestion]) -> str:
+def marking_line(rules: Rules, questions: Sequence[AnyQuestion], *, has_answer_sheet: bool = False) -> str:
     """Tell the student how answers are marked. Only the rules that apply to `questions` are given."""
 
     asked = set(map(type, questions))
@@ -48,7 +49,7 @@ def marking_line(rules: Rules, questions: Sequence[AnyQuestion]) -> str:
             f". If you give its payoffs instead, you earn {for_payoffs} of the points."
             if partial and rules.payoffs_credit
             else " and not its payoffs."
-        ): asks(Cells),
+        ): any(isinstance(q, Cells) and not (has_answer_sheet and form_of(q).grids) for q in questions),
         "Give numbers exactly"
         + (f", or to {rules.decimal_places} or more decimal places." if rules.decimal_places else "."): (
             asks(Fill, GivenFormula, GivenFormulas, Margin, NumberQuestion, PairQuestion, RangeQuestion)

@@ -8,12 +8,15 @@ from fractions import Fraction
 from functools import cached_property, lru_cache, partial
 from itertools import filterfalse
 
+from msgspec.structs import replace
+
 from gamedrill.render.key_notes import other_answers
 from gamedrill.render.pictures import with_files
 from gamedrill.render.room import Room, lines_for_a_point, room_for
 from gamedrill.render.rules import due_line, marking_line
 from grader.issued.prose import Block, Items, MatrixFigure, Paragraph, PictureFile, Prose, Span
 from grader.issued.sheets import Issued, IssuedPart, Outline, PartOutline, Sheet
+from grader.judges.on_paper import form_of
 from grader.judges.written import Essay
 from solver.exact import Exact, decimal_places, rounded
 
@@ -22,10 +25,7 @@ _ONLY_THE_ANSWER_SHEET = Paragraph(
     (
         Span("Give all your answers on the answer sheet. Only the answer sheet is marked.", bold=True),
         Span(" You may use these pages for your working, but nothing that you write on them is marked."),
-        Span(
-            " Some questions say how to write the answer. Follow that only if the answer sheet has a box for the"
-            " question. If it has bubbles, follow the instruction beside the bubbles instead."
-        ),
+        Span(" The answer sheet says how to give each answer."),
     )
 )
 
@@ -142,15 +142,18 @@ def sheet_view(
 
     With `is_only_view`, no other view of this sheet follows, so solutions that it does not show are not decoded.
     """
-    written = sheet.unsolved_problems if is_only_view and not solved else sheet.problems
+    written = sheet.unsolved_problems if is_only_view and not (solved or has_answer_sheet) else sheet.problems
     asked = [(o, parts) for o in issued.current_outlines if (parts := [p for p in o.parts if not p.dropped])]
     questions = {o.id: [written[o.id].parts[part.id].question for part in parts] for o, parts in asked}
     usual = next((rules for rules, _ in Counter(outline.rules for outline, _ in asked).most_common()), None)
     under_usual = [question for outline, _ in asked if outline.rules == usual for question in questions[outline.id]]
     for_a_point = lines_for_a_point(issued) if issued.layout else Fraction(0)
+    marking = partial(marking_line, has_answer_sheet=has_answer_sheet)
 
     def part_view(outline: Outline, part: PartOutline) -> PartView:
         posed = written[outline.id].parts[part.id]
+        if has_answer_sheet and posed.prompt_for_bubbles and form_of(posed.question).grids:
+            posed = replace(posed, prompt=posed.prompt_for_bubbles)
         find_room = partial(room_for, part, posed.question, issued.layout, for_a_point, has_answer_sheet)
         return _part_view(outline, part, posed, find_room, solved, issued.pictures)
 
@@ -159,7 +162,7 @@ def sheet_view(
             number=outline.number,
             title=written[outline.id].title or outline.title,
             points=points_text(sum(part.points for part in parts)),
-            marking="" if outline.rules == usual else marking_line(outline.rules, questions[outline.id]),
+            marking="" if outline.rules == usual else marking(outline.rules, questions[outline.id]),
             statement=with_files(written[outline.id].statement, issued.pictures),
             parts=[part_view(outline, part) for part in parts],
             out_of=rounded(sum(part.points for part in parts), 2),
@@ -180,7 +183,7 @@ def sheet_view(
         points=points_text(points),
         due=due_line(issued.policy.deadline, sheet.student.id),
         instructions=(*with_files(issued.instructions, issued.pictures), *[_ONLY_THE_ANSWER_SHEET] * has_answer_sheet),
-        marking=marking_line(usual, under_usual) if usual else "",
+        marking=marking(usual, under_usual) if usual else "",
         problems=problems,
         solved=solved,
         layout="" if solved else issued.layout or "",

@@ -75,10 +75,15 @@ def written_problem(
             statement += asking.statement()
             for name, question in questions.items():
                 apart = _apart_from(in_story_units(question, story.text.as_typed), story.question_parts)
-                issued[name] = IssuedPart(apart, asking.prose("ask", name), asking.prose("solve", name))
+                prompt, solution = asking.prose("ask", name), asking.prose("solve", name)
+                issued[name] = _issued_part(apart, prompt, asking.prompt_for_bubbles(name), solution)
     issued = {name: replace(p, question=with_currency(p.question, entry.style.currency)) for name, p in issued.items()}
     _check_keys(entry, issued)
     return IssuedProblem(statement, issued, title)
+
+
+def _issued_part(question: AnyQuestion, prompt: Prose, for_bubbles: Prose, solution: Prose) -> IssuedPart:
+    return IssuedPart(question, prompt, solution, prompt_for_bubbles=() if for_bubbles == prompt else for_bubbles)
 
 
 def hints_for(entry: Entry, deal: Deal, templates: Templates) -> dict[str, Prose]:
@@ -113,15 +118,20 @@ def _own_parts(
             return reduce(joined, dict.fromkeys(wording.optional(f"define_{name}") for name, _ in facts))
         return sum((wording.optional(f"explain_{name}", *scope.labels(labels)) for name, labels in facts), start=())
 
-    issued = {}
-    for name in (part.id for part in parts if part.id in posing.questions):
+    def prompt_of(name: str) -> Prose:
         prompt = posing.prompt(name, partial(of_facts, "define", name))
         if with_hints and posing.wording:
             for hint in posing.hints(name):
                 prompt += joined(posing.wording("hint"), hint)
-        issued[name] = IssuedPart(
-            posing.question(name), prompt, posing.solution(name, partial(of_facts, "explain", name))
-        )
+        return prompt
+
+    issued = {}
+    for name in (part.id for part in parts if part.id in posing.questions):
+        assert posing.wording
+        with posing.wording.for_bubbles():
+            for_bubbles = prompt_of(name)
+        question, solution = posing.question(name), posing.solution(name, partial(of_facts, "explain", name))
+        issued[name] = _issued_part(question, prompt_of(name), for_bubbles, solution)
     return issued
 
 

@@ -1,7 +1,8 @@
 """Calling the macros of a family's template for one problem."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 
 from jinja2 import Undefined, pass_context
@@ -47,7 +48,7 @@ class Wording:
             return any(name in asked for name in earlier.split("|"))
 
         self._templates, self._name, self._composer = templates, f"families/{family}.md", composer
-        names = {**composer.helpers(), "before": before, "parts": parts}
+        names = {**composer.helpers(), "before": before, "parts": parts, "in_bubbles": False}
         if self._name not in template_names():
             # A plug-in's own names come first, so that no helper of this release or a later one hides them.
             names = {name: helper for name, helper in names.items() if not hasattr(problem, name)}
@@ -74,6 +75,16 @@ class Wording:
         """What the template says that it `defines`, so that families on the same sheet do not define it again."""
         terms: Sequence[str] = self._macros.get("defines", ())
         return terms
+
+    @contextmanager
+    def for_bubbles(self) -> Iterator[None]:
+        """Word prompts for answers that are given in bubbles, and so are not typed."""
+        names = self._values.names
+        self._values.names = {**names, "typed": False, "in_bubbles": True}
+        try:
+            yield
+        finally:
+            self._values.names = names
 
     def optional(self, macro: str, *values: object) -> Prose:
         return self(macro, *values) if self.has(macro) else ()

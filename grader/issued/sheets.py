@@ -56,12 +56,16 @@ class Outline(Struct, frozen=True):
 
 
 class IssuedPart(Struct, frozen=True, omit_defaults=True):
-    """It has `hints`, a paragraph for each, only if the site may show them."""
+    """It has `hints`, a paragraph for each, only if the site may show them.
+
+    It has a `prompt_for_bubbles` only if `prompt` says how to write the answer, which bubbles make untrue.
+    """
 
     question: AnyQuestion
     prompt: Prose
     solution: Prose
     hints: Prose = ()
+    prompt_for_bubbles: Prose = ()
 
 
 class IssuedProblem(Struct, frozen=True, omit_defaults=True):

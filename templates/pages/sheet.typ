@@ -20,7 +20,7 @@
   margin: 1in,
 <% endif %>
   header: context <% if sheet.cover %>if here().page() > 1 { <% endif %>for found in query(<header>) { found.value }<% if sheet.cover %> }<% endif %>,
-  footer: context align(center, text(size: 10pt, <% if sheet.has_answer_sheet %>text(size: 8.5pt)[Only the answer sheet is marked. Where it has bubbles, fill them in, even if a question says “write”. #h(1fr)] + <% endif %>counter(page).display("1 of 1", both: true))),
+  footer: context align(center, text(size: 10pt, <% if sheet.has_answer_sheet %>text(size: 8.5pt)[Only the answer sheet is marked. #h(1fr)] + <% endif %>counter(page).display("1 of 1", both: true))),
 )
 #metadata(text(size: 10pt, block(width: 100%, stroke: (bottom: 0.4pt), inset: (bottom: 5pt), {
 <% if sheet.in_versions %>

@@ -12,6 +12,7 @@ from grader.judges.general import Value
 from grader.judges.rules import Rules
 from tests.gamedrill.render.test_exams import WRITTEN, pages, styled
 from tests.gamedrill.render.test_rendering import pdflatex
+from tests.generator.families.test_wording import plain_text
 from tests.support import FIXED
 
 NOTICE = "Give all your answers on the answer sheet."
@@ -41,11 +42,27 @@ def test_a_sheet_with_an_answer_sheet_sends_the_student_there(course, style, for
     (course.folder / f"A.{format_name}").write_bytes(rendered.sheets[format_name])
     texts = printed(course, course.folder / "A", format_name)
     assert NOTICE in texts[0] and "Only the answer sheet is marked." in texts[-1]
-    assert "even if a question says" in texts[-1]
     assert "Your answer" not in "".join(texts)
     usual = Renderer(issued, [format_name, "html"])(issued.sheets[0])
     assert (rendered.sheets["html"], rendered.solutions) == (usual.sheets["html"], usual.solutions)
     assert NOTICE.encode() not in usual.sheets[format_name]
+
+
+def test_a_prompt_says_how_to_write_its_answer_only_if_it_has_no_bubbles(course):
+    parts = '["equilibria", "order", "all_equilibria"]'
+    own = '[[problem.question]]\nid = "q"\nprompt = "Which?"\nchoices = ["One", "Two", "Six"]\nright = ["One", "Six"]\n'
+    course.build(
+        f'[[problem]]\nid = "p"\nfamily = "equilibria"\nsize = "2x2"\ncount = 1\nparts = {parts}\n[[problem]]\nid = "o"\n{own}',
+        versions=1,
+    )
+    issued = read_build(course.out)
+    views = [sheet_view(issued, issued.sheets[0], solved=False, has_answer_sheet=each) for each in (False, True)]
+    assert ["names of its strategies" in view.marking for view in views] == [True, False]
+    usual, beside = ([plain_text(part.prompt) for each in view.problems for part in each.parts] for view in views)
+    says_how = re.compile("[Ww]rite|List them|their letters").search
+    assert [bool(says_how(each)) for each in usual] == [True] * 4
+    assert [bool(says_how(each)) for each in beside] == [False, False, True, False]
+    assert "Find them all." in beside[0] and beside[2] == usual[2]
 
 
 def test_an_answer_sheet_turns_the_lines_into_room_for_work(course):
