@@ -5,10 +5,13 @@
   const wanted = new Set();
   let isFetching = false;
 
+  const levelOf = (glimpse) => glimpse.closest("li").querySelector("select")?.value ?? "";
+
   async function fill(glimpse) {
-    const level = glimpse.closest("li").querySelector("select")?.value ?? "";
+    const level = levelOf(glimpse);
     try {
       const reply = await (await fetch(`${glimpse.dataset.sample}?level=${level}`, { headers: { Accept: "application/json" } })).json();
+      if (level !== levelOf(glimpse)) return wanted.add(glimpse);
       if (reply.busy) return await new Promise((resume) => setTimeout(resume, 400)).then(() => wanted.add(glimpse));
       if (!reply.html) throw new Error(reply.error);
       glimpse.innerHTML = reply.html;

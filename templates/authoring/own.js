@@ -7,6 +7,7 @@
   const typed = () => new URLSearchParams(new FormData(form));
   const changed = () => form.dispatchEvent(new Event("input"));
   let isBusy = false;
+  let uploads = 0;
 
   async function posted(address, body) {
     try {
@@ -23,10 +24,23 @@
 
   const fieldIn = (name) => fields.querySelector(`[name="${name}"], [name^="${name}."]:not([type=hidden])`);
 
+  // The field that now stands for an old one. If rows have moved, the same name may belong to another row.
+  function successorOf(old) {
+    if (old.isConnected) return old.matches("input, textarea") && old;
+    return [...form.elements].find(({ name, value }) => name && name === old.name && value.trim() === old.value.trim());
+  }
+
+  // She goes on typing where she was, even after a space that the server has trimmed.
+  function resume(field, { value, selectionStart, selectionEnd }) {
+    reveal(field);
+    if (typeof selectionStart === "number") Object.assign(field, { value, selectionStart, selectionEnd });
+  }
+
   // The server makes the fields again. If she types meanwhile, it is asked again, so that nothing is lost.
   async function redraw(action) {
     if (isBusy) return;
     isBusy = true;
+    const pressed = document.activeElement;
     let sent, reply;
     do {
       sent = String(typed());
@@ -37,15 +51,25 @@
       form.querySelector('[data-fault=""]').textContent = reply.error;
       return;
     }
-    const focused = document.activeElement.name;
+    const [focused, picture] = [document.activeElement, document.getElementById("picture")];
     const open = [...fields.querySelectorAll("details[open]")].map(({ id }) => id);
     fields.innerHTML = reply.html;
+    // The server knows nothing of a picture that is still to be added.
+    document.getElementById("picture").replaceWith(picture);
     for (const id of open) document.getElementById(id)?.setAttribute("open", "");
     const [verb] = action.split(" ");
     const button = (start) => fields.querySelector(`[data-do="${start}"]:enabled`);
-    if (verb === "remove") reveal(button(`add ${reply.focus}`) ?? button("ask number"));
-    else reveal(button(`${verb === "add" ? "" : verb} ${reply.focus}`) ?? fieldIn(reply.focus || focused));
+    const resumed = focused !== pressed && successorOf(focused);
+    if (resumed) resume(resumed, focused);
+    else if (verb === "remove") reveal(button(`add ${reply.focus}`) ?? button("ask number"));
+    else reveal(button(`${verb === "add" ? "" : verb} ${reply.focus}`) ?? fieldIn(reply.focus || focused.name));
     changed();
+  }
+
+  // A problem that was saved during an upload would lack the picture.
+  function countUploads(change) {
+    uploads += change;
+    Object.assign(form.querySelector(".saving-bar button"), { disabled: uploads > 0, ariaDisabled: uploads > 0 });
   }
 
   async function addPicture() {
@@ -58,11 +82,16 @@
     const body = new FormData();
     body.set("form_token", form.elements.form_token.value);
     body.set("picture", file.files[0]);
+    countUploads(1);
+    status.textContent = "The picture is being added…";
     const reply = await posted(form.dataset.pictures, body);
+    countUploads(-1);
     status.textContent = reply.error ?? "The picture was added as the last line of the story. You can move that line.";
     const [story, line] = [fieldIn("story"), `![${description}](${reply.name})`];
     if (reply.error || story.value.includes(line)) return;
-    story.value = `${story.value.trimEnd()}\n\n${line}`.trimStart();
+    // Her cursor stays where it is, since she may be typing the story.
+    const gap = story.value ? "\n\n".slice(story.value.match(/\n*$/)[0].length) : "";
+    story.setRangeText(gap + line, story.value.length, story.value.length, "preserve");
     changed();
   }
 

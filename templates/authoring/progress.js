@@ -2,12 +2,24 @@
 "use strict";
 
 {
+  // A form that has not changed is carried over, with what she has typed into it.
+  function replaceContent(old, now) {
+    const focused = document.activeElement;
+    const forms = new Map([...old.querySelectorAll("form")].map((form) => [form.outerHTML, form]));
+    old.replaceChildren(...now.childNodes);
+    for (const form of old.querySelectorAll("form")) {
+      const kept = forms.get(form.outerHTML);
+      if (forms.delete(form.outerHTML)) form.replaceWith(kept);
+    }
+    if (old.contains(focused)) focused.focus({ preventScroll: true });
+  }
+
   async function renew() {
     const reply = await fetch(location.href);
     const fresh = new DOMParser().parseFromString(await reply.text(), "text/html");
     for (const old of document.querySelectorAll("[data-live]")) {
       const now = fresh.getElementById(old.id);
-      if (now && now.innerHTML !== old.innerHTML) old.replaceChildren(...now.childNodes);
+      if (now && now.innerHTML !== old.innerHTML) replaceContent(old, now);
     }
   }
 

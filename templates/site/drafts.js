@@ -7,14 +7,18 @@ const fits = (text) => text.length <= form.dataset.longest;
 const fields = all("[data-field]", form);
 const status = document.getElementById("status");
 const storageKey = `gamedrill-unsent-${variant}`;
-// For each field that has changed, the text that the site is known to have.
-const unsent = new Map();
-const saved = valuesOf(fields);
+const saved = Object.fromEntries(fields.map((field) => [field.name, field.defaultValue]));
+// For each field that has changed, the text that the site is known to have. She may have typed before this script arrived.
+const unsent = new Map(fields.filter((field) => field.value !== saved[field.name]).map((field) => [field, saved[field.name]]));
 // Texts that lost to another text of the same answer, as [name, text]. The site keeps them until she has chosen.
 // These are the ones that it does not have yet, and the ones that it can now let go.
 let unsentOthers = [];
 let settled = [];
-let isSaving = false;
+let savesUnderWay = 0;
+// Whether a save was put off or sent while another was under way, so that one more must follow.
+let isBehind = false;
+// The site may store overlapping saves in either order, so their replies confirm nothing.
+let haveOverlapped = false;
 
 function say(message, isBad = false) {
   status.textContent = message;
@@ -76,8 +80,12 @@ function offer(name, text) {
   box.reading.after(note);
 }
 
-async function save(options) {
-  if (!(unsent.size || unsentOthers.some(([, text]) => fits(text))) || (isSaving && !options)) return;
+// Saves take turns, except that a page that may be about to close cannot wait.
+async function save({ keepalive = false } = {}) {
+  if (!(unsent.size || unsentOthers.some(([, text]) => fits(text)))) return;
+  isBehind = savesUnderWay > 0;
+  if (isBehind && !keepalive) return;
+  haveOverlapped = isBehind;
   const sent = valuesOf([...unsent.keys()]);
   const [sentOthers, sentSettled] = [unsentOthers.filter(([, text]) => fits(text)), [...settled]];
   const values = [
@@ -85,10 +93,11 @@ async function save(options) {
     ...sentOthers.map(([name, text]) => [`other ${name}`, text]),
     ...sentSettled.map(([name, text]) => [`settled ${name}`, text]),
   ];
-  isSaving = true;
+  savesUnderWay += 1;
   try {
-    const reply = await ask(form.dataset.draft, values, options);
+    const reply = await ask(form.dataset.draft, values, { keepalive });
     showReadings(reply.readings, sent);
+    if (haveOverlapped) return;
     unsentOthers = unsentOthers.filter((other) => !sentOthers.includes(other));
     settled = settled.filter((other) => !sentSettled.includes(other));
     for (const [name, texts] of Object.entries(reply.others)) texts.forEach((text) => offer(name, text));
@@ -104,7 +113,8 @@ async function save(options) {
     say(`Not saved. ${error.message}`, true);
     if (error.passing) retrySoon();
   } finally {
-    isSaving = false;
+    savesUnderWay -= 1;
+    if (isBehind) saveSoon();
   }
 }
 

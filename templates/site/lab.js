@@ -13,7 +13,7 @@ async function send(name, value, id) {
   const bench = document.getElementById("bench");
   const address = (form, more = {}) => `${form.getAttribute("action")}?${new URLSearchParams({ ...Object.fromEntries(new FormData(form)), ...more })}`;
   const wanted = address(bench, { [name]: value });
-  const text = await fetch(wanted).then((response) => response.text(), () => null);
+  const text = await fetch(wanted).then((response) => response.text()).catch(() => null);
   const said = document.getElementById("said");
   if (text === null) {
     said.className = "note bad";
@@ -23,14 +23,17 @@ async function send(name, value, id) {
   const next = new DOMParser().parseFromString(text, "text/html").getElementById("bench");
   if (!next) return location.assign(wanted);
   const [task, scroll] = [document.getElementById("task").textContent, bench.querySelector(".figure").scrollLeft];
+  // While she waited, she may have gone on to something else, such as typing a game.
+  const isElsewhere = !bench.contains(document.activeElement) && !document.activeElement.contains(bench);
   bench.replaceWith(next);
   arrive(next);
   next.querySelector(".figure").scrollLeft = scroll;
   history.replaceState(null, "", address(next));
   const [latest, now] = ["latest", "task"].map((each) => document.getElementById(each));
-  (document.getElementById(id) || now).focus({ preventScroll: true });
   said.className = "unseen";
   said.textContent = `${latest?.textContent ?? ""} ${now.textContent === task ? "" : now.textContent}`;
+  if (isElsewhere) return;
+  (document.getElementById(id) || now).focus({ preventScroll: true });
   latest?.scrollIntoView({ block: "nearest" });
 }
 

@@ -127,8 +127,7 @@ function showMarks() {
   );
 }
 
-async function check() {
-  const sent = valuesOf(boxes);
+async function check(sent) {
   const { marks } = await ask(form.dataset.check, sent);
   const verdicts = Object.values(marks).map(verdictOf);
   if (verdicts.includes("wrong")) Stars.settle(family, game, false);
@@ -172,13 +171,20 @@ async function share() {
 }
 
 const report = (error) => announce(() => say("bad", error.message));
-const reporting = (action) => (event) => {
+// Presses are answered in the order in which she made them, each with the answers that she had then.
+let pending = Promise.resolve();
+const inTurn = (action) => (event) => {
   event.preventDefault();
-  action().catch(report);
+  const given = valuesOf(boxes);
+  pending = pending.then(() => action(given)).catch(report);
 };
 
 const answers = recall(game);
-for (const field of fields) field.value = answers[field.name] ?? field.value;
+for (const field of fields) {
+  // What she typed before this script arrived is newer than what was kept.
+  if (field.value) delete progress.marks[field.name];
+  else field.value = answers[field.name] ?? "";
+}
 all("template[data-hints]").forEach(addHints);
 for (const box of boxes) box.parentElement.append(box.marks = element("div", { className: "marked" }), box.solution = element("div", {}));
 
@@ -191,13 +197,16 @@ form.addEventListener("input", ({ target }) => {
   readSoon();
   keep();
 });
-form.onsubmit = reporting(check);
-document.getElementById("reveal").onclick = reporting(reveal);
+form.onsubmit = inTurn(check);
+document.getElementById("reveal").onclick = inTurn(reveal);
 document.getElementById("share").onclick = share;
 window.addEventListener("pagehide", keep);
 showStreak();
 refresh();
 showMarks();
-const reading = boxes.some((box) => box.value) && read();
-// The solution is too long to keep. It and the readings arrive, in either order, after the browser has tried to put the scroll back.
-if (progress.isRevealed) Promise.all([reading, showSolution()]).then(() => scrollTo(0, progress.scroll), report);
+
+// The readings and the solution are not kept. They arrive, in either order, after the browser has tried to put the scroll back.
+const awaited = [boxes.some((box) => box.value) && read(), progress.isRevealed && showSolution()].filter(Boolean);
+let hasMovedOn = document.activeElement !== document.body;
+for (const type of ["wheel", "pointerdown", "keydown", "focusin"]) window.addEventListener(type, () => { hasMovedOn = true; });
+if (awaited.length) Promise.all(awaited).then(() => hasMovedOn || scrollTo(0, progress.scroll), report);

@@ -2,6 +2,8 @@
 "use strict";
 
 const decisions = [...document.querySelectorAll("form.decision")];
+// She may have begun to type before this script arrived.
+const inUse = decisions.find((form) => form.contains(document.activeElement));
 const boxesOf = (form) => [...form.querySelectorAll("input[type=text], textarea")];
 
 for (const form of decisions) {
@@ -9,8 +11,9 @@ for (const form of decisions) {
   const boxes = boxesOf(form);
   const key = JSON.stringify([form.action, part.value, about.value, was.value, boxes.length]);
   try {
-    JSON.parse(sessionStorage.getItem(key))?.forEach((text, n) => { boxes[n].value = text; });
+    JSON.parse(sessionStorage.getItem(key))?.forEach((text, n) => { if (boxes[n] !== document.activeElement) boxes[n].value = text; });
     form.oninput = () => sessionStorage.setItem(key, JSON.stringify(boxes.map((box) => box.value)));
+    if (form === inUse) form.oninput();
     form.onsubmit = () => sessionStorage.removeItem(key);
   } catch { /* without storage, marks are saved one at a time */ }
 }
@@ -34,4 +37,4 @@ document.addEventListener("keydown", (event) => {
   } else return;
   event.preventDefault();
 });
-if (queue.length) goTo(queue[0]);
+if (queue.length && !inUse) goTo(queue[0]);
