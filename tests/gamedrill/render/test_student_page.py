@@ -32,7 +32,6 @@ written = { id = "why", prompt = "Why?" }
 def page(browser):
     context = browser.new_context(viewport={"width": 360, "height": 740}, has_touch=True, offline=True)
     page, faults = context.new_page(), []
-    page.set_default_timeout(20_000)
     page.on("pageerror", faults.append)
     page.on("request", lambda request: request.url.startswith(("file:", "blob:")) or faults.append(request.url))
     yield page

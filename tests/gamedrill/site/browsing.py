@@ -1,10 +1,13 @@
 """Using the site in Chromium by keyboard alone, as on a phone's screen."""
 
+import re
 from contextlib import contextmanager
 
 import pytest
 
 WIDTH = 360
+# The longest wait, in milliseconds. Some pages wait for a build, which is slow on a busy machine.
+PATIENCE = 180_000
 HAS_FOCUS = "target => target === document.activeElement"
 
 
@@ -13,6 +16,7 @@ def watched_page(browser, width=WIDTH):
     """A page on a device of its own. No script may fail in it, and nothing may be sent to another computer."""
     faults = []
     with browser.new_context(viewport={"width": width, "height": 740}, has_touch=True) as context:
+        context.set_default_timeout(PATIENCE)
         page = context.new_page()
         page.on("pageerror", faults.append)
         page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
@@ -22,9 +26,15 @@ def watched_page(browser, width=WIDTH):
     assert not faults, faults
 
 
+def wait_for_links(page):
+    """Wait for the page and for its links to the glossary, which come later and are stops of the Tab key."""
+    page.wait_for_load_state()
+    page.evaluate("typeof linkTerms === 'function' && linkTerms(document.createElement('p'))")
+
+
 def walk_to(page, target, key="Tab"):
     """Press the key until the target has the focus, which shows that nothing on the way holds the keyboard."""
-    page.wait_for_load_state()
+    wait_for_links(page)
     target = target.first.element_handle()
     for _ in range(150):
         if target.evaluate(HAS_FOCUS):
@@ -35,7 +45,7 @@ def walk_to(page, target, key="Tab"):
 
 def tab_to(page, target):
     """Take only the last step of that walk, which shows that the target is among the stops of the Tab key."""
-    page.wait_for_load_state()
+    wait_for_links(page)
     target = target.first.element_handle()
     if not target.evaluate(HAS_FOCUS):
         target.focus()
@@ -59,6 +69,12 @@ def follow(page, name, role="button"):
         press(page, name, role)
 
 
+def open_by_click(page, target):
+    """A plain click returns before the next page has its scripts."""
+    with page.expect_navigation():
+        target.click()
+
+
 def type_into(page, target, text):
     tab_to(page, target)
     page.keyboard.press("Control+A")
@@ -71,5 +87,23 @@ def hurry(page):
     return page
 
 
+def hold(page, pattern):
+    """Hold back the next request that matches. Gives a function that waits for that request and gives its route."""
+    routes = []
+    # The route stays in place, since Playwright lets all held requests go when a page's last route is removed.
+    page.route(pattern, lambda route: route.fallback() if routes else routes.append(route))
+
+    def held():
+        for _ in range(PATIENCE // 10):
+            if routes:
+                return routes[0]
+            page.wait_for_timeout(10)
+        pytest.fail(f"the page never asks for {pattern}")
+
+    return held
+
+
 def sees(page, text):
-    page.get_by_text(text).locator("visible=true").first.wait_for()
+    """Capitals count, or else a wait for "Answer:" would end at "Still to answer:"."""
+    words = re.compile(r"\s+".join(map(re.escape, text.split())))
+    page.get_by_text(words).locator("visible=true").first.wait_for()

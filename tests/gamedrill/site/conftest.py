@@ -1,3 +1,4 @@
+import math
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -6,6 +7,7 @@ from werkzeug.routing import Rule
 
 from gamedrill.site.web.app import create_app
 from gamedrill.site.web.context import Site
+from gamedrill.site.web.limits import PRACTICE
 from tests.gamedrill.site.browsing import WIDTH, watched_page
 from tests.gamedrill.site.course.support import running
 from tests.gamedrill.site.support import serving_in_a_thread, visiting
@@ -62,7 +64,9 @@ def open_course(tmp_path):
 
 @pytest.fixture(scope="module")
 def practice_site():
-    with serving_in_a_thread() as server:
+    """Its tests come from one address, and on a slow machine would use up that address's seconds of computing."""
+    with pytest.MonkeyPatch.context() as patch, serving_in_a_thread() as server:
+        patch.setattr("gamedrill.site.web.practice.PRACTICE", PRACTICE._replace(seconds=math.inf))
         yield server.address
 
 

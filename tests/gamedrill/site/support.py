@@ -87,8 +87,9 @@ def build_here(folder, retry, progress=False):
 @contextmanager
 def serving_in_a_thread(folder=None, url=None):
     """The command's own server, without the seconds that it takes to start it and its helping processes."""
+    earlier = set(threading.enumerate())
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("gamedrill.site.web.server.Course", partial(Course, builder=build_here))
+        patch.setattr("gamedrill.site.web.server.Course", partial(Course, builder=build_here, patience=600))
         patch.setattr("gamedrill.site.web.server.with_a_worker", nullcontext)
         patch.setattr("gamedrill.site.course.course.in_another_process", build_here)
         patch.setattr(jobs, "in_another_process", jobs.carry_out)
@@ -100,6 +101,10 @@ def serving_in_a_thread(folder=None, url=None):
             finally:
                 server.task_dispatcher.shutdown()
                 server.trigger.pull_trigger(partial(server.asyncore.close_all, server._map))
+                thread.join()
+        # A round of background work that is under way must not run on into the next test.
+        for thread in set(threading.enumerate()) - earlier:
+            if thread.name.endswith("(repeat)"):
                 thread.join()
 
 

@@ -5,10 +5,18 @@ from contextlib import ExitStack
 import pytest
 
 from gamedrill.site.web.drafts import MAX_OTHER_TEXTS
-from tests.gamedrill.site.browsing import hurry
+from tests.gamedrill.site.browsing import PATIENCE, hold, hurry
 from tests.gamedrill.site.support import ESSAY, links_of, serving_in_a_thread
 
 WHY, MAXIMIN = "[name='zero.why']", "[name='zero.maximin']"
+# What one tab stores reaches the others a moment later.
+ONCE_STORED = """async (text) => {
+    for (let turn = 0; turn < 5000; turn++) {
+        if (localStorage.getItem(storageKey)?.includes(text)) return true;
+        await new Promise((resume) => setTimeout(resume, 100));
+    }
+}"""
+HIDE = """Object.defineProperty(document, "hidden", { value: true }); document.dispatchEvent(new Event("visibilitychange"))"""
 
 
 @pytest.fixture
@@ -20,6 +28,7 @@ def tab(course, browser):
 
         def opened(beside=None, offline=False):
             device = beside.context if beside else stack.enter_context(browser.new_context())
+            device.set_default_timeout(PATIENCE)
             page = hurry(device.new_page())
             page.on("pageerror", faults.append)
             page.goto(links_of(course.out)["s001"])
@@ -93,11 +102,53 @@ def test_two_offline_tabs_do_not_wipe_each_others_text(tab):
     second = tab(beside=first, offline=True)
     write(first, MAXIMIN, "-3", "Not saved")
     write(first, WHY, "First", "Not saved")
+    assert second.evaluate(ONCE_STORED, "First")
     write(second, WHY, "Second", "Not saved")
+    assert first.evaluate(ONCE_STORED, "Second")
     for page in (first, second):
         page.close()
     page = tab(beside=first)
     assert (texts(page), page.locator(MAXIMIN).input_value()) == (["First", "Second"], "-3")
+
+
+@pytest.mark.parametrize("last_reply", ["older", "newer"])
+def test_an_older_save_that_is_stored_after_a_newer_one_does_not_win(tab, last_reply):
+    page, routes = tab(), {}
+    write(page, MAXIMIN, "-3")
+    for text in ("older", "newer"):
+        held = hold(page, "**/draft")
+        page.locator(WHY).fill(text)
+        if text == "newer":
+            page.evaluate(HIDE)
+        routes[text] = held()
+    replies = {text: routes[text].fetch() for text in ("newer", "older")}
+    for text in sorted(replies, key=last_reply.__eq__):
+        routes[text].fulfill(response=replies[text])
+    page.get_by_text("Draft saved").wait_for()
+    assert texts(tab()) == ["newer"]
+
+
+def test_a_correction_made_while_a_refusal_is_on_its_way_is_saved(tab):
+    page = tab()
+    write(page, MAXIMIN, "-3")
+    held = hold(page, "**/draft")
+    page.locator(WHY).fill("x" * 20_001)
+    refused = held()
+    page.locator(WHY).fill("Shorter")
+    page.evaluate("new Promise((resume) => setTimeout(resume, 500))")  # the page's own pause ends before this one
+    refused.continue_()
+    page.get_by_text("Draft saved").wait_for()
+    assert texts(tab()) == ["Shorter"]
+
+
+def test_text_typed_before_the_script_arrives_is_saved(tab):
+    page = tab()
+    held = hold(page, "**/drafts.js")
+    page.reload(wait_until="commit")
+    page.locator(WHY).fill("Early")
+    held().continue_()
+    page.get_by_text("Draft saved").wait_for()
+    assert texts(tab()) == ["Early"]
 
 
 def test_what_an_earlier_release_stored_in_the_browser_is_taken_up(tab):

@@ -8,7 +8,17 @@ from gamedrill.site.exercises import Recipe, exercise
 from gamedrill.site.lab import METHODS
 from generator.catalogue import all_families, family_named
 from generator.problems.style import Style
-from tests.gamedrill.site.browsing import follow, press, sees, tab_to, type_into, walk_and_press, watched_page
+from tests.gamedrill.site.browsing import (
+    follow,
+    hold,
+    press,
+    sees,
+    tab_to,
+    type_into,
+    wait_for_links,
+    walk_and_press,
+    watched_page,
+)
 from tests.gamedrill.site.support import SEED
 
 
@@ -21,6 +31,7 @@ def shared_page(browser):
 @pytest.fixture
 def page(shared_page, practice_site):
     """The tests share one tab, and each finds it with nothing stored."""
+    shared_page.unroute_all()
     shared_page.goto(f"{practice_site}/glossary/phrases")
     shared_page.evaluate("localStorage.clear(); sessionStorage.clear()")
     return shared_page
@@ -158,9 +169,9 @@ def test_check_stays_under_the_finger_with_its_result_on_screen_and_counts_once(
         check.evaluate("button => button.scrollIntoView({ block: 'end' })")
         place = check.bounding_box()
         for _ in range(2):
-            with page.expect_response("**/check?*") as reply:
+            with page.expect_response("**/check?*"):
                 page.touchscreen.tap(place["x"] + 20, place["y"] + 20)
-            reply.value.finished()
+            page.evaluate("pending")  # the page has dealt with the reply
             sees(page, said)
             assert is_on_screen(status)
             assert check.bounding_box()["y"] == pytest.approx(place["y"], abs=1)
@@ -209,6 +220,7 @@ def test_a_term_leads_to_the_glossary_and_back_to_the_page_as_it_was(practice_si
         sees(page, said)
     sees(page, "Read as: 77")
     shown = page.locator(".part").all_inner_texts()
+    wait_for_links(page)
     assert page.locator(".question a.term", has_text="maximin").count() == 1
     term = page.locator("a.term", has_text="saddle point").last
     term.scroll_into_view_if_needed()
@@ -216,19 +228,100 @@ def test_a_term_leads_to_the_glossary_and_back_to_the_page_as_it_was(practice_si
     with page.expect_navigation():
         term.tap()
     assert page.locator(":target dt").inner_text() == "Saddle point"
-    replies, held = {"read": "Read as: 77", "solution": "Answer:"}, []
-    page.route(f"**/{late}?*", lambda route: held.append(route), times=1)
-    with page.expect_request(f"**/{late}?*"):
-        page.go_back()
+    replies, held = {"read": "Read as: 77", "solution": "Answer:"}, hold(page, f"**/{late}?*")
+    page.go_back()
     for text in (*(text for reply, text in replies.items() if reply != late), "Not right yet: 1a"):
         sees(page, text)
-    held[0].continue_()
+    held().continue_()
     sees(page, replies[late])
     assert page.locator(".part").all_inner_texts() == shown
     assert page.evaluate("scrollY") == scroll > 0
     fill_in(page, {"game.maximin": "78"})
     page.reload()
     assert page.locator(".marked").first.inner_text() == ""
+
+
+def test_a_late_reading_puts_the_scroll_back_when_no_solution_is_shown(practice_site, page):
+    page.goto(f"{practice_site}/practice/saddle/one?level=medium")
+    fill_in(page, keys_of(page))
+    sees(page, "Read as")
+    page.locator("#check").evaluate("button => button.scrollIntoView({ block: 'end' })")
+    scroll, held = page.evaluate("scrollY"), hold(page, "**/read?*")
+    page.reload()
+    held().continue_()
+    sees(page, "Read as")
+    assert page.evaluate("scrollY") == scroll > 0
+
+
+def test_a_late_solution_leaves_the_scroll_alone_once_she_has_moved_on(practice_site, page):
+    page.goto(f"{practice_site}/practice/saddle/one?level=medium")
+    page.get_by_role("button", name="Show the solution").tap()
+    sees(page, "Answer:")
+    page.locator("#check").scroll_into_view_if_needed()
+    held = hold(page, "**/solution?*")
+    page.reload()
+    (link := page.get_by_role("navigation", name="Difficulty").get_by_role("link").first).focus()
+    held().continue_()
+    sees(page, "Answer:")
+    assert is_on_screen(link)
+
+
+NOTE_REQUESTS = """() => {
+    const real = ask;
+    window.asked = [];
+    window.ask = (...given) => asked[asked.push(real(...given)) - 1];
+}"""
+
+
+@pytest.mark.parametrize(("first", "then", "streak"), [("wrong", "Check", 0), ("right", "Show the solution", 1)])
+def test_presses_count_in_her_order_when_the_first_reply_is_late(practice_site, page, first, then, streak):
+    page.goto(f"{practice_site}/practice/saddle/one?level=medium")
+    keys, held = keys_of(page), hold(page, "**/check?*")
+    fill_in(page, keys | ({"game.maximin": "77"} if first == "wrong" else {}))
+    press(page, "Check")
+    late = held()
+    page.evaluate(NOTE_REQUESTS)
+    fill_in(page, keys)
+    press(page, then)
+    page.evaluate("Promise.all(asked)")  # whatever the page has asked for since is answered first
+    late.continue_()
+    sees(page, "only if you solve it on the first try" if then == "Check" else "The worked solution is under")
+    assert page.evaluate("Stars.read().streaks.saddle") == streak
+
+
+def test_an_answer_typed_before_the_script_arrives_stays_and_loses_the_old_mark(practice_site, page):
+    page.goto(f"{practice_site}/practice/saddle/one?level=medium")
+    solve(page)
+    sees(page, "All your answers are right")
+    held = hold(page, "**/practice.js")
+    page.reload(wait_until="commit")
+    fill_in(page, {"game.maximin": "77"})
+    held().continue_()
+    sees(page, "Read as: 77")
+    assert page.locator(".marked").first.inner_text() == ""
+
+
+def test_a_late_step_of_the_lab_does_not_interrupt_her_typing(practice_site, page):
+    page.goto(f"{practice_site}/lab/deletion/seed?level=easy")
+    held = hold(page, "**go=next*")
+    press(page, "Next step")
+    page.get_by_text("Type in a game").tap()
+    page.locator("textarea").fill("1 2")
+    held().continue_()
+    sees(page, "Step 1.")
+    page.keyboard.type(" 3")
+    assert page.locator("textarea").input_value() == "1 2 3"
+
+
+def test_the_lab_goes_on_after_a_reply_that_breaks_off(practice_site, page):
+    page.goto(f"{practice_site}/lab/deletion/seed?level=easy")
+    page.evaluate("""() => {
+        const real = fetch;
+        window.fetch = async () => (window.fetch = real) && new Response(new ReadableStream({ start: (body) => body.error() }));
+    }""")
+    for said in ("The site cannot be reached", "Step 1."):
+        press(page, "Next step")
+        sees(page, said)
 
 
 def test_terms_are_linked_once_in_prose_and_text_stays_text(practice_site, page):

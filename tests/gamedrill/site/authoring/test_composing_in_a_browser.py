@@ -2,7 +2,7 @@
 
 import tomllib
 
-from tests.gamedrill.site.browsing import sees
+from tests.gamedrill.site.browsing import open_by_click, sees
 from tests.gamedrill.site.course.support import homework, write_course
 from tests.gamedrill.site.support import serving_in_a_thread
 
@@ -24,7 +24,7 @@ def test_from_the_gallery_to_a_changed_problem(tmp_path, new_page, audit):
         page.locator("#sample .matrix").first.wait_for()
         assert page.get_by_label("Level").input_value() == "medium"
         audit(page)
-        page.get_by_role("button", name="Add to").click()
+        open_by_click(page, page.get_by_role("button", name="Add to"))
         page.locator("#sample .matrix").first.wait_for()
         audit(page)
 

@@ -1,6 +1,6 @@
 """From a draft to an open assignment in Chromium."""
 
-from tests.gamedrill.site.browsing import sees
+from tests.gamedrill.site.browsing import open_by_click, sees
 from tests.gamedrill.site.course.support import homework, plan, write_course
 from tests.gamedrill.site.support import serving_in_a_thread
 from tests.support import DRAWN
@@ -10,7 +10,6 @@ def test_she_tries_downloads_and_opens_it_and_is_asked_before_games_change(tmp_p
     write_course(tmp_path, plan(hw1="opens = false"), hw1=homework("hw1", body=DRAWN))
     with serving_in_a_thread(tmp_path) as server:
         page = new_page()
-        page.set_default_timeout(180_000)
         page.goto((tmp_path / "site/staff-link.txt").read_text().strip())
         page.goto(f"{server.address}/staff/edit/publish?file=hw1.toml")
         page.get_by_role("button", name="Prepare: All the sheets").click()
@@ -24,9 +23,8 @@ def test_she_tries_downloads_and_opens_it_and_is_asked_before_games_change(tmp_p
         page.locator("[name='dom.order']").fill("R1")
         sees(page, "Read as")
         audit(page)
-        page.get_by_role("button", name="Hand in").click()
-        page.get_by_role("button", name="Hand in").click()
-        page.get_by_role("button", name="See it marked").click()
+        for name in ("Hand in", "Hand in as it is", "See it marked"):
+            open_by_click(page, page.get_by_role("button", name=name))
         audit(page)
         page.get_by_role("link", name="Back to publishing").click()
         page.get_by_role("button", name="Open it now").click()
@@ -34,7 +32,7 @@ def test_she_tries_downloads_and_opens_it_and_is_asked_before_games_change(tmp_p
 
         (tmp_path / "hw1.toml").write_text(homework("hw1", body=DRAWN + 'size = "5x5"\n'))
         page.reload()
-        page.get_by_role("button", name="See who is affected").click()
+        open_by_click(page, page.get_by_role("button", name="See who is affected"))
         audit(page)
         page.get_by_role("button", name="draw new games").click()
         sees(page, "The class gets new games")

@@ -3,6 +3,7 @@
 import gamedrill
 from gamedrill.paper import simulation
 from tests.gamedrill.paper.grading_support import TWO_PAGES
+from tests.gamedrill.site.browsing import open_by_click
 from tests.gamedrill.site.course.support import homework, plan, write_course
 from tests.gamedrill.site.support import serving_in_a_thread
 from tests.support import rows_of
@@ -27,7 +28,7 @@ def test_scans_are_uploaded_read_and_marked_by_keyboard(tmp_path, new_page, audi
         page.get_by_text("Upload and mark").click()
         page.get_by_text("It has 5 scanned pages.").wait_for()
         audit(page)
-        page.get_by_text("3 to review").click()
+        open_by_click(page, page.get_by_text("3 to review"))
         audit(page)
         assert page.evaluate("document.querySelector('#queue img').naturalWidth") > 500
         page.keyboard.type("2\n")
@@ -36,6 +37,6 @@ def test_scans_are_uploaded_read_and_marked_by_keyboard(tmp_path, new_page, audi
         page.get_by_role("button", name="Release the marks").click()
         page.get_by_role("button", name="Hide the marks").wait_for()
         page.goto(rows_of(folder / "site/links.csv")[0]["link"])
-        page.get_by_text("Marks and feedback").click()
+        open_by_click(page, page.get_by_text("Marks and feedback"))
         audit(page)
         assert page.evaluate("[...document.images].filter((each) => each.naturalWidth).length") == 3

@@ -39,6 +39,7 @@ for row, (place, cells) in enumerate({"Beach": ("b/2 b/2", "b k"), "Park": ("k b
 
 def click(page, name):
     page.get_by_role("button", name=name).or_(page.get_by_role("link", name=name)).first.click()
+    page.wait_for_load_state()  # a click returns before the next page has its scripts
 
 
 def fill(page, fields):
@@ -128,7 +129,6 @@ def test_from_an_empty_folder_to_a_filled_gradebook(tmp_path, new_page, audit, m
     (gradebook := tmp_path / "canvas.csv").write_text(CANVAS)
     with serving(folder) as server:
         page, student = new_page(1280), new_page()
-        page.set_default_timeout(60_000)
         page.goto(re.search(r"\S+/staff/key/\w+", server.said)[0])
         start_the_course(page, look, gradebook)
         write_the_story(page, look)

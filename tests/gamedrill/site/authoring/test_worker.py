@@ -47,7 +47,10 @@ def test_previews_past_the_limit_are_turned_away_at_once(monkeypatch):
         assert one.run_if_free(int, 1)
 
 
-def test_forms_previews_and_saving_go_through_the_worker_also_for_a_plug_in(open_course, tmp_path):
+def test_forms_previews_and_saving_go_through_the_worker_also_for_a_plug_in(open_course, tmp_path, monkeypatch):
+    # The worker gives way to all other processes, so on a busy machine it would pass its usual limits of time.
+    for limit in ("SECONDS_FOR_A_PREVIEW", "SECONDS_FOR_SAVING"):
+        monkeypatch.setattr(worker, limit, 600)
     (tmp_path / "course").mkdir()
     for ending in (".py", ".md"):
         (tmp_path / f"course/mine{ending}").write_bytes(PLUG_IN.with_suffix(ending).read_bytes())

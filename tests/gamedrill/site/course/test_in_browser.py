@@ -225,7 +225,8 @@ def test_a_tas_term(folder, new_page, audit, tmp_path):
     tick(page, "Yes, replace this sheet")
     audit(page)
     follow(page, "Draw new games")
-    once_built(student, "Your instructor has replaced your sheet")
+    student.reload()
+    sees(student, "Your instructor has replaced your sheet")
 
     follow(page, "Students", "link")
     audit(page)
@@ -239,20 +240,10 @@ def test_a_tas_term(folder, new_page, audit, tmp_path):
     code = page.locator(".slips li", has_text="Student Four").get_by_role("img").screenshot()
     student.goto(zxingcpp.read_barcode(Image.open(BytesIO(code))).text)
     sees(student, "Student Four")
-    once_built(student, "Not handed in yet")
+    sees(student, "Not handed in yet")
 
     follow(page, "Log", "link")
     audit(page)
     type_into(page, page.get_by_role("textbox"), "Student Two")
     follow(page, "Find")
     assert "First TA" in page.get_by_role("row").filter(has_text="Say why.").inner_text()
-
-
-def once_built(page, text):
-    """Load the page until it has the text. Sheets are made by another process, which may take a while."""
-    for _ in range(240):
-        if page.get_by_text(text).count():
-            return
-        page.wait_for_timeout(250)
-        page.reload()
-    pytest.fail(f"the page never says: {text}")
