@@ -96,7 +96,8 @@ class Value(NumberQuestion, frozen=True, kw_only=True, tag="value"):
 
     @cached_property
     def answer_type(self) -> Number:
-        names = self.board.names(self.words) if self.board else Names(words=tuple(self.words), players=Cast().players)
+        words = tuple(dict.fromkeys((*self.words, *(self.owner.words if self.owner else ()))))
+        names = self.board.names(words) if self.board else Names(words=words, players=Cast().players)
         small, percent = is_small(self.board), self.units.is_percent
         number = Number(names, self.at_least, self.is_share, self.signed, is_small=small, in_percent=percent)
         return replace(number, is_least_count=True) if self.at_least and self.key.denominator == 1 else number

@@ -46,6 +46,13 @@ class Owner(Struct, frozen=True):
     player: int | None
     names: tuple[tuple[str, ...], ...]
 
+    @property
+    def words(self) -> tuple[str, ...]:
+        """The owner's name on the sheet, which an answer may repeat. The reader already knows names such as Row."""
+        name = "" if self.player is None else self.names[self.player][0].casefold()
+        is_known = any(name in words for words in PLAYER_WORDS)
+        return (name,) if len(name) > 1 and name.replace(" ", "").isalpha() and not is_known else ()
+
 
 def players_named(text: str, names: tuple[tuple[str, ...], ...]) -> set[int]:
     """Give the players whom a text names, by their own `names` or by usual ones such as "player 2"."""

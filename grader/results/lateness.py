@@ -31,11 +31,9 @@ def unit_of(deadline: Deadline) -> str:
 
 
 def described(clock: Lateness, time: datetime | None) -> str:
-    return (
-        f"Its time of handing in shows that it is {clock.words or 'in time'}."
-        if time or clock.words
-        else "It is not known when it was handed in."
-    )
+    if time:
+        return f"Its time of handing in shows that it is {clock.words or 'in time'}."
+    return "It is not known when it was handed in" + (f", but it is {clock.words}." if clock.words else ".")
 
 
 def as_decided(deadline: Deadline, periods: Exact) -> Lateness:

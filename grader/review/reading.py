@@ -128,8 +128,8 @@ class Reader:
             )
         elif matter == NOTICE and (cells["score"] or (cells["meant"] and not is_page)):
             self._warnings.append(
-                f"{place}: this row is a notice, so its score is not applied. Put the score in a row of its own, with "
-                "a part such as 1a."
+                f"{place}: this row is a notice, so a score or an answer in it is not applied. Put that in a row of "
+                "its own, with a part such as 1a."
             )
         out_of: Exact = 0
         if matter in self._points:

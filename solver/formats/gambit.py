@@ -172,7 +172,9 @@ class _TreeReader:
             raise InputError("the probabilities do not add up to exactly 1. Write fractions, such as 1/3 for 0.333.")
         known = self.infosets.setdefault(key, (len(self.infosets), distinct(actions), tuple(chances)))
         if (len(known[1]), known[2]) != (len(actions), tuple(chances)):
-            raise InputError("the nodes of one information set have different actions. Give them the same actions.")
+            raise InputError(
+                "the nodes of one information set differ in their actions or probabilities. Make them agree."
+            )
         tokens.take("}")
         return known
 

@@ -109,3 +109,18 @@ def test_a_label_for_another_number_goes_to_a_person_but_a_remark_does_not(name,
 
 def test_a_vertex_is_not_read_as_the_initial_of_min():
     assert scores(asked("mean-payoff", {}, "value", ("Bob", "Ann")), "A: {}", "Ann gets {}") == [1, None]
+
+
+@pytest.mark.parametrize("players", [("Bob", "Ann"), ("Firm B", "Firm A")])
+@pytest.mark.parametrize(
+    ("name", "options", "part"),
+    [
+        ("alpha-beta", {}, "value"),
+        ("bargaining", {"kind": "discounting"}, "endless"),
+        ("mean-payoff", {}, "value"),
+        ("tree-matrix", {}, "row_count"),
+    ],
+)
+def test_an_answer_may_name_its_owner_as_the_sheet_does(name, options, part, players):
+    own, other = players
+    assert scores(asked(name, options, part, players), own + ": {}", own + ": 97", other + ": {}") == [1, 0, None]

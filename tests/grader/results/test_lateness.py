@@ -3,7 +3,7 @@ from datetime import datetime, timedelta
 import pytest
 
 from grader.issued.policy import Deadline
-from grader.results.lateness import by_the_clock
+from grader.results.lateness import by_the_clock, described
 from grader.submissions.model import Origin, Report, Submission
 
 
@@ -58,3 +58,8 @@ def moodle(**said):
 def test_where_a_course_system_disagrees_nobody_is_charged_unasked(time, report, days, has_row, holds):
     late = found(deadline("2026-03-02 23:59"), f"2026-{time}", report)
     assert (late.periods, bool(late.doubt), late.holds) == (days, has_row, holds)
+
+
+def test_work_that_is_marked_late_is_not_said_to_have_a_time():
+    clock = by_the_clock(deadline("2026-03-02 23:59"), "s", Submission(Origin("", late=True)))
+    assert described(clock, None) == "It is not known when it was handed in, but it is marked late by Canvas."
