@@ -3,7 +3,8 @@
 import re
 from fractions import Fraction
 
-from tests.generator.families.support import asking, drawn
+from grader.judges.mistakes import EXPLANATIONS
+from tests.generator.families.support import asking, drawn, questions
 from tests.generator.families.test_wording import plain_text
 
 
@@ -35,3 +36,12 @@ def test_the_expected_payoffs_of_a_tree_are_sums_that_add_up():
             factors = [[Fraction(x.strip(" ()")) for x in term.split(r"\times")] for term in terms.split("+")]
             assert sum(chance for chance, _ in factors) == 1
             assert sum(chance * payoff for chance, payoff in factors) == Fraction(total)
+
+
+def test_feedback_on_pareto_optimal_cells_does_not_call_them_equilibria():
+    seen = set()
+    for seed in range(5):
+        question = questions("classify", drawn("classify", seed=seed))["pareto"]
+        seen |= {name for name, _ in question.mistaken_answers()}
+    assert {"only-one-found", "best-joint-cell"} <= seen
+    assert not [name for name in seen if "equilibri" in EXPLANATIONS[name]]
