@@ -64,16 +64,30 @@ class Scans:
                 "Some scanned pages belong to the answer key, so they do not count for any student: "
                 f"{some_of(found.keys)}. To test the key, grade it separately."
             )
-        if unsent := [p.source for p in self._uploaded if owners.ids.get(p.subject, p.owner) != p.owner]:
+        if unsent := list(self._with_another_owner_on_the_site(owners)):
             yield (
                 f"The site does not have the ids that review.csv gives for {some_of(unsent)}, so its totals may "
-                "differ from these. Enter the same ids on the site's page of uploads."
+                "differ from these. Enter the same ids on the site's page of uploads, under "
+                '"Say whose a scanned page is".'
             )
         if self.names_to_check(found, result):
             yield (
                 "A student on the roster has no paper, so one paper may have the wrong id. Check the handwritten "
                 "names in marking.html. It shows each of them beside the name that the roster has for that id."
             )
+
+    def _with_another_owner_on_the_site(self, owners: PageOwners) -> Iterator[str]:
+        """Give the sources of those pages. An id that is nobody's has its own notice, and the site would refuse it."""
+        for page in distinct(self._uploaded):
+            typed = owners.ids.get(page.subject)
+            if typed and (student := self._directory.only([Claim("id", typed)])) and student.id != page.owner:
+                yield page.source
+
+
+def distinct(pages: Sequence[Page]) -> list[Page]:
+    """Leave out the blank pages and the exact copies. Of a page and its copy, one that has an owner is kept."""
+    kept = {(p.subject, p.read.number): p for p in reversed(sorted(pages, key=lambda each: not each.owner))}
+    return [page for page in pages if kept[page.subject, page.read.number] is page and not page.read.is_blank]
 
 
 def _are_the_key(pages: Sequence[Page]) -> bool:

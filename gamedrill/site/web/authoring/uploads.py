@@ -12,7 +12,8 @@ from msgspec.structs import replace
 from werkzeug import Response
 from werkzeug.datastructures import FileStorage
 
-from gamedrill.commands.uploads import FOLDER, Upload, read_upload, save_list, uploads_in
+from gamedrill.commands.scans import distinct
+from gamedrill.commands.uploads import FOLDER, Upload, Uploaded, read_upload, save_list, uploads_in
 from gamedrill.output.builds import SITE
 from gamedrill.output.files import delete, flush
 from gamedrill.site.authoring import scans
@@ -23,6 +24,7 @@ from gamedrill.site.web.context import about_one_assignment, assignment, watched
 from gamedrill.site.web.limits import MAX_SCANS
 from gamedrill.site.web.staff_entry import record, staff, staff_page
 from grader.decisions.model import NOTICE, Decision
+from grader.roster.students import Student
 from grader.submissions.attribution import Attempt
 from grader.submissions.model import Outcome
 from inputs.errors import InputError
@@ -79,11 +81,19 @@ def page(error: str = "") -> str:
             for each in reversed(uploads_in(_site()))
         ],
         strays=current.marks.strays(),
+        scanned=_scanned_pages(uploaded),
         reading=reading,
         to_review=sum(len(each.open_items) for each in current.everyone()),
         megabytes=MAX_SCANS // 10**6,
         error=_reworded(error),
     )
+
+
+def _scanned_pages(uploaded: Uploaded) -> dict[str, Student | None]:
+    """Give, by the source of each page, the student whom it counts for."""
+    attempts = (each for each in uploaded.inputs if isinstance(each, Attempt))
+    students = {scan.source: each.student for each in attempts for scan in each.submission.pages}
+    return {scan.source: students.get(scan.source) for scan in distinct(uploaded.pages)}
 
 
 def _job_name(number: int) -> str:
@@ -199,7 +209,7 @@ def download(number: int) -> Response:
 
 @blueprint.post("/owner")
 def owner() -> Response:
-    """Say whose a file or a row is. With no student, it is again nobody's."""
+    """Say whose a file, a row or a scanned page is. With no student, that is taken back."""
     current, source, student = assignment(), request.form.get("source", "")[:2000], request.form.get("student", "")
     if student and student not in current.sheets:
         raise InputError(f"{quoted(student)} is not the id of a student in the class. Choose one from the list.")

@@ -19,7 +19,7 @@ from tests.gamedrill.site.authoring.publishing import agree_to, save
 from tests.gamedrill.site.authoring.test_uploads import totals, upload
 from tests.gamedrill.site.course.support import hidden_fields, homework, plan, write_course
 from tests.gamedrill.site.support import serving_in_a_thread, text_of
-from tests.support import rows_of, write_rows
+from tests.support import rows_of, write_rows, zipped
 
 
 @pytest.fixture
@@ -98,6 +98,54 @@ def test_a_warning_says_that_an_id_in_the_table_does_not_reach_the_site(site, tm
     assert "does not have the ids" in warnings()
     page = site.staff.get("/staff/edit/uploads/hw1").text
     site.act("edit/uploads/hw1/owner", **hidden_fields(page, "/owner"), student="s002")
+    assert "does not have the ids" not in warnings()
+
+
+def pages_offered(site):
+    return re.findall(r'<option value="[^"]*page \d">(.*?)<', site.staff.get("/staff/edit/uploads/hw1").text)
+
+
+def give(site, student, *numbers):
+    for number in numbers:
+        site.act("edit/uploads/hw1/owner", source=f"1/scan.pdf, page {number}", student=student)
+
+
+def test_a_paper_on_a_classmates_sheet_is_given_to_its_writer_and_back(site):
+    def pages_seen():
+        return [site.get(each, "/a/hw1/marks").text.count("data:image/jpeg") for each in ("s001", "s002")]
+
+    pages = paper(site.build, "s001", written=False)
+    scan(site, *pages)
+    site.act("a/hw1/switches/marks_out", to="on")
+    assert pages_offered(site) == [f"1/scan.pdf, page {number} (counts for Student One s001)" for number in (1, 2)]
+    give(site, "s002", 1, 2)
+    upload(site, zipped({"again.pdf": file_of(*pages)}), "again.zip")
+    site.app.extensions["jobs"].wait()
+    site.edit("hw1.toml", homework("hw1", 'instructions = "Changed."\n', TWO_PAGES))
+    site.restart()
+    assert pages_offered(site) == [f"1/scan.pdf, page {number} (counts for nobody)" for number in (1, 2)]
+    assert totals(site) == {"s001": ("0", "missing"), "s002": ("0", "provisional"), "s003": ("0", "missing")}
+    assert "Mark it by hand" in site.staff.get("/staff/review").text
+    assert pages_seen() == [0, 0]
+    give(site, "", 1, 2)
+    assert (site.term["s001"]["total"], pages_seen()) == ("12.5", [2, 0])
+
+
+@pytest.mark.parametrize(("typed", "student"), [("s001", "s001"), ("S002", "s002")])
+def test_an_id_that_the_table_gives_to_a_page_with_no_notice_can_be_entered_on_the_site(site, tmp_path, typed, student):
+    def warnings():
+        return " ".join(gamedrill.grade(site.build, site.build / "site", tmp_path / "results").warnings)
+
+    pages, table = paper(site.build, "s001", written=False), tmp_path / "results/review.csv"
+    scan(site, *pages)
+    upload(site, zipped({"again.pdf": file_of(*pages)}), "again.zip")
+    site.app.extensions["jobs"].wait()
+    warnings()
+    blank = dict.fromkeys(table.read_text("utf-8-sig").strip().split(","), "")
+    write_rows(table, [blank | {"answer": "1/scan.pdf, page 1", "meant": typed}])
+    (place,) = re.findall(r'gives for 1/scan.pdf, page 1, so .* under "(.*?)"', warnings())
+    assert f"<summary>{place}</summary>" in site.staff.get("/staff/edit/uploads/hw1").text
+    give(site, student, 1)
     assert "does not have the ids" not in warnings()
 
 
