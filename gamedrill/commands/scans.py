@@ -86,7 +86,9 @@ class Scans:
 
 def distinct(pages: Sequence[Page]) -> list[Page]:
     """Leave out the blank pages and the exact copies. Of a page and its copy, one that has an owner is kept."""
-    kept = {(p.subject, p.read.number): p for p in reversed(sorted(pages, key=lambda each: not each.owner))}
+    kept: dict[tuple[str, int], Page] = {}
+    for page in sorted(pages, key=lambda each: not each.owner):
+        kept.setdefault((page.subject, page.read.number), page)
     return [page for page in pages if kept[page.subject, page.read.number] is page and not page.read.is_blank]
 
 

@@ -23,6 +23,7 @@ from gamedrill.site.web.authoring.progress import jobs
 from gamedrill.site.web.context import about_one_assignment, assignment, watched
 from gamedrill.site.web.limits import MAX_SCANS
 from gamedrill.site.web.staff_entry import record, staff, staff_page
+from gamedrill.site.wording import in_site_words
 from grader.decisions.model import NOTICE, Decision
 from grader.roster.students import Student
 from grader.submissions.attribution import Attempt
@@ -35,25 +36,17 @@ blueprint = for_the_instructor("uploads", "/uploads/<assignment>")
 about_one_assignment(blueprint)
 
 MAX_UPLOADS = 200
-# The command's flags, as this page calls them.
-_IN_THE_PAGES_WORDS = {
-    "with --roster": "as the class list",
-    "with --gradebook": "as the class list",
-    "--date-order": "the order of dates",
-    "--timezone": "the time zone",
-    " For a table, name the column with --heading time=HEADING.": " In a table, give the column of times the heading "
-    '"timestamp".',
-}
 
 
 def _site() -> Path:
     return assignment().folder / SITE
 
 
-def _reworded(text: str) -> str:
-    for flag, words in _IN_THE_PAGES_WORDS.items():
-        text = text.replace(flag, words)
-    return text
+def _reworded(message: str, upload: Upload) -> str:
+    """Call the upload's files by the names that they came with, and give the site's remedies."""
+    for file in filter(None, (upload.class_list, upload.file)):
+        message = message.replace(file, PurePosixPath(file).name)
+    return in_site_words(message)
 
 
 @blueprint.get("")
@@ -77,7 +70,11 @@ def page(error: str = "") -> str:
         "authoring/uploads",
         assignment=current,
         uploads=[
-            (each, tallies.get(str(each.number), Counter()), map(_reworded, uploaded.warnings.get(each.number, ())))
+            (
+                each,
+                tallies.get(str(each.number), Counter()),
+                [_reworded(warning, each) for warning in uploaded.warnings.get(each.number, ())],
+            )
             for each in reversed(uploads_in(_site()))
         ],
         strays=current.marks.strays(),
@@ -85,7 +82,7 @@ def page(error: str = "") -> str:
         reading=reading,
         to_review=sum(len(each.open_items) for each in current.everyone()),
         megabytes=MAX_SCANS // 10**6,
-        error=_reworded(error),
+        error=error,
     )
 
 
@@ -138,7 +135,7 @@ def add() -> Response | tuple[str, int]:
             _check(upload)
         except InputError as error:
             delete(folder / str(number))
-            return page(str(error)), 400
+            return page(_reworded(str(error), upload)), 400
         save_list(_site(), [*uploads, upload])
     record(f"{_name(answers)} was uploaded for {current.title}.")
     if number in watched()().marks.elsewhere.uploaded.unread:
