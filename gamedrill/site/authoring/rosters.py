@@ -18,6 +18,7 @@ from gamedrill.site.authoring.guarding import is_within
 from gamedrill.site.course.course import Course
 from gamedrill.site.course.records import RECORDS, Records
 from gamedrill.site.course.staleness import ROSTER, digest_of
+from gamedrill.site.wording import in_site_words
 from grader.roster.columns import Columns
 from grader.roster.identity import IdentityColumns
 from grader.roster.students import Student, read_class_list, students_in
@@ -146,7 +147,4 @@ def _name_of(content: bytes, name: str) -> str:
 
 
 def _for_the_page(message: str, path: Path, name: str) -> str:
-    """The command line's remedy for an unclear heading is a flag. Here it is to change the heading."""
-    message = re.sub(r" If another [\w ]+, add --heading \w+=HEADING\.", "", message)
-    message = re.sub(r"Add --heading \w+=HEADING", "Give the right column the heading “Student ID”", message)
-    return message.replace(str(path), name)
+    return in_site_words(message.replace(str(path), name))

@@ -15,6 +15,7 @@ from gamedrill.site.hand_in.assignment import LiveAssignment
 from gamedrill.site.hand_in.watching import Watched
 from gamedrill.site.host import Host
 from gamedrill.site.web.limits import WRONG_LINKS, Meter
+from gamedrill.site.wording import in_site_words
 from generator.problems.style import Style
 from generator.prose.templating import Templates
 from grader.issued.prose import Span
@@ -126,5 +127,6 @@ def page(name: str, /, **values: object) -> str:
         listed=listed,
         separator=separator,
         when=_when,
+        in_site_words=in_site_words,
         **values,
     )

@@ -88,7 +88,7 @@ def test_a_roster_is_shown_before_it_is_kept(site):
     [
         ("colour,size\nred,4\n", "class list.csv: no column of student ids"),
         (b"PK\x03\x04 cut short", "damaged"),
-        ("wer,sonst\na@b.example,c@d.example\n", "the heading “Student ID”"),
+        ("wer,sonst\na@b.example,c@d.example\n", "the heading “Email”"),
     ],
 )
 def test_a_file_that_is_no_roster_changes_nothing(open_course, content, words):
