@@ -35,7 +35,7 @@ from inputs.text import MEGABYTE, read_text
 
 MAX_FILE, MAX_UNPACKED, MAX_FILES = 10 * MEGABYTE, 100 * MEGABYTE, 2000
 # What an assignment can need: other problems, games and pictures.
-KINDS = (".toml", ".json", ".jsonl", ".nfg", ".efg", ".txt", ".png", ".jpg", ".jpeg")
+KINDS = (".toml", ".json", ".jsonl", ".nfg", ".efg", ".csv", ".txt", ".png", ".jpg", ".jpeg")
 
 _CODE = {"plugins": "plug-ins", "templates": "own templates"}
 _SAFE_PART = re.compile(r'(?!(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)|\.)[^\\:*?"<>|]+(?<![. ])', re.IGNORECASE)
@@ -69,7 +69,7 @@ def _carried(folder: Path, planned: Planned) -> tuple[Draft, dict[str, bytes], l
     original = read_text(folder / name, MEGABYTE)
     text, before = renewed(original, _CODE), read_toml(original)
     lost = [what for key, what in _CODE.items() if key in before]
-    notes = [f"{name} was added without its {what}. You can add that only in a text editor." for what in lost]
+    notes = [f"{name} was added without its {what}. You can add those only in a text editor." for what in lost]
     with noting() as read:
         try:
             read_guarded(text, "", folder, name)

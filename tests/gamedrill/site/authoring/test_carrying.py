@@ -60,6 +60,15 @@ def test_only_the_assignments_and_what_they_need_come_along(site, last_term, add
     assert not (site.course.everyone or list(site.course.faults()))
 
 
+@pytest.mark.parametrize("address", ["/staff/backup.zip", "/staff/edit/course/next-term.zip"])
+def test_a_game_in_csv_comes_along_and_the_roster_does_not(site, tmp_path, open_course, address):
+    (tmp_path / "course").mkdir()
+    (tmp_path / "course/own.csv").write_text("0,2,6\n4,3,5\n9,1,7\n")
+    last_term = open_course(hw1=homework("hw1", body='[[problem]]\nid = "own"\nfamily = "saddle"\ngame = "own.csv"\n'))
+    bring(site, {"last.zip": last_term.staff.get(address, buffered=True).data})
+    assert own_files(site.folder) == {"course.toml", "hw1.toml", "own.csv"}
+
+
 def test_the_files_for_next_term_hold_nothing_secret(last_term):
     archive = zipfile.ZipFile(io.BytesIO(last_term.staff.get("/staff/edit/course/next-term.zip").data))
     everything = b"".join(map(archive.read, archive.namelist()))
