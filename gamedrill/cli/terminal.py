@@ -53,8 +53,7 @@ def show_family(family: "FamilyEntry", *, takes_games: bool) -> None:
     options = {name + defaults[name]: option["about"] for name, option in family["options"].items()}
     show_list(
         "Options (if you give a list, such as [2, 3], one value is drawn for each student)",
-        options
-        | ({"game": "A JSON file with a game of your own, in place of the other options"} if takes_games else {}),
+        options | ({"game": "A game of your own, or its file, in place of the other options"} if takes_games else {}),
     )
     marks = {part: " *" * (part in family["default_parts"]) for part in family["parts"]}
     show_list(

@@ -18,8 +18,8 @@ _WHY_LEFT = {
     "provisional": "whose work still needs review",
     "missing": "who handed in nothing. To give them 0, ask for missing work to count as zero",
     "open": "who can still hand in",
-    "excused": "who are excused",
-    "no sheet": "who have no sheet yet",
+    "excused": "whose work is excused",
+    "no sheet": "for whom there is no sheet yet",
 }
 
 
