@@ -30,7 +30,7 @@ _MOST_STEPS = 4
 
 # These are part of the answer, though elsewhere they would hedge or begin a reason.
 _OWN_WORDS = """or, except, but, between, above, below, less, smaller, lower, more, greater, larger, bigger, higher,
-    than, at least, at most, inclusive, exclusive, real, lies, such"""
+    than, at least, at most, inclusive, exclusive, real, lies, such, exceeds, as long as, provided"""
 # While a range is rewritten, this sign stands for its variable.
 _X = "□"
 # These would be normalised into something else: "\cup" into "and", and "=>" into an arrow.
@@ -40,10 +40,11 @@ _SPELLINGS = {
     r"\bleq?\b|<=|=<|⩽|≦|\b(?:at most|(?:less|smaller) than or equal to|no more than)\b": "≤",
     r"\bgeq?\b|>=|⩾|≧|\b(?:at least|(?:greater|more|larger) than or equal to|no less than)\b": "≥",
     r"\b(?:strictly )?(?:(?:less|smaller) than|below)\b": "<",
-    r"\b(?:strictly )?(?:(?:greater|more|larger|bigger) than|above)\b": ">",
+    r"\b(?:strictly )?(?:(?:greater|more|larger|bigger) than|above|exceeds)\b": ">",
     r"\\?\b(?:infty|infinity|inf|oo)\b": "∞",
     r"\\?\bneq?\b|!=": "≠",
     r"\\?\bin\b|∈|\.$": " ",
+    r"\b(?:as long as|provided)\b": " ",
     r"\b(?:both|when|whenever|if|iff|only|for|the|it|is|lies|values?|of|real|numbers?|must|be|such|that)\b": " ",
     # Between two intervals, "&" lists them.
     r"(?<=[)\]}]) ?(?:u|&(?![^&∪]*?[<>≤≥])(?= ?\{|[^&∪]*[,;])) ?(?=[(\[{])|∪|∨": " or ",

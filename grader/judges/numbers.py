@@ -141,6 +141,12 @@ class SecurityLevel(NumberQuestion, frozen=True, kw_only=True, tag="security_lev
         names = tuple((name,) for name in self.board.players)
         return replace(self, owner=Owner(ROW, names)) if self.name == "maximin" else self
 
+    @property
+    def contrary_phrases(self) -> tuple[str, ...]:
+        """The number is Row's payoff, so Column does not receive it."""
+        verbs = ("gets", "wins", "earns", "gains", "receives") if self.key and self.board.game.zero_sum else ()
+        return (*self.contrary, *(f"{self.board.players[COLUMN]} {verb} {abs(self.key)}" for verb in verbs))
+
     def check_asides(self, claim: Claim, answer: Written) -> None:
         player, worst = (ROW, min) if self.name == "maximin" else (COLUMN, max)
         game = self.board.game

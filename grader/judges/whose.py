@@ -26,6 +26,7 @@ _A_PAIR = re.compile(r"(?i)\b((?:between|by|from) \w+(?: \w+)?) and\b")
 # As in "22 against Bob" and "22, leaving the rest to Bob".
 _BEFORE_A_BYSTANDER = re.compile(
     r"(?i)\b(?:against|than|if|when|given|with|from|between|random|using|taking|holding|knows?|(?:response|reply) to"
+    r"|matter what|of what|whatever"
     r"|(?:sum|types?) of|(?:rest|remainder|half|nothing) (?:goes )?(?:to|for))(?: the| an?)? $"
 )
 # As in "22, which Bob accepts", "22 (Bob gets the rest)" and "Bob can hold Ann to 22".
@@ -117,9 +118,10 @@ def _table(names: tuple[tuple[str, ...], ...]) -> tuple[re.Pattern[str], list[in
             capital = f"(?=(?-i:{re.escape(letter)}))" if letter.lower() in {*meanings, *"hpquvxy"} else ""
             ways.insert(0, (capital + _spelling(letter.lower()), player))
     ways += [(f"the {nth}(?= (?:gets|keeps|earns|makes|receives))", n) for n, nth in enumerate(("first", "second"))]
-    # As in "q2 = 5" and "u_B = 5".
+    # As in "q2 = 5", "u_B = 5" and "pR = 5".
     for player, own in enumerate(names):
         marks = [str(player + 1), *(name for name in own if len(name) == 1 and name.isupper())]
+        marks += [f"(?-i:{re.escape(initials[player])})"] if initials.count(initials[player]) == 1 else []
         ways.append((rf"(?:[hpquvxyπ]|pi|eu|br|profit)_?(?:{'|'.join(marks)})(?=\*? ?[=:])", player))
     groups = "|".join(f"(?P<n{n}>{way})" for n, (way, _) in enumerate(ways))
     return re.compile(rf"(?i)(?<![\w'])(?:{groups})(?=s?(?!\w))"), [player for _, player in ways]

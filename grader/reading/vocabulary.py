@@ -94,7 +94,7 @@ _PHRASES = {
     """,
     Tag.EXPLAINING: "best play, base 2, next to",
     Tag.GOOD: "at least as good",
-    Tag.AND: "and, &, ∪, as well as, while",
+    Tag.AND: "and, &, ∪, as well as, while, whereas",
     Tag.COMMA: "|",
     Tag.STOP: ";, ., •, ·, ◦, (i), (ii), (iii), (iv), (v), (vi), (vii), (viii)",
     Tag.COLON: ":",

@@ -6,8 +6,13 @@ from generator.asking import Asking
 from generator.catalogue import family_named
 from generator.problems.style import Style
 from generator.stories.directions import owner_in
+from grader.board import Board
+from grader.judges.general import Value
+from grader.judges.numbers import SecurityLevel
 from grader.judges.rules import Rules
+from grader.judges.whose import Owner
 from grader.marking import Part, mark_parts
+from solver.strategic.game import Game
 from tests.generator.families.support import drawn, mark_of
 
 CROSSED = ("Yves", "Xena")
@@ -124,3 +129,15 @@ def test_a_vertex_is_not_read_as_the_initial_of_min():
 def test_an_answer_may_name_its_owner_as_the_sheet_does(name, options, part, players):
     own, other = players
     assert scores(asked(name, options, part, players), own + ": {}", own + ": 97", other + ": {}") == [1, 0, None]
+
+
+@pytest.mark.parametrize(("text", "score"), [("pW = 40", 1), ("pR = 40", None), ("p_R = 40", None)])
+def test_a_players_initial_may_be_a_subscript(text, score):
+    question = Value(key=40, owner=Owner(1, (("Rye",), ("Wheat",))))
+    assert mark_of(question, text).score == score
+
+
+@pytest.mark.parametrize(("verb", "score"), [("pays", 1), ("gets", None), ("wins", None)])
+def test_column_does_not_receive_the_minimax(verb, score):
+    board = Board(Game(("R1", "R2"), ("C1", "C2"), ((4, 5), (1, 2))))
+    assert mark_of(SecurityLevel(board=board, name="minimax", key=4), f"Column {verb} 4").score == score

@@ -1,0 +1,109 @@
+"""Words beside an answer, which are harmless or not according to what its prompt asks."""
+
+import pytest
+
+from grader.judges.general import Value
+from grader.judges.labels import check_labels
+from grader.judges.wordy import read_plainly
+from grader.reading.errors import UnreadableError
+
+MAXIMIN = "What is the maximin, that is, the largest payoff that Row can guarantee?"
+UTILITY = "What is her expected utility without insurance?"
+MORE = "How much more profit does she make when she moves first than when both choose at once?"
+PRICE = "The cost rises. What is the price in the equilibrium?"
+UNCAUGHT = "What is the probability that the firm evades and is not caught?"
+PREMIUM = "What is the largest premium, in dollars, that she would pay?"
+WAGE = "With that bonus, what is the smallest wage at which he takes the job?"
+EACH = "What is each household’s payoff?"
+MINUTES = "How many minutes does the trip take?"
+
+
+def read(prompt, text):
+    return read_plainly(Value(key=4), text, lambda: prompt)[1].value
+
+
+@pytest.mark.parametrize(
+    ("prompt", "text"),
+    [
+        ("", "clearly 4"),
+        ("", "it works out to 4"),
+        (MAXIMIN, "4 guaranteed"),
+        (MAXIMIN, "Row can guarantee at least 4"),
+        (MAXIMIN, "4 in the worst case, because the other rows are worse"),
+        (UTILITY, "4 on average"),
+        (UTILITY, "4 without insurance"),
+        (MORE, "an extra 4"),
+        (UNCAUGHT, "the firm evades and is not caught with probability 4"),
+        (PREMIUM, "she would pay up to 4"),
+        (WAGE, "the wage must be at least 4"),
+        (EACH, "4 per household"),
+    ],
+)
+def test_padding_is_left_out(prompt, text):
+    assert read(prompt, text) == 4
+
+
+@pytest.mark.parametrize(
+    ("prompt", "text"),
+    [
+        ("", "almost certainly 4"),
+        ("", "4, not for sure"),
+        (MAXIMIN, "4 on average"),
+        (MAXIMIN, "at least 4"),
+        (MAXIMIN, "4 is not guaranteed"),
+        (MAXIMIN, "4, in the worst case 3"),
+        (UTILITY, "4 guaranteed"),
+        (UTILITY, "4 with insurance"),
+        (PRICE, "4 more"),
+        (MORE, "4 less"),
+        (MORE, "4 more than her rival"),
+        (UNCAUGHT, "the firm evades with probability 4"),
+        (WAGE, "bonus 4"),
+        ("What is the total?", "4 each"),
+    ],
+)
+def test_words_that_hedge_or_change_the_meaning_stay(prompt, text):
+    with pytest.raises(UnreadableError):
+        read(prompt, text)
+
+
+def test_an_answer_that_can_be_read_needs_no_prompt():
+    assert read_plainly(Value(key=4), "the answer is 4", pytest.fail)[0] == "the answer is 4"
+
+
+@pytest.mark.parametrize(
+    ("prompt", "fitting", "unfitting"),
+    [
+        (PRICE, "4 dollars", "4 tonnes"),
+        (PRICE, "p = 4", "π = 4"),
+        (PRICE, "the price is 4", "her cost is 4"),
+        (WAGE, "w = 4", "b = 4"),
+        (WAGE, "the lowest wage is 4", "the highest wage is 4"),
+        (MINUTES, "4 minutes", "4 drivers"),
+        (MINUTES, "4 minutes", "$4"),
+        (MINUTES, "it takes 4", "it saves 4"),
+        (MORE, "her profit rises by 4", "her profit is 4"),
+        (MORE, "it rises by 4", "it rises to 4"),
+        (EACH, "4 years", "4 tonnes"),
+        (EACH, "each household gets 4", "each household pays 4"),
+        (EACH, "u = 4", "x = 4"),
+        (EACH, "4 chips", "4 households"),
+        (EACH, "it gives 4", "every household gives 4"),
+        (MORE, "4 more dollars", "4 more tonnes"),
+        (UTILITY, "EU = 4", "w = 4"),
+        (PRICE, "each firm sells at 4", "each firm sells 4"),
+        ("By how much does the payoff fall?", "4 dollars", "4 tonnes"),
+        ("How many dollars does the winner gain?", "the winner gains 4", "the winner pays 4"),
+        (PREMIUM, "she pays 4", "she receives 4"),
+        ("What is your prize, before the fee?", "4 before the fee", "4 after the fee"),
+        ("What is the chance of winning with door D?", "door D: 1/4", "door C: 1/4"),
+        ("What is the chance that she shoots left?", "P(L) = 1/4", "P(R) = 1/4"),
+        ("What is the chance that nobody calls?", "no one calls: 1/4", "she calls: 1/4"),
+        ("What is the smallest discount factor?", "discount rate 1/4", "interest rate 1/4"),
+        ("What total does each player get?", "4 each", "4 per round"),
+    ],
+)
+def test_a_number_may_not_be_called_something_else(prompt, fitting, unfitting):
+    check_labels(fitting, prompt, ("tonnes", "households"))
+    with pytest.raises(UnreadableError, match="something other"):
+        check_labels(unfitting, prompt, ("tonnes", "households"))
