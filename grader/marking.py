@@ -2,9 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from operator import attrgetter
 from typing import Any, cast
@@ -19,14 +19,18 @@ from grader.judges.blanks import Fill
 from grader.judges.filling import FromStory
 from grader.judges.follow_through import Link
 from grader.judges.formulas import GivenFormula
+from grader.judges.labels import check_labels
 from grader.judges.measures import check_measure
 from grader.judges.mistakes import explanation
-from grader.judges.numbers import NumberQuestion, largest_payoff
+from grader.judges.numbers import NumberQuestion, PairQuestion, largest_payoff
 from grader.judges.own_game import solved_on
+from grader.judges.picks import PickOne
 from grader.judges.rules import Rules
 from grader.judges.sets import Cells
 from grader.judges.whose import check_owner, players_named
+from grader.judges.wordy import read_plainly
 from grader.judges.written import Essay
+from grader.reading.claims import Claim
 from grader.reading.errors import UnreadableError
 from grader.reading.numbers import changed_to_a_date
 from inputs.enums import Word
@@ -36,6 +40,7 @@ from solver.extensive.trees import Tree
 from solver.strategic.game import Game
 
 _WITH_A_FALSE_CLAIM = Fraction(1, 2)
+_LABEL = re.compile(r"[^\W\d]|[£$€]")
 _DATE_SERIALS = range(36526, 55153)  # the years 2000 to 2050, as spreadsheets count days
 
 
@@ -53,13 +58,17 @@ _HOW_RIGHT = {Status.CORRECT: "right", Status.PARTIAL: "only partly right", Stat
 
 @dataclass(frozen=True)
 class Part:
-    """One question of one student's sheet. A dropped part has no points."""
+    """One question of one student's sheet. A dropped part has no points.
+
+    `prompt` gives its words. They are loaded only for an answer that needs them, which a bare number does not.
+    """
 
     name: str
     number: str
     question: AnyQuestion
     points: Exact
     rules: Rules
+    prompt: Callable[[], str] = field(default=str, compare=False, repr=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -172,12 +181,15 @@ def _mark(part: Part, text: str, readings: dict[str, Any], in_cells: bool, is_tr
     try:
         if in_cells and _could_be_a_date(text, question):
             raise changed_to_a_date(text)
-        answer = as_counted(question, text, question.read(text))
-        claim = question.reading(text)[0]
+        plain, answer = read_plainly(question, text, part.prompt)
+        answer = as_counted(question, text, answer)
+        claim = question.reading(plain)[0]
         if question.of_own_game and not is_trusted:
             question.check_reading(claim, answer)
         verdict = question.judge(answer, part.rules)
-        if verdict.credit < 1 and claim.is_tentative:
+        # A second reading may earn full marks, but it never costs any.
+        is_second = plain != text
+        if (verdict.credit < 1 and (claim.is_tentative or is_second)) or (is_second and question.false_claims(claim)):
             raise UnreadableError(
                 f"This was read as {quoted(question.show(answer))}, but you may have meant something else."
             )
@@ -195,13 +207,15 @@ def _mark(part: Part, text: str, readings: dict[str, Any], in_cells: bool, is_tr
         if verdict.credit and (false := question.false_claims(claim)):
             verdict = Verdict(verdict.credit * _WITH_A_FALSE_CLAIM, (*verdict.reasons, *false), verdict.mistake)
         if verdict.credit == 1 and not is_trusted:
-            _check_owner(question, text)
+            _check_owner(question, text, claim)
             question.check_asides(claim, answer)
             check_phrases(text, question.contrary_phrases)
             check_subject(text, _other_things(question, text))
             if isinstance(question, NumberQuestion | Fill):
                 words = (*question.answer_type.names.words, *re.findall(r"\w+", question.model_answer.lower()))
                 check_measure(without_reasons(text), words, question.other_things)
+            if _is_a_labelled_number(question, text):
+                check_labels(text, part.prompt(), question.units.words)
     except UnreadableError as error:
         return _unread(part, text, error)
     except OverflowError:
@@ -209,9 +223,14 @@ def _mark(part: Part, text: str, readings: dict[str, Any], in_cells: bool, is_tr
     return _judged(part, question, text, question.show(answer), verdict)
 
 
-def _check_owner(question: Question[Any], text: str) -> None:
+def _check_owner(question: Question[Any], text: str, claim: Claim) -> None:
     if isinstance(question, NumberQuestion) and question.owner:
-        check_owner(text, question.reading(text)[0], question.owner)
+        check_owner(text, claim, question.owner)
+
+
+def _is_a_labelled_number(question: Question[Any], text: str) -> bool:
+    is_numbered = isinstance(question, PickOne) and text[0].isdigit()
+    return (is_numbered or isinstance(question, NumberQuestion | PairQuestion)) and bool(_LABEL.search(text))
 
 
 def _other_things(question: Question[Any], text: str) -> list[str]:
@@ -287,7 +306,7 @@ def _followed_through(
         earlier = [(cast(Any, parts[source].question), readings[source]) for source in sources]
         if erring and _follows(question, link, earlier, readings[part.name], rules):
             try:
-                _check_owner(question, mark.answer)
+                _check_owner(question, mark.answer, question.reading(mark.answer)[0])
             except UnreadableError as error:
                 return _unread(part, mark.answer, error)
             score = simplest(mark.score + (part.points - mark.score) * rules.follow_through)

@@ -7,16 +7,16 @@ from typing import NamedTuple
 from grader.judges.measures import measures_in
 from grader.judges.whose import Owner, players_named
 from grader.reading.cues import FALLING, RISING
+from grader.reading.prompts import asked_in
 from grader.reading.vocabulary import stems_of
 
 _GAINING = ("gain", "gains")
+_PRICES = ("price", "fee", "tax")
+_OF_A_CHOICE = ("each", "both", "choose", "set", "charge")
 _OF_A_CHANGE = re.compile(r"\b(?:by how much|by what|change|gain)")
 _MAY_BE_A_CHANGE = re.compile(r"\b(?:how much|more|less|fewer|extra|differ|effect|sav|improv|reduc|rais|add|worth)")
 _OF_A_CHANCE = re.compile(r"\b(?:probabilit|chance|how often)")
 _OF_A_RESPONSE = re.compile(r"\bbest (?:response|reply)")
-_ASKING = re.compile(r"\?|^(?:find|compute|calculate|work out)\b")
-_ASKING_WORD = re.compile(r"\b(?:what|which|how|find|give|compute|calculate|work out)\b")
-_BETWEEN_CLAUSES = re.compile(r"[,;:] |\b(?:if|when|after|once|because|now that|given)\b")
 
 
 class Direction(NamedTuple):
@@ -28,7 +28,7 @@ class Direction(NamedTuple):
 
 def direction_of(prompt: str, *, is_negative: bool) -> Direction:
     """A fall of 16 is 16 if the prompt asks for the fall, and -16 if it asks for the change."""
-    asked = _asked_in(prompt)
+    asked = asked_in(prompt)
     rises, falls = (_mentions(asked, words) for words in ((*RISING, *_GAINING), FALLING))
     if not (rises or falls or _OF_A_CHANGE.search(asked)):
         return Direction()
@@ -41,7 +41,7 @@ def direction_of(prompt: str, *, is_negative: bool) -> Direction:
 
 def measure_words(prompt: str) -> tuple[str, ...]:
     """Give the words by which a prompt says that it asks for a price, a profit or the like."""
-    return tuple(word for word in dict.fromkeys(re.findall(r"\w+", _asked_in(prompt))) if measures_in([word]))
+    return tuple(word for word in dict.fromkeys(re.findall(r"\w+", asked_in(prompt))) if measures_in([word]))
 
 
 def other_things(prompt: str, strategies: Iterable[Sequence[str]], letters: Mapping[str, str]) -> tuple[str, ...]:
@@ -50,21 +50,22 @@ def other_things(prompt: str, strategies: Iterable[Sequence[str]], letters: Mapp
     Those are a change in place of a level, the chance of another of a player's `strategies`, the choice of
     another player, and a total in place of a best response. `letters` gives the letter of each player's choice.
     """
-    asked, found = _asked_in(prompt), []
+    asked, found = asked_in(prompt), []
     if direction_of(prompt, is_negative=False) == Direction() and not _MAY_BE_A_CHANGE.search(asked):
         found += [f"{word} by" for word in (*RISING, *FALLING)]
     for labels in strategies if _OF_A_CHANCE.search(asked) else ():
         others = [label.casefold() for label in labels if not _mentions(asked, [label])]
         found += [label for label in others if len(label) > 1] if len(others) == len(labels) - 1 else []
     unnamed = [letter for player, letter in letters.items() if not _mentions(asked, (player, letter))]
-    found += [f"{letter} =" for letter in unnamed] if len(unnamed) < len(letters) else []
+    is_the_markets = _mentions(asked, _PRICES) and not _mentions(asked, _OF_A_CHOICE)
+    found += [f"{letter} =" for letter in unnamed] if len(unnamed) < len(letters) or is_the_markets else []
     found += ["total"] if _OF_A_RESPONSE.search(asked) and not _mentions(asked, ["total"]) else []
     return tuple(dict.fromkeys(found))
 
 
 def owner_in(prompt: str, names: tuple[tuple[str, ...], ...]) -> Owner | None:
     """Give the player whose number a prompt asks for, if it names just one. `names` has each player's names."""
-    named = players_named(_asked_in(prompt), names)
+    named = players_named(asked_in(prompt), names)
     return Owner(named.pop(), names) if len(named) == 1 else None
 
 
@@ -74,13 +75,6 @@ def other_players(prompt: str, names: tuple[tuple[str, ...], ...]) -> tuple[str,
         return ()
     others = ((*own, f"player {n + 1}") for n, own in enumerate(names) if n != owner.player)
     return tuple(dict.fromkeys(name.lower() for own in others for name in own if len(name) > 1))
-
-
-def _asked_in(prompt: str) -> str:
-    """Give the clause that asks, without the conditions before it and the instructions after it."""
-    sentences = re.split(r"(?<=[.?!]) ", " ".join(prompt.casefold().split()))
-    sentence = [sentences[-1], *filter(_ASKING.search, sentences)][-1]
-    return " ".join(filter(_ASKING_WORD.search, _BETWEEN_CLAUSES.split(sentence))) or sentence
 
 
 def _mentions(text: str, words: Iterable[str]) -> bool:

@@ -16,7 +16,7 @@ from grader.issued.encoding import decode, encode
 from grader.issued.fresh import Fresh
 from grader.issued.papers import Paper, Papers
 from grader.issued.policy import Policy
-from grader.issued.prose import PictureFile, Prose
+from grader.issued.prose import Paragraph, PictureFile, Prose
 from grader.judges import AnyQuestion
 from grader.judges.rules import Rules
 from grader.marking import Part
@@ -188,11 +188,38 @@ def _asked(packed: bytes) -> dict[str, _Asked]:
     return _unpacked(packed, dict[str, _Asked])
 
 
+class _Prompt(Struct):
+    prompt: Prose
+
+
+class _Prompts(Struct):
+    parts: dict[str, _Prompt]
+
+
+@lru_cache(maxsize=2)
+def _prompts(packed: bytes) -> dict[str, _Prompts]:
+    return _unpacked(packed, dict[str, _Prompts])
+
+
+def _prompt(packed: bytes, problem: str, part: str) -> str:
+    """Give the words of a part's prompt, without its figures."""
+    blocks = _prompts(packed)[problem].parts[part].prompt
+    return " ".join("".join(span.text for span in block.spans) for block in blocks if isinstance(block, Paragraph))
+
+
 def _parts(outlines: Sequence[Outline], packs: tuple[bytes, ...], fresh: Fresh) -> tuple[Part, ...]:
-    problems = _asked(_renewed(packs, fresh) if fresh else packs[0])
+    packed = _renewed(packs, fresh) if fresh else packs[0]
+    problems = _asked(packed)
     with _in_the_build():
         return tuple(
-            Part(intern(f"{o.id}.{part.id}"), f"{o.number}{part.letter}", asked[part.id].question, part.points, o.rules)
+            Part(
+                intern(f"{o.id}.{part.id}"),
+                f"{o.number}{part.letter}",
+                asked[part.id].question,
+                part.points,
+                o.rules,
+                partial(_prompt, packed, o.id, part.id),
+            )
             for o in outlines
             for part in o.parts
             if part.id in (asked := problems[o.id].parts)

@@ -186,7 +186,10 @@ class Sales(Problem):
         claims = [f"{who} {verb}" for who in (*self.letters, "winner", "will", "would") for verb in unfitting.split()]
         claims += [f"{letter} pays" for letter in self.letters if letter != self.winner]
         contrary = [f"{claim} {plain(key)}" for claim in claims if key]
-        contrary += [] if pays_own_bid(self.auction.format) else ["own bid"]
+        if not pays_own_bid(self.auction.format):
+            others = (f"{self.winner} bids", f"{self.winner}'s bid is", "the highest bid is")
+            contrary += ["own bid", *(f"{other} {plain(key)}" for other in others)]
+        contrary += [f"{other} {plain(key)}" for other in (f"{self.winner}'s value is", "everyone pays") if key]
         return number(key, words=words, winners=(self.winner,), contrary=tuple(contrary), **details)
 
     @part("What she pays")

@@ -286,7 +286,9 @@ class Traffic(Problem):
 
     @part("The travel time in that equilibrium")
     def ask_time(self) -> api.Question:
-        return number(self.network.before.time, follows=_timed(self.network.before, "flow"), words=_MINUTES)
+        return number(
+            self.network.before.time, follows=_timed(self.network.before, "flow"), words=_MINUTES, other_things=("x =",)
+        )
 
     @part("The drivers on each route once the new road is open", needs=_NEW_ROAD)
     def ask_new_flow(self) -> api.Question | None:
@@ -304,7 +306,13 @@ class Traffic(Problem):
             "everyone-on-the-new-road": network.times((0, 0, network.drivers))[ZIGZAG],
             "old-traffic-on-new-route": network.times((*network.before.equilibrium, 0))[ZIGZAG],
         }
-        return number(network.time, slips=slips, follows=_timed(network, "new_flow"), words=f"{_MINUTES} new")
+        return number(
+            network.time,
+            slips=slips,
+            follows=_timed(network, "new_flow"),
+            words=f"{_MINUTES} new",
+            other_things=("x =",),
+        )
 
     @part("Whether the new road makes the trip slower or quicker", needs=_NEW_ROAD)
     def ask_effect(self) -> api.Question | None:
