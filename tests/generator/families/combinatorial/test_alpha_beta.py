@@ -122,9 +122,9 @@ def test_readings(options, part, reading, texts):
         (TEXTBOOK, "value", "6", "max-and-min-levels-swapped", "Work up"),
         (TEXTBOOK, "move", "right", "largest-leaf-chased", "hold Max to 2"),
         (TEXTBOOK, "skipped", "D, E, F", None, "D with α = 3 and β = ∞"),
-        (DEEP, "skipped", "D G H N P Q R", "deep-cut-off-missed", "missing"),
-        (DEEP, "skipped", "D H K M N P Q R", "cut-only-at-min", "missing"),
-        ({"leaves": "3 5 4 3 9 9 1 2 2", "branching": 3}, "skipped", "H J", "no-cut-off-on-equal", "missing"),
+        (DEEP, "skipped", "D G H N P Q R", "deep-cut-off-missed", "incomplete"),
+        (DEEP, "skipped", "D H K M N P Q R", "cut-only-at-min", "incomplete"),
+        ({"leaves": "3 5 4 3 9 9 1 2 2", "branching": 3}, "skipped", "H J", "no-cut-off-on-equal", "incomplete"),
         (CORNERS, "squares", "c1, a3", "threat-taken-for-best", "After c1, X can answer a3 and force a win"),
     ],
 )
