@@ -181,14 +181,14 @@ def _mark(part: Part, text: str, readings: dict[str, Any], in_cells: bool, is_tr
     try:
         if in_cells and _could_be_a_date(text, question):
             raise changed_to_a_date(text)
-        plain, answer = read_plainly(question, text, part.prompt)
+        wordings, answer = read_plainly(question, text, part.prompt)
         answer = as_counted(question, text, answer)
-        claim = question.reading(plain)[0]
+        claim = question.reading(wordings[-1])[0]
         if question.of_own_game and not is_trusted:
             question.check_reading(claim, answer)
         verdict = question.judge(answer, part.rules)
         # A second reading may earn full marks, but it never costs any.
-        is_second = plain != text
+        is_second = len(wordings) > 1
         if (verdict.credit < 1 and (claim.is_tentative or is_second)) or (is_second and question.false_claims(claim)):
             raise UnreadableError(
                 f"This was read as {quoted(question.show(answer))}, but you may have meant something else."
@@ -207,20 +207,26 @@ def _mark(part: Part, text: str, readings: dict[str, Any], in_cells: bool, is_tr
         if verdict.credit and (false := question.false_claims(claim)):
             verdict = Verdict(verdict.credit * _WITH_A_FALSE_CLAIM, (*verdict.reasons, *false), verdict.mistake)
         if verdict.credit == 1 and not is_trusted:
-            _check_owner(question, text, claim)
-            question.check_asides(claim, answer)
-            check_phrases(text, question.contrary_phrases)
-            check_subject(text, _other_things(question, text))
-            if isinstance(question, NumberQuestion | Fill):
-                words = (*question.answer_type.names.words, *re.findall(r"\w+", question.model_answer.lower()))
-                check_measure(without_reasons(text), words, question.other_things)
-            if _is_a_labelled_number(question, text):
-                check_labels(text, part.prompt(), question.units.words)
+            for wording in dict.fromkeys(wordings):
+                _check_words(question, wording, claim, answer, part.prompt)
     except UnreadableError as error:
         return _unread(part, text, error)
     except OverflowError:
         return _unread(part, text, UnreadableError("This has too many square roots to be checked automatically."))
     return _judged(part, question, text, question.show(answer), verdict)
+
+
+def _check_words(question: Question[Any], text: str, claim: Claim, answer: Any, prompt: Callable[[], str]) -> None:
+    """Raise UnreadableError if the words beside a right answer do not fit it."""
+    _check_owner(question, text, claim)
+    question.check_asides(claim, answer)
+    check_phrases(text, question.contrary_phrases)
+    check_subject(text, _other_things(question, text))
+    if isinstance(question, NumberQuestion | Fill):
+        words = (*question.answer_type.names.words, *re.findall(r"\w+", question.model_answer.lower()))
+        check_measure(without_reasons(text), words, question.other_things)
+    if _is_a_labelled_number(question, text):
+        check_labels(text, prompt(), question.units.words)
 
 
 def _check_owner(question: Question[Any], text: str, claim: Claim) -> None:
@@ -360,7 +366,7 @@ def _own_game(fillings: Sequence[Part], marks: Mapping[str, Mark]) -> Game | Tre
         assert isinstance(question, FromStory)
         if mark.read_as is None:
             return None
-        answer: Any = question.read(mark.answer)
+        answer = read_plainly(question, mark.answer, part.prompt)[1]
         if not (game := question.own_game(answer, game, part.rules)):
             return None
     return game

@@ -14,31 +14,35 @@ _END = r"(?=\W*$)"
 _ANYWHERE = {
     "clearly|obviously|evidently|definitely|certainly|simply|indeed|of course|for sure|for certain": "",
     "in this (?:case|situation|problem)": "",
-    rf"(?<=wins )(?:easily|overall|in the end)|(?<=survives )in the end|is the only one{_END}": "",
-    "(?:comes?|works?|turns?) out (?:to be|to|as|at)|comes? to|amounts to|ends up being": "is",
-    "(?:walks?|comes?) away with|takes? home": "gets",
+    "(?<=wins )(?:easily|overall|in the end)|(?<=survives )in the end": "",
+    "(?:comes?|works?|turns?) out to be": "is",
     "i'd": "I would",
     "(?:s?he|they)'d": "they would",
 }
-# In a list of deletions or moves, these would say something about the order.
-_BESIDE_AMOUNTS = "(?:in|at) the end|ultimately|eventually|immediately|right away|straight away"
+# In a move or a list of deletions, these could say where something leads.
+_BEFORE_AMOUNTS = {"(?:comes?|works?|turns?) out (?:to|as|at)|comes? to|amounts to|ends up being": "is"}
 # What the sentence that asks has to say, and the phrases which any amounts may then have beside them.
 _FOR_AMOUNTS = {
     "expect|average|probabilit|chance|value of the game": "on average|in expectation",
     "equilibri": "(?:in|at) (?:the )?(?:nash )?equilibrium",
 }
+# These start the name of the amount that is wanted. A word such as "highest" may also describe something else.
+_WANTED = r"\b(?:what|which|find|give|compute|calculate)(?: is| will be)?(?: the| her| his| its| [\w ]+['’]s)?"
+_GUARANTEE = r"\bcan (?:\w+ ){0,3}guarantee|maximin"
 # What the clause that asks has to say, and the phrases which a single number may then have beside it.
 _FOR_ONE_NUMBER = {
-    "guarantee|maximin": r"(?:(?<=guarantee )|(?<=guarantees )|(?<=guaranteed )|(?<=gets ))at least",
-    "guarantee|maximin|minimax|maxmin|minmax|security level": (
-        r"guaranteed|(?:in the )?worst[ -]case|(?:no matter what|regardless of what|whatever)"
-        r"(?: (?:the )?[a-z]+(?: player| \d)? (?:does|plays|chooses|picks))?"
+    _GUARANTEE: r"(?:(?<=guarantee )|(?<=guarantees )|(?<=guaranteed )|(?<=gets ))at least",
+    f"{_GUARANTEE}|minimax|maxmin|minmax|security level": (
+        r"guaranteed|(?:in the )?worst[ -]case|(?:no matter what|regardless of what|whatever) "
+        r"(?:the )?[a-z]+(?: player| \d)? (?:does|plays|chooses|picks)|no matter what"
     ),
     "minimax": r"(?:(?<=gets )|(?<=loses )|(?<=pays )|(?<=to ))(?:at most|no more than)",
-    r"\b(?:smallest|lowest|least|minimum)\b(?! upper)": (
+    rf"{_WANTED} (?:smallest|lowest|least|minimum)\b(?! upper)": (
         rf"(?:must be|has to be|needs to be|needs?) at least|(?:is enough|suffices){_END}"
     ),
-    r"\b(?:largest|highest|most|maximum)\b": r"(?:is |are )?willing to|(?<=pay )(?:up to|at most|no more than)",
+    rf"{_WANTED} (?:largest|highest|most|maximum)\b.*\b(?:pay|premium|price|fee)\b": (
+        "(?:is |are )?willing to(?= pay)|(?<=pay )(?:up to|at most|no more than)"
+    ),
     "how (?:much|many) (?:more|extra|larger|higher|greater|bigger)": (
         "extra|additional|more|higher|larger|greater|bigger|(?:better off|increases|rises|goes up)(?= by)"
     ),
@@ -47,7 +51,9 @@ _FOR_ONE_NUMBER = {
     ),
     r"^(?!.*total).*\beach ([a-z]+)": rf"(?:each|every|per) \1|(?:each|apiece){_END}",
     r"\btotal\b|\ball of\b|^(?!.*each)how many .* (?:are there|have)\?": f"overall|altogether|in total|in all{_END}",
-    r"\bprice\b": "market(?= price)|charges|sells (?:for|at)|(?:per|a) (?:unit|item|ton|tonne)",
+    rf"{_WANTED}(?: new| market| equilibrium)? price\b": (
+        "market(?= price)|charges|sells (?:for|at)|(?:per|a) (?:unit|item|ton|tonne)"
+    ),
     "worth today|present value": "(?:in )?present value(?: terms)?|pv|today",
     "utility": "utils",
     r"\bnew\b": "becomes|changes to",
@@ -57,20 +63,32 @@ _SLIGHT = "the|a|an|its|her|his|their|your|is|are|will|would|can|does|do|that|wh
 _ASKING_LEAD = re.compile(r"^(?:(?:with|for|by|at) )?(?:what|which|how much|how many|find|give|compute|calculate)\b")
 _EITHER_WAY = (("largest", "highest", "maximum", "max"), ("smallest", "lowest", "minimum", "min", "least"))
 _REASON = re.compile(r"(?i)\b(?:because|since)\b")
-_DENIAL = re.compile(r"(?i)\b(?:not|never|cannot)\b|n't")
+_COMPARES = re.compile(r" (?:than|instead of|compared) ")
+# This stands where padding was, until it is clear that the rest means the same without it.
+_GAP = "\0"
+_NEEDS_ITS_PADDING = re.compile(
+    rf"""\b(?:not|never|cannot)\b | n't                                 # 4, not guaranteed
+    | \b(?:no|none|nothing|neither|nobody)\b[^,;:{_GAP}]{{0,80}}{_GAP}    # nothing for certain
+    | (?:\d|\b[^\W\d])[ ()]*{_GAP}[ (){_GAP}]*(?:[\d/*^+-]|\.\d)         # 4 on average 1/2
+    | (?:-\ ?{_GAP}|{_GAP}-|{_GAP}\ -\ )\ ?\d                            # after the fee - 3
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 def without_padding(text: str, prompt: str, *, has_amounts: bool, is_one: bool) -> str:
     """Leave the padding out of an answer, up to any "because". With `is_one` the answer is one number or one range.
 
-    An answer with a denial stays as it is, since the denial may belong to the padding, as in `4, not guaranteed`.
+    The answer stays as it is if a denial may belong to the padding, or if the padding keeps two symbols apart.
     """
     end = reason.start() if (reason := _REASON.search(text)) else len(text)
     stated = text[:end].replace("’", "'")
     for pattern, plain in _padding(prompt, has_amounts, is_one):
-        stated = pattern.sub(plain, stated)
-    stated = re.sub(" +", " ", re.sub(r"(?<= )\( *\)", "", stated)).strip(" ,")
-    return text if _DENIAL.search(stated) else f"{stated} {text[end:]}".strip()
+        stated = pattern.sub(plain or _GAP, stated)
+    if _NEEDS_ITS_PADDING.search(stated := re.sub(" +", " ", stated)):
+        return text
+    stated = re.sub(" +", " ", re.sub(r"(?<= )\( *\)", "", stated.replace(_GAP, ""))).strip(" ,")
+    return f"{stated} {text[end:]}".strip()
 
 
 @lru_cache(maxsize=256)
@@ -79,13 +97,20 @@ def _padding(prompt: str, has_amounts: bool, is_one: bool) -> list[tuple[re.Patt
     if is_one:
         cues = ((re.search(cue, asked_in(prompt)), phrases) for cue, phrases in _FOR_ONE_NUMBER.items())
         idle += [phrases.replace(r"\1", cue[1]) if cue.groups() else phrases for cue, phrases in cues if cue]
-        idle += filter(None, map(_repeating, phrases_in(prompt)))
+        # In a comparison, a phrase such as "when it moves first" would turn the difference into one of the amounts.
+        compares = _COMPARES.search(asking_sentence(prompt))
+        idle += filter(None, (_repeating(each) for each in phrases_in(prompt) if not (compares and _is_a_case(each))))
         idle += [f"^(?:the )?{whose}(?:'s)?" for whose in re.findall(r"([a-z]{3,})'s\b", head_of(prompt))[:1]]
     if has_amounts:
         idle += [phrases for cue, phrases in _FOR_AMOUNTS.items() if re.search(cue, asking_sentence(prompt))]
-        idle.append(_BESIDE_AMOUNTS)
-    plain = _ANYWHERE | dict.fromkeys(idle, "")
+    plain = _ANYWHERE | (_BEFORE_AMOUNTS if has_amounts else {}) | dict.fromkeys(idle, "")
     return [(re.compile(rf"(?i)(?<![\w'])(?:{phrases})(?![\w'])"), words) for phrases, words in plain.items()]
+
+
+def _is_a_case(phrase: str) -> bool:
+    """Tell whether a phrase says in which case the amount is wanted, as `with that bonus` does."""
+    first = _ASKING_LEAD.sub("", phrase).partition(" ")[0]
+    return first in STARTS_A_PHRASE and not re.fullmatch(f"{_SLIGHT}|who", first)
 
 
 def _repeating(phrase: str) -> str:
@@ -94,7 +119,7 @@ def _repeating(phrase: str) -> str:
     Its verbs may change their endings, and a pronoun may stand for the subject after "does".
     """
     words = [word for word in _ASKING_LEAD.sub("", phrase).split() if not re.fullmatch(_SLIGHT, word)]
-    is_empty = all(word in STARTS_A_PHRASE or len(word) < 3 for word in words)
+    is_empty = all(word in (*STARTS_A_PHRASE, "least", "most") or len(word) < 3 for word in words)
     if is_empty or not all(re.fullmatch(r"[\w'-]+", word) for word in words):
         return ""
     gap = f" (?:(?:{_SLIGHT}) )*"
@@ -105,4 +130,5 @@ def _repeating(phrase: str) -> str:
     for n, word in enumerate(words[:-1]):
         if same := next((each for each in _EITHER_WAY if word in each), (word,) if word in ("expected", "new") else ()):
             pieces[n] = f"(?:(?:{'|'.join(same)}) )?"
-    return "".join(pieces) + last
+    # In `with a bonus of 4`, the number is the bonus.
+    return "".join(pieces) + last + (r"(?! (?:of )?[-£$€]?\d)" if _is_a_case(phrase) else "")

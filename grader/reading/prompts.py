@@ -12,7 +12,7 @@ STARTS_A_PHRASE = (
 )  # fmt: skip
 _STARTER = "|".join(STARTS_A_PHRASE)
 # The "that" in "with that bonus" starts no phrase.
-_POINTING = "".join(rf"(?<!\b{word})" for word in STARTS_A_PHRASE)
+_POINTING = "".join(rf"(?<!\b{word})" for word in (*STARTS_A_PHRASE, "and"))
 _BETWEEN_PHRASES = re.compile(rf"[,;:?] ?|\.$| (?=(?!that)(?:{_STARTER})\b)|{_POINTING} (?=that\b)")
 
 

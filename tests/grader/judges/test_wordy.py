@@ -68,7 +68,7 @@ def test_words_that_hedge_or_change_the_meaning_stay(prompt, text):
 
 
 def test_an_answer_that_can_be_read_needs_no_prompt():
-    assert read_plainly(Value(key=4), "the answer is 4", pytest.fail)[0] == "the answer is 4"
+    assert read_plainly(Value(key=4), "the answer is 4", pytest.fail)[0] == ("the answer is 4",)
 
 
 @pytest.mark.parametrize(
