@@ -80,16 +80,21 @@ def climbs(payoff: Formula, letter: str, over: Interval | None = None) -> list[C
 
 
 def own_climbs(game: ContinuousGame, payoff: Formula, response: Response) -> list[Climb]:
-    """Keep, of the solutions of each first-order condition, those that are true ones and best somewhere."""
+    """Keep the true solutions of each first-order condition. Unless it is a hill's, they have to be best somewhere."""
     letter, found = game.letters[response.player], []
     for climb in climbs(payoff, letter):
         places = {piece.single: inside(piece.over) for piece in reversed(response.pieces) if piece.single}
-        tops = [
-            top
-            for top in climb.tops
-            if top in places and value_at(substituted(climb.slope, {letter: top}), {response.against: places[top]}) == 0
-        ]
-        found.append(climb._replace(tops=climb.tops if climb.is_hill else tops))
+        slopes = {top: substituted(climb.slope, {letter: top}) for top in climb.tops}
+        if climb.is_hill:
+            samples = [{response.against: inside(piece.over)} for piece in response.pieces]
+            tops = [top for top, slope in slopes.items() if not any(value_at(slope, each) for each in samples)]
+        else:
+            tops = [
+                top
+                for top, slope in slopes.items()
+                if top in places and value_at(slope, {response.against: places[top]}) == 0
+            ]
+        found.append(climb._replace(tops=tops))
     return found
 
 
@@ -157,6 +162,11 @@ class Steps:
     @staticmethod
     def equations(letter: Formula, values: Iterable[Formula]) -> list[Formula]:
         return [equation(as_text(letter), value) for value in values]
+
+    def is_an_end(self, rule: Rule) -> bool:
+        """Say whether a rule chooses the smallest or largest number that its player is allowed."""
+        ranges = zip(self.game.letters, self.game.ranges, strict=True)
+        return any(rule.best == [equation(letter, end)] for letter, over in ranges for end in ends_of([over]))
 
     def rule_at(self, player: int, other: Real) -> Formula | None:
         """Give the formula of a best response near one choice of the other player, if it depends on that choice."""

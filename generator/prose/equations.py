@@ -90,6 +90,11 @@ class Elimination:
             values[unknown] = simplest(Fraction(total - dot(factors, values), factors[unknown]))
         return values
 
+    @property
+    def is_solved(self) -> bool:
+        """Whether each given equation already states the value of one unknown."""
+        return not self.removals and all([*filter(None, self.equations[n].factors)] == [1] for n in self.given)
+
     def shown(self, number: int) -> Span:
         factors, total = self.equations[number]
         return Span(f"{linear_tex(zip(factors, self.symbols, strict=True))} = {total}", "maths")

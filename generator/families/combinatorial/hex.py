@@ -112,9 +112,12 @@ def _ending(win: Win) -> str:
 
 
 def _replies(position: Hex, wins: dict[str, Win]) -> TableFigure:
-    """Make a table of losing moves, each with its answer and what that achieves."""
+    """Make a table of losing moves, with a row for each answer and what it achieves."""
     heading = [f"If {NAMES[position.mover]} plays", f"{NAMES[position.waiter]} replies", "and then"]
-    return table([heading, *([cell, win.move, _ending(win)] for cell, win in wins.items())])
+    moves: dict[tuple[str, str], list[str]] = {}
+    for cell, win in wins.items():
+        moves.setdefault((win.move, _ending(win)), []).append(cell)
+    return table([heading, *([listed(cells, "or"), *answer] for answer, cells in moves.items())])
 
 
 def _long_wins(wins: dict[str, Win]) -> dict[str, object]:

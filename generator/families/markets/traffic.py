@@ -161,8 +161,8 @@ def _symbols(network: Network) -> list[str]:
     return [r"\ell" if name == "lower" else name[0].lower() for name in route_names(network)]
 
 
-def _by_road(network: Network, route: int) -> Span:
-    """Write a route's time with a term for each of its roads, in the traffic on the routes that use that road."""
+def _by_road(network: Network, route: int) -> Span | None:
+    """Write a route's time with a term for each of its roads, unless that leaves no terms to collect."""
 
     def time(road: int) -> str:
         users = [symbol for symbol, roads in zip(_symbols(network), network.routes, strict=True) if road in roads]
@@ -170,7 +170,9 @@ def _by_road(network: Network, route: int) -> Span:
         text = _linear([network.roads[road].fixed, network.roads[road].slope], [traffic])
         return f"[{text}]" if network.roads[road].fixed and network.roads[road].slope else text
 
-    return Span(" + ".join(map(time, network.routes[route])), "maths")
+    terms = list(map(time, network.routes[route]))
+    collected = _linear([network.empty_times[route], *network.delays[route]], _symbols(network))
+    return None if sorted(terms) == sorted(collected.split(" + ")) else Span(" + ".join(terms), "maths")
 
 
 def _at(network: Network, route: int, flow: Flow) -> Span:

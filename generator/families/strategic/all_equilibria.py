@@ -74,12 +74,16 @@ class Balance(NamedTuple):
 
 
 class Trial(NamedTuple):
-    """One pair of supports. Its `balances` stop at the first that no mix meets, and it may end in a `switch`."""
+    """One pair of supports. Its `balances` stop at the first that no mix meets, and it may end in a `switch`.
+
+    Where they fix both mixes, `worths` says what each strategy of each player gets against the other's mix.
+    """
 
     played: list[list[Strategy]]
     balances: list[Balance]
     switch: Switch | None
     found: list[Equilibrium]
+    worths: list[dict[Strategy, Exact]]
 
 
 def _supports(mixes: Equilibrium) -> Supports:
@@ -102,7 +106,12 @@ def _trial(game: Game, supports: Supports, equilibria: Sequence[Equilibrium]) ->
     mixes = [each.mix for each in balances if each.mix]
     switch = next(iter(switches(game, mixes)), None) if len(mixes) == len(PLAYERS) else None
     played = [[Strategy(player, position) for position in supports[player]] for player in PLAYERS]
-    return Trial(played, balances, switch, [each for each in equilibria if _supports(each) == supports])
+    worths = [
+        dict(zip(game.strategies(player), payoffs_against(game, player, mixes[player.other]), strict=True))
+        for player in PLAYERS
+        if len(mixes) == len(PLAYERS)
+    ]
+    return Trial(played, balances, switch, [each for each in equilibria if _supports(each) == supports], worths)
 
 
 def _fits(options: Options, game: Game) -> bool:

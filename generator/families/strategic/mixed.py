@@ -195,7 +195,7 @@ class MixedEquilibria(api.MatrixProblem):
     def plot(self) -> PlotFigure | None:
         return plot_of(self.board, self.solution.mixes)
 
-    @property
+    @cached_property
     def elimination(self) -> dominance.Elimination:
         return dominance.iterated_deletion(self.game)
 

@@ -89,6 +89,16 @@ def test_a_continuous_game_puts_its_choices_into_the_payoffs(options):
         assert tuple(sums_in(solved("continuous", options, 0, part)[1])[-2:]) == problem.game.payoffs_at(reached)
 
 
+@pytest.mark.parametrize(
+    ("payoff", "top", "verdict"),
+    [("2y*sqrt(x) - y^2", r"\sqrt{x}", "always allowed"), ("-(y + sqrt(x) + 1)^2", r"-1 - \sqrt{x}", "never inside")],
+)
+def test_a_first_order_condition_has_no_false_root(payoff, top, verdict):
+    game = {"players": ["A", "B"], "choices": ["x >= 0", "y >= 0"], "payoffs": ["2x - x^2", payoff]}
+    text = text_of(sheet("continuous", game, "equilibrium").prose("solve", "equilibrium"))
+    assert f"gives y = {top}. The second" in text and f"value of y is {verdict}" in text
+
+
 def test_each_step_of_an_elimination_is_what_it_says():
     chance, unique = random.Random(1), 0
     for count in [1, 2, 3, 4, 5] * 20:
@@ -112,7 +122,7 @@ def mixed_solution(game, part="row_mix"):
 
 def test_a_mix_of_four_is_found_by_elimination():
     text = mixed_solution({"row_payoffs": [[5, 0, 1, 2], [0, 4, 2, 1], [1, 2, 6, 0], [2, 1, 0, 7]]})
-    assert "Subtract 2 times (2) from (1), and divide by 3. This gives (4) p_2 + 4p_3 = 1." in text
+    assert "2 times equation (2) from equation (1), and divide by 3. This gives equation (4): p_2 + 4p_3 = 1." in text
     assert r"becomes p_2 + 4 \cdot \frac{7}{46} = 1, so p_2 = \frac{9}{23}" in text
     assert r"p_4 = 1 - p_1 - p_2 - p_3 = \frac{13}{92}" in text
 
@@ -120,8 +130,23 @@ def test_a_mix_of_four_is_found_by_elimination():
 def test_a_solution_says_why_some_strategies_are_not_played():
     assert "R3 is dominated by R2" in mixed_solution({"row_payoffs": [[9, 0, 10], [0, 6, 7], [-1, 2, 2]]})
     text = mixed_solution({"row_payoffs": [[9, 0, 8], [-1, -1, 0], [0, 6, 1]]})
-    assert "Row has only two strategies left" in text and "At the dot, Column plays C1 and C2." in text
+    assert "Row has only two strategies left" in text and "in which Column plays C1 and C2." in text
+    assert "Row expects a best response, and so chooses a highest point" in text
+    assert "Only one cell is left" in mixed_solution({"row_payoffs": [[3, 5], [1, 2]]})
     assert "are not all positive" in mixed_solution({"row_payoffs": [[9, 0, 8], [0, 6, 1], [2, 2, 2]]})
+
+
+def test_a_mix_that_is_asked_alone_is_checked_for_both_players():
+    game = {"row_payoffs": [[9, 0, 8], [0, 6, 1], [2, 2, 2]]}
+    assert "and R3 gives 2. So Row cannot do better than R1 or R2." in mixed_solution(game)
+    assert "R3 gives" not in text_of(sheet("mixed", game, "row_mix", "column_mix").prose("solve", "row_mix"))
+
+
+def test_each_mixed_equilibrium_is_compared_with_the_strategies_that_it_leaves_out():
+    asked = sheet("all-equilibria", {"row_payoffs": [[9, 0, 8], [0, 6, 1], [2, 2, 2]]}, "all_equilibria")
+    text = text_of(asked.prose("solve", "all_equilibria"))
+    assert "Row then gets 18/5, and would get 2 from R3." in text
+    assert "Column then gets -18/5, and would get -19/5 from C3." in text
 
 
 def test_a_mix_that_no_equation_fixes_gets_its_range():
