@@ -9,7 +9,7 @@ from gamedrill.output import Output
 from gamedrill.output.files import digest_of
 from gamedrill.output.reuse import Summary
 from gamedrill.paper import ANSWER_SHEETS, ANSWER_SHEETS_KEY, SCAN
-from gamedrill.paper.printing import print_sheets
+from gamedrill.paper.printing import boxed_parts, print_sheets
 from gamedrill.paper.stored import keep_layouts
 from gamedrill.render import pdf
 from gamedrill.render.formats import FORMATS, Renderer, glyph_warnings, layout_warnings
@@ -39,7 +39,8 @@ def write_build(
 ) -> Written:
     """Write all the files that people use, in the `wanted` formats."""
     formats, sheets, warnings = [name for name in FORMATS if name in wanted], issued.current_sheets, []
-    common = digest_of(encode([replace(issued, sheets=()), sorted(wanted)])).encode()
+    boxed = boxed_parts(issued, id_pattern, workers) if SCAN in wanted else frozenset()
+    common = digest_of(encode([replace(issued, sheets=()), sorted(wanted), sorted(boxed)])).encode()
     digests = [digest_of(common + encode(sheet)) for sheet in sheets]
     summaries = {
         sheet.student.id: reusable[digest]
@@ -47,11 +48,12 @@ def write_build(
         if digest in reusable and output.keep(_files_of(sheet, formats))
     }
     changed = [sheet for sheet in sheets if sheet.student.id not in summaries]
-    summaries |= _write_sheets(Renderer(issued, formats, has_answer_sheet=SCAN in wanted), changed, output, workers)
+    renderer = Renderer(issued, formats, has_answer_sheet=SCAN in wanted, boxed=boxed)
+    summaries |= _write_sheets(renderer, changed, output, workers)
     summaries = {sheet.student.id: summaries[sheet.student.id] for sheet in sheets}
     if SCAN in wanted:
         files = output.stage(ANSWER_SHEETS), output.stage(ANSWER_SHEETS_KEY)
-        printed = print_sheets(issued, *files, id_pattern, workers)
+        printed = print_sheets(issued, *files, id_pattern, workers, boxed)
         keep_layouts(output.folder, printed.layouts)
         warnings += printed.warnings
     if has_marking_guide(issued) and {"pdf", SCAN} & {*wanted}:

@@ -49,13 +49,17 @@ class _Key(NamedTuple):
 
 
 def print_sheets(
-    issued: Issued, blank: Path, key: Path, id_pattern: str = Style.id_pattern, mapper: Mapper = in_turn
+    issued: Issued,
+    blank: Path,
+    key: Path,
+    id_pattern: str = Style.id_pattern,
+    mapper: Mapper = in_turn,
+    boxed: frozenset[str] | None = None,
 ) -> Printed:
-    """Write every current sheet's pages into the files `blank` and `key`."""
+    """Write every current sheet's pages into the files `blank` and `key`. A caller may know the `boxed` parts."""
     sheets, common = issued.current_sheets, replace(issued, sheets=())
-    stationery = Stationery(issued.paper, id_pattern if issued.in_versions else "", digest(issued.seed_digest))
-    unfit = mapper(partial(_unfit_for_bubbles, common, stationery), sheets, "Planning answer sheets")
-    printer = _Printer(common, stationery, frozenset[str]().union(*unfit))
+    boxed = boxed_parts(issued, id_pattern, mapper) if boxed is None else boxed
+    printer = _Printer(common, _stationery(issued, id_pattern), boxed)
     layouts: dict[str, PageLayout] = {}
     with TemporaryDirectory(prefix="gamedrill-") as folder:
         blanks, keys = ([Path(folder, f"{kind}{n}.pdf") for n in range(len(sheets))] for kind in ("blank", "key"))
@@ -65,8 +69,18 @@ def print_sheets(
             layouts |= printed[2]
         join(blanks, blank)
         join(keys, key)
-    boxed = [part.number for part, _ in _parts(common, sheets[0]) if part.name in printer.boxed]
-    return Printed(layouts, [_BOXED.format(listed(boxed))] if boxed else [])
+    numbers = [part.number for part, _ in _parts(common, sheets[0]) if part.name in printer.boxed]
+    return Printed(layouts, [_BOXED.format(listed(numbers))] if numbers else [])
+
+
+def boxed_parts(issued: Issued, id_pattern: str = Style.id_pattern, mapper: Mapper = in_turn) -> frozenset[str]:
+    """Name the parts that get a box on every sheet, because their bubbles would not do for some student."""
+    unfit = partial(_unfit_for_bubbles, replace(issued, sheets=()), _stationery(issued, id_pattern))
+    return frozenset[str]().union(*mapper(unfit, issued.current_sheets, "Planning answer sheets"))
+
+
+def _stationery(issued: Issued, id_pattern: str) -> Stationery:
+    return Stationery(issued.paper, id_pattern if issued.in_versions else "", digest(issued.seed_digest))
 
 
 def _parts(issued: Issued, sheet: Sheet, boxed: Collection[str] = ()) -> Iterator[tuple[Part, PaperForm]]:

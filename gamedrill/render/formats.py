@@ -45,8 +45,15 @@ class Rendered(NamedTuple):
 class Renderer:
     """With `has_answer_sheet`, the printed ones send the student to it, and the web page is unchanged."""
 
-    def __init__(self, issued: Issued, formats: Sequence[str] = FORMATS, *, has_answer_sheet: bool = False) -> None:
-        self._has_answer_sheet = has_answer_sheet
+    def __init__(
+        self,
+        issued: Issued,
+        formats: Sequence[str] = FORMATS,
+        *,
+        has_answer_sheet: bool = False,
+        boxed: frozenset[str] = frozenset(),
+    ) -> None:
+        self._has_answer_sheet, self._boxed = has_answer_sheet, boxed
         self._issued, self.formats = replace(issued, sheets=()), formats
         self._templates = Templates(issued.templates)
 
@@ -54,7 +61,7 @@ class Renderer:
         blank, solved = (sheet_view(self._issued, sheet, solved=solved) for solved in (False, True))
         printed = blank
         if self._has_answer_sheet:
-            printed = sheet_view(self._issued, sheet, solved=False, has_answer_sheet=True)
+            printed = sheet_view(self._issued, sheet, solved=False, has_answer_sheet=True, boxed=self._boxed)
         posed = ((sheet.problems[outline.id].parts, outline.parts) for outline in self._issued.current_outlines)
         return Rendered(
             {name: self._file(blank if name == "html" else printed, name) for name in self.formats},
@@ -70,7 +77,8 @@ class Renderer:
         """Write one sheet, or its solutions, in one format."""
         has_answer_sheet = self._has_answer_sheet and format_name != "html" and not solved
         return self._file(
-            sheet_view(self._issued, sheet, solved=solved, has_answer_sheet=has_answer_sheet), format_name
+            sheet_view(self._issued, sheet, solved=solved, has_answer_sheet=has_answer_sheet, boxed=self._boxed),
+            format_name,
         )
 
     def _file(self, view: SheetView, format_name: str) -> bytes:

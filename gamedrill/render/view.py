@@ -26,6 +26,7 @@ _ONLY_THE_ANSWER_SHEET = Paragraph(
         Span("Give all your answers on the answer sheet. Only the answer sheet is marked.", bold=True),
         Span(" You may use these pages for your working, but nothing that you write on them is marked."),
         Span(" The answer sheet says how to give each answer."),
+        Span(" If your answer is “none”, say so there, because a blank earns no points."),
     )
 )
 
@@ -136,10 +137,17 @@ def _share_text(points: Exact, whole: Exact) -> str:
 
 
 def sheet_view(
-    issued: Issued, sheet: Sheet, *, solved: bool, is_only_view: bool = False, has_answer_sheet: bool = False
+    issued: Issued,
+    sheet: Sheet,
+    *,
+    solved: bool,
+    is_only_view: bool = False,
+    has_answer_sheet: bool = False,
+    boxed: frozenset[str] = frozenset(),
 ) -> SheetView:
     """Give what a sheet shows. One that `has_answer_sheet` sends the student there, and has no lines for answers.
 
+    The `boxed` parts have a box there in place of their bubbles, so their prompts still say how to write the answer.
     With `is_only_view`, no other view of this sheet follows, so solutions that it does not show are not decoded.
     """
     written = sheet.unsolved_problems if is_only_view and not (solved or has_answer_sheet) else sheet.problems
@@ -152,7 +160,8 @@ def sheet_view(
 
     def part_view(outline: Outline, part: PartOutline) -> PartView:
         posed = written[outline.id].parts[part.id]
-        if has_answer_sheet and posed.prompt_for_bubbles and form_of(posed.question).grids:
+        may_have_bubbles = has_answer_sheet and f"{outline.id}.{part.id}" not in boxed
+        if may_have_bubbles and posed.prompt_for_bubbles and form_of(posed.question).grids:
             posed = replace(posed, prompt=posed.prompt_for_bubbles)
         find_room = partial(room_for, part, posed.question, issued.layout, for_a_point, has_answer_sheet)
         return _part_view(outline, part, posed, find_room, solved, issued.pictures)

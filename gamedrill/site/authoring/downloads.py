@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from gamedrill.commands.exporting import export
 from gamedrill.output.builds import read_build
-from gamedrill.paper.printing import print_sheets
+from gamedrill.paper.printing import boxed_parts, print_sheets
 from gamedrill.paper.stored import keep_layouts, read_layouts
 from gamedrill.render.formats import FORMATS, Rendered, Renderer, glyph_warnings
 from gamedrill.render.joining import join
@@ -53,7 +53,8 @@ def _rendered(
     work: Work, issued: Issued, formats: list[str], made: Made, *, has_answer_sheet: bool = False
 ) -> Iterator[tuple[Sheet, Rendered]]:
     sheets, characters, tiny_figures = issued.current_sheets, {}, {}
-    renderer = Renderer(issued, formats, has_answer_sheet=has_answer_sheet)
+    boxed = boxed_parts(issued) if has_answer_sheet else frozenset()
+    renderer = Renderer(issued, formats, has_answer_sheet=has_answer_sheet, boxed=boxed)
     with Workers(progress=False) as workers:
         for done, pair in enumerate(zip(sheets, workers(renderer, sheets, ""), strict=True), 1):
             sheet, rendered = pair

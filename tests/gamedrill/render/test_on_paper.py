@@ -65,6 +65,17 @@ def test_a_prompt_says_how_to_write_its_answer_only_if_it_has_no_bubbles(course)
     assert "Find them all." in beside[0] and beside[2] == usual[2]
 
 
+def test_a_part_whose_answer_does_not_fit_its_bubbles_still_says_how_to_write_it(course):
+    problem = '[[problem]]\nid = "{}"\nfamily = "mixed"\nparts = ["payoffs"]\ngame = {}\n'.format
+    game = '{{rows = ["U", "D"], cols = ["L", "R"], row_payoffs = [[{}, 0], [0, 98]], col_payoffs = [[0, 1], [1, 0]]}}'.format
+    course.build(problem("short", game(2)) + problem("long", game(997)), versions=1, formats=("tex", "scan"))
+    (sheet,) = (course.out / "students").glob("*.tex")
+    assert ["Give Row" in each for each in sheet.read_text().split("What are the expected payoffs")[1:]] == [
+        False,
+        True,
+    ]
+
+
 def test_an_answer_sheet_turns_the_lines_into_room_for_work(course):
     course.build(FIXED + WRITTEN, head=styled(layout="roomy"), versions=1)
     issued = read_build(course.out)
