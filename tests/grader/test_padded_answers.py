@@ -36,16 +36,18 @@ def status(prompt, text, key=4):
 @pytest.mark.parametrize(
     ("prompt", "fitting", "unfitting"),
     [
-        (FALL, "her profit clearly falls by 4", "her profit is clearly 4"),
+        (FALL, "it is clearly 4", "her profit is clearly 4"),
         (FALL, "it comes to 4", "her profit comes to 4"),
         ("What is the price?", "the price is simply 4", "the quantity is simply 4"),
         ("What is the smallest wage?", "clearly the lowest wage is 4", "clearly the highest wage is 4"),
-        ("How many minutes does it take?", "4 minutes for sure", "4 drivers for sure"),
+        ("How many minutes does it take?", "4 minutes, of course", "4 drivers, of course"),
         ("With that bonus, what is the wage?", "with that bonus, 4", "with a bonus of 4"),
         ("What is the profit with that wage and that bonus?", "4 with that wage and that bonus", "that bonus of 4"),
-        (MORE, "she gets 4 more", "she gets 4 when she moves first"),
+        (MORE, "clearly 4", "she gets 4 when she moves first"),
         ("What does she gain with a pool, instead of without a pool?", "clearly 4", "4 without a pool"),
-        (MAXIMIN, "4 whatever Column does", "4 whatever"),
+        (MAXIMIN, "4 in the worst case", "4 whatever Row does"),
+        (MAXIMIN, "Row can guarantee 4", "4 is the largest payoff"),
+        (MEAN, "4 on average", "4 for certain"),
         (PREMIUM, "she is willing to pay 4", "she is willing to accept 4"),
         ("What does she get in the first round?", "4 in the first round", "eventually 4"),
         ("What price does the winner pay?", "the winner clearly pays 4", "the winner takes home 4"),
@@ -67,6 +69,36 @@ def test_padding_hides_no_other_meaning(prompt, fitting, unfitting):
 )
 def test_a_word_of_the_prompt_allows_padding_only_if_it_describes_the_amount(text, fitting, unfitting):
     assert [status(prompt, text) for prompt in (fitting, unfitting)] == ["correct", "unreadable"]
+
+
+@pytest.mark.parametrize("text", ["4 guaranteed", "Row's worst case is 4", "Row gets 4 no matter what"])
+def test_the_minimax_is_not_a_guarantee(text):
+    assert [status("What is the minimax?", each) for each in ("clearly 4", text)] == ["correct", "unreadable"]
+
+
+@pytest.mark.parametrize(
+    ("prompt", "text"),
+    [
+        ("By how much does the total in equilibrium fall short of the best total?", "4 in total in equilibrium"),
+        ("How much larger is the profit then than it is in equilibrium?", "it is higher in equilibrium by 4"),
+        ("How much higher is her expected profit?", "4 on average"),
+        (FALL, "he gets 4 less"),
+    ],
+)
+def test_a_comparison_allows_no_padding_from_its_prompt(prompt, text):
+    assert [status(prompt, each) for each in ("clearly 4", text)] == ["correct", "unreadable"]
+
+
+@pytest.mark.parametrize(
+    ("prompt", "fitting", "unfitting"),
+    [
+        (MEAN, "her gain is 4 on average", "you pay 4 on average"),
+        ("What is her utility without insurance?", "it is 4 without insurance", "she pays 4 without insurance"),
+        ("Which quantity does she choose in winter?", "she chooses 4 in winter", "she gets 4 in winter"),
+    ],
+)
+def test_padding_from_the_prompt_allows_only_words_of_the_question_beside_it(prompt, fitting, unfitting):
+    assert [status(prompt, text) for text in (fitting, unfitting)] == ["correct", "unreadable"]
 
 
 def test_a_bound_is_no_phrase_to_repeat():
