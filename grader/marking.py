@@ -28,7 +28,6 @@ from grader.judges.picks import PickOne
 from grader.judges.rules import Rules
 from grader.judges.sets import Cells
 from grader.judges.whose import check_owner, players_named
-from grader.judges.wordy import read_plainly
 from grader.judges.written import Essay
 from grader.reading.claims import Claim
 from grader.reading.errors import UnreadableError
@@ -181,15 +180,12 @@ def _mark(part: Part, text: str, readings: dict[str, Any], in_cells: bool, is_tr
     try:
         if in_cells and _could_be_a_date(text, question):
             raise changed_to_a_date(text)
-        wordings, answer = read_plainly(question, text, part.prompt)
-        answer = as_counted(question, text, answer)
-        claim = question.reading(wordings[-1])[0]
+        answer = as_counted(question, text, question.read(text))
+        claim = question.reading(text)[0]
         if question.of_own_game and not is_trusted:
             question.check_reading(claim, answer)
         verdict = question.judge(answer, part.rules)
-        # A second reading may earn full marks, but it never costs any.
-        is_second = len(wordings) > 1
-        if (verdict.credit < 1 and (claim.is_tentative or is_second)) or (is_second and question.false_claims(claim)):
+        if verdict.credit < 1 and claim.is_tentative:
             raise UnreadableError(
                 f"This was read as {quoted(question.show(answer))}, but you may have meant something else."
             )
@@ -207,8 +203,7 @@ def _mark(part: Part, text: str, readings: dict[str, Any], in_cells: bool, is_tr
         if verdict.credit and (false := question.false_claims(claim)):
             verdict = Verdict(verdict.credit * _WITH_A_FALSE_CLAIM, (*verdict.reasons, *false), verdict.mistake)
         if verdict.credit == 1 and not is_trusted:
-            for wording in dict.fromkeys(wordings):
-                _check_words(question, wording, claim, answer, part.prompt)
+            _check_words(question, text, claim, answer, part.prompt)
     except UnreadableError as error:
         return _unread(part, text, error)
     except OverflowError:
@@ -218,7 +213,7 @@ def _mark(part: Part, text: str, readings: dict[str, Any], in_cells: bool, is_tr
 
 def _check_words(question: Question[Any], text: str, claim: Claim, answer: Any, prompt: Callable[[], str]) -> None:
     """Raise UnreadableError if the words beside a right answer do not fit it."""
-    _check_owner(question, text, claim)
+    _check_owner(question, text)
     question.check_asides(claim, answer)
     check_phrases(text, question.contrary_phrases)
     check_subject(text, _other_things(question, text))
@@ -229,9 +224,9 @@ def _check_words(question: Question[Any], text: str, claim: Claim, answer: Any, 
         check_labels(text, prompt(), question.units.words)
 
 
-def _check_owner(question: Question[Any], text: str, claim: Claim) -> None:
+def _check_owner(question: Question[Any], text: str) -> None:
     if isinstance(question, NumberQuestion) and question.owner:
-        check_owner(text, claim, question.owner)
+        check_owner(text, question.reading(text)[0], question.owner)
 
 
 def _is_a_labelled_number(question: Question[Any], text: str) -> bool:
@@ -312,7 +307,7 @@ def _followed_through(
         earlier = [(cast(Any, parts[source].question), readings[source]) for source in sources]
         if erring and _follows(question, link, earlier, readings[part.name], rules):
             try:
-                _check_owner(question, mark.answer, question.reading(mark.answer)[0])
+                _check_owner(question, mark.answer)
             except UnreadableError as error:
                 return _unread(part, mark.answer, error)
             score = simplest(mark.score + (part.points - mark.score) * rules.follow_through)
@@ -366,7 +361,7 @@ def _own_game(fillings: Sequence[Part], marks: Mapping[str, Mark]) -> Game | Tre
         assert isinstance(question, FromStory)
         if mark.read_as is None:
             return None
-        answer = read_plainly(question, mark.answer, part.prompt)[1]
+        answer: Any = question.read(mark.answer)
         if not (game := question.own_game(answer, game, part.rules)):
             return None
     return game

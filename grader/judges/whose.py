@@ -26,7 +26,6 @@ _A_PAIR = re.compile(r"(?i)\b((?:between|by|from) \w+(?: \w+)?) and\b")
 # As in "22 against Bob" and "22, leaving the rest to Bob".
 _BEFORE_A_BYSTANDER = re.compile(
     r"(?i)\b(?:against|than|if|when|given|with|from|between|random|using|taking|holding|knows?|(?:response|reply) to"
-    r"|matter what|of what|whatever"
     r"|(?:sum|types?) of|(?:rest|remainder|half|nothing) (?:goes )?(?:to|for))(?: the| an?)? $"
 )
 # As in "22, which Bob accepts", "22 (Bob gets the rest)" and "Bob can hold Ann to 22".

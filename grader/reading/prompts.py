@@ -6,13 +6,13 @@ from itertools import dropwhile
 _ASKING = re.compile(r"\?|^(?:find|compute|calculate|work out)\b")
 _ASKING_WORD = re.compile(r"\b(?:what|which|how|find|give|compute|calculate|work out)\b")
 _BETWEEN_CLAUSES = re.compile(r"[,;:] |\b(?:if|when|after|once|because|now that|given)\b")
-STARTS_A_PHRASE = (
+_STARTS_A_PHRASE = (
     "at", "by", "for", "from", "in", "on", "with", "without", "before", "after", "against", "under",
     "if", "when", "where", "once", "that", "which", "who", "does", "do",
 )  # fmt: skip
-_STARTER = "|".join(STARTS_A_PHRASE)
+_STARTER = "|".join(_STARTS_A_PHRASE)
 # The "that" in "with that bonus" starts no phrase.
-_POINTING = "".join(rf"(?<!\b{word})" for word in (*STARTS_A_PHRASE, "and"))
+_POINTING = "".join(rf"(?<!\b{word})" for word in (*_STARTS_A_PHRASE, "and"))
 _BETWEEN_PHRASES = re.compile(rf"[,;:?] ?|\.$| (?=(?!that)(?:{_STARTER})\b)|{_POINTING} (?=that\b)")
 
 
@@ -28,7 +28,7 @@ def asked_in(prompt: str) -> str:
     return " ".join(filter(_ASKING_WORD.search, _BETWEEN_CLAUSES.split(sentence))) or sentence
 
 
-def phrases_in(prompt: str) -> list[str]:
+def _phrases_in(prompt: str) -> list[str]:
     """Split the sentence that asks into phrases, such as `what is her utility` and `without insurance`.
 
     What follows "than" is left out, since it describes another case.
@@ -39,5 +39,5 @@ def phrases_in(prompt: str) -> list[str]:
 
 def head_of(prompt: str) -> str:
     """Give the phrase that names what is wanted, such as `what is the smallest wage` or `how many hours`."""
-    head, *rest = [*dropwhile(lambda phrase: not _ASKING_WORD.search(phrase), phrases_in(prompt))] or [""]
+    head, *rest = [*dropwhile(lambda phrase: not _ASKING_WORD.search(phrase), _phrases_in(prompt))] or [""]
     return " ".join((head, *rest[:1])) if head.endswith("how much") else head

@@ -1,10 +1,9 @@
-"""Marking and the site's preview both read an answer in the light of its sheet's prompt."""
+"""Marking compares a number's label with the prompt on its sheet."""
 
 from functools import cache
 
 import pytest
 
-from gamedrill.site.web.answers import reading
 from tests.generator.stories.support import Issue, problem
 
 MEAN = problem('story = "A stall sells 3 tonnes."', 'prompt = "What is its expected profit?"\nnumber = "21/2"')
@@ -15,17 +14,11 @@ issued = cache(Issue)
 
 @pytest.mark.parametrize(
     ("text", "status"),
-    [("21/2 on average", "correct"), ("9 on average", "unreadable"), ("21/2 tonnes", "unreadable"), ("9", "wrong")],
+    [("21/2 dollars", "correct"), ("21/2 tonnes", "unreadable"), ("9", "wrong")],
 )
 def test_a_built_part_is_marked_by_its_prompt(text, status):
     mark = issued(MEAN).mark(text)
     assert (mark.status, mark.answer) == (status, text)
-
-
-def test_the_preview_reads_what_marking_reads():
-    issue = issued(MEAN)
-    (part,) = issue.issued.paper_of(issue.sheets[0]).parts
-    assert reading(part, "21/2 on average").read_as == "21/2"
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,6 @@ from flask import abort, request
 from gamedrill.site.web.context import page
 from grader.digests import digest
 from grader.judges.base import Question
-from grader.judges.wordy import read_plainly
 from grader.judges.written import Essay
 from grader.marking import Part, is_blank
 from grader.reading.errors import UnreadableError
@@ -43,7 +42,7 @@ def reading(part: Part, text: str) -> Reading:
         return Reading()
     question: Question[Any] = part.question
     try:
-        return Reading(read_as=question.show(read_plainly(question, text, part.prompt)[1]))
+        return Reading(read_as=question.show(question.read(text)))
     except UnreadableError as error:
         return Reading(fault=str(error))
 

@@ -1,74 +1,17 @@
-"""Words beside an answer, which are harmless or not according to what its prompt asks."""
+"""The label of a right number has to fit what its prompt asks for."""
 
 import pytest
 
-from grader.judges.general import Value
 from grader.judges.labels import check_labels
-from grader.judges.wordy import read_plainly
 from grader.reading.errors import UnreadableError
 
-MAXIMIN = "What is the maximin, that is, the largest payoff that Row can guarantee?"
 UTILITY = "What is her expected utility without insurance?"
 MORE = "How much more profit does she make when she moves first than when both choose at once?"
 PRICE = "The cost rises. What is the price in the equilibrium?"
-UNCAUGHT = "What is the probability that the firm evades and is not caught?"
 PREMIUM = "What is the largest premium, in dollars, that she would pay?"
 WAGE = "With that bonus, what is the smallest wage at which he takes the job?"
 EACH = "What is each household’s payoff?"
 MINUTES = "How many minutes does the trip take?"
-
-
-def read(prompt, text):
-    return read_plainly(Value(key=4), text, lambda: prompt)[1].value
-
-
-@pytest.mark.parametrize(
-    ("prompt", "text"),
-    [
-        ("", "clearly 4"),
-        ("", "it works out to 4"),
-        (MAXIMIN, "4 guaranteed"),
-        (MAXIMIN, "Row can guarantee at least 4"),
-        (MAXIMIN, "4 in the worst case, because the other rows are worse"),
-        (UTILITY, "4 on average"),
-        (UTILITY, "4 without insurance"),
-        (UNCAUGHT, "the firm evades and is not caught with probability 4"),
-        (PREMIUM, "she would pay up to 4"),
-        (WAGE, "the wage must be at least 4"),
-        (EACH, "4 per household"),
-    ],
-)
-def test_padding_is_left_out(prompt, text):
-    assert read(prompt, text) == 4
-
-
-@pytest.mark.parametrize(
-    ("prompt", "text"),
-    [
-        ("", "almost certainly 4"),
-        ("", "4, not for sure"),
-        (MAXIMIN, "4 on average"),
-        (MAXIMIN, "at least 4"),
-        (MAXIMIN, "4 is not guaranteed"),
-        (MAXIMIN, "4, in the worst case 3"),
-        (UTILITY, "4 guaranteed"),
-        (UTILITY, "4 with insurance"),
-        (PRICE, "4 more"),
-        (MORE, "4 less"),
-        (MORE, "an extra 4"),
-        (MORE, "4 more than her rival"),
-        (UNCAUGHT, "the firm evades with probability 4"),
-        (WAGE, "bonus 4"),
-        ("What is the total?", "4 each"),
-    ],
-)
-def test_words_that_hedge_or_change_the_meaning_stay(prompt, text):
-    with pytest.raises(UnreadableError):
-        read(prompt, text)
-
-
-def test_an_answer_that_can_be_read_needs_no_prompt():
-    assert read_plainly(Value(key=4), "the answer is 4", pytest.fail)[0] == ("the answer is 4",)
 
 
 @pytest.mark.parametrize(
