@@ -1,6 +1,7 @@
 """Whether the words beside a right number fit what its prompt asks for. `45 tonnes` is not a price."""
 
 import re
+from collections.abc import Iterable
 
 from grader.judges.asides import without_reasons
 from grader.reading.cues import FALLING, RISING
@@ -8,7 +9,7 @@ from grader.reading.errors import UnreadableError
 from grader.reading.prompts import asked_in, asking_sentence, head_of
 from grader.reading.tokens import Tag
 from grader.reading.units import CURRENCIES, SCALES
-from grader.reading.vocabulary import GLOSSARY
+from grader.reading.vocabulary import GLOSSARY, stems_of
 from inputs.phrasing import quoted
 
 # For each kind of amount: the nouns that name it, and the letters that may stand for it.
@@ -33,6 +34,18 @@ _NUMBER = r"-?[£$€]?\d[\d./,]*"
 _LINK = r"(?: ?(?:of|is|was|will be|would be|equals|[=:]))*"
 _LABEL = re.compile(rf"^(?P<lead>[^\d+*/×-]*?)\b(?P<noun>[^\W\d]+)\*?(?P<link>{_LINK}) ?{_NUMBER}")
 _UNIT = re.compile(rf"^\D*{_NUMBER} (?:more |fewer |extra )?(?P<noun>[a-z]+s|children|people)\W*$")
+# As in "the price that she pays is 28". Its name ends where a phrase starts to describe it.
+_SUBJECT = re.compile(
+    r"^(?:the|an?|her|his|its|their|your|\w+'s) (?P<name>[a-z' -]{1,40}?)"
+    r"(?: (?:of|in|for|that|at|to|on|with|after|when|from)\b[^\d=]{0,120}?)? (?:is|are|was|(?:will|would|must) be|equals)\b"
+    r"[^\d=]{0,12}=? ?\W?\d"
+)
+_ANY_AMOUNT = ("answer", "result", "solution", "equilibrium", "amount", "outcome")
+# What a prompt asks for, and the other names that a subject may give it.
+_ALSO_CALLED = (
+    ("value|maximin|minimax", "payoff score level best"),
+    (r"by how much|how (?:much|many) (?:more|less|fewer|[a-z]+er)\b", "difference change gain increase decrease"),
+)
 _QUALIFIES = re.compile(r"\b(?:at|per|after|before|with|without|minus|plus|less|net|of|in|for|to)\b")
 # These are no numbers of things, though a payoff may be one of the `_SCORES`.
 _SCORES = ("points", "years", "votes", "seats", "customers", "units")
@@ -73,7 +86,12 @@ def check_labels(answer: str, prompt: str, units: tuple[str, ...]) -> None:
     stated = without_reasons(answer.replace("$", "¤")).replace("¤", "$").strip()  # keeps the dollar sign
     text = stated.lower()
     is_wrong_kind = _is_misnamed(text, prompt) or _is_miscounted(text, prompt, units)
-    if is_wrong_kind or _is_another_case(text, prompt) or _is_the_opposite(text, prompt):
+    if (
+        is_wrong_kind
+        or _has_another_subject(text, prompt)
+        or _is_another_case(text, prompt)
+        or _is_the_opposite(text, prompt)
+    ):
         raise UnreadableError(
             f"{quoted(stated)} seems to give something other than what the question asks for. "
             "Check the words beside the number, or leave them out."
@@ -96,6 +114,26 @@ def _is_misnamed(text: str, prompt: str) -> bool:
     if "=" in label["link"] and not re.search(rf"\b{label['noun']}\b", prompt.lower()):
         named |= {kind for kind, (_, letters) in _KINDS.items() if label["noun"] in letters.split()}
     return bool(named and asked) and asked.isdisjoint(named | _kinds_in(label["lead"]))
+
+
+def _has_another_subject(text: str, prompt: str) -> bool:
+    """As in `the best number of goats is 60` for a fee. The subject has to be what is wanted, or of the same kind."""
+    subject, head = _SUBJECT.match(text), head_of(prompt).partition(" makes ")[0]
+    if not subject:
+        return False
+    named = subject["name"].split()
+    if "total" in named and "each" in head and "total" not in head and "each" not in text:
+        return True
+    wanted = [
+        *re.findall(r"[a-z-]+", head),
+        *(word for cue, words in _ALSO_CALLED if re.search(cue, head) for word in words.split()),
+    ]
+    is_wanted = not _stems(wanted).isdisjoint(_stems(named)) or named[-1] in _ANY_AMOUNT
+    return not is_wanted and _kinds_in(subject["name"]).isdisjoint(_kinds_in(head))
+
+
+def _stems(words: Iterable[str]) -> set[str]:
+    return {stem for word in words for stem in stems_of(word)}
 
 
 def _is_miscounted(text: str, prompt: str, units: tuple[str, ...]) -> bool:

@@ -144,8 +144,9 @@ class SecurityLevel(NumberQuestion, frozen=True, kw_only=True, tag="security_lev
     @property
     def contrary_phrases(self) -> tuple[str, ...]:
         """The number is Row's payoff, so Column does not receive it."""
-        verbs = ("gets", "wins", "earns", "gains", "receives") if self.key and self.board.game.zero_sum else ()
-        return (*self.contrary, *(f"{self.board.players[COLUMN]} {verb} {abs(self.key)}" for verb in verbs))
+        verbs = (" gets", " wins", " earns", " gains", " receives", "'s payoff is")
+        claims = (f"{self.board.players[COLUMN]}{verb} {abs(self.key)}" for verb in verbs)
+        return (*self.contrary, *(claims if self.key and self.board.game.zero_sum else ()))
 
     def check_asides(self, claim: Claim, answer: Written) -> None:
         player, worst = (ROW, min) if self.name == "maximin" else (COLUMN, max)

@@ -39,5 +39,6 @@ def _phrases_in(prompt: str) -> list[str]:
 
 def head_of(prompt: str) -> str:
     """Give the phrase that names what is wanted, such as `what is the smallest wage` or `how many hours`."""
-    head, *rest = [*dropwhile(lambda phrase: not _ASKING_WORD.search(phrase), _phrases_in(prompt))] or [""]
+    phrases = (phrase for phrase in _phrases_in(prompt) if not phrase.startswith("given "))
+    head, *rest = [*dropwhile(lambda phrase: not _ASKING_WORD.search(phrase), phrases)] or [""]
     return " ".join((head, *rest[:1])) if head.endswith("how much") else head

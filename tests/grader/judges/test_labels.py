@@ -44,6 +44,12 @@ MINUTES = "How many minutes does the trip take?"
         ("What is the chance that nobody calls?", "no one calls: 1/4", "she calls: 1/4"),
         ("What is the smallest discount factor?", "discount rate 1/4", "interest rate 1/4"),
         ("What total does each player get?", "4 each", "4 per round"),
+        (PRICE, "the price paid is 4", "the profit in the equilibrium is 4"),
+        (EACH, "the payoff is 4", "their total payoff is 4"),
+        (MORE, "the difference is 4", "the share on the bridge is 4"),
+        ("What is the value of the game?", "Row's expected payoff is 4", "the stable share is 4"),
+        ("Which fee makes the number of goats equal to the best number?", "the fee is 4", "the best number is 4"),
+        ("Given what has happened, what is her chance?", "the probability of winning is 1/4", "the prize is 1/4"),
     ],
 )
 def test_a_number_may_not_be_called_something_else(prompt, fitting, unfitting):
