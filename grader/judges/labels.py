@@ -37,8 +37,8 @@ _UNIT = re.compile(rf"^\D*{_NUMBER} (?:more |fewer |extra )?(?P<noun>[a-z]+s|chi
 # As in "the price that she pays is 28". Its name ends where a phrase starts to describe it.
 _SUBJECT = re.compile(
     r"^(?:the|an?|her|his|its|their|your|\w+'s) (?P<name>[a-z' -]{1,40}?)"
-    r"(?: (?:of|in|for|that|at|to|on|with|after|when|from)\b[^\d=]{0,120}?)? (?:is|are|was|(?:will|would|must) be|equals)\b"
-    r"[^\d=]{0,12}=? ?\W?\d"
+    r"(?: (?:of|in|for|that|at|to|on|with|after|when|from)\b[^\d=]{0,120}?)?"
+    r" (?:is|are|was|(?:will|would|must) be|equals)\b[^\d=]{0,12}=? ?\W?\d"
 )
 _ANY_AMOUNT = ("answer", "result", "solution", "equilibrium", "amount", "outcome")
 # What a prompt asks for, and the other names that a subject may give it.
@@ -119,7 +119,7 @@ def _is_misnamed(text: str, prompt: str) -> bool:
 def _has_another_subject(text: str, prompt: str) -> bool:
     """As in `the best number of goats is 60` for a fee. The subject has to be what is wanted, or of the same kind."""
     subject, head = _SUBJECT.match(text), head_of(prompt).partition(" makes ")[0]
-    if not subject:
+    if not (subject and head):
         return False
     named = subject["name"].split()
     if "total" in named and "each" in head and "total" not in head and "each" not in text:

@@ -137,7 +137,7 @@ def test_a_players_initial_may_be_a_subscript(text, score):
     assert mark_of(question, text).score == score
 
 
-@pytest.mark.parametrize(("verb", "score"), [("pays", 1), ("gets", None), ("wins", None)])
+@pytest.mark.parametrize(("verb", "score"), [(" pays", 1), (" gets", None), (" wins", None), ("'s payoff is", None)])
 def test_column_does_not_receive_the_minimax(verb, score):
     board = Board(Game(("R1", "R2"), ("C1", "C2"), ((4, 5), (1, 2))))
-    assert mark_of(SecurityLevel(board=board, name="minimax", key=4), f"Column {verb} 4").score == score
+    assert mark_of(SecurityLevel(board=board, name="minimax", key=4), f"Column{verb} 4").score == score
