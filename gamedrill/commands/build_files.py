@@ -81,7 +81,8 @@ def _files_of(sheet: Sheet, formats: Sequence[str]) -> list[str]:
 def _write_sheets(renderer: Renderer, sheets: Sequence[Sheet], output: Output, workers: Workers) -> dict[str, Summary]:
     output.expect(name for sheet in sheets for name in _files_of(sheet, renderer.formats))
     summaries = {}
-    for sheet, rendered in zip(sheets, workers(renderer, sheets, "Writing sheets"), strict=True):
+    everything = workers(renderer, sheets, "Writing sheets", has_large_results="pdf" in renderer.formats)
+    for sheet, rendered in zip(sheets, everything, strict=True):
         contents = (*rendered.sheets.values(), *rendered.solutions.values())
         for name, content in zip(_files_of(sheet, renderer.formats), contents, strict=True):
             output.write(name, content)

@@ -57,20 +57,25 @@ class Workers:
             self._count = _wanted()
             self._pool = _started(self._count) if self._count > 1 else None
 
-    def __call__(self, job: Callable[[Item], Result], items: Sequence[Item], description: str) -> Iterator[Result]:
+    def __call__(
+        self, job: Callable[[Item], Result], items: Sequence[Item], description: str, *, has_large_results: bool = False
+    ) -> Iterator[Result]:
         self.expect(len(items))
-        results = self._shared(self._pool, job, items) if self._pool else map(job, items)
+        chunk = 1 if has_large_results else _CHUNK
+        results = self._shared(self._pool, job, items, chunk) if self._pool else map(job, items)
         return tracked(results, description, self._progress, len(items))
 
-    def _shared(self, pool: Executor, job: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+    def _shared(
+        self, pool: Executor, job: Callable[[Item], Result], items: Sequence[Item], chunk: int
+    ) -> Iterator[Result]:
         """Only a few chunks are under way at a time, so finished work never piles up."""
         import cloudpickle  # type: ignore[import-untyped]
 
         under_way: deque[Future[bytes]] = deque()
         pickled = cloudpickle.dumps(job)
         try:
-            for start in range(0, len(items), _CHUNK):
-                under_way.append(pool.submit(_each, pickled, pickle.dumps(items[start : start + _CHUNK])))
+            for start in range(0, len(items), chunk):
+                under_way.append(pool.submit(_each, pickled, pickle.dumps(items[start : start + chunk])))
                 if len(under_way) > 3 * self._count:
                     yield from pickle.loads(under_way.popleft().result())
             while under_way:
