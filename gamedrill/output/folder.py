@@ -55,8 +55,7 @@ class Output:
         self._earlier = manifest or Manifest(FORMAT, {}, {})
         self._in_any_case = {name.casefold(): name for name in self._earlier.files}
         self._swap = Swap(folder, self.warnings)
-        # The paths are kept as text, which takes far less memory in a large class.
-        self._drafts: dict[str, str] = {}
+        self._drafts: dict[str, Path] = {}
         self._digests: dict[str, str] = {}
         self._kept: dict[str, str] = {}
         self._lasting: set[str] = set()
@@ -89,12 +88,11 @@ class Output:
         """Where to put a file until it is published. A later run clears it away, unless it is `lasting`."""
         if self._obstacle(name):
             self.expect([name])
-        draft = self._swap.draft(name)
-        self._drafts[name] = str(draft)
+        self._drafts[name] = self._swap.draft(name)
         self._digests.pop(name, None)
         if lasting:
             self._lasting.add(name)
-        return draft
+        return self._drafts[name]
 
     def write(self, name: str, content: bytes | str, *, lasting: bool = False) -> Path:
         path = self.stage(name, lasting=lasting)
@@ -104,7 +102,7 @@ class Output:
 
     def path_of(self, name: str) -> Path:
         """Give the place where a file of this run can be read now, whether it was written or kept."""
-        return Path(self._drafts.get(name) or self.folder / name)
+        return self._drafts.get(name) or self.folder / name
 
     def remove(self, name: str) -> None:
         self._removed.add(name)
@@ -193,7 +191,7 @@ class Output:
         yield Step(name, self._state(name), digest_of(content))
 
     def publish(self) -> None:
-        written = {name: self._digests.get(name) or state_of(self.path_of(name)) or UNKNOWN for name in self._drafts}
+        written = {name: self._digests.get(name) or state_of(draft) or UNKNOWN for name, draft in self._drafts.items()}
         states = {name: self._state(name) for name in sorted(written.keys() | self._removed)}
         changing = {name: state for name, state in states.items() if state != written.get(name)}
         self._check(changing)
@@ -203,9 +201,9 @@ class Output:
             if not step.after and (self.folder / name).is_symlink():
                 step.before = NOT_A_FILE
             if step.after and name in (*self._taken_in, self._record):
-                flush(self.path_of(name))
+                flush(self._drafts[name])
             if step.after and step.before:
-                copy_permissions(self.folder / name, self.path_of(name))
+                copy_permissions(self.folder / name, self._drafts[name])
         steps += self._manifest_steps(self._kept | written, edited)
         # What people type into comes last. Once they can see the new file, the run stands and is never undone.
         steps.sort(key=lambda step: (step.after is not None, step.name in self._taken_in))
