@@ -14,7 +14,7 @@ from grader.judges.base import RIGHT, Question, Verdict
 from grader.judges.filling import FilledMatrix, Numbers
 from grader.judges.follow_through import Link
 from grader.judges.rules import Rules
-from grader.judges.sets import SetQuestion
+from grader.judges.sets import SetQuestion, what_falls_short
 from grader.reading.names import Names
 from inputs.phrasing import listed
 from solver.information.bayesian import BayesianGame, Profile
@@ -128,7 +128,7 @@ class BayesianEquilibria(SetQuestion[Profile], frozen=True, kw_only=True, tag="b
         return ""
 
     def what_is_missing(self, answer: tuple[Profile, ...]) -> str:
-        lead = "Your answer is incomplete" if answer else "The right answer is not “none”"
+        lead = what_falls_short(answer)
         return (
             f"{lead}. Take each strategy of one player, and find the other player's best responses to it. "
             "Then check whether the strategy is also a best response to them."

@@ -21,7 +21,7 @@ from grader.judges.follow_through import Link, by_formula, numbers_in
 from grader.judges.numbers import NumberQuestion, PairQuestion, is_small, matches, too_coarse
 from grader.judges.picks import PickOne
 from grader.judges.rules import Rules
-from grader.judges.sets import SetQuestion
+from grader.judges.sets import SetQuestion, what_falls_short
 from grader.judges.whose import NO_BIDDER, with_letters
 from grader.reading.claims import Claim
 from grader.reading.errors import UnreadableError
@@ -221,4 +221,4 @@ class Strategies(SetQuestion[Strategy], frozen=True, kw_only=True, tag="strategi
         return dict(self.objections).get(item, f"{self.board.strategy(item)} is a strategy of the other player.")
 
     def what_is_missing(self, answer: tuple[Strategy, ...]) -> str:
-        return f"{'Your answer is incomplete' if answer else 'The right answer is not “none”'}. {self.hint}"
+        return f"{what_falls_short(answer)}. {self.hint}"

@@ -8,7 +8,7 @@ from grader.answers.pairs import Pairs, Partners
 from grader.judges.base import RIGHT, Question, Verdict
 from grader.judges.picks import Picks
 from grader.judges.rules import Rules
-from grader.judges.sets import SetQuestion
+from grader.judges.sets import SetQuestion, what_falls_short
 from grader.reading.claims import Claim
 from grader.reading.errors import UnreadableError
 from grader.reading.tokens import Tag, mentions_in, tagged, without
@@ -90,7 +90,7 @@ class BlockingPairs(SetQuestion[Pair], frozen=True, kw_only=True, tag="blocking_
         return f"{names[side]} would rather stay with {partner} than be matched with {names[1 - side]}."
 
     def what_is_missing(self, answer: tuple[Pair, ...]) -> str:
-        return f"{'Your answer is incomplete' if answer else 'The right answer is not “none”'}. {self.hint}"
+        return f"{what_falls_short(answer)}. {self.hint}"
 
 
 class Rejected(Picks, frozen=True, kw_only=True, tag="rejected"):

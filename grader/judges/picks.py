@@ -16,7 +16,7 @@ from grader.judges.asides import check_figures
 from grader.judges.base import RIGHT, Question, Verdict
 from grader.judges.follow_through import Link, numbers_in
 from grader.judges.rules import Rules
-from grader.judges.sets import SetQuestion
+from grader.judges.sets import SetQuestion, what_falls_short
 from grader.reading.claims import Claim
 from grader.reading.errors import UnreadableError
 from grader.reading.names import Names
@@ -71,7 +71,7 @@ class Picks(SetQuestion[str], frozen=True, kw_only=True, tag="picks"):
         return self.objections.get(item, f"{item} {fault}.")
 
     def what_is_missing(self, answer: tuple[str, ...]) -> str:
-        return f"{'Your answer is incomplete' if answer else 'The right answer is not “none”'}. {self.hint}"
+        return f"{what_falls_short(answer)}. {self.hint}"
 
 
 class PickOne(Question[str], frozen=True, kw_only=True, tag="pick_one"):

@@ -15,7 +15,7 @@ from grader.judges.follow_through import Link
 from grader.judges.mixes import meant_by
 from grader.judges.picks import BOTH, NEITHER, Selections
 from grader.judges.rules import Rules
-from grader.judges.sets import SetQuestion, set_credit
+from grader.judges.sets import SetQuestion, set_credit, what_falls_short
 from grader.reading.claims import Claim
 from grader.reading.errors import UnreadableError
 from grader.reading.numbers import Written
@@ -167,7 +167,7 @@ class StableStrategies(MixtureSet, frozen=True, kw_only=True, tag="stable_strate
         )
 
     def what_is_missing(self, answer: tuple[Mixture, ...]) -> str:
-        lead = "Your answer is incomplete" if answer else "The right answer is not “none”"
+        lead = what_falls_short(answer)
         return (
             f"{lead}. Test each strategy that is a best response to itself. "
             "If a mutant does equally well against it, check the second condition."

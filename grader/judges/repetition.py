@@ -13,7 +13,7 @@ from grader.judges.follow_through import Link, numbers_in
 from grader.judges.numbers import matches
 from grader.judges.picks import BOTH, NEITHER, Picks, Selections
 from grader.judges.rules import Rules
-from grader.judges.sets import Cells
+from grader.judges.sets import Cells, what_falls_short
 from grader.judges.timing import RepeatedTotals
 from grader.reading.claims import Claim
 from grader.reading.errors import UnreadableError
@@ -62,7 +62,7 @@ class ChosenCells(Cells, frozen=True, kw_only=True, tag="chosen_cells"):
         return dict(self.objections)[item]
 
     def what_is_missing(self, answer: tuple[Cell, ...]) -> str:
-        return f"{'Your answer is incomplete' if answer else 'The right answer is not “none”'}. {self.hint}"
+        return f"{what_falls_short(answer)}. {self.hint}"
 
 
 class RationalAverages(Picks, frozen=True, kw_only=True, tag="rational_averages"):

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from fractions import Fraction
 from functools import cached_property
 from typing import Literal, TypeVar
@@ -34,6 +34,11 @@ _WORDS = {"pareto": ("pareto", "optimal", "efficient"), "lost": ("lost", "lose",
 
 def set_credit(right: int, wrong: int, size: int) -> Exact:
     return Fraction(max(right - wrong, 0), size) if size else int(not wrong)
+
+
+def what_falls_short(answer: Sized) -> str:
+    """Start the feedback on a list that lacks some right items. An empty list is the answer "none"."""
+    return "Your answer is incomplete" if answer else "The right answer is not “none”"
 
 
 class SetQuestion(Question[tuple[Item, ...]], frozen=True, kw_only=True):
@@ -136,10 +141,7 @@ class Cells(SetQuestion[Cell], frozen=True, kw_only=True, tag="cells"):
                 if answer
                 else "Each player always keeps at least one strategy."
             )
-        return (
-            f"{'Your answer is incomplete' if answer else 'The right answer is not “none”'}. Look again at column "
-            f"{column}."
-        )
+        return f"{what_falls_short(answer)}. Look again at column {column}."
 
     def judge(self, answer: tuple[Cell, ...], rules: Rules) -> Verdict:
         verdict = SetQuestion.judge(self, answer, rules)

@@ -18,7 +18,7 @@ from grader.judges.follow_through import Link, by_formula
 from grader.judges.numbers import matches
 from grader.judges.picks import Selections
 from grader.judges.rules import Rules
-from grader.judges.sets import SetQuestion
+from grader.judges.sets import SetQuestion, what_falls_short
 from grader.reading.claims import Claim
 from grader.reading.errors import UnreadableError
 from grader.reading.names import Names
@@ -54,7 +54,7 @@ class CoalitionList(SetQuestion[Coalition], frozen=True, kw_only=True, tag="coal
         return self.objections[coalitions_of(len(self.names)).index(item)]
 
     def what_is_missing(self, answer: tuple[Coalition, ...]) -> str:
-        return f"{'Your answer is incomplete' if answer else 'The right answer is not “none”'}. {self.hint}"
+        return f"{what_falls_short(answer)}. {self.hint}"
 
 
 class EachAmount(Fill, frozen=True, kw_only=True, tag="each_amount"):

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from grader.answers.signalling import SignallingProfiles
 from grader.judges.follow_through import Link
-from grader.judges.sets import SetQuestion
+from grader.judges.sets import SetQuestion, what_falls_short
 from solver.information.signalling import Profile, SignallingGame
 
 Concept = Literal["separating", "pooling", "intuitive"]
@@ -32,7 +32,7 @@ class SignallingEquilibria(SetQuestion[Profile], frozen=True, kw_only=True, tag=
         return f"{self.show((item,))}: {self._fault(item)}."
 
     def what_is_missing(self, answer: tuple[Profile, ...]) -> str:
-        return f"{'Your answer is incomplete' if answer else 'The right answer is not “none”'}. {self.hint}"
+        return f"{what_falls_short(answer)}. {self.hint}"
 
     def _fault(self, profile: Profile) -> str:
         game = self.game

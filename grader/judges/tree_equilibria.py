@@ -11,7 +11,7 @@ from grader.answers.plans import Plan, Plans
 from grader.judges.base import RIGHT, Verdict
 from grader.judges.follow_through import Link
 from grader.judges.rules import Rules
-from grader.judges.sets import set_credit
+from grader.judges.sets import set_credit, what_falls_short
 from grader.judges.trees import TreeQuestion, as_plan, plans_on
 from solver.extensive.subgames import nash_equilibria, subgame_perfect, threat
 from solver.extensive.trees import Tree, path
@@ -87,10 +87,7 @@ class TreeEquilibria(TreeQuestion, frozen=True, kw_only=True, tag="tree_equilibr
         if wrong:
             verdict = self._verdict(wrong[0])
             return Verdict(credit, (f"{self.show((wrong[0],))}: {verdict.reasons[0]}",), verdict.mistake)
-        said = (
-            f"{'Your answer is incomplete' if answer else 'The right answer is not “none”'}. "
-            f"{_LOOK_AGAIN[self.concept]}"
-        )
+        said = f"{what_falls_short(answer)}. {_LOOK_AGAIN[self.concept]}"
         if answer and self.concept == "nash" and answer == equilibria_of(self.tree, "perfect"):
             return Verdict(credit, (said,), "perfect-for-nash")
         return Verdict(credit, (said,), "only-one-found" if len(answer) == 1 else None)

@@ -7,7 +7,7 @@ from msgspec import field
 from grader.answers.plans import Profiles
 from grader.board import Cast
 from grader.judges.asides import check_payoffs
-from grader.judges.sets import SetQuestion
+from grader.judges.sets import SetQuestion, what_falls_short
 from grader.reading.claims import Claim
 from grader.reading.names import Names
 from solver.strategic.many_players import Profile, ThreePlayerGame
@@ -37,7 +37,4 @@ class Triples(SetQuestion[Profile], frozen=True, kw_only=True, tag="triples"):
 
     def what_is_missing(self, answer: tuple[Profile, ...]) -> str:
         matrix = self.game.labels[2][next(each for each in self.key if each not in answer)[2]]
-        return (
-            f"{'Your answer is incomplete' if answer else 'The right answer is not “none”'}. Look again at the matrix "
-            f"{matrix}."
-        )
+        return f"{what_falls_short(answer)}. Look again at the matrix {matrix}."
