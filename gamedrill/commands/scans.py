@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from gamedrill.paper.collating import Collated, Page, Signed, collate
+from gamedrill.paper.collating import Collated, Page, Signed, collate, distinct
 from gamedrill.paper.layout import PageLayout
 from grader.decisions import subjects
 from grader.issued.papers import Papers
@@ -82,14 +82,6 @@ class Scans:
             typed = owners.ids.get(page.subject)
             if typed and (student := self._directory.only([Claim("id", typed)])) and student.id != page.owner:
                 yield page.source
-
-
-def distinct(pages: Sequence[Page]) -> list[Page]:
-    """Leave out the blank pages and the exact copies. Of a page and its copy, one that has an owner is kept."""
-    kept: dict[tuple[str, int], Page] = {}
-    for page in sorted(pages, key=lambda each: not each.owner):
-        kept.setdefault((page.subject, page.read.number), page)
-    return [page for page in pages if kept[page.subject, page.read.number] is page and not page.read.is_blank]
 
 
 def _are_the_key(pages: Sequence[Page]) -> bool:

@@ -1,6 +1,6 @@
 """Sorting scanned pages into students' papers. Every page ends in an attempt or has a receipt that says why not."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from typing import NamedTuple
@@ -142,13 +142,15 @@ class _Collator:
 
     def without_duplicates(self, pages: Sequence[Page]) -> list[Page]:
         """Leave out blank pages, and those of a file that was given twice."""
-        kept: dict[tuple[str, int], Page] = {}
-        for page in sorted(pages, key=lambda each: not each.owner):
-            if page.read.is_blank:
+        kept = []
+        for page, twin in _with_kept_copies(pages):
+            if twin is None:
                 self._receipt(page, None, Outcome.IGNORED, "The page is blank.")
-            elif (twin := kept.setdefault((page.subject, page.read.number), page)) is not page:
+            elif twin is not page:
                 self._receipt(page, None, Outcome.SUPERSEDED, f"It is exactly the same picture as {twin.source}.")
-        return list(kept.values())
+            else:
+                kept.append(page)
+        return kept
 
     def placed(self, page: Page) -> _Placed | None:
         try:
@@ -379,6 +381,19 @@ class _Collator:
 def _could_bear(stray: Page, student_id: str) -> bool:
     """Say whether the id fits the stray's, as far as that can be read."""
     return fnmatchcase(student_id.upper(), stray.read.student_id.upper())
+
+
+def distinct(pages: Sequence[Page]) -> list[Page]:
+    """Leave out the blank pages and the exact copies, as collating does, and keep the order of the rest."""
+    kept = {id(page) for page, twin in _with_kept_copies(pages) if twin is page}
+    return [page for page in pages if id(page) in kept]
+
+
+def _with_kept_copies(pages: Sequence[Page]) -> Iterator[tuple[Page, Page | None]]:
+    """Give each page with the copy of it that counts, which is one with an owner if any has. No blank page counts."""
+    kept: dict[tuple[str, int], Page] = {}
+    for page in sorted(pages, key=lambda each: not each.owner):
+        yield page, None if page.read.is_blank else kept.setdefault((page.subject, page.read.number), page)
 
 
 def _place(page: Page) -> tuple[int, str]:

@@ -12,10 +12,10 @@ from msgspec.structs import replace
 from werkzeug import Response
 from werkzeug.datastructures import FileStorage
 
-from gamedrill.commands.scans import distinct
 from gamedrill.commands.uploads import FOLDER, Upload, Uploaded, read_upload, save_list, uploads_in
 from gamedrill.output.builds import SITE
 from gamedrill.output.files import delete, flush
+from gamedrill.paper.collating import distinct
 from gamedrill.site.authoring import scans
 from gamedrill.site.web import staff_entry
 from gamedrill.site.web.authoring.editing import for_the_instructor
