@@ -53,9 +53,9 @@ def _rendered(
     work: Work, issued: Issued, formats: list[str], made: Made, *, has_answer_sheet: bool = False
 ) -> Iterator[tuple[Sheet, Rendered]]:
     sheets, characters, tiny_figures = issued.current_sheets, {}, {}
-    boxed = boxed_parts(issued) if has_answer_sheet else frozenset()
-    renderer = Renderer(issued, formats, has_answer_sheet=has_answer_sheet, boxed=boxed)
     with Workers(progress=False) as workers:
+        boxed = boxed_parts(issued, mapper=workers) if has_answer_sheet else frozenset()
+        renderer = Renderer(issued, formats, has_answer_sheet=has_answer_sheet, boxed=boxed)
         for done, pair in enumerate(zip(sheets, workers(renderer, sheets, ""), strict=True), 1):
             sheet, rendered = pair
             characters[sheet.student.id] = set(rendered.summary.characters)
