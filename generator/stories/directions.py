@@ -8,7 +8,7 @@ from grader.judges.measures import measures_in
 from grader.judges.whose import Owner, players_named
 from grader.reading.cues import FALLING, RISING
 from grader.reading.prompts import asked_in
-from grader.reading.vocabulary import stems_of
+from grader.reading.vocabulary import all_stems
 
 _GAINING = ("gain", "gains")
 _PRICES = ("price", "fee", "tax")
@@ -78,5 +78,5 @@ def other_players(prompt: str, names: tuple[tuple[str, ...], ...]) -> tuple[str,
 
 
 def _mentions(text: str, words: Iterable[str]) -> bool:
-    stems = {stem for word in re.findall(r"\w+", text) for stem in stems_of(word)}
+    stems = all_stems(re.findall(r"\w+", text))
     return any({*re.findall(r"\w+", word.casefold())} <= stems for word in words)

@@ -1,7 +1,6 @@
 """Whether the words beside a right number fit what its prompt asks for. `45 tonnes` is not a price."""
 
 import re
-from collections.abc import Iterable
 
 from grader.judges.asides import without_reasons
 from grader.reading.cues import FALLING, RISING
@@ -9,7 +8,7 @@ from grader.reading.errors import UnreadableError
 from grader.reading.prompts import asked_in, asking_sentence, head_of
 from grader.reading.tokens import Tag
 from grader.reading.units import CURRENCIES, SCALES
-from grader.reading.vocabulary import GLOSSARY, stems_of
+from grader.reading.vocabulary import GLOSSARY, all_stems
 from inputs.phrasing import quoted
 
 # For each kind of amount: the nouns that name it, and the letters that may stand for it.
@@ -40,11 +39,12 @@ _SUBJECT = re.compile(
     r"(?: (?:of|in|for|that|at|to|on|with|after|when|from)\b[^\d=]{0,120}?)?"
     r" (?:is|are|was|(?:will|would|must) be|equals)\b[^\d=]{0,12}=? ?\W?\d"
 )
+_ASKS_FOR_A_CHANGE = re.compile(r"by how much|how (?:much|many) (?:more|less|fewer|[a-z]+er)\b")
 _ANY_AMOUNT = ("answer", "result", "solution", "equilibrium", "amount", "outcome")
 # What a prompt asks for, and the other names that a subject may give it.
 _ALSO_CALLED = (
     ("value|maximin|minimax", "payoff score level best"),
-    (r"by how much|how (?:much|many) (?:more|less|fewer|[a-z]+er)\b", "difference change gain increase decrease"),
+    (_ASKS_FOR_A_CHANGE.pattern, "difference change gain increase decrease"),
 )
 _QUALIFIES = re.compile(r"\b(?:at|per|after|before|with|without|minus|plus|less|net|of|in|for|to)\b")
 # These are no numbers of things, though a payoff may be one of the `_SCORES`.
@@ -52,12 +52,11 @@ _SCORES = ("points", "years", "votes", "seats", "customers", "units")
 _NEVER_COUNTED = re.compile(
     r"\b(?:price|profits?|revenue|surplus|premium|wage|bonus|fee|spot|which round|payoff)\b(?!-| max)"
 )
-_ASKS_FOR_A_CHANGE = re.compile(r"by how much|how (?:much|many) (?:more|less|fewer|[a-z]+er)\b")
+_MOVES = "|".join((*RISING, *FALLING))
 _ASKS_FOR_A_LEVEL = re.compile(
     r"^(?!.*\b(?:more|less|fewer|extra|differ|chang|sav|gain|los[se]|effect|improv|reduc|rais|add|worth|by how"
-    rf"|by what|{'|'.join((*RISING, *FALLING))}))(?!.*how \w+ \w+er\b)"
+    rf"|by what|{_MOVES}))(?!.*how \w+ \w+er\b)"
 )
-_MOVES = "|".join((*RISING, *FALLING))
 _SAYS_A_CHANGE = re.compile(
     rf"\b(?:{_MOVES}|more|less|fewer|larger|greater|bigger|smaller|extra|additional|differ|chang|gain|lost|by)|-"
 )
@@ -128,12 +127,8 @@ def _has_another_subject(text: str, prompt: str) -> bool:
         *re.findall(r"[a-z-]+", head),
         *(word for cue, words in _ALSO_CALLED if re.search(cue, head) for word in words.split()),
     ]
-    is_wanted = not _stems(wanted).isdisjoint(_stems(named)) or named[-1] in _ANY_AMOUNT
+    is_wanted = not all_stems(wanted).isdisjoint(all_stems(named)) or named[-1] in _ANY_AMOUNT
     return not is_wanted and _kinds_in(subject["name"]).isdisjoint(_kinds_in(head))
-
-
-def _stems(words: Iterable[str]) -> set[str]:
-    return {stem for word in words for stem in stems_of(word)}
 
 
 def _is_miscounted(text: str, prompt: str, units: tuple[str, ...]) -> bool:

@@ -4,6 +4,8 @@ This is a list of what is allowed. Outside a reason, any other word makes an ans
 the meaning is never skipped for being unknown.
 """
 
+from collections.abc import Iterable
+
 from grader.reading.tokens import Tag
 from inputs.phrasing import ORDINAL_WORDS, ordinals
 
@@ -186,3 +188,7 @@ def stems_of(word: str) -> list[str]:
     bare = [word.removesuffix(ending) for ending in ("s", "es", "ed", "ing", "ly") if word.endswith(ending)]
     doubled = [stem[:-1] for stem in bare if stem[-1:] == stem[-2:-1]]
     return [word, *(stem for stem in (*bare, *(f"{stem}e" for stem in bare), *doubled) if len(stem) > 2)]
+
+
+def all_stems(words: Iterable[str]) -> set[str]:
+    return {stem for word in words for stem in stems_of(word)}

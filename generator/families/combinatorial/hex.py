@@ -11,6 +11,7 @@ from generator.problems.turns import safe_replies
 from generator.settings import game_setting
 from grader.issued import prose
 from grader.issued.prose import BoardFigure, TableFigure
+from inputs.grouping import grouped
 from inputs.phrasing import listed, quoted
 from solver.combinatorial.hex import BLACK, FREE, LARGEST, OTHER, PLACES, WHITE, Hex, Pair, neighbours
 from solver.combinatorial.hex_lines import MOST_PAIRS, Win, shortest_win
@@ -114,18 +115,13 @@ def _ending(win: Win) -> str:
 def _replies(position: Hex, wins: dict[str, Win]) -> TableFigure:
     """Make a table of losing moves, with a row for each answer and what it achieves."""
     heading = [f"If {NAMES[position.mover]} plays", f"{NAMES[position.waiter]} replies", "and then"]
-    moves: dict[tuple[str, str], list[str]] = {}
-    for cell, win in wins.items():
-        moves.setdefault((win.move, _ending(win)), []).append(cell)
+    moves = grouped(wins, lambda cell: (wins[cell].move, _ending(wins[cell])))
     return table([heading, *([listed(cells, "or"), *answer] for answer, cells in moves.items())])
 
 
 def _long_wins(wins: dict[str, Win]) -> dict[str, object]:
     """Give the wins that go on beyond their table. Losing moves that the same win answers are taken together."""
-    moves: dict[Win, list[str]] = {}
-    for cell, win in wins.items():
-        if win.answers:
-            moves.setdefault(win, []).append(cell)
+    moves = grouped((cell for cell, win in wins.items() if win.answers), wins.__getitem__)
     count = sum(len(list(win.lines())) for win in moves)
     return {"wins": moves, "count": count, "fit": count <= MOST_LINES}
 

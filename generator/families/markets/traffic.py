@@ -194,7 +194,10 @@ def _attempt(network: Network, used: Sequence[int]) -> dict[str, object]:
 
 
 def _balancing(network: Network) -> dict[str, object]:
-    """Work out the steps from a network to its equilibrium."""
+    """Work out the steps from a network to its equilibrium.
+
+    Only instructors' copies of the first release's template read "reduced" and "rest".
+    """
     names, flow, used = route_names(network), network.equilibrium, in_use(network.equilibrium)
     symbols = _symbols(network)
     unknowns = [symbols[route] for route in used[:-1]]
